@@ -1,0 +1,97 @@
+#include "base/files.h"
+
+#include "base/macros.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *read_descriptor(int descriptor, size_t limit, size_t *length) {
+  char *text = NULL;
+  size_t capacity = 0;
+  for (*length = 0;;) {
+    if (*length == capacity) {
+      capacity = MIN(4 * capacity + 4096, limit);
+      char *larger = realloc(text, capacity + 1);
+      if (!larger)
+        break;
+      text = larger;
+    }
+    ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, text + *length, capacity - *length));
+    if (got < 0)
+      break;
+    *length += (size_t)got;
+    if (!got || *length == limit) {
+      text[*length] = '\0';
+      return text;
+    }
+  }
+  free(text);
+  return NULL;
+}
+
+char *read_file(const char *path, size_t limit, size_t *length) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+  if (descriptor < 0)
+    return NULL;
+  size_t unwanted = 0;
+  char *text = read_descriptor(descriptor, limit, length ? length : &unwanted);
+  int error = errno;
+  close(descriptor);
+  errno = error;
+  return text;
+}
+
+bool make_directories(const char *path) {
+  if (mkdir(path, 0777) == 0 || errno == EEXIST)
+    return true;
+  char *partial = errno == ENOENT && *path ? strdup(path) : NULL;
+  if (!partial)
+    return false;
+  int error = 0;
+  for (char *slash = partial; !error && (slash = strchr(slash + 1, '/'));) {
+    *slash = '\0';
+    if (mkdir(partial, 0777) != 0 && errno != EEXIST)
+      error = errno;
+    *slash = '/';
+  }
+  free(partial);
+  errno = error;
+  return !error && (mkdir(path, 0777) == 0 || errno == EEXIST);
+}
+
+char *absolute_path(const char *path) {
+  if (*path == '/')
+    return strdup(path);
+  char *directory = getcwd(NULL, 0);
+  char *joined = NULL;
+  if (directory &&
+      asprintf(&joined, "%s/%s", directory, path + (starts_with(path, "./") ? 2 : 0)) < 0)
+    joined = NULL;
+  free(directory);
+  return joined;
+}
+
+const char *base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *text, const char *suffix) {
+  size_t length = strlen(text);
+  return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+}
+
+void make_safe_for_file_name(char *text) {
+  static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+  while (*(text += strspn(text, safe)))
+    *text = '_';
+}

@@ -1,0 +1,57 @@
+#include "base/procfs.h"
+
+#include "base/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LARGEST_FILE = 16 << 20 };
+/* Field numbers from proc(5). */
+enum { STATE_FIELD = 3, PARENT_FIELD = 4, START_TIME_FIELD = 22, MAPPED_BYTES_FIELD = 23 };
+
+char *procfs_read(pid_t pid, const char *name, size_t *length) {
+  char path[128];
+  if (pid)
+    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+  else
+    snprintf(path, sizeof path, "/proc/self/%s", name);
+  return read_file(path, LARGEST_FILE, length);
+}
+
+bool procfs_stat(pid_t pid, struct process_stat *stat) {
+  char *text = procfs_read(pid, "stat", NULL);
+  /* The name before it may itself hold spaces and brackets. */
+  const char *at = text ? strrchr(text, ')') : NULL;
+  int field = STATE_FIELD;
+  for (; at && field <= MAPPED_BYTES_FIELD && (at = strchr(at, ' ')); field++) {
+    uint64_t number = strtoull(++at, NULL, 10);
+    if (field == STATE_FIELD)
+      stat->state = *at;
+    else if (field == PARENT_FIELD)
+      stat->parent = (pid_t)number;
+    else if (field == START_TIME_FIELD)
+      stat->start_time = number;
+    else if (field == MAPPED_BYTES_FIELD)
+      stat->mapped_bytes = number;
+  }
+  free(text);
+  return field > MAPPED_BYTES_FIELD;
+}
+
+void procfs_boot_id(uint8_t id[16]) {
+  memset(id, 0, 16);
+  char *text = read_file("/proc/sys/kernel/random/boot_id", 64, NULL);
+  const char *at = text;
+  for (size_t byte = 0; at && byte < 16 && at[0] && at[1]; byte++) {
+    id[byte] = (uint8_t)strtoul((char[]){at[0], at[1], '\0'}, NULL, 16);
+    at += at[2] == '-' ? 3 : 2;
+  }
+  free(text);
+}
+
+uint64_t procfs_pid_namespace(void) {
+  struct stat status;
+  return stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;
+}

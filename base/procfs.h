@@ -1,0 +1,22 @@
+/* What /proc says about this machine and its processes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct process_stat {
+  char state;
+  pid_t parent;
+  uint64_t start_time; /* clock ticks since boot */
+  uint64_t mapped_bytes;
+};
+
+/* In both, pid 0 means this process. */
+char *procfs_read(pid_t pid, const char *name, size_t *length);
+bool procfs_stat(pid_t pid, struct process_stat *stat);
+
+/* Zero where /proc is not mounted. */
+void procfs_boot_id(uint8_t id[16]);
+uint64_t procfs_pid_namespace(void);

@@ -1,0 +1,18 @@
+add_library(gputap_recorder STATIC
+  allocations.c
+  clock.c
+  collector.c
+  command.c
+  encode.c
+  guest.c
+  identity.c
+  job.c
+  kernel_names.c
+  lane.c
+  libraries.c
+  options.c
+  recorder.c
+  selection.c
+  settings.c
+  storage.c)
+target_link_libraries(gputap_recorder PUBLIC gputap_base Threads::Threads ${CMAKE_DL_LIBS})

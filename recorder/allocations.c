@@ -1,0 +1,89 @@
+#include "recorder/allocations.h"
+
+#include "recorder/guest.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+static uint64_t in_use[GTAP_SPACE_COUNT];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *ranges;
+
+/* A forked child cannot use its parent's device memory. */
+static void start_afresh(void) {
+  pthread_mutex_init(&lock, NULL);
+  ranges = NULL;
+  memset(in_use, 0, sizeof in_use);
+}
+AFTER_FORK(start_afresh);
+
+void allocation_changed(const struct call *call, bool freed, enum gtap_memory_space space,
+                        uint64_t handle, uint64_t bytes) {
+  uint64_t change = freed ? -bytes : bytes;
+  uint64_t fields[ALLOCATION_FIELDS] = {
+      [ALLOCATION_FREED] = freed,
+      [ALLOCATION_SPACE] = space,
+      [ALLOCATION_HANDLE] = handle,
+      [ALLOCATION_BYTES] = bytes,
+      [ALLOCATION_IN_USE] = FETCH_ADD(in_use[space], change) + change,
+  };
+  if (call->lane)
+    lane_write_numbers(call->lane, GTAP_ALLOCATION, (struct span){.start = call->span.start},
+                       fields, COUNT_OF(fields));
+}
+
+/* Overlapping ranges are equal, so a one-byte range finds the allocation round it. */
+static int compare_ranges(const void *left, const void *right) {
+  const struct address_range *a = left;
+  const struct address_range *b = right;
+  return a->start + a->size <= b->start ? -1 : b->start + b->size <= a->start;
+}
+
+static struct address_range *find(const void *address) {
+  struct address_range point = {.start = (uintptr_t)address, .size = 1};
+  struct address_range **found = tfind(&point, &ranges, compare_ranges);
+  return found ? *found : NULL;
+}
+
+void allocation_add_range(const struct call *call, const void *start, size_t size,
+                          enum gtap_memory_space space) {
+  struct address_range *kept = start && size ? malloc(sizeof *kept) : NULL;
+  if (!kept)
+    return;
+  *kept = (struct address_range){(uintptr_t)start, size, space};
+  pthread_mutex_lock(&lock);
+  struct address_range **entry = tsearch(kept, &ranges, compare_ranges);
+  bool added = entry && *entry == kept;
+  pthread_mutex_unlock(&lock);
+  if (added)
+    allocation_changed(call, false, space, (uintptr_t)start, size);
+  else
+    free(kept);
+}
+
+void allocation_remove_range(const struct call *call, const void *start) {
+  pthread_mutex_lock(&lock);
+  struct address_range *range = find(start);
+  bool removed =
+      range && range->start == (uintptr_t)start && tdelete(range, &ranges, compare_ranges);
+  pthread_mutex_unlock(&lock);
+  if (removed) {
+    allocation_changed(call, true, range->space, range->start, range->size);
+    free(range);
+  }
+}
+
+struct address_range allocation_at(const void *address) {
+  pthread_mutex_lock(&lock);
+  const struct address_range *found = find(address);
+  struct address_range range = found ? *found : (struct address_range){.space = GTAP_SPACE_HOST};
+  pthread_mutex_unlock(&lock);
+  return range;
+}
+
+enum gtap_command_kind allocation_copy_kind(const void *target, const void *source) {
+  bool to_host = allocation_at(target).space == GTAP_SPACE_HOST;
+  if (allocation_at(source).space == GTAP_SPACE_HOST)
+    return to_host ? GTAP_KIND_HOST_TO_HOST : GTAP_KIND_HOST_TO_DEVICE;
+  return to_host ? GTAP_KIND_DEVICE_TO_HOST : GTAP_KIND_DEVICE_TO_DEVICE;
+}

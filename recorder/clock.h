@@ -1,0 +1,35 @@
+/* The clock that stamps records: the CPU's counter where it is invariant, else the system's. */
+#pragma once
+
+#include "base/now.h"
+
+#include <stdbool.h>
+
+/* One moment on both clocks. `ns` is CLOCK_MONOTONIC_RAW, which no time service adjusts. */
+struct clock_pair {
+  uint64_t ticks;
+  uint64_t ns;
+};
+
+extern bool clock_uses_counter;
+
+static inline uint64_t clock_ticks(void) {
+#if defined(__x86_64__)
+  if (__builtin_expect(clock_uses_counter, 1))
+    return __builtin_ia32_rdtsc();
+#elif defined(__aarch64__)
+  if (__builtin_expect(clock_uses_counter, 1)) {
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+  }
+#endif
+  return now_ns(CLOCK_MONOTONIC_RAW);
+}
+
+void clock_choose(bool counter_allowed);
+struct clock_pair clock_read_pair(void);
+
+/* Nanoseconds per tick, times 2^32, measured from `base` until now. Spins if `base` is too recent
+ * to give a usable figure. */
+uint64_t clock_tick_length(struct clock_pair base);

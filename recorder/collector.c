@@ -1,0 +1,94 @@
+#include "recorder/collector.h"
+
+#include "recorder/guest.h"
+#include "recorder/recorder.h"
+#include "recorder/selection.h"
+
+#include <sys/auxv.h>
+
+static const struct collector *active;
+static struct settings settings;
+static struct recorder_client client;
+
+static void describe_function(size_t number) {
+  const struct api_function *function = &active->functions[number];
+  struct field fields[FUNCTION_FIELDS] = {
+      [FUNCTION_NUMBER] = number_field(number),
+      [FUNCTION_NAME] = text_field(function->name),
+      [FUNCTION_PARAMETERS] = text_field(function->parameters),
+      [FUNCTION_TRAITS] = number_field(function->traits),
+      [FUNCTION_OBJECT] = text_field(function->object),
+  };
+  recorder_describe(GTAP_FUNCTION, fields, COUNT_OF(fields));
+}
+
+static void describe_constant(const struct api_constant *constant) {
+  bool is_status = strcmp(constant->set, GTAP_STATUS_SET) == 0;
+  struct field fields[CONSTANT_FIELDS] = {
+      [CONSTANT_SET] = text_field(constant->set),
+      [CONSTANT_VALUE] =
+          number_field(is_status ? gtap_from_signed(constant->value) : (uint64_t)constant->value),
+      [CONSTANT_NAME] = text_field(constant->name),
+  };
+  recorder_describe(GTAP_CONSTANT, fields, COUNT_OF(fields));
+}
+
+static void describe_api(void) {
+  for (size_t number = 0; number < active->function_count; number++)
+    describe_function(number);
+  for (size_t at = 0; at < active->constant_count; at++)
+    describe_constant(&active->constants[at]);
+  if (active->runtime)
+    recorder_note(GTAP_NOTE_RUNTIME, active->runtime);
+}
+
+static enum call_interest interest_in(const struct api_function *function) {
+  if (selection_wants_call(function->name))
+    return CALL_LISTED;
+  uint32_t has_other_records =
+      GTAP_ENQUEUES | GTAP_WAITS | GTAP_BUILDS | GTAP_CREATES | GTAP_RELEASES;
+  return function->traits & has_other_records ? CALL_TIMED : CALL_IGNORED;
+}
+
+static bool stay_passive(const char *reason) {
+  guest_log("%s: intercepting nothing: %s", client.name, reason);
+  return false;
+}
+
+static bool start(const struct collector *collector) {
+  /* A setuid program must not write files where its caller says. */
+  if (getauxval(AT_SECURE))
+    return false;
+  active = collector;
+  client = (struct recorder_client){.name = option_specs[OPTION_APIS].choices[collector->api],
+                                    .describe = describe_api};
+  settings_load(&settings, NULL);
+  guest_logs = settings.values[OPTION_LOG].number;
+  if (*settings.error)
+    guest_warn("%s; going on without it", settings.error);
+  if (!settings_want_api(&settings, collector->api))
+    return stay_passive("not among the chosen APIs");
+
+  int error = recorder_start(&client, &settings);
+  if (error) {
+    const char *output = settings.values[OPTION_OUTPUT].text;
+    guest_warn("cannot write a result file in %s: %s. The program runs on, unprofiled; set %s to a "
+               "writable directory with free space [output-unwritable]",
+               output ? output : DEFAULT_OUTPUT, strerror(error),
+               option_specs[OPTION_OUTPUT].variable);
+    return false;
+  }
+  if (settings.values[OPTION_PASSTHROUGH].number)
+    return stay_passive("this is a control run");
+  selection_start(&settings);
+  for (size_t number = 0; number < collector->function_count; number++)
+    collector->interest[number] = (uint8_t)interest_in(&collector->functions[number]);
+  return true;
+}
+
+bool collector_start(const struct collector *collector) {
+  struct guest_visit visit = guest_enter();
+  bool started = start(collector);
+  guest_leave(visit);
+  return started;
+}

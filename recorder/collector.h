@@ -1,0 +1,38 @@
+/* What the collectors have in common: describing an API, and starting to record it. */
+#pragma once
+
+#include "recorder/options.h"
+
+struct api_function {
+  const char *name;
+  const char *parameters; /* "name:type name:type*3 ...", as docs/format.md describes */
+  uint32_t traits;
+  const char *object; /* what it creates, retains or releases; or NULL */
+};
+
+struct api_constant {
+  const char *set;
+  int64_t value;
+  const char *name;
+};
+
+/* How much of a function's calls is recorded. */
+enum call_interest {
+  CALL_IGNORED,
+  CALL_TIMED, /* filtered out, but commands, builds or allocations need its time */
+  CALL_LISTED,
+};
+
+struct collector {
+  enum backend api;
+  const struct api_function *functions;
+  uint8_t *interest; /* an enum call_interest per function, filled in by collector_start */
+  size_t function_count;
+  const struct api_constant *constants;
+  size_t constant_count;
+  const char *runtime; /* the library that loaded the collector */
+};
+
+/* Reads the settings and opens the result file. If it returns false, the collector must intercept
+ * nothing; the reason is in the file or on standard error. `collector` must outlive the process. */
+bool collector_start(const struct collector *collector);

@@ -1,0 +1,94 @@
+/* Turns records into bytes. merge/decode.h is the inverse. */
+#pragma once
+
+#include "base/macros.h"
+#include "recorder/codec.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* A field of a record that may hold text. A zeroed one is unknown. */
+struct field {
+  bool is_number;
+  uint64_t number; /* or the length of the text */
+  const char *text;
+};
+
+static inline struct field number_field(uint64_t number) {
+  return (struct field){.is_number = true, .number = number};
+}
+
+/* NULL gives an unknown field. Text over the format's limit is cut. */
+static inline struct field text_field(const char *text) {
+  return (struct field){.number = text ? strnlen(text, CODEC_MAX_TEXT) : 0, .text = text};
+}
+
+struct span {
+  uint64_t start;
+  uint64_t duration;
+};
+
+/* The room that a record needs, text aside. */
+static inline size_t encode_bound(size_t fields) {
+  enum { LONGEST_HEAD = 5 + 10 + 10 + 5, LONGEST_VALUE = 9 };
+  return LONGEST_HEAD + fields * LONGEST_VALUE;
+}
+
+static inline uint8_t *encode_varint(uint8_t *out, uint64_t number) {
+  for (; number >= 0x80; number >>= 7)
+    *out++ = (uint8_t)(number | 0x80);
+  *out++ = (uint8_t)number;
+  return out;
+}
+
+static inline uint8_t *encode_head(struct codec *codec, uint8_t *out, uint32_t type,
+                                   struct span span, uint32_t changed) {
+  int64_t step = (int64_t)(span.start - codec->time);
+  codec->time = span.start;
+  out = encode_varint(out, type);
+  out = encode_varint(out, gtap_from_signed(step));
+  out = encode_varint(out, span.duration);
+  return encode_varint(out, changed);
+}
+
+/* `value` differs from `*previous`, and replaces it. */
+static inline uint8_t *encode_number(struct codec *codec, uint8_t *out, uint64_t *previous,
+                                     uint64_t value) {
+  uint64_t difference = value ^ *previous;
+  *previous = value;
+  if (value < CODE_RECENT) {
+    *out = (uint8_t)value;
+    return out + 1;
+  }
+  if (value >= CODEC_SMALLEST_RECENT) {
+    size_t slot = codec_recent_slot(value);
+    if (codec->recent[slot] == value) {
+      *out = (uint8_t)(CODE_RECENT + slot);
+      return out + 1;
+    }
+    codec->recent[slot] = value;
+  }
+  uint64_t bits = MIN(difference, value);
+  unsigned last_byte = (unsigned)(63 - __builtin_clzll(bits)) / 8;
+  *out = (uint8_t)(CODE_BYTES | (difference < value ? CODE_XOR_BIT : 0U) | last_byte);
+  memcpy(out + 1, &bits, sizeof bits);
+  return out + 2 + last_byte;
+}
+
+static inline uint8_t *encode_numbers(struct codec *codec, uint8_t *out, uint32_t type,
+                                      struct span span, const uint64_t *values, size_t count) {
+  uint64_t *row = codec_row(codec, type);
+  uint32_t changed = 0;
+  for (size_t field = 0; field < count; field++)
+    changed |= (uint32_t)(values[field] != row[field]) << field;
+  out = encode_head(codec, out, type, span, changed);
+  for (; changed; changed &= changed - 1) {
+    int field = __builtin_ctz(changed);
+    out = encode_number(codec, out, &row[field], values[field]);
+  }
+  return out;
+}
+
+size_t encode_fields_bound(const struct field *fields, size_t count);
+uint8_t *encode_fields(struct codec *codec, uint8_t *out, uint32_t type, struct span span,
+                       const struct field *fields, size_t count);

@@ -1,0 +1,85 @@
+#include "recorder/identity.h"
+
+#include "base/map.h"
+#include "base/procfs.h"
+#include "recorder/clock.h"
+#include "recorder/job.h"
+#include "recorder/recorder.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+void identity_random(uint8_t bytes[16]) {
+  enum { WITHOUT_BLOCKING = 1 };
+  if (syscall(SYS_getrandom, bytes, 16, WITHOUT_BLOCKING) == 16)
+    return;
+  /* The kernel's bytes for this process also seed its stack protector: hash them, never copy. */
+  uint64_t words[2] = {now_ns(CLOCK_REALTIME), (uint64_t)getpid()};
+  const uint8_t *seed = (const uint8_t *)getauxval(AT_RANDOM); // NOLINT(performance-no-int-to-ptr)
+  uint64_t secret = seed ? crc32c(0, seed, 16) : 0;
+  words[0] = map_hash(secret, words, sizeof words);
+  words[1] = map_hash(clock_ticks(), words, sizeof words);
+  memcpy(bytes, words, sizeof words);
+}
+
+struct gtap_header identity_new_header(const char *collector, const char *run) {
+  struct clock_pair base = clock_read_pair();
+  struct gtap_header header = {
+      .signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
+      .base_wall_ns = now_ns(CLOCK_REALTIME),
+      .base_ticks = base.ticks,
+      .base_ns = base.ns,
+      .clock_source = clock_uses_counter ? GTAP_CLOCK_COUNTER : GTAP_CLOCK_SYSTEM,
+      .pid = (uint32_t)getpid(),
+      .parent_pid = (uint32_t)getppid(),
+      .pid_namespace = procfs_pid_namespace(),
+  };
+  memcpy(header.signature.magic, GTAP_FILE_MAGIC, sizeof header.signature.magic);
+  identity_random(header.id);
+  procfs_boot_id(header.boot_id);
+  struct process_stat stat;
+  if (procfs_stat(0, &stat))
+    header.process_start = stat.start_time;
+  snprintf(header.collector, sizeof header.collector, "%s", collector);
+  snprintf(header.run, sizeof header.run, "%s", run);
+  gethostname(header.host, sizeof header.host - 1);
+  header.signature.check = gtap_header_check(&header);
+  return header;
+}
+
+static void describe_argument(const char *argument) {
+  struct field fields[ARGUMENT_FIELDS] = {[ARGUMENT_TEXT] = text_field(argument)};
+  recorder_describe(GTAP_ARGUMENT, fields, COUNT_OF(fields));
+}
+
+static void describe_own_arguments(void) {
+  size_t length = 0;
+  char *line = procfs_read(0, "cmdline", &length);
+  for (size_t at = 0; line && at < length; at += strlen(line + at) + 1)
+    describe_argument(line + at);
+  free(line);
+}
+
+void identity_describe_process(char *const *arguments) {
+  struct job job = job_from_environment();
+  char *executable = arguments ? NULL : realpath("/proc/self/exe", NULL);
+  char *directory = getcwd(NULL, 0);
+  struct field fields[PROCESS_FIELDS] = {
+      [PROCESS_EXECUTABLE] = text_field(executable),
+      [PROCESS_DIRECTORY] = text_field(directory),
+      [PROCESS_RANK] = number_field(job.rank),
+      [PROCESS_RANKS] = number_field(job.ranks),
+      [PROCESS_WRITER] = text_field("gputap " GPUTAP_VERSION),
+  };
+  recorder_describe(GTAP_PROCESS, fields, COUNT_OF(fields));
+  free(executable);
+  free(directory);
+  if (!arguments)
+    describe_own_arguments();
+  for (; arguments && *arguments; arguments++)
+    describe_argument(*arguments);
+}

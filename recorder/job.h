@@ -1,0 +1,25 @@
+/* Which run this process belongs to, and its place in a parallel job. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Set by the launcher for its command. */
+#define RUN_ID_VARIABLE "GPUTAP_RUN_ID"
+#define RUN_START_VARIABLE "GPUTAP_RUN_START"
+
+enum { RUN_ID_SIZE = 80 };
+
+struct job {
+  uint64_t rank; /* GTAP_UNKNOWN outside a parallel job */
+  uint64_t ranks;
+  char id[RUN_ID_SIZE]; /* shared by the ranks of one job step; else empty */
+};
+
+struct job job_from_environment(void);
+
+/* The launcher's id for the run, else the job's, else empty. */
+void job_run_id(char id[RUN_ID_SIZE]);
+
+/* How long ago the launcher started its command; 0 without a launcher. */
+uint64_t job_elapsed_ns(void);

@@ -1,0 +1,56 @@
+#include "recorder/kernel_names.h"
+
+#include "recorder/guest.h"
+#include "recorder/recorder.h"
+#include "recorder/selection.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *names;
+static uint64_t last_id;
+
+/* A forked child has a file of its own, in which no kernel is described yet. */
+static void start_afresh(void) {
+  pthread_mutex_init(&lock, NULL);
+  names = NULL;
+}
+AFTER_FORK(start_afresh);
+
+static int compare_names(const void *left, const void *right) {
+  return strcmp(((const struct kernel_name *)left)->text,
+                ((const struct kernel_name *)right)->text);
+}
+
+static struct kernel_name *add(const char *text) {
+  size_t size = strlen(text) + 1;
+  struct kernel_name *name = malloc(sizeof *name + size);
+  if (!name)
+    return NULL;
+  *name =
+      (struct kernel_name){++last_id, selection_wants_kernel(text), memcpy(name + 1, text, size)};
+  if (!tsearch(name, &names, compare_names)) {
+    free(name);
+    return NULL;
+  }
+  struct field fields[KERNEL_FIELDS] = {
+      [KERNEL_ID] = number_field(name->id), [KERNEL_NAME] = text_field(text)};
+  recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));
+  return name;
+}
+
+const struct kernel_name *kernel_name_intern(const char *text) {
+  pthread_mutex_lock(&lock);
+  struct kernel_name **found = tfind(&(struct kernel_name){.text = text}, &names, compare_names);
+  const struct kernel_name *name = found ? *found : add(text);
+  pthread_mutex_unlock(&lock);
+  return name;
+}
+
+bool kernel_name_takes_launch(const struct kernel_name *name) {
+  if ((!name || name->wanted) && selection_takes_launch())
+    return true;
+  selection_count_filtered();
+  return false;
+}

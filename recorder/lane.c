@@ -1,0 +1,209 @@
+#include "recorder/lane.h"
+
+#include "recorder/clock.h"
+#include "recorder/guest.h"
+#include "recorder/storage.h"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#ifndef MADV_WIPEONFORK
+#define MADV_WIPEONFORK 18
+#endif
+
+enum {
+  LARGEST_EVENT_CHUNK = 256 << 10,
+  METADATA_CHUNK = 48 << 10,
+  /* A chunk is this fraction of what its lane has written, which bounds the unused tail. */
+  GROWTH_DIVISOR = 4,
+  /* Room for the thread and loss records that open a chunk. */
+  OPENING_BYTES = 160,
+  RETRY_INTERVAL_NS = 20 * NS_PER_MS,
+};
+
+/* Guards the lists, the file's growth, and each lane's change of chunk. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lane *all_lanes;
+static struct lane *idle_lanes;
+
+static inline void lane_commit(struct lane *lane, uint8_t *end, struct span span) {
+  struct gtap_chunk *chunk = lane->chunk;
+  lane->room -= (size_t)(end - lane->cursor);
+  lane->cursor = end;
+  if (UNLIKELY(span.start < chunk->earliest))
+    chunk->earliest = span.start;
+  chunk->latest = MAX(chunk->latest, span.start + span.duration);
+  STORE_RELEASE(chunk->committed, (uint32_t)(end - (uint8_t *)(chunk + 1)));
+}
+
+static void append_fields(struct lane *lane, uint32_t type, struct span span,
+                          const struct field *fields, size_t count) {
+  lane_commit(lane, encode_fields(&lane->codec, lane->cursor, type, span, fields, count), span);
+}
+
+void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, const uint64_t *values,
+                        size_t count) {
+  if (UNLIKELY(lane->room < encode_bound(count)) && !lane_advance(lane, encode_bound(count)))
+    return;
+  lane_commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
+}
+
+void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
+                       const struct field *fields, size_t count) {
+  size_t needed = encode_fields_bound(fields, count);
+  if (lane->room >= needed || lane_advance(lane, needed))
+    append_fields(lane, type, span, fields, count);
+}
+
+static void announce_thread(struct lane *lane) {
+  char name[17] = "";
+  prctl(PR_GET_NAME, name);
+  struct field fields[THREAD_FIELDS] = {
+      [THREAD_ID] = number_field(lane->thread), [THREAD_NAME] = text_field(name)};
+  append_fields(lane, GTAP_THREAD, (struct span){.start = clock_ticks()}, fields, COUNT_OF(fields));
+  lane->chunk->thread = lane->thread;
+}
+
+static void announce_losses(struct lane *lane) {
+  struct field fields[LOSS_FIELDS] = {[LOSS_RECORDS] = number_field(lane->unreported_losses),
+                                      [LOSS_ERROR] =
+                                          number_field(LOAD_RELAXED(lane->header->storage_error))};
+  append_fields(lane, GTAP_LOSS, (struct span){.start = clock_ticks()}, fields, COUNT_OF(fields));
+  lane->unreported_losses = 0;
+}
+
+static size_t whole_blocks(size_t bytes) {
+  return (bytes + STORAGE_BLOCK - 1) / STORAGE_BLOCK * STORAGE_BLOCK;
+}
+
+static struct gtap_chunk *add_chunk(const struct lane *lane, size_t needed) {
+  size_t least = whole_blocks(sizeof(struct gtap_chunk) + OPENING_BYTES + needed);
+  size_t wanted = lane->kind == GTAP_CHUNK_METADATA
+                      ? METADATA_CHUNK
+                      : whole_blocks(MIN(lane->bytes_so_far / GROWTH_DIVISOR, LARGEST_EVENT_CHUNK));
+  struct gtap_chunk *chunk = wanted > least ? storage_add_chunk(lane->kind, wanted) : NULL;
+  return chunk ? chunk : storage_add_chunk(lane->kind, least);
+}
+
+static void note_storage_failure(struct lane *lane, int error) {
+  lane->retry_at_ns = now_ns(CLOCK_MONOTONIC) + RETRY_INTERVAL_NS;
+  if (EXCHANGE(lane->header->storage_error, (uint32_t)error))
+    return;
+  /* A file that is gone cannot carry its own explanation. */
+  if (guest_logs || error == ENOENT || error == ESTALE)
+    guest_warn("cannot extend %s: %s; records are being lost", storage_path(), strerror(error));
+}
+
+static bool change_chunk(struct lane *lane, size_t needed) {
+  struct gtap_chunk *old = lane->chunk;
+  pthread_mutex_lock(&lock);
+  struct gtap_chunk *chunk = add_chunk(lane, needed);
+  int error = errno;
+  if (chunk)
+    lane->chunk = chunk;
+  pthread_mutex_unlock(&lock);
+  if (!chunk) {
+    note_storage_failure(lane, error);
+    return false;
+  }
+
+  lane->cursor = (uint8_t *)(chunk + 1);
+  lane->room = chunk->size - sizeof *chunk;
+  lane->bytes_so_far += chunk->size;
+  lane->retry_at_ns = 0;
+  codec_reset(&lane->codec, chunk->clock_ticks);
+  if (lane->kind == GTAP_CHUNK_EVENTS) {
+    storage_prefault(chunk);
+    announce_thread(lane);
+    if (lane->unreported_losses)
+      announce_losses(lane);
+  }
+  chunk->call_start = old->call_start;
+  chunk->call_type = old->call_type;
+  old->call_type = 0;
+  if (old != &lane->stand_in) {
+    storage_seal(old);
+    storage_unmap(old);
+  }
+  return true;
+}
+
+static bool try_advance(struct lane *lane, size_t needed) {
+  if (lane->retry_at_ns && now_ns(CLOCK_MONOTONIC) < lane->retry_at_ns)
+    return false;
+  struct guest_visit visit = guest_enter();
+  bool changed = change_chunk(lane, needed);
+  guest_leave(visit);
+  return changed;
+}
+
+bool lane_advance(struct lane *lane, size_t needed) {
+  if (!lane->header) /* wiped: the process forked in the middle of this call */
+    return false;
+  if (try_advance(lane, needed))
+    return true;
+  lane->unreported_losses++;
+  FETCH_ADD(lane->header->dropped_records, 1);
+  return false;
+}
+
+struct lane *lane_create(enum gtap_chunk_kind kind) {
+  struct lane *lane =
+      mmap(NULL, sizeof *lane, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (lane == MAP_FAILED)
+    return NULL;
+  /* Stops a child from writing on even if it was forked behind the C library's back. */
+  madvise(lane, sizeof *lane, MADV_WIPEONFORK);
+  lane->chunk = &lane->stand_in;
+  lane->header = storage_header;
+  lane->kind = kind;
+  pthread_mutex_lock(&lock);
+  lane->next = all_lanes;
+  all_lanes = lane;
+  pthread_mutex_unlock(&lock);
+  return lane;
+}
+
+struct lane *lane_adopt(void) {
+  pthread_mutex_lock(&lock);
+  struct lane *lane = idle_lanes;
+  if (lane)
+    idle_lanes = lane->next_idle;
+  pthread_mutex_unlock(&lock);
+  if (!lane && !(lane = lane_create(GTAP_CHUNK_EVENTS)))
+    return NULL;
+  lane->thread = (uint32_t)syscall(SYS_gettid);
+  if (lane->room >= OPENING_BYTES) {
+    announce_thread(lane);
+  } else {
+    lane->room = 0; /* nothing more may go under the previous thread's name */
+    try_advance(lane, 0);
+  }
+  return lane;
+}
+
+void lane_hand_back(struct lane *lane) {
+  if (!lane->header)
+    return;
+  lane->chunk->call_type = 0;
+  pthread_mutex_lock(&lock);
+  lane->next_idle = idle_lanes;
+  idle_lanes = lane;
+  pthread_mutex_unlock(&lock);
+}
+
+void lanes_seal(void) {
+  if (!guest_lock_at_exit(&lock))
+    return;
+  for (struct lane *lane = all_lanes; lane; lane = lane->next)
+    if (lane->chunk != &lane->stand_in)
+      storage_seal(lane->chunk);
+  pthread_mutex_unlock(&lock);
+}
+
+void lanes_forget(void) {
+  pthread_mutex_init(&lock, NULL);
+  all_lanes = idle_lanes = NULL;
+}

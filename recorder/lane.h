@@ -1,0 +1,41 @@
+/* A lane is a series of chunks with one writer at a time, so writing takes no lock.
+ * Each thread has one. When the thread ends, the next new thread carries on in the same chunk. */
+#pragma once
+
+#include "recorder/encode.h"
+#include "recorder/format.h"
+
+struct lane {
+  struct gtap_chunk *chunk; /* `stand_in` while the file has no room */
+  uint8_t *cursor;
+  size_t room;
+  struct gtap_header *header;
+  uint32_t thread;
+  enum gtap_chunk_kind kind;
+  uint64_t bytes_so_far;
+  uint64_t unreported_losses;
+  uint64_t retry_at_ns;
+  struct lane *next;
+  struct lane *next_idle;
+  struct gtap_chunk stand_in;
+  struct codec codec;
+};
+
+/* Returns NULL if memory runs out. The result file must exist. */
+struct lane *lane_create(enum gtap_chunk_kind kind);
+/* An idle or new lane, now belonging to the calling thread. */
+struct lane *lane_adopt(void);
+void lane_hand_back(struct lane *lane);
+
+/* Moves to a new chunk with at least `needed` bytes. If none can be had, counts one lost record. */
+bool lane_advance(struct lane *lane, size_t needed);
+
+void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, const uint64_t *values,
+                        size_t count);
+void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
+                       const struct field *fields, size_t count);
+
+/* Checksums every lane's chunk at exit. Threads may go on writing. */
+void lanes_seal(void);
+/* Lets go of the parent's lanes in a forked child. */
+void lanes_forget(void);

@@ -1,0 +1,179 @@
+#include "recorder/options.h"
+
+#include "base/macros.h"
+#include "base/spelling.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const api_names[] = {
+    [API_OPENCL] = "opencl", [API_HSA] = "hsa", [API_CUDA] = "cuda", NULL};
+static const char *const clock_names[] = {
+    [CLOCK_CHOICE_AUTO] = "auto", [CLOCK_CHOICE_SYSTEM] = "system", NULL};
+/* In pairs, off before on. */
+static const char *const switch_names[] = {"no", "yes", "false", "true", "off",
+                                           "on", "0",   "1",     NULL};
+
+/* clang-format off */
+const struct option_spec option_specs[OPTION_COUNT] = {
+  [OPTION_OUTPUT] = {"output", "GPUTAP_OUTPUT", TYPE_PATH, "DIR",
+      "directory for the result files", NULL},
+  [OPTION_APIS] = {"apis", "GPUTAP_APIS", TYPE_CHOICES, "LIST",
+      "record only these of opencl, hsa, cuda", api_names},
+  [OPTION_KERNELS] = {"kernels", "GPUTAP_KERNELS", TYPE_PATTERNS, "PATTERNS",
+      "record only these kernels, such as 'gemm*,reduce'", NULL},
+  [OPTION_EXCLUDE_KERNELS] = {"exclude-kernels", "GPUTAP_EXCLUDE_KERNELS", TYPE_PATTERNS, "PATTERNS",
+      "leave these kernels out", NULL},
+  [OPTION_CALLS] = {"calls", "GPUTAP_CALLS", TYPE_PATTERNS, "PATTERNS",
+      "record only these calls, such as 'clEnqueue*'", NULL},
+  [OPTION_EXCLUDE_CALLS] = {"exclude-calls", "GPUTAP_EXCLUDE_CALLS", TYPE_PATTERNS, "PATTERNS",
+      "leave these calls out", NULL},
+  [OPTION_DEVICE_ONLY] = {"device-only", "GPUTAP_DEVICE_ONLY", TYPE_SWITCH, NULL,
+      "record device activity and no calls", switch_names},
+  [OPTION_DELAY] = {"delay", "GPUTAP_DELAY", TYPE_TIME, "TIME",
+      "start recording after this long, such as 500ms", NULL},
+  [OPTION_DURATION] = {"duration", "GPUTAP_DURATION", TYPE_TIME, "TIME",
+      "stop recording after this long; the program goes on", NULL},
+  [OPTION_LAUNCH_SKIP] = {"launch-skip", "GPUTAP_LAUNCH_SKIP", TYPE_COUNT, "N",
+      "skip the first N matching launches of each process", NULL},
+  [OPTION_LAUNCH_COUNT] = {"launch-count", "GPUTAP_LAUNCH_COUNT", TYPE_COUNT, "N",
+      "record at most N launches of each process", NULL},
+  [OPTION_PASSTHROUGH] = {"passthrough", "GPUTAP_PASSTHROUGH", TYPE_SWITCH, NULL,
+      "a control run: collectors load and record nothing", switch_names},
+  [OPTION_CLOCK] = {"clock", "GPUTAP_CLOCK", TYPE_CHOICE, "auto|system",
+      "with system, never read the CPU's counter", clock_names},
+  [OPTION_LOG] = {"log", "GPUTAP_LOG", TYPE_SWITCH, NULL,
+      "collectors say on standard error what they do", switch_names},
+};
+/* clang-format on */
+
+enum { LONGEST_ITEM = 4096 };
+
+/* Copies the next item of a comma-separated list, trimmed. A backslash protects a comma. */
+static bool next_item(const char **list, char item[LONGEST_ITEM]) {
+  const char *at = *list + strspn(*list, ", \t");
+  size_t length = 0;
+  for (bool escaped = false; *at && (*at != ',' || escaped); at++) {
+    escaped = !escaped && *at == '\\';
+    if (length < LONGEST_ITEM - 1)
+      item[length++] = *at;
+  }
+  while (length && (item[length - 1] == ' ' || item[length - 1] == '\t'))
+    length--;
+  item[length] = '\0';
+  *list = at;
+  return length;
+}
+
+bool option_patterns_match(const char *patterns, const char *name) {
+  char pattern[LONGEST_ITEM];
+  while (next_item(&patterns, pattern))
+    if (fnmatch(pattern, name, 0) == 0)
+      return true;
+  return false;
+}
+
+bool option_parse_choice(const char *const *choices, const char *text, uint64_t *index,
+                         char *problem) {
+  struct suggestion suggestion = {.typed = text};
+  for (*index = 0; choices[*index]; ++*index) {
+    suggestion_consider(&suggestion, choices[*index]);
+    if (!suggestion.distance)
+      return true;
+  }
+  int used = snprintf(problem, OPTION_PROBLEM_SIZE, "'%.64s' is not one of", text);
+  for (size_t at = 0; choices[at]; at++)
+    used += snprintf(problem + used, OPTION_PROBLEM_SIZE - (size_t)used, "%s %s", at ? "," : "",
+                     choices[at]);
+  snprintf(problem + used, OPTION_PROBLEM_SIZE - (size_t)used, "; the nearest is '%s'",
+           suggestion.nearest);
+  return false;
+}
+
+static bool parse_choices(const char *const *choices, const char *text, uint64_t *bits,
+                          char *problem) {
+  char item[LONGEST_ITEM];
+  uint64_t index = 0;
+  for (*bits = 0; next_item(&text, item); *bits |= UINT64_C(1) << index)
+    if (!option_parse_choice(choices, item, &index, problem))
+      return false;
+  return *bits || option_parse_choice(choices, "", &index, problem);
+}
+
+static bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+bool option_parse_count(const char *text, uint64_t *count, char *problem) {
+  enum { MOST_DIGITS = 18 };
+  const char *at = text;
+  for (*count = 0; is_digit(*at) && at - text < MOST_DIGITS; at++)
+    *count = *count * 10 + (uint64_t)(*at - '0');
+  if (at > text && !*at)
+    return true;
+  snprintf(problem, OPTION_PROBLEM_SIZE,
+           "'%.64s' is not a count; write up to %d digits alone, such as 1000", text, MOST_DIGITS);
+  return false;
+}
+
+/* Not strtod(): the program's locale would choose the decimal mark. */
+static const char *parse_decimal(const char *at, double *number) {
+  const char *start = at;
+  for (*number = 0; is_digit(*at); at++)
+    *number = *number * 10 + (*at - '0');
+  if (*at == '.' && is_digit(at[1])) {
+    double weight = 1;
+    for (at++; is_digit(*at); at++)
+      *number += (*at - '0') * (weight /= 10);
+  }
+  return at > start ? at : NULL;
+}
+
+static bool parse_time(const char *text, uint64_t *ns, char *problem) {
+  static const struct {
+    const char *name;
+    double ns;
+  } units[] = {{"s", 1e9},  {"", 1e9}, {"sec", 1e9}, {"ms", 1e6},   {"us", 1e3},
+               {"µs", 1e3}, {"ns", 1}, {"m", 6e10},  {"min", 6e10}, {"h", 36e11}};
+  const double longest_ns = 1e17;
+  double amount = 0;
+  const char *unit = parse_decimal(text, &amount);
+  for (size_t at = 0; unit && at < COUNT_OF(units); at++) {
+    if (!spelling_distance(unit + strspn(unit, " "), units[at].name) &&
+        amount * units[at].ns < longest_ns) {
+      *ns = (uint64_t)(amount * units[at].ns);
+      return true;
+    }
+  }
+  snprintf(problem, OPTION_PROBLEM_SIZE,
+           "'%.64s' is not a time; write a number and ns, us, ms, s, min or h, such as 1.5s", text);
+  return false;
+}
+
+bool option_parse(enum option_id id, const char *text, uint64_t *number,
+                  char problem[OPTION_PROBLEM_SIZE]) {
+  const struct option_spec *spec = &option_specs[id];
+  *number = 0;
+  if (!*text) {
+    snprintf(problem, OPTION_PROBLEM_SIZE, "the value is empty");
+    return false;
+  }
+  switch (spec->type) {
+  case TYPE_SWITCH: {
+    bool valid = option_parse_choice(spec->choices, text, number, problem);
+    *number %= 2;
+    return valid;
+  }
+  case TYPE_CHOICE:
+    return option_parse_choice(spec->choices, text, number, problem);
+  case TYPE_CHOICES:
+    return parse_choices(spec->choices, text, number, problem);
+  case TYPE_COUNT:
+    return option_parse_count(text, number, problem);
+  case TYPE_TIME:
+    return parse_time(text, number, problem);
+  default:
+    return true;
+  }
+}

@@ -1,0 +1,64 @@
+/* The recording options. Each is a flag, a GPUTAP_* variable and a key in gputap.conf. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum option_id {
+  OPTION_OUTPUT,
+  OPTION_APIS,
+  OPTION_KERNELS,
+  OPTION_EXCLUDE_KERNELS,
+  OPTION_CALLS,
+  OPTION_EXCLUDE_CALLS,
+  OPTION_DEVICE_ONLY,
+  OPTION_DELAY,
+  OPTION_DURATION,
+  OPTION_LAUNCH_SKIP,
+  OPTION_LAUNCH_COUNT,
+  OPTION_PASSTHROUGH,
+  OPTION_CLOCK,
+  OPTION_LOG,
+  OPTION_COUNT
+};
+
+enum option_type {
+  TYPE_PATH,
+  TYPE_PATTERNS,
+  TYPE_SWITCH,
+  TYPE_COUNT,
+  TYPE_TIME,
+  TYPE_CHOICE,
+  TYPE_CHOICES
+};
+
+struct option_spec {
+  const char *name;
+  const char *variable;
+  enum option_type type;
+  const char *placeholder;
+  const char *help;
+  const char *const *choices; /* ends with NULL */
+};
+
+extern const struct option_spec option_specs[OPTION_COUNT];
+
+/* The bits of OPTION_APIS, and the values of OPTION_CLOCK. */
+enum backend { API_OPENCL, API_HSA, API_CUDA, API_COUNT };
+enum { CLOCK_CHOICE_AUTO, CLOCK_CHOICE_SYSTEM };
+
+enum { OPTION_PROBLEM_SIZE = 256 };
+
+/* Reads a value as a switch, a count, nanoseconds, a choice's index or a bit per choice. If it
+ * cannot, `problem` says why and what would do. */
+bool option_parse(enum option_id id, const char *text, uint64_t *number,
+                  char problem[OPTION_PROBLEM_SIZE]);
+
+/* The same for values that are no recording option. `choices` ends with NULL. */
+bool option_parse_choice(const char *const *choices, const char *text, uint64_t *index,
+                         char *problem);
+bool option_parse_count(const char *text, uint64_t *count, char *problem);
+
+/* Whether `name` matches one of a comma-separated list of shell patterns. */
+bool option_patterns_match(const char *patterns, const char *name);

@@ -1,0 +1,164 @@
+#include "recorder/recorder.h"
+
+#include "base/files.h"
+#include "recorder/clock.h"
+#include "recorder/guest.h"
+#include "recorder/identity.h"
+#include "recorder/job.h"
+#include "recorder/storage.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+_Thread_local struct lane *recorder_thread_lane;
+
+static struct {
+  const struct recorder_client *client;
+  const struct settings *settings;
+  char *directory;
+  char run[RUN_ID_SIZE];
+  pthread_key_t thread_end;
+  pid_t owner;          /* the process that everything below belongs to */
+  pthread_mutex_t lock; /* recursive, since opening the file writes metadata */
+  bool tried_to_open;
+  int open_error;
+  struct lane *metadata;
+} recorder;
+
+static void reset_for_this_process(void) {
+  recorder.owner = getpid();
+  recorder.lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  recorder.tried_to_open = false;
+  recorder.metadata = NULL;
+  /* Kernels before 4.14 do not wipe it for us. */
+  if (recorder_thread_lane)
+    memset(recorder_thread_lane, 0, offsetof(struct lane, codec));
+  recorder_thread_lane = NULL;
+  lanes_forget();
+  storage_forget();
+}
+
+static void describe_settings(void) {
+  for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+    const char *value = recorder.settings->values[id].text;
+    struct field fields[SETTING_FIELDS] = {
+        [SETTING_NAME] = text_field(option_specs[id].name), [SETTING_VALUE] = text_field(value)};
+    bool switched_off =
+        option_specs[id].type == TYPE_SWITCH && !recorder.settings->values[id].number;
+    if (value && !switched_off)
+      recorder_describe(GTAP_SETTING, fields, COUNT_OF(fields));
+  }
+  if (*recorder.settings->error)
+    recorder_note(GTAP_NOTE_BAD_SETTING, recorder.settings->error);
+}
+
+static int open_file(void) {
+  int error = storage_create(recorder.directory, recorder.client->name, recorder.run);
+  if (error)
+    return error;
+  recorder.metadata = lane_create(GTAP_CHUNK_METADATA);
+  if (!recorder.metadata)
+    return ENOMEM;
+  identity_describe_process(recorder.client->arguments);
+  describe_settings();
+  if (recorder.client->describe)
+    recorder.client->describe();
+  guest_log("%s: recording to %s", recorder.client->name, storage_path());
+  return 0;
+}
+
+/* Takes the lock, and says whether there is a file. A forked child gets its own here, on first
+ * use, so children that only exec leave nothing behind. */
+static bool lock_file(void) {
+  if (getpid() != recorder.owner)
+    reset_for_this_process();
+  pthread_mutex_lock(&recorder.lock);
+  if (!recorder.tried_to_open) {
+    recorder.tried_to_open = true;
+    recorder.open_error = open_file();
+  }
+  return recorder.metadata;
+}
+
+void recorder_describe_span(uint32_t type, struct span span, const struct field *fields,
+                            size_t count) {
+  struct guest_visit visit = guest_enter();
+  if (lock_file())
+    lane_write_fields(recorder.metadata, type, span, fields, count);
+  pthread_mutex_unlock(&recorder.lock);
+  guest_leave(visit);
+}
+
+void recorder_describe(uint32_t type, const struct field *fields, size_t count) {
+  recorder_describe_span(type, (struct span){.start = clock_ticks()}, fields, count);
+}
+
+void recorder_note(const char *topic, const char *text) {
+  struct field fields[NOTE_FIELDS] = {
+      [NOTE_TOPIC] = text_field(topic), [NOTE_TEXT] = text_field(text)};
+  recorder_describe(GTAP_NOTE, fields, COUNT_OF(fields));
+  guest_log("%s: %s: %s", recorder.client->name, topic, text);
+}
+
+uint64_t recorder_ticks_in(uint64_t ns) {
+  const struct gtap_header *header = storage_header;
+  return header ? (uint64_t)((double)ns * 0x1p32 / (double)LOAD_RELAXED(header->tick_length)) : ns;
+}
+
+void recorder_count_dropped(void) {
+  struct lane *lane = recorder_lane();
+  if (lane)
+    FETCH_ADD(lane->header->dropped_records, 1);
+}
+
+struct lane *recorder_attach_thread(void) {
+  struct guest_visit visit = guest_enter();
+  bool has_file = lock_file();
+  pthread_mutex_unlock(&recorder.lock);
+  struct lane *lane = has_file ? lane_adopt() : NULL;
+  if (has_file && !lane)
+    FETCH_ADD(storage_header->dropped_records, 1);
+  recorder_thread_lane = lane;
+  pthread_setspecific(recorder.thread_end, lane);
+  guest_leave(visit);
+  return lane;
+}
+
+static void detach_thread(void *lane) {
+  recorder_thread_lane = NULL;
+  lane_hand_back(lane);
+}
+
+int recorder_start(const struct recorder_client *client, const struct settings *settings) {
+  const char *output = settings->values[OPTION_OUTPUT].text;
+  recorder.client = client;
+  recorder.settings = settings;
+  recorder.directory = absolute_path(output ? output : DEFAULT_OUTPUT);
+  if (!recorder.directory)
+    return errno;
+  if (client->run)
+    strncpy(recorder.run, client->run, sizeof recorder.run - 1);
+  else
+    job_run_id(recorder.run);
+  clock_choose(settings->values[OPTION_CLOCK].number != CLOCK_CHOICE_SYSTEM);
+  int error = pthread_key_create(&recorder.thread_end, detach_thread);
+  if (error || (error = pthread_atfork(NULL, NULL, reset_for_this_process)))
+    return error;
+  lock_file();
+  pthread_mutex_unlock(&recorder.lock);
+  return recorder.open_error;
+}
+
+/* Nothing is freed or unmapped: other destructors and threads may still make calls. */
+__attribute__((destructor)) static void close_file(void) {
+  struct gtap_header *header = storage_header;
+  if (!header || getpid() != recorder.owner)
+    return;
+  uint64_t now = clock_ticks();
+  storage_refine_clock(now);
+  lanes_seal();
+  STORE_RELEASE(header->closed_ticks, now);
+  guest_log("%s: closed; %" PRIu64 " records dropped, %" PRIu64 " commands filtered out",
+            recorder.client->name, LOAD_RELAXED(header->dropped_records),
+            LOAD_RELAXED(header->filtered_commands));
+}

@@ -1,0 +1,38 @@
+/* What a collector sees of the recorder: starting it, and writing records. */
+#pragma once
+
+#include "recorder/lane.h"
+#include "recorder/settings.h"
+
+struct recorder_client {
+  const char *name;
+  const char *run;        /* NULL: from the environment */
+  char *const *arguments; /* NULL: this process's own */
+  /* Writes the metadata that every file needs. Called again for a forked child's file. May be NULL.
+   */
+  void (*describe)(void);
+};
+
+/* Creates the result file. Both arguments must outlive the process. Returns 0 or an errno value. */
+int recorder_start(const struct recorder_client *client, const struct settings *settings);
+
+/* Writes a metadata record, from any thread. */
+void recorder_describe(uint32_t type, const struct field *fields, size_t count);
+void recorder_describe_span(uint32_t type, struct span span, const struct field *fields,
+                            size_t count);
+void recorder_note(const char *topic, const char *text);
+
+uint64_t recorder_ticks_in(uint64_t ns);
+
+/* Counts a record that the collector could not make. */
+void recorder_count_dropped(void);
+
+/* Initial-exec storage is the fastest, and scarce in a library opened at run time: one pointer. */
+extern _Thread_local struct lane *recorder_thread_lane __attribute__((tls_model("initial-exec")));
+struct lane *recorder_attach_thread(void);
+
+/* The calling thread's lane, or NULL if this process cannot record. */
+static inline struct lane *recorder_lane(void) {
+  struct lane *lane = recorder_thread_lane;
+  return UNLIKELY(!lane || !lane->header) ? recorder_attach_thread() : lane;
+}

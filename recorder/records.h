@@ -1,0 +1,165 @@
+/* The records of a result file and their fields. docs/format.md is the specification.
+ * Numbers are never reused or reordered: new types, fields and values go at the end. */
+#pragma once
+
+#include <stdint.h>
+
+/* A field whose value is not known. As a double it is a signalling NaN, so no program means it. */
+#define GTAP_UNKNOWN 0xfff4677461703f3fU
+
+enum gtap_record_type {
+  /* In metadata chunks. */
+  GTAP_PROCESS = 1,
+  GTAP_ARGUMENT,
+  GTAP_SETTING,
+  GTAP_FUNCTION,
+  GTAP_CONSTANT,
+  GTAP_STRING,
+  GTAP_PLATFORM,
+  GTAP_DEVICE,
+  GTAP_CONTEXT,
+  GTAP_QUEUE,
+  GTAP_MODULE,
+  GTAP_KERNEL,
+  GTAP_STACK,
+  GTAP_CODE,
+  GTAP_NOTE,
+  GTAP_EXIT,
+  GTAP_DIAGNOSIS,
+  /* In event chunks. */
+  GTAP_THREAD = 32,
+  GTAP_COMMAND,
+  GTAP_COMPLETION,
+  GTAP_BUILD,
+  GTAP_ALLOCATION,
+  GTAP_LOSS,
+  GTAP_CLOCK,
+  GTAP_RANGE,
+  GTAP_COUNTER,
+  /* A call of function number N has the type GTAP_FIRST_CALL + N. */
+  GTAP_FIRST_CALL = 48,
+};
+
+enum {
+  PROCESS_EXECUTABLE,
+  PROCESS_DIRECTORY,
+  PROCESS_RANK,
+  PROCESS_RANKS,
+  PROCESS_WRITER,
+  PROCESS_FIELDS
+};
+enum { ARGUMENT_TEXT, ARGUMENT_FIELDS };
+enum { SETTING_NAME, SETTING_VALUE, SETTING_FIELDS };
+enum {
+  FUNCTION_NUMBER,
+  FUNCTION_NAME,
+  FUNCTION_PARAMETERS,
+  FUNCTION_TRAITS,
+  FUNCTION_OBJECT,
+  FUNCTION_FIELDS
+};
+enum { CONSTANT_SET, CONSTANT_VALUE, CONSTANT_NAME, CONSTANT_FIELDS };
+enum { PLATFORM_ID, PLATFORM_NAME, PLATFORM_VENDOR, PLATFORM_VERSION, PLATFORM_FIELDS };
+enum {
+  DEVICE_ID,
+  DEVICE_PLATFORM,
+  DEVICE_NAME,
+  DEVICE_VENDOR,
+  DEVICE_DRIVER,
+  DEVICE_TYPE,
+  DEVICE_UUID,
+  DEVICE_PCI_ADDRESS,
+  DEVICE_COMPUTE_UNITS,
+  DEVICE_MEMORY,
+  DEVICE_FIELDS
+};
+enum { CONTEXT_ID, CONTEXT_HANDLE, CONTEXT_FIELDS };
+enum { QUEUE_ID, QUEUE_HANDLE, QUEUE_DEVICE, QUEUE_CONTEXT, QUEUE_OUT_OF_ORDER, QUEUE_FIELDS };
+enum { KERNEL_ID, KERNEL_NAME, KERNEL_FIELDS };
+enum { NOTE_TOPIC, NOTE_TEXT, NOTE_FIELDS };
+enum { EXIT_PID, EXIT_STATUS, EXIT_SIGNAL, EXIT_ORPHAN, EXIT_FIELDS };
+enum { DIAGNOSIS_CODE, DIAGNOSIS_MESSAGE, DIAGNOSIS_REMEDY, DIAGNOSIS_EVIDENCE, DIAGNOSIS_FIELDS };
+
+enum { THREAD_ID, THREAD_NAME, THREAD_FIELDS };
+/* A completion repeats its command's fields, so it can be counted without the command. */
+enum {
+  COMMAND_ID,
+  COMMAND_KERNEL,
+  COMMAND_KIND,
+  COMMAND_FUNCTION,
+  COMMAND_BYTES,
+  COMMAND_QUEUE,
+  COMMAND_GLOBAL_SIZE,
+  COMMAND_LOCAL_SIZE = COMMAND_GLOBAL_SIZE + 3,
+  COMMAND_THREAD = COMMAND_LOCAL_SIZE + 3,
+  COMMAND_BLOCKING,
+  COMMAND_FIELDS,
+  /* The gap leaves room for fields that both records will share. */
+  COMPLETION_STATUS = 22,
+  COMPLETION_START,
+  COMPLETION_DURATION,
+  COMPLETION_SINCE_QUEUED,
+  COMPLETION_SINCE_SUBMITTED,
+  COMPLETION_FIELDS
+};
+enum { BUILD_FUNCTION, BUILD_HANDLE, BUILD_STATUS, BUILD_OPTIONS, BUILD_LOG, BUILD_FIELDS };
+enum {
+  ALLOCATION_FREED,
+  ALLOCATION_SPACE,
+  ALLOCATION_HANDLE,
+  ALLOCATION_BYTES,
+  ALLOCATION_IN_USE,
+  ALLOCATION_FIELDS
+};
+enum { LOSS_RECORDS, LOSS_ERROR, LOSS_FIELDS };
+enum { CALL_STATUS, CALL_FIRST_PARAMETER };
+
+enum gtap_trait {
+  GTAP_CREATES = 1 << 0,
+  GTAP_RETAINS = 1 << 1,
+  GTAP_RELEASES = 1 << 2,
+  GTAP_ENQUEUES = 1 << 3,
+  GTAP_WAITS = 1 << 4,
+  GTAP_BUILDS = 1 << 5,
+  GTAP_DEPRECATED = 1 << 6,
+  GTAP_LAUNCHES = 1 << 7,
+  GTAP_FINDS_DEVICES = 1 << 8,
+  GTAP_FINDS_PLATFORMS = 1 << 9,
+};
+
+enum gtap_command_kind {
+  GTAP_KIND_OTHER,
+  GTAP_KIND_KERNEL,
+  GTAP_KIND_HOST_TO_DEVICE,
+  GTAP_KIND_DEVICE_TO_HOST,
+  GTAP_KIND_DEVICE_TO_DEVICE,
+  GTAP_KIND_HOST_TO_HOST,
+  GTAP_KIND_PEER_TO_PEER,
+  GTAP_KIND_FILL,
+  GTAP_KIND_MAP,
+  GTAP_KIND_UNMAP,
+  GTAP_KIND_MIGRATE,
+  GTAP_KIND_MARKER,
+  GTAP_KIND_BARRIER,
+  GTAP_KIND_COMMAND_BUFFER,
+  GTAP_KIND_COUNT
+};
+
+enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, GTAP_SPACE_COUNT };
+
+/* The set of constants that names a call's status. */
+#define GTAP_STATUS_SET "status"
+
+/* Topics of notes. */
+#define GTAP_NOTE_RUNTIME "runtime"
+#define GTAP_NOTE_BAD_SETTING "bad-setting"
+#define GTAP_NOTE_UNSEEN "unseen"
+
+/* Signed numbers are stored with the sign in the lowest bit, which keeps small ones short. */
+static inline uint64_t gtap_from_signed(int64_t number) {
+  return ((uint64_t)number << 1) ^ (number < 0 ? UINT64_MAX : 0);
+}
+
+static inline int64_t gtap_to_signed(uint64_t stored) {
+  return (int64_t)((stored >> 1) ^ (stored & 1 ? UINT64_MAX : 0));
+}

@@ -1,0 +1,62 @@
+#include "recorder/selection.h"
+
+#include "recorder/guest.h"
+#include "recorder/job.h"
+#include "recorder/recorder.h"
+#include "recorder/storage.h"
+
+struct recording_window selection_window = {.length = UINT64_MAX};
+
+static const struct settings *chosen;
+static uint64_t launches;
+
+static void restart_launch_count(void) {
+  launches = 0;
+}
+AFTER_FORK(restart_launch_count);
+
+void selection_start(const struct settings *settings) {
+  chosen = settings;
+  uint64_t elapsed = job_elapsed_ns();
+  uint64_t opens = settings->values[OPTION_DELAY].number;
+  uint64_t closes = opens + settings->values[OPTION_DURATION].number;
+  uint64_t from = MAX(opens, elapsed);
+  if (opens || settings->values[OPTION_DURATION].text) {
+    selection_window.opens = storage_header->base_ticks + recorder_ticks_in(from - elapsed);
+    selection_window.length = UINT64_MAX - selection_window.opens;
+  }
+  if (settings->values[OPTION_DURATION].text)
+    selection_window.length = closes > from ? recorder_ticks_in(closes - from) : 0;
+}
+
+static bool passes(enum option_id include, enum option_id exclude, const char *name) {
+  const char *included = chosen->values[include].text;
+  const char *excluded = chosen->values[exclude].text;
+  return (!included || option_patterns_match(included, name)) &&
+         !(excluded && option_patterns_match(excluded, name));
+}
+
+bool selection_wants_call(const char *name) {
+  return !chosen->values[OPTION_DEVICE_ONLY].number &&
+         passes(OPTION_CALLS, OPTION_EXCLUDE_CALLS, name);
+}
+
+bool selection_wants_kernel(const char *name) {
+  return passes(OPTION_KERNELS, OPTION_EXCLUDE_KERNELS, name);
+}
+
+bool selection_takes_launch(void) {
+  uint64_t skipped = chosen->values[OPTION_LAUNCH_SKIP].number;
+  bool limited = chosen->values[OPTION_LAUNCH_COUNT].text;
+  if (!skipped && !limited)
+    return true;
+  uint64_t launch = FETCH_ADD(launches, 1);
+  return launch >= skipped &&
+         (!limited || launch - skipped < chosen->values[OPTION_LAUNCH_COUNT].number);
+}
+
+void selection_count_filtered(void) {
+  struct lane *lane = recorder_lane();
+  if (lane)
+    FETCH_ADD(lane->header->filtered_commands, 1);
+}

@@ -1,0 +1,24 @@
+/* What the user asked to record: which calls, which launches, and when. */
+#pragma once
+
+#include "recorder/settings.h"
+
+/* Ticks at which a call may start and be recorded. */
+struct recording_window {
+  uint64_t opens;
+  uint64_t length;
+};
+
+extern struct recording_window selection_window;
+
+/* Call once, after the recorder has started. */
+void selection_start(const struct settings *settings);
+
+bool selection_wants_call(const char *name);
+bool selection_wants_kernel(const char *name);
+
+/* Counts a launch of a wanted kernel, and says whether it is among those to record. */
+bool selection_takes_launch(void);
+
+/* Counts a command that is left out on purpose. */
+void selection_count_filtered(void);
