@@ -1,0 +1,18 @@
+/* Builds, compilations and links: their time, options and, on failure, log. */
+#pragma once
+
+#include "layer/driver.h"
+#include "recorder/call.h"
+
+struct build {
+  /* For the driver. With a callback the build may outlast the call, so one of ours goes first. */
+  program_callback notify;
+  void *user_data;
+  const char *options;
+  struct build_relay *relay;
+};
+
+struct build build_begin(const struct call *call, const char *options, program_callback notify,
+                         void *user_data);
+void build_end(const struct build *build, const struct call *call, cl_program program,
+               cl_int status);

@@ -1,0 +1,396 @@
+#include "layer/commands.h"
+
+#include "base/map.h"
+#include "layer/lock.h"
+#include "recorder/guest.h"
+
+#include <stdlib.h>
+
+enum {
+  LARGEST_BATCH = 64,
+  POLL_EVERY_COMMANDS = 256,
+  POLL_EVERY_NS = 2 * NS_PER_MS,
+};
+
+struct pending {
+  struct pending *previous;
+  struct pending *next;
+  struct queue *queue;
+  cl_event event;
+  unsigned pins; /* one for being unrecorded, and one for each thread that is looking at it */
+  bool recorded;
+  bool shared;
+  uint64_t over_by; /* the end of a wait that covered it, or 0 */
+  struct command_record record;
+};
+
+/* What the driver said about a command. */
+struct probe {
+  struct pending *pending;
+  bool over;
+  cl_int status;
+  struct device_times times;
+};
+
+static struct {
+  struct map by_event; /* only events that the program has too */
+  struct queue *active_queues;
+  unsigned sweeps_running;
+  uint64_t newest;
+  /* No event that the layer does not hold belongs to a command newer than this. */
+  uint64_t newest_unheld;
+  size_t unrecorded;
+  size_t next_full_poll;
+  uint64_t next_poll_ticks;
+  bool exit_handler_set;
+  bool stopped;
+} state;
+
+static _Thread_local unsigned suspensions;
+
+static uint64_t id_of(const struct pending *pending) {
+  return pending->record.fields[COMMAND_ID];
+}
+
+/* The parent's commands are the parent's to record. */
+static void abandon_commands(void) {
+  for (struct queue *queue = state.active_queues; queue; queue = queue->next_active) {
+    queue->first = queue->last = NULL;
+    queue->active = false;
+  }
+  state.active_queues = NULL;
+  state.unrecorded = 0;
+}
+AFTER_FORK(abandon_commands);
+
+/* With the lock held. A command stays on its list until its last pin goes, so a sweep can always
+ * go on from one that it has pinned. Returns true if the caller must now dispose of it. */
+static bool drop_pin(struct pending *pending) {
+  if (--pending->pins)
+    return false;
+  *(pending->previous ? &pending->previous->next : &pending->queue->first) = pending->next;
+  *(pending->next ? &pending->next->previous : &pending->queue->last) = pending->previous;
+  if (pending->shared)
+    map_take(&state.by_event, (uintptr_t)pending->event);
+  return true;
+}
+
+static void dispose(struct pending *pending) {
+  driver.clReleaseEvent(pending->event);
+  free(pending);
+}
+
+struct pending *commands_pin(cl_event event) {
+  layer_lock();
+  struct pending *pending = map_get(&state.by_event, (uintptr_t)event);
+  if (pending)
+    pending->pins++;
+  layer_unlock();
+  return pending;
+}
+
+void commands_unpin(struct pending *pending) {
+  layer_lock();
+  bool last = drop_pin(pending);
+  layer_unlock();
+  if (last)
+    dispose(pending);
+}
+
+static uint64_t device_time(cl_event event, cl_profiling_info name) {
+  cl_ulong time = 0;
+  bool known = driver.clGetEventProfilingInfo(event, name, sizeof time, &time, NULL) == CL_SUCCESS;
+  return known ? time : GTAP_UNKNOWN;
+}
+
+static void read_times(struct probe *probe) {
+  cl_event event = probe->pending->event;
+  probe->times = DEVICE_TIMES_UNKNOWN;
+  if (probe->status == CL_COMPLETE)
+    probe->times = (struct device_times){device_time(event, CL_PROFILING_COMMAND_QUEUED),
+                                         device_time(event, CL_PROFILING_COMMAND_SUBMIT),
+                                         device_time(event, CL_PROFILING_COMMAND_START),
+                                         device_time(event, CL_PROFILING_COMMAND_END)};
+}
+
+static bool ask_driver(struct probe *probe) {
+  cl_int error = driver.clGetEventInfo(probe->pending->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                       sizeof probe->status, &probe->status, NULL);
+  if (error != CL_SUCCESS)
+    probe->status = error;
+  probe->over = probe->status <= CL_COMPLETE;
+  if (probe->over)
+    read_times(probe);
+  return probe->over;
+}
+
+/* Writing under the lock means that a thread which finds a command gone also finds it recorded. */
+static void record_and_unpin(struct probe *probes, size_t count) {
+  uint64_t seen = clock_ticks();
+  layer_lock();
+  for (size_t at = 0; at < count; at++) {
+    struct pending *pending = probes[at].pending;
+    if (probes[at].over && !pending->recorded) {
+      command_write_completed(&pending->record, probes[at].status, &probes[at].times,
+                              pending->over_by ? pending->over_by : seen);
+      pending->recorded = true;
+      pending->pins--;
+      STORE_RELAXED(state.unrecorded, state.unrecorded - 1);
+      state.newest_unheld = MAX(state.newest_unheld, id_of(pending));
+    }
+    if (!drop_pin(pending))
+      probes[at].pending = NULL;
+  }
+  layer_unlock();
+  for (size_t at = 0; at < count; at++)
+    if (probes[at].pending)
+      dispose(probes[at].pending);
+}
+
+/* With the lock held. */
+static struct pending *pin_unrecorded(struct pending *pending, uint64_t newest) {
+  while (pending && pending->recorded)
+    pending = pending->next;
+  if (!pending || id_of(pending) > newest)
+    return NULL;
+  pending->pins++;
+  return pending;
+}
+
+/* Records the finished commands of one queue. It looks past an unfinished one only where the order
+ * of completion is open, and only as far as `horizon`. */
+static void sweep_queue(struct queue *queue, uint64_t horizon) {
+  layer_lock();
+  uint64_t newest = queue->last_command;
+  uint64_t unordered = MIN(horizon, queue->out_of_order ? newest : queue->unordered_until);
+  struct pending *next = pin_unrecorded(queue->first, newest);
+  layer_unlock();
+
+  /* Batches start small, because a poll usually ends at the first command. */
+  for (size_t limit = 2; next; limit = MIN(4 * limit, LARGEST_BATCH)) {
+    struct probe probes[LARGEST_BATCH];
+    size_t count = 0;
+    layer_lock();
+    for (; next && count < limit; next = pin_unrecorded(next->next, newest))
+      probes[count++] = (struct probe){.pending = next};
+    layer_unlock();
+
+    bool go_on = true;
+    for (size_t at = 0; go_on && at < count; at++)
+      go_on = ask_driver(&probes[at]) || id_of(probes[at].pending) < unordered;
+    record_and_unpin(probes, count);
+    if (!go_on && next) {
+      commands_unpin(next);
+      return;
+    }
+  }
+}
+
+/* With the lock held, and no sweep walking the list. */
+static void retire_idle_queues(void) {
+  for (struct queue **link = &state.active_queues; *link;) {
+    struct queue *queue = *link;
+    queue->active = queue->first;
+    if (queue->active)
+      link = &queue->next_active;
+    else
+      *link = queue->next_active;
+  }
+}
+
+static void sweep(uint64_t horizon) {
+  if (suspensions)
+    return;
+  layer_lock();
+  bool needed = state.unrecorded && !state.stopped;
+  struct queue *queue = state.active_queues;
+  state.sweeps_running += needed;
+  layer_unlock();
+  if (!needed)
+    return;
+  for (; queue; queue = queue->next_active)
+    sweep_queue(queue, horizon);
+  layer_lock();
+  if (!--state.sweeps_running)
+    retire_idle_queues();
+  layer_unlock();
+}
+
+void commands_collect_finished(void) {
+  sweep(UINT64_MAX);
+}
+
+void commands_saw_blocking_call_return(uint64_t id) {
+  sweep(id);
+}
+
+static uint64_t end_of(struct span span) {
+  return span.start + span.duration;
+}
+
+/* With the lock held. Bounds `pending` and those before it that were enqueued by `enqueued_by`. */
+static void bound_from(struct pending *pending, uint64_t enqueued_by, uint64_t over_by) {
+  for (; pending; pending = pending->previous) {
+    if (end_of(pending->record.enqueue) > enqueued_by)
+      continue;
+    if (pending->over_by && !pending->queue->out_of_order)
+      return;
+    if (!pending->over_by)
+      pending->over_by = over_by;
+  }
+}
+
+/* With the lock held. */
+static void bound_with_predecessors(struct pending *pending, uint64_t over_by) {
+  if (!pending->over_by)
+    pending->over_by = over_by;
+  if (!pending->queue->out_of_order)
+    bound_from(pending->previous, pending->record.enqueue.start, over_by);
+}
+
+void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait) {
+  layer_lock();
+  const struct queue *queue = queue_find(handle);
+  if (queue && wait && wait->lane)
+    bound_from(queue->last, wait->span.start, end_of(wait->span));
+  uint64_t horizon = MAX(queue ? queue->last_command : 0, state.newest_unheld);
+  layer_unlock();
+  sweep(horizon);
+}
+
+/* Records an event's own command, which may have failed ahead of its turn, and returns the newest
+ * id that it can have depended on. `announced` is a final status from a callback, or CL_QUEUED. */
+static uint64_t settle_event(cl_event event, cl_int announced, const struct call *wait) {
+  struct probe probe = {.pending = suspensions ? NULL : commands_pin(event)};
+  if (!probe.pending) {
+    layer_lock();
+    uint64_t horizon = state.newest_unheld;
+    layer_unlock();
+    return horizon;
+  }
+  uint64_t id = id_of(probe.pending);
+  if (!ask_driver(&probe) && announced <= CL_COMPLETE) {
+    probe.status = announced;
+    read_times(&probe);
+    probe.over = announced != CL_COMPLETE || probe.times.end != GTAP_UNKNOWN;
+  }
+  if (wait && wait->lane && probe.status == CL_COMPLETE) {
+    layer_lock();
+    bound_with_predecessors(probe.pending, end_of(wait->span));
+    layer_unlock();
+  }
+  record_and_unpin(&probe, 1);
+  return id;
+}
+
+void commands_saw_events_finish(const cl_event *events, size_t count, const struct call *wait) {
+  uint64_t horizon = 0;
+  for (size_t at = 0; events && at < count; at++) {
+    uint64_t id = settle_event(events[at], CL_QUEUED, wait);
+    horizon = MAX(horizon, id);
+  }
+  sweep(horizon);
+}
+
+void commands_saw_callback(cl_event event, cl_int status) {
+  sweep(settle_event(event, status, NULL));
+}
+
+void commands_suspend_on_thread(bool suspend) {
+  suspensions += suspend ? 1 : -1U;
+}
+
+static void collect_at_exit(void) {
+  if (layer_lock_is_free_at_exit())
+    KEEPING_ERRNO(commands_collect_finished());
+}
+
+void commands_stop(void) {
+  collect_at_exit();
+  STORE_RELAXED(state.stopped, true);
+}
+
+uint64_t commands_newest(void) {
+  return LOAD_RELAXED(state.newest);
+}
+
+void commands_skip(void) {
+  if (!LOAD_RELAXED(state.unrecorded))
+    return;
+  layer_lock();
+  state.newest_unheld = state.newest;
+  layer_unlock();
+}
+
+/* With the lock held. */
+static void append(struct pending *pending, uint64_t newest_before) {
+  struct queue *queue = pending->queue;
+  uint64_t id = state.newest + 1;
+  STORE_RELAXED(state.newest, id);
+  STORE_RELAXED(state.unrecorded, state.unrecorded + 1);
+  pending->record.fields[COMMAND_ID] = id;
+  pending->record.fields[COMMAND_QUEUE] = queue->id;
+  /* Another thread enqueued meanwhile, so the driver may have the two in the other order. */
+  if (queue->last_command > newest_before)
+    queue->unordered_until = id;
+  queue->last_command = id;
+  pending->previous = queue->last;
+  *(queue->last ? &queue->last->next : &queue->first) = pending;
+  queue->last = pending;
+  if (!queue->active) {
+    queue->active = true;
+    queue->next_active = state.active_queues;
+    state.active_queues = queue;
+  }
+}
+
+/* Keeps memory flat in a program that never waits. Out-of-order queues are searched in full only
+ * when the backlog has doubled, so that the cost per command stays constant. */
+static void poll(bool in_full) {
+  sweep(in_full ? UINT64_MAX : 0);
+  layer_lock();
+  size_t doubled = 2 * state.unrecorded + POLL_EVERY_COMMANDS;
+  state.next_full_poll = in_full ? doubled : MIN(state.next_full_poll, doubled);
+  layer_unlock();
+}
+
+/* A blocking write may return as soon as the driver has copied the data. */
+static bool is_over_on_return(const struct command_record *record) {
+  uint64_t kind = record->fields[COMMAND_KIND];
+  return record->fields[COMMAND_BLOCKING] &&
+         (kind == GTAP_KIND_DEVICE_TO_HOST || kind == GTAP_KIND_MAP);
+}
+
+uint64_t commands_track(struct queue *queue, cl_event event, bool shared,
+                        const struct command_record *record, uint64_t newest_before) {
+  struct pending *pending = malloc(sizeof *pending);
+  if (!pending)
+    return 0;
+  *pending = (struct pending){
+      .queue = queue, .event = event, .pins = 1, .shared = shared, .record = *record};
+  layer_lock();
+  if (shared && !map_put(&state.by_event, (uintptr_t)event, pending)) {
+    layer_unlock();
+    free(pending);
+    return 0;
+  }
+  append(pending, newest_before);
+  command_write_submitted(&pending->record);
+  if (is_over_on_return(record))
+    bound_with_predecessors(pending, end_of(record->enqueue));
+  uint64_t id = id_of(pending);
+  bool poll_due = id % POLL_EVERY_COMMANDS == 0 || record->enqueue.start > state.next_poll_ticks;
+  bool in_full = state.unrecorded > state.next_full_poll || state.unrecorded < LARGEST_BATCH;
+  if (poll_due)
+    state.next_poll_ticks = record->enqueue.start + recorder_ticks_in(POLL_EVERY_NS);
+  bool first = !state.exit_handler_set;
+  state.exit_handler_set = true;
+  layer_unlock();
+
+  /* Registered this late, it runs before the handlers with which the driver shuts down. */
+  if (first)
+    atexit(collect_at_exit);
+  if (poll_due)
+    poll(in_full);
+  return id;
+}

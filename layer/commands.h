@@ -1,0 +1,37 @@
+/* Commands in flight. The layer holds each one's event, and records its times once it is over.
+ *
+ * Whenever the program is about to learn that a command finished, that command and all that it can
+ * have depended on are recorded first. Nothing here ever waits for a device. */
+#pragma once
+
+#include "layer/queues.h"
+#include "recorder/command.h"
+
+/* The id of the newest command. Read it before enqueueing, for commands_track. */
+uint64_t commands_newest(void);
+
+/* Records the submission, and takes over one reference to `event`. `shared` says that the program
+ * has the event too. Returns the command's id, or 0 if memory ran out. */
+uint64_t commands_track(struct queue *queue, cl_event event, bool shared,
+                        const struct command_record *record, uint64_t newest_before);
+/* For a command that is not tracked: the program may yet wait for it. */
+void commands_skip(void);
+
+/* `wait` is the call that proves them over, or NULL. Its end bounds theirs on the timeline. */
+void commands_saw_events_finish(const cl_event *events, size_t count, const struct call *wait);
+void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait);
+void commands_saw_blocking_call_return(uint64_t id);
+/* From a callback, which some drivers run before the event's own status says so. */
+void commands_saw_callback(cl_event event, cl_int status);
+/* Records and releases whatever has finished. */
+void commands_collect_finished(void);
+
+/* While a thread is in a callback for an earlier stage, the driver may hold that event's lock. */
+void commands_suspend_on_thread(bool suspend);
+
+/* Keeps the layer's reference to `event` from being released. NULL if it holds none. */
+struct pending *commands_pin(cl_event event);
+void commands_unpin(struct pending *pending);
+
+/* The loader is going away: collect what can be, then call it no more. */
+void commands_stop(void);

@@ -1,0 +1,14 @@
+/* Describes platforms and devices in the result file, each once. */
+#pragma once
+
+#include "layer/driver.h"
+
+void platforms_found(const cl_platform_id *platforms, cl_uint capacity);
+void devices_found(cl_platform_id platform, cl_device_type type, const cl_device_id *devices,
+                   cl_uint capacity);
+
+/* The device's id in the result file. */
+uint64_t device_id(cl_device_id device);
+
+/* The version in which a platform's devices offer an extension, or 0 if they do not say. */
+cl_version platform_extension_version(cl_platform_id platform, const char *extension);

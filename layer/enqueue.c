@@ -1,0 +1,62 @@
+#include "layer/enqueue.h"
+
+#include "layer/kernels.h"
+#include "recorder/arguments.h"
+
+static bool moves_memory(enum gtap_command_kind kind) {
+  return kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE;
+}
+
+/* Returns false if the user's filters leave the command out. */
+static bool fill_record(struct command_record *record, const struct call *call,
+                        const struct command *command) {
+  if (!call->lane) {
+    selection_count_filtered();
+    return false;
+  }
+  command_record_init(record, call, command->kind);
+  record->fields[COMMAND_BLOCKING] = command->blocking != CL_FALSE;
+  if (moves_memory(command->kind))
+    record->fields[COMMAND_BYTES] = command->bytes;
+  if (command->kind != GTAP_KIND_KERNEL)
+    return true;
+  const struct kernel_name *name = kernel_name_of(command->kernel);
+  if (name)
+    record->fields[COMMAND_KERNEL] = name->id;
+  for (size_t axis = 0; axis < 3; axis++) {
+    record->fields[COMMAND_GLOBAL_SIZE + axis] =
+        item_of(true, command->global_size, command->dimensions, axis);
+    record->fields[COMMAND_LOCAL_SIZE + axis] =
+        item_of(true, command->local_size, command->dimensions, axis);
+  }
+  return kernel_name_takes_launch(name);
+}
+
+/* Returns the command's id. If that is 0, the layer holds no reference to the event any more. */
+static uint64_t track(struct enqueue *enqueue, const struct command *command) {
+  bool shared = enqueue->event != &enqueue->own_event;
+  cl_event event = enqueue->event ? *enqueue->event : NULL;
+  bool referenced = event && !shared;
+  uint64_t id = 0;
+  struct command_record record;
+  if (fill_record(&record, enqueue->call, command)) {
+    struct queue *queue = event ? queue_in_use(command->queue) : NULL;
+    if (queue && shared)
+      referenced = driver.clRetainEvent(event) == CL_SUCCESS;
+    if (queue && referenced)
+      id = commands_track(queue, event, shared, &record, enqueue->newest_before);
+    if (!id)
+      recorder_count_dropped();
+  }
+  if (!id && referenced)
+    driver.clReleaseEvent(event);
+  return id;
+}
+
+void enqueue_succeeded(struct enqueue *enqueue, const struct command *command) {
+  uint64_t id = track(enqueue, command);
+  if (!id)
+    commands_skip();
+  if (command->blocking)
+    commands_saw_blocking_call_return(id ? id : UINT64_MAX);
+}

@@ -1,0 +1,62 @@
+#include "layer/extensions.h"
+
+#include "base/macros.h"
+#include "layer/devices.h"
+#include "layer/lock.h"
+#include "layer/wrappers.h"
+#include "recorder/guest.h"
+
+#include <string.h>
+
+enum { MOST_PLATFORMS = 16 };
+
+static cl_platform_id platform_offering(const char *name, const void *real) {
+  cl_platform_id platforms[MOST_PLATFORMS];
+  cl_uint count = 0;
+  if (driver.clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) == CL_SUCCESS && count == 1)
+    return platforms[0];
+  for (cl_uint at = 0; at < MIN(count, MOST_PLATFORMS); at++)
+    if (platform_extension_version(platforms[at], "cl_khr_command_buffer") &&
+        driver.clGetExtensionFunctionAddressForPlatform(platforms[at], name) == real)
+      return platforms[at];
+  return NULL;
+}
+
+/* A wrong guess would shift the program's arguments, so an unknown revision is left alone. */
+static bool has_layout(cl_platform_id platform, enum extension_layout layout) {
+  cl_version version = platform ? platform_extension_version(platform, "cl_khr_command_buffer") : 0;
+  if (version >= CL_MAKE_VERSION(0, 9, 5))
+    return layout == LAYOUT_REVISED && version <= CL_MAKE_VERSION(0, 9, 8);
+  return layout == LAYOUT_EARLY && version >= CL_MAKE_VERSION(0, 9, 0);
+}
+
+static any_function thunk_for(const struct extension *extension, any_function real) {
+  any_function thunk = NULL;
+  layer_lock();
+  for (size_t slot = 0; !thunk && slot < EXTENSION_SLOTS; slot++) {
+    if (!extension->real[slot])
+      extension->real[slot] = real;
+    if (extension->real[slot] == real)
+      thunk = extension->thunks[slot];
+  }
+  layer_unlock();
+  return thunk;
+}
+
+void *extension_wrap(cl_platform_id platform, const char *name, void *real) {
+  if (!real || !name)
+    return real;
+  for (size_t at = 0; at < wrappers.extension_count; at++) {
+    const struct extension *extension = &wrappers.extensions[at];
+    if (strcmp(extension->name, name) != 0)
+      continue;
+    if (extension->layout != LAYOUT_ANY &&
+        !has_layout(platform ? platform : platform_offering(name, real), extension->layout))
+      continue;
+    any_function thunk = thunk_for(extension, function_at(real));
+    if (thunk)
+      return address_of(thunk);
+  }
+  guest_log("opencl: calls of %s through this pointer are not recorded", name);
+  return real;
+}

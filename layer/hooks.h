@@ -1,0 +1,14 @@
+/* All that the statements in opencl.api may use. */
+#pragma once
+
+#include "layer/builds.h"
+#include "layer/commands.h"
+#include "layer/devices.h"
+#include "layer/enqueue.h"
+#include "layer/events.h"
+#include "layer/extensions.h"
+#include "layer/kernels.h"
+#include "layer/memory.h"
+#include "layer/queues.h"
+#include "recorder/arguments.h"
+#include "recorder/guest.h"

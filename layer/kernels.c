@@ -1,0 +1,49 @@
+#include "layer/kernels.h"
+
+#include "base/map.h"
+#include "layer/lock.h"
+#include "recorder/guest.h"
+
+#include <stdlib.h>
+
+static struct map names_by_handle;
+
+static void forget_handles(void) {
+  map_free(&names_by_handle);
+}
+AFTER_FORK(forget_handles);
+
+void kernel_created(cl_kernel kernel) {
+  layer_lock();
+  map_take(&names_by_handle, (uintptr_t)kernel);
+  layer_unlock();
+}
+
+/* The program need not have asked how many there are. Names are looked up again when needed. */
+void kernels_created(void) {
+  layer_lock();
+  forget_handles();
+  layer_unlock();
+}
+
+const struct kernel_name *kernel_name_of(cl_kernel kernel) {
+  if (!kernel)
+    return kernel_name_intern("(native kernel)");
+  layer_lock();
+  const struct kernel_name *name = map_get(&names_by_handle, (uintptr_t)kernel);
+  layer_unlock();
+  if (name)
+    return name;
+
+  char *text = NULL;
+  size_t size = 0;
+  QUERY_WHOLE(&text, &size, driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+  name = text ? kernel_name_intern(text) : NULL;
+  free(text);
+  if (name) {
+    layer_lock();
+    map_put(&names_by_handle, (uintptr_t)kernel, (void *)name);
+    layer_unlock();
+  }
+  return name;
+}

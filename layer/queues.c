@@ -1,0 +1,223 @@
+#include "layer/queues.h"
+
+#include "base/map.h"
+#include "layer/devices.h"
+#include "layer/lock.h"
+#include "recorder/guest.h"
+#include "recorder/recorder.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_PROPERTY_LIST = 64 };
+
+static struct map queues_by_handle;
+static struct map queues_by_command_buffer;
+static uint64_t last_id;
+
+static void forget_descriptions(void) {
+  MAP_FOR_EACH (entry, &queues_by_handle)
+    ((struct queue *)entry->value)->id = 0;
+}
+AFTER_FORK(forget_descriptions);
+
+struct queue *queue_find(cl_command_queue handle) {
+  return map_get(&queues_by_handle, (uintptr_t)handle);
+}
+
+static struct queue *find_or_add(cl_command_queue handle) {
+  struct queue *queue = queue_find(handle);
+  if (queue || !(queue = calloc(1, sizeof *queue)))
+    return queue;
+  queue->handle = handle;
+  if (map_put(&queues_by_handle, (uintptr_t)handle, queue))
+    return queue;
+  free(queue);
+  return NULL;
+}
+
+/* `original` is the program's property list, of `size` bytes, if the driver got another. */
+static void remember(cl_command_queue handle, bool hidden, bool replaced,
+                     const cl_queue_properties *original, size_t size) {
+  layer_lock();
+  struct queue *queue = find_or_add(handle);
+  if (queue) {
+    free(queue->properties);
+    queue->id = 0;
+    queue->profiling_hidden = hidden;
+    queue->properties_replaced = replaced;
+    queue->properties = size ? malloc(size) : NULL;
+    queue->properties_size = queue->properties ? size : 0;
+    if (queue->properties)
+      memcpy(queue->properties, original, size);
+  }
+  layer_unlock();
+}
+
+static bool needs_profiling(cl_command_queue_properties properties) {
+  return !(properties & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
+}
+
+/* In both constructors a refusal is tried again unchanged, so that any error is the program's own.
+ */
+cl_command_queue queue_create(__typeof__(driver.clCreateCommandQueue) real, cl_context context,
+                              cl_device_id device, cl_command_queue_properties properties,
+                              cl_int *status) {
+  cl_command_queue handle = NULL;
+  if (needs_profiling(properties))
+    handle = real(context, device, properties | CL_QUEUE_PROFILING_ENABLE, status);
+  bool hidden = handle;
+  if (!handle)
+    handle = real(context, device, properties, status);
+  if (handle)
+    KEEPING_ERRNO(remember(handle, hidden, false, NULL, 0));
+  return handle;
+}
+
+/* Copies `original` with profiling on, and gives its size. False if it should stay as it is. */
+static bool add_profiling(const cl_queue_properties *original, cl_queue_properties *changed,
+                          size_t *size) {
+  size_t length = 0;
+  bool has_flags = false;
+  for (; original && original[length]; length += 2) {
+    bool is_flags = original[length] == CL_QUEUE_PROPERTIES;
+    if (length + 5 > LONGEST_PROPERTY_LIST || (is_flags && !needs_profiling(original[length + 1])))
+      return false;
+    changed[length] = original[length];
+    changed[length + 1] = original[length + 1] | (is_flags ? CL_QUEUE_PROFILING_ENABLE : 0);
+    has_flags |= is_flags;
+  }
+  *size = original ? (length + 1) * sizeof *original : 0;
+  if (!has_flags) {
+    changed[length++] = CL_QUEUE_PROPERTIES;
+    changed[length++] = CL_QUEUE_PROFILING_ENABLE;
+  }
+  changed[length] = 0;
+  return true;
+}
+
+cl_command_queue queue_create_with_properties(queue_constructor real, cl_context context,
+                                              cl_device_id device,
+                                              const cl_queue_properties *properties,
+                                              cl_int *status) {
+  cl_queue_properties changed[LONGEST_PROPERTY_LIST];
+  size_t size = 0;
+  cl_command_queue handle = NULL;
+  if (context && add_profiling(properties, changed, &size))
+    handle = real(context, device, changed, status);
+  bool hidden = handle;
+  if (!handle)
+    handle = real(context, device, properties, status);
+  if (handle)
+    KEEPING_ERRNO(remember(handle, hidden, hidden, properties, hidden ? size : 0));
+  return handle;
+}
+
+bool queue_hides_profiling(cl_command_queue handle) {
+  layer_lock();
+  const struct queue *queue = queue_find(handle);
+  bool hidden = queue && queue->profiling_hidden;
+  layer_unlock();
+  return hidden;
+}
+
+/* False if the driver's own answer is the right one. */
+static bool answer_properties(cl_command_queue handle, size_t size, void *value,
+                              size_t *size_needed, cl_int *status) {
+  layer_lock();
+  const struct queue *queue = queue_find(handle);
+  bool replaced = queue && queue->properties_replaced;
+  if (replaced) {
+    *status = value && size < queue->properties_size ? CL_INVALID_VALUE : CL_SUCCESS;
+    if (*status == CL_SUCCESS && value && queue->properties)
+      memcpy(value, queue->properties, queue->properties_size);
+    if (*status == CL_SUCCESS && size_needed)
+      *size_needed = queue->properties_size;
+  }
+  layer_unlock();
+  return replaced;
+}
+
+cl_int queue_get_info(__typeof__(driver.clGetCommandQueueInfo) real, cl_command_queue handle,
+                      cl_command_queue_info name, size_t size, void *value, size_t *size_needed) {
+  cl_int status = CL_SUCCESS;
+  /* A driver before OpenCL 3.0 must go on refusing this query. */
+  if (name == CL_QUEUE_PROPERTIES_ARRAY &&
+      real(handle, name, 0, NULL, &(size_t){0}) == CL_SUCCESS &&
+      answer_properties(handle, size, value, size_needed, &status))
+    return status;
+  status = real(handle, name, size, value, size_needed);
+  if (status == CL_SUCCESS && name == CL_QUEUE_PROPERTIES && value && queue_hides_profiling(handle))
+    *(uint8_t *)value &= (uint8_t)~CL_QUEUE_PROFILING_ENABLE;
+  return status;
+}
+
+cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
+                          cl_command_queue handle, cl_command_queue_properties properties,
+                          cl_bool enable, cl_command_queue_properties *old_properties) {
+  const cl_command_queue_properties profiling = CL_QUEUE_PROFILING_ENABLE;
+  cl_int status =
+      real(handle, enable ? properties : properties & ~profiling, enable, old_properties);
+  if (status != CL_SUCCESS)
+    return status;
+  layer_lock();
+  struct queue *queue = queue_find(handle);
+  if (queue && queue->profiling_hidden && old_properties)
+    *old_properties &= ~profiling;
+  if (queue && properties & profiling)
+    queue->profiling_hidden = !enable;
+  if (queue && properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    queue->out_of_order |= enable;
+  layer_unlock();
+  return status;
+}
+
+static struct queue *describe(cl_command_queue handle) {
+  cl_device_id device = NULL;
+  cl_context context = NULL;
+  cl_command_queue_properties properties = 0;
+  driver.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+  driver.clGetCommandQueueInfo(handle, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+  driver.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+  struct field fields[QUEUE_FIELDS] = {
+      [QUEUE_HANDLE] = number_field((uintptr_t)handle),
+      [QUEUE_DEVICE] = number_field(device ? device_id(device) : GTAP_UNKNOWN),
+      [QUEUE_CONTEXT] = number_field((uintptr_t)context),
+      [QUEUE_OUT_OF_ORDER] = number_field(!!(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)),
+  };
+  layer_lock();
+  struct queue *queue = find_or_add(handle);
+  if (queue && !queue->id) {
+    queue->id = ++last_id;
+    /* Commands of an earlier queue with this handle may still be on its list. */
+    queue->out_of_order = fields[QUEUE_OUT_OF_ORDER].number || queue->first;
+    fields[QUEUE_ID] = number_field(queue->id);
+    recorder_describe(GTAP_QUEUE, fields, COUNT_OF(fields));
+  }
+  layer_unlock();
+  return queue;
+}
+
+struct queue *queue_in_use(cl_command_queue handle) {
+  layer_lock();
+  struct queue *queue = queue_find(handle);
+  bool described = queue && queue->id;
+  layer_unlock();
+  return described || !handle ? queue : describe(handle);
+}
+
+void command_buffer_created(const void *commands, const cl_command_queue *queues) {
+  layer_lock();
+  if (queues)
+    map_put(&queues_by_command_buffer, (uintptr_t)commands, queues[0]);
+  layer_unlock();
+}
+
+cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
+                                      cl_uint count) {
+  if (queues && count)
+    return queues[0];
+  layer_lock();
+  cl_command_queue handle = map_get(&queues_by_command_buffer, (uintptr_t)commands);
+  layer_unlock();
+  return handle;
+}

@@ -1,0 +1,54 @@
+/* Command queues. Each gets profiling turned on, and the program is never shown that. */
+#pragma once
+
+#include "layer/driver.h"
+
+#include <stdbool.h>
+
+struct pending;
+
+/* One per handle value, never freed: events can outlive their queue, and drivers reuse handles.
+ * The layer's lock guards every field. */
+struct queue {
+  cl_command_queue handle;
+  uint64_t id; /* 0 until described in the result file */
+  bool out_of_order;
+  bool profiling_hidden;
+  bool properties_replaced;
+  cl_queue_properties *properties; /* as the program gave them */
+  size_t properties_size;
+
+  /* Commands in flight, which commands.c manages. */
+  struct pending *first;
+  struct pending *last;
+  struct queue *next_active;
+  bool active;
+  uint64_t last_command;
+  uint64_t unordered_until;
+};
+
+typedef cl_command_queue (*queue_constructor)(cl_context, cl_device_id, const cl_queue_properties *,
+                                              cl_int *);
+
+cl_command_queue queue_create(__typeof__(driver.clCreateCommandQueue) real, cl_context context,
+                              cl_device_id device, cl_command_queue_properties properties,
+                              cl_int *status);
+cl_command_queue queue_create_with_properties(queue_constructor real, cl_context context,
+                                              cl_device_id device,
+                                              const cl_queue_properties *properties,
+                                              cl_int *status);
+cl_int queue_get_info(__typeof__(driver.clGetCommandQueueInfo) real, cl_command_queue handle,
+                      cl_command_queue_info name, size_t size, void *value, size_t *size_needed);
+cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
+                          cl_command_queue handle, cl_command_queue_properties properties,
+                          cl_bool enable, cl_command_queue_properties *old_properties);
+
+/* With the lock held. NULL for a handle never seen. */
+struct queue *queue_find(cl_command_queue handle);
+/* Without the lock. Describes a valid queue on first use. NULL if memory runs out. */
+struct queue *queue_in_use(cl_command_queue handle);
+bool queue_hides_profiling(cl_command_queue handle);
+
+void command_buffer_created(const void *commands, const cl_command_queue *queues);
+cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
+                                      cl_uint count);
