@@ -1,0 +1,109 @@
+/* Turns a chunk's bytes back into records. recorder/encode.h is the inverse. */
+#pragma once
+
+#include "base/macros.h"
+#include "recorder/codec.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* The bytes to decode must be followed by this many readable ones. */
+enum { DECODE_PADDING = 384 };
+
+struct slice {
+  const char *bytes; /* NULL if there is no text */
+  size_t length;
+};
+
+/* Valid until the next record is decoded. */
+struct record {
+  uint32_t type;
+  uint64_t start;
+  uint64_t duration;
+  const uint64_t *fields; /* CODEC_MAX_FIELDS of them */
+  uint32_t text_mask;
+  struct slice texts[CODEC_MAX_FIELDS];
+};
+
+struct decoder {
+  const uint8_t *at;
+  const uint8_t *end;
+  struct codec codec;
+};
+
+static inline struct slice record_text(const struct record *record, size_t field) {
+  return record->text_mask >> field & 1 ? record->texts[field] : (struct slice){0};
+}
+
+static inline void decoder_start(struct decoder *decoder, const uint8_t *bytes, size_t length,
+                                 uint64_t time) {
+  decoder->at = bytes;
+  decoder->end = bytes + length;
+  codec_reset(&decoder->codec, time);
+}
+
+static inline uint64_t decode_varint(const uint8_t **at) {
+  uint64_t number = 0;
+  for (unsigned shift = 0; shift < 64; shift += 7) {
+    uint8_t byte = *(*at)++;
+    number |= (uint64_t)(byte & 0x7f) << shift;
+    if (byte < 0x80)
+      break;
+  }
+  return number;
+}
+
+static inline uint64_t decode_number(struct codec *codec, uint8_t code, const uint8_t **at,
+                                     uint64_t previous) {
+  if (code < CODE_RECENT)
+    return code;
+  if (code < CODE_BYTES)
+    return codec->recent[code - CODE_RECENT];
+  unsigned last_byte = code & 7U;
+  uint64_t value = 0;
+  memcpy(&value, *at, sizeof value);
+  *at += last_byte + 1;
+  value &= UINT64_MAX >> (56 - 8 * last_byte);
+  value ^= code & CODE_XOR_BIT ? previous : 0;
+  if (value >= CODEC_SMALLEST_RECENT)
+    codec->recent[codec_recent_slot(value)] = value;
+  return value;
+}
+
+/* False at the end, and at a record that is cut or malformed; `at` then stays short of `end`. */
+static inline bool decode_record(struct decoder *decoder, struct record *record) {
+  const uint8_t *at = decoder->at;
+  if (at >= decoder->end)
+    return false;
+  struct codec *codec = &decoder->codec;
+  uint64_t type = decode_varint(&at);
+  record->start = codec->time += (uint64_t)gtap_to_signed(decode_varint(&at));
+  record->duration = decode_varint(&at);
+  uint64_t changed = decode_varint(&at);
+  if (UNLIKELY(!type || (type | changed) > UINT32_MAX))
+    return false;
+  record->type = (uint32_t)type;
+  record->text_mask = 0;
+  uint64_t *row = codec_row(codec, record->type);
+  record->fields = row;
+  for (; changed; changed &= changed - 1) {
+    int field = __builtin_ctzll(changed);
+    uint8_t code = *at++;
+    if (code < CODE_TEXT) {
+      row[field] = decode_number(codec, code, &at, row[field]);
+      continue;
+    }
+    uint64_t length = decode_varint(&at);
+    if (code != CODE_TEXT || at > decoder->end ||
+        length > MIN((size_t)(decoder->end - at), CODEC_MAX_TEXT))
+      return false;
+    record->texts[field] = (struct slice){(const char *)at, length};
+    record->text_mask |= 1U << field;
+    row[field] = GTAP_UNKNOWN;
+    at += length;
+  }
+  if (UNLIKELY(at > decoder->end))
+    return false;
+  decoder->at = at;
+  return true;
+}

@@ -1,0 +1,19 @@
+/* Short phrases for the things in a profile. Each returns a new string. */
+#pragma once
+
+#include "merge/totals.h"
+
+/* "process 4121 (solver)", with its rank if it has one. */
+char *describe_process(const struct process *process);
+/* "clCreateKernel returned CL_INVALID_KERNEL_NAME", with the count if it is above one. */
+char *describe_failure(const struct failure *failure);
+char *describe_status(const struct api *api, int64_t status);
+/* "kernel stencil" or "host_to_device of 4.00 KiB". */
+char *describe_command(const struct command_event *command);
+/* "1,200 kernels". */
+char *describe_count(uint64_t count, const char *one, const char *many);
+/* What sets a row apart under the grouping, or NULL. */
+char *describe_group(const struct row_key *key);
+
+/* The first failing calls of the run, as evidence. */
+void add_failures(struct diagnosis *diagnosis, const struct totals *totals);

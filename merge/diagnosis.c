@@ -1,0 +1,91 @@
+#include "merge/diagnosis.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static char *fill_in(const char *template, const char *const *details) {
+  size_t count = 0;
+  while (details[count])
+    count++;
+  struct text text = {0};
+  for (const char *at = template; *at; at++) {
+    size_t number = (size_t)(at[1] - '0');
+    if (*at == '{' && number < count && at[2] == '}') {
+      text_add(&text, "%s", details[number]);
+      at += 2;
+    } else {
+      text_add_bytes(&text, at, 1);
+    }
+  }
+  return text_take(&text);
+}
+
+struct diagnosis *diagnoses_add(struct diagnoses *list, enum situation situation,
+                                const char *const *details) {
+  const struct situation_text *text = &situations[situation];
+  APPEND(*list, (struct diagnosis){.code = must(strdup(text->code)),
+                                   .message = fill_in(text->message, details),
+                                   .remedy = fill_in(text->remedy, details)});
+  return &list->items[list->count - 1];
+}
+
+void diagnoses_add_stored(struct diagnoses *list, const char *code, const char *message,
+                          const char *remedy, const char *evidence) {
+  FOR_EACH (known, *list)
+    if (strcmp(known->code, code) == 0 && strcmp(known->message, message) == 0)
+      return;
+  APPEND(*list, (struct diagnosis){.code = must(strdup(code)),
+                                   .message = must(strdup(message)),
+                                   .remedy = must(strdup(remedy))});
+  if (evidence)
+    diagnosis_add_lines(&list->items[list->count - 1], evidence, SIZE_MAX);
+}
+
+char *diagnosis_join_evidence(const struct diagnosis *diagnosis) {
+  struct text text = {0};
+  FOR_EACH (line, diagnosis->evidence) {
+    text_separate(&text, "\n");
+    text_add(&text, "%s", *line);
+  }
+  return text_take(&text);
+}
+
+void diagnosis_add_evidence(struct diagnosis *diagnosis, const char *format, ...) {
+  char *line = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&line, format, arguments);
+  va_end(arguments);
+  APPEND(diagnosis->evidence, must(length < 0 ? NULL : line));
+}
+
+void diagnosis_add_lines(struct diagnosis *diagnosis, const char *lines, size_t most) {
+  for (size_t added = 0; *(lines += strspn(lines, "\r\n")); added++) {
+    if (added == most) {
+      diagnosis_add_evidence(diagnosis, "...");
+      return;
+    }
+    size_t length = strcspn(lines, "\r\n");
+    diagnosis_add_evidence(diagnosis, "%.*s", (int)length, lines);
+    lines += length;
+  }
+}
+
+bool diagnoses_include(const struct diagnoses *list, enum situation situation) {
+  FOR_EACH (diagnosis, *list)
+    if (strcmp(diagnosis->code, situations[situation].code) == 0)
+      return true;
+  return false;
+}
+
+void diagnoses_free(struct diagnoses *list) {
+  FOR_EACH (diagnosis, *list) {
+    free(diagnosis->code);
+    free(diagnosis->message);
+    free(diagnosis->remedy);
+    strings_free(&diagnosis->evidence);
+  }
+  free(list->items);
+  *list = (struct diagnoses){0};
+}

@@ -1,0 +1,25 @@
+/* Statistics over durations. Percentiles come from fixed integer buckets, so they do not depend on
+ * the order of the durations, and are within 0.4% of the exact ones. A zeroed struct is empty. */
+#pragma once
+
+#include "support/alloc.h"
+
+#include <stdint.h>
+
+struct bucket {
+  uint32_t number;
+  uint64_t count;
+};
+
+struct durations {
+  uint64_t count;
+  uint64_t total;
+  uint64_t min;
+  uint64_t max;
+  ARRAY(struct bucket) buckets; /* only those in use, in order */
+};
+
+void durations_add(struct durations *durations, uint64_t ns);
+/* The least duration that `percent` of them do not exceed. */
+uint64_t durations_percentile(const struct durations *durations, unsigned percent);
+void durations_free(struct durations *durations);

@@ -1,0 +1,167 @@
+#include "merge/metadata.h"
+
+#include "base/files.h"
+#include "merge/timeline.h"
+
+/* From the C++ runtime, whose header is not C. */
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status); // NOLINT
+
+struct loading {
+  struct profile *profile;
+  struct source *source;
+  struct api *api;
+  struct map platforms;
+  struct map devices;
+  struct record record;
+};
+
+static const char *text_of(struct loading *loading, size_t field) {
+  return intern_field(&loading->profile->strings, &loading->record, field);
+}
+
+static void take_process(struct loading *loading) {
+  struct source *source = loading->source;
+  source->executable = text_of(loading, PROCESS_EXECUTABLE);
+  source->directory = text_of(loading, PROCESS_DIRECTORY);
+  source->rank = loading->record.fields[PROCESS_RANK];
+  source->ranks = loading->record.fields[PROCESS_RANKS];
+}
+
+static void take_platform(struct loading *loading) {
+  struct platform key = {loading->source->collector, text_of(loading, PLATFORM_NAME),
+                         text_of(loading, PLATFORM_VENDOR), text_of(loading, PLATFORM_VERSION)};
+  map_put(&loading->platforms, loading->record.fields[PLATFORM_ID],
+          index_entry(&loading->profile->platforms, &key, sizeof key, sizeof key));
+}
+
+static void take_device(struct loading *loading) {
+  struct profile *profile = loading->profile;
+  const uint64_t *fields = loading->record.fields;
+  struct device described = {
+      .key = {loading->source->machine, text_of(loading, DEVICE_UUID)},
+      .number = profile->devices.entries.count,
+      .host = loading->source->host,
+      .platform = map_get(&loading->platforms, fields[DEVICE_PLATFORM]),
+      .name = text_of(loading, DEVICE_NAME),
+      .vendor = text_of(loading, DEVICE_VENDOR),
+      .driver = text_of(loading, DEVICE_DRIVER),
+      .type = text_of(loading, DEVICE_TYPE),
+      .uuid = text_of(loading, DEVICE_UUID),
+      .pci_address = text_of(loading, DEVICE_PCI_ADDRESS),
+      .compute_units = fields[DEVICE_COMPUTE_UNITS],
+      .memory = fields[DEVICE_MEMORY],
+  };
+  if (!described.key.identity)
+    described.key.identity = described.pci_address;
+  if (!described.key.identity) {
+    OWNED char *names =
+        format_text("%s\n%s", or_unknown(described.platform ? described.platform->name : NULL),
+                    or_unknown(described.name));
+    described.key.identity = intern(&profile->strings, names);
+  }
+  struct device *device =
+      index_entry(&profile->devices, &described.key, sizeof described.key, sizeof described);
+  if (!device->host)
+    *device = described;
+  map_put(&loading->devices, fields[DEVICE_ID], device);
+}
+
+static void take_queue(struct loading *loading) {
+  const uint64_t *fields = loading->record.fields;
+  struct queue *queue = NEW(struct queue);
+  *queue = (struct queue){fields[QUEUE_ID], map_get(&loading->devices, fields[QUEUE_DEVICE])};
+  free(map_take(&loading->source->queues, queue->id));
+  if (!map_put(&loading->source->queues, queue->id, queue))
+    free(queue);
+}
+
+static void take_kernel(struct loading *loading) {
+  static const char descriptor_suffix[] = ".kd";
+  const char *symbol = text_of(loading, KERNEL_NAME);
+  if (!symbol)
+    return;
+  size_t length =
+      strlen(symbol) - (ends_with(symbol, descriptor_suffix) ? strlen(descriptor_suffix) : 0);
+  OWNED char *bare = must(strndup(symbol, length));
+  /* Without the prefix, a kernel called "f" would come back as "float". */
+  OWNED char *demangled =
+      starts_with(bare, "_Z") ? __cxa_demangle(bare, NULL, NULL, &(int){0}) : NULL;
+  map_put(&loading->source->kernels, loading->record.fields[KERNEL_ID],
+          (void *)intern(&loading->profile->strings, demangled ? demangled : bare));
+}
+
+static void take_exit(struct loading *loading) {
+  const struct record *record = &loading->record;
+  struct ending ending = {
+      record->fields[EXIT_PID], record->fields[EXIT_STATUS], record->fields[EXIT_SIGNAL],
+      timeline_duration(loading->source, record->duration), record->fields[EXIT_ORPHAN] == 1};
+  APPEND(loading->source->endings, ending);
+}
+
+static void take_diagnosis(struct loading *loading) {
+  diagnoses_add_stored(&loading->source->diagnoses, or_unknown(text_of(loading, DIAGNOSIS_CODE)),
+                       or_unknown(text_of(loading, DIAGNOSIS_MESSAGE)),
+                       or_unknown(text_of(loading, DIAGNOSIS_REMEDY)),
+                       text_of(loading, DIAGNOSIS_EVIDENCE));
+}
+
+static struct pair pair_of(struct loading *loading, size_t name, size_t text) {
+  return (struct pair){or_unknown(text_of(loading, name)), or_unknown(text_of(loading, text))};
+}
+
+static void take_record(struct loading *loading) {
+  struct source *source = loading->source;
+  switch (loading->record.type) {
+  case GTAP_PROCESS:
+    take_process(loading);
+    break;
+  case GTAP_ARGUMENT:
+    strings_add(&source->arguments, or_unknown(text_of(loading, ARGUMENT_TEXT)));
+    break;
+  case GTAP_SETTING:
+    APPEND(source->settings, pair_of(loading, SETTING_NAME, SETTING_VALUE));
+    break;
+  case GTAP_NOTE:
+    APPEND(source->notes, pair_of(loading, NOTE_TOPIC, NOTE_TEXT));
+    break;
+  case GTAP_FUNCTION:
+  case GTAP_CONSTANT:
+    api_add(loading->api, &loading->profile->strings, &loading->record);
+    break;
+  case GTAP_PLATFORM:
+    take_platform(loading);
+    break;
+  case GTAP_DEVICE:
+    take_device(loading);
+    break;
+  case GTAP_QUEUE:
+    take_queue(loading);
+    break;
+  case GTAP_KERNEL:
+    take_kernel(loading);
+    break;
+  case GTAP_EXIT:
+    take_exit(loading);
+    break;
+  case GTAP_DIAGNOSIS:
+    take_diagnosis(loading);
+    break;
+  default: /* from a newer minor version */
+    break;
+  }
+}
+
+void metadata_load(struct profile *profile, struct source *source, struct reader *reader) {
+  struct loading loading = {.profile = profile, .source = source, .api = NEW(struct api)};
+  source->rank = source->ranks = GTAP_UNKNOWN;
+  FOR_EACH (chunk, source->chunks) {
+    if (chunk->header.kind != GTAP_CHUNK_METADATA)
+      continue;
+    reader_load(reader, chunk);
+    while (reader_next(reader, &loading.record))
+      take_record(&loading);
+  }
+  source->api = api_share(&profile->apis, loading.api);
+  map_free(&loading.platforms);
+  map_free(&loading.devices);
+}

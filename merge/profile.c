@@ -1,0 +1,144 @@
+#include "merge/profile.h"
+
+#include "base/procfs.h"
+#include "merge/inputs.h"
+#include "merge/metadata.h"
+#include "merge/timeline.h"
+
+static int compare_sources(const void *left, const void *right) {
+  const struct gtap_header *a = &(*(struct source *const *)left)->header;
+  const struct gtap_header *b = &(*(struct source *const *)right)->header;
+  int by_time = COMPARE(a->base_wall_ns, b->base_wall_ns);
+  return by_time ? by_time : memcmp(a->id, b->id, sizeof a->id);
+}
+
+static int compare_chunks(const void *left, const void *right) {
+  return COMPARE(((const struct chunk *)left)->header.sequence,
+                 ((const struct chunk *)right)->header.sequence);
+}
+
+static bool is_better_copy(struct reader *reader, struct chunk *copy, struct chunk *kept) {
+  reader_load(reader, kept);
+  size_t kept_length = reader->payload.count;
+  reader_load(reader, copy);
+  if (reader->payload.count != kept_length)
+    return reader->payload.count > kept_length;
+  return copy->header.committed != kept->header.committed
+             ? copy->header.committed > kept->header.committed
+             : copy->header.call_start > kept->header.call_start;
+}
+
+/* A chunk that is in several inputs counts once, in its fullest intact copy. */
+static void drop_repeated_chunks(struct source *source, struct reader *reader) {
+  SORT(source->chunks, compare_chunks);
+  size_t kept = 0;
+  FOR_EACH (chunk, source->chunks) {
+    struct chunk *last = kept ? &source->chunks.items[kept - 1] : NULL;
+    if (!last || last->header.sequence != chunk->header.sequence)
+      source->chunks.items[kept++] = *chunk;
+    else if (is_better_copy(reader, chunk, last))
+      *last = *chunk;
+  }
+  source->chunks.count = kept;
+}
+
+static void join_process(struct profile *profile, struct source *source) {
+  const struct gtap_header *header = &source->header;
+  struct process_key key = {source->machine, header->pid_namespace, header->pid,
+                            header->process_start};
+  /* Without /proc, equal ids prove nothing: each file is then a process of its own. */
+  if (!header->process_start)
+    memcpy(&key.start, header->id, sizeof key.start);
+  size_t known = profile->processes.entries.count;
+  struct process *process = index_entry(&profile->processes, &key, sizeof key, sizeof *process);
+  if (!process->latest)
+    process->number = known;
+  process->latest = source;
+  APPEND(process->sources, source);
+  source->process = process;
+}
+
+static void find_states(struct profile *profile) {
+  uint8_t boot_id[16];
+  procfs_boot_id(boot_id);
+  uint64_t pid_namespace = procfs_pid_namespace();
+  FOR_EACH (entry, profile->processes.entries) {
+    struct process *process = *entry;
+    const struct gtap_header *header = &process->latest->header;
+    struct process_stat stat;
+    if (header->closed_ticks)
+      process->state = PROCESS_CLOSED;
+    else if (memcmp(header->boot_id, boot_id, sizeof boot_id) == 0 &&
+             header->pid_namespace == pid_namespace && header->pid &&
+             procfs_stat((pid_t)header->pid, &stat) && stat.start_time == header->process_start &&
+             stat.state != 'Z')
+      process->state = PROCESS_RUNNING;
+    else
+      process->state = PROCESS_UNCLOSED;
+  }
+}
+
+bool profile_open(struct profile *profile, const struct strings *inputs, const char *run) {
+  *profile = (struct profile){0};
+  FOR_EACH (path, *inputs)
+    strings_add(&profile->inputs, *path);
+  if (!inputs_gather(profile, run))
+    return false;
+  SORT(profile->sources, compare_sources);
+  timeline_align(profile);
+  struct reader *reader = reader_create();
+  FOR_EACH (source, profile->sources) {
+    drop_repeated_chunks(*source, reader);
+    metadata_load(profile, *source, reader);
+    if (!(*source)->is_launcher)
+      join_process(profile, *source);
+  }
+  reader_destroy(reader);
+  find_states(profile);
+  return true;
+}
+
+static void free_source(struct source *source) {
+  free(source->chunks.items);
+  strings_free(&source->arguments);
+  map_free(&source->kernels);
+  map_free_with_values(&source->queues);
+  free(source->settings.items);
+  free(source->notes.items);
+  free(source->endings.items);
+  diagnoses_free(&source->diagnoses);
+}
+
+void profile_close(struct profile *profile) {
+  FOR_EACH (source, profile->source_index.entries)
+    free_source(*source);
+  FOR_EACH (process, profile->processes.entries)
+    free(((struct process *)*process)->sources.items);
+  struct index *indexes[] = {&profile->source_index, &profile->machines, &profile->processes,
+                             &profile->platforms,    &profile->devices,  &profile->strings};
+  for (size_t at = 0; at < COUNT_OF(indexes); at++)
+    index_free(indexes[at]);
+  api_free_shared(&profile->apis);
+  free(profile->sources.items);
+  free(profile->flaws.items);
+  free(profile->unwritten.items);
+  strings_free(&profile->inputs);
+  strings_free(&profile->runs);
+  strings_free(&profile->other_runs);
+  free(profile->error);
+}
+
+const char *source_setting(const struct source *source, const char *name) {
+  FOR_EACH (setting, source->settings)
+    if (strcmp(setting->name, name) == 0)
+      return setting->text;
+  return NULL;
+}
+
+uint64_t source_lost_chunks(const struct source *source) {
+  uint64_t damaged = 0;
+  FOR_EACH (chunk, source->chunks)
+    damaged += chunk->damaged;
+  uint64_t accounted = source->chunks.count + source->header.overwritten_chunks;
+  return damaged + (source->header.chunks > accounted ? source->header.chunks - accounted : 0);
+}

@@ -1,0 +1,158 @@
+/* A set of result files, opened as one profile. Metadata is in memory; events stay on disk.
+ * Strings are interned, and NULL where unknown. Numbers are GTAP_UNKNOWN where unknown. */
+#pragma once
+
+#include "base/map.h"
+#include "merge/api.h"
+#include "merge/diagnosis.h"
+#include "recorder/format.h"
+#include "support/index.h"
+
+/* The run of files that were recorded with neither the launcher nor a job id. */
+#define MANUAL_RUN "manual"
+
+struct chunk {
+  struct gtap_chunk header;
+  const char *path;
+  uint64_t offset;    /* of its header */
+  uint32_t available; /* bytes after the header that the file really has */
+  bool damaged;
+  struct source *source;
+};
+
+struct platform {
+  const char *backend;
+  const char *name;
+  const char *vendor;
+  const char *version;
+};
+
+struct device {
+  struct device_key {
+    const struct machine *machine;
+    const char *identity; /* its UUID, else its PCI address, else its platform and name */
+  } key;
+  size_t number;
+  const char *host;
+  const struct platform *platform;
+  const char *name;
+  const char *vendor;
+  const char *driver;
+  const char *type;
+  const char *uuid;
+  const char *pci_address;
+  uint64_t compute_units;
+  uint64_t memory;
+};
+
+struct queue {
+  uint64_t id;
+  const struct device *device;
+};
+
+/* One boot of one kernel. Its containers share clocks and devices, whatever their host names. */
+struct machine {
+  struct machine_key {
+    uint8_t boot_id[16];
+    const char *host; /* only if the boot id is unknown */
+  } key;
+  size_t number;
+  uint64_t wall_offset; /* CLOCK_REALTIME less CLOCK_MONOTONIC_RAW */
+};
+
+enum process_state { PROCESS_CLOSED, PROCESS_RUNNING, PROCESS_UNCLOSED };
+
+struct process {
+  struct process_key {
+    const struct machine *machine;
+    uint64_t pid_namespace;
+    uint64_t pid;
+    uint64_t start;
+  } key;
+  size_t number;
+  enum process_state state;
+  const struct source *latest; /* after an exec, the new program's */
+  ARRAY(const struct source *) sources;
+};
+
+struct pair {
+  const char *name;
+  const char *text;
+};
+
+struct ending {
+  uint64_t pid;
+  uint64_t status;
+  uint64_t signal;
+  uint64_t wall_ns;
+  bool orphan;
+};
+
+/* What one collector, or the launcher, wrote in one process. */
+struct source {
+  uint8_t id[16];
+  struct gtap_header header;
+  const char *path;
+  const char *collector;
+  const char *host;
+  const char *run;
+  bool is_launcher;
+  bool wanted;
+  ARRAY(struct chunk) chunks;
+  const struct machine *machine;
+  struct process *process; /* NULL for a launcher */
+  int64_t base_ns;         /* header.base_ticks, on the profile's timeline */
+
+  struct strings arguments;
+  const char *executable;
+  const char *directory;
+  uint64_t rank;
+  uint64_t ranks;
+  const struct api *api;
+  struct map kernels; /* names, by id */
+  struct map queues;
+  ARRAY(struct pair) settings;
+  ARRAY(struct pair) notes;
+  ARRAY(struct ending) endings;
+  struct diagnoses diagnoses;
+};
+
+/* An input that could not be read whole. */
+struct flaw {
+  const char *path;
+  const char *problem;
+};
+
+/* A process whose result file had no room for even a header. */
+struct unwritten {
+  const char *run;
+  uint64_t pid;
+  int error;
+};
+
+struct profile {
+  struct index strings;
+  struct index source_index;
+  ARRAY(struct source *) sources; /* the wanted ones, oldest first */
+  struct index machines;
+  struct index processes;
+  struct index platforms;
+  struct index devices;
+  struct map apis;
+  ARRAY(struct flaw) flaws;
+  ARRAY(struct unwritten) unwritten;
+  struct strings inputs;
+  struct strings runs;
+  struct strings other_runs; /* present in a directory, and left out */
+  uint64_t origin_wall_ns;   /* time 0 of the timeline */
+  char *error;
+};
+
+/* `run` is a run's id, "all", or NULL for each directory's latest. On failure, sets `error`.
+ * Close the profile either way. */
+bool profile_open(struct profile *profile, const struct strings *inputs, const char *run);
+void profile_close(struct profile *profile);
+
+const char *source_setting(const struct source *source, const char *name);
+/* Chunks that the header promises and no input holds intact. */
+uint64_t source_lost_chunks(const struct source *source);

@@ -1,0 +1,17 @@
+/* Finds the sources and chunks in a file by their headers, without reading any record. */
+#pragma once
+
+#include "merge/profile.h"
+
+enum file_kind { FILE_OTHER, FILE_RESULT, FILE_MERGED };
+enum file_kind file_kind_of(const char *path);
+
+struct source_list {
+  struct source **items;
+  size_t count;
+  size_t capacity;
+};
+
+/* Adds what `path` holds to the profile, and its sources to `found`. Damage becomes a flaw.
+ * Returns false, and sets the profile's error, only for a newer major version. */
+bool scan_file(struct profile *profile, const char *path, struct source_list *found);

@@ -1,0 +1,156 @@
+/* Every diagnosis: its code, its cause and its remedy. Each code has a section in
+ * docs/troubleshooting.md. */
+#include "merge/diagnosis.h"
+
+/* clang-format off */
+const struct situation_text situations[SITUATION_COUNT] = {
+  [COMMAND_NOT_ON_PATH] = {"command-not-found",
+    "{0} is in no directory of PATH.",
+    "Check its spelling, or give its path{1}."},
+  [COMMAND_NOT_THERE] = {"command-not-found",
+    "{0} does not exist.",
+    "Check the path. A relative one starts from {1}."},
+  [NOT_EXECUTABLE] = {"not-executable",
+    "{0} cannot be run: {1}.",
+    "{2}."},
+  [MISSING_LIBRARY] = {"missing-library",
+    "{0} could not start: the dynamic linker cannot find {1}.",
+    "Install it, or add its directory to LD_LIBRARY_PATH. `ldd {0}` lists what the program needs."},
+
+  [NO_GPU_API] = {"no-gpu-api",
+    "{0} ran, and no OpenCL, HSA or CUDA runtime was seen in it or in its children. A child that "
+    "lived under 50 ms can be missed, and so can work handed to a daemon or another host.",
+    "Check that the program takes its GPU path with these arguments. `gputap doctor` shows "
+    "whether a runtime works here."},
+  [RUNTIME_NEVER_CALLED] = {"no-gpu-api",
+    "{0} has the OpenCL loader {1}, which works here and did not load gputap. Most likely the "
+    "program never called it. Less likely, it changed OPENCL_LAYERS or the driver variables first.",
+    "Check that the program takes its GPU path with these arguments."},
+
+  [API_NOT_CHOSEN] = {"all-filtered",
+    "{0} uses {1}, which the option `apis` leaves out.",
+    "Add {1} to --apis, or drop that option."},
+  [COLLECTOR_NOT_BUILT] = {"collector-not-loaded",
+    "{0} uses {1}, and this gputap has no {2}.",
+    "`gputap doctor` lists the collectors that this build has."},
+  [ENVIRONMENT_LOST] = {"collector-not-loaded",
+    "{0} loaded OpenCL, but gputap was no longer in its OPENCL_LAYERS. sudo, `env -i` and scripts "
+    "that set the variable all drop it.",
+    "Start gputap after that point, directly round the program: {1}"},
+  [PRIVILEGED_PROCESS] = {"collector-not-loaded",
+    "{0} runs with raised privileges (setuid, setgid, sudo or file capabilities). gputap does not "
+    "record in such a process, and may not see whether it used a GPU.",
+    "Give gputap the privileges instead: {1}"},
+  [COLLECTOR_SILENT] = {"collector-not-loaded",
+    "{0} used OpenCL and left no result file. {1}",
+    "Run again with --log to hear from the collector, and run `gputap doctor` in the same environment."},
+  [CALLS_UNSEEN] = {"collector-not-loaded",
+    "gputap could not record {1}, in {0}.",
+    "Make the program and its plug-ins use one copy of the library."},
+  [LOADER_WITHOUT_LAYERS] = {"loader-without-layers",
+    "{0} loaded {1}, which cannot load layers.",
+    "{2}"},
+  [LOADER_BUNDLED] = {"loader-without-layers",
+    "{0} loaded {1}, which cannot load layers. {2}, so --opencl-loader cannot replace it.",
+    "{3}"},
+
+  [NO_DRIVER_REGISTERED] = {"no-platform",
+    "{0} needs OpenCL, and no driver is registered: {1} holds no .icd file.",
+    "Install your device's OpenCL driver, or pocl-opencl-icd to run on the CPU. In a container, "
+    "the .icd file and its library must both be inside."},
+  [DRIVERS_UNUSABLE] = {"no-platform",
+    "{0} needs OpenCL, and no registered driver gives a platform: {1}.",
+    "Reinstall that driver, or correct its .icd file. `gputap doctor` checks each one."},
+  [NO_PLATFORM_RETURNED] = {"no-platform",
+    "The program found no platform: {0}.",
+    "In the program's own environment, run `gputap doctor`. It checks each registered driver."},
+  [NO_DEVICE] = {"no-device",
+    "The program found no device to use: {0}.",
+    "Check the type of device that it asks for. `gputap doctor` lists the devices here and checks "
+    "access to them."},
+  [BUILD_FAILED] = {"kernel-build-failed",
+    "{0} with {1} in {2}.",
+    "Correct the source or the options. `gputap report --format json` has each log in full."},
+  [NO_KERNELS] = {"no-kernels",
+    "The program made {0} and launched no kernel.",
+    "Check that it reaches its kernels with these arguments."},
+  [LAUNCHES_REFUSED] = {"no-kernels",
+    "The runtime refused every kernel launch: {0}.",
+    "Correct that call. `gputap events` shows its arguments."},
+  [COMMANDS_FAILED] = {"no-kernels",
+    "Every kernel that was launched failed, itself or through an event that it waited for.",
+    "`gputap events` shows each command's status."},
+  [FILTER_MATCHES_NOTHING] = {"all-filtered",
+    "The kernel filter ({0}) left out all {1}. The nearest names are: {2}.",
+    "Use one of those. A pattern must match the whole name, as 'gemm*' does."},
+  [OUTSIDE_SELECTION] = {"all-filtered",
+    "No kernel was recorded, and {1} fell outside the selection ({0}).",
+    "Widen the selection, or drop those options."},
+  [CONTROL_RUN] = {"all-filtered",
+    "This was a control run: the collectors loaded and recorded nothing.",
+    "Run without --passthrough to get a profile."},
+  [NO_RESULTS] = {"no-results",
+    "There is no result file in {0}. Most likely the program wrote to another directory or mount, "
+    "or did not have gputap's variables; else it used no GPU.",
+    "In the program's own environment, run `gputap doctor -o {1}`."},
+
+  [PROGRAM_FAILED] = {"program-failed",
+    "{0} exited with status {1}{2}.",
+    "See the program's own messages. If it succeeds without gputap, try the control run "
+    "`gputap run --passthrough -- {3}`."},
+  [PROGRAM_CRASHED] = {"program-crashed",
+    "{0} was killed by {1}.",
+    "To tell whether gputap is to blame, try the control run `gputap run --passthrough -- {2}`. "
+    "For a backtrace: `gputap run -- gdb -ex run -ex bt --args {2}`."},
+  [CRASHED_IN_CONTROL_RUN] = {"program-crashed",
+    "{0} was killed by {1} in a control run, in which gputap intercepted nothing.",
+    "Look for the fault in the program or its driver: `gdb -ex run -ex bt --args {2}`."},
+  [PROGRAM_STOPPED] = {"program-crashed",
+    "{0} was killed by {1}, which usually comes from outside: {3}.",
+    "The profile holds what had finished by then. If nobody stopped it, try the control run "
+    "`gputap run --passthrough -- {2}`, then `gputap run -- gdb -ex run -ex bt --args {2}`."},
+  [CHILD_CRASHED] = {"program-crashed",
+    "{0} exited with status {3}, which is how a shell reports a child killed by {1}. Most likely "
+    "that was {4}, which left its result file unclosed.",
+    "To tell whether gputap is to blame, try the control run `gputap run --passthrough -- {2}`. "
+    "For a backtrace: `gputap run -- gdb -ex run -ex bt --args {5}`."},
+
+  [OUTPUT_UNWRITABLE] = {"output-unwritable",
+    "Results cannot be written in {0}: {1}.",
+    "Name a writable directory with free space, with -o or GPUTAP_OUTPUT."},
+  [STORAGE_FULL] = {"storage-full",
+    "{0} lost: {1}. The program itself was not affected.",
+    "Free some space or raise the limit, write elsewhere with -o, or record less with "
+    "--device-only or --duration."},
+  [FILE_DAMAGED] = {"file-damaged",
+    "{0} {1}. What could be read is included.",
+    "If it is a copy, copy it again once the program has ended."},
+  [RECORDS_DROPPED] = {"records-dropped",
+    "{0} lost: {1}.",
+    "Leave the result files in place while the program runs, and check its limits on memory and "
+    "open files."},
+  [DIED_MID_WORK] = {"cut-short",
+    "{0} ended abruptly (by a signal, _exit or exec) with {1} unfinished.",
+    "All that it saw finish is in the profile. To time the rest, let it wait for its queues "
+    "before it ends."},
+  [EXITED_MID_WORK] = {"cut-short",
+    "{0} exited without waiting for {1}.",
+    "gputap never waits for a device. To time them, let the program wait before it exits, as "
+    "clFinish does."},
+  [BAD_TIMESTAMPS] = {"bad-timestamps",
+    "The driver gave missing, reversed or absurd times for {0}. They are left out of all totals.",
+    "This is a fault of the driver; a newer one may help. `gputap events` lists the commands."},
+  [STILL_RUNNING] = {"still-running",
+    "{0} still running and recording, so this profile is a snapshot.",
+    "Run `gputap report {1}` again later."},
+  [CHILDREN_REMAIN] = {"still-running",
+    "The command has ended, but left {0} running. Any that use a GPU still record to this directory.",
+    "Run `gputap report {1}` again later, or make the command wait for its children."},
+  [SETTING_INVALID] = {"setting-invalid",
+    "A setting was ignored: {0}.",
+    "Correct it. `gputap run --help` lists the options."},
+  [INJECTION_TAKEN] = {"cupti-busy",
+    "{0} already names another tool, {1}. gputap left it in place, and did not record through it.",
+    "Unset the variable, or run again with --replace-injection."},
+};
+/* clang-format on */

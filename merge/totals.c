@@ -1,0 +1,270 @@
+#include "merge/totals.h"
+
+#include "merge/timeline.h"
+
+struct tally {
+  struct totals *totals;
+  struct profile *profile;
+  ARRAY(struct coverage *) unsettled;
+  /* The current source's call rows by function number, to spare a look-up for each call. */
+  const struct source *cached_source;
+  ARRAY(struct row *) cached_rows;
+};
+
+static struct row_key key_for(const struct tally *tally, const struct source *source,
+                              const char *name) {
+  enum grouping grouping = tally->totals->grouping;
+  return (struct row_key){.name = name,
+                          .process = grouping == BY_PROCESS ? source->process : NULL,
+                          .host = grouping == BY_HOST ? source->host : NULL};
+}
+
+static struct row *row_for(struct index *rows, const struct row_key *key) {
+  return index_entry(rows, key, sizeof *key, sizeof(struct row));
+}
+
+static struct process_totals *process_of(const struct tally *tally, const struct source *source) {
+  return &tally->totals->processes[source->process->number];
+}
+
+static struct row *call_row(struct tally *tally, const struct call_event *event) {
+  const struct source *source = event->origin.source;
+  size_t slot = MIN(event->number, source->api->functions.count);
+  if (tally->cached_source != source) {
+    tally->cached_source = source;
+    tally->cached_rows.count = 0;
+  }
+  while (tally->cached_rows.count <= slot)
+    APPEND(tally->cached_rows, NULL);
+  struct row **cached = &tally->cached_rows.items[slot];
+  if (!*cached) {
+    struct row_key key = key_for(tally, source, event->function->name);
+    key.backend = source->collector;
+    *cached = row_for(&tally->totals->calls, &key);
+  }
+  return *cached;
+}
+
+static void count_failure(struct tally *tally, const struct call_event *event) {
+  struct failure_key key = {event->origin.source->api, event->function, event->status};
+  struct failure *failure =
+      index_entry(&tally->totals->failures, &key, sizeof key, sizeof *failure);
+  if (!failure->count++ || event->origin.start < failure->first.start)
+    failure->first = event->origin;
+}
+
+static void remember_if_late(struct process_totals *process, const struct call_event *event) {
+  struct call_event *calls = process->last_calls;
+  if (process->last_call_count == REMEMBERED) {
+    if (event->origin.start < calls[0].origin.start)
+      return;
+    memmove(calls, calls + 1, --process->last_call_count * sizeof *calls);
+  }
+  size_t at = process->last_call_count++;
+  for (; at && calls[at - 1].origin.start > event->origin.start; at--)
+    calls[at] = calls[at - 1];
+  calls[at] = *event;
+}
+
+static void count_call(void *context, const struct call_event *event) {
+  struct tally *tally = context;
+  struct row *row = call_row(tally, event);
+  struct durations *durations = &row->durations;
+  uint64_t ns = event->origin.duration;
+  durations->min = durations->count++ ? MIN(durations->min, ns) : ns;
+  durations->max = MAX(durations->max, ns);
+  durations->total += ns;
+  if (event->status) {
+    row->errors++;
+    count_failure(tally, event);
+  }
+  if (event->origin.source->process->state != PROCESS_CLOSED)
+    remember_if_late(process_of(tally, event->origin.source), event);
+}
+
+static void count_open_call(void *context, const struct call_event *event) {
+  APPEND(process_of(context, event->origin.source)->open_calls, *event);
+}
+
+static void count_on_device(struct tally *tally, const struct command_event *command) {
+  struct totals *totals = tally->totals;
+  struct interval interval = {command->time.start, command->time.start + command->time.duration};
+  totals->active.start = MIN(totals->active.start, interval.start);
+  totals->active.end = MAX(totals->active.end, interval.end);
+  if (!command->device)
+    return;
+  struct device_totals *device = &totals->devices[command->device->number];
+  if (!device->commands++)
+    APPEND(tally->unsettled, &device->busy);
+  coverage_add(&device->busy, interval);
+}
+
+static void count_in_row(struct tally *tally, const struct command_event *command) {
+  struct totals *totals = tally->totals;
+  struct row_key key =
+      key_for(tally, command->source,
+              command->kernel ? command->kernel : command_kind_names[command->kind]);
+  struct index *rows = is_transfer(command->kind) ? &totals->transfers : &totals->other_commands;
+  if (totals->grouping == BY_DEVICE)
+    key.device = command->device;
+  if (command->kernel) {
+    rows = &totals->kernels;
+    key.backend = command->source->collector;
+    key.device_name = command->device ? command->device->name : NULL;
+    if (totals->grouping == BY_SHAPE)
+      key.shape = command->shape;
+  }
+  struct row *row = row_for(rows, &key);
+  row->kind = command->kind;
+  durations_add(&row->durations, (uint64_t)command->time.duration);
+  if (command->bytes == GTAP_UNKNOWN)
+    row->bytes_unknown = true;
+  else
+    row->bytes += command->bytes;
+}
+
+static void count_unfinished(struct tally *tally, const struct command_event *command) {
+  struct process_totals *process = process_of(tally, command->source);
+  if (process->unfinished_count < REMEMBERED)
+    process->unfinished[process->unfinished_count] = *command;
+  process->unfinished_count++;
+  process->unfinished_work += command->kind != GTAP_KIND_MARKER &&
+                              command->kind != GTAP_KIND_BARRIER &&
+                              command->kind != GTAP_KIND_UNMAP && command->kind != GTAP_KIND_OTHER;
+}
+
+static void count_command(void *context, const struct command_event *command) {
+  struct tally *tally = context;
+  struct totals *totals = tally->totals;
+  totals->submitted++;
+  if (!totals->commands[command->outcome]++)
+    totals->first_of[command->outcome] = *command;
+  totals->launches[command->outcome] +=
+      command->kernel || command->kind == GTAP_KIND_COMMAND_BUFFER;
+  if (command->outcome == OUTCOME_UNFINISHED)
+    count_unfinished(tally, command);
+  if (command->outcome != OUTCOME_TIMED)
+    return;
+  totals->misfits += command->time.misfit;
+  count_in_row(tally, command);
+  count_on_device(tally, command);
+}
+
+static const char *intern_slice(struct tally *tally, struct slice text) {
+  return text.bytes ? intern_bytes(&tally->profile->strings, text.bytes, text.length) : NULL;
+}
+
+static void count_build(void *context, const struct build_event *event) {
+  struct tally *tally = context;
+  struct build_key key = {event->origin.source->api, event->function, event->status,
+                          intern_slice(tally, event->options), intern_slice(tally, event->log)};
+  struct build *build = index_entry(&tally->totals->builds, &key, sizeof key, sizeof *build);
+  if (!build->count++ || event->origin.start < build->first.start)
+    build->first = event->origin;
+  build->total_ns += event->origin.duration;
+}
+
+static void count_allocation(void *context, const struct allocation_event *event) {
+  struct process_totals *process = process_of(context, event->origin.source);
+  if (event->in_use == GTAP_UNKNOWN || event->bytes == GTAP_UNKNOWN)
+    return;
+  /* What a release frees may have been allocated before recording began. */
+  uint64_t higher = event->in_use + (event->freed ? event->bytes : 0);
+  process->peak_bytes[event->space] = MAX(process->peak_bytes[event->space], higher);
+  process->allocations += !event->freed;
+  process->allocated_bytes += event->freed ? 0 : event->bytes;
+}
+
+static void settle_devices(void *context, int64_t time) {
+  struct tally *tally = context;
+  FOR_EACH (busy, tally->unsettled)
+    coverage_settle(*busy, time);
+  if (time == INT64_MAX)
+    tally->unsettled.count = 0;
+}
+
+/* The sort is not stable, but rows are added in an order that depends on the data alone. */
+static int compare_rows(const void *left, const void *right) {
+  const struct row *a = *(struct row *const *)left;
+  const struct row *b = *(struct row *const *)right;
+  int by_total = COMPARE(b->durations.total, a->durations.total);
+  return by_total ? by_total : strcmp(a->key.name, b->key.name);
+}
+
+static int compare_failures(const void *left, const void *right) {
+  return COMPARE((*(struct failure *const *)left)->first.start,
+                 (*(struct failure *const *)right)->first.start);
+}
+
+static int compare_builds(const void *left, const void *right) {
+  return COMPARE((*(struct build *const *)left)->first.start,
+                 (*(struct build *const *)right)->first.start);
+}
+
+static void count_from_headers(struct totals *totals, const struct source *source) {
+  totals->filtered += source->header.filtered_commands;
+  totals->overwritten += source->header.overwritten_commands;
+  totals->dropped_records += source->header.dropped_records;
+  FOR_EACH (chunk, source->chunks) {
+    struct tick_scale scale = timeline_scale(chunk);
+    int64_t latest = timeline_time(&scale, chunk->header.latest);
+    totals->latest = MAX(totals->latest, latest);
+  }
+}
+
+void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping) {
+  *totals = (struct totals){
+      .grouping = grouping,
+      .processes = must(calloc(profile->processes.entries.count + 1, sizeof *totals->processes)),
+      .devices = must(calloc(profile->devices.entries.count + 1, sizeof *totals->devices)),
+      .active = {INT64_MAX, INT64_MIN},
+  };
+  struct tally tally = {.totals = totals, .profile = profile};
+  walk_profile(profile, &(struct visitor){&tally, count_call, count_open_call, count_command,
+                                          count_build, count_allocation, settle_devices});
+  free(tally.unsettled.items);
+  free(tally.cached_rows.items);
+  FOR_EACH (source, profile->sources)
+    count_from_headers(totals, *source);
+  SORT(totals->kernels.entries, compare_rows);
+  SORT(totals->transfers.entries, compare_rows);
+  SORT(totals->other_commands.entries, compare_rows);
+  SORT(totals->calls.entries, compare_rows);
+  SORT(totals->failures.entries, compare_failures);
+  SORT(totals->builds.entries, compare_builds);
+}
+
+static void free_rows(struct index *rows) {
+  FOR_EACH (row, rows->entries)
+    durations_free(&((struct row *)*row)->durations);
+  index_free(rows);
+}
+
+void totals_free(struct totals *totals, const struct profile *profile) {
+  free_rows(&totals->kernels);
+  free_rows(&totals->transfers);
+  free_rows(&totals->other_commands);
+  free_rows(&totals->calls);
+  index_free(&totals->failures);
+  index_free(&totals->builds);
+  for (size_t at = 0; at < profile->processes.entries.count; at++)
+    free(totals->processes[at].open_calls.items);
+  free(totals->processes);
+  free(totals->devices);
+}
+
+uint64_t totals_active_ns(const struct totals *totals) {
+  return totals->commands[OUTCOME_TIMED]
+             ? (uint64_t)totals->active.end - (uint64_t)totals->active.start
+             : 0;
+}
+
+uint64_t totals_mean_busy_ns(const struct totals *totals, const struct profile *profile) {
+  uint64_t busy = 0;
+  uint64_t used = 0;
+  for (size_t at = 0; at < profile->devices.entries.count; at++) {
+    busy += totals->devices[at].busy.covered;
+    used += totals->devices[at].commands != 0;
+  }
+  return used ? busy / used : GTAP_UNKNOWN;
+}

@@ -1,0 +1,103 @@
+/* Everything that a summary shows, from one pass over a profile. */
+#pragma once
+
+#include "merge/coverage.h"
+#include "merge/durations.h"
+#include "merge/walk.h"
+
+enum grouping { BY_NOTHING, BY_PROCESS, BY_HOST, BY_DEVICE, BY_SHAPE };
+
+/* Members that the grouping, or the kind of row, does not use are zero. */
+struct row_key {
+  const char *name; /* of a kernel, a function or a kind of command */
+  const char *backend;
+  const char *device_name;
+  const struct process *process;
+  const char *host;
+  const struct device *device;
+  struct shape shape;
+};
+
+struct row {
+  struct row_key key;
+  struct durations durations; /* for calls, without percentiles */
+  uint64_t errors;
+  uint64_t bytes;
+  bool bytes_unknown;
+  enum gtap_command_kind kind;
+};
+
+/* Calls of one function that failed with one status. */
+struct failure {
+  struct failure_key {
+    const struct api *api;
+    const struct function *function;
+    int64_t status;
+  } key;
+  uint64_t count;
+  struct origin first;
+};
+
+struct build {
+  struct build_key {
+    const struct api *api;
+    const struct function *function;
+    int64_t status;
+    const char *options;
+    const char *log;
+  } key;
+  uint64_t count;
+  uint64_t total_ns;
+  struct origin first;
+};
+
+enum { REMEMBERED = 5 };
+
+/* How a process was left. The lists keep a few examples, and records in them are not valid. */
+struct process_totals {
+  struct call_event last_calls[REMEMBERED]; /* oldest first; kept unless the process closed */
+  size_t last_call_count;
+  ARRAY(struct call_event) open_calls;
+  struct command_event unfinished[REMEMBERED];
+  uint64_t unfinished_count;
+  uint64_t unfinished_work; /* those that were no mere marker or unmap */
+  uint64_t peak_bytes[GTAP_SPACE_COUNT];
+  uint64_t allocations;
+  uint64_t allocated_bytes;
+};
+
+struct device_totals {
+  struct coverage busy;
+  uint64_t commands;
+};
+
+struct totals {
+  enum grouping grouping;
+  /* Of struct row, largest total first. */
+  struct index kernels;
+  struct index transfers;
+  struct index other_commands;
+  struct index calls;
+  struct index failures; /* earliest first */
+  struct index builds;   /* earliest first */
+  struct process_totals *processes;
+  struct device_totals *devices;
+
+  uint64_t commands[OUTCOME_COUNT];
+  uint64_t submitted;
+  uint64_t launches[OUTCOME_COUNT]; /* kernels and command buffers */
+  uint64_t misfits;
+  uint64_t filtered;
+  uint64_t overwritten;
+  uint64_t dropped_records;
+  struct command_event first_of[OUTCOME_COUNT];
+  struct interval active; /* from the first timed command to the last */
+  int64_t latest;
+};
+
+void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping);
+void totals_free(struct totals *totals, const struct profile *profile);
+
+/* The time in which any timed command can lie, and the devices' mean busy time in it. */
+uint64_t totals_active_ns(const struct totals *totals);
+uint64_t totals_mean_busy_ns(const struct totals *totals, const struct profile *profile);

@@ -1,0 +1,299 @@
+#include "merge/walk.h"
+
+#include "merge/reader.h"
+#include "merge/timeline.h"
+
+const char *const command_kind_names[GTAP_KIND_COUNT] = {
+    [GTAP_KIND_OTHER] = "other",
+    [GTAP_KIND_KERNEL] = "kernel",
+    [GTAP_KIND_HOST_TO_DEVICE] = "host_to_device",
+    [GTAP_KIND_DEVICE_TO_HOST] = "device_to_host",
+    [GTAP_KIND_DEVICE_TO_DEVICE] = "device_to_device",
+    [GTAP_KIND_HOST_TO_HOST] = "host_to_host",
+    [GTAP_KIND_PEER_TO_PEER] = "peer_to_peer",
+    [GTAP_KIND_FILL] = "fill",
+    [GTAP_KIND_MAP] = "map",
+    [GTAP_KIND_UNMAP] = "unmap",
+    [GTAP_KIND_MIGRATE] = "migrate",
+    [GTAP_KIND_MARKER] = "marker",
+    [GTAP_KIND_BARRIER] = "barrier",
+    [GTAP_KIND_COMMAND_BUFFER] = "command_buffer",
+};
+const char *const outcome_names[OUTCOME_COUNT] = {"timed", "failed", "unfinished",
+                                                  "bad_timestamps"};
+const char *const memory_space_names[GTAP_SPACE_COUNT] = {"device", "shared", "host"};
+
+/* A duration is absurd past twice the time that the host saw it take, plus a coarse clock's step.
+ */
+enum { ABSURD_FACTOR = 2, COARSEST_CLOCK_NS = 20 * NS_PER_MS };
+
+/* A source's commands of which one record has been read: the submission, or ALREADY_COMPLETED. */
+struct open_commands {
+  size_t chunks_left;
+  struct map by_id;
+};
+
+static char already_completed;
+#define ALREADY_COMPLETED ((void *)&already_completed)
+
+struct step {
+  struct chunk *chunk;
+  int64_t earliest;
+  struct open_commands *open;
+};
+
+struct walk {
+  const struct visitor *visitor;
+  struct reader *reader;
+  const struct source *source;
+  struct open_commands *open;
+  struct tick_scale scale;
+  uint64_t thread;
+  struct record record;
+  ARRAY(struct command_event) completed;
+  ARRAY(struct command_event *) timed;
+  ARRAY(struct placement *) placements;
+};
+
+static struct origin origin_of(const struct walk *walk) {
+  int64_t start = timeline_time(&walk->scale, walk->record.start);
+  int64_t end = timeline_time(&walk->scale, walk->record.start + walk->record.duration);
+  return (struct origin){walk->source, walk->thread, start, (uint64_t)(MAX(end, start) - start)};
+}
+
+static int64_t status_of(uint64_t field) {
+  return field == GTAP_UNKNOWN ? 0 : gtap_to_signed(field);
+}
+
+static void take_call(const struct walk *walk) {
+  uint32_t number = walk->record.type - GTAP_FIRST_CALL;
+  struct call_event event = {origin_of(walk), api_function(walk->source->api, number), number,
+                             status_of(walk->record.fields[CALL_STATUS]), &walk->record};
+  walk->visitor->call(walk->visitor->context, &event);
+}
+
+static void take_build(const struct walk *walk) {
+  const struct record *record = &walk->record;
+  struct build_event event = {origin_of(walk),
+                              api_function(walk->source->api, record->fields[BUILD_FUNCTION]),
+                              status_of(record->fields[BUILD_STATUS]),
+                              record_text(record, BUILD_OPTIONS), record_text(record, BUILD_LOG)};
+  walk->visitor->build(walk->visitor->context, &event);
+}
+
+static void take_allocation(const struct walk *walk) {
+  const uint64_t *fields = walk->record.fields;
+  if (fields[ALLOCATION_SPACE] >= GTAP_SPACE_COUNT)
+    return;
+  struct allocation_event event = {origin_of(walk),
+                                   fields[ALLOCATION_FREED] == 1,
+                                   (enum gtap_memory_space)fields[ALLOCATION_SPACE],
+                                   fields[ALLOCATION_HANDLE],
+                                   fields[ALLOCATION_BYTES],
+                                   fields[ALLOCATION_IN_USE]};
+  walk->visitor->allocation(walk->visitor->context, &event);
+}
+
+static void read_command(const struct walk *walk, struct command_event *command) {
+  const struct source *source = walk->source;
+  const uint64_t *fields = walk->record.fields;
+  const struct queue *queue = map_get(&source->queues, fields[COMMAND_QUEUE]);
+  struct origin origin = origin_of(walk);
+  *command = (struct command_event){
+      .source = source,
+      .id = fields[COMMAND_ID],
+      .thread = fields[COMMAND_THREAD],
+      .function = api_function(source->api, fields[COMMAND_FUNCTION]),
+      .kind = fields[COMMAND_KIND] < GTAP_KIND_COUNT ? (enum gtap_command_kind)fields[COMMAND_KIND]
+                                                     : GTAP_KIND_OTHER,
+      .queue = fields[COMMAND_QUEUE],
+      .device = queue ? queue->device : NULL,
+      .bytes = fields[COMMAND_BYTES],
+      .outcome = OUTCOME_UNFINISHED,
+      .time = {.enqueued = origin.start, .seen = origin.start + (int64_t)origin.duration},
+  };
+  memcpy(command->shape.global, &fields[COMMAND_GLOBAL_SIZE], sizeof command->shape.global);
+  memcpy(command->shape.local, &fields[COMMAND_LOCAL_SIZE], sizeof command->shape.local);
+  if (command->kind == GTAP_KIND_KERNEL) {
+    command->kernel = map_get(&source->kernels, fields[COMMAND_KERNEL]);
+    if (!command->kernel)
+      command->kernel = "(unknown kernel)";
+  }
+}
+
+static void take_submission(const struct walk *walk) {
+  uint64_t id = walk->record.fields[COMMAND_ID];
+  void *earlier = map_take(&walk->open->by_id, id);
+  if (earlier == ALREADY_COMPLETED)
+    return;
+  struct command_event *command = earlier ? earlier : must(malloc(sizeof *command));
+  read_command(walk, command);
+  if (!map_put(&walk->open->by_id, id, command))
+    free(command);
+}
+
+/* A device's time difference, or -1 if it is unknown or runs backwards. */
+static int64_t interval_of(uint64_t field) {
+  return field < (uint64_t)TIMELINE_LIMIT ? (int64_t)field : -1;
+}
+
+static enum outcome judge(const struct command_event *command) {
+  const struct placement *time = &command->time;
+  if (command->status)
+    return OUTCOME_FAILED;
+  if (!time->device_start || time->device_start == GTAP_UNKNOWN || time->duration < 0 ||
+      (time->duration - COARSEST_CLOCK_NS) / ABSURD_FACTOR > time->seen - time->enqueued)
+    return OUTCOME_BAD_TIMESTAMPS;
+  return OUTCOME_TIMED;
+}
+
+static void take_completion(struct walk *walk) {
+  const uint64_t *fields = walk->record.fields;
+  struct command_event command;
+  read_command(walk, &command);
+  command.status = status_of(fields[COMPLETION_STATUS]);
+  command.time.device_start = fields[COMPLETION_START];
+  command.time.duration = interval_of(fields[COMPLETION_DURATION]);
+  command.time.since_queued = interval_of(fields[COMPLETION_SINCE_QUEUED]);
+  command.since_submitted = interval_of(fields[COMPLETION_SINCE_SUBMITTED]);
+  command.outcome = judge(&command);
+  APPEND(walk->completed, command);
+
+  void *submission = map_take(&walk->open->by_id, command.id);
+  if (!submission)
+    map_put(&walk->open->by_id, command.id, ALREADY_COMPLETED);
+  else if (submission != ALREADY_COMPLETED)
+    free(submission);
+}
+
+static int compare_by_device(const void *left, const void *right) {
+  const struct command_event *a = *(struct command_event *const *)left;
+  const struct command_event *b = *(struct command_event *const *)right;
+  return a->device != b->device ? COMPARE((uintptr_t)a->device, (uintptr_t)b->device)
+                                : COMPARE(a, b);
+}
+
+static void deliver_completed(struct walk *walk) {
+  bool one_device = true;
+  walk->timed.count = 0;
+  FOR_EACH (command, walk->completed) {
+    one_device &= command->device == walk->completed.items[0].device;
+    if (command->outcome == OUTCOME_TIMED)
+      APPEND(walk->timed, command);
+  }
+  if (!one_device)
+    SORT(walk->timed, compare_by_device);
+  for (size_t at = 0; at < walk->timed.count; at++) {
+    struct command_event *command = walk->timed.items[at];
+    APPEND(walk->placements, &command->time);
+    if (at + 1 == walk->timed.count || walk->timed.items[at + 1]->device != command->device) {
+      place_commands(walk->placements.items, walk->placements.count);
+      walk->placements.count = 0;
+    }
+  }
+  FOR_EACH (command, walk->completed)
+    walk->visitor->command(walk->visitor->context, command);
+  walk->completed.count = 0;
+}
+
+static int compare_by_id(const void *left, const void *right) {
+  return COMPARE((*(struct command_event *const *)left)->id,
+                 (*(struct command_event *const *)right)->id);
+}
+
+static void deliver_unfinished(const struct walk *walk) {
+  ARRAY(struct command_event *) unfinished = {0};
+  MAP_FOR_EACH (entry, &walk->open->by_id)
+    if (entry->value != ALREADY_COMPLETED)
+      APPEND(unfinished, entry->value);
+  SORT(unfinished, compare_by_id);
+  FOR_EACH (command, unfinished) {
+    walk->visitor->command(walk->visitor->context, *command);
+    free(*command);
+  }
+  free(unfinished.items);
+  map_free(&walk->open->by_id);
+}
+
+static void deliver_open_call(const struct walk *walk, const struct gtap_chunk *header) {
+  uint32_t number = header->call_type - GTAP_FIRST_CALL;
+  struct call_event event = {
+      .origin = {walk->source, header->thread, timeline_time(&walk->scale, header->call_start), 0},
+      .function = api_function(walk->source->api, number),
+      .number = number};
+  walk->visitor->open_call(walk->visitor->context, &event);
+}
+
+static void take_record(struct walk *walk) {
+  const struct visitor *visitor = walk->visitor;
+  uint32_t type = walk->record.type;
+  if (type >= GTAP_FIRST_CALL && visitor->call)
+    take_call(walk);
+  else if (type == GTAP_COMMAND && visitor->command)
+    take_submission(walk);
+  else if (type == GTAP_COMPLETION && visitor->command)
+    take_completion(walk);
+  else if (type == GTAP_BUILD && visitor->build)
+    take_build(walk);
+  else if (type == GTAP_ALLOCATION && visitor->allocation)
+    take_allocation(walk);
+  else if (type == GTAP_THREAD)
+    walk->thread = walk->record.fields[THREAD_ID];
+}
+
+static void take_step(struct walk *walk, const struct step *step) {
+  walk->source = step->chunk->source;
+  walk->open = step->open;
+  walk->scale = timeline_scale(step->chunk);
+  walk->thread = GTAP_UNKNOWN;
+  reader_load(walk->reader, step->chunk);
+  while (reader_next(walk->reader, &walk->record))
+    take_record(walk);
+  if (walk->visitor->open_call && step->chunk->header.call_type >= GTAP_FIRST_CALL)
+    deliver_open_call(walk, &step->chunk->header);
+  deliver_completed(walk);
+  if (!--step->open->chunks_left)
+    deliver_unfinished(walk);
+}
+
+static int compare_steps(const void *left, const void *right) {
+  const struct step *a = left;
+  const struct step *b = right;
+  int order = COMPARE(a->chunk->source->machine->number, b->chunk->source->machine->number);
+  if (!order)
+    order = COMPARE(a->earliest, b->earliest);
+  if (!order)
+    order = COMPARE(a->open, b->open);
+  return order ? order : COMPARE(a->chunk->header.sequence, b->chunk->header.sequence);
+}
+
+void walk_profile(struct profile *profile, const struct visitor *visitor) {
+  struct open_commands *open = must(calloc(profile->sources.count + 1, sizeof *open));
+  ARRAY(struct step) steps = {0};
+  for (size_t at = 0; at < profile->sources.count; at++) {
+    struct source *source = profile->sources.items[at];
+    FOR_EACH (chunk, source->chunks) {
+      if (chunk->header.kind != GTAP_CHUNK_EVENTS || source->is_launcher)
+        continue;
+      struct tick_scale scale = timeline_scale(chunk);
+      APPEND(steps, (struct step){chunk, timeline_time(&scale, chunk->header.earliest), &open[at]});
+      open[at].chunks_left++;
+    }
+  }
+  SORT(steps, compare_steps);
+
+  struct walk walk = {.visitor = visitor, .reader = reader_create()};
+  for (size_t at = 0; at < steps.count; at++) {
+    const struct step *step = &steps.items[at];
+    take_step(&walk, step);
+    bool more = at + 1 < steps.count && step[1].chunk->source->machine == walk.source->machine;
+    if (visitor->settled)
+      visitor->settled(visitor->context, more ? step[1].earliest : INT64_MAX);
+  }
+  reader_destroy(walk.reader);
+  free(walk.completed.items);
+  free(walk.timed.items);
+  free(walk.placements.items);
+  free(steps.items);
+  free(open);
+}

@@ -1,0 +1,93 @@
+/* Streams a profile's events, decoded and on the timeline, in memory that does not grow with them.
+ * Events come chunk by chunk: close to the order of time within a machine, but not in it. */
+#pragma once
+
+#include "merge/placement.h"
+#include "merge/profile.h"
+
+/* Where and when something happened on the host. */
+struct origin {
+  const struct source *source;
+  uint64_t thread;
+  int64_t start;
+  uint64_t duration;
+};
+
+struct call_event {
+  struct origin origin;
+  const struct function *function;
+  uint32_t number;
+  int64_t status;
+  const struct record *record;
+};
+
+enum outcome {
+  OUTCOME_TIMED,
+  OUTCOME_FAILED,
+  OUTCOME_UNFINISHED,
+  OUTCOME_BAD_TIMESTAMPS,
+  OUTCOME_COUNT
+};
+
+struct shape {
+  uint64_t global[3];
+  uint64_t local[3];
+};
+
+struct command_event {
+  const struct source *source;
+  uint64_t id;
+  uint64_t thread;
+  const struct function *function;
+  enum gtap_command_kind kind;
+  const char *kernel; /* NULL unless it is one */
+  uint64_t queue;
+  const struct device *device;
+  uint64_t bytes;
+  struct shape shape;
+  enum outcome outcome;
+  int64_t status;
+  struct placement time; /* but for `enqueued`, only if it is timed */
+  int64_t since_submitted;
+};
+
+struct build_event {
+  struct origin origin;
+  const struct function *function;
+  int64_t status;
+  struct slice options;
+  struct slice log;
+};
+
+struct allocation_event {
+  struct origin origin;
+  bool freed;
+  enum gtap_memory_space space;
+  uint64_t handle;
+  uint64_t bytes;
+  uint64_t in_use;
+};
+
+/* Any function may be NULL. */
+struct visitor {
+  void *context;
+  void (*call)(void *context, const struct call_event *event);
+  /* A call that had not returned when its file was last written. It has no duration or record. */
+  void (*open_call)(void *context, const struct call_event *event);
+  /* Once for each command, whichever of its two records survive. */
+  void (*command)(void *context, const struct command_event *event);
+  void (*build)(void *context, const struct build_event *event);
+  void (*allocation)(void *context, const struct allocation_event *event);
+  /* No command still to come on this machine starts before `time`. INT64_MAX ends a machine. */
+  void (*settled)(void *context, int64_t time);
+};
+
+void walk_profile(struct profile *profile, const struct visitor *visitor);
+
+extern const char *const command_kind_names[GTAP_KIND_COUNT];
+extern const char *const outcome_names[OUTCOME_COUNT];
+extern const char *const memory_space_names[GTAP_SPACE_COUNT];
+
+static inline bool is_transfer(enum gtap_command_kind kind) {
+  return kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE;
+}

@@ -1,0 +1,60 @@
+/* The summary's tables as one CSV table. A cell is empty where a value is unknown or does not
+ * apply. */
+#include "merge/describe.h"
+#include "report/summary.h"
+
+#include <inttypes.h>
+
+static void write_text_cell(FILE *out, const char *text) {
+  OWNED char *safe = printable(text ? text : "");
+  /* A spreadsheet would run such a cell as a formula. */
+  char first = safe[strspn(safe, " ")];
+  const char *guard = first && strchr("=+-@", first) ? "'" : "";
+  const char *quote = strpbrk(safe, ",\";") ? "\"" : "";
+  fprintf(out, ",%s%s", quote, guard);
+  for (const char *at = safe; *at; at++) {
+    if (*at == '"')
+      fputc('"', out);
+    fputc(*at, out);
+  }
+  fputs(quote, out);
+}
+
+static void write_number_cell(FILE *out, bool known, uint64_t number) {
+  fputc(',', out);
+  if (known)
+    fprintf(out, "%" PRIu64, number);
+}
+
+static void write_rows(FILE *out, const char *table, const struct index *rows, bool of_calls) {
+  FOR_EACH (entry, rows->entries) {
+    const struct row *row = *entry;
+    const struct durations *durations = &row->durations;
+    OWNED char *group = describe_group(&row->key);
+    fputs(table, out);
+    write_text_cell(out, row->key.name);
+    write_text_cell(out, row->key.backend);
+    write_text_cell(out, row->key.device_name);
+    write_text_cell(out, group);
+    write_number_cell(out, true, durations->count);
+    write_number_cell(out, of_calls, row->errors);
+    write_number_cell(out, is_transfer(row->kind) && !row->bytes_unknown, row->bytes);
+    write_number_cell(out, true, durations->total);
+    write_number_cell(out, true, durations->min);
+    write_number_cell(out, !of_calls, durations_percentile(durations, 50));
+    write_number_cell(out, !of_calls, durations_percentile(durations, 99));
+    write_number_cell(out, true, durations->max);
+    fputc('\n', out);
+  }
+}
+
+void write_csv(FILE *out, const struct summary *summary) {
+  const struct totals *totals = &summary->totals;
+  fputs("table,name,backend,device,group,count,errors,bytes,total_ns,min_ns,median_ns,p99_ns,max_"
+        "ns\n",
+        out);
+  write_rows(out, "kernels", &totals->kernels, false);
+  write_rows(out, "transfers", &totals->transfers, false);
+  write_rows(out, "other_commands", &totals->other_commands, false);
+  write_rows(out, "calls", &totals->calls, true);
+}

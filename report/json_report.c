@@ -1,0 +1,225 @@
+/* The summary for scripts. Fields are only ever added: docs/reports.md lists them. */
+#include "merge/describe.h"
+#include "report/json.h"
+#include "report/summary.h"
+
+enum { SCHEMA = 1 };
+
+struct document {
+  struct json json;
+  const struct profile *profile;
+  const struct totals *totals;
+};
+
+/* Writes an array with an object for each entry. */
+static void write_objects(struct document *document, const char *key, const struct index *index,
+                          void (*write_members)(struct document *, const void *)) {
+  json_open(&document->json, key, '[');
+  FOR_EACH (entry, index->entries) {
+    json_open(&document->json, NULL, '{');
+    write_members(document, *entry);
+    json_close(&document->json, '}');
+  }
+  json_close(&document->json, ']');
+}
+
+static void write_process_identity(struct json *json, const struct process *process) {
+  json_string(json, "host", process->latest->host);
+  json_unsigned(json, "pid", process->key.pid);
+  json_unsigned(json, "rank", process->latest->rank);
+}
+
+static void write_process(struct document *document, const void *entry) {
+  static const char *const states[] = {
+      [PROCESS_CLOSED] = "closed", [PROCESS_RUNNING] = "running", [PROCESS_UNCLOSED] = "unclosed"};
+  struct json *json = &document->json;
+  const struct process *process = entry;
+  const struct process_totals *totals = &document->totals->processes[process->number];
+  struct strings collectors = {0};
+  FOR_EACH (source, process->sources)
+    strings_add(&collectors, (*source)->collector);
+  strings_sort(&collectors);
+  write_process_identity(json, process);
+  json_strings(json, "argv", &process->latest->arguments);
+  json_string(json, "state", states[process->state]);
+  json_strings(json, "collectors", &collectors);
+  json_string(json, "run", process->latest->run);
+  json_unsigned(json, "allocations", totals->allocations);
+  json_unsigned(json, "allocated_bytes", totals->allocated_bytes);
+  json_open(json, "peak_bytes", '{');
+  for (size_t space = 0; space < GTAP_SPACE_COUNT; space++)
+    json_unsigned(json, memory_space_names[space], totals->peak_bytes[space]);
+  json_close(json, '}');
+  strings_free(&collectors);
+}
+
+static void write_platform(struct document *document, const void *entry) {
+  const struct platform *platform = entry;
+  json_string(&document->json, "name", platform->name);
+  json_string(&document->json, "backend", platform->backend);
+  json_string(&document->json, "vendor", platform->vendor);
+  json_string(&document->json, "version", platform->version);
+}
+
+static void write_device(struct document *document, const void *entry) {
+  struct json *json = &document->json;
+  const struct device *device = entry;
+  const struct device_totals *use = &document->totals->devices[device->number];
+  json_unsigned(json, "id", device->number);
+  json_string(json, "name", device->name);
+  json_string(json, "host", device->host);
+  json_string(json, "platform", device->platform ? device->platform->name : NULL);
+  json_string(json, "type", device->type);
+  json_string(json, "vendor", device->vendor);
+  json_string(json, "driver", device->driver);
+  json_string(json, "uuid", device->uuid);
+  json_string(json, "pci_address", device->pci_address);
+  json_unsigned(json, "compute_units", device->compute_units);
+  json_unsigned(json, "memory_bytes", device->memory);
+  json_unsigned(json, "commands", use->commands);
+  json_unsigned(json, "busy_ns", use->busy.covered);
+  json_ratio(json, "busy_share", (double)use->busy.covered, totals_active_ns(document->totals));
+}
+
+static void write_group_and_times(struct json *json, const struct row *row) {
+  OWNED char *group = describe_group(&row->key);
+  if (group)
+    json_string(json, "group", group);
+  if (row->key.process)
+    write_process_identity(json, row->key.process);
+  if (row->key.host)
+    json_string(json, "host", row->key.host);
+  if (row->key.device)
+    json_unsigned(json, "device_id", row->key.device->number);
+  json_unsigned(json, "count", row->durations.count);
+  json_unsigned(json, "total_ns", row->durations.total);
+  json_unsigned(json, "min_ns", row->durations.min);
+  if (row->durations.buckets.count) {
+    json_unsigned(json, "median_ns", durations_percentile(&row->durations, 50));
+    json_unsigned(json, "p99_ns", durations_percentile(&row->durations, 99));
+  }
+  json_unsigned(json, "max_ns", row->durations.max);
+}
+
+static void write_kernel(struct document *document, const void *entry) {
+  struct json *json = &document->json;
+  const struct row *row = entry;
+  json_string(json, "name", row->key.name);
+  json_string(json, "backend", row->key.backend);
+  json_string(json, "device", row->key.device_name);
+  if (document->totals->grouping == BY_SHAPE) {
+    json_sizes(json, "global_size", row->key.shape.global);
+    json_sizes(json, "local_size", row->key.shape.local);
+  }
+  write_group_and_times(json, row);
+}
+
+static void write_command_kind(struct document *document, const void *entry) {
+  const struct row *row = entry;
+  json_string(&document->json, "kind", row->key.name);
+  write_group_and_times(&document->json, row);
+  if (is_transfer(row->kind))
+    json_unsigned(&document->json, "bytes", row->bytes_unknown ? GTAP_UNKNOWN : row->bytes);
+}
+
+static void write_call(struct document *document, const void *entry) {
+  const struct row *row = entry;
+  json_string(&document->json, "name", row->key.name);
+  json_string(&document->json, "backend", row->key.backend);
+  write_group_and_times(&document->json, row);
+  json_unsigned(&document->json, "errors", row->errors);
+}
+
+static void write_failure(struct document *document, const void *entry) {
+  const struct failure *failure = entry;
+  OWNED char *status = describe_status(failure->key.api, failure->key.status);
+  json_string(&document->json, "call", failure->key.function->name);
+  json_string(&document->json, "status", status);
+  json_unsigned(&document->json, "count", failure->count);
+  json_signed(&document->json, "first_ns", failure->first.start);
+}
+
+static void write_build(struct document *document, const void *entry) {
+  struct json *json = &document->json;
+  const struct build *build = entry;
+  OWNED char *status = describe_status(build->key.api, build->key.status);
+  json_string(json, "call", build->key.function->name);
+  json_string(json, "options", build->key.options);
+  json_string(json, "status", status);
+  json_unsigned(json, "count", build->count);
+  json_unsigned(json, "total_ns", build->total_ns);
+  json_string(json, "log", build->key.log);
+}
+
+static void write_commands(struct json *json, const struct totals *totals) {
+  json_open(json, "commands", '{');
+  json_unsigned(json, "submitted", totals->submitted);
+  for (size_t outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+    json_unsigned(json, outcome_names[outcome], totals->commands[outcome]);
+  json_unsigned(json, "misfit", totals->misfits);
+  json_unsigned(json, "filtered", totals->filtered);
+  json_unsigned(json, "overwritten", totals->overwritten);
+  json_close(json, '}');
+}
+
+static void write_launches(struct json *json, const struct profile *profile) {
+  json_open(json, "launches", '[');
+  FOR_EACH (source, profile->sources) {
+    FOR_EACH (ending, (*source)->endings) {
+      if (ending->orphan)
+        continue;
+      json_open(json, NULL, '{');
+      json_string(json, "run", (*source)->run);
+      json_strings(json, "argv", &(*source)->arguments);
+      json_unsigned(json, "status", ending->status);
+      json_unsigned(json, "signal", ending->signal);
+      json_unsigned(json, "wall_ns", ending->wall_ns);
+      json_close(json, '}');
+    }
+  }
+  json_close(json, ']');
+}
+
+static void write_diagnosis_objects(struct json *json, const struct diagnoses *diagnoses) {
+  json_open(json, "diagnoses", '[');
+  FOR_EACH (diagnosis, *diagnoses) {
+    json_open(json, NULL, '{');
+    json_string(json, "code", diagnosis->code);
+    json_string(json, "message", diagnosis->message);
+    json_strings(json, "evidence", &diagnosis->evidence);
+    json_string(json, "remedy", diagnosis->remedy);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
+void write_json(FILE *out, const struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  const struct totals *totals = &summary->totals;
+  struct document document = {{.out = out, .expanded_depth = 2}, profile, totals};
+  struct json *json = &document.json;
+  const struct strings none = {0};
+  json_open(json, NULL, '{');
+  json_unsigned(json, "schema", SCHEMA);
+  json_strings(json, "runs", &profile->runs);
+  write_launches(json, profile);
+  json_unsigned(json, "start_unix_ns",
+                profile->sources.count ? profile->origin_wall_ns : GTAP_UNKNOWN);
+  json_signed(json, "span_ns", totals->latest);
+  json_unsigned(json, "active_ns", totals_active_ns(totals));
+  write_objects(&document, "processes", &profile->processes, write_process);
+  write_objects(&document, "platforms", &profile->platforms, write_platform);
+  write_objects(&document, "devices", &profile->devices, write_device);
+  write_objects(&document, "kernels", &totals->kernels, write_kernel);
+  write_objects(&document, "transfers", &totals->transfers, write_command_kind);
+  write_objects(&document, "other_commands", &totals->other_commands, write_command_kind);
+  write_objects(&document, "calls", &totals->calls, write_call);
+  write_objects(&document, "errors", &totals->failures, write_failure);
+  write_objects(&document, "builds", &totals->builds, write_build);
+  json_strings(json, "ranges", &none);
+  write_commands(json, totals);
+  json_unsigned(json, "dropped_records", totals->dropped_records);
+  write_diagnosis_objects(json, &summary->diagnoses);
+  json_strings(json, "findings", &none);
+  json_close(json, '}');
+}

@@ -1,0 +1,29 @@
+#include "report/summary.h"
+
+#include "merge/explain.h"
+
+void summary_compute(struct summary *summary, struct profile *profile, enum grouping grouping) {
+  *summary = (struct summary){.profile = profile};
+  totals_compute(&summary->totals, profile, grouping);
+  explain_profile(&(struct explanation){profile, &summary->totals, &summary->diagnoses});
+}
+
+void summary_free(struct summary *summary) {
+  totals_free(&summary->totals, summary->profile);
+  diagnoses_free(&summary->diagnoses);
+}
+
+const struct ending *summary_ending(const struct summary *summary, const struct source **launcher) {
+  const struct ending *found = NULL;
+  size_t launchers = 0;
+  FOR_EACH (source, summary->profile->sources) {
+    launchers += (*source)->is_launcher;
+    FOR_EACH (ending, (*source)->endings) {
+      if (!ending->orphan) {
+        found = ending;
+        *launcher = *source;
+      }
+    }
+  }
+  return launchers == 1 && summary->profile->runs.count == 1 ? found : NULL;
+}

@@ -1,0 +1,26 @@
+/* A text table that fits the terminal: it drops optional columns, and shortens names. */
+#pragma once
+
+#include "report/terminal.h"
+
+enum column_kind { COLUMN_NUMBER, COLUMN_NAME, COLUMN_BAR };
+
+struct column {
+  const char *title; /* NULL hides the column */
+  enum column_kind kind;
+  unsigned expendable; /* the highest is dropped first; 0 never */
+};
+
+struct table {
+  const struct column *columns;
+  size_t column_count;
+  struct strings cells;
+};
+
+/* Cells are added row by row. `text` may be NULL. */
+void table_add(struct table *table, const char *text);
+void table_add_bar(struct table *table, const struct terminal *terminal, uint64_t part,
+                   uint64_t whole);
+
+/* Writes the table after an empty line, unless it has no rows, and frees it. */
+void table_finish(struct table *table, const struct terminal *terminal);

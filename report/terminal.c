@@ -1,0 +1,102 @@
+#include "report/terminal.h"
+
+#include "support/units.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <wchar.h>
+
+enum { NARROWEST = 40, ASSUMED_WIDTH = 80 };
+
+static bool is_set(const char *variable) {
+  const char *value = getenv(variable);
+  return value && *value;
+}
+
+static bool user_reads_utf8(void) {
+  bool utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+  /* Names are UTF-8 whatever the user's locale, and wcwidth must know that. */
+  if (!utf8)
+    setlocale(LC_CTYPE, "C.UTF-8");
+  return utf8;
+}
+
+struct terminal terminal_for(FILE *out) {
+  struct terminal terminal = {.out = out, .width = SIZE_MAX, .unicode = user_reads_utf8()};
+  units_use_unicode = terminal.unicode;
+  struct winsize size = {0};
+  if (isatty(fileno(out))) {
+    terminal.width =
+        ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : ASSUMED_WIDTH;
+    terminal.colour =
+        !is_set("NO_COLOR") && !(is_set("TERM") && strcmp(getenv("TERM"), "dumb") == 0);
+  }
+  size_t columns = is_set("COLUMNS") ? strtoul(getenv("COLUMNS"), NULL, 10) : 0;
+  if (columns)
+    terminal.width = columns;
+  terminal.width = MAX(terminal.width, NARROWEST);
+  return terminal;
+}
+
+void terminal_write(const struct terminal *terminal, enum style style, const char *text) {
+  static const char *const codes[] = {
+      [STYLE_BOLD] = "1",       [STYLE_DIM] = "2",    [STYLE_GOOD] = "32",
+      [STYLE_WARNING] = "1;33", [STYLE_BAD] = "1;31", [STYLE_ACCENT] = "36"};
+  OWNED char *safe = printable(text);
+  if (terminal->colour && style != STYLE_PLAIN && *safe)
+    fprintf(terminal->out, "\033[%sm%s\033[0m", codes[style], safe);
+  else
+    fputs(safe, terminal->out);
+}
+
+static size_t step(const char **at) {
+  int width = wcwidth((wchar_t)next_character(at));
+  return width < 0 ? 1 : (size_t)width;
+}
+
+size_t terminal_width_of(const char *text) {
+  size_t width = 0;
+  while (*text)
+    width += step(&text);
+  return width;
+}
+
+char *terminal_shorten(const struct terminal *terminal, const char *text, size_t width) {
+  if (terminal_width_of(text) <= width)
+    return must(strdup(text));
+  const char *ellipsis = terminal->unicode ? "…" : "...";
+  const char *end = text;
+  size_t used = terminal_width_of(ellipsis);
+  for (const char *next = text; *next && (used += step(&next)) <= width;)
+    end = next;
+  return format_text("%.*s%s", (int)(end - text), text, ellipsis);
+}
+
+static size_t word_length(const char *text) {
+  size_t length = 0;
+  for (bool quoted = false; text[length] && (text[length] != ' ' || quoted); length++)
+    quoted ^= text[length] == '`';
+  return length;
+}
+
+void terminal_paragraph(const struct terminal *terminal, size_t indent, const char *text) {
+  OWNED char *safe = printable(text);
+  size_t column = indent;
+  for (const char *at = safe; *at;) {
+    size_t gap = strspn(at, " ");
+    OWNED char *word = must(strndup(at + gap, word_length(at + gap)));
+    size_t width = terminal_width_of(word);
+    at += gap + strlen(word);
+    if (column > indent && column + gap + width > terminal->width) {
+      fputc('\n', terminal->out);
+      column = 0;
+      gap = indent;
+    }
+    fprintf(terminal->out, "%*s%s", (int)gap, "", word);
+    column += gap + width;
+  }
+  fputc('\n', terminal->out);
+}

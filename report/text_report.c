@@ -1,0 +1,310 @@
+/* The summary for people. */
+#include "merge/describe.h"
+#include "report/summary.h"
+#include "report/table.h"
+#include "support/units.h"
+
+enum { INDENT = 2, LABEL_WIDTH = 12 };
+
+struct page {
+  const struct terminal *terminal;
+  const struct profile *profile;
+  const struct totals *totals;
+  size_t most_rows;
+};
+
+static void write_line(const struct terminal *terminal, const char *text) {
+  fprintf(terminal->out, "%*s", INDENT, "");
+  terminal_paragraph(terminal, INDENT, text);
+}
+
+static void write_headline(const struct page *page, const struct summary *summary) {
+  const struct source *launcher = NULL;
+  const struct ending *ending = summary_ending(summary, &launcher);
+  size_t processes = page->profile->processes.entries.count;
+  OWNED char *count = describe_count(processes, "process", "processes");
+  struct text line = {0};
+  if (!processes)
+    text_add(&line, "nothing was recorded");
+  else if (ending && launcher->arguments.count)
+    text_add(&line, "%s ran for %s in %s", launcher->arguments.items[0],
+             as_time(ending->wall_ns).text, count);
+  else
+    text_add(&line, "%s recorded over %s", count, as_time((uint64_t)page->totals->latest).text);
+  uint64_t busy = totals_mean_busy_ns(page->totals, page->profile);
+  uint64_t active = totals_active_ns(page->totals);
+  if (busy != GTAP_UNKNOWN && active)
+    text_add(&line, "; devices were busy %s%% of the time", as_percent(busy, active).text);
+  terminal_write(page->terminal, STYLE_BOLD, "gputap: ");
+  terminal_paragraph(page->terminal, strlen("gputap: "), line.bytes);
+  free(line.bytes);
+}
+
+static const char *group_title(const struct page *page, bool by_device, bool by_shape) {
+  switch (page->totals->grouping) {
+  case BY_PROCESS:
+    return "Process";
+  case BY_HOST:
+    return "Host";
+  case BY_DEVICE:
+    return by_device ? "Device" : NULL;
+  case BY_SHAPE:
+    return by_shape ? "Global / local" : NULL;
+  default:
+    return NULL;
+  }
+}
+
+typedef void add_figures(const struct page *page, struct table *table, const struct row *row,
+                         uint64_t whole);
+
+/* The first two columns are the name and the group. */
+static void write_rows(const struct page *page, const struct index *rows, struct table table,
+                       add_figures *add) {
+  uint64_t whole = 0;
+  FOR_EACH (row, rows->entries)
+    whole += ((const struct row *)*row)->durations.total;
+  size_t left_out = 0;
+  for (size_t at = 0; at < rows->entries.count; at++) {
+    const struct row *row = rows->entries.items[at];
+    if (at >= page->most_rows && !row->errors) {
+      left_out++;
+      continue;
+    }
+    OWNED char *group = describe_group(&row->key);
+    table_add(&table, row->key.name);
+    table_add(&table, group);
+    add(page, &table, row, whole);
+  }
+  table_finish(&table, page->terminal);
+  if (left_out) {
+    OWNED char *more = format_text("  and %s more", as_count(left_out).text);
+    terminal_write(page->terminal, STYLE_DIM, more);
+    fputc('\n', page->terminal->out);
+  }
+}
+
+static void add_kernel(const struct page *page, struct table *table, const struct row *row,
+                       uint64_t whole) {
+  const struct durations *durations = &row->durations;
+  table_add(table, or_unknown(row->key.device_name));
+  table_add(table, as_count(durations->count).text);
+  table_add(table, as_time(durations->total).text);
+  table_add(table, as_percent(durations->total, whole).text);
+  table_add(table, as_time(durations->min).text);
+  table_add(table, as_time(durations_percentile(durations, 50)).text);
+  table_add(table, as_time(durations_percentile(durations, 99)).text);
+  table_add(table, as_time(durations->max).text);
+  table_add_bar(table, page->terminal, durations->total, whole);
+}
+
+static void write_kernels(const struct page *page) {
+  const struct index *rows = &page->totals->kernels;
+  bool several_models = false;
+  FOR_EACH (row, rows->entries)
+    several_models |= ((const struct row *)*row)->key.device_name !=
+                      ((const struct row *)rows->entries.items[0])->key.device_name;
+  const struct column columns[] = {
+      {"Kernel", COLUMN_NAME, 0},
+      {group_title(page, true, true), COLUMN_NAME, 0},
+      {several_models && page->totals->grouping != BY_DEVICE ? "Device" : NULL, COLUMN_NAME, 0},
+      {"Count", COLUMN_NUMBER, 0},
+      {"Total", COLUMN_NUMBER, 0},
+      {"%", COLUMN_NUMBER, 2},
+      {"Min", COLUMN_NUMBER, 5},
+      {"Median", COLUMN_NUMBER, 1},
+      {"p99", COLUMN_NUMBER, 3},
+      {"Max", COLUMN_NUMBER, 4},
+      {"", COLUMN_BAR, 6},
+  };
+  write_rows(page, rows, (struct table){.columns = columns, .column_count = COUNT_OF(columns)},
+             add_kernel);
+}
+
+static void add_transfer(const struct page *page, struct table *table, const struct row *row,
+                         uint64_t whole) {
+  (void)page;
+  (void)whole;
+  table_add(table, as_count(row->durations.count).text);
+  table_add(table, row->bytes_unknown ? "unknown" : as_bytes(row->bytes).text);
+  table_add(table, as_time(row->durations.total).text);
+  /* Mapping and migrating may move nothing at all. */
+  bool moves_every_byte = row->kind <= GTAP_KIND_FILL && !row->bytes_unknown;
+  table_add(table, moves_every_byte ? as_bandwidth(row->bytes, row->durations.total).text : NULL);
+}
+
+static void write_transfers(const struct page *page) {
+  const struct column columns[] = {
+      {"Transfer", COLUMN_NAME, 0}, {group_title(page, true, false), COLUMN_NAME, 0},
+      {"Count", COLUMN_NUMBER, 0},  {"Bytes", COLUMN_NUMBER, 1},
+      {"Total", COLUMN_NUMBER, 0},  {"Bandwidth", COLUMN_NUMBER, 2},
+  };
+  write_rows(page, &page->totals->transfers,
+             (struct table){.columns = columns, .column_count = COUNT_OF(columns)}, add_transfer);
+}
+
+static void add_counted(const struct page *page, struct table *table, const struct row *row,
+                        uint64_t whole) {
+  (void)page;
+  (void)whole;
+  table_add(table, as_count(row->durations.count).text);
+  table_add(table, row->errors ? as_count(row->errors).text : NULL);
+  table_add(table, as_time(row->durations.total).text);
+  table_add(table, as_time(row->durations.total / row->durations.count).text);
+  table_add(table, as_time(row->durations.max).text);
+}
+
+static void write_counted(const struct page *page, const struct index *rows, const char *title) {
+  bool calls = rows == &page->totals->calls;
+  const struct column columns[] = {
+      {title, COLUMN_NAME, 0},
+      {group_title(page, !calls, false), COLUMN_NAME, 0},
+      {"Count", COLUMN_NUMBER, 0},
+      {calls && page->totals->failures.entries.count ? "Errors" : NULL, COLUMN_NUMBER, 0},
+      {"Total", COLUMN_NUMBER, 1},
+      {"Mean", COLUMN_NUMBER, 2},
+      {"Max", COLUMN_NUMBER, 3},
+  };
+  write_rows(page, rows, (struct table){.columns = columns, .column_count = COUNT_OF(columns)},
+             add_counted);
+}
+
+static void write_devices(const struct page *page) {
+  const struct column columns[] = {
+      {"Device", COLUMN_NAME, 0},
+      {page->profile->machines.entries.count > 1 ? "Host" : NULL, COLUMN_NAME, 0},
+      {"Commands", COLUMN_NUMBER, 1},
+      {"Busy", COLUMN_NUMBER, 0},
+      {"%", COLUMN_NUMBER, 0},
+  };
+  struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+  size_t shown = 0;
+  FOR_EACH (entry, page->profile->devices.entries) {
+    const struct device *device = *entry;
+    const struct device_totals *use = &page->totals->devices[device->number];
+    if (!use->commands || shown++ >= page->most_rows)
+      continue;
+    OWNED char *name = describe_group(&(struct row_key){.device = device});
+    table_add(&table, name);
+    table_add(&table, device->host);
+    table_add(&table, as_count(use->commands).text);
+    table_add(&table, as_time(use->busy.covered).text);
+    table_add(&table, as_percent(use->busy.covered, totals_active_ns(page->totals)).text);
+  }
+  table_finish(&table, page->terminal);
+  if (shown > page->most_rows)
+    fprintf(page->terminal->out, "  and %s more\n", as_count(shown - page->most_rows).text);
+}
+
+static void note_builds(const struct totals *totals, struct strings *notes) {
+  uint64_t count = 0;
+  uint64_t failed = 0;
+  uint64_t ns = 0;
+  FOR_EACH (entry, totals->builds.entries) {
+    const struct build *build = *entry;
+    count += build->count;
+    failed += build->key.status ? build->count : 0;
+    ns += build->total_ns;
+  }
+  OWNED char *failures = format_text("; %s failed", as_count(failed).text);
+  if (count)
+    APPEND(*notes, format_text("Builds: %s, in %s%s.", as_count(count).text, as_time(ns).text,
+                               failed ? failures : ""));
+}
+
+static void note_memory(const struct page *page, struct strings *notes) {
+  struct text peaks = {0};
+  for (size_t space = 0; space < GTAP_SPACE_COUNT; space++) {
+    uint64_t peak = 0;
+    for (size_t at = 0; at < page->profile->processes.entries.count; at++)
+      peak = MAX(peak, page->totals->processes[at].peak_bytes[space]);
+    if (peak) {
+      text_separate(&peaks, ", ");
+      text_add(&peaks, "%s %s", as_bytes(peak).text, memory_space_names[space]);
+    }
+  }
+  if (peaks.length)
+    APPEND(*notes, format_text("Peak memory%s: %s.",
+                               page->profile->processes.entries.count > 1 ? " of one process" : "",
+                               peaks.bytes));
+  free(peaks.bytes);
+}
+
+static void note_commands(const struct totals *totals, struct strings *notes) {
+  const struct {
+    uint64_t count;
+    const char *what;
+  } parts[] = {
+      {totals->commands[OUTCOME_FAILED], "failed"},
+      {totals->commands[OUTCOME_UNFINISHED], "unfinished"},
+      {totals->commands[OUTCOME_BAD_TIMESTAMPS], "with bad timestamps"},
+      {totals->filtered, "filtered out"},
+      {totals->overwritten, "overwritten"},
+  };
+  struct text list = {0};
+  for (size_t at = 0; at < COUNT_OF(parts); at++) {
+    if (parts[at].count) {
+      text_separate(&list, ", ");
+      text_add(&list, "%s %s", as_count(parts[at].count).text, parts[at].what);
+    }
+  }
+  if (list.length)
+    APPEND(*notes, format_text("Commands not in these totals: %s.", list.bytes));
+  free(list.bytes);
+  if (totals->misfits)
+    APPEND(*notes,
+           format_text("Commands that the device timed as longer than the host saw them take: %s.",
+                       as_count(totals->misfits).text));
+}
+
+static void note_failures(const struct totals *totals, struct strings *notes) {
+  for (size_t at = 0; at < MIN(totals->failures.entries.count, REMEMBERED); at++) {
+    OWNED char *failure = describe_failure(totals->failures.entries.items[at]);
+    APPEND(*notes, format_text("%s.", failure));
+  }
+}
+
+static void write_notes(const struct page *page, bool with_failures) {
+  struct strings notes = {0};
+  note_builds(page->totals, &notes);
+  note_memory(page, &notes);
+  note_commands(page->totals, &notes);
+  if (with_failures)
+    note_failures(page->totals, &notes);
+  if (notes.count)
+    fputc('\n', page->terminal->out);
+  FOR_EACH (note, notes)
+    write_line(page->terminal, *note);
+  strings_free(&notes);
+}
+
+static void write_labelled(const struct terminal *terminal, const char *label, const char *text) {
+  OWNED char *padded = format_text("%*s%-*s", INDENT, "", LABEL_WIDTH - INDENT, label);
+  terminal_write(terminal, STYLE_BOLD, padded);
+  terminal_paragraph(terminal, LABEL_WIDTH, text);
+}
+
+void write_diagnoses(const struct terminal *terminal, const struct diagnoses *diagnoses) {
+  FOR_EACH (diagnosis, *diagnoses) {
+    OWNED char *code = format_text("  [%s]", diagnosis->code);
+    fputc('\n', terminal->out);
+    terminal_write(terminal, STYLE_WARNING, code);
+    fputc('\n', terminal->out);
+    write_labelled(terminal, "Cause:", diagnosis->message);
+    FOR_EACH (line, diagnosis->evidence)
+      write_labelled(terminal, line == diagnosis->evidence.items ? "Evidence:" : "", *line);
+    write_labelled(terminal, "Remedy:", diagnosis->remedy);
+  }
+}
+
+void write_text(const struct terminal *terminal, const struct summary *summary, size_t most_rows) {
+  struct page page = {terminal, summary->profile, &summary->totals, most_rows};
+  write_headline(&page, summary);
+  write_kernels(&page);
+  write_transfers(&page);
+  write_counted(&page, &page.totals->other_commands, "Command");
+  write_counted(&page, &page.totals->calls, "Call");
+  write_devices(&page);
+  write_notes(&page, !diagnoses_include(&summary->diagnoses, PROGRAM_FAILED));
+  write_diagnoses(terminal, &summary->diagnoses);
+}

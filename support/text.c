@@ -1,0 +1,120 @@
+#include "support/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void text_add_bytes(struct text *text, const char *bytes, size_t length) {
+  text->bytes = array_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
+  memcpy(text->bytes + text->length, bytes, length);
+  text->length += length;
+  text->bytes[text->length] = '\0';
+}
+
+__attribute__((format(printf, 1, 0))) static char *format_list(const char *format,
+                                                               va_list arguments) {
+  char *result = NULL;
+  return must(vasprintf(&result, format, arguments) < 0 ? NULL : result);
+}
+
+char *format_text(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *result = format_list(format, arguments);
+  va_end(arguments);
+  return result;
+}
+
+void text_add(struct text *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *addition = format_list(format, arguments);
+  va_end(arguments);
+  text_add_bytes(text, addition, strlen(addition));
+  free(addition);
+}
+
+void text_separate(struct text *text, const char *separator) {
+  if (text->length)
+    text_add_bytes(text, separator, strlen(separator));
+}
+
+void text_add_shell_word(struct text *text, const char *word) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+  if (*word && !word[strspn(word, plain)]) {
+    text_add(text, "%s", word);
+    return;
+  }
+  text_add(text, "'");
+  for (; *word; word++) {
+    if (*word == '\'')
+      text_add(text, "'\\''");
+    else
+      text_add_bytes(text, word, 1);
+  }
+  text_add(text, "'");
+}
+
+char *text_take(struct text *text) {
+  text_add_bytes(text, "", 0);
+  char *bytes = text->bytes;
+  *text = (struct text){0};
+  return bytes;
+}
+
+char *shell_word(const char *word) {
+  struct text text = {0};
+  text_add_shell_word(&text, word);
+  return text_take(&text);
+}
+
+char *shell_line(const struct strings *words) {
+  struct text text = {0};
+  FOR_EACH (word, *words) {
+    text_separate(&text, " ");
+    text_add_shell_word(&text, *word);
+  }
+  return text_take(&text);
+}
+
+uint32_t next_character(const char **at) {
+  static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+  const unsigned char *bytes = (const unsigned char *)(*at)++;
+  if (bytes[0] < 0x80)
+    return bytes[0];
+  size_t length = (size_t)__builtin_clz(~((unsigned)bytes[0] << 24));
+  if (length < 2 || length > 4)
+    return INVALID_CHARACTER;
+  uint32_t character = bytes[0] & (0x7fU >> length);
+  for (size_t next = 1; next < length; next++) {
+    if ((bytes[next] & 0xc0) != 0x80)
+      return INVALID_CHARACTER;
+    character = character << 6 | (bytes[next] & 0x3fU);
+  }
+  bool surrogate = character >= 0xd800 && character <= 0xdfff;
+  if (character < smallest_of_length[length] || character > 0x10ffff || surrogate)
+    return INVALID_CHARACTER;
+  *at += length - 1;
+  return character;
+}
+
+bool is_unsafe_character(uint32_t character) {
+  bool control = character < ' ' || (character >= 0x7f && character <= 0x9f);
+  bool reorders =
+      (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+  return control || reorders || character == INVALID_CHARACTER;
+}
+
+char *printable(const char *text) {
+  struct text result = {0};
+  while (*text) {
+    const char *start = text;
+    if (!is_unsafe_character(next_character(&text)))
+      text_add_bytes(&result, start, (size_t)(text - start));
+    else
+      for (; start < text; start++)
+        text_add(&result, "\\x%02x", (unsigned char)*start);
+  }
+  return text_take(&result);
+}

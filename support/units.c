@@ -1,0 +1,80 @@
+#include "support/units.h"
+
+#include "base/macros.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+bool units_use_unicode;
+
+struct figure as_plain(uint64_t number) {
+  struct figure figure;
+  snprintf(figure.text, sizeof figure.text, "%" PRIu64, number);
+  return figure;
+}
+
+struct figure as_count(uint64_t count) {
+  struct figure digits = as_plain(count);
+  struct figure figure = {0};
+  size_t length = strlen(digits.text);
+  char *out = figure.text;
+  for (size_t at = 0; at < length; at++) {
+    if (at && (length - at) % 3 == 0)
+      *out++ = ',';
+    *out++ = digits.text[at];
+  }
+  return figure;
+}
+
+/* Three significant digits, in the largest unit that keeps the number at 1 or more. */
+static struct figure scaled(double value, double step, const char *const *units,
+                            size_t unit_count) {
+  size_t unit = 0;
+  for (; unit + 1 < unit_count && value >= step - 0.5; unit++)
+    value /= step;
+  int decimals = unit ? (value < 9.995) + (value < 99.95) : 0;
+  struct figure figure;
+  snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, value, units[unit]);
+  return figure;
+}
+
+struct figure as_time(uint64_t ns) {
+  const char *const units[] = {"ns", units_use_unicode ? "µs" : "us", "ms", "s"};
+  return scaled((double)ns, 1000, units, COUNT_OF(units));
+}
+
+struct figure as_bytes(uint64_t bytes) {
+  static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  return scaled((double)bytes, 1024, units, COUNT_OF(units));
+}
+
+struct figure as_bandwidth(uint64_t bytes, uint64_t ns) {
+  static const char *const units[] = {"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"};
+  if (!ns)
+    return (struct figure){"unknown"};
+  return scaled((double)bytes * NS_PER_SECOND / (double)ns, 1000, units, COUNT_OF(units));
+}
+
+struct figure as_percent(uint64_t part, uint64_t whole) {
+  struct figure figure = {"unknown"};
+  if (whole)
+    snprintf(figure.text, sizeof figure.text, "%.1f", 100 * (double)part / (double)whole);
+  return figure;
+}
+
+struct figure as_signal(int number) {
+#define NAME(signal) [signal] = #signal
+  static const char *const names[] = {
+      NAME(SIGHUP),  NAME(SIGINT),  NAME(SIGQUIT), NAME(SIGILL),  NAME(SIGTRAP), NAME(SIGABRT),
+      NAME(SIGBUS),  NAME(SIGFPE),  NAME(SIGKILL), NAME(SIGUSR1), NAME(SIGSEGV), NAME(SIGUSR2),
+      NAME(SIGPIPE), NAME(SIGALRM), NAME(SIGTERM), NAME(SIGXCPU), NAME(SIGXFSZ), NAME(SIGSYS)};
+#undef NAME
+  struct figure figure;
+  if (number > 0 && (size_t)number < COUNT_OF(names) && names[number])
+    snprintf(figure.text, sizeof figure.text, "%s", names[number]);
+  else
+    snprintf(figure.text, sizeof figure.text, "signal %d", number);
+  return figure;
+}

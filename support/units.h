@@ -1,0 +1,21 @@
+/* Numbers as people read them. Use as printf("%s", as_time(ns).text). */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct figure {
+  char text[32];
+};
+
+/* Whether "µs" may be used for "us". */
+extern bool units_use_unicode;
+
+struct figure as_count(uint64_t count);
+struct figure as_plain(uint64_t number);
+struct figure as_time(uint64_t ns);
+struct figure as_bytes(uint64_t bytes);
+struct figure as_bandwidth(uint64_t bytes, uint64_t ns);
+struct figure as_percent(uint64_t part, uint64_t whole);
+/* Such as "SIGSEGV". */
+struct figure as_signal(int number);
