@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.21)
+project(gputap VERSION 0.1.0 LANGUAGES C)
+
+option(GPUTAP_TESTS "Build the test programs and benchmarks" OFF)
+option(GPUTAP_WERROR "Treat warnings as errors" OFF)
+set(GPUTAP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/collector.cmake)
+
+# The build tree is laid out as an installed one, so gputap finds its collectors in both.
+file(RELATIVE_PATH library_directory "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set(GPUTAP_BUILD_BINDIR "${PROJECT_BINARY_DIR}/bin")
+cmake_path(SET GPUTAP_BUILD_LIBDIR NORMALIZE "${GPUTAP_BUILD_BINDIR}/${library_directory}")
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
+find_package(Threads REQUIRED)
+find_path(OPENCL_INCLUDE_DIR CL/cl_layer.h)
+find_library(OPENCL_LIBRARY OpenCL)
+
+foreach(part base recorder support merge report cli)
+  add_subdirectory(${part})
+endforeach()
+
+if(OPENCL_INCLUDE_DIR)
+  add_subdirectory(layer)
+else()
+  message(WARNING "CL/cl_layer.h was not found, so the OpenCL collector is left out. "
+                  "On Debian and Ubuntu it is in opencl-c-headers.")
+endif()
+if(OPENCL_INCLUDE_DIR AND OPENCL_LIBRARY)
+  add_subdirectory(examples)
+endif()
+if(GPUTAP_TESTS)
+  add_subdirectory(tests)
+endif()
+
+install(FILES README.md LICENSE config/gputap.conf DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

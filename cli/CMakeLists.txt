@@ -1,0 +1,34 @@
+add_executable(gputap
+  collectors.c
+  command.c
+  doctor.c
+  doctor/checks.c
+  doctor/machine.c
+  doctor/opencl.c
+  doctor/vendors.c
+  env.c
+  events.c
+  launch/destination.c
+  launch/investigate.c
+  launch/investigate_opencl.c
+  launch/journal.c
+  launch/loader_choice.c
+  launch/program.c
+  launch/supervise.c
+  launch/watch.c
+  launch/witness.c
+  main.c
+  merge.c
+  output.c
+  probe/executable.c
+  probe/isolate.c
+  probe/opencl_probe.c
+  probe/opencl_setup.c
+  reading.c
+  report.c
+  run.c)
+target_compile_definitions(gputap PRIVATE GPUTAP_LIBRARY_DIRECTORY="${library_directory}"
+                                          GPUTAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+target_link_libraries(gputap PRIVATE gputap_report gputap_recorder PkgConfig::ELF)
+set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD_BINDIR}")
+install(TARGETS gputap)

@@ -1,0 +1,37 @@
+/* The collectors beside this executable, and the variables that make runtimes load them. */
+#pragma once
+
+#include "recorder/settings.h"
+#include "support/text.h"
+
+struct collector_spec {
+  const char *title;
+  const char *file;
+  const char *entry_point;
+  const char *runtime; /* how the file name of the library that loads it begins */
+};
+
+extern const struct collector_spec collector_specs[API_COUNT];
+
+/* A new string, or NULL if this build has no such collector. */
+char *collector_path(enum backend api);
+
+struct assignment {
+  const char *name;
+  char *value;
+};
+
+struct recording_environment {
+  ARRAY(struct assignment) assignments;
+  ARRAY(struct assignment) taken; /* variables that another tool holds, left as they are */
+  char *error;
+};
+
+/* What to set so that programs record into `output` with these settings. */
+struct recording_environment recording_environment(const struct settings *settings,
+                                                   const char *output, bool replace_injection);
+void recording_environment_mention_taken(const struct recording_environment *environment);
+void recording_environment_free(struct recording_environment *environment);
+
+#define REPLACE_INJECTION_FLAG                                                                     \
+  { "replace-injection", 0, NULL, "take over CUDA's and NVTX's variables from another tool" }

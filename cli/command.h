@@ -1,0 +1,55 @@
+/* A subcommand, and the command line that it was given. */
+#pragma once
+
+#include "recorder/settings.h"
+#include "support/text.h"
+
+enum { STATUS_USAGE = 2 };
+
+struct flag {
+  const char *name;
+  char letter;
+  const char *placeholder; /* NULL if it takes no value */
+  const char *help;
+};
+
+struct invocation {
+  const struct subcommand *subcommand;
+  struct strings operands;
+  ARRAY(struct given {
+    const struct flag *flag;
+    const char *value;
+  })
+  flags;
+  struct settings settings; /* if the subcommand takes recording options */
+};
+
+struct subcommand {
+  const char *name;
+  const char *summary;
+  const char *usage;
+  const char *description;
+  const char *examples;
+  const struct flag *flags; /* ends with a zeroed one */
+  bool takes_recording_options;
+  bool runs_a_command; /* the first operand ends the flags */
+  int usage_status;
+  int (*run)(struct invocation *invocation);
+};
+
+extern const struct subcommand run_command, report_command, merge_command, events_command,
+    env_command, doctor_command;
+
+/* Parses `arguments`, which end with NULL, and runs the subcommand. Returns the exit status. */
+int invoke(const struct subcommand *subcommand, char **arguments);
+
+/* The last value given for a flag; "" for one without a value; NULL if it was not given. */
+const char *flag_value(const struct invocation *invocation, const char *name);
+
+/* Sets `*index` to the flag's place in `choices`, if it was given. False after a usage error. */
+bool flag_choice(const struct invocation *invocation, const char *name, const char *const *choices,
+                 size_t *index);
+
+/* Both print to standard error. The second returns the status to exit with. */
+PRINTF_LIKE(1) void say(const char *format, ...);
+PRINTF_LIKE(2) int usage_error(const struct invocation *invocation, const char *format, ...);

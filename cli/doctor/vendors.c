@@ -1,0 +1,125 @@
+/* Checks of AMD's and NVIDIA's own runtimes, which are opened by name and need no headers. */
+#include "base/files.h"
+#include "cli/doctor/checks.h"
+#include "recorder/libraries.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FUNCTION(library, name, ...) ((int (*)(__VA_ARGS__))function_at(dlsym(library, name)))
+
+/* Returns whether the runtime started. The probe tells its "path", "version" and any "error". */
+static bool check_runtime(struct examination *examination, const struct probe_result *result,
+                          bool has_device, const char *remedy) {
+  const char *path = probe_value(result, "path");
+  const char *error = result->failure ? result->failure : probe_value(result, "error");
+  const char *version = probe_value(result, "version");
+  enum verdict verdict = has_device || result->failure ? VERDICT_ERROR : VERDICT_ABSENT;
+  if (!path)
+    add_check(examination, "runtime", result->failure ? VERDICT_ERROR : VERDICT_ABSENT, NULL, "%s",
+              or_unknown(error));
+  else if (error)
+    add_check(examination, "runtime", verdict, has_device ? NULL : remedy,
+              "%s (%s) does not start: %s", path, version ? version : "version unknown", error);
+  else
+    add_check(examination, "runtime", VERDICT_OK, NULL, "%s (%s)", path,
+              version ? version : "version unknown");
+  return path && !error;
+}
+
+static void start_hsa(FILE *out, const void *name) {
+  enum { VERSION_MAJOR, VERSION_MINOR };
+  void *library = probe_open(out, name);
+  if (!library)
+    return;
+  int status = FUNCTION(library, "hsa_init", void)();
+  uint16_t version[2] = {0};
+  if (status)
+    probe_tell(out, "error", "hsa_init returned %#x", (unsigned)status);
+  else if (!FUNCTION(library, "hsa_system_get_info", int, void *)(VERSION_MAJOR, &version[0]) &&
+           !FUNCTION(library, "hsa_system_get_info", int, void *)(VERSION_MINOR, &version[1]))
+    probe_tell(out, "version", "HSA %u.%u", version[0], version[1]);
+}
+
+static void check_amd_counters(struct examination *examination) {
+  glob_t files = {0};
+  glob("/sys/class/drm/card*/device/power_dpm_force_performance_level", 0, NULL, &files);
+  if (!files.gl_pathc)
+    add_check(examination, "counters", VERDICT_ABSENT, NULL,
+              "no AMD device has a performance level");
+  for (size_t at = 0; at < files.gl_pathc; at++) {
+    OWNED char *level = read_file(files.gl_pathv[at], 64, NULL);
+    add_check(examination, "counters", VERDICT_OK, NULL, "%s is %.*s, and you may%s change it",
+              files.gl_pathv[at], (int)strcspn(or_unknown(level), "\n"), or_unknown(level),
+              eaccess(files.gl_pathv[at], W_OK) ? " not" : "");
+  }
+  globfree(&files);
+}
+
+void examine_hsa(struct examination *examination) {
+  struct probe_result runtime = isolate(start_hsa, "libhsa-runtime64.so.1", examination->limit_s);
+  free(check_collector(examination, API_HSA, probe_value(&runtime, "version")));
+  check_variable(examination, API_HSA, "HSA_TOOLS_LIB",
+                 getenv("HSA_TOOLS_LIB") && strchr(getenv("HSA_TOOLS_LIB"), '"') ? "\"" : " ");
+  bool has_driver = access("/sys/module/amdgpu", F_OK) == 0;
+  add_check(examination, "driver", has_driver ? VERDICT_OK : VERDICT_ABSENT, NULL,
+            "the amdgpu module is%s loaded", has_driver ? "" : " not");
+  bool has_device = check_device_nodes(examination, "/dev/kfd");
+  if (!has_device)
+    add_check(examination, "device node", has_driver ? VERDICT_WARNING : VERDICT_ABSENT,
+              has_driver ? "In a container, pass --device /dev/kfd --device /dev/dri." : NULL,
+              "there is no /dev/kfd");
+  check_runtime(examination, &runtime, has_device, "It needs /dev/kfd.");
+  check_amd_counters(examination);
+  probe_result_free(&runtime);
+}
+
+static void start_cuda(FILE *out, const void *name) {
+  void *library = probe_open(out, name);
+  if (!library)
+    return;
+  int version = 0;
+  if (!FUNCTION(library, "cuDriverGetVersion", int *)(&version))
+    probe_tell(out, "version", "CUDA %d.%d", version / 1000, version % 1000 / 10);
+  int status = FUNCTION(library, "cuInit", unsigned)(0);
+  if (status)
+    probe_tell(out, "error", "cuInit returned %d", status);
+}
+
+static void check_nvidia_counters(struct examination *examination) {
+  OWNED char *parameters = read_file("/proc/driver/nvidia/params", 1 << 16, NULL);
+  if (!parameters)
+    add_check(examination, "counters", VERDICT_ABSENT, NULL,
+              "the NVIDIA driver's parameters cannot be read");
+  else if (strstr(parameters, "RmProfilingAdminOnly: 1") && geteuid() != 0)
+    add_check(examination, "counters", VERDICT_WARNING,
+              "Timings work all the same. For counters, load the driver with "
+              "NVreg_RestrictProfilingToAdminUsers=0.",
+              "hardware counters are for administrators only");
+  else
+    add_check(examination, "counters", VERDICT_OK, NULL,
+              "the driver does not bar you from hardware counters");
+}
+
+void examine_cuda(struct examination *examination) {
+  struct probe_result runtime = isolate(start_cuda, "libcuda.so.1", examination->limit_s);
+  free(check_collector(examination, API_CUDA,
+                       probe_value(&runtime, "path") && !probe_value(&runtime, "error")));
+  check_variable(examination, API_CUDA, "CUDA_INJECTION64_PATH", "");
+  check_variable(examination, API_CUDA, "NVTX_INJECTION64_PATH", "");
+  OWNED char *driver = read_file("/proc/driver/nvidia/version", 256, NULL);
+  if (driver)
+    add_check(examination, "driver", VERDICT_OK, NULL, "%.*s", (int)strcspn(driver, "\n"), driver);
+  else
+    add_check(examination, "driver", VERDICT_ABSENT, NULL, "the nvidia module is not loaded");
+  bool has_device = check_device_nodes(examination, "/dev/nvidiactl") &&
+                    check_device_nodes(examination, "/dev/nvidia[0-9]*");
+  if (!has_device)
+    add_check(examination, "device node", driver ? VERDICT_WARNING : VERDICT_ABSENT,
+              driver ? "In a container, pass --gpus all." : NULL, "there is no /dev/nvidia0");
+  check_runtime(examination, &runtime, has_device, "It needs /dev/nvidiactl and a GPU's own node.");
+  check_nvidia_counters(examination);
+  probe_result_free(&runtime);
+}

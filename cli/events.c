@@ -1,0 +1,30 @@
+#include "cli/reading.h"
+#include "report/summary.h"
+
+static void write_all_events(FILE *out, struct profile *profile, const void *context) {
+  (void)context;
+  write_events(out, profile);
+  warn_of_damage(profile);
+}
+
+static int events(struct invocation *invocation) {
+  return read_and_write(invocation, false, write_all_events, NULL);
+}
+
+static const struct flag flags[] = {
+    {"output", 'o', "FILE", "write to FILE, not standard output"},
+    RUN_FLAG,
+    {0},
+};
+
+const struct subcommand events_command = {
+    .name = "events",
+    .summary = "list every call, command, build and allocation as JSON lines",
+    .usage = "INPUT... [OPTION...]",
+    .description = "Prints each event as one line of JSON, with times on one timeline.\n"
+                   "Lines are close to the order of time, but not sorted.",
+    .examples = "  gputap events results | jq 'select(.kind == \"kernel\")'\n",
+    .flags = flags,
+    .usage_status = STATUS_USAGE,
+    .run = events,
+};

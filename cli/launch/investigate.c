@@ -1,0 +1,192 @@
+#include "cli/launch/investigate.h"
+
+#include "base/files.h"
+#include "cli/probe/executable.h"
+#include "cli/probe/opencl_probe.h"
+#include "merge/describe.h"
+
+#include <sys/wait.h>
+
+enum { MOST_EXPLAINED = 3, MOST_WORDS_INSPECTED = 16 };
+
+char *sighting_name(const struct sighting *sighting) {
+  const char *name = sighting->arguments.items[0];
+  return sighting->pid ? format_text("process %d (%s)", sighting->pid, base_name(name))
+                       : format_text("%s", name);
+}
+
+char *sighting_command(const struct sighting *sighting, const char *prefix) {
+  OWNED char *line = shell_line(&sighting->arguments);
+  return format_text("`%s%s`", prefix, line);
+}
+
+static bool clears_environment(const char *word, const char *previous) {
+  static const char *const cleaners[] = {"sudo", "doas", "pkexec", "runuser", "su"};
+  for (size_t at = 0; at < COUNT_OF(cleaners); at++)
+    if (strcmp(base_name(word), cleaners[at]) == 0)
+      return true;
+  bool names_variable =
+      starts_with(word, "OPENCL_LAYERS") && !strstr(word, collector_specs[API_OPENCL].file);
+  return names_variable || (strcmp(base_name(previous), "env") == 0 &&
+                            (strcmp(word, "-i") == 0 || strcmp(word, "-") == 0 ||
+                             strcmp(word, "--ignore-environment") == 0));
+}
+
+/* Returns the names of the libraries that it lacks, or NULL. */
+static char *inspect_word(const struct investigation *investigation, size_t position,
+                          struct sighting *sighting) {
+  sighting->executable = executable_find(investigation->command->items[position]);
+  if (!sighting->executable)
+    return NULL;
+  for (size_t at = position; at < investigation->command->count; at++)
+    strings_add(&sighting->arguments, investigation->command->items[at]);
+  struct executable file = executable_inspect(sighting->executable);
+  sighting->privileged = file.privileged;
+  executable_free(&file);
+  struct dependencies dependencies = executable_dependencies(sighting->executable);
+  FOR_EACH (path, dependencies.found)
+    sighting_add_library(sighting, investigation->watch, *path);
+  struct text missing = {0};
+  FOR_EACH (name, dependencies.missing) {
+    text_separate(&missing, ", ");
+    text_add(&missing, "%s", *name);
+  }
+  dependencies_free(&dependencies);
+  return missing.bytes;
+}
+
+/* A process can live too briefly to be sampled. Its file still says what it links, and behind a
+ * wrapper such as `env` or `time` that file is a later word of the command. */
+static bool inspect_command(const struct investigation *investigation) {
+  char *const *words = investigation->command->items;
+  bool failed = investigation->supervision->command.wait_status != 0;
+  bool lost_variable = false;
+  for (size_t at = 0; at < MIN(investigation->command->count, MOST_WORDS_INSPECTED); at++) {
+    struct sighting sighting = {.lost_variable = lost_variable};
+    OWNED char *missing = inspect_word(investigation, at, &sighting);
+    if (missing && failed) {
+      OWNED char *quoted = shell_word(sighting.executable);
+      DIAGNOSE(investigation->diagnoses, MISSING_LIBRARY, quoted, missing);
+      sighting_free(&sighting);
+      return true;
+    }
+    if (sighting.runtimes[API_OPENCL] || sighting.privileged)
+      APPEND(investigation->watch->sightings, sighting);
+    else
+      sighting_free(&sighting);
+    lost_variable |= clears_environment(words[at], at ? words[at - 1] : "");
+  }
+  return false;
+}
+
+static bool has_recorded(const struct profile *profile, pid_t pid, enum backend api) {
+  FOR_EACH (source, profile->sources)
+    if ((*source)->header.pid == (uint32_t)pid &&
+        strcmp((*source)->collector, option_specs[OPTION_APIS].choices[api]) == 0)
+      return true;
+  return false;
+}
+
+static bool explain_runtime(const struct investigation *investigation,
+                            const struct sighting *sighting, enum backend api, bool sole) {
+  OWNED char *who = sighting_name(sighting);
+  OWNED char *collector = collector_path(api);
+  const struct collector_spec *spec = &collector_specs[api];
+  if (!settings_want_api(investigation->settings, api))
+    return sole && DIAGNOSE(investigation->diagnoses, API_NOT_CHOSEN, who,
+                            option_specs[OPTION_APIS].choices[api]);
+  /* Vendors' OpenCL drivers are built on their other runtimes, and the layer has seen that work. */
+  if (!collector)
+    return (sole || !sighting->has_result_file) && (api == API_OPENCL || !sighting->has_driver) &&
+           DIAGNOSE(investigation->diagnoses, COLLECTOR_NOT_BUILT, who, spec->title, spec->file);
+  return api == API_OPENCL && !sighting->has_result_file &&
+         investigate_opencl(investigation, sighting, sole);
+}
+
+static size_t explain_sightings(const struct investigation *investigation, bool sole) {
+  size_t explained = 0;
+  FOR_EACH (sighting, investigation->watch->sightings) {
+    /* Those from the command's words come last, and only stand in for a missing sample. */
+    if (explained >= MOST_EXPLAINED || (explained && !sighting->pid))
+      break;
+    for (enum backend api = 0; api < API_COUNT; api++)
+      if (sighting->runtimes[api] && !has_recorded(investigation->profile, sighting->pid, api))
+        explained += explain_runtime(investigation, sighting, api, sole);
+  }
+  return explained;
+}
+
+static bool explain_privileges(const struct investigation *investigation) {
+  FOR_EACH (sighting, investigation->watch->sightings) {
+    if (sighting->privileged) {
+      OWNED char *who = sighting_name(sighting);
+      OWNED char *command = sighting_command(sighting, "sudo gputap run -- ");
+      return DIAGNOSE(investigation->diagnoses, PRIVILEGED_PROCESS, who, command);
+    }
+  }
+  return false;
+}
+
+static void explain_absence(const struct investigation *investigation) {
+  FOR_EACH (sighting, investigation->watch->sightings) {
+    if (sighting->runtimes[API_OPENCL]) {
+      OWNED char *who = sighting_name(sighting);
+      DIAGNOSE(investigation->diagnoses, RUNTIME_NEVER_CALLED, who, sighting->runtimes[API_OPENCL]);
+      return;
+    }
+  }
+  struct diagnosis *diagnosis =
+      DIAGNOSE(investigation->diagnoses, NO_GPU_API, investigation->command->items[0]);
+  struct probe_result probe = isolate(opencl_list_devices, OPENCL_LOADER_NAME, PROBE_TIME_LIMIT_S);
+  if (probe_value(&probe, "path") && !probe_value(&probe, "platform"))
+    diagnosis_add_evidence(
+        diagnosis,
+        "OpenCL has no platform here, so a child that looked for one may have ended at once");
+  probe_result_free(&probe);
+}
+
+/* Some loaders start the layer even without a driver. Only a probe can then name the file at fault.
+ */
+static void explain_missing_platform(const struct investigation *investigation) {
+  FOR_EACH (source, investigation->profile->sources) {
+    FOR_EACH (note, (*source)->notes) {
+      if (strcmp(note->name, GTAP_NOTE_RUNTIME) == 0 &&
+          strcmp((*source)->collector, "opencl") == 0) {
+        OWNED char *who = describe_process((*source)->process);
+        investigate_platforms(investigation, who, note->text);
+        return;
+      }
+    }
+  }
+}
+
+static void explain_injections(const struct investigation *investigation, bool sole) {
+  bool used_cuda = false;
+  FOR_EACH (sighting, investigation->watch->sightings)
+    used_cuda |= sighting->runtimes[API_CUDA] != NULL;
+  FOR_EACH (taken, investigation->environment->taken)
+    if (used_cuda || sole)
+      DIAGNOSE(investigation->diagnoses, INJECTION_TAKEN, taken->name, taken->value);
+}
+
+void investigate(const struct investigation *investigation) {
+  const struct profile *profile = investigation->profile;
+  bool sole = !profile->processes.entries.count && !profile->unwritten.count;
+  if (sole && inspect_command(investigation))
+    return;
+  size_t explained = profile->unwritten.count ? 0 : explain_sightings(investigation, sole);
+  explain_injections(investigation, sole);
+  if (!sole && !profile->platforms.entries.count &&
+      !investigation->settings->values[OPTION_PASSTHROUGH].number)
+    explain_missing_platform(investigation);
+  if (!sole || explained || explain_privileges(investigation))
+    return;
+  if (investigation->supervision->survivors) {
+    OWNED char *count =
+        describe_count(investigation->supervision->survivors, "process", "processes");
+    OWNED char *inputs = shell_line(&profile->inputs);
+    DIAGNOSE(investigation->diagnoses, CHILDREN_REMAIN, count, inputs);
+  } else if (!WIFSIGNALED(investigation->supervision->command.wait_status)) {
+    explain_absence(investigation);
+  }
+}

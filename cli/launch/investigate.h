@@ -1,0 +1,31 @@
+/* Explains what only the launcher can: why a process that ran left no result file. */
+#pragma once
+
+#include "cli/collectors.h"
+#include "cli/launch/supervise.h"
+#include "merge/profile.h"
+
+struct investigation {
+  const struct strings *command;
+  const struct settings *settings;
+  const struct recording_environment *environment;
+  const char *chosen_loader; /* by --opencl-loader; or NULL */
+  const struct supervision *supervision;
+  struct watch *watch;
+  const struct profile *profile;
+  struct diagnoses *diagnoses;
+};
+
+void investigate(const struct investigation *investigation);
+
+/* For a sighting with an OpenCL loader and no result file. `sole` says that nothing else was
+ * recorded, so that weaker evidence is worth telling. Returns whether it added a diagnosis. */
+bool investigate_opencl(const struct investigation *investigation, const struct sighting *sighting,
+                        bool sole);
+/* Adds `no-platform` if the loader gives none. */
+bool investigate_platforms(const struct investigation *investigation, const char *who,
+                           const char *loader);
+
+/* "process 4121 (solver)", and the command line that starts it. New strings. */
+char *sighting_name(const struct sighting *sighting);
+char *sighting_command(const struct sighting *sighting, const char *prefix);

@@ -1,0 +1,44 @@
+#include "cli/launch/journal.h"
+
+#include "recorder/recorder.h"
+#include "recorder/storage.h"
+
+#include <sys/wait.h>
+
+int journal_open(const struct settings *settings, const char *run, char *const *arguments) {
+  static struct recorder_client client = {.name = GTAP_LAUNCHER};
+  client.run = run;
+  client.arguments = arguments;
+  return recorder_start(&client, settings);
+}
+
+static void add_ending(struct process_end end, bool orphan, struct span span) {
+  bool killed = WIFSIGNALED(end.wait_status);
+  struct field fields[EXIT_FIELDS] = {
+      [EXIT_PID] = number_field((uint64_t)end.pid),
+      [EXIT_STATUS] = number_field(killed ? GTAP_UNKNOWN : (uint64_t)WEXITSTATUS(end.wait_status)),
+      [EXIT_SIGNAL] = number_field(killed ? (uint64_t)WTERMSIG(end.wait_status) : GTAP_UNKNOWN),
+      [EXIT_ORPHAN] = number_field(orphan),
+  };
+  recorder_describe_span(GTAP_EXIT, span, fields, COUNT_OF(fields));
+}
+
+void journal_add_endings(const struct supervision *supervision, struct span span) {
+  storage_refine_clock(span.start + span.duration);
+  add_ending(supervision->command, false, span);
+  FOR_EACH (orphan, supervision->killed_orphans)
+    add_ending(*orphan, true, (struct span){.start = span.start});
+}
+
+void journal_add_diagnoses(const struct diagnoses *diagnoses) {
+  FOR_EACH (diagnosis, *diagnoses) {
+    OWNED char *evidence = diagnosis_join_evidence(diagnosis);
+    struct field fields[DIAGNOSIS_FIELDS] = {
+        [DIAGNOSIS_CODE] = text_field(diagnosis->code),
+        [DIAGNOSIS_MESSAGE] = text_field(diagnosis->message),
+        [DIAGNOSIS_REMEDY] = text_field(diagnosis->remedy),
+        [DIAGNOSIS_EVIDENCE] = text_field(evidence),
+    };
+    recorder_describe(GTAP_DIAGNOSIS, fields, COUNT_OF(fields));
+  }
+}

@@ -1,0 +1,12 @@
+/* The launcher's own result file: the command, how it ended, and what the launcher found out.
+ * It merges like any other, so a report can explain a run long after. */
+#pragma once
+
+#include "cli/launch/supervise.h"
+#include "recorder/encode.h"
+#include "recorder/settings.h"
+
+/* Returns 0 or an errno value. `arguments` ends with NULL. */
+int journal_open(const struct settings *settings, const char *run, char *const *arguments);
+void journal_add_endings(const struct supervision *supervision, struct span span);
+void journal_add_diagnoses(const struct diagnoses *diagnoses);

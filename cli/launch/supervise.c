@@ -1,0 +1,157 @@
+#include "cli/launch/supervise.h"
+
+#include "base/now.h"
+#include "cli/launch/witness.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Dense at first, since a program that finds no GPU may live for milliseconds. */
+enum {
+  FIRST_SAMPLE_NS = NS_PER_MS,
+  SEARCHING_SAMPLE_NS = 40 * NS_PER_MS,
+  SETTLED_SAMPLE_NS = 500 * NS_PER_MS,
+  MOST_ORPHANS_KEPT = 100,
+};
+
+/* What the launcher changed about signals, and the command must not inherit. */
+struct signal_state {
+  sigset_t awaited;
+  sigset_t mask;
+  struct sigaction on_child;
+};
+
+static void take_signals(struct signal_state *state) {
+  /* Job control must stop and continue the launcher along with the command. */
+  static const int left_alone[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT};
+  sigfillset(&state->awaited);
+  for (size_t at = 0; at < COUNT_OF(left_alone); at++)
+    sigdelset(&state->awaited, left_alone[at]);
+  sigprocmask(SIG_BLOCK, &state->awaited, &state->mask);
+  sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &state->on_child);
+}
+
+/* From here on, the launcher's own output must not change its exit status. */
+static void give_back_signals(const struct signal_state *state) {
+  while (sigtimedwait(&state->awaited, NULL, &(struct timespec){0}) > 0)
+    continue;
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  sigprocmask(SIG_SETMASK, &state->mask, NULL);
+}
+
+static void exec_with_shell(const char *path, char *const *arguments) {
+  ARRAY(const char *) words = {0};
+  APPEND(words, "sh");
+  APPEND(words, path);
+  while (*arguments++)
+    APPEND(words, *arguments);
+  execv("/bin/sh", (char *const *)words.items);
+  free((void *)words.items);
+}
+
+static _Noreturn void become_command(const struct program *program, char *const *arguments,
+                                     const struct signal_state *state, int report) {
+  /* SIGKILL cannot be passed on, and a program left behind would keep its GPU. */
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigaction(SIGCHLD, &state->on_child, NULL);
+  sigprocmask(SIG_SETMASK, &state->mask, NULL);
+  execv(program->path, arguments);
+  if (errno == ENOEXEC && program->needs_shell)
+    exec_with_shell(program->path, arguments);
+  int error = errno;
+  _exit(write(report, &error, sizeof error) > 0 ? STATUS_NOT_EXECUTABLE : STATUS_OWN_FAILURE);
+}
+
+static pid_t start(const struct program *program, char *const *arguments,
+                   const struct signal_state *state, int *exec_error) {
+  int report[2];
+  if (pipe2(report, O_CLOEXEC) != 0)
+    return -1;
+  pid_t child = fork();
+  if (!child)
+    become_command(program, arguments, state, report[1]);
+  int fork_error = errno;
+  close(report[1]);
+  if (TEMP_FAILURE_RETRY(read(report[0], exec_error, sizeof *exec_error)) <= 0)
+    *exec_error = 0;
+  close(report[0]);
+  errno = fork_error;
+  return child;
+}
+
+/* Returns whether the command has ended. */
+static bool reap(struct supervision *result, struct witness *witness) {
+  bool ended = false;
+  for (struct process_end end; (end.pid = waitpid(-1, &end.wait_status, WNOHANG)) > 0;) {
+    if (end.pid == result->command.pid) {
+      result->command = end;
+      ended = true;
+    } else if (end.pid == witness->pid) {
+      witness->pid = -1;
+    } else if (WIFSIGNALED(end.wait_status) && result->killed_orphans.count < MOST_ORPHANS_KEPT) {
+      APPEND(result->killed_orphans, end);
+    }
+  }
+  return ended;
+}
+
+static void pass_on(const siginfo_t *signal, const struct witness *witness,
+                    struct supervision *result) {
+  pid_t command = result->command.pid;
+  bool reached_group = witness_also_got(witness, signal->si_signo);
+  result->interrupted_by_keyboard |= signal->si_signo == SIGINT && signal->si_code == SI_KERNEL;
+  /* What the command sends to its parent is not meant for itself. */
+  bool from_command = signal->si_code <= 0 && signal->si_pid == command;
+  if (!from_command && (!reached_group || getpgid(command) != getpgrp()))
+    kill(command, signal->si_signo);
+}
+
+static void wait_for_command(const struct signal_state *state, struct witness *witness,
+                             struct watch *watch, struct supervision *result) {
+  uint64_t interval = FIRST_SAMPLE_NS;
+  uint64_t next_sample = now_ns(CLOCK_MONOTONIC) + interval;
+  for (;;) {
+    uint64_t now = now_ns(CLOCK_MONOTONIC);
+    if (now >= next_sample) {
+      watch_sample(watch, witness->pid);
+      interval = watch->collector_seen ? SETTLED_SAMPLE_NS
+                                       : MIN(interval + interval / 2, SEARCHING_SAMPLE_NS);
+      next_sample = now + interval;
+    }
+    siginfo_t signal;
+    int number = sigtimedwait(&state->awaited, &signal,
+                              &(struct timespec){.tv_nsec = (long)(next_sample - now)});
+    if (number == SIGCHLD && reap(result, witness))
+      break;
+    if (number > 0 && number != SIGCHLD)
+      pass_on(&signal, witness, result);
+  }
+}
+
+bool supervise(const struct program *program, char *const *arguments, struct watch *watch,
+               struct supervision *result) {
+  struct signal_state state;
+  take_signals(&state);
+  /* Orphans then stay our descendants, to be watched and reaped. */
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  *result = (struct supervision){0};
+  result->command.pid = start(program, arguments, &state, &result->exec_error);
+  int error = errno;
+  if (result->command.pid > 0) {
+    /* Started second, so that it gets no signal that the command has missed. */
+    struct witness witness = witness_start();
+    wait_for_command(&state, &witness, watch, result);
+    witness_stop(&witness);
+    struct pids survivors = find_descendants(0);
+    result->survivors = survivors.count;
+    free(survivors.items);
+  }
+  give_back_signals(&state);
+  errno = error;
+  return result->command.pid > 0;
+}

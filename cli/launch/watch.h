@@ -1,0 +1,44 @@
+/* Samples the command's processes through /proc, for evidence in case they record nothing. */
+#pragma once
+
+#include "base/map.h"
+#include "cli/probe/opencl_setup.h"
+#include "recorder/options.h"
+
+#include <sys/types.h>
+
+/* A process that had a GPU runtime, or could not be looked into. */
+struct sighting {
+  pid_t pid; /* 0 if it was not seen, and this is what its file suggests */
+  struct strings arguments;
+  char *executable;
+  char *runtimes[API_COUNT]; /* paths */
+  bool has_driver;           /* so the OpenCL loader was really called */
+  bool has_layer;
+  bool has_result_file;
+  bool lost_variable;
+  bool privileged;
+};
+
+struct watch {
+  struct registrations registrations;
+  struct map sizes; /* of each process's address space when last read */
+  ARRAY(struct sighting) sightings;
+  bool collector_seen;
+};
+
+/* Living descendants of this process, but for `except`. */
+struct pids {
+  pid_t *items;
+  size_t count;
+  size_t capacity;
+};
+struct pids find_descendants(pid_t except);
+
+void watch_start(struct watch *watch);
+void watch_sample(struct watch *watch, pid_t except);
+void watch_free(struct watch *watch);
+
+/* Notes what a loaded library says about the process. */
+void sighting_add_library(struct sighting *sighting, const struct watch *watch, const char *path);
+void sighting_free(struct sighting *sighting);

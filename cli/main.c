@@ -1,0 +1,57 @@
+#include "base/spelling.h"
+#include "cli/command.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct subcommand *const subcommands[] = {
+    &run_command, &report_command, &events_command, &merge_command, &env_command, &doctor_command,
+};
+
+static void print_overview(FILE *out) {
+  fputs("Usage: gputap SUBCOMMAND [OPTION...]\n\n"
+        "Profiles GPU compute programs without changing them, or says why it could not.\n\n",
+        out);
+  for (size_t at = 0; at < COUNT_OF(subcommands); at++)
+    fprintf(out, "  %-8s %s\n", subcommands[at]->name, subcommands[at]->summary);
+  fputs("\nExample:\n  gputap run -- ./solver input.dat\n\n"
+        "`gputap SUBCOMMAND --help` tells more, and `gputap --version` gives the version.\n",
+        out);
+}
+
+static int dispatch(const char *name, char **arguments) {
+  bool help = strcmp(name, "help") == 0;
+  if (help && *arguments)
+    name = *arguments;
+  struct suggestion suggestion = {.typed = name};
+  for (size_t at = 0; at < COUNT_OF(subcommands); at++) {
+    if (strcmp(name, subcommands[at]->name) == 0)
+      return invoke(subcommands[at], help ? (char *[]){"--help", NULL} : arguments);
+    suggestion_consider(&suggestion, subcommands[at]->name);
+  }
+  if (strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
+    print_overview(stdout);
+    return EXIT_SUCCESS;
+  }
+  if (strcmp(name, "--version") == 0) {
+    puts("gputap " GPUTAP_VERSION);
+    return EXIT_SUCCESS;
+  }
+  say("unknown subcommand '%s'; the nearest is '%s'. To profile a program: gputap run -- PROGRAM",
+      name, suggestion.nearest);
+  return STATUS_USAGE;
+}
+
+int main(int count, char **arguments) {
+  if (count < 2) {
+    print_overview(stderr);
+    return STATUS_USAGE;
+  }
+  int status = dispatch(arguments[1], arguments + 2);
+  if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS) {
+    say("cannot write to standard output: %s", strerror(errno));
+    return EXIT_FAILURE;
+  }
+  return status;
+}

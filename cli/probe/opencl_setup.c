@@ -1,0 +1,114 @@
+#include "cli/probe/opencl_setup.h"
+
+#include "base/files.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LARGEST_LOADER = 64 << 20, LARGEST_ICD_FILE = 4096 };
+
+/* A loader that supports layers has to name their variable. */
+bool loader_supports_layers(const char *path) {
+  static const char variable[] = "OPENCL_LAYERS";
+  size_t length = 0;
+  OWNED char *image = read_file(path, LARGEST_LOADER, &length);
+  return image && memmem(image, length, variable, sizeof variable);
+}
+
+char *capable_system_loader(void) {
+  static const char *const directories[] = {"/usr/lib/" GPUTAP_MULTIARCH, "/usr/lib64", "/usr/lib",
+                                            "/usr/local/lib64", "/usr/local/lib"};
+  for (size_t at = 0; at < COUNT_OF(directories); at++) {
+    char *path = format_text("%s/" OPENCL_LOADER_NAME, directories[at]);
+    if (loader_supports_layers(path))
+      return path;
+    free(path);
+  }
+  return NULL;
+}
+
+static void add_driver(struct registrations *registrations, const char *origin, const char *library,
+                       size_t length) {
+  APPEND(registrations->drivers,
+         (struct registration){must(strdup(origin)), must(strndup(library, length))});
+}
+
+/* Only the line feed is dropped: loaders take a carriage return for part of the name. */
+static void add_icd_file(struct registrations *registrations, const char *path) {
+  OWNED char *text = read_file(path, LARGEST_ICD_FILE, NULL);
+  add_driver(registrations, path, text ? text : "", text ? strcspn(text, "\n") : 0);
+}
+
+static void add_directory(struct registrations *registrations) {
+  struct text pattern = {0};
+  for (const char *at = registrations->directory; *at; at++)
+    text_add(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+  text_add(&pattern, "/*.icd");
+  glob_t files = {0};
+  glob(pattern.bytes, 0, NULL, &files);
+  for (size_t at = 0; at < files.gl_pathc; at++)
+    add_icd_file(registrations, files.gl_pathv[at]);
+  globfree(&files);
+  free(pattern.bytes);
+}
+
+static const char *variable(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
+struct registrations registered_drivers(void) {
+  const char *chosen = variable("OCL_ICD_VENDORS");
+  const char *directory =
+      variable("OPENCL_VENDOR_PATH") ? variable("OPENCL_VENDOR_PATH") : "/etc/OpenCL/vendors";
+  struct stat status;
+  bool chose_directory = chosen && stat(chosen, &status) == 0 && S_ISDIR(status.st_mode);
+  struct registrations registrations = {.directory =
+                                            must(strdup(chose_directory ? chosen : directory))};
+  for (const char *at = variable("OCL_ICD_FILENAMES"); at && *(at += strspn(at, ":"));
+       at += strcspn(at, ":"))
+    add_driver(&registrations, "OCL_ICD_FILENAMES", at, strcspn(at, ":"));
+  if (!chosen || chose_directory) {
+    add_directory(&registrations);
+  } else if (ends_with(chosen, ".icd")) {
+    OWNED char *path =
+        strchr(chosen, '/') ? format_text("%s", chosen) : format_text("%s/%s", directory, chosen);
+    add_icd_file(&registrations, path);
+  } else {
+    add_driver(&registrations, "OCL_ICD_VENDORS", chosen, strlen(chosen));
+  }
+  return registrations;
+}
+
+void registrations_free(struct registrations *registrations) {
+  FOR_EACH (driver, registrations->drivers) {
+    free(driver->origin);
+    free(driver->library);
+  }
+  free(registrations->drivers.items);
+  free(registrations->directory);
+}
+
+static void load_driver(FILE *out, const void *library) {
+  void *handle = probe_open(out, library);
+  if (handle && !dlsym(handle, "clGetExtensionFunctionAddress") &&
+      !dlsym(handle, "clIcdGetPlatformIDsKHR"))
+    probe_tell(out, "error", "it is not an OpenCL driver");
+}
+
+char *driver_problem(const struct registration *driver, unsigned limit_s) {
+  if (!*driver->library)
+    return format_text("%s is empty or cannot be read", driver->origin);
+  if (ends_with(driver->library, "\r"))
+    return format_text("%s has Windows line endings, which become part of the library's name",
+                       driver->origin);
+  struct probe_result result = isolate(load_driver, driver->library, limit_s);
+  const char *error = result.failure ? result.failure : probe_value(&result, "error");
+  char *problem = error ? format_text("%s names %s, which does not load (%s)", driver->origin,
+                                      driver->library, error)
+                        : NULL;
+  probe_result_free(&result);
+  return problem;
+}

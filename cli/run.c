@@ -1,0 +1,223 @@
+#include "base/files.h"
+#include "cli/launch/destination.h"
+#include "cli/launch/investigate.h"
+#include "cli/launch/journal.h"
+#include "cli/launch/loader_choice.h"
+#include "cli/reading.h"
+#include "recorder/clock.h"
+#include "report/summary.h"
+#include "support/units.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+enum { ROWS_SHOWN = 10 };
+
+struct launch {
+  struct invocation *invocation;
+  enum grouping grouping;
+  char **arguments;
+  char *loader;
+  struct destination destination;
+  struct strings inputs;
+  struct recording_environment environment;
+  struct program program;
+  struct supervision supervision;
+  struct diagnoses diagnoses;
+};
+
+static void print_refusal(const struct diagnoses *diagnoses) {
+  struct terminal terminal = terminal_for(stderr);
+  say("the command was not started");
+  write_diagnoses(&terminal, diagnoses);
+}
+
+static bool open_results(struct launch *launch) {
+  struct settings *settings = &launch->invocation->settings;
+  launch->destination =
+      destination_choose(settings->values[OPTION_OUTPUT].text, launch->arguments[0]);
+  strings_add(&launch->inputs, launch->destination.directory);
+  OWNED char *absolute = absolute_path(launch->destination.directory);
+  int error = errno;
+  if (absolute) {
+    settings_set(settings, OPTION_OUTPUT, absolute, "the output directory");
+    error = journal_open(settings, launch->destination.run, launch->arguments);
+  }
+  if (error) {
+    DIAGNOSE(&launch->diagnoses, OUTPUT_UNWRITABLE,
+             absolute ? absolute : launch->destination.directory, strerror(error));
+    print_refusal(&launch->diagnoses);
+  }
+  return !error;
+}
+
+static bool set_environment(struct launch *launch) {
+  const struct settings *settings = &launch->invocation->settings;
+  const char *output = settings->values[OPTION_OUTPUT].text;
+  launch->environment =
+      recording_environment(settings, output, flag_value(launch->invocation, "replace-injection"));
+  if (launch->environment.error) {
+    say("%s", launch->environment.error);
+    return false;
+  }
+  recording_environment_mention_taken(&launch->environment);
+  FOR_EACH (assignment, launch->environment.assignments)
+    setenv(assignment->name, assignment->value, 1);
+  /* Every setting is in a variable now. A child in another directory must not find others. */
+  setenv(CONFIG_VARIABLE, "/dev/null", 1);
+  setenv(RUN_ID_VARIABLE, launch->destination.run, 1);
+  setenv(RUN_START_VARIABLE, as_plain(now_ns(CLOCK_REALTIME)).text, 1);
+  return !launch->loader || loader_put_first(launch->loader, output, launch->destination.run);
+}
+
+static bool is_rank(const struct launch *launch) {
+  return *launch->destination.job.id;
+}
+
+static void find_causes(struct launch *launch, struct watch *watch) {
+  struct profile profile;
+  /* A rank that uses no GPU is normal, and the others' files are not its own. */
+  if (is_rank(launch))
+    return;
+  if (profile_open(&profile, &launch->inputs, launch->destination.run))
+    investigate(&(struct investigation){
+        &launch->invocation->operands, &launch->invocation->settings, &launch->environment,
+        launch->loader, &launch->supervision, watch, &profile, &launch->diagnoses});
+  profile_close(&profile);
+}
+
+/* Returns the status to exit with. */
+static int run_program(struct launch *launch) {
+  struct watch watch;
+  watch_start(&watch);
+  uint64_t start = clock_ticks();
+  int status = STATUS_OWN_FAILURE;
+  if (!supervise(&launch->program, launch->arguments, &watch, &launch->supervision)) {
+    say("cannot start a process: %s", strerror(errno));
+  } else if (launch->supervision.exec_error) {
+    status = program_explain_failure(&launch->program, launch->supervision.exec_error,
+                                     &launch->diagnoses);
+  } else {
+    int ended = launch->supervision.command.wait_status;
+    status = WIFSIGNALED(ended) ? STATUS_SIGNAL_BASE + WTERMSIG(ended) : WEXITSTATUS(ended);
+    journal_add_endings(&launch->supervision, (struct span){start, clock_ticks() - start});
+    find_causes(launch, &watch);
+  }
+  watch_free(&watch);
+  return status;
+}
+
+static void print_next_step(const struct launch *launch, const struct terminal *terminal,
+                            bool among_others) {
+  OWNED char *directory = shell_word(launch->destination.directory);
+  OWNED char *line = format_text(
+      "%s   Next: `gputap report %s%s%s%s`", directory, *directory == '-' ? "./" : "", directory,
+      among_others ? " --run " : "", among_others ? launch->destination.run : "");
+  terminal_write(terminal, STYLE_BOLD, "Results: ");
+  terminal_paragraph(terminal, strlen("Results: "), line);
+}
+
+/* Prints the summary. Returns whether any kernel was timed. */
+static bool summarise(const struct launch *launch, bool quiet) {
+  struct terminal terminal = terminal_for(stderr);
+  struct profile profile;
+  bool timed = false;
+  if (profile_open(&profile, &launch->inputs, launch->destination.run)) {
+    struct summary summary;
+    summary_compute(&summary, &profile, launch->grouping);
+    timed = summary.totals.launches[OUTCOME_TIMED];
+    if (quiet) {
+      write_diagnoses(&terminal, &summary.diagnoses);
+    } else {
+      write_text(&terminal, &summary, ROWS_SHOWN);
+      fputc('\n', stderr);
+      print_next_step(launch, &terminal, profile.other_runs.count);
+    }
+    summary_free(&summary);
+  } else {
+    say("the results cannot be read back: %s", profile.error);
+  }
+  profile_close(&profile);
+  return timed;
+}
+
+static int conclude(const struct launch *launch, int status) {
+  bool quiet = flag_value(launch->invocation, "quiet");
+  journal_add_diagnoses(&launch->diagnoses);
+  if (!launch->supervision.command.pid || launch->supervision.exec_error) {
+    print_refusal(&launch->diagnoses);
+  } else if (is_rank(launch)) {
+    /* Ranks never wait for each other, so none of them has the whole profile. */
+    struct terminal terminal = terminal_for(stderr);
+    if (!quiet && !launch->destination.job.rank)
+      print_next_step(launch, &terminal, false);
+  } else if (launch->supervision.command.pid > 0 && !summarise(launch, quiet) && !status &&
+             flag_value(launch->invocation, "require-kernels")) {
+    say("no kernel was timed, and --require-kernels was given");
+    return EXIT_FAILURE;
+  }
+  return status;
+}
+
+static int launch_and_report(struct launch *launch) {
+  const char *loader = flag_value(launch->invocation, "opencl-loader");
+  if ((loader && !(launch->loader = loader_resolve(loader))) || !open_results(launch) ||
+      !set_environment(launch))
+    return STATUS_OWN_FAILURE;
+  int status = program_resolve(launch->arguments[0], &launch->program, &launch->diagnoses);
+  return conclude(launch, status ? status : run_program(launch));
+}
+
+static int run(struct invocation *invocation) {
+  struct launch launch = {.invocation = invocation};
+  struct strings *command = &invocation->operands;
+  out_of_memory_status = STATUS_OWN_FAILURE;
+  if (!command->count)
+    return usage_error(invocation, "name the command to profile");
+  if (!grouping_from_flag(invocation, &launch.grouping))
+    return STATUS_OWN_FAILURE;
+  launch.arguments = memcpy(must(calloc(command->count + 1, sizeof(char *))), command->items,
+                            command->count * sizeof(char *));
+
+  int status = launch_and_report(&launch);
+  diagnoses_free(&launch.diagnoses);
+  recording_environment_free(&launch.environment);
+  strings_free(&launch.inputs);
+  free(launch.supervision.killed_orphans.items);
+  free(launch.destination.directory);
+  free(launch.program.path);
+  free(launch.loader);
+  free(launch.arguments);
+  /* A shell leaves a loop on Ctrl-C only if its child died of it. It still shows 130. */
+  if (launch.supervision.interrupted_by_keyboard &&
+      WIFSIGNALED(launch.supervision.command.wait_status) && status == STATUS_SIGNAL_BASE + SIGINT)
+    raise(SIGINT);
+  return status;
+}
+
+static const struct flag flags[] = {
+    BY_FLAG,
+    {"quiet", 'q', NULL, "print diagnoses only, and no summary"},
+    {"require-kernels", 0, NULL, "exit 1, not 0, if no kernel was timed"},
+    {"opencl-loader", 0, "system|PATH", "use an OpenCL loader that supports layers"},
+    REPLACE_INJECTION_FLAG,
+    {0},
+};
+
+const struct subcommand run_command = {
+    .name = "run",
+    .summary = "profile a command and print a summary",
+    .usage = "[-o DIR] [OPTION...] [--] COMMAND...",
+    .description =
+        "Runs COMMAND as a shell would, records it and its children, and prints a summary\n"
+        "on standard error. Exits as the command did; with 127 if it was not found, 126 if\n"
+        "it cannot be run, and 125 if gputap failed before starting it.",
+    .examples = "  gputap run -- ./solver input.dat\n"
+                "  gputap run -o results --kernels 'gemm*' --launch-skip 100 -- python3 train.py\n",
+    .flags = flags,
+    .takes_recording_options = true,
+    .runs_a_command = true,
+    .usage_status = STATUS_OWN_FAILURE,
+    .run = run,
+};
