@@ -57,8 +57,9 @@ static bool release(struct output *output, bool succeeded) {
 }
 
 bool output_open(struct output *output, const char *path, bool merging) {
-  *output = (struct output){.stream = stdout, .path = path ? path : "-"};
-  bool standard = strcmp(output->path, "-") == 0 || strcmp(output->path, "/dev/stdout") == 0;
+  path = path ? path : "-";
+  *output = (struct output){.stream = stdout, .path = path};
+  bool standard = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
   struct stat status;
   bool exists = !standard && stat(path, &status) == 0;
   bool streamed = standard || (exists && !S_ISREG(status.st_mode));

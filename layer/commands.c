@@ -8,6 +8,7 @@
 
 enum {
   LARGEST_BATCH = 64,
+  MOST_SPARES = 4096,
   POLL_EVERY_COMMANDS = 256,
   POLL_EVERY_NS = 2 * NS_PER_MS,
 };
@@ -35,6 +36,8 @@ struct probe {
 static struct {
   struct map by_event; /* only events that the program has too */
   struct queue *active_queues;
+  struct pending *spares; /* reused, so that launches leave the heap to the driver */
+  size_t spare_count;
   unsigned sweeps_running;
   uint64_t newest;
   /* No event that the layer does not hold belongs to a command newer than this. */
@@ -63,21 +66,38 @@ static void abandon_commands(void) {
 }
 AFTER_FORK(abandon_commands);
 
+/* These two need the lock. */
+static struct pending *take_spare(void) {
+  struct pending *pending = state.spares;
+  if (!pending)
+    return malloc(sizeof *pending);
+  state.spares = pending->next;
+  state.spare_count--;
+  return pending;
+}
+
+static void give_back(struct pending *pending) {
+  if (state.spare_count == MOST_SPARES) {
+    free(pending);
+    return;
+  }
+  pending->next = state.spares;
+  state.spares = pending;
+  state.spare_count++;
+}
+
 /* With the lock held. A command stays on its list until its last pin goes, so a sweep can always
- * go on from one that it has pinned. Returns true if the caller must now dispose of it. */
-static bool drop_pin(struct pending *pending) {
+ * go on from one that it has pinned. Returns the event if the caller must now release it. */
+static cl_event drop_pin(struct pending *pending) {
   if (--pending->pins)
-    return false;
+    return NULL;
+  cl_event event = pending->event;
   *(pending->previous ? &pending->previous->next : &pending->queue->first) = pending->next;
   *(pending->next ? &pending->next->previous : &pending->queue->last) = pending->previous;
   if (pending->shared)
-    map_take(&state.by_event, (uintptr_t)pending->event);
-  return true;
-}
-
-static void dispose(struct pending *pending) {
-  driver.clReleaseEvent(pending->event);
-  free(pending);
+    map_take(&state.by_event, (uintptr_t)event);
+  give_back(pending);
+  return event;
 }
 
 struct pending *commands_pin(cl_event event) {
@@ -91,10 +111,10 @@ struct pending *commands_pin(cl_event event) {
 
 void commands_unpin(struct pending *pending) {
   layer_lock();
-  bool last = drop_pin(pending);
+  cl_event released = drop_pin(pending);
   layer_unlock();
-  if (last)
-    dispose(pending);
+  if (released)
+    driver.clReleaseEvent(released);
 }
 
 static uint64_t device_time(cl_event event, cl_profiling_info name) {
@@ -127,6 +147,7 @@ static bool ask_driver(struct probe *probe) {
 /* Writing under the lock means that a thread which finds a command gone also finds it recorded. */
 static void record_and_unpin(struct probe *probes, size_t count) {
   uint64_t seen = clock_ticks();
+  cl_event released[LARGEST_BATCH];
   layer_lock();
   for (size_t at = 0; at < count; at++) {
     struct pending *pending = probes[at].pending;
@@ -138,13 +159,12 @@ static void record_and_unpin(struct probe *probes, size_t count) {
       STORE_RELAXED(state.unrecorded, state.unrecorded - 1);
       state.newest_unheld = MAX(state.newest_unheld, id_of(pending));
     }
-    if (!drop_pin(pending))
-      probes[at].pending = NULL;
+    released[at] = drop_pin(pending);
   }
   layer_unlock();
   for (size_t at = 0; at < count; at++)
-    if (probes[at].pending)
-      dispose(probes[at].pending);
+    if (released[at])
+      driver.clReleaseEvent(released[at]);
 }
 
 /* With the lock held. */
@@ -363,17 +383,15 @@ static bool is_over_on_return(const struct command_record *record) {
 
 uint64_t commands_track(struct queue *queue, cl_event event, bool shared,
                         const struct command_record *record, uint64_t newest_before) {
-  struct pending *pending = malloc(sizeof *pending);
-  if (!pending)
-    return 0;
-  *pending = (struct pending){
-      .queue = queue, .event = event, .pins = 1, .shared = shared, .record = *record};
   layer_lock();
-  if (shared && !map_put(&state.by_event, (uintptr_t)event, pending)) {
+  struct pending *pending = take_spare();
+  if (!pending || (shared && !map_put(&state.by_event, (uintptr_t)event, pending))) {
     layer_unlock();
     free(pending);
     return 0;
   }
+  *pending = (struct pending){
+      .queue = queue, .event = event, .pins = 1, .shared = shared, .record = *record};
   append(pending, newest_before);
   command_write_submitted(&pending->record);
   if (is_over_on_return(record))

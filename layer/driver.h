@@ -4,11 +4,13 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
+#include "base/macros.h"
+
 #include <stdint.h>
 
 /* Calls through this table are not recorded. Make none while holding a lock: a driver may run the
  * program's callbacks from any of them. */
-extern cl_icd_dispatch driver;
+extern HIDDEN cl_icd_dispatch driver;
 
 /* The recorded status of a function whose only sign of failure is a null pointer. */
 #define STATUS_RETURNED_NULL INT32_MIN

@@ -58,7 +58,12 @@ NUMBER_TYPES = {
     "cl_svm_mem_flags": "flags.memory",
     "cl_mem_migration_flags": "flags.migration",
 }
-OUTPUT_TYPES = {"cl_uint *": "uint", "cl_ulong *": "uint", "size_t *": "uint", "cl_event *": "pointer"}
+OUTPUT_TYPES = {
+    "cl_uint *": "uint",
+    "cl_ulong *": "uint",
+    "size_t *": "uint",
+    "cl_event *": "pointer",
+}
 OBJECT_ATTRIBUTES = ("creates", "retains", "releases")
 OTHER_ATTRIBUTES = "traits status readable via before entering after always command queue build"
 
@@ -121,7 +126,10 @@ def with_layouts(function: Function) -> list[Function]:
     if not function.has(REVISED_PARAMETER):
         return [function]
     early = [each for each in function.parameters if each.name != REVISED_PARAMETER]
-    return [replace(function, parameters=early, layout="EARLY"), replace(function, layout="REVISED")]
+    return [
+        replace(function, parameters=early, layout="EARLY"),
+        replace(function, layout="REVISED"),
+    ]
 
 
 def parse(text: str) -> list[Function]:
@@ -137,7 +145,9 @@ def parse(text: str) -> list[Function]:
             functions[-1].attributes[match[1]] = match[2]
         elif match := re.fullmatch(r"(\w+ \*?)(cl\w+)\((.*)\)", line):
             parameters = parse_parameters(match[3], groups)
-            functions.append(Function(match[1].strip(), match[2], parameters, section == "[extension]"))
+            functions.append(
+                Function(match[1].strip(), match[2], parameters, section == "[extension]")
+            )
         elif section != "[groups]":
             sys.exit(f"opencl.api: cannot read '{line}'")
     return [variant for function in functions for variant in with_layouts(function)]
@@ -187,7 +197,11 @@ def invocation(function: Function) -> list[str]:
         lines.append("struct build build = build_begin(&call, options, notify, user_data);")
         substitutes |= {"notify": "build.notify", "user_data": "build.user_data"}
     if function.has("errcode_ret"):
-        lines += ["cl_int own_status = CL_SUCCESS;", "if (!errcode_ret)", "  errcode_ret = &own_status;"]
+        lines += [
+            "cl_int own_status = CL_SUCCESS;",
+            "if (!errcode_ret)",
+            "  errcode_ret = &own_status;",
+        ]
 
     arguments = [substitutes.get(each.name, each.name) for each in function.parameters]
     real = "real" if function.is_extension else f"driver.{function.name}"
@@ -198,13 +212,17 @@ def invocation(function: Function) -> list[str]:
         return [*lines, f"cl_int status = {expression}"]
     if function.result != "void":
         expression = f"{declare(function.result, 'result')} = {expression}"
-    status = "*errcode_ret" if function.has("errcode_ret") else attributes.get("status", "CL_SUCCESS")
+    status = (
+        "*errcode_ret" if function.has("errcode_ret") else attributes.get("status", "CL_SUCCESS")
+    )
     return [*lines, expression, f"cl_int status = {status};"]
 
 
 def recording(function: Function) -> list[str]:
     values = [(False, "gtap_from_signed(status)")]
-    values += [(item.type == "text", value) for item in all_recorded(function) for value in item.values]
+    values += [
+        (item.type == "text", value) for item in all_recorded(function) for value in item.values
+    ]
     if any(is_text for is_text, _ in values):
         element, writer = "struct field", "call_record_fields"
         items = [f"{'text' if is_text else 'number'}_field({value})" for is_text, value in values]
@@ -250,7 +268,9 @@ def wrapper(function: Function) -> str:
     ending = recording(function) + consequences(function)
     if any("readable" in line for line in ending):
         statuses = ["CL_SUCCESS", *filter(None, attributes.get("readable", "").split(", "))]
-        ending.insert(0, f"bool readable = {' || '.join(f'status == {each}' for each in statuses)};")
+        ending.insert(
+            0, f"bool readable = {' || '.join(f'status == {each}' for each in statuses)};"
+        )
     if function.result != "void":
         ending.append(f"return {'status' if function.result == 'cl_int' else 'result'};")
     body = [
@@ -262,7 +282,9 @@ def wrapper(function: Function) -> str:
     ]
     declared = ", ".join(declare(each.type, each.name) for each in function.parameters) or "void"
     signature = f"{declare(function.result, '(*real)')}({declared}), {declared}"
-    head = declare(function.result, f"wrap_{symbol}({signature if function.is_extension else declared})")
+    head = declare(
+        function.result, f"wrap_{symbol}({signature if function.is_extension else declared})"
+    )
     text = f"static {head} {{\n" + "".join(f"  {line}\n" for line in body) + "}\n"
     if function.is_extension:
         names = ", ".join(each.name for each in function.parameters)
@@ -275,7 +297,9 @@ def table_row(function: Function) -> str:
     traits = [key for key in OBJECT_ATTRIBUTES if key in attributes]
     kind = f'"{attributes[traits[0]]}"' if traits else "NULL"
     traits += attributes.get("traits", "").split()
-    traits += [trait for key, trait in (("command", "enqueues"), ("build", "builds")) if key in attributes]
+    traits += [
+        trait for key, trait in (("command", "enqueues"), ("build", "builds")) if key in attributes
+    ]
     flags = " | ".join(f"GTAP_{trait.upper()}" for trait in traits) or "0"
     parameters = " ".join(item.description() for item in all_recorded(function))
     return f'  {{"{function.name}", "{parameters}", {flags}, {kind}}},\n'
@@ -283,7 +307,9 @@ def table_row(function: Function) -> str:
 
 def source(functions: list[Function]) -> str:
     numbers = "".join(f"  FUNCTION_{each.symbol},\n" for each in functions)
-    slots = "".join(f"  .{each.name} = wrap_{each.name},\n" for each in functions if not each.is_extension)
+    slots = "".join(
+        f"  .{each.name} = wrap_{each.name},\n" for each in functions if not each.is_extension
+    )
     extensions = "".join(
         f'  {{"{each.name}", LAYOUT_{each.layout}, real_{each.symbol}, thunks_{each.symbol}}},\n'
         for each in functions

@@ -120,32 +120,35 @@ bool queue_hides_profiling(cl_command_queue handle) {
   return hidden;
 }
 
-/* False if the driver's own answer is the right one. */
-static bool answer_properties(cl_command_queue handle, size_t size, void *value,
-                              size_t *size_needed, cl_int *status) {
+/* Copies the program's own property list. False if the driver's answer is the right one. */
+static bool original_properties(cl_command_queue handle, cl_queue_properties *list, size_t *size) {
   layer_lock();
   const struct queue *queue = queue_find(handle);
   bool replaced = queue && queue->properties_replaced;
-  if (replaced) {
-    *status = value && size < queue->properties_size ? CL_INVALID_VALUE : CL_SUCCESS;
-    if (*status == CL_SUCCESS && value && queue->properties)
-      memcpy(value, queue->properties, queue->properties_size);
-    if (*status == CL_SUCCESS && size_needed)
-      *size_needed = queue->properties_size;
-  }
+  *size = replaced ? queue->properties_size : 0;
+  if (*size)
+    memcpy(list, queue->properties, *size);
   layer_unlock();
   return replaced;
 }
 
 cl_int queue_get_info(__typeof__(driver.clGetCommandQueueInfo) real, cl_command_queue handle,
                       cl_command_queue_info name, size_t size, void *value, size_t *size_needed) {
-  cl_int status = CL_SUCCESS;
-  /* A driver before OpenCL 3.0 must go on refusing this query. */
-  if (name == CL_QUEUE_PROPERTIES_ARRAY &&
-      real(handle, name, 0, NULL, &(size_t){0}) == CL_SUCCESS &&
-      answer_properties(handle, size, value, size_needed, &status))
+  cl_queue_properties list[LONGEST_PROPERTY_LIST];
+  size_t length = 0;
+  if (name == CL_QUEUE_PROPERTIES_ARRAY && original_properties(handle, list, &length)) {
+    /* The driver's list is no shorter. So it can say whether it knows the query, how it refuses
+     * too little room, and whether it gives the size even then. */
+    bool fits = !value || size >= length;
+    size_t told = SIZE_MAX;
+    cl_int status = real(handle, name, fits ? 0 : size, fits ? NULL : value, &told);
+    if (status == CL_SUCCESS && fits && value)
+      memcpy(value, list, length);
+    if (told != SIZE_MAX && size_needed)
+      *size_needed = length;
     return status;
-  status = real(handle, name, size, value, size_needed);
+  }
+  cl_int status = real(handle, name, size, value, size_needed);
   if (status == CL_SUCCESS && name == CL_QUEUE_PROPERTIES && value && queue_hides_profiling(handle))
     *(uint8_t *)value &= (uint8_t)~CL_QUEUE_PROFILING_ENABLE;
   return status;

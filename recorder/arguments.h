@@ -2,13 +2,14 @@
  * itself; otherwise it may be the very mistake that made the call fail. */
 #pragma once
 
+#include "base/macros.h"
 #include "recorder/records.h"
 
 #include <stdbool.h>
 #include <string.h>
 
 /* The first bytes of a value, as a number. */
-static inline uint64_t bytes_of(bool readable, const void *value, size_t size) {
+ALWAYS_INLINE uint64_t bytes_of(bool readable, const void *value, size_t size) {
   if (!readable || !value)
     return GTAP_UNKNOWN;
   uint64_t number = 0;
@@ -19,7 +20,8 @@ static inline uint64_t bytes_of(bool readable, const void *value, size_t size) {
     memcpy(&narrow, value, sizeof narrow);
     number = narrow;
   } else {
-    memcpy(&number, value, size);
+    while (size--)
+      number = number << 8 | ((const uint8_t *)value)[size];
   }
   return number;
 }

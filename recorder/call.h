@@ -22,7 +22,7 @@ struct call {
   uint64_t outer_start;
 };
 
-static inline struct call call_begin(uint32_t function, enum call_interest interest) {
+ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest interest) {
   struct call call = {.function = function};
   struct lane *lane = interest == CALL_IGNORED ? NULL : recorder_lane();
   if (UNLIKELY(!lane || LOAD_RELAXED(lane->header->paused)))
@@ -41,7 +41,7 @@ static inline struct call call_begin(uint32_t function, enum call_interest inter
 }
 
 /* Returns whether the call itself is to be recorded. */
-static inline bool call_end(struct call *call) {
+ALWAYS_INLINE bool call_end(struct call *call) {
   if (UNLIKELY(!call->lane))
     return false;
   uint64_t end = clock_ticks();
@@ -56,8 +56,12 @@ static inline bool call_end(struct call *call) {
   return call->listed;
 }
 
-static inline void call_record(const struct call *call, const uint64_t *values, size_t count) {
-  lane_write_numbers(call->lane, GTAP_FIRST_CALL + call->function, call->span, values, count);
+ALWAYS_INLINE void call_record(const struct call *call, const uint64_t *values, size_t count) {
+  if (count <= ENCODE_UNROLLED_FIELDS)
+    lane_write_numbers_inline(call->lane, GTAP_FIRST_CALL + call->function, call->span, values,
+                              count);
+  else
+    lane_write_numbers(call->lane, GTAP_FIRST_CALL + call->function, call->span, values, count);
 }
 
 static inline void call_record_fields(const struct call *call, const struct field *fields,

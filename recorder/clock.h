@@ -11,9 +11,9 @@ struct clock_pair {
   uint64_t ns;
 };
 
-extern bool clock_uses_counter;
+extern HIDDEN bool clock_uses_counter;
 
-static inline uint64_t clock_ticks(void) {
+ALWAYS_INLINE uint64_t clock_ticks(void) {
 #if defined(__x86_64__)
   if (__builtin_expect(clock_uses_counter, 1))
     return __builtin_ia32_rdtsc();

@@ -2,6 +2,7 @@
  * The writer and the reader each keep this state, and change it in the same way. */
 #pragma once
 
+#include "base/macros.h"
 #include "recorder/records.h"
 
 #include <stddef.h>
@@ -35,12 +36,12 @@ static inline void codec_reset(struct codec *codec, uint64_t time) {
 }
 
 /* The fields of the previous record of this type. Calls share rows when there are too many. */
-static inline uint64_t *codec_row(struct codec *codec, uint32_t type) {
+ALWAYS_INLINE uint64_t *codec_row(struct codec *codec, uint32_t type) {
   uint32_t row = type;
   if (row >= CODEC_ROWS)
     row = GTAP_FIRST_CALL + (type - GTAP_FIRST_CALL) % (CODEC_ROWS - GTAP_FIRST_CALL);
   uint64_t bit = UINT64_C(1) << (row % 64);
-  if (__builtin_expect(!(codec->ready_rows[row / 64] & bit), 0)) {
+  if (UNLIKELY(!(codec->ready_rows[row / 64] & bit))) {
     codec->ready_rows[row / 64] |= bit;
     for (size_t field = 0; field < CODEC_MAX_FIELDS; field++)
       codec->rows[row][field] = GTAP_UNKNOWN;

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+enum { ENCODE_UNROLLED_FIELDS = 6 };
+
 /* A field of a record that may hold text. A zeroed one is unknown. */
 struct field {
   bool is_number;
@@ -34,14 +36,14 @@ static inline size_t encode_bound(size_t fields) {
   return LONGEST_HEAD + fields * LONGEST_VALUE;
 }
 
-static inline uint8_t *encode_varint(uint8_t *out, uint64_t number) {
+ALWAYS_INLINE uint8_t *encode_varint(uint8_t *out, uint64_t number) {
   for (; number >= 0x80; number >>= 7)
     *out++ = (uint8_t)(number | 0x80);
   *out++ = (uint8_t)number;
   return out;
 }
 
-static inline uint8_t *encode_head(struct codec *codec, uint8_t *out, uint32_t type,
+ALWAYS_INLINE uint8_t *encode_head(struct codec *codec, uint8_t *out, uint32_t type,
                                    struct span span, uint32_t changed) {
   int64_t step = (int64_t)(span.start - codec->time);
   codec->time = span.start;
@@ -52,7 +54,7 @@ static inline uint8_t *encode_head(struct codec *codec, uint8_t *out, uint32_t t
 }
 
 /* `value` differs from `*previous`, and replaces it. */
-static inline uint8_t *encode_number(struct codec *codec, uint8_t *out, uint64_t *previous,
+ALWAYS_INLINE uint8_t *encode_number(struct codec *codec, uint8_t *out, uint64_t *previous,
                                      uint64_t value) {
   uint64_t difference = value ^ *previous;
   *previous = value;
@@ -75,13 +77,21 @@ static inline uint8_t *encode_number(struct codec *codec, uint8_t *out, uint64_t
   return out + 2 + last_byte;
 }
 
-static inline uint8_t *encode_numbers(struct codec *codec, uint8_t *out, uint32_t type,
+ALWAYS_INLINE uint8_t *encode_numbers(struct codec *codec, uint8_t *out, uint32_t type,
                                       struct span span, const uint64_t *values, size_t count) {
   uint64_t *row = codec_row(codec, type);
   uint32_t changed = 0;
-  for (size_t field = 0; field < count; field++)
-    changed |= (uint32_t)(values[field] != row[field]) << field;
+#pragma GCC unroll 6
+  for (size_t field = count; field > 0; field--)
+    changed = 2 * changed + (values[field - 1] != row[field - 1]);
   out = encode_head(codec, out, type, span, changed);
+  if (__builtin_constant_p(count) && count <= ENCODE_UNROLLED_FIELDS) {
+#pragma GCC unroll 6
+    for (size_t field = 0; field < count; field++)
+      if (changed >> field & 1)
+        out = encode_number(codec, out, &row[field], values[field]);
+    return out;
+  }
   for (; changed; changed &= changed - 1) {
     int field = __builtin_ctz(changed);
     out = encode_number(codec, out, &row[field], values[field]);

@@ -1,5 +1,6 @@
 #include "recorder/job.h"
 
+#include "base/environment.h"
 #include "base/files.h"
 #include "base/now.h"
 #include "recorder/records.h"
@@ -27,11 +28,6 @@ static uint64_t number_variable(const char *name) {
   return strtoull(text, NULL, 10);
 }
 
-static const char *text_variable(const char *name) {
-  const char *text = secure_getenv(name);
-  return text ? text : "";
-}
-
 struct job job_from_environment(void) {
   for (size_t at = 0; at < COUNT_OF(job_launchers); at++) {
     struct job job = {.rank = number_variable(job_launchers[at].rank),
@@ -42,8 +38,8 @@ struct job job_from_environment(void) {
       continue;
     /* Commands typed one after another in a one-task shell are separate runs. */
     if (job.ranks != 1) {
-      snprintf(job.id, sizeof job.id, "job-%.48s-%.24s", text_variable(job_launchers[at].id[0]),
-               text_variable(job_launchers[at].id[1]));
+      snprintf(job.id, sizeof job.id, "job-%.48s-%.24s", variable_or(job_launchers[at].id[0], ""),
+               variable_or(job_launchers[at].id[1], ""));
       for (size_t length = strlen(job.id); job.id[length - 1] == '-';)
         job.id[--length] = '\0';
       make_safe_for_file_name(job.id);
@@ -54,7 +50,7 @@ struct job job_from_environment(void) {
 }
 
 void job_run_id(char id[RUN_ID_SIZE]) {
-  const char *given = text_variable(RUN_ID_VARIABLE);
+  const char *given = variable_or(RUN_ID_VARIABLE, "");
   struct job job = job_from_environment();
   snprintf(id, RUN_ID_SIZE, "%s", *given ? given : job.id);
   make_safe_for_file_name(id);

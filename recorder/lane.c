@@ -17,7 +17,7 @@ enum {
   LARGEST_EVENT_CHUNK = 256 << 10,
   METADATA_CHUNK = 48 << 10,
   /* A chunk is this fraction of what its lane has written, which bounds the unused tail. */
-  GROWTH_DIVISOR = 4,
+  GROWTH_DIVISOR = 2,
   /* Room for the thread and loss records that open a chunk. */
   OPENING_BYTES = 160,
   RETRY_INTERVAL_NS = 20 * NS_PER_MS,
@@ -28,16 +28,6 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct lane *all_lanes;
 static struct lane *idle_lanes;
 
-static inline void lane_commit(struct lane *lane, uint8_t *end, struct span span) {
-  struct gtap_chunk *chunk = lane->chunk;
-  lane->room -= (size_t)(end - lane->cursor);
-  lane->cursor = end;
-  if (UNLIKELY(span.start < chunk->earliest))
-    chunk->earliest = span.start;
-  chunk->latest = MAX(chunk->latest, span.start + span.duration);
-  STORE_RELEASE(chunk->committed, (uint32_t)(end - (uint8_t *)(chunk + 1)));
-}
-
 static void append_fields(struct lane *lane, uint32_t type, struct span span,
                           const struct field *fields, size_t count) {
   lane_commit(lane, encode_fields(&lane->codec, lane->cursor, type, span, fields, count), span);
@@ -45,9 +35,7 @@ static void append_fields(struct lane *lane, uint32_t type, struct span span,
 
 void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, const uint64_t *values,
                         size_t count) {
-  if (UNLIKELY(lane->room < encode_bound(count)) && !lane_advance(lane, encode_bound(count)))
-    return;
-  lane_commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
+  lane_write_numbers_inline(lane, type, span, values, count);
 }
 
 void lane_write_fields(struct lane *lane, uint32_t type, struct span span,

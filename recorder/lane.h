@@ -35,6 +35,24 @@ void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, cons
 void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
                        const struct field *fields, size_t count);
 
+ALWAYS_INLINE void lane_commit(struct lane *lane, uint8_t *end, struct span span) {
+  struct gtap_chunk *chunk = lane->chunk;
+  lane->room -= (size_t)(end - lane->cursor);
+  lane->cursor = end;
+  if (UNLIKELY(span.start < chunk->earliest))
+    chunk->earliest = span.start;
+  chunk->latest = MAX(chunk->latest, span.start + span.duration);
+  STORE_RELEASE(chunk->committed, (uint32_t)(end - (uint8_t *)(chunk + 1)));
+}
+
+/* With a small constant `count`, the values never leave their registers. */
+ALWAYS_INLINE void lane_write_numbers_inline(struct lane *lane, uint32_t type, struct span span,
+                                             const uint64_t *values, size_t count) {
+  if (UNLIKELY(lane->room < encode_bound(count)) && !lane_advance(lane, encode_bound(count)))
+    return;
+  lane_commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
+}
+
 /* Checksums every lane's chunk at exit. Threads may go on writing. */
 void lanes_seal(void);
 /* Lets go of the parent's lanes in a forked child. */

@@ -32,7 +32,7 @@ extern _Thread_local struct lane *recorder_thread_lane __attribute__((tls_model(
 struct lane *recorder_attach_thread(void);
 
 /* The calling thread's lane, or NULL if this process cannot record. */
-static inline struct lane *recorder_lane(void) {
+ALWAYS_INLINE struct lane *recorder_lane(void) {
   struct lane *lane = recorder_thread_lane;
   return UNLIKELY(!lane || !lane->header) ? recorder_attach_thread() : lane;
 }

@@ -1,6 +1,7 @@
 /* What the user asked to record: which calls, which launches, and when. */
 #pragma once
 
+#include "base/macros.h"
 #include "recorder/settings.h"
 
 /* Ticks at which a call may start and be recorded. */
@@ -9,7 +10,7 @@ struct recording_window {
   uint64_t length;
 };
 
-extern struct recording_window selection_window;
+extern HIDDEN struct recording_window selection_window;
 
 /* Call once, after the recorder has started. */
 void selection_start(const struct settings *settings);

@@ -1,5 +1,6 @@
 #include "report/terminal.h"
 
+#include "base/environment.h"
 #include "support/units.h"
 
 #include <langinfo.h>
@@ -10,11 +11,6 @@
 #include <wchar.h>
 
 enum { NARROWEST = 40, ASSUMED_WIDTH = 80 };
-
-static bool is_set(const char *variable) {
-  const char *value = getenv(variable);
-  return value && *value;
-}
 
 static bool user_reads_utf8(void) {
   bool utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
@@ -32,9 +28,9 @@ struct terminal terminal_for(FILE *out) {
     terminal.width =
         ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : ASSUMED_WIDTH;
     terminal.colour =
-        !is_set("NO_COLOR") && !(is_set("TERM") && strcmp(getenv("TERM"), "dumb") == 0);
+        !variable_or("NO_COLOR", NULL) && strcmp(variable_or("TERM", ""), "dumb") != 0;
   }
-  size_t columns = is_set("COLUMNS") ? strtoul(getenv("COLUMNS"), NULL, 10) : 0;
+  size_t columns = strtoul(variable_or("COLUMNS", "0"), NULL, 10);
   if (columns)
     terminal.width = columns;
   terminal.width = MAX(terminal.width, NARROWEST);

@@ -1,4 +1,5 @@
 /* The summary for people. */
+#include "base/files.h"
 #include "merge/describe.h"
 #include "report/summary.h"
 #include "report/table.h"
@@ -27,7 +28,7 @@ static void write_headline(const struct page *page, const struct summary *summar
   if (!processes)
     text_add(&line, "nothing was recorded");
   else if (ending && launcher->arguments.count)
-    text_add(&line, "%s ran for %s in %s", launcher->arguments.items[0],
+    text_add(&line, "%s ran for %s in %s", base_name(launcher->arguments.items[0]),
              as_time(ending->wall_ns).text, count);
   else
     text_add(&line, "%s recorded over %s", count, as_time((uint64_t)page->totals->latest).text);

@@ -34,9 +34,11 @@ void *array_reserve(void *items, size_t *capacity, size_t count, size_t item_siz
     (array).count++;                                                                               \
   } while (0)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared */
 #define FOR_EACH(item, array)                                                                      \
   for (__typeof__(*(array).items) *item = (array).items;                                           \
        (item) && (item) < (array).items + (array).count; (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define SORT(array, compare)                                                                       \
   ((array).count                                                                                   \

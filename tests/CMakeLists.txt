@@ -1,0 +1,37 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Python3 REQUIRED)
+if(NOT OPENCL_INCLUDE_DIR OR NOT OPENCL_LIBRARY)
+  message(FATAL_ERROR "The tests need OpenCL's headers and loader: see scripts/install-packages.")
+endif()
+include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
+
+foreach(unit base codec placement statistics)
+  add_executable(test_${unit} unit/test_${unit}.c)
+  target_link_libraries(test_${unit} PRIVATE gputap_merge gputap_recorder PkgConfig::CMOCKA)
+endforeach()
+
+add_library(rig OBJECT programs/scenario.c)
+target_link_libraries(rig PUBLIC ${OPENCL_LIBRARY} Threads::Threads)
+set(scenario_sources programs/commands.c programs/endings.c programs/extensions.c
+                     programs/processes.c programs/transparency.c)
+add_executable(scenarios ${scenario_sources})
+target_link_libraries(scenarios PRIVATE rig)
+add_executable(loops bench/loops.c)
+target_link_libraries(loops PRIVATE rig)
+
+add_library(floor_layer MODULE bench/floor.c)
+add_library(counting_layer MODULE stub/counting_layer.c)
+add_library(stub_driver MODULE stub/driver.c stub/icd.c)
+target_link_libraries(stub_driver PRIVATE Threads::Threads)
+
+add_custom_command(
+  OUTPUT echo_functions.c echo_calls.c
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/stub/generate_echo.py
+          ${CMAKE_C_COMPILER} ${OPENCL_INCLUDE_DIR} .
+  DEPENDS stub/generate_echo.py)
+add_custom_target(echo_sources DEPENDS echo_functions.c echo_calls.c)
+add_library(echo_driver MODULE stub/echo_driver.c stub/icd.c echo_functions.c)
+add_executable(echo_caller stub/echo_caller.c echo_calls.c)
+target_link_libraries(echo_caller PRIVATE ${OPENCL_LIBRARY})
+add_dependencies(echo_driver echo_sources)
+add_dependencies(echo_caller echo_sources)

@@ -1,5 +1,6 @@
 #include "cli/doctor/checks.h"
 
+#include "base/environment.h"
 #include "base/files.h"
 #include "merge/describe.h"
 #include "report/summary.h"
@@ -70,7 +71,7 @@ char *check_collector(struct examination *examination, enum backend api, bool ru
 
 void check_variable(struct examination *examination, enum backend api, const char *variable,
                     const char *separators) {
-  OWNED char *value = getenv(variable) ? must(strdup(getenv(variable))) : NULL;
+  OWNED char *value = must(strdup(variable_or(variable, "")));
   for (char *rest = value, *entry; (entry = strsep(&rest, separators));) {
     if (!*entry)
       continue;

@@ -1,4 +1,5 @@
 /* Checks of the machine, the settings and the output directory. */
+#include "base/environment.h"
 #include "base/files.h"
 #include "base/procfs.h"
 #include "cli/doctor/checks.h"
@@ -61,7 +62,7 @@ static void check_output(struct examination *examination) {
             "Name a writable directory with -o or GPUTAP_OUTPUT.", "%s cannot be written: %s",
             examination->output, strerror(errno));
   free(scratch);
-  scratch = format_text("%s/gputap-doctor-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+  scratch = format_text("%s/gputap-doctor-XXXXXX", variable_or("TMPDIR", "/tmp"));
   if (!(examination->scratch = mkdtemp(scratch)))
     free(scratch);
 }

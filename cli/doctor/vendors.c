@@ -1,4 +1,5 @@
 /* Checks of AMD's and NVIDIA's own runtimes, which are opened by name and need no headers. */
+#include "base/environment.h"
 #include "base/files.h"
 #include "cli/doctor/checks.h"
 #include "recorder/libraries.h"
@@ -62,7 +63,7 @@ void examine_hsa(struct examination *examination) {
   struct probe_result runtime = isolate(start_hsa, "libhsa-runtime64.so.1", examination->limit_s);
   free(check_collector(examination, API_HSA, probe_value(&runtime, "version")));
   check_variable(examination, API_HSA, "HSA_TOOLS_LIB",
-                 getenv("HSA_TOOLS_LIB") && strchr(getenv("HSA_TOOLS_LIB"), '"') ? "\"" : " ");
+                 strchr(variable_or("HSA_TOOLS_LIB", ""), '"') ? "\"" : " ");
   bool has_driver = access("/sys/module/amdgpu", F_OK) == 0;
   add_check(examination, "driver", has_driver ? VERDICT_OK : VERDICT_ABSENT, NULL,
             "the amdgpu module is%s loaded", has_driver ? "" : " not");

@@ -1,5 +1,6 @@
 #include "cli/probe/executable.h"
 
+#include "base/environment.h"
 #include "base/files.h"
 
 #include <fcntl.h>
@@ -158,7 +159,7 @@ char *executable_find(const char *name) {
   struct stat status;
   if (strchr(name, '/'))
     return must(strdup(name));
-  const char *directories = getenv("PATH") ? getenv("PATH") : "/usr/local/bin:/usr/bin:/bin";
+  const char *directories = variable_or("PATH", "/usr/local/bin:/usr/bin:/bin");
   char *without_permission = NULL;
   for (const char *at = directories; *name; at++) {
     size_t length = strcspn(at, ":");

@@ -1,5 +1,6 @@
 #include "cli/probe/opencl_setup.h"
 
+#include "base/environment.h"
 #include "base/files.h"
 
 #include <dlfcn.h>
@@ -18,8 +19,8 @@ bool loader_supports_layers(const char *path) {
 }
 
 char *capable_system_loader(void) {
-  static const char *const directories[] = {"/usr/lib/" GPUTAP_MULTIARCH, "/usr/lib64", "/usr/lib",
-                                            "/usr/local/lib64", "/usr/local/lib"};
+  static const char *const directories[] = {("/usr/lib/" GPUTAP_MULTIARCH), "/usr/lib64",
+                                            "/usr/lib", "/usr/local/lib64", "/usr/local/lib"};
   for (size_t at = 0; at < COUNT_OF(directories); at++) {
     char *path = format_text("%s/" OPENCL_LOADER_NAME, directories[at]);
     if (loader_supports_layers(path))
@@ -54,20 +55,14 @@ static void add_directory(struct registrations *registrations) {
   free(pattern.bytes);
 }
 
-static const char *variable(const char *name) {
-  const char *value = getenv(name);
-  return value && *value ? value : NULL;
-}
-
 struct registrations registered_drivers(void) {
-  const char *chosen = variable("OCL_ICD_VENDORS");
-  const char *directory =
-      variable("OPENCL_VENDOR_PATH") ? variable("OPENCL_VENDOR_PATH") : "/etc/OpenCL/vendors";
+  const char *chosen = variable_or("OCL_ICD_VENDORS", NULL);
+  const char *directory = variable_or("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
   struct stat status;
   bool chose_directory = chosen && stat(chosen, &status) == 0 && S_ISDIR(status.st_mode);
   struct registrations registrations = {.directory =
                                             must(strdup(chose_directory ? chosen : directory))};
-  for (const char *at = variable("OCL_ICD_FILENAMES"); at && *(at += strspn(at, ":"));
+  for (const char *at = variable_or("OCL_ICD_FILENAMES", NULL); at && *(at += strspn(at, ":"));
        at += strcspn(at, ":"))
     add_driver(&registrations, "OCL_ICD_FILENAMES", at, strcspn(at, ":"));
   if (!chosen || chose_directory) {

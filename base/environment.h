@@ -1,0 +1,9 @@
+#pragma once
+
+#include <stdlib.h>
+
+/* An empty variable counts as unset. So does every variable in a setuid program. */
+static inline const char *variable_or(const char *name, const char *fallback) {
+  const char *value = secure_getenv(name);
+  return value && *value ? value : fallback;
+}

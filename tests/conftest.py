@@ -1,0 +1,35 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parent))
+pytest.register_assert_rewrite("harness")
+
+import harness  # noqa: E402
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _clean_environment():
+    """Neither the user's settings nor the machine's other drivers reach the tests."""
+    prefixes = (
+        "GPUTAP_",
+        "OPENCL_",
+        "OCL_ICD_",
+        "HSA_",
+        "OMPI_",
+        "SLURM_",
+        "PMI",
+        "NO_COLOR",
+        "COLUMNS",
+    )
+    for name in [name for name in os.environ if name.startswith(prefixes) or "INJECTION" in name]:
+        del os.environ[name]
+    os.environ.update(harness.BASE_ENVIRONMENT)
+    harness.prepare_drivers()
+
+
+@pytest.fixture(autouse=True)
+def _own_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,103 @@
+#include "merge/decode.h"
+#include "recorder/encode.h"
+#include "tests/unit/unit.h"
+
+enum { RECORDS = 3000, BUFFER = 1 << 20 };
+
+static struct written {
+  uint32_t type;
+  struct span span;
+  struct field fields[CODEC_MAX_FIELDS];
+  size_t count;
+  size_t end;
+} written[RECORDS];
+static uint8_t bytes[BUFFER + DECODE_PADDING];
+static struct codec codec;
+static struct decoder decoder;
+
+static struct field random_field(bool may_be_text) {
+  switch (random_below(6)) {
+  case 0:
+    return may_be_text ? text_field(random_below(2) ? "some text" : "") : number_field(0);
+  case 1:
+    return number_field(GTAP_UNKNOWN);
+  case 2:
+    return number_field(0x7f0000001000U + 64 * random_below(300));
+  default:
+    return number_field(random_number());
+  }
+}
+
+static int write_records(__attribute__((unused)) void **state) {
+  uint8_t *out = bytes;
+  codec_reset(&codec, 1000);
+  for (struct written *record = written; record < written + RECORDS; record++) {
+    bool with_text = random_below(2);
+    uint64_t values[CODEC_MAX_FIELDS];
+    record->type = 1 + (uint32_t)random_below(1000);
+    record->span.start = random_number();
+    record->span.duration = random_number();
+    record->count = random_below(CODEC_MAX_FIELDS + 1);
+    for (size_t at = 0; at < record->count; at++)
+      values[at] = (record->fields[at] = random_field(with_text)).number;
+    uint8_t *end =
+        with_text
+            ? encode_fields(&codec, out, record->type, record->span, record->fields, record->count)
+            : encode_numbers(&codec, out, record->type, record->span, values, record->count);
+    assert_true((size_t)(end - out) <= encode_fields_bound(record->fields, record->count));
+    record->end = (size_t)((out = end) - bytes);
+  }
+  return 0;
+}
+
+static size_t read_back(size_t length) {
+  struct record record;
+  size_t count = 0;
+  for (decoder_start(&decoder, bytes, length, 1000); decode_record(&decoder, &record); count++) {
+    const struct written *expected = &written[count];
+    assert_int_equal(record.type, expected->type);
+    assert_int_equal(record.start, expected->span.start);
+    assert_int_equal(record.duration, expected->span.duration);
+    for (size_t at = 0; at < expected->count; at++) {
+      const struct field *field = &expected->fields[at];
+      assert_int_equal(record.fields[at], field->text ? GTAP_UNKNOWN : field->number);
+      assert_int_equal(record_text(&record, at).bytes != NULL, field->text != NULL);
+      if (field->text)
+        assert_memory_equal(record_text(&record, at).bytes, field->text, field->number);
+    }
+  }
+  return count;
+}
+
+TEST(what_is_written_is_read_back) {
+  assert_int_equal(read_back(written[RECORDS - 1].end), RECORDS);
+}
+
+TEST(a_cut_at_any_byte_keeps_the_whole_records) {
+  size_t whole = 0;
+  for (size_t length = 0; length < written[40].end; length++) {
+    whole += length == written[whole].end;
+    assert_int_equal(read_back(length), whole);
+  }
+}
+
+TEST(noise_is_never_read_past_its_end) {
+  enum { LENGTH = 100 };
+  static uint8_t noise[LENGTH + DECODE_PADDING];
+  for (int round = 0; round < 20000; round++) {
+    for (size_t at = 0; at < sizeof noise; at++)
+      noise[at] = (uint8_t)(round % 2 ? random_bits() : 0xc0 | random_below(0x20));
+    struct record record;
+    for (decoder_start(&decoder, noise, LENGTH, 0); decode_record(&decoder, &record);)
+      assert_true(decoder.at <= noise + LENGTH);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(what_is_written_is_read_back),
+      cmocka_unit_test(a_cut_at_any_byte_keeps_the_whole_records),
+      cmocka_unit_test(noise_is_never_read_past_its_end),
+  };
+  return cmocka_run_group_tests(tests, write_records, NULL);
+}
