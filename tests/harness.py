@@ -29,9 +29,8 @@ BASE_ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
     "OCL_ICD_VENDORS": str(BUILD / "tests/vendors/pocl"),
     "POCL_CACHE_DIR": str(BUILD.parent / "pocl-cache"),
-    "ASAN_OPTIONS": "exitcode=98:fast_unwind_on_malloc=0:malloc_context_size=12:intercept_tls_get_addr=0",
+    "ASAN_OPTIONS": "exitcode=98:intercept_tls_get_addr=0",
     "LSAN_OPTIONS": f"suppressions={SOURCE}/tests/lsan.supp:print_suppressions=0",
-    "TSAN_OPTIONS": f"suppressions={SOURCE}/tests/tsan.supp",
 }
 STUB = {"OCL_ICD_VENDORS": str(BUILD / "tests/vendors/stub")}
 
