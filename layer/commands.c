@@ -58,11 +58,14 @@ static uint64_t id_of(const struct pending *pending) {
 /* The parent's commands are the parent's to record. */
 static void abandon_commands(void) {
   for (struct queue *queue = state.active_queues; queue; queue = queue->next_active) {
-    queue->first = queue->last = NULL;
+    for (struct pending *pending; (pending = queue->first); free(pending))
+      queue->first = pending->next;
+    queue->last = NULL;
     queue->active = false;
   }
+  map_free(&state.by_event);
   state.active_queues = NULL;
-  state.unrecorded = 0;
+  state.unrecorded = state.sweeps_running = 0;
 }
 AFTER_FORK(abandon_commands);
 

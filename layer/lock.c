@@ -3,6 +3,7 @@
 #include "recorder/guest.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+HOLD_ACROSS_FORKS(lock);
 
 void layer_lock(void) {
   pthread_mutex_lock(&lock);
@@ -17,8 +18,4 @@ bool layer_lock_is_free_at_exit(void) {
     return false;
   layer_unlock();
   return true;
-}
-
-__attribute__((constructor)) static void hold_across_forks(void) {
-  pthread_atfork(layer_lock, layer_unlock, layer_unlock);
 }

@@ -8,10 +8,11 @@
 static uint64_t in_use[GTAP_SPACE_COUNT];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *ranges;
+HOLD_ACROSS_FORKS(lock);
 
 /* A forked child cannot use its parent's device memory. */
 static void start_afresh(void) {
-  pthread_mutex_init(&lock, NULL);
+  tdestroy(ranges, free);
   ranges = NULL;
   memset(in_use, 0, sizeof in_use);
 }

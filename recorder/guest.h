@@ -21,6 +21,19 @@
   }                                                                                                \
   struct needs_a_semicolon
 
+/* So that a child gets what `lock` guards in a consistent state. */
+#define HOLD_ACROSS_FORKS(lock)                                                                    \
+  static void take_##lock(void) {                                                                  \
+    pthread_mutex_lock(&(lock));                                                                   \
+  }                                                                                                \
+  static void give_##lock(void) {                                                                  \
+    pthread_mutex_unlock(&(lock));                                                                 \
+  }                                                                                                \
+  __attribute__((constructor)) static void register_##lock(void) {                                 \
+    pthread_atfork(take_##lock, give_##lock, give_##lock);                                         \
+  }                                                                                                \
+  struct needs_a_semicolon
+
 /* Brackets system calls: errno is kept, and the thread cannot be cancelled holding our locks. */
 struct guest_visit {
   int saved_errno;

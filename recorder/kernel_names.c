@@ -10,10 +10,11 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *names;
 static uint64_t last_id;
+HOLD_ACROSS_FORKS(lock);
 
 /* A forked child has a file of its own, in which no kernel is described yet. */
 static void start_afresh(void) {
-  pthread_mutex_init(&lock, NULL);
+  tdestroy(names, free);
   names = NULL;
 }
 AFTER_FORK(start_afresh);

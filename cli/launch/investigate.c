@@ -103,15 +103,27 @@ static bool explain_runtime(const struct investigation *investigation,
          investigate_opencl(investigation, sighting, sole);
 }
 
+/* A program's forked workers need no diagnosis each. */
+static bool is_same_program(const struct sighting *a, const struct sighting *b) {
+  return a->executable && b->executable && strcmp(a->executable, b->executable) == 0;
+}
+
 static size_t explain_sightings(const struct investigation *investigation, bool sole) {
   size_t explained = 0;
+  const struct sighting *last = NULL;
   FOR_EACH (sighting, investigation->watch->sightings) {
     /* Those from the command's words come last, and only stand in for a missing sample. */
     if (explained >= MOST_EXPLAINED || (explained && !sighting->pid))
       break;
-    for (enum backend api = 0; api < API_COUNT; api++)
-      if (sighting->runtimes[api] && !has_recorded(investigation->profile, sighting->pid, api))
-        explained += explain_runtime(investigation, sighting, api, sole);
+    if (last && is_same_program(last, sighting))
+      continue;
+    for (enum backend api = 0; api < API_COUNT; api++) {
+      if (sighting->runtimes[api] && !has_recorded(investigation->profile, sighting->pid, api) &&
+          explain_runtime(investigation, sighting, api, sole)) {
+        explained++;
+        last = sighting;
+      }
+    }
   }
   return explained;
 }
