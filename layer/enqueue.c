@@ -3,10 +3,6 @@
 #include "layer/kernels.h"
 #include "recorder/arguments.h"
 
-static bool moves_memory(enum gtap_command_kind kind) {
-  return kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE;
-}
-
 /* Returns false if the user's filters leave the command out. */
 static bool fill_record(struct command_record *record, const struct call *call,
                         const struct command *command) {
@@ -16,7 +12,7 @@ static bool fill_record(struct command_record *record, const struct call *call,
   }
   command_record_init(record, call, command->kind);
   record->fields[COMMAND_BLOCKING] = command->blocking != CL_FALSE;
-  if (moves_memory(command->kind))
+  if (gtap_is_transfer(command->kind))
     record->fields[COMMAND_BYTES] = command->bytes;
   if (command->kind != GTAP_KIND_KERNEL)
     return true;

@@ -11,6 +11,7 @@ add_library(gputap_recorder STATIC
   lane.c
   libraries.c
   options.c
+  ranges.c
   recorder.c
   selection.c
   settings.c

@@ -10,13 +10,13 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *ranges;
 HOLD_ACROSS_FORKS(lock);
 
-/* A forked child cannot use its parent's device memory. */
-static void start_afresh(void) {
+void allocations_forget(void) {
   tdestroy(ranges, free);
   ranges = NULL;
   memset(in_use, 0, sizeof in_use);
 }
-AFTER_FORK(start_afresh);
+/* A forked child cannot use its parent's device memory. */
+AFTER_FORK(allocations_forget);
 
 void allocation_changed(const struct call *call, bool freed, enum gtap_memory_space space,
                         uint64_t handle, uint64_t bytes) {

@@ -28,7 +28,7 @@ ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest inter
   if (UNLIKELY(!lane || LOAD_RELAXED(lane->header->paused)))
     return call;
   call.span.start = clock_ticks();
-  if (UNLIKELY(call.span.start - selection_window.opens >= selection_window.length))
+  if (UNLIKELY(!selection_covers(call.span.start)))
     return call;
   struct gtap_chunk *chunk = lane->chunk;
   call.lane = lane;

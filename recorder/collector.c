@@ -43,6 +43,8 @@ static void describe_api(void) {
 }
 
 static enum call_interest interest_in(const struct api_function *function) {
+  if (function->traits & GTAP_CHATTY && !settings.values[OPTION_CHATTY_CALLS].number)
+    return CALL_IGNORED;
   if (selection_wants_call(function->name))
     return CALL_LISTED;
   uint32_t has_other_records =

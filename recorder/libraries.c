@@ -42,6 +42,18 @@ bool libraries_find(bool (*visit)(void *handle, const char *path, void *context)
   return found;
 }
 
+static int read_count(struct dl_phdr_info *library, size_t size, void *count) {
+  (void)size;
+  *(unsigned long long *)count = library->dlpi_adds;
+  return 1;
+}
+
+unsigned long long libraries_ever_loaded(void) {
+  unsigned long long count = 0;
+  dl_iterate_phdr(read_count, &count);
+  return count;
+}
+
 const char *libraries_pin(const void *address) {
   Dl_info library;
   if (!dladdr(address, &library))

@@ -29,6 +29,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
       "record only these calls, such as 'clEnqueue*'", NULL},
   [OPTION_EXCLUDE_CALLS] = {"exclude-calls", "GPUTAP_EXCLUDE_CALLS", TYPE_PATTERNS, "PATTERNS",
       "leave these calls out", NULL},
+  [OPTION_CHATTY_CALLS] = {"chatty-calls", "GPUTAP_CHATTY_CALLS", TYPE_SWITCH, NULL,
+      "also record HSA's signal and queue-index calls", switch_names},
   [OPTION_DEVICE_ONLY] = {"device-only", "GPUTAP_DEVICE_ONLY", TYPE_SWITCH, NULL,
       "record device activity and no calls", switch_names},
   [OPTION_DELAY] = {"delay", "GPUTAP_DELAY", TYPE_TIME, "TIME",

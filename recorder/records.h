@@ -2,6 +2,7 @@
  * Numbers are never reused or reordered: new types, fields and values go at the end. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* A field whose value is not known. As a double it is a signalling NaN, so no program means it. */
@@ -71,11 +72,20 @@ enum {
   DEVICE_PCI_ADDRESS,
   DEVICE_COMPUTE_UNITS,
   DEVICE_MEMORY,
+  DEVICE_ARCHITECTURE,
   DEVICE_FIELDS
 };
 enum { CONTEXT_ID, CONTEXT_HANDLE, CONTEXT_FIELDS };
 enum { QUEUE_ID, QUEUE_HANDLE, QUEUE_DEVICE, QUEUE_CONTEXT, QUEUE_OUT_OF_ORDER, QUEUE_FIELDS };
-enum { KERNEL_ID, KERNEL_NAME, KERNEL_FIELDS };
+enum { MODULE_ID, MODULE_DEVICE, MODULE_ORIGIN, MODULE_BYTES, MODULE_FIELDS };
+enum {
+  KERNEL_ID,
+  KERNEL_NAME,
+  KERNEL_MODULE,
+  KERNEL_REGISTERS,
+  KERNEL_SCALAR_REGISTERS,
+  KERNEL_FIELDS
+};
 enum { NOTE_TOPIC, NOTE_TEXT, NOTE_FIELDS };
 enum { EXIT_PID, EXIT_STATUS, EXIT_SIGNAL, EXIT_ORPHAN, EXIT_FIELDS };
 enum { DIAGNOSIS_CODE, DIAGNOSIS_MESSAGE, DIAGNOSIS_REMEDY, DIAGNOSIS_EVIDENCE, DIAGNOSIS_FIELDS };
@@ -93,6 +103,8 @@ enum {
   COMMAND_LOCAL_SIZE = COMMAND_GLOBAL_SIZE + 3,
   COMMAND_THREAD = COMMAND_LOCAL_SIZE + 3,
   COMMAND_BLOCKING,
+  COMMAND_SHARED_BYTES,
+  COMMAND_SCRATCH_BYTES,
   COMMAND_FIELDS,
   /* The gap leaves room for fields that both records will share. */
   COMPLETION_STATUS = 22,
@@ -112,6 +124,7 @@ enum {
   ALLOCATION_FIELDS
 };
 enum { LOSS_RECORDS, LOSS_ERROR, LOSS_FIELDS };
+enum { RANGE_NAME, RANGE_KIND, RANGE_THREAD, RANGE_FIELDS };
 enum { CALL_STATUS, CALL_FIRST_PARAMETER };
 
 enum gtap_trait {
@@ -125,6 +138,7 @@ enum gtap_trait {
   GTAP_LAUNCHES = 1 << 7,
   GTAP_FINDS_DEVICES = 1 << 8,
   GTAP_FINDS_PLATFORMS = 1 << 9,
+  GTAP_CHATTY = 1 << 10,
 };
 
 enum gtap_command_kind {
@@ -142,9 +156,11 @@ enum gtap_command_kind {
   GTAP_KIND_MARKER,
   GTAP_KIND_BARRIER,
   GTAP_KIND_COMMAND_BUFFER,
+  GTAP_KIND_COPY, /* in a direction that is not known */
   GTAP_KIND_COUNT
 };
 
+enum gtap_range_kind { GTAP_RANGE_MARK, GTAP_RANGE_NESTED, GTAP_RANGE_FREE };
 enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, GTAP_SPACE_COUNT };
 
 /* The set of constants that names a call's status. */
@@ -154,6 +170,13 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_RUNTIME "runtime"
 #define GTAP_NOTE_BAD_SETTING "bad-setting"
 #define GTAP_NOTE_UNSEEN "unseen"
+#define GTAP_NOTE_UNSUPPORTED "unsupported"
+#define GTAP_NOTE_QUEUE_LOST "queue-lost"
+#define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"
+
+static inline bool gtap_is_transfer(enum gtap_command_kind kind) {
+  return (kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE) || kind == GTAP_KIND_COPY;
+}
 
 /* Signed numbers are stored with the sign in the lowest bit, which keeps small ones short. */
 static inline uint64_t gtap_from_signed(int64_t number) {

@@ -12,6 +12,10 @@ struct recording_window {
 
 extern HIDDEN struct recording_window selection_window;
 
+static inline bool selection_covers(uint64_t ticks) {
+  return ticks - selection_window.opens < selection_window.length;
+}
+
 /* Call once, after the recorder has started. */
 void selection_start(const struct settings *settings);
 

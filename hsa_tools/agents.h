@@ -1,0 +1,22 @@
+/* The runtime's agents, as devices in the result file. They are fixed between load and unload. */
+#pragma once
+
+#include "hsa_tools/runtime.h"
+
+struct agent {
+  hsa_agent_t handle;
+  bool is_gpu;
+  char architecture[64]; /* such as gfx906 */
+  uint64_t id;
+  uint64_t copy_queue; /* copies have no queue, so each agent gets one in the file */
+};
+
+void agents_describe_all(void);
+void agents_forget(void);
+
+/* NULL for a handle that is no agent's. */
+const struct agent *agent_find(hsa_agent_t handle);
+bool agents_pool_is_on_gpu(uint64_t pool);
+
+/* Describes a queue in the result file, and returns its id. */
+uint64_t agent_describe_queue(const struct agent *agent, const void *handle);

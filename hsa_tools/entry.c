@@ -1,0 +1,85 @@
+/* What the HSA runtime calls. */
+#include "hsa_tools/agents.h"
+#include "hsa_tools/executables.h"
+#include "hsa_tools/markers.h"
+#include "hsa_tools/memory.h"
+#include "hsa_tools/queues.h"
+#include "hsa_tools/tables.h"
+#include "hsa_tools/waits.h"
+#include "recorder/guest.h"
+
+#include <dlfcn.h>
+
+EXPORTED bool OnLoad(const struct root_table *root, uint64_t version, uint64_t failed_count,
+                     const char *const *failed_names);
+EXPORTED void OnUnload(void);
+
+/* Exported, so that a second copy of this library can see that it is not needed. */
+EXPORTED bool gputap_hsa_is_hooked;
+
+static struct collector collector = {.api = API_HSA,
+                                     .functions = hsa_functions,
+                                     .interest = interest,
+                                     .function_count = FUNCTION_COUNT,
+                                     .constants = hsa_constants};
+static bool hooked;
+
+static bool is_hooked_copy(void *library, const char *path, void *context) {
+  (void)context;
+  const bool *flag = dlsym(library, "gputap_hsa_is_hooked");
+  if (flag && *flag)
+    guest_log("hsa: %s records already, so this copy stays passive", path);
+  return flag && *flag;
+}
+
+/* One result file serves every round of hsa_init and hsa_shut_down. */
+static bool start_once(const void *caller) {
+  static bool tried;
+  static bool recording;
+  if (!tried) {
+    tried = true;
+    collector.constant_count = hsa_constant_count;
+    collector.runtime = libraries_pin(caller);
+    recording = collector_start(&collector);
+  }
+  return recording;
+}
+
+static void load(const struct root_table *root, const void *caller) {
+  char problem[TABLE_PROBLEM_SIZE];
+  if (libraries_find(is_hooked_copy, NULL) || !start_once(caller))
+    return;
+  if (!tables_read(root, problem)) {
+    recorder_note(GTAP_NOTE_UNSUPPORTED, problem);
+    return;
+  }
+  agents_describe_all();
+  flights_start();
+  executables_start();
+  memory_start();
+  markers_attach();
+  tables_hook(
+      (const struct hook *const[]){queue_hooks, memory_hooks, executable_hooks, wait_hooks, NULL});
+  gputap_hsa_is_hooked = hooked = true;
+}
+
+/* Always true: ROCm 5.2 goes on using the handle of a library that has refused. */
+bool OnLoad(const struct root_table *root, uint64_t version, uint64_t failed_count,
+            const char *const *failed_names) {
+  (void)version;
+  (void)failed_count;
+  (void)failed_names;
+  KEEPING_ERRNO(load(root, __builtin_return_address(0)));
+  return true;
+}
+
+/* Most programs never shut the runtime down, so nothing may depend on this. */
+void OnUnload(void) {
+  if (!hooked)
+    return;
+  gputap_hsa_is_hooked = hooked = false;
+  flights_stop();
+  executables_stop();
+  memory_stop();
+  agents_forget();
+}

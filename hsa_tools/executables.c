@@ -1,0 +1,180 @@
+#include "hsa_tools/executables.h"
+
+#include "base/files.h"
+#include "base/map.h"
+#include "hsa_tools/agents.h"
+#include "hsa_tools/markers.h"
+#include "hsa_tools/registers.h"
+#include "recorder/guest.h"
+
+#include <hsa/hsa_ven_amd_loader.h>
+#include <stdlib.h>
+
+/* Libraries load kernels by the thousand and run a few, so names are fetched only when needed. */
+struct symbol {
+  hsa_executable_symbol_t handle;
+  uint64_t module;
+  struct kernel kernel; /* its id is 0 until then */
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct map symbols;
+static uint64_t last_id;
+static hsa_ven_amd_loader_1_01_pfn_t loader;
+HOLD_ACROSS_FORKS(lock);
+
+static bool ask(hsa_executable_symbol_t symbol, hsa_executable_symbol_info_t attribute,
+                void *answer) {
+  return REAL(hsa_executable_symbol_get_info)(symbol, attribute, answer) == HSA_STATUS_SUCCESS;
+}
+
+/* Without the ".kd" of its descriptor. A new string, or NULL. */
+static char *name_of(hsa_executable_symbol_t symbol) {
+  uint32_t length = 0;
+  char *name = ask(symbol, HSA_EXECUTABLE_SYMBOL_INFO_NAME_LENGTH, &length)
+                   ? calloc((size_t)length + 1, 1)
+                   : NULL;
+  if (name && ask(symbol, HSA_EXECUTABLE_SYMBOL_INFO_NAME, name) && ends_with(name, ".kd"))
+    name[strlen(name) - strlen(".kd")] = '\0';
+  return name;
+}
+
+static enum gtap_command_kind kind_of(const char *name) {
+  if (!name || !starts_with(name, "__amd_rocclr_"))
+    return GTAP_KIND_KERNEL;
+  if (starts_with(name, "__amd_rocclr_fill"))
+    return GTAP_KIND_FILL;
+  return starts_with(name, "__amd_rocclr_copy") ? GTAP_KIND_COPY : GTAP_KIND_OTHER;
+}
+
+static struct registers registers_of(hsa_executable_symbol_t symbol, uint64_t kernel_object) {
+  const void *on_device =
+      (const void *)(uintptr_t)kernel_object; // NOLINT(performance-no-int-to-ptr)
+  const void *descriptor = NULL;
+  hsa_agent_t handle = {0};
+  const struct agent *agent =
+      ask(symbol, HSA_EXECUTABLE_SYMBOL_INFO_AGENT, &handle) ? agent_find(handle) : NULL;
+  if (!agent || !loader.hsa_ven_amd_loader_query_host_address ||
+      loader.hsa_ven_amd_loader_query_host_address(on_device, &descriptor) != HSA_STATUS_SUCCESS)
+    return (struct registers){GTAP_UNKNOWN, GTAP_UNKNOWN};
+  return registers_from_descriptor(descriptor, agent->architecture);
+}
+
+static void describe(struct symbol *symbol, uint64_t kernel_object) {
+  char *name = name_of(symbol->handle);
+  struct registers registers = registers_of(symbol->handle, kernel_object);
+  symbol->kernel =
+      (struct kernel){++last_id, kind_of(name), selection_wants_kernel(name ? name : "")};
+  struct field fields[KERNEL_FIELDS] = {
+      [KERNEL_ID] = number_field(symbol->kernel.id),
+      [KERNEL_NAME] = text_field(name),
+      [KERNEL_MODULE] = number_field(symbol->module),
+      [KERNEL_REGISTERS] = number_field(registers.vector),
+      [KERNEL_SCALAR_REGISTERS] = number_field(registers.scalar),
+  };
+  if (symbol->kernel.kind == GTAP_KIND_KERNEL)
+    recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));
+  free(name);
+}
+
+struct kernel kernel_at(uint64_t kernel_object) {
+  pthread_mutex_lock(&lock);
+  struct symbol *symbol = map_get(&symbols, kernel_object);
+  if (symbol && !symbol->kernel.id)
+    describe(symbol, kernel_object);
+  struct kernel kernel =
+      symbol ? symbol->kernel
+             : (struct kernel){GTAP_UNKNOWN, GTAP_KIND_KERNEL, selection_wants_kernel("")};
+  pthread_mutex_unlock(&lock);
+  return kernel;
+}
+
+/* Adds a kernel of the module that `context` points to; with NULL, removes it. */
+static hsa_status_t visit_symbol(hsa_executable_t executable, hsa_executable_symbol_t handle,
+                                 void *context) {
+  (void)executable;
+  hsa_symbol_kind_t kind = HSA_SYMBOL_KIND_VARIABLE;
+  uint64_t kernel_object = 0;
+  if (!ask(handle, HSA_EXECUTABLE_SYMBOL_INFO_TYPE, &kind) || kind != HSA_SYMBOL_KIND_KERNEL ||
+      !ask(handle, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, &kernel_object))
+    return HSA_STATUS_SUCCESS;
+  struct symbol *symbol = context ? malloc(sizeof *symbol) : NULL;
+  pthread_mutex_lock(&lock);
+  free(map_take(&symbols, kernel_object));
+  if (symbol && map_put(&symbols, kernel_object, symbol))
+    *symbol = (struct symbol){.handle = handle, .module = *(uint64_t *)context};
+  else
+    free(symbol);
+  pthread_mutex_unlock(&lock);
+  return HSA_STATUS_SUCCESS;
+}
+
+/* Code objects of one executable share its id. */
+static hsa_status_t describe_code_object(hsa_executable_t executable, hsa_loaded_code_object_t code,
+                                         void *module) {
+  (void)executable;
+  __typeof__(loader.hsa_ven_amd_loader_loaded_code_object_get_info) query =
+      loader.hsa_ven_amd_loader_loaded_code_object_get_info;
+  uint64_t bytes = GTAP_UNKNOWN;
+  uint32_t length = 0;
+  hsa_agent_t handle = {0};
+  query(code, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_LOAD_SIZE, &bytes);
+  query(code, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_AGENT, &handle);
+  query(code, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_URI_LENGTH, &length);
+  char *origin = length ? calloc((size_t)length + 1, 1) : NULL;
+  if (origin)
+    query(code, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_URI, origin);
+  const struct agent *agent = agent_find(handle);
+  struct field fields[MODULE_FIELDS] = {
+      [MODULE_ID] = number_field(*(uint64_t *)module),
+      [MODULE_DEVICE] = number_field(agent ? agent->id : GTAP_UNKNOWN),
+      [MODULE_ORIGIN] = text_field(origin),
+      [MODULE_BYTES] = number_field(bytes),
+  };
+  recorder_describe(GTAP_MODULE, fields, COUNT_OF(fields));
+  free(origin);
+  return HSA_STATUS_SUCCESS;
+}
+
+static void visit_symbols(hsa_executable_t executable, uint64_t *module) {
+  REAL(hsa_executable_iterate_symbols)(executable, visit_symbol, module);
+}
+
+static void take_in(hsa_executable_t executable) {
+  static uint64_t last_module;
+  uint64_t module = FETCH_ADD(last_module, 1) + 1;
+  if (loader.hsa_ven_amd_loader_executable_iterate_loaded_code_objects)
+    loader.hsa_ven_amd_loader_executable_iterate_loaded_code_objects(executable,
+                                                                     describe_code_object, &module);
+  visit_symbols(executable, &module);
+  markers_attach();
+}
+
+static hsa_status_t freeze(hsa_executable_t executable, const char *options) {
+  hsa_status_t status = REAL(hsa_executable_freeze)(executable, options);
+  if (status == HSA_STATUS_SUCCESS)
+    KEEPING_ERRNO(take_in(executable));
+  return status;
+}
+
+static hsa_status_t destroy(hsa_executable_t executable) {
+  visit_symbols(executable, NULL);
+  return REAL(hsa_executable_destroy)(executable);
+}
+
+void executables_start(void) {
+  memset(&loader, 0, sizeof loader);
+  REAL(hsa_system_get_major_extension_table)(HSA_EXTENSION_AMD_LOADER, 1, sizeof loader, &loader);
+}
+
+void executables_stop(void) {
+  pthread_mutex_lock(&lock);
+  map_free_with_values(&symbols);
+  pthread_mutex_unlock(&lock);
+}
+
+const struct hook executable_hooks[] = {
+    HOOK(hsa_executable_freeze, freeze),
+    HOOK(hsa_executable_destroy, destroy),
+    {0},
+};

@@ -1,0 +1,18 @@
+/* Code objects, and which kernel a packet's address stands for. */
+#pragma once
+
+#include "hsa_tools/runtime.h"
+
+struct kernel {
+  uint64_t id;
+  enum gtap_command_kind kind; /* HIP's own fill and copy kernels are transfers */
+  bool wanted;                 /* by the kernel filters */
+};
+
+/* Describes the kernel in the result file at its first dispatch. */
+struct kernel kernel_at(uint64_t kernel_object);
+
+extern const struct hook executable_hooks[];
+
+void executables_start(void);
+void executables_stop(void);

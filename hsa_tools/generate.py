@@ -1,0 +1,141 @@
+#!/usr/bin/env python3
+"""Writes hsa_tools/generated/ from hsa.api. With --check, only says whether it is up to date.
+
+An entry reads `name(parameter:type ...) -> result +trait ...`; four spaces continue a line. The
+result is a status unless given. Types say only how a value is passed, so the wrappers need no
+header, and one binary can wrap functions that are newer than the headers it was built with:
+  u16 u32 u64 i32 i64 bool   numbers
+  pointer    a pointer or a handle
+  text       a string, read if the call succeeded
+  out        where the function stores a pointer or a handle, read if it succeeded
+Traits are those of recorder/records.h, some with a kind of object. `since` names the release of
+ROCm that inserted the function into the middle of its table.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+BANNER = "/* Generated from hsa_tools/hsa.api by hsa_tools/generate.py. Do not edit. */\n"
+
+# The C type, the type in the result file, and the expression for the field.
+TYPES = {
+    "u16": ("uint16_t", "uint", "{}"),
+    "u32": ("uint32_t", "uint", "{}"),
+    "u64": ("uint64_t", "uint", "{}"),
+    "i32": ("int32_t", "int", "gtap_from_signed({})"),
+    "i64": ("int64_t", "int", "gtap_from_signed({})"),
+    "bool": ("bool", "bool", "{}"),
+    "pointer": ("uintptr_t", "pointer", "{}"),
+    "text": ("const char *", "text", "result ? NULL : {}"),
+    "out": ("void *", "pointer", "bytes_of(!result, {}, sizeof(void *))"),
+}
+
+
+@dataclass
+class Function:
+    table: str
+    name: str
+    parameters: list[tuple[str, str]]
+    result: str
+    traits: dict[str, str]
+
+    def recorded(self) -> list[tuple[str, str]]:
+        return self.parameters + ([("result", self.result)] if self.result in TYPES else [])
+
+
+def parse(text: str) -> list[Function]:
+    functions = []
+    table = ""
+    for line in filter(None, re.sub(r"\n {4}", " ", re.sub(r"(?m)^#.*", "", text)).splitlines()):
+        if line.startswith("["):
+            table = line.strip("[]")
+        elif match := re.fullmatch(r"(\w+)\((.*)\)(?: -> (\w+))?((?: \+\S+)*)", line):
+            parameters = re.findall(r"(\w+):(\w+)", match[2])
+            traits = dict(re.findall(r"\+(\w+)=?(\S*)", match[4]))
+            functions.append(Function(table, match[1], parameters, match[3] or "status", traits))
+        else:
+            sys.exit(f"hsa.api: cannot read '{line}'")
+    return functions
+
+
+def wrapper(function: Function) -> str:
+    number = f"FUNCTION_{function.name}"
+    declared = ", ".join(f"{TYPES[kind][0]} {name}" for name, kind in function.parameters) or "void"
+    result = {"status": "uint32_t", "void": "void"}.get(function.result) or TYPES[function.result][
+        0
+    ]
+    arguments = ", ".join(name for name, _ in function.parameters)
+    invocation = f"(({result} (*)({declared}))targets[{number}])({arguments});"
+    status = "status_field(result)" if function.result == "status" else "0"
+    fields = [("u32", status)] + [
+        (kind, TYPES[kind][2].format(name)) for name, kind in function.recorded()
+    ]
+    element, writer, items = "uint64_t", "call_record", [value for _, value in fields]
+    if any(kind == "text" for kind, _ in fields):
+        element, writer = "struct field", "call_record_fields"
+        items = [
+            f"{'text' if kind == 'text' else 'number'}_field({value})" for kind, value in fields
+        ]
+    body = [
+        f"struct call call = call_begin({number}, interest[{number}]);",
+        invocation if result == "void" else f"{result} result = {invocation}",
+        "if (call_end(&call)) {",
+        f"  const {element} fields[] = {{{', '.join(items)}}};",
+        f"  {writer}(&call, fields, COUNT_OF(fields));",
+        "}",
+        *([] if result == "void" else ["return result;"]),
+    ]
+    lines = "".join(f"  {line}\n" for line in body)
+    return f"static {result} wrap_{function.name}({declared}) {{\n{lines}}}\n"
+
+
+def description(function: Function) -> str:
+    traits = {name: kind for name, kind in function.traits.items() if name != "since"}
+    flags = " | ".join(f"GTAP_{name.upper()}" for name in traits) or "0"
+    kind = next((f'"{kind}"' for kind in traits.values() if kind), "NULL")
+    names = [
+        ("return" if at == len(function.parameters) else name, type_)
+        for at, (name, type_) in enumerate(function.recorded())
+    ]
+    parameters = " ".join(f"{name}:{TYPES[type_][1]}" for name, type_ in names)
+    return f'  {{"{function.name}", "{parameters}", {flags}, {kind}}},\n'
+
+
+def slot(function: Function) -> str:
+    since = function.traits.get("since", "5.2").replace(".", "_")
+    return (
+        f"  {{TABLE_{function.table.upper()}, ROCM_{since}, (any_function)wrap_{function.name}}},\n"
+    )
+
+
+def outputs(functions: list[Function]) -> dict[str, str]:
+    numbers = "".join(f"  FUNCTION_{each.name},\n" for each in functions)
+    header = (
+        f"{BANNER}#pragma once\n\nenum {{\n  FUNCTION_DOORBELL,\n{numbers}  FUNCTION_COUNT\n}};\n"
+    )
+    parts = [
+        BANNER + '#include "hsa_tools/wrappers.h"\n',
+        *map(wrapper, functions),
+        "const struct api_function hsa_functions[FUNCTION_COUNT] = {\n"
+        f'  {{"(doorbell)", "", GTAP_ENQUEUES | GTAP_LAUNCHES, NULL}},\n{"".join(map(description, functions))}}};\n',
+        f"const struct slot hsa_slots[FUNCTION_COUNT] = {{\n  {{0}},\n{''.join(map(slot, functions))}}};\n",
+    ]
+    return {"numbers.h": header, "wrappers.c": "\n".join(parts)}
+
+
+def main() -> None:
+    for name, text in outputs(parse((HERE / "hsa.api").read_text(encoding="utf-8"))).items():
+        target = HERE / "generated" / name
+        if sys.argv[1:] != ["--check"]:
+            target.write_text(text, encoding="utf-8")
+        elif target.read_text(encoding="utf-8") != text:
+            sys.exit(f"{target} is out of date: run {Path(__file__).name}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+/* The HSA runtime below the collector. Calls through REAL are not recorded. */
+#pragma once
+
+#include "hsa_tools/wrappers.h"
+
+#include <hsa/hsa.h>
+#include <hsa/hsa_ext_amd.h>
+
+extern HIDDEN any_function real_functions[FUNCTION_COUNT];
+
+#define REAL_AS(type, name) ((type *)real_functions[FUNCTION_##name])
+#define REAL(name) ((__typeof__(name) *)real_functions[FUNCTION_##name])
+
+/* Whether intercept queues can overflow, as they do before ROCm 6.0. */
+extern HIDDEN bool queues_can_overflow;
+
+/* A function that needs more than its generated wrapper. Lists end with a zeroed one. */
+struct hook {
+  uint32_t function;
+  any_function replacement;
+};
+
+#define HOOK(name, replacement)                                                                    \
+  { FUNCTION_##name, (any_function)(replacement) }
+
+/* Times what a hook does, as part of the call that the wrapper round it has begun. */
+static inline struct call hook_call_begin(uint32_t function) {
+  struct call call = call_begin(function, CALL_TIMED);
+  if (call.outer_type == GTAP_FIRST_CALL + function)
+    call.span.start = call.outer_start;
+  return call;
+}
