@@ -18,6 +18,7 @@ add_library(gputap_merge STATIC
   situations.c
   timeline.c
   totals.c
+  twins.c
   walk.c)
 # The C++ runtime is there for its demangler.
 target_link_libraries(gputap_merge PUBLIC gputap_support PRIVATE PkgConfig::ZSTD m :libstdc++.so.6)

@@ -48,8 +48,21 @@ enum situation {
   CHILDREN_REMAIN,
   SETTING_INVALID,
   INJECTION_TAKEN,
+  HSA_DOES_NOT_START,
+  HSA_LAYOUT_UNKNOWN,
+  TOOLS_SKIPPED,
+  QUEUE_UNSEEN,
+  MARKERS_UNAVAILABLE,
   SITUATION_COUNT
 };
+
+/* Details for COLLECTOR_SILENT, with the likelier cause first. */
+#define COLLECTOR_COULD_NOT_WRITE                                                                  \
+  "The collector was loaded. Most likely it could not write to the output directory, as another "  \
+  "user or in a sandbox; else GPUTAP_OUTPUT or GPUTAP_APIS had been changed."
+#define COLLECTOR_NOT_SEEN                                                                         \
+  "The collector was not seen in it. Most likely the program changed the variable itself; else "   \
+  "the collector's file cannot be read by its user or from its sandbox."
 
 /* In `message` and `remedy`, {0} to {9} stand for the details given to DIAGNOSE. */
 struct situation_text {

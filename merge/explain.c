@@ -10,24 +10,39 @@ static void add_recorded(const struct explanation *explanation, const struct sou
   }
 }
 
-static void explain_notes(const struct explanation *explanation, const struct source *source) {
-  FOR_EACH (note, source->notes) {
-    if (strcmp(note->name, GTAP_NOTE_BAD_SETTING) == 0 &&
-        !diagnoses_include(explanation->diagnoses, SETTING_INVALID))
-      DIAGNOSE(explanation->diagnoses, SETTING_INVALID, note->text);
-    if (strcmp(note->name, GTAP_NOTE_UNSEEN) == 0 && source->process) {
-      OWNED char *who = describe_process(source->process);
-      DIAGNOSE(explanation->diagnoses, CALLS_UNSEEN, who, note->text);
+/* One diagnosis for each topic, since every rank of a job would say the same. */
+static void explain_notes(const struct explanation *explanation) {
+  static const struct {
+    const char *topic;
+    enum situation situation;
+  } meanings[] = {
+      {GTAP_NOTE_BAD_SETTING, SETTING_INVALID},
+      {GTAP_NOTE_UNSEEN, CALLS_UNSEEN},
+      {GTAP_NOTE_UNSUPPORTED, HSA_LAYOUT_UNKNOWN},
+      {GTAP_NOTE_QUEUE_LOST, QUEUE_UNSEEN},
+      {GTAP_NOTE_MARKERS_UNAVAILABLE, MARKERS_UNAVAILABLE},
+  };
+  for (size_t at = 0; at < COUNT_OF(meanings); at++) {
+    struct diagnosis *diagnosis = NULL;
+    size_t count = 0;
+    FOR_EACH (source, explanation->profile->sources) {
+      FOR_EACH (note, (*source)->notes) {
+        if (!(*source)->process || strcmp(note->name, meanings[at].topic) != 0 || count++)
+          continue;
+        OWNED char *who = describe_process((*source)->process);
+        diagnosis = DIAGNOSE(explanation->diagnoses, meanings[at].situation, who, note->text);
+      }
     }
+    if (count > 1)
+      diagnosis_add_evidence(diagnosis, "this happened %zu times", count);
   }
 }
 
 void explain_profile(const struct explanation *explanation) {
   const struct profile *profile = explanation->profile;
-  FOR_EACH (source, profile->sources) {
+  FOR_EACH (source, profile->sources)
     add_recorded(explanation, *source);
-    explain_notes(explanation, *source);
-  }
+  explain_notes(explanation);
   explain_endings(explanation);
   explain_losses(explanation);
   explain_damage(profile, explanation->diagnoses);

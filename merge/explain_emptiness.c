@@ -47,7 +47,7 @@ static struct strings launched_kernels(const struct profile *profile) {
   struct strings names = {0};
   FOR_EACH (source, profile->sources)
     MAP_FOR_EACH (entry, &(*source)->kernels)
-      strings_add(&names, entry->value);
+      strings_add(&names, ((const struct kernel *)entry->value)->name);
   strings_sort(&names);
   return names;
 }
@@ -107,6 +107,15 @@ static const struct failure *first_failure_with(const struct totals *totals,
   return NULL;
 }
 
+static bool has_only_hsa_cpus(const struct profile *profile) {
+  FOR_EACH (entry, profile->devices.entries) {
+    const struct device *device = *entry;
+    if (device->architecture || !device->platform || strcmp(device->platform->backend, "hsa") != 0)
+      return false;
+  }
+  return profile->devices.entries.count;
+}
+
 static void explain_no_launch(const struct explanation *explanation) {
   const struct totals *totals = explanation->totals;
   const struct failure *refused = first_failure_with(totals, GTAP_LAUNCHES);
@@ -131,6 +140,8 @@ static void explain_no_launch(const struct explanation *explanation) {
     FOR_EACH (platform, explanation->profile->platforms.entries)
       diagnosis_add_evidence(diagnosis, "it saw the platform %s",
                              or_unknown(((const struct platform *)*platform)->name));
+  } else if (!totals->submitted && has_only_hsa_cpus(explanation->profile)) {
+    DIAGNOSE(explanation->diagnoses, NO_DEVICE, "the HSA runtime lists no GPU");
   } else if (!totals->submitted) { /* a program that only moves data has a whole profile */
     OWNED char *count = describe_count(calls, "recorded call", "recorded calls");
     add_failures(DIAGNOSE(explanation->diagnoses, NO_KERNELS, count), totals);
@@ -172,7 +183,9 @@ void explain_emptiness(const struct explanation *explanation) {
       totals->dropped_records || diagnoses_include(diagnoses, FILE_DAMAGED) ||
       diagnoses_include(diagnoses, PROGRAM_CRASHED) ||
       diagnoses_include(diagnoses, STILL_RUNNING) ||
-      diagnoses_include(diagnoses, NO_PLATFORM_RETURNED))
+      diagnoses_include(diagnoses, NO_PLATFORM_RETURNED) ||
+      diagnoses_include(diagnoses, RECORDS_DROPPED) ||
+      diagnoses_include(diagnoses, HSA_DOES_NOT_START))
     return;
   if (totals->launches[OUTCOME_FAILED])
     DIAGNOSE(diagnoses, COMMANDS_FAILED, "");

@@ -34,6 +34,20 @@ static void take_platform(struct loading *loading) {
           index_entry(&loading->profile->platforms, &key, sizeof key, sizeof key));
 }
 
+/* Runtimes spell one device's UUID differently, but agree on its PCI address. */
+static struct device *seen_by_another_runtime(const struct profile *profile,
+                                              const struct device *described) {
+  for (size_t at = profile->devices.entries.count;
+       described->pci_address && described->platform && at-- > 0;) {
+    struct device *known = profile->devices.entries.items[at];
+    if (known->pci_address == described->pci_address &&
+        known->key.machine == described->key.machine && known->platform &&
+        known->platform->backend != described->platform->backend)
+      return known;
+  }
+  return NULL;
+}
+
 static void take_device(struct loading *loading) {
   struct profile *profile = loading->profile;
   const uint64_t *fields = loading->record.fields;
@@ -48,6 +62,7 @@ static void take_device(struct loading *loading) {
       .type = text_of(loading, DEVICE_TYPE),
       .uuid = text_of(loading, DEVICE_UUID),
       .pci_address = text_of(loading, DEVICE_PCI_ADDRESS),
+      .architecture = text_of(loading, DEVICE_ARCHITECTURE),
       .compute_units = fields[DEVICE_COMPUTE_UNITS],
       .memory = fields[DEVICE_MEMORY],
   };
@@ -59,20 +74,27 @@ static void take_device(struct loading *loading) {
                     or_unknown(described.name));
     described.key.identity = intern(&profile->strings, names);
   }
-  struct device *device =
-      index_entry(&profile->devices, &described.key, sizeof described.key, sizeof described);
+  struct device *device = seen_by_another_runtime(profile, &described);
+  if (!device)
+    device = index_entry(&profile->devices, &described.key, sizeof described.key, sizeof described);
   if (!device->host)
     *device = described;
+  if (!device->architecture)
+    device->architecture = described.architecture;
   map_put(&loading->devices, fields[DEVICE_ID], device);
+}
+
+static void put_owned(struct map *map, uint64_t id, void *value) {
+  free(map_take(map, id));
+  if (!map_put(map, id, value))
+    free(value);
 }
 
 static void take_queue(struct loading *loading) {
   const uint64_t *fields = loading->record.fields;
   struct queue *queue = NEW(struct queue);
   *queue = (struct queue){fields[QUEUE_ID], map_get(&loading->devices, fields[QUEUE_DEVICE])};
-  free(map_take(&loading->source->queues, queue->id));
-  if (!map_put(&loading->source->queues, queue->id, queue))
-    free(queue);
+  put_owned(&loading->source->queues, queue->id, queue);
 }
 
 static void take_kernel(struct loading *loading) {
@@ -86,8 +108,18 @@ static void take_kernel(struct loading *loading) {
   /* Without the prefix, a kernel called "f" would come back as "float". */
   OWNED char *demangled =
       starts_with(bare, "_Z") ? __cxa_demangle(bare, NULL, NULL, &(int){0}) : NULL;
-  map_put(&loading->source->kernels, loading->record.fields[KERNEL_ID],
-          (void *)intern(&loading->profile->strings, demangled ? demangled : bare));
+  const uint64_t *fields = loading->record.fields;
+  struct kernel *kernel = NEW(struct kernel);
+  *kernel = (struct kernel){intern(&loading->profile->strings, demangled ? demangled : bare),
+                            fields[KERNEL_REGISTERS], fields[KERNEL_SCALAR_REGISTERS]};
+  put_owned(&loading->source->kernels, fields[KERNEL_ID], kernel);
+}
+
+static void take_module(struct loading *loading) {
+  const uint64_t *fields = loading->record.fields;
+  APPEND(loading->source->modules,
+         (struct module){text_of(loading, MODULE_ORIGIN),
+                         map_get(&loading->devices, fields[MODULE_DEVICE]), fields[MODULE_BYTES]});
 }
 
 static void take_exit(struct loading *loading) {
@@ -139,6 +171,9 @@ static void take_record(struct loading *loading) {
     break;
   case GTAP_KERNEL:
     take_kernel(loading);
+    break;
+  case GTAP_MODULE:
+    take_module(loading);
     break;
   case GTAP_EXIT:
     take_exit(loading);

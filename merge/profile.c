@@ -101,7 +101,8 @@ bool profile_open(struct profile *profile, const struct strings *inputs, const c
 static void free_source(struct source *source) {
   free(source->chunks.items);
   strings_free(&source->arguments);
-  map_free(&source->kernels);
+  map_free_with_values(&source->kernels);
+  free(source->modules.items);
   map_free_with_values(&source->queues);
   free(source->settings.items);
   free(source->notes.items);

@@ -41,8 +41,22 @@ struct device {
   const char *type;
   const char *uuid;
   const char *pci_address;
+  const char *architecture;
   uint64_t compute_units;
   uint64_t memory;
+};
+
+struct kernel {
+  const char *name;
+  uint64_t registers;
+  uint64_t scalar_registers;
+};
+
+/* A code object that was loaded. */
+struct module {
+  const char *origin;
+  const struct device *device;
+  uint64_t bytes;
 };
 
 struct queue {
@@ -109,8 +123,9 @@ struct source {
   uint64_t rank;
   uint64_t ranks;
   const struct api *api;
-  struct map kernels; /* names, by id */
+  struct map kernels;
   struct map queues;
+  ARRAY(struct module) modules;
   ARRAY(struct pair) settings;
   ARRAY(struct pair) notes;
   ARRAY(struct ending) endings;

@@ -23,8 +23,8 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "Check that the program takes its GPU path with these arguments. `gputap doctor` shows "
     "whether a runtime works here."},
   [RUNTIME_NEVER_CALLED] = {"no-gpu-api",
-    "{0} has the OpenCL loader {1}, which works here and did not load gputap. Most likely the "
-    "program never called it. Less likely, it changed OPENCL_LAYERS or the driver variables first.",
+    "{0} has {1}, which works here and did not load gputap. Most likely the program never called "
+    "it. Less likely, it changed gputap's or the driver's variables first.",
     "Check that the program takes its GPU path with these arguments."},
 
   [API_NOT_CHOSEN] = {"all-filtered",
@@ -34,7 +34,7 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "{0} uses {1}, and this gputap has no {2}.",
     "`gputap doctor` lists the collectors that this build has."},
   [ENVIRONMENT_LOST] = {"collector-not-loaded",
-    "{0} loaded OpenCL, but gputap was no longer in its OPENCL_LAYERS. sudo, `env -i` and scripts "
+    "{0} loaded {2}, but gputap was no longer in its {3}. sudo, `env -i` and scripts "
     "that set the variable all drop it.",
     "Start gputap after that point, directly round the program: {1}"},
   [PRIVILEGED_PROCESS] = {"collector-not-loaded",
@@ -42,7 +42,7 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "record in such a process, and may not see whether it used a GPU.",
     "Give gputap the privileges instead: {1}"},
   [COLLECTOR_SILENT] = {"collector-not-loaded",
-    "{0} used OpenCL and left no result file. {1}",
+    "{0} used {2} and left no result file. {1}",
     "Run again with --log to hear from the collector, and run `gputap doctor` in the same environment."},
   [CALLS_UNSEEN] = {"collector-not-loaded",
     "gputap could not record {1}, in {0}.",
@@ -147,10 +147,29 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "The command has ended, but left {0} running. Any that use a GPU still record to this directory.",
     "Run `gputap report {1}` again later, or make the command wait for its children."},
   [SETTING_INVALID] = {"setting-invalid",
-    "A setting was ignored: {0}.",
+    "{0} ignored a setting: {1}.",
     "Correct it. `gputap run --help` lists the options."},
   [INJECTION_TAKEN] = {"cupti-busy",
     "{0} already names another tool, {1}. gputap left it in place, and did not record through it.",
     "Unset the variable, or run again with --replace-injection."},
+
+  [HSA_DOES_NOT_START] = {"hsa-unavailable",
+    "{0} needs the HSA runtime, which does not start here: {1}.",
+    "{2}"},
+  [HSA_LAYOUT_UNKNOWN] = {"hsa-unavailable",
+    "gputap stayed passive in {0}: {1}.",
+    "Use a gputap that is newer than this ROCm, or a ROCm from 5.2 to 7."},
+  [TOOLS_SKIPPED] = {"collector-not-loaded",
+    "{0} has rocprofiler-register, and its HSA runtime did not load gputap. Most likely rocprofiler "
+    "took the runtime, which then skips other tools; else the program never started HSA.",
+    "Keep HSA_TOOLS_ROCPROFILER_V1_TOOLS=1, which gputap sets. If that is not enough, also set "
+    "HSA_TOOLS_DISABLE_REGISTER=1."},
+  [QUEUE_UNSEEN] = {"records-dropped",
+    "The commands of a queue of {0}, an unknown number, were not recorded: {1}. The program got a "
+    "plain queue.",
+    "Check the process's limits on memory and queues. `gputap doctor` tries an intercept queue."},
+  [MARKERS_UNAVAILABLE] = {"markers-unavailable",
+    "The marks and ranges of {0} were not recorded: {1} offers no callback.",
+    "Link the program with libroctx64 (-lroctx64), which does."},
 };
 /* clang-format on */

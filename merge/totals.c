@@ -99,12 +99,27 @@ static void count_on_device(struct tally *tally, const struct command_event *com
   coverage_add(&device->busy, interval);
 }
 
+static void raise_to(uint64_t *largest, uint64_t value) {
+  if (*largest == GTAP_UNKNOWN || (value != GTAP_UNKNOWN && value > *largest))
+    *largest = value;
+}
+
+static void count_resources(struct row *row, const struct resources *resources) {
+  if (!row->durations.count)
+    row->resources = *resources;
+  raise_to(&row->resources.registers, resources->registers);
+  raise_to(&row->resources.scalar_registers, resources->scalar_registers);
+  raise_to(&row->resources.shared_bytes, resources->shared_bytes);
+  raise_to(&row->resources.scratch_bytes, resources->scratch_bytes);
+}
+
 static void count_in_row(struct tally *tally, const struct command_event *command) {
   struct totals *totals = tally->totals;
   struct row_key key =
       key_for(tally, command->source,
               command->kernel ? command->kernel : command_kind_names[command->kind]);
-  struct index *rows = is_transfer(command->kind) ? &totals->transfers : &totals->other_commands;
+  struct index *rows =
+      gtap_is_transfer(command->kind) ? &totals->transfers : &totals->other_commands;
   if (totals->grouping == BY_DEVICE)
     key.device = command->device;
   if (command->kernel) {
@@ -116,6 +131,7 @@ static void count_in_row(struct tally *tally, const struct command_event *comman
   }
   struct row *row = row_for(rows, &key);
   row->kind = command->kind;
+  count_resources(row, &command->resources);
   durations_add(&row->durations, (uint64_t)command->time.duration);
   if (command->bytes == GTAP_UNKNOWN)
     row->bytes_unknown = true;
@@ -137,6 +153,8 @@ static void count_command(void *context, const struct command_event *command) {
   struct tally *tally = context;
   struct totals *totals = tally->totals;
   totals->submitted++;
+  totals->matched += command->match == MATCH_FOUND;
+  totals->unmatched += command->match == MATCH_MISSING;
   if (!totals->commands[command->outcome]++)
     totals->first_of[command->outcome] = *command;
   totals->launches[command->outcome] +=
@@ -173,6 +191,13 @@ static void count_allocation(void *context, const struct allocation_event *event
   process->peak_bytes[event->space] = MAX(process->peak_bytes[event->space], higher);
   process->allocations += !event->freed;
   process->allocated_bytes += event->freed ? 0 : event->bytes;
+}
+
+static void count_range(void *context, const struct range_event *event) {
+  struct tally *tally = context;
+  struct row_key key =
+      key_for(tally, event->origin.source, or_unknown(intern_slice(tally, event->name)));
+  durations_add(&row_for(&tally->totals->ranges, &key)->durations, event->origin.duration);
 }
 
 static void settle_devices(void *context, int64_t time) {
@@ -220,8 +245,9 @@ void totals_compute(struct totals *totals, struct profile *profile, enum groupin
       .active = {INT64_MAX, INT64_MIN},
   };
   struct tally tally = {.totals = totals, .profile = profile};
-  walk_profile(profile, &(struct visitor){&tally, count_call, count_open_call, count_command,
-                                          count_build, count_allocation, settle_devices});
+  walk_profile(profile,
+               &(struct visitor){&tally, count_call, count_open_call, count_command, count_build,
+                                 count_allocation, count_range, settle_devices});
   free(tally.unsettled.items);
   free(tally.cached_rows.items);
   FOR_EACH (source, profile->sources)
@@ -230,6 +256,7 @@ void totals_compute(struct totals *totals, struct profile *profile, enum groupin
   SORT(totals->transfers.entries, compare_rows);
   SORT(totals->other_commands.entries, compare_rows);
   SORT(totals->calls.entries, compare_rows);
+  SORT(totals->ranges.entries, compare_rows);
   SORT(totals->failures.entries, compare_failures);
   SORT(totals->builds.entries, compare_builds);
 }
@@ -245,6 +272,7 @@ void totals_free(struct totals *totals, const struct profile *profile) {
   free_rows(&totals->transfers);
   free_rows(&totals->other_commands);
   free_rows(&totals->calls);
+  free_rows(&totals->ranges);
   index_free(&totals->failures);
   index_free(&totals->builds);
   for (size_t at = 0; at < profile->processes.entries.count; at++)

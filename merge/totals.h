@@ -9,7 +9,7 @@ enum grouping { BY_NOTHING, BY_PROCESS, BY_HOST, BY_DEVICE, BY_SHAPE };
 
 /* Members that the grouping, or the kind of row, does not use are zero. */
 struct row_key {
-  const char *name; /* of a kernel, a function or a kind of command */
+  const char *name; /* of a kernel, a function, a range or a kind of command */
   const char *backend;
   const char *device_name;
   const struct process *process;
@@ -25,6 +25,7 @@ struct row {
   uint64_t bytes;
   bool bytes_unknown;
   enum gtap_command_kind kind;
+  struct resources resources; /* the largest of any launch */
 };
 
 /* Calls of one function that failed with one status. */
@@ -78,6 +79,7 @@ struct totals {
   struct index transfers;
   struct index other_commands;
   struct index calls;
+  struct index ranges;
   struct index failures; /* earliest first */
   struct index builds;   /* earliest first */
   struct process_totals *processes;
@@ -87,6 +89,8 @@ struct totals {
   uint64_t submitted;
   uint64_t launches[OUTCOME_COUNT]; /* kernels and command buffers */
   uint64_t misfits;
+  uint64_t matched; /* kernels that two collectors saw */
+  uint64_t unmatched;
   uint64_t filtered;
   uint64_t overwritten;
   uint64_t dropped_records;

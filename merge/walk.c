@@ -2,6 +2,7 @@
 
 #include "merge/reader.h"
 #include "merge/timeline.h"
+#include "merge/twins.h"
 
 const char *const command_kind_names[GTAP_KIND_COUNT] = {
     [GTAP_KIND_OTHER] = "other",
@@ -18,6 +19,7 @@ const char *const command_kind_names[GTAP_KIND_COUNT] = {
     [GTAP_KIND_MARKER] = "marker",
     [GTAP_KIND_BARRIER] = "barrier",
     [GTAP_KIND_COMMAND_BUFFER] = "command_buffer",
+    [GTAP_KIND_COPY] = "copy",
 };
 const char *const outcome_names[OUTCOME_COUNT] = {"timed", "failed", "unfinished",
                                                   "bad_timestamps"};
@@ -50,6 +52,7 @@ struct walk {
   struct tick_scale scale;
   uint64_t thread;
   struct record record;
+  struct twins twins;
   ARRAY(struct command_event) completed;
   ARRAY(struct command_event *) timed;
   ARRAY(struct placement *) placements;
@@ -94,6 +97,14 @@ static void take_allocation(const struct walk *walk) {
   walk->visitor->allocation(walk->visitor->context, &event);
 }
 
+static void take_range(const struct walk *walk) {
+  const struct record *record = &walk->record;
+  struct range_event event = {origin_of(walk), record_text(record, RANGE_NAME),
+                              record->fields[RANGE_KIND] == GTAP_RANGE_MARK};
+  event.origin.thread = record->fields[RANGE_THREAD];
+  walk->visitor->range(walk->visitor->context, &event);
+}
+
 static void read_command(const struct walk *walk, struct command_event *command) {
   const struct source *source = walk->source;
   const uint64_t *fields = walk->record.fields;
@@ -115,9 +126,13 @@ static void read_command(const struct walk *walk, struct command_event *command)
   memcpy(command->shape.global, &fields[COMMAND_GLOBAL_SIZE], sizeof command->shape.global);
   memcpy(command->shape.local, &fields[COMMAND_LOCAL_SIZE], sizeof command->shape.local);
   if (command->kind == GTAP_KIND_KERNEL) {
-    command->kernel = map_get(&source->kernels, fields[COMMAND_KERNEL]);
-    if (!command->kernel)
-      command->kernel = "(unknown kernel)";
+    static const struct kernel undescribed = {"(unknown kernel)", GTAP_UNKNOWN, GTAP_UNKNOWN};
+    const struct kernel *kernel = map_get(&source->kernels, fields[COMMAND_KERNEL]);
+    kernel = kernel ? kernel : &undescribed;
+    command->kernel = kernel->name;
+    command->resources =
+        (struct resources){kernel->registers, kernel->scalar_registers,
+                           fields[COMMAND_SHARED_BYTES], fields[COMMAND_SCRATCH_BYTES]};
   }
 }
 
@@ -192,7 +207,7 @@ static void deliver_completed(struct walk *walk) {
     }
   }
   FOR_EACH (command, walk->completed)
-    walk->visitor->command(walk->visitor->context, command);
+    twins_take(&walk->twins, command);
   walk->completed.count = 0;
 }
 
@@ -201,14 +216,14 @@ static int compare_by_id(const void *left, const void *right) {
                  (*(struct command_event *const *)right)->id);
 }
 
-static void deliver_unfinished(const struct walk *walk) {
+static void deliver_unfinished(struct walk *walk) {
   ARRAY(struct command_event *) unfinished = {0};
   MAP_FOR_EACH (entry, &walk->open->by_id)
     if (entry->value != ALREADY_COMPLETED)
       APPEND(unfinished, entry->value);
   SORT(unfinished, compare_by_id);
   FOR_EACH (command, unfinished) {
-    walk->visitor->command(walk->visitor->context, *command);
+    twins_take(&walk->twins, *command);
     free(*command);
   }
   free(unfinished.items);
@@ -237,6 +252,8 @@ static void take_record(struct walk *walk) {
     take_build(walk);
   else if (type == GTAP_ALLOCATION && visitor->allocation)
     take_allocation(walk);
+  else if (type == GTAP_RANGE && visitor->range)
+    take_range(walk);
   else if (type == GTAP_THREAD)
     walk->thread = walk->record.fields[THREAD_ID];
 }
@@ -282,15 +299,17 @@ void walk_profile(struct profile *profile, const struct visitor *visitor) {
   }
   SORT(steps, compare_steps);
 
-  struct walk walk = {.visitor = visitor, .reader = reader_create()};
+  struct walk walk = {.visitor = visitor, .reader = reader_create(), .twins = {.visitor = visitor}};
   for (size_t at = 0; at < steps.count; at++) {
     const struct step *step = &steps.items[at];
     take_step(&walk, step);
     bool more = at + 1 < steps.count && step[1].chunk->source->machine == walk.source->machine;
+    int64_t settled = twins_settle(&walk.twins, more ? step[1].earliest : INT64_MAX);
     if (visitor->settled)
-      visitor->settled(visitor->context, more ? step[1].earliest : INT64_MAX);
+      visitor->settled(visitor->context, settled);
   }
   reader_destroy(walk.reader);
+  twins_free(&walk.twins);
   free(walk.completed.items);
   free(walk.timed.items);
   free(walk.placements.items);

@@ -34,6 +34,17 @@ struct shape {
   uint64_t local[3];
 };
 
+/* Of a kernel. Shared bytes are per group, and scratch bytes per item. */
+struct resources {
+  uint64_t registers;
+  uint64_t scalar_registers;
+  uint64_t shared_bytes;
+  uint64_t scratch_bytes;
+};
+
+/* Whether a second collector, which should have seen the kernel too, did. */
+enum match { MATCH_NOT_EXPECTED, MATCH_FOUND, MATCH_MISSING };
+
 struct command_event {
   const struct source *source;
   uint64_t id;
@@ -45,6 +56,8 @@ struct command_event {
   const struct device *device;
   uint64_t bytes;
   struct shape shape;
+  struct resources resources;
+  enum match match;
   enum outcome outcome;
   int64_t status;
   struct placement time; /* but for `enqueued`, only if it is timed */
@@ -68,6 +81,12 @@ struct allocation_event {
   uint64_t in_use;
 };
 
+struct range_event {
+  struct origin origin; /* the thread is the one on which it began */
+  struct slice name;
+  bool is_mark;
+};
+
 /* Any function may be NULL. */
 struct visitor {
   void *context;
@@ -78,6 +97,7 @@ struct visitor {
   void (*command)(void *context, const struct command_event *event);
   void (*build)(void *context, const struct build_event *event);
   void (*allocation)(void *context, const struct allocation_event *event);
+  void (*range)(void *context, const struct range_event *event);
   /* No command still to come on this machine starts before `time`. INT64_MAX ends a machine. */
   void (*settled)(void *context, int64_t time);
 };
@@ -87,7 +107,3 @@ void walk_profile(struct profile *profile, const struct visitor *visitor);
 extern const char *const command_kind_names[GTAP_KIND_COUNT];
 extern const char *const outcome_names[OUTCOME_COUNT];
 extern const char *const memory_space_names[GTAP_SPACE_COUNT];
-
-static inline bool is_transfer(enum gtap_command_kind kind) {
-  return kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE;
-}

@@ -38,7 +38,7 @@ static void write_rows(FILE *out, const char *table, const struct index *rows, b
     write_text_cell(out, group);
     write_number_cell(out, true, durations->count);
     write_number_cell(out, of_calls, row->errors);
-    write_number_cell(out, is_transfer(row->kind) && !row->bytes_unknown, row->bytes);
+    write_number_cell(out, gtap_is_transfer(row->kind) && !row->bytes_unknown, row->bytes);
     write_number_cell(out, true, durations->total);
     write_number_cell(out, true, durations->min);
     write_number_cell(out, !of_calls, durations_percentile(durations, 50));
@@ -56,5 +56,6 @@ void write_csv(FILE *out, const struct summary *summary) {
   write_rows(out, "kernels", &totals->kernels, false);
   write_rows(out, "transfers", &totals->transfers, false);
   write_rows(out, "other_commands", &totals->other_commands, false);
+  write_rows(out, "ranges", &totals->ranges, false);
   write_rows(out, "calls", &totals->calls, true);
 }

@@ -70,8 +70,9 @@ static void write_command(void *json, const struct command_event *command) {
     json_string(json, "name", command->kernel);
     json_sizes(json, "global_size", command->shape.global);
     json_sizes(json, "local_size", command->shape.local);
+    json_resources(json, &command->resources);
   }
-  if (is_transfer(command->kind))
+  if (gtap_is_transfer(command->kind))
     json_unsigned(json, "bytes", command->bytes);
   json_unsigned(json, "queue", command->queue);
   json_unsigned(json, "device_id", command->device ? command->device->number : GTAP_UNKNOWN);
@@ -100,8 +101,16 @@ static void write_allocation(void *json, const struct allocation_event *allocati
   json_close(json, '}');
 }
 
+static void write_range(void *json, const struct range_event *range) {
+  open_event(json, range->is_mark ? "mark" : "range", range->origin.source, range->origin.thread);
+  json_bytes(json, "name", range->name.bytes, range->name.length);
+  json_signed(json, "start_ns", range->origin.start);
+  json_signed(json, "end_ns", range->origin.start + (int64_t)range->origin.duration);
+  json_close(json, '}');
+}
+
 void write_events(FILE *out, struct profile *profile) {
   struct json json = {.out = out};
   walk_profile(profile, &(struct visitor){&json, write_call, write_open_call, write_command,
-                                          write_build, write_allocation, NULL});
+                                          write_build, write_allocation, write_range, NULL});
 }

@@ -1,6 +1,6 @@
 #include "report/json.h"
 
-#include "recorder/records.h"
+#include "merge/walk.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -101,6 +101,13 @@ void json_strings(struct json *json, const char *key, const struct strings *stri
   FOR_EACH (text, *strings)
     json_string(json, NULL, *text);
   json_close(json, ']');
+}
+
+void json_resources(struct json *json, const struct resources *resources) {
+  json_unsigned(json, "registers", resources->registers);
+  json_unsigned(json, "scalar_registers", resources->scalar_registers);
+  json_unsigned(json, "shared_bytes", resources->shared_bytes);
+  json_unsigned(json, "scratch_bytes", resources->scratch_bytes);
 }
 
 void json_sizes(struct json *json, const char *key, const uint64_t sizes[3]) {

@@ -25,5 +25,8 @@ void json_bool(struct json *json, const char *key, bool value);
 /* null if `whole` is 0. */
 void json_ratio(struct json *json, const char *key, double part, uint64_t whole);
 void json_strings(struct json *json, const char *key, const struct strings *strings);
+struct resources;
+/* Members for a kernel's registers and memory. */
+void json_resources(struct json *json, const struct resources *resources);
 /* Up to three sizes; null if the first is unknown. */
 void json_sizes(struct json *json, const char *key, const uint64_t sizes[3]);

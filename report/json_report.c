@@ -70,6 +70,7 @@ static void write_device(struct document *document, const void *entry) {
   json_string(json, "host", device->host);
   json_string(json, "platform", device->platform ? device->platform->name : NULL);
   json_string(json, "type", device->type);
+  json_string(json, "architecture", device->architecture);
   json_string(json, "vendor", device->vendor);
   json_string(json, "driver", device->driver);
   json_string(json, "uuid", device->uuid);
@@ -112,13 +113,34 @@ static void write_kernel(struct document *document, const void *entry) {
     json_sizes(json, "local_size", row->key.shape.local);
   }
   write_group_and_times(json, row);
+  json_resources(json, &row->resources);
+}
+
+static void write_range(struct document *document, const void *entry) {
+  json_string(&document->json, "name", ((const struct row *)entry)->key.name);
+  write_group_and_times(&document->json, entry);
+}
+
+static void write_modules(struct json *json, const struct profile *profile) {
+  json_open(json, "modules", '[');
+  FOR_EACH (source, profile->sources) {
+    FOR_EACH (module, (*source)->modules) {
+      json_open(json, NULL, '{');
+      json_unsigned(json, "pid", (*source)->header.pid);
+      json_unsigned(json, "device_id", module->device ? module->device->number : GTAP_UNKNOWN);
+      json_string(json, "origin", module->origin);
+      json_unsigned(json, "bytes", module->bytes);
+      json_close(json, '}');
+    }
+  }
+  json_close(json, ']');
 }
 
 static void write_command_kind(struct document *document, const void *entry) {
   const struct row *row = entry;
   json_string(&document->json, "kind", row->key.name);
   write_group_and_times(&document->json, row);
-  if (is_transfer(row->kind))
+  if (gtap_is_transfer(row->kind))
     json_unsigned(&document->json, "bytes", row->bytes_unknown ? GTAP_UNKNOWN : row->bytes);
 }
 
@@ -157,6 +179,8 @@ static void write_commands(struct json *json, const struct totals *totals) {
   for (size_t outcome = 0; outcome < OUTCOME_COUNT; outcome++)
     json_unsigned(json, outcome_names[outcome], totals->commands[outcome]);
   json_unsigned(json, "misfit", totals->misfits);
+  json_unsigned(json, "matched", totals->matched);
+  json_unsigned(json, "unmatched", totals->unmatched);
   json_unsigned(json, "filtered", totals->filtered);
   json_unsigned(json, "overwritten", totals->overwritten);
   json_close(json, '}');
@@ -216,7 +240,8 @@ void write_json(FILE *out, const struct summary *summary) {
   write_objects(&document, "calls", &totals->calls, write_call);
   write_objects(&document, "errors", &totals->failures, write_failure);
   write_objects(&document, "builds", &totals->builds, write_build);
-  json_strings(json, "ranges", &none);
+  write_objects(&document, "ranges", &totals->ranges, write_range);
+  write_modules(json, profile);
   write_commands(json, totals);
   json_unsigned(json, "dropped_records", totals->dropped_records);
   write_diagnosis_objects(json, &summary->diagnoses);

@@ -159,7 +159,7 @@ static void write_counted(const struct page *page, const struct index *rows, con
   bool calls = rows == &page->totals->calls;
   const struct column columns[] = {
       {title, COLUMN_NAME, 0},
-      {group_title(page, !calls, false), COLUMN_NAME, 0},
+      {group_title(page, rows == &page->totals->other_commands, false), COLUMN_NAME, 0},
       {"Count", COLUMN_NUMBER, 0},
       {calls && page->totals->failures.entries.count ? "Errors" : NULL, COLUMN_NUMBER, 0},
       {"Total", COLUMN_NUMBER, 1},
@@ -252,6 +252,9 @@ static void note_commands(const struct totals *totals, struct strings *notes) {
   if (list.length)
     APPEND(*notes, format_text("Commands not in these totals: %s.", list.bytes));
   free(list.bytes);
+  if (totals->unmatched)
+    APPEND(*notes, format_text("Kernels that only one of a device's two collectors saw: %s.",
+                               as_count(totals->unmatched).text));
   if (totals->misfits)
     APPEND(*notes,
            format_text("Commands that the device timed as longer than the host saw them take: %s.",
@@ -304,6 +307,7 @@ void write_text(const struct terminal *terminal, const struct summary *summary, 
   write_kernels(&page);
   write_transfers(&page);
   write_counted(&page, &page.totals->other_commands, "Command");
+  write_counted(&page, &page.totals->ranges, "Range");
   write_counted(&page, &page.totals->calls, "Call");
   write_devices(&page);
   write_notes(&page, !diagnoses_include(&summary->diagnoses, PROGRAM_FAILED));
