@@ -10,6 +10,7 @@ add_executable(gputap
   events.c
   launch/destination.c
   launch/investigate.c
+  launch/investigate_hsa.c
   launch/investigate_opencl.c
   launch/journal.c
   launch/loader_choice.c
@@ -21,6 +22,7 @@ add_executable(gputap
   merge.c
   output.c
   probe/executable.c
+  probe/hsa_probe.c
   probe/isolate.c
   probe/opencl_probe.c
   probe/opencl_setup.c

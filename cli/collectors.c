@@ -7,9 +7,10 @@
 #include <unistd.h>
 
 const struct collector_spec collector_specs[API_COUNT] = {
-    [API_OPENCL] = {"OpenCL", "libgputap_opencl.so", "clInitLayer", "libOpenCL"},
-    [API_HSA] = {"HSA", "libgputap_hsa.so", "OnLoad", "libhsa-runtime64.so"},
-    [API_CUDA] = {"CUDA", "libgputap_cupti.so", "InitializeInjection", "libcuda.so"},
+    [API_OPENCL] = {"OpenCL", "libgputap_opencl.so", "clInitLayer", "OPENCL_LAYERS", "libOpenCL"},
+    [API_HSA] = {"HSA", "libgputap_hsa.so", "OnLoad", "HSA_TOOLS_LIB", "libhsa-runtime64.so"},
+    [API_CUDA] = {"CUDA", "libgputap_cupti.so", "InitializeInjection", "CUDA_INJECTION64_PATH",
+                  "libcuda.so"},
 };
 
 char *collector_path(enum backend api) {

@@ -8,6 +8,7 @@ struct collector_spec {
   const char *title;
   const char *file;
   const char *entry_point;
+  const char *variable;
   const char *runtime; /* how the file name of the library that loads it begins */
 };
 

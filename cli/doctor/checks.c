@@ -129,12 +129,13 @@ static void judge_trial(struct examination *examination, const char *device,
   struct summary summary;
   profile_open(&profile, &inputs, NULL);
   summary_compute(&summary, &profile, BY_NOTHING);
-  if (summary.totals.kernels.entries.count && !summary.diagnoses.count) {
-    const struct row *kernel = summary.totals.kernels.entries.items[0];
-    add_check(examination, "trial", VERDICT_OK, NULL, "profiled a kernel of %s on %s",
-              as_time(kernel->durations.total).text, device);
+  const struct command_event *command = &summary.totals.first_of[OUTCOME_TIMED];
+  if (summary.totals.commands[OUTCOME_TIMED] && !summary.diagnoses.count) {
+    add_check(examination, "trial", VERDICT_OK, NULL, "profiled a %s of %s on %s",
+              command_kind_names[command->kind], as_time((uint64_t)command->time.duration).text,
+              device);
   } else {
-    add_check(examination, "trial", VERDICT_ERROR, NULL, "a kernel ran on %s, but %s", device,
+    add_check(examination, "trial", VERDICT_ERROR, NULL, "a job ran on %s, but %s", device,
               profile.sources.count && summary.diagnoses.count
                   ? summary.diagnoses.items[0].message
                   : "the runtime did not load the collector");

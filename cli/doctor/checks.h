@@ -40,6 +40,6 @@ void check_variable(struct examination *examination, enum backend api, const cha
 /* Checks access to each device node that matches. Returns how many there are. */
 size_t check_device_nodes(struct examination *examination, const char *pattern);
 
-/* Profiles `job` in a child, and checks that the profile has its one kernel. */
+/* Profiles `job` in a child, and checks that the profile has its one command. */
 void check_trial(struct examination *examination, const char *device,
                  void (*job)(FILE *, const void *), const void *context);

@@ -2,6 +2,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "cli/doctor/checks.h"
+#include "cli/probe/hsa_probe.h"
 #include "recorder/libraries.h"
 
 #include <dlfcn.h>
@@ -22,26 +23,12 @@ static bool check_runtime(struct examination *examination, const struct probe_re
     add_check(examination, "runtime", result->failure ? VERDICT_ERROR : VERDICT_ABSENT, NULL, "%s",
               or_unknown(error));
   else if (error)
-    add_check(examination, "runtime", verdict, has_device ? NULL : remedy,
-              "%s (%s) does not start: %s", path, version ? version : "version unknown", error);
+    add_check(examination, "runtime", verdict, remedy, "%s (%s) does not start: %s", path,
+              version ? version : "version unknown", error);
   else
     add_check(examination, "runtime", VERDICT_OK, NULL, "%s (%s)", path,
               version ? version : "version unknown");
   return path && !error;
-}
-
-static void start_hsa(FILE *out, const void *name) {
-  enum { VERSION_MAJOR, VERSION_MINOR };
-  void *library = probe_open(out, name);
-  if (!library)
-    return;
-  int status = FUNCTION(library, "hsa_init", void)();
-  uint16_t version[2] = {0};
-  if (status)
-    probe_tell(out, "error", "hsa_init returned %#x", (unsigned)status);
-  else if (!FUNCTION(library, "hsa_system_get_info", int, void *)(VERSION_MAJOR, &version[0]) &&
-           !FUNCTION(library, "hsa_system_get_info", int, void *)(VERSION_MINOR, &version[1]))
-    probe_tell(out, "version", "HSA %u.%u", version[0], version[1]);
 }
 
 static void check_amd_counters(struct examination *examination) {
@@ -60,8 +47,9 @@ static void check_amd_counters(struct examination *examination) {
 }
 
 void examine_hsa(struct examination *examination) {
-  struct probe_result runtime = isolate(start_hsa, "libhsa-runtime64.so.1", examination->limit_s);
-  free(check_collector(examination, API_HSA, probe_value(&runtime, "version")));
+  struct probe_result runtime = isolate(hsa_list_devices, HSA_RUNTIME_NAME, examination->limit_s);
+  OWNED char *tools_library =
+      check_collector(examination, API_HSA, probe_value(&runtime, "version"));
   check_variable(examination, API_HSA, "HSA_TOOLS_LIB",
                  strchr(variable_or("HSA_TOOLS_LIB", ""), '"') ? "\"" : " ");
   bool has_driver = access("/sys/module/amdgpu", F_OK) == 0;
@@ -72,7 +60,20 @@ void examine_hsa(struct examination *examination) {
     add_check(examination, "device node", has_driver ? VERDICT_WARNING : VERDICT_ABSENT,
               has_driver ? "In a container, pass --device /dev/kfd --device /dev/dri." : NULL,
               "there is no /dev/kfd");
-  check_runtime(examination, &runtime, has_device, "It needs /dev/kfd.");
+  struct hsa_obstacle obstacle = hsa_find_obstacle();
+  OWNED char *cause = obstacle.cause;
+  OWNED char *remedy = obstacle.remedy;
+  OWNED char *advice = format_text("Cause: %s. %s", cause, remedy);
+  check_runtime(examination, &runtime, has_device, advice);
+  struct hsa_trial trial = {.tools_library = tools_library};
+  FOR_EACH (line, runtime.lines) {
+    const char *device = probe_line_value(*line, "device");
+    if (device)
+      add_check(examination, "device", VERDICT_OK, NULL, "%s", device);
+    if (device && tools_library)
+      check_trial(examination, device, hsa_run_trial, &trial);
+    trial.device += device != NULL;
+  }
   check_amd_counters(examination);
   probe_result_free(&runtime);
 }

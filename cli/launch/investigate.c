@@ -20,13 +20,13 @@ char *sighting_command(const struct sighting *sighting, const char *prefix) {
   return format_text("`%s%s`", prefix, line);
 }
 
-static bool clears_environment(const char *word, const char *previous) {
+static bool drops_variable(const char *word, const char *previous, enum backend api) {
   static const char *const cleaners[] = {"sudo", "doas", "pkexec", "runuser", "su"};
   for (size_t at = 0; at < COUNT_OF(cleaners); at++)
     if (strcmp(base_name(word), cleaners[at]) == 0)
       return true;
   bool names_variable =
-      starts_with(word, "OPENCL_LAYERS") && !strstr(word, collector_specs[API_OPENCL].file);
+      starts_with(word, collector_specs[api].variable) && !strstr(word, collector_specs[api].file);
   return names_variable || (strcmp(base_name(previous), "env") == 0 &&
                             (strcmp(word, "-i") == 0 || strcmp(word, "-") == 0 ||
                              strcmp(word, "--ignore-environment") == 0));
@@ -60,9 +60,10 @@ static char *inspect_word(const struct investigation *investigation, size_t posi
 static bool inspect_command(const struct investigation *investigation) {
   char *const *words = investigation->command->items;
   bool failed = investigation->supervision->command.wait_status != 0;
-  bool lost_variable = false;
+  bool lost_variable[API_COUNT] = {false};
   for (size_t at = 0; at < MIN(investigation->command->count, MOST_WORDS_INSPECTED); at++) {
-    struct sighting sighting = {.lost_variable = lost_variable};
+    struct sighting sighting = {0};
+    memcpy(sighting.lost_variable, lost_variable, sizeof lost_variable);
     OWNED char *missing = inspect_word(investigation, at, &sighting);
     if (missing && failed) {
       OWNED char *quoted = shell_word(sighting.executable);
@@ -70,11 +71,12 @@ static bool inspect_command(const struct investigation *investigation) {
       sighting_free(&sighting);
       return true;
     }
-    if (sighting.runtimes[API_OPENCL] || sighting.privileged)
+    if (sighting.runtimes[API_OPENCL] || sighting.runtimes[API_HSA] || sighting.privileged)
       APPEND(investigation->watch->sightings, sighting);
     else
       sighting_free(&sighting);
-    lost_variable |= clears_environment(words[at], at ? words[at - 1] : "");
+    for (enum backend api = 0; api < API_COUNT; api++)
+      lost_variable[api] |= drops_variable(words[at], at ? words[at - 1] : "", api);
   }
   return false;
 }
@@ -99,8 +101,12 @@ static bool explain_runtime(const struct investigation *investigation,
   if (!collector)
     return (sole || !sighting->has_result_file) && (api == API_OPENCL || !sighting->has_driver) &&
            DIAGNOSE(investigation->diagnoses, COLLECTOR_NOT_BUILT, who, spec->title, spec->file);
-  return api == API_OPENCL && !sighting->has_result_file &&
-         investigate_opencl(investigation, sighting, sole);
+  /* A forked child has its parent's collector and file. */
+  if (sighting->has_result_file && sighting->has_collector[api])
+    return false;
+  if (api == API_HSA)
+    return investigate_hsa(investigation, sighting, sole);
+  return api == API_OPENCL && investigate_opencl(investigation, sighting, sole);
 }
 
 /* A program's forked workers need no diagnosis each. */
@@ -141,9 +147,10 @@ static bool explain_privileges(const struct investigation *investigation) {
 
 static void explain_absence(const struct investigation *investigation) {
   FOR_EACH (sighting, investigation->watch->sightings) {
-    if (sighting->runtimes[API_OPENCL]) {
+    const char *runtime = sighting->runtimes[sighting->runtimes[API_OPENCL] ? API_OPENCL : API_HSA];
+    if (runtime) {
       OWNED char *who = sighting_name(sighting);
-      DIAGNOSE(investigation->diagnoses, RUNTIME_NEVER_CALLED, who, sighting->runtimes[API_OPENCL]);
+      DIAGNOSE(investigation->diagnoses, RUNTIME_NEVER_CALLED, who, runtime);
       return;
     }
   }

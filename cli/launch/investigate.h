@@ -18,10 +18,12 @@ struct investigation {
 
 void investigate(const struct investigation *investigation);
 
-/* For a sighting with an OpenCL loader and no result file. `sole` says that nothing else was
+/* For a sighting with that runtime and no result file. `sole` says that nothing else was
  * recorded, so that weaker evidence is worth telling. Returns whether it added a diagnosis. */
 bool investigate_opencl(const struct investigation *investigation, const struct sighting *sighting,
                         bool sole);
+bool investigate_hsa(const struct investigation *investigation, const struct sighting *sighting,
+                     bool sole);
 /* Adds `no-platform` if the loader gives none. */
 bool investigate_platforms(const struct investigation *investigation, const char *who,
                            const char *loader);

@@ -102,18 +102,12 @@ bool investigate_opencl(const struct investigation *investigation, const struct 
     explain_loader(investigation, sighting, who);
     return true;
   }
-  if (sighting->lost_variable)
-    return DIAGNOSE(diagnoses, ENVIRONMENT_LOST, who, direct);
+  if (sighting->lost_variable[API_OPENCL])
+    return DIAGNOSE(diagnoses, ENVIRONMENT_LOST, who, direct, "OpenCL", "OPENCL_LAYERS");
   if (sole && investigate_platforms(investigation, who, loader))
     return true;
-  if (sighting->has_layer)
-    return DIAGNOSE(diagnoses, COLLECTOR_SILENT, who,
-                    "The layer was loaded. Most likely it could not write to the output directory, "
-                    "as another user "
-                    "or in a sandbox; else GPUTAP_OUTPUT or GPUTAP_APIS had been changed.");
+  if (sighting->has_collector[API_OPENCL])
+    return DIAGNOSE(diagnoses, COLLECTOR_SILENT, who, COLLECTOR_COULD_NOT_WRITE, "OpenCL");
   return sighting->has_driver &&
-         DIAGNOSE(diagnoses, COLLECTOR_SILENT, who,
-                  "The layer was not seen in it. Most likely the program changed OPENCL_LAYERS "
-                  "itself; else the "
-                  "layer's file cannot be read by its user or from its sandbox.");
+         DIAGNOSE(diagnoses, COLLECTOR_SILENT, who, COLLECTOR_NOT_SEEN, "OpenCL");
 }

@@ -72,7 +72,10 @@ void sighting_add_library(struct sighting *sighting, const struct watch *watch, 
       sighting->runtimes[api] = must(strdup(path));
   FOR_EACH (driver, watch->registrations.drivers)
     sighting->has_driver |= is_same_library(name, driver->library);
-  sighting->has_layer |= strcmp(name, collector_specs[API_OPENCL].file) == 0;
+  for (enum backend api = 0; api < API_COUNT; api++)
+    sighting->has_collector[api] |= strcmp(name, collector_specs[api].file) == 0;
+  sighting->has_kfd |= strcmp(path, "/dev/kfd") == 0;
+  sighting->has_rocprofiler |= starts_with(name, "librocprofiler-register");
   sighting->has_result_file |= ends_with(name, GTAP_SUFFIX);
 }
 
@@ -109,10 +112,13 @@ static bool is_secure_execution(pid_t pid) {
 /* False if the process has gone meanwhile, when all its files read as empty. */
 static bool read_details(struct sighting *sighting) {
   struct strings environment = read_list(sighting->pid, "environ");
-  sighting->lost_variable = true;
-  FOR_EACH (entry, environment)
-    if (starts_with(*entry, "OPENCL_LAYERS=") && strstr(*entry, collector_specs[API_OPENCL].file))
-      sighting->lost_variable = false;
+  for (enum backend api = 0; api < API_COUNT; api++) {
+    sighting->lost_variable[api] = true;
+    FOR_EACH (entry, environment)
+      if (starts_with(*entry, collector_specs[api].variable) &&
+          strstr(*entry, collector_specs[api].file))
+        sighting->lost_variable[api] = false;
+  }
   strings_free(&environment);
   OWNED char *link = format_text("/proc/%d/exe", sighting->pid);
   sighting->executable = realpath(link, NULL);
@@ -125,6 +131,7 @@ static void keep(struct watch *watch, struct sighting *sighting) {
   FOR_EACH (known, watch->sightings) {
     if (known->pid == sighting->pid) {
       sighting->has_driver |= known->has_driver;
+      sighting->has_kfd |= known->has_kfd;
       sighting->has_result_file |= known->has_result_file;
       sighting_free(known);
       *known = *sighting;

@@ -14,9 +14,11 @@ struct sighting {
   char *executable;
   char *runtimes[API_COUNT]; /* paths */
   bool has_driver;           /* so the OpenCL loader was really called */
-  bool has_layer;
+  bool has_kfd;              /* so the HSA runtime was really started */
+  bool has_rocprofiler;
+  bool has_collector[API_COUNT];
   bool has_result_file;
-  bool lost_variable;
+  bool lost_variable[API_COUNT];
   bool privileged;
 };
 
