@@ -1,17 +1,21 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 REQUIRED)
-if(NOT OPENCL_INCLUDE_DIR OR NOT OPENCL_LIBRARY)
-  message(FATAL_ERROR "The tests need OpenCL's headers and loader: see scripts/install-packages.")
+if(NOT OPENCL_INCLUDE_DIR OR NOT OPENCL_LIBRARY OR NOT HSA_INCLUDE_DIR)
+  message(FATAL_ERROR "The tests need OpenCL and HSA: see scripts/install-packages.")
 endif()
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
 
-foreach(unit base codec placement statistics)
+foreach(unit base codec placement registers statistics)
   add_executable(test_${unit} unit/test_${unit}.c)
   target_link_libraries(test_${unit} PRIVATE gputap_merge gputap_recorder PkgConfig::CMOCKA)
 endforeach()
 
-add_library(rig OBJECT programs/scenario.c)
-target_link_libraries(rig PUBLIC ${OPENCL_LIBRARY} Threads::Threads)
+target_sources(test_registers PRIVATE ../hsa_tools/registers.c)
+
+add_library(scenario STATIC programs/scenario.c)
+target_link_libraries(scenario PUBLIC Threads::Threads)
+add_library(rig OBJECT programs/rig.c)
+target_link_libraries(rig PUBLIC scenario ${OPENCL_LIBRARY})
 set(scenario_sources programs/commands.c programs/endings.c programs/extensions.c
                      programs/processes.c programs/transparency.c)
 add_executable(scenarios ${scenario_sources})
@@ -22,7 +26,7 @@ target_link_libraries(loops PRIVATE rig)
 add_library(floor_layer MODULE bench/floor.c)
 add_library(counting_layer MODULE stub/counting_layer.c)
 add_library(stub_driver MODULE stub/driver.c stub/icd.c)
-target_link_libraries(stub_driver PRIVATE Threads::Threads)
+target_link_libraries(stub_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_custom_command(
   OUTPUT echo_functions.c echo_calls.c
@@ -35,3 +39,5 @@ add_executable(echo_caller stub/echo_caller.c echo_calls.c)
 target_link_libraries(echo_caller PRIVATE ${OPENCL_LIBRARY})
 add_dependencies(echo_driver echo_sources)
 add_dependencies(echo_caller echo_sources)
+
+add_subdirectory(hsa)

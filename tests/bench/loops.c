@@ -1,6 +1,6 @@
 /* The benchmark's timed loops. Each prints "ns" and the time for one of its COUNT operations. */
 #include "base/now.h"
-#include "tests/programs/scenario.h"
+#include "tests/programs/rig.h"
 
 enum { LAUNCHES_PER_FINISH = 100 };
 

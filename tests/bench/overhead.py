@@ -13,12 +13,34 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-LOOPS = {"call_loop": ("clSetKernelArg", 1_000_000), "launch_loop": ("64-item launch", 20_000)}
+# For each loop: its title, program, count and further arguments.
+LOOPS = {
+    "call_loop": ("clSetKernelArg", "loops", 1_000_000, []),
+    "launch_loop": ("64-item launch", "loops", 20_000, []),
+    "dispatches": ("HSA dispatch, back to back", "hsa/hsa_scenarios", 8000, ["8192"]),
+    "round_trips": ("HSA dispatch and wait", "hsa/hsa_scenarios", 2000, []),
+}
 INTERCEPT_SHARE = 10  # it is slow enough to be timed on a part of the calls
+
+
+def hsa_contenders(build):
+    """Over the stand-in driver. Its kernels come from a run of the tests."""
+    stand_in = {
+        "LD_LIBRARY_PATH": str(build / "tests/hsa/thunk"),
+        "KERNELS": str(build / "tests/hsa/gfx906.hsaco"),
+        "STUB_KERNEL_US": "0",
+    }
+    tools = str(next(build.glob("lib*/libgputap_hsa.so")))
+    return {
+        "no profiler": lambda _: ([], stand_in),
+        "gputap": lambda out: ([], {**stand_in, "HSA_TOOLS_LIB": tools, "GPUTAP_OUTPUT": out}),
+    }
 
 
 def contenders(build, intercept, loop):
     """Each is a function from a scratch directory to (command prefix, variables)."""
+    if LOOPS[loop][1].startswith("hsa"):
+        return hsa_contenders(build)
     floor = {"OPENCL_LAYERS": str(build / "tests/libfloor_layer.so")}
     layer = str(next(build.glob("lib*/libgputap_opencl.so")))
     found = {
@@ -42,7 +64,8 @@ def contenders(build, intercept, loop):
 def run_once(build, contender, loop, count):
     with tempfile.TemporaryDirectory() as out:
         prefix, variables = contender(out)
-        command = [*prefix, build / "tests/loops", loop, str(count)]
+        _, program, _, arguments = LOOPS[loop]
+        command = [*prefix, build / "tests" / program, loop, str(count), *arguments]
         done = subprocess.run(
             command, env={**os.environ, **variables}, capture_output=True, text=True, check=True
         )
@@ -52,7 +75,7 @@ def run_once(build, contender, loop, count):
 
 
 def measure(options, loop):
-    title, count = LOOPS[loop]
+    title, _, count, _ = LOOPS[loop]
     entrants = contenders(options.build, options.intercept, loop)
     times = {name: [] for name in entrants}
     sizes = {}

@@ -208,9 +208,7 @@ def test_a_lost_variable_in_a_program_too_brief_to_sample():
 
 
 def test_a_program_that_resets_the_variable_itself():
-    assert "changed OPENCL_LAYERS itself" in scenario("resets_variable").only(
-        "collector-not-loaded"
-    )
+    assert "changed the variable itself" in scenario("resets_variable").only("collector-not-loaded")
 
 
 def test_a_process_that_is_sent_to_another_directory():

@@ -187,7 +187,7 @@ def test_a_layer_listed_twice_records_each_call_once(copy):
 
 @pytest.mark.uninstrumented
 def test_a_program_built_with_address_sanitizer():
-    sources = [SOURCE / f"tests/programs/{name}.c" for name in ("scenario", "commands")]
+    sources = [SOURCE / f"tests/programs/{name}.c" for name in ("scenario", "rig", "commands")]
     program = compile_c("instrumented", *sources, "-D_GNU_SOURCE", "-fsanitize=address", "-lOpenCL")
     report = profile(program, "every_command")
     assert_exact(report, report.done.stdout)

@@ -1,5 +1,5 @@
 /* Every kind of command, each with the duration that its own event gives. */
-#include "tests/programs/scenario.h"
+#include "tests/programs/rig.h"
 
 static char host[BUFFER_BYTES];
 static cl_event event;

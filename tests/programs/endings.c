@@ -1,5 +1,5 @@
 /* Programs that see their kernels finish in some way, and then end in some way. */
-#include "tests/programs/scenario.h"
+#include "tests/programs/rig.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* Functions that are fetched by name. */
 #include "recorder/libraries.h"
-#include "tests/programs/scenario.h"
+#include "tests/programs/rig.h"
 
 #define FETCH(result, name, ...)                                                                   \
   result (*name)(__VA_ARGS__) = (result(*)(__VA_ARGS__))function_at(                               \

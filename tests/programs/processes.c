@@ -1,5 +1,5 @@
 /* What programs do to their own process, with no thought for a profiler inside it. */
-#include "tests/programs/scenario.h"
+#include "tests/programs/rig.h"
 
 #include <errno.h>
 #include <fcntl.h>

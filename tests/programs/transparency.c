@@ -1,5 +1,5 @@
 /* Prints everything through which a program might notice the layer. */
-#include "tests/programs/scenario.h"
+#include "tests/programs/rig.h"
 
 #define SHOW(expression) printf("%s = %ld\n", #expression, (long)(expression))
 

@@ -6,12 +6,14 @@
  * or makes it "fail". It can also be "crash-in-finish", "crash-at-start", "hang-at-start",
  * "no-device", "no-profiling", "late-callbacks", "no-callbacks" or "clock-step".
  * STUB_DRIFT_PPM makes the device's clock drift, and STUB_KERNEL_NAME renames every kernel.
+ * STUB_ON_HSA names a library through which commands also run on HSA.
  * STUB_TRUTH names a file that gets each kernel's true start on the wall clock. */
 #include "base/environment.h"
 #include "tests/stub/icd.h"
 
 #include "base/now.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -338,6 +340,10 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local,
                      cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  const char *on_hsa = getenv("STUB_ON_HSA");
+  if (on_hsa)
+    ((void (*)(const char *))function_at(dlsym(dlopen(on_hsa, RTLD_NOW), "run_on_hsa")))(
+        ((struct object *)kernel)->text);
   return enqueue(queue, true, wait_count, wait_list, event);
 }
 
