@@ -63,8 +63,17 @@ static char *bare_value(char *value) {
   return trim(value);
 }
 
+/* Text copied from a web page has no-break spaces. Inside quotes they stay. */
+static char *with_plain_spaces(char *line) {
+  for (char *at = line; (at = strstr(at, "\xc2\xa0")) && at < line + strcspn(line, "\"'");) {
+    memmove(at, at + 1, strlen(at));
+    *at = ' ';
+  }
+  return line;
+}
+
 static void parse_line(struct settings *settings, char *line, const char *place) {
-  line = trim(line);
+  line = trim(with_plain_spaces(line));
   if (!*line || *line == '#' || *line == ';')
     return;
   char *equals = strchr(line, '=');

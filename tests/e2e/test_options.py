@@ -91,6 +91,7 @@ def test_the_collector_reads_the_file_too():
         b"kernels = a*,b\r\ndevice-only = yes\r\n",
         b"\xef\xbb\xbfkernels=a*,b\ndevice-only=yes",
         b"\n\n  KERNELS\t=  a*,b  \n\n# a comment\nDevice_Only = yes # another\n\n",
+        "kernels\u00a0=\u00a0a*,b\u00a0\ndevice-only = yes\n".encode(),
         b'kernels = "a*,b"\rdevice-only = yes\r',
     ],
 )
