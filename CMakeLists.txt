@@ -22,7 +22,7 @@ find_path(OPENCL_INCLUDE_DIR CL/cl_layer.h)
 find_library(OPENCL_LIBRARY OpenCL)
 find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h PATHS /opt/rocm/include)
 
-foreach(part base recorder support merge report cli)
+foreach(part base recorder support merge report cli cupti_bridge)
   add_subdirectory(${part})
 endforeach()
 

@@ -64,7 +64,7 @@ static void print_help(const struct subcommand *subcommand) {
     OWNED char *spelling =
         format_text("--%s %s", flag->name, flag->placeholder ? flag->placeholder : "");
     char letter[] = {'-', flag->letter, ',', '\0'};
-    printf("  %-3s %-26s %s\n", flag->letter ? letter : "", spelling, flag->help);
+    printf("  %-3s %-27s %s\n", flag->letter ? letter : "", spelling, flag->help);
   }
   printf("\nExamples:\n%s", subcommand->examples);
 }

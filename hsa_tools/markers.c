@@ -23,10 +23,10 @@ static int on_marker(uint32_t domain, uint32_t operation, const struct roctx_dat
     range_mark(data->message);
     break;
   case PUSH:
-    range_push(data->message);
+    range_push(NULL, data->message);
     break;
   case POP:
-    range_pop();
+    range_pop(NULL);
     break;
   case START:
     range_start(data->id, data->message);
@@ -66,7 +66,7 @@ static bool try_library(void *library, const char *path, void *context) {
       !starts_with(base_name(path), "librocprofiler-sdk-roctx"))
     return false;
   if (attach_to(library))
-    guest_log("hsa: recording markers from %s", path);
+    recorder_note(GTAP_NOTE_MARKERS, path);
   else
     recorder_note(GTAP_NOTE_MARKERS_UNAVAILABLE, path);
   return true;

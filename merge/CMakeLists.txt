@@ -1,5 +1,6 @@
 add_library(gputap_merge STATIC
   api.c
+  attribution.c
   coverage.c
   describe.c
   diagnosis.c
@@ -20,5 +21,10 @@ add_library(gputap_merge STATIC
   totals.c
   twins.c
   walk.c)
-# The C++ runtime is there for its demangler.
-target_link_libraries(gputap_merge PUBLIC gputap_support PRIVATE PkgConfig::ZSTD m :libstdc++.so.6)
+# For its demangler. libstdc++'s gives up on names of over 1,024 characters.
+find_library(DEMANGLER_LIBRARY NAMES libc++abi.so.1 c++abi)
+if(NOT DEMANGLER_LIBRARY)
+  message(STATUS "libc++abi was not found, so very long kernel names will stay mangled.")
+  set(DEMANGLER_LIBRARY :libstdc++.so.6)
+endif()
+target_link_libraries(gputap_merge PUBLIC gputap_support PRIVATE PkgConfig::ZSTD m ${DEMANGLER_LIBRARY})

@@ -19,6 +19,10 @@ static void explain_notes(const struct explanation *explanation) {
       {GTAP_NOTE_BAD_SETTING, SETTING_INVALID},
       {GTAP_NOTE_UNSEEN, CALLS_UNSEEN},
       {GTAP_NOTE_UNSUPPORTED, HSA_LAYOUT_UNKNOWN},
+      {GTAP_NOTE_NO_CUPTI, NO_CUPTI},
+      {GTAP_NOTE_BUSY, CUPTI_HELD},
+      {GTAP_NOTE_TAKEN_OVER, CUPTI_TAKEN_OVER},
+      {GTAP_NOTE_GPU_UNSUPPORTED, GPU_UNSUPPORTED},
       {GTAP_NOTE_QUEUE_LOST, QUEUE_UNSEEN},
       {GTAP_NOTE_MARKERS_UNAVAILABLE, MARKERS_UNAVAILABLE},
   };
@@ -27,7 +31,10 @@ static void explain_notes(const struct explanation *explanation) {
     size_t count = 0;
     FOR_EACH (source, explanation->profile->sources) {
       FOR_EACH (note, (*source)->notes) {
-        if (!(*source)->process || strcmp(note->name, meanings[at].topic) != 0 || count++)
+        if (!(*source)->process || strcmp(note->name, meanings[at].topic) != 0 ||
+            (meanings[at].situation == CUPTI_TAKEN_OVER &&
+             source_has_note(*source, GTAP_NOTE_GPU_UNSUPPORTED, NULL)) ||
+            count++)
           continue;
         OWNED char *who = describe_process((*source)->process);
         diagnosis = DIAGNOSE(explanation->diagnoses, meanings[at].situation, who, note->text);

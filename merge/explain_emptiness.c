@@ -73,9 +73,11 @@ static bool explain_filters(const struct explanation *explanation) {
   const struct profile *profile = explanation->profile;
   OWNED char *by_name =
       settings_among(profile, (const char *[]){"kernels", "exclude-kernels", NULL});
-  OWNED char *by_time = settings_among(
-      profile, (const char *[]){"delay", "duration", "launch-skip", "launch-count", NULL});
-  OWNED char *window = settings_among(profile, (const char *[]){"delay", "duration", NULL});
+  OWNED char *by_time =
+      settings_among(profile, (const char *[]){"delay", "duration", "launch-skip", "launch-count",
+                                               "capture-range", NULL});
+  OWNED char *window =
+      settings_among(profile, (const char *[]){"delay", "duration", "capture-range", NULL});
   uint64_t filtered = explanation->totals->filtered;
   if (!filtered && !window)
     return false;
@@ -89,7 +91,7 @@ static bool explain_filters(const struct explanation *explanation) {
     return true;
   }
   OWNED char *selection = format_text("%s%s%s", by_name ? by_name : "", by_name ? ", " : "",
-                                      by_time ? by_time : "paused");
+                                      by_time ? by_time : "paused by the program");
   struct diagnosis *diagnosis =
       DIAGNOSE(explanation->diagnoses, OUTSIDE_SELECTION, selection, count);
   if (*nearest)
@@ -154,6 +156,17 @@ void explain_no_results(const struct profile *profile, struct diagnoses *diagnos
   DIAGNOSE(diagnoses, NO_RESULTS, inputs, first);
 }
 
+static bool is_explained(const struct diagnoses *diagnoses) {
+  static const enum situation causes[] = {
+      FILE_DAMAGED,    PROGRAM_CRASHED,    STILL_RUNNING,   NO_PLATFORM_RETURNED,
+      RECORDS_DROPPED, HSA_DOES_NOT_START, NO_CUPTI,        CUPTI_HELD,
+      GPU_UNSUPPORTED, CUPTI_HELD_BACK,    ENVIRONMENT_LOST};
+  for (size_t at = 0; at < COUNT_OF(causes); at++)
+    if (diagnoses_include(diagnoses, causes[at]))
+      return true;
+  return false;
+}
+
 void explain_emptiness(const struct explanation *explanation) {
   const struct profile *profile = explanation->profile;
   const struct totals *totals = explanation->totals;
@@ -180,12 +193,7 @@ void explain_emptiness(const struct explanation *explanation) {
     return;
   /* What was lost, or has yet to happen, may be the kernels. */
   if (totals->launches[OUTCOME_UNFINISHED] || totals->launches[OUTCOME_BAD_TIMESTAMPS] ||
-      totals->dropped_records || diagnoses_include(diagnoses, FILE_DAMAGED) ||
-      diagnoses_include(diagnoses, PROGRAM_CRASHED) ||
-      diagnoses_include(diagnoses, STILL_RUNNING) ||
-      diagnoses_include(diagnoses, NO_PLATFORM_RETURNED) ||
-      diagnoses_include(diagnoses, RECORDS_DROPPED) ||
-      diagnoses_include(diagnoses, HSA_DOES_NOT_START))
+      totals->dropped_records || is_explained(diagnoses))
     return;
   if (totals->launches[OUTCOME_FAILED])
     DIAGNOSE(diagnoses, COMMANDS_FAILED, "");

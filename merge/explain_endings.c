@@ -202,6 +202,30 @@ static bool lost_records(const struct process *process) {
   return false;
 }
 
+static bool has_note(const struct process *process, const char *topic, const char *text) {
+  FOR_EACH (source, process->sources)
+    if (source_has_note(*source, topic, text))
+      return true;
+  return false;
+}
+
+/* CUPTI reports work some time after it has finished, so any abrupt end may lose some. */
+static void explain_held_back(struct endings *endings) {
+  size_t affected = 0;
+  FOR_EACH (entry, endings->explanation->profile->processes.entries) {
+    const struct process *process = *entry;
+    endings->explained[process->number] |= has_note(process, GTAP_NOTE_TAKEN_OVER, NULL);
+    if (process->state != PROCESS_UNCLOSED || !has_note(process, GTAP_NOTE_PART, "cuda") ||
+        has_note(process, GTAP_NOTE_NO_CUPTI, NULL))
+      continue;
+    endings->explained[process->number] = true;
+    OWNED char *who = describe_process(process);
+    if (affected++ < MOST_PROCESSES_SHOWN)
+      add_unfinished_work(DIAGNOSE(endings->explanation->diagnoses, CUPTI_HELD_BACK, who),
+                          totals_of(endings, process));
+  }
+}
+
 static void explain_unfinished(const struct endings *endings) {
   struct diagnoses *diagnoses = endings->explanation->diagnoses;
   size_t affected = 0;
@@ -242,6 +266,7 @@ void explain_endings(const struct explanation *explanation) {
                             must(calloc(profile->processes.entries.count + 1, sizeof(bool)))};
   FOR_EACH (source, profile->sources)
     explain_launch(&endings, *source);
+  explain_held_back(&endings);
   explain_unfinished(&endings);
   explain_running(explanation);
   free(endings.explained);

@@ -27,7 +27,8 @@ static char *describe_storage_error(int error) {
     return format_text("%s", storage_limit(error));
   if (error)
     return format_text("the result file could not be extended (%s)", strerror(error));
-  return format_text("the collector had no memory, or the runtime gave it no event to time");
+  return format_text(
+      "the collector had no memory, or a limit of its own or of the runtime was reached");
 }
 
 static void explain_dropped(const struct explanation *explanation, bool for_lack_of_space) {

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "merge/timeline.h"
 
-/* From the C++ runtime, whose header is not C. */
+/* From libc++abi or libstdc++, whose header is not C. */
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status); // NOLINT
 
 struct loading {
@@ -93,7 +93,7 @@ static void put_owned(struct map *map, uint64_t id, void *value) {
 static void take_queue(struct loading *loading) {
   const uint64_t *fields = loading->record.fields;
   struct queue *queue = NEW(struct queue);
-  *queue = (struct queue){fields[QUEUE_ID], map_get(&loading->devices, fields[QUEUE_DEVICE])};
+  *queue = (struct queue){.id = fields[QUEUE_ID], .device_id = fields[QUEUE_DEVICE]};
   put_owned(&loading->source->queues, queue->id, queue);
 }
 
@@ -172,6 +172,10 @@ static void take_record(struct loading *loading) {
   case GTAP_KERNEL:
     take_kernel(loading);
     break;
+  case GTAP_THREAD:
+    APPEND(source->thread_names,
+           (struct thread_name){loading->record.fields[THREAD_ID], text_of(loading, THREAD_NAME)});
+    break;
   case GTAP_MODULE:
     take_module(loading);
     break;
@@ -195,6 +199,11 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
     reader_load(reader, chunk);
     while (reader_next(reader, &loading.record))
       take_record(&loading);
+  }
+  /* A device may be described after its queues. */
+  MAP_FOR_EACH (entry, &source->queues) {
+    struct queue *queue = entry->value;
+    queue->device = map_get(&loading.devices, queue->device_id);
   }
   source->api = api_share(&profile->apis, loading.api);
   map_free(&loading.platforms);

@@ -54,6 +54,8 @@ static void join_process(struct profile *profile, struct source *source) {
   if (!process->latest)
     process->number = known;
   process->latest = source;
+  process->has_markers |=
+      source_has_note(source, GTAP_NOTE_MARKERS, NULL) || strcmp(source->collector, "cuda") == 0;
   APPEND(process->sources, source);
   source->process = process;
 }
@@ -103,6 +105,7 @@ static void free_source(struct source *source) {
   strings_free(&source->arguments);
   map_free_with_values(&source->kernels);
   free(source->modules.items);
+  free(source->thread_names.items);
   map_free_with_values(&source->queues);
   free(source->settings.items);
   free(source->notes.items);
@@ -134,6 +137,13 @@ const char *source_setting(const struct source *source, const char *name) {
     if (strcmp(setting->name, name) == 0)
       return setting->text;
   return NULL;
+}
+
+bool source_has_note(const struct source *source, const char *topic, const char *text) {
+  FOR_EACH (note, source->notes)
+    if (strcmp(note->name, topic) == 0 && (!text || strcmp(note->text, text) == 0))
+      return true;
+  return false;
 }
 
 uint64_t source_lost_chunks(const struct source *source) {

@@ -61,6 +61,7 @@ struct module {
 
 struct queue {
   uint64_t id;
+  uint64_t device_id;
   const struct device *device;
 };
 
@@ -85,6 +86,7 @@ struct process {
   } key;
   size_t number;
   enum process_state state;
+  bool has_markers;
   const struct source *latest; /* after an exec, the new program's */
   ARRAY(const struct source *) sources;
 };
@@ -92,6 +94,11 @@ struct process {
 struct pair {
   const char *name;
   const char *text;
+};
+
+struct thread_name {
+  uint64_t thread;
+  const char *name;
 };
 
 struct ending {
@@ -126,6 +133,7 @@ struct source {
   struct map kernels;
   struct map queues;
   ARRAY(struct module) modules;
+  ARRAY(struct thread_name) thread_names;
   ARRAY(struct pair) settings;
   ARRAY(struct pair) notes;
   ARRAY(struct ending) endings;
@@ -169,5 +177,7 @@ bool profile_open(struct profile *profile, const struct strings *inputs, const c
 void profile_close(struct profile *profile);
 
 const char *source_setting(const struct source *source, const char *name);
+/* With `text` NULL, any note on that topic. */
+bool source_has_note(const struct source *source, const char *topic, const char *text);
 /* Chunks that the header promises and no input holds intact. */
 uint64_t source_lost_chunks(const struct source *source);

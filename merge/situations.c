@@ -171,5 +171,25 @@ const struct situation_text situations[SITUATION_COUNT] = {
   [MARKERS_UNAVAILABLE] = {"markers-unavailable",
     "The marks and ranges of {0} were not recorded: {1} offers no callback.",
     "Link the program with libroctx64 (-lroctx64), which does."},
+
+  [NO_CUPTI] = {"cupti-unavailable",
+    "The CUDA work of {0} was not recorded, for want of a CUPTI that works: {1}.",
+    "Install the CUPTI of a CUDA no newer than the driver's, from 11.2 to 13.5, and name it with "
+    "--cupti PATH."},
+  [CUPTI_HELD] = {"cupti-busy",
+    "The CUDA work of {0} was not recorded: another profiler or debugger had subscribed to {1}, "
+    "which takes only one.",
+    "Run without nsys, ncu, cuda-gdb or the framework's own profiler."},
+  [CUPTI_TAKEN_OVER] = {"cupti-busy",
+    "CUPTI gave {0} no times for {1} kernels. Most likely another profiler, such as torch.profiler, "
+    "took its records over in mid-run.",
+    "Turn that profiler off, or use it in a run of its own."},
+  [GPU_UNSUPPORTED] = {"gpu-unsupported",
+    "In {0}, {1}.",
+    "Install that CUPTI, and name it with --cupti PATH."},
+  [CUPTI_HELD_BACK] = {"cut-short",
+    "{0} ended abruptly while CUPTI may have held device times: those of the last 100 ms, and any "
+    "in a buffer with unfinished work. Kernel launches are listed all the same; copies are not.",
+    "Let the program return from main or call exit."},
 };
 /* clang-format on */

@@ -1,11 +1,13 @@
 #include "merge/totals.h"
 
+#include "merge/attribution.h"
 #include "merge/timeline.h"
 
 struct tally {
   struct totals *totals;
   struct profile *profile;
   ARRAY(struct coverage *) unsettled;
+  struct attribution attribution;
   /* The current source's call rows by function number, to spare a look-up for each call. */
   const struct source *cached_source;
   ARRAY(struct row *) cached_rows;
@@ -166,6 +168,7 @@ static void count_command(void *context, const struct command_event *command) {
   totals->misfits += command->time.misfit;
   count_in_row(tally, command);
   count_on_device(tally, command);
+  attribution_add_command(&tally->attribution, command);
 }
 
 static const char *intern_slice(struct tally *tally, struct slice text) {
@@ -197,11 +200,15 @@ static void count_range(void *context, const struct range_event *event) {
   struct tally *tally = context;
   struct row_key key =
       key_for(tally, event->origin.source, or_unknown(intern_slice(tally, event->name)));
-  durations_add(&row_for(&tally->totals->ranges, &key)->durations, event->origin.duration);
+  struct row *row = row_for(&tally->totals->ranges, &key);
+  durations_add(&row->durations, event->origin.duration);
+  if (!event->is_mark)
+    attribution_add_range(&tally->attribution, event, &row->device_ns);
 }
 
-static void settle_devices(void *context, int64_t time) {
+static void settle(void *context, int64_t time) {
   struct tally *tally = context;
+  attribution_settle(&tally->attribution, time);
   FOR_EACH (busy, tally->unsettled)
     coverage_settle(*busy, time);
   if (time == INT64_MAX)
@@ -245,10 +252,10 @@ void totals_compute(struct totals *totals, struct profile *profile, enum groupin
       .active = {INT64_MAX, INT64_MIN},
   };
   struct tally tally = {.totals = totals, .profile = profile};
-  walk_profile(profile,
-               &(struct visitor){&tally, count_call, count_open_call, count_command, count_build,
-                                 count_allocation, count_range, settle_devices});
+  walk_profile(profile, &(struct visitor){&tally, count_call, count_open_call, count_command,
+                                          count_build, count_allocation, count_range, settle});
   free(tally.unsettled.items);
+  attribution_free(&tally.attribution);
   free(tally.cached_rows.items);
   FOR_EACH (source, profile->sources)
     count_from_headers(totals, *source);

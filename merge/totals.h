@@ -23,6 +23,7 @@ struct row {
   struct durations durations; /* for calls, without percentiles */
   uint64_t errors;
   uint64_t bytes;
+  uint64_t device_ns; /* launched inside a range */
   bool bytes_unknown;
   enum gtap_command_kind kind;
   struct resources resources; /* the largest of any launch */

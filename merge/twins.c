@@ -18,6 +18,10 @@ static bool is_upper(const struct source *source) {
   return strcmp(source->collector, "opencl") == 0;
 }
 
+static bool is_lower(const struct source *source) {
+  return strcmp(source->collector, "hsa") == 0;
+}
+
 static bool uses(const struct source *source, const struct device *device) {
   MAP_FOR_EACH (entry, &source->queues)
     if (((const struct queue *)entry->value)->device == device)
@@ -32,7 +36,8 @@ static struct pairing *pairing_of(struct twins *twins, const struct command_even
     return pairing;
   bool used_by[2] = {false, false};
   FOR_EACH (source, key.process->sources)
-    used_by[is_upper(*source)] |= uses(*source, key.device);
+    if (is_upper(*source) || is_lower(*source))
+      used_by[is_upper(*source)] |= uses(*source, key.device);
   pairing->examined = true;
   pairing->shared = used_by[false] && used_by[true];
   pairing->transfers_until = pairing->commands_until = INT64_MIN;

@@ -1,4 +1,4 @@
-/* A vendor's OpenCL runs on its other runtime, so two collectors can see one command.
+/* AMD's OpenCL runs on HSA, so two collectors can see one command.
  *
  * Where a process uses one device through both, kernels are paired by name and order. A pair counts
  * once: OpenCL's call and times, with the lower runtime's resources. The lower runtime's copies and

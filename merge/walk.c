@@ -100,7 +100,8 @@ static void take_allocation(const struct walk *walk) {
 static void take_range(const struct walk *walk) {
   const struct record *record = &walk->record;
   struct range_event event = {origin_of(walk), record_text(record, RANGE_NAME),
-                              record->fields[RANGE_KIND] == GTAP_RANGE_MARK};
+                              record->fields[RANGE_KIND] == GTAP_RANGE_MARK,
+                              record->fields[RANGE_KIND] == GTAP_RANGE_NESTED};
   event.origin.thread = record->fields[RANGE_THREAD];
   walk->visitor->range(walk->visitor->context, &event);
 }
@@ -133,6 +134,8 @@ static void read_command(const struct walk *walk, struct command_event *command)
     command->resources =
         (struct resources){kernel->registers, kernel->scalar_registers,
                            fields[COMMAND_SHARED_BYTES], fields[COMMAND_SCRATCH_BYTES]};
+    if (fields[COMMAND_REGISTERS] != GTAP_UNKNOWN)
+      command->resources.registers = fields[COMMAND_REGISTERS];
   }
 }
 

@@ -85,6 +85,7 @@ struct range_event {
   struct origin origin; /* the thread is the one on which it began */
   struct slice name;
   bool is_mark;
+  bool nests;
 };
 
 /* Any function may be NULL. */

@@ -1,5 +1,6 @@
 add_library(gputap_recorder STATIC
   allocations.c
+  capture.c
   clock.c
   collector.c
   command.c

@@ -1,5 +1,6 @@
 #include "recorder/collector.h"
 
+#include "recorder/capture.h"
 #include "recorder/guest.h"
 #include "recorder/recorder.h"
 #include "recorder/selection.h"
@@ -10,8 +11,7 @@ static const struct collector *active;
 static struct settings settings;
 static struct recorder_client client;
 
-static void describe_function(size_t number) {
-  const struct api_function *function = &active->functions[number];
+static void describe_function(size_t number, const struct api_function *function) {
   struct field fields[FUNCTION_FIELDS] = {
       [FUNCTION_NUMBER] = number_field(number),
       [FUNCTION_NAME] = text_field(function->name),
@@ -35,7 +35,7 @@ static void describe_constant(const struct api_constant *constant) {
 
 static void describe_api(void) {
   for (size_t number = 0; number < active->function_count; number++)
-    describe_function(number);
+    describe_function(number, &active->functions[number]);
   for (size_t at = 0; at < active->constant_count; at++)
     describe_constant(&active->constants[at]);
   if (active->runtime)
@@ -50,6 +50,15 @@ static enum call_interest interest_in(const struct api_function *function) {
   uint32_t has_other_records =
       GTAP_ENQUEUES | GTAP_WAITS | GTAP_BUILDS | GTAP_CREATES | GTAP_RELEASES;
   return function->traits & has_other_records ? CALL_TIMED : CALL_IGNORED;
+}
+
+enum call_interest collector_add_function(size_t number, const struct api_function *function) {
+  describe_function(number, function);
+  return interest_in(function);
+}
+
+const struct settings *collector_settings(void) {
+  return &settings;
 }
 
 static bool stay_passive(const char *reason) {
@@ -83,6 +92,7 @@ static bool start(const struct collector *collector) {
   if (settings.values[OPTION_PASSTHROUGH].number)
     return stay_passive("this is a control run");
   selection_start(&settings);
+  capture_start(&settings);
   for (size_t number = 0; number < collector->function_count; number++)
     collector->interest[number] = (uint8_t)interest_in(&collector->functions[number]);
   return true;

@@ -1,7 +1,7 @@
 /* What the collectors have in common: describing an API, and starting to record it. */
 #pragma once
 
-#include "recorder/options.h"
+#include "recorder/settings.h"
 
 struct api_function {
   const char *name;
@@ -36,3 +36,8 @@ struct collector {
 /* Reads the settings and opens the result file. If it returns false, the collector must intercept
  * nothing; the reason is in the file or on standard error. `collector` must outlive the process. */
 bool collector_start(const struct collector *collector);
+
+const struct settings *collector_settings(void);
+
+/* For an API whose functions become known as they are called. */
+enum call_interest collector_add_function(size_t number, const struct api_function *function);

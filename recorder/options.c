@@ -17,7 +17,7 @@ static const char *const switch_names[] = {"no", "yes", "false", "true", "off",
 
 /* clang-format off */
 const struct option_spec option_specs[OPTION_COUNT] = {
-  [OPTION_OUTPUT] = {"output", "GPUTAP_OUTPUT", TYPE_PATH, "DIR",
+  [OPTION_OUTPUT] = {"output", "GPUTAP_OUTPUT", TYPE_TEXT, "DIR",
       "directory for the result files", NULL},
   [OPTION_APIS] = {"apis", "GPUTAP_APIS", TYPE_CHOICES, "LIST",
       "record only these of opencl, hsa, cuda", api_names},
@@ -30,7 +30,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
   [OPTION_EXCLUDE_CALLS] = {"exclude-calls", "GPUTAP_EXCLUDE_CALLS", TYPE_PATTERNS, "PATTERNS",
       "leave these calls out", NULL},
   [OPTION_CHATTY_CALLS] = {"chatty-calls", "GPUTAP_CHATTY_CALLS", TYPE_SWITCH, NULL,
-      "also record HSA's signal and queue-index calls", switch_names},
+      "also record the most frequent, trivial calls", switch_names},
   [OPTION_DEVICE_ONLY] = {"device-only", "GPUTAP_DEVICE_ONLY", TYPE_SWITCH, NULL,
       "record device activity and no calls", switch_names},
   [OPTION_DELAY] = {"delay", "GPUTAP_DELAY", TYPE_TIME, "TIME",
@@ -41,6 +41,10 @@ const struct option_spec option_specs[OPTION_COUNT] = {
       "skip the first N matching launches of each process", NULL},
   [OPTION_LAUNCH_COUNT] = {"launch-count", "GPUTAP_LAUNCH_COUNT", TYPE_COUNT, "N",
       "record at most N launches of each process", NULL},
+  [OPTION_CAPTURE_RANGE] = {"capture-range", "GPUTAP_CAPTURE_RANGE", TYPE_TEXT, "NAME[:NTH]",
+      "record only inside this range, or cudaProfilerApi", NULL},
+  [OPTION_CUPTI] = {"cupti", "GPUTAP_CUPTI", TYPE_TEXT, "PATH",
+      "use this libcupti, and look for no other", NULL},
   [OPTION_PASSTHROUGH] = {"passthrough", "GPUTAP_PASSTHROUGH", TYPE_SWITCH, NULL,
       "a control run: collectors load and record nothing", switch_names},
   [OPTION_CLOCK] = {"clock", "GPUTAP_CLOCK", TYPE_CHOICE, "auto|system",

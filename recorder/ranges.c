@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "recorder/call.h"
+#include "recorder/capture.h"
 #include "recorder/guest.h"
 
 #include <stdlib.h>
@@ -10,6 +11,9 @@ struct open_range {
   struct open_range *outer;
   uint64_t start; /* 0 if recording was off */
   uint32_t thread;
+  const void *domain;
+  int depth;
+  bool captured;
   char name[];
 };
 
@@ -27,16 +31,17 @@ __attribute__((constructor)) static void make_key(void) {
   pthread_key_create(&innermost, drop_stack);
 }
 
-static struct open_range *open_range(const char *name) {
+static struct open_range *open_range(const char *name, enum gtap_range_kind kind) {
   size_t length = name ? strnlen(name, CODEC_MAX_TEXT) : 0;
   struct open_range *range = calloc(1, sizeof *range + length + 1);
   struct lane *lane = recorder_lane();
-  uint64_t now = clock_ticks();
   if (!range) {
     recorder_count_dropped();
     return NULL;
   }
   memcpy(range->name, name ? name : "", length);
+  range->captured = kind != GTAP_RANGE_MARK && capture_enter(range->name);
+  uint64_t now = clock_ticks();
   if (lane && !LOAD_RELAXED(lane->header->paused) && selection_covers(now)) {
     range->start = now;
     range->thread = lane->thread;
@@ -55,31 +60,49 @@ static void close_range(struct open_range *range, enum gtap_range_kind kind) {
                       (struct span){range->start, MAX(now, range->start) - range->start}, fields,
                       COUNT_OF(fields));
   }
+  if (range && range->captured)
+    capture_leave();
   free(range);
 }
 
 void range_mark(const char *name) {
-  close_range(open_range(name), GTAP_RANGE_MARK);
+  close_range(open_range(name, GTAP_RANGE_MARK), GTAP_RANGE_MARK);
 }
 
-void range_push(const char *name) {
-  struct open_range *range = open_range(name);
-  if (range) {
-    range->outer = pthread_getspecific(innermost);
-    pthread_setspecific(innermost, range);
-  }
+static struct open_range **innermost_of(struct open_range **link, const void *domain) {
+  while (*link && (*link)->domain != domain)
+    link = &(*link)->outer;
+  return link;
 }
 
-void range_pop(void) {
-  struct open_range *range = pthread_getspecific(innermost);
-  if (range)
-    pthread_setspecific(innermost, range->outer);
+int range_push(const void *domain, const char *name) {
+  struct open_range *range = open_range(name, GTAP_RANGE_NESTED);
+  if (!range)
+    return -1;
+  range->outer = pthread_getspecific(innermost);
+  range->domain = domain;
+  const struct open_range *parent = *innermost_of(&range->outer, domain);
+  range->depth = parent ? parent->depth + 1 : 0;
+  pthread_setspecific(innermost, range);
+  return range->depth;
+}
+
+int range_pop(const void *domain) {
+  struct open_range *top = pthread_getspecific(innermost);
+  struct open_range **link = innermost_of(&top, domain);
+  struct open_range *range = *link;
+  if (!range)
+    return -1;
+  int depth = range->depth;
+  *link = range->outer;
+  pthread_setspecific(innermost, top);
   close_range(range, GTAP_RANGE_NESTED);
+  return depth;
 }
 
 /* Ids may start at 0, and keys may not. */
 void range_start(uint64_t id, const char *name) {
-  struct open_range *range = open_range(name);
+  struct open_range *range = open_range(name, GTAP_RANGE_FREE);
   pthread_mutex_lock(&lock);
   free(map_take(&started, id + 1));
   if (range && !map_put(&started, id + 1, range))

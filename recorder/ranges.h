@@ -6,9 +6,10 @@
 
 void range_mark(const char *name);
 
-/* These nest within a thread. */
-void range_push(const char *name);
-void range_pop(void);
+/* These nest within a thread and a domain, which may be NULL. Both return the range's depth from 0;
+ * or -1 if there is none. */
+int range_push(const void *domain, const char *name);
+int range_pop(const void *domain);
 
 /* These may end on another thread. */
 void range_start(uint64_t id, const char *name);

@@ -105,6 +105,7 @@ enum {
   COMMAND_BLOCKING,
   COMMAND_SHARED_BYTES,
   COMMAND_SCRATCH_BYTES,
+  COMMAND_REGISTERS, /* where they are known by launch and not by kernel */
   COMMAND_FIELDS,
   /* The gap leaves room for fields that both records will share. */
   COMPLETION_STATUS = 22,
@@ -171,6 +172,12 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_BAD_SETTING "bad-setting"
 #define GTAP_NOTE_UNSEEN "unseen"
 #define GTAP_NOTE_UNSUPPORTED "unsupported"
+#define GTAP_NOTE_PART "part"
+#define GTAP_NOTE_MARKERS "markers"
+#define GTAP_NOTE_NO_CUPTI "no-cupti"
+#define GTAP_NOTE_BUSY "busy"
+#define GTAP_NOTE_TAKEN_OVER "taken-over"
+#define GTAP_NOTE_GPU_UNSUPPORTED "gpu-unsupported"
 #define GTAP_NOTE_QUEUE_LOST "queue-lost"
 #define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"
 

@@ -9,6 +9,7 @@ struct recording_window selection_window = {.length = UINT64_MAX};
 
 static const struct settings *chosen;
 static uint64_t launches;
+static uint64_t full_length;
 
 static void restart_launch_count(void) {
   launches = 0;
@@ -27,6 +28,11 @@ void selection_start(const struct settings *settings) {
   }
   if (settings->values[OPTION_DURATION].text)
     selection_window.length = closes > from ? recorder_ticks_in(closes - from) : 0;
+  full_length = selection_window.length;
+}
+
+void selection_suspend(bool suspend) {
+  STORE_RELAXED(selection_window.length, suspend ? 0 : full_length);
 }
 
 static bool passes(enum option_id include, enum option_id exclude, const char *name) {

@@ -13,11 +13,14 @@ struct recording_window {
 extern HIDDEN struct recording_window selection_window;
 
 static inline bool selection_covers(uint64_t ticks) {
-  return ticks - selection_window.opens < selection_window.length;
+  return ticks - selection_window.opens < LOAD_RELAXED(selection_window.length);
 }
 
 /* Call once, after the recorder has started. */
 void selection_start(const struct settings *settings);
+
+/* Closes the window, or gives it back its length. */
+void selection_suspend(bool suspend);
 
 bool selection_wants_call(const char *name);
 bool selection_wants_kernel(const char *name);

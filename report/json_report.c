@@ -2,6 +2,7 @@
 #include "merge/describe.h"
 #include "report/json.h"
 #include "report/summary.h"
+#include "support/units.h"
 
 enum { SCHEMA = 1 };
 
@@ -36,14 +37,26 @@ static void write_process(struct document *document, const void *entry) {
   const struct process *process = entry;
   const struct process_totals *totals = &document->totals->processes[process->number];
   struct strings collectors = {0};
-  FOR_EACH (source, process->sources)
-    strings_add(&collectors, (*source)->collector);
+  FOR_EACH (source, process->sources) {
+    FOR_EACH (note, (*source)->notes)
+      if (strcmp(note->name, GTAP_NOTE_PART) == 0)
+        strings_add(&collectors, note->text);
+    /* The bridge's file in a forked child has no parts, and can hold only markers. */
+    if (!source_has_note(*source, GTAP_NOTE_PART, NULL))
+      strings_add(&collectors,
+                  strcmp((*source)->collector, "cuda") == 0 ? "nvtx" : (*source)->collector);
+  }
   strings_sort(&collectors);
   write_process_identity(json, process);
   json_strings(json, "argv", &process->latest->arguments);
   json_string(json, "state", states[process->state]);
   json_strings(json, "collectors", &collectors);
   json_string(json, "run", process->latest->run);
+  json_open(json, "thread_names", '{');
+  FOR_EACH (source, process->sources)
+    FOR_EACH (named, (*source)->thread_names)
+      json_string(json, as_plain(named->thread).text, named->name);
+  json_close(json, '}');
   json_unsigned(json, "allocations", totals->allocations);
   json_unsigned(json, "allocated_bytes", totals->allocated_bytes);
   json_open(json, "peak_bytes", '{');
@@ -119,6 +132,7 @@ static void write_kernel(struct document *document, const void *entry) {
 static void write_range(struct document *document, const void *entry) {
   json_string(&document->json, "name", ((const struct row *)entry)->key.name);
   write_group_and_times(&document->json, entry);
+  json_unsigned(&document->json, "device_ns", ((const struct row *)entry)->device_ns);
 }
 
 static void write_modules(struct json *json, const struct profile *profile) {

@@ -1,6 +1,7 @@
 /* The summary for people. */
 #include "base/files.h"
 #include "merge/describe.h"
+#include "report/short_names.h"
 #include "report/summary.h"
 #include "report/table.h"
 #include "support/units.h"
@@ -73,7 +74,9 @@ static void write_rows(const struct page *page, const struct index *rows, struct
       continue;
     }
     OWNED char *group = describe_group(&row->key);
-    table_add(&table, row->key.name);
+    OWNED char *shortened =
+        rows == &page->totals->kernels ? short_kernel_name(row->key.name) : NULL;
+    table_add(&table, shortened ? shortened : row->key.name);
     table_add(&table, group);
     add(page, &table, row, whole);
   }
@@ -153,6 +156,7 @@ static void add_counted(const struct page *page, struct table *table, const stru
   table_add(table, as_time(row->durations.total).text);
   table_add(table, as_time(row->durations.total / row->durations.count).text);
   table_add(table, as_time(row->durations.max).text);
+  table_add(table, as_time(row->device_ns).text);
 }
 
 static void write_counted(const struct page *page, const struct index *rows, const char *title) {
@@ -165,6 +169,7 @@ static void write_counted(const struct page *page, const struct index *rows, con
       {"Total", COLUMN_NUMBER, 1},
       {"Mean", COLUMN_NUMBER, 2},
       {"Max", COLUMN_NUMBER, 3},
+      {rows == &page->totals->ranges ? "Device time" : NULL, COLUMN_NUMBER, 1},
   };
   write_rows(page, rows, (struct table){.columns = columns, .column_count = COUNT_OF(columns)},
              add_counted);

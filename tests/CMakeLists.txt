@@ -41,3 +41,4 @@ add_dependencies(echo_driver echo_sources)
 add_dependencies(echo_caller echo_sources)
 
 add_subdirectory(hsa)
+add_subdirectory(cuda)

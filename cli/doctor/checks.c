@@ -115,7 +115,8 @@ struct trial {
 static void run_trial(FILE *out, const void *context) {
   const struct trial *trial = context;
   for (enum option_id id = 0; id < OPTION_COUNT; id++)
-    unsetenv(option_specs[id].variable);
+    if (id != OPTION_CUPTI)
+      unsetenv(option_specs[id].variable);
   setenv(CONFIG_VARIABLE, "/dev/null", 1);
   setenv(option_specs[OPTION_OUTPUT].variable, trial->output, 1);
   trial->job(out, trial->context);
@@ -135,7 +136,10 @@ static void judge_trial(struct examination *examination, const char *device,
               command_kind_names[command->kind], as_time((uint64_t)command->time.duration).text,
               device);
   } else {
-    add_check(examination, "trial", VERDICT_ERROR, NULL, "a job ran on %s, but %s", device,
+    add_check(examination, "trial", VERDICT_ERROR,
+              profile.sources.count && summary.diagnoses.count ? summary.diagnoses.items[0].remedy
+                                                               : NULL,
+              "a job ran on %s, but %s", device,
               profile.sources.count && summary.diagnoses.count
                   ? summary.diagnoses.items[0].message
                   : "the runtime did not load the collector");

@@ -2,15 +2,12 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "cli/doctor/checks.h"
+#include "cli/probe/cuda_probe.h"
 #include "cli/probe/hsa_probe.h"
-#include "recorder/libraries.h"
 
-#include <dlfcn.h>
 #include <glob.h>
 #include <string.h>
 #include <unistd.h>
-
-#define FUNCTION(library, name, ...) ((int (*)(__VA_ARGS__))function_at(dlsym(library, name)))
 
 /* Returns whether the runtime started. The probe tells its "path", "version" and any "error". */
 static bool check_runtime(struct examination *examination, const struct probe_result *result,
@@ -78,18 +75,6 @@ void examine_hsa(struct examination *examination) {
   probe_result_free(&runtime);
 }
 
-static void start_cuda(FILE *out, const void *name) {
-  void *library = probe_open(out, name);
-  if (!library)
-    return;
-  int version = 0;
-  if (!FUNCTION(library, "cuDriverGetVersion", int *)(&version))
-    probe_tell(out, "version", "CUDA %d.%d", version / 1000, version % 1000 / 10);
-  int status = FUNCTION(library, "cuInit", unsigned)(0);
-  if (status)
-    probe_tell(out, "error", "cuInit returned %d", status);
-}
-
 static void check_nvidia_counters(struct examination *examination) {
   OWNED char *parameters = read_file("/proc/driver/nvidia/params", 1 << 16, NULL);
   if (!parameters)
@@ -106,9 +91,8 @@ static void check_nvidia_counters(struct examination *examination) {
 }
 
 void examine_cuda(struct examination *examination) {
-  struct probe_result runtime = isolate(start_cuda, "libcuda.so.1", examination->limit_s);
-  free(check_collector(examination, API_CUDA,
-                       probe_value(&runtime, "path") && !probe_value(&runtime, "error")));
+  struct probe_result runtime = isolate(cuda_list_devices, CUDA_DRIVER_NAME, examination->limit_s);
+  OWNED char *bridge = check_collector(examination, API_CUDA, probe_value(&runtime, "device"));
   check_variable(examination, API_CUDA, "CUDA_INJECTION64_PATH", "");
   check_variable(examination, API_CUDA, "NVTX_INJECTION64_PATH", "");
   OWNED char *driver = read_file("/proc/driver/nvidia/version", 256, NULL);
@@ -122,6 +106,15 @@ void examine_cuda(struct examination *examination) {
     add_check(examination, "device node", driver ? VERDICT_WARNING : VERDICT_ABSENT,
               driver ? "In a container, pass --gpus all." : NULL, "there is no /dev/nvidia0");
   check_runtime(examination, &runtime, has_device, "It needs /dev/nvidiactl and a GPU's own node.");
+  struct cuda_trial trial = {.bridge = bridge};
+  FOR_EACH (line, runtime.lines) {
+    const char *device = probe_line_value(*line, "device");
+    if (device)
+      add_check(examination, "device", VERDICT_OK, NULL, "%s", device);
+    if (device && bridge)
+      check_trial(examination, device, cuda_run_trial, &trial);
+    trial.device += device != NULL;
+  }
   check_nvidia_counters(examination);
   probe_result_free(&runtime);
 }

@@ -1,6 +1,7 @@
 #include "cli/launch/investigate.h"
 
 #include "base/files.h"
+#include "cli/probe/cuda_probe.h"
 #include "cli/probe/executable.h"
 #include "cli/probe/opencl_probe.h"
 #include "merge/describe.h"
@@ -18,6 +19,23 @@ char *sighting_name(const struct sighting *sighting) {
 char *sighting_command(const struct sighting *sighting, const char *prefix) {
   OWNED char *line = shell_line(&sighting->arguments);
   return format_text("`%s%s`", prefix, line);
+}
+
+bool investigate_privilege(const struct investigation *investigation,
+                           const struct sighting *sighting) {
+  OWNED char *who = sighting_name(sighting);
+  OWNED char *as_root = sighting_command(sighting, "sudo gputap run -- ");
+  return sighting->privileged &&
+         DIAGNOSE(investigation->diagnoses, PRIVILEGED_PROCESS, who, as_root);
+}
+
+bool investigate_variable(const struct investigation *investigation,
+                          const struct sighting *sighting, enum backend api) {
+  OWNED char *who = sighting_name(sighting);
+  OWNED char *direct = sighting_command(sighting, "gputap run -- ");
+  return sighting->lost_variable[api] &&
+         DIAGNOSE(investigation->diagnoses, ENVIRONMENT_LOST, who, direct,
+                  collector_specs[api].title, collector_specs[api].variable);
 }
 
 static bool drops_variable(const char *word, const char *previous, enum backend api) {
@@ -89,6 +107,23 @@ static bool has_recorded(const struct profile *profile, pid_t pid, enum backend 
   return false;
 }
 
+/* NVIDIA's OpenCL brings the CUDA driver's library along, and does not start CUDA. */
+static bool investigate_cuda(const struct investigation *investigation,
+                             const struct sighting *sighting, bool sole) {
+  if (sighting->has_driver || investigation->environment->taken.count ||
+      !(sole || sighting->has_nvidia_node))
+    return false;
+  if (investigate_privilege(investigation, sighting) ||
+      investigate_variable(investigation, sighting, API_CUDA))
+    return true;
+  OWNED char *who = sighting_name(sighting);
+  return sighting->has_nvidia_node &&
+         DIAGNOSE(investigation->diagnoses, COLLECTOR_SILENT, who,
+                  sighting->has_collector[API_CUDA] ? COLLECTOR_COULD_NOT_WRITE
+                                                    : COLLECTOR_NOT_SEEN,
+                  "CUDA");
+}
+
 static bool explain_runtime(const struct investigation *investigation,
                             const struct sighting *sighting, enum backend api, bool sole) {
   OWNED char *who = sighting_name(sighting);
@@ -106,7 +141,9 @@ static bool explain_runtime(const struct investigation *investigation,
     return false;
   if (api == API_HSA)
     return investigate_hsa(investigation, sighting, sole);
-  return api == API_OPENCL && investigate_opencl(investigation, sighting, sole);
+  if (api == API_CUDA)
+    return investigate_cuda(investigation, sighting, sole);
+  return investigate_opencl(investigation, sighting, sole);
 }
 
 /* A program's forked workers need no diagnosis each. */
@@ -145,9 +182,26 @@ static bool explain_privileges(const struct investigation *investigation) {
   return false;
 }
 
+static bool explain_cuda_failure(const struct investigation *investigation,
+                                 const struct sighting *sighting) {
+  struct probe_result probe =
+      isolate(cuda_list_devices, sighting->runtimes[API_CUDA], PROBE_TIME_LIMIT_S);
+  const char *error = probe.failure ? probe.failure : probe_value(&probe, "error");
+  OWNED char *cause = error ? format_text("in a probe of the CUDA driver, %s", error) : NULL;
+  if (cause)
+    DIAGNOSE(investigation->diagnoses, NO_DEVICE, cause);
+  probe_result_free(&probe);
+  return cause;
+}
+
 static void explain_absence(const struct investigation *investigation) {
   FOR_EACH (sighting, investigation->watch->sightings) {
-    const char *runtime = sighting->runtimes[sighting->runtimes[API_OPENCL] ? API_OPENCL : API_HSA];
+    if (sighting->runtimes[API_CUDA] && !sighting->runtimes[API_OPENCL] &&
+        explain_cuda_failure(investigation, sighting))
+      return;
+    const char *runtime = NULL;
+    for (enum backend api = 0; !runtime && api < API_COUNT; api++)
+      runtime = sighting->runtimes[api];
     if (runtime) {
       OWNED char *who = sighting_name(sighting);
       DIAGNOSE(investigation->diagnoses, RUNTIME_NEVER_CALLED, who, runtime);

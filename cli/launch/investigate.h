@@ -28,6 +28,12 @@ bool investigate_hsa(const struct investigation *investigation, const struct sig
 bool investigate_platforms(const struct investigation *investigation, const char *who,
                            const char *loader);
 
+/* Each adds its diagnosis if it applies to the sighting, and returns whether it did. */
+bool investigate_privilege(const struct investigation *investigation,
+                           const struct sighting *sighting);
+bool investigate_variable(const struct investigation *investigation,
+                          const struct sighting *sighting, enum backend api);
+
 /* "process 4121 (solver)", and the command line that starts it. New strings. */
 char *sighting_name(const struct sighting *sighting);
 char *sighting_command(const struct sighting *sighting, const char *prefix);

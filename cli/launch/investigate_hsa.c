@@ -24,13 +24,10 @@ bool investigate_hsa(const struct investigation *investigation, const struct sig
   struct diagnoses *diagnoses = investigation->diagnoses;
   if (!sole && !sighting->has_kfd)
     return false;
+  if (investigate_privilege(investigation, sighting) ||
+      investigate_variable(investigation, sighting, API_HSA))
+    return true;
   OWNED char *who = sighting_name(sighting);
-  OWNED char *direct = sighting_command(sighting, "gputap run -- ");
-  OWNED char *as_root = sighting_command(sighting, "sudo gputap run -- ");
-  if (sighting->privileged)
-    return DIAGNOSE(diagnoses, PRIVILEGED_PROCESS, who, as_root);
-  if (sighting->lost_variable[API_HSA])
-    return DIAGNOSE(diagnoses, ENVIRONMENT_LOST, who, direct, "HSA", "HSA_TOOLS_LIB");
   if (!sighting->has_kfd && explain_if_unavailable(investigation, who, sighting->runtimes[API_HSA]))
     return true;
   if (sighting->has_collector[API_HSA])

@@ -93,17 +93,15 @@ bool investigate_opencl(const struct investigation *investigation, const struct 
   const char *loader = sighting->runtimes[API_OPENCL];
   if (!sole && !sighting->has_driver)
     return false;
+  if (investigate_privilege(investigation, sighting))
+    return true;
   OWNED char *who = sighting_name(sighting);
-  OWNED char *direct = sighting_command(sighting, "gputap run -- ");
-  OWNED char *as_root = sighting_command(sighting, "sudo gputap run -- ");
-  if (sighting->privileged)
-    return DIAGNOSE(diagnoses, PRIVILEGED_PROCESS, who, as_root);
   if (!loader_supports_layers(loader)) {
     explain_loader(investigation, sighting, who);
     return true;
   }
-  if (sighting->lost_variable[API_OPENCL])
-    return DIAGNOSE(diagnoses, ENVIRONMENT_LOST, who, direct, "OpenCL", "OPENCL_LAYERS");
+  if (investigate_variable(investigation, sighting, API_OPENCL))
+    return true;
   if (sole && investigate_platforms(investigation, who, loader))
     return true;
   if (sighting->has_collector[API_OPENCL])

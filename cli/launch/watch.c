@@ -75,6 +75,7 @@ void sighting_add_library(struct sighting *sighting, const struct watch *watch, 
   for (enum backend api = 0; api < API_COUNT; api++)
     sighting->has_collector[api] |= strcmp(name, collector_specs[api].file) == 0;
   sighting->has_kfd |= strcmp(path, "/dev/kfd") == 0;
+  sighting->has_nvidia_node |= starts_with(path, "/dev/nvidia");
   sighting->has_rocprofiler |= starts_with(name, "librocprofiler-register");
   sighting->has_result_file |= ends_with(name, GTAP_SUFFIX);
 }

@@ -15,6 +15,7 @@ struct sighting {
   char *runtimes[API_COUNT]; /* paths */
   bool has_driver;           /* so the OpenCL loader was really called */
   bool has_kfd;              /* so the HSA runtime was really started */
+  bool has_nvidia_node;      /* and likewise CUDA */
   bool has_rocprofiler;
   bool has_collector[API_COUNT];
   bool has_result_file;

@@ -312,8 +312,7 @@ def test_a_directory_without_results():
 
 @pytest.mark.parametrize("variable", ["CUDA_INJECTION64_PATH", "NVTX_INJECTION64_PATH"])
 def test_another_tool_s_injection_is_left_in_place_and_named(variable):
-    command = copy_of_gputap("prefix")
-    bridge = script(command.parent.parent / LAYER.parent.name / "libgputap_cupti.so", "")
+    command, bridge = GPUTAP, LAYER.with_name("libgputap_cupti.so")
     held = {variable: "/opt/other/libinject.so"}
     assert (
         execute(command, "run", "-o", "out", "printenv", variable, env=held).stdout

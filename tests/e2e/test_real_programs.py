@@ -109,6 +109,4 @@ def test_a_second_loader_in_one_process_is_named():
         f"import ctypes\nfor path in ({loader!r}, {str(copy)!r}):\n"
         "  assert ctypes.CDLL(path).clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint())) == 0"
     )
-    assert str(copy) in profile("/usr/bin/python3", "-c", program).only(
-        "collector-not-loaded", "no-kernels"
-    )
+    assert str(copy) in profile("/usr/bin/python3", "-c", program).only("collector-not-loaded")

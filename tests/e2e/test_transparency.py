@@ -203,4 +203,5 @@ def test_the_layer_links_libc_alone_and_exports_only_its_entry_points():
         "clGetLayerInfo",
         "clInitLayer",
         "clInitLayerWithProperties",
+        "gputap_capture",
     ]

@@ -26,7 +26,6 @@ static const char *redirect(const char *path, char moved[PATH_MAX]) {
   return moved;
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORTED int open(const char *path, int flags, ...) {
   va_list arguments;
   va_start(arguments, flags);
@@ -57,4 +56,3 @@ EXPORTED int ioctl(int descriptor, unsigned long request, ...) {
     words[NODE_COUNT_WORD] = 0;
   return 0;
 }
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,11 @@
+add_collector(gputap_cupti
+  activities.c
+  bridge.c
+  buffers.c
+  calls.c
+  constants.c
+  devices.c
+  entry.c
+  launches.c
+  library.c
+  nvtx.c)

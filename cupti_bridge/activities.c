@@ -1,0 +1,173 @@
+#include "cupti_bridge/activities.h"
+
+#include "base/map.h"
+#include "cupti_bridge/launches.h"
+#include "cupti_bridge/library.h"
+#include "recorder/allocations.h"
+#include "recorder/kernel_names.h"
+
+#include <stdlib.h>
+
+/* Launches are known by their correlation ids. All other commands are numbered from here. */
+#define FIRST_OWN_ID (UINT64_C(1) << 33)
+
+struct work {
+  enum gtap_command_kind kind;
+  uint32_t correlation;
+  uint32_t device;
+  uint32_t stream;
+  uint64_t start;
+  uint64_t end;
+};
+
+static struct map queues;
+static uint64_t next_id = FIRST_OWN_ID;
+static uint64_t launches_seen;
+
+static uint64_t queue_of(uint32_t device, uint32_t stream) {
+  uint64_t id = ((uint64_t)device << 32 | stream) + 1;
+  if (!map_get(&queues, id) && map_put(&queues, id, &queues)) {
+    struct field fields[QUEUE_FIELDS] = {[QUEUE_ID] = number_field(id),
+                                         [QUEUE_HANDLE] = number_field(stream),
+                                         [QUEUE_DEVICE] = number_field(device + UINT64_C(1)),
+                                         [QUEUE_OUT_OF_ORDER] = number_field(false)};
+    recorder_describe(GTAP_QUEUE, fields, COUNT_OF(fields));
+  }
+  return id;
+}
+
+/* The tick at which CUPTI's clock read `ns`. */
+static uint64_t tick_at(uint64_t ns) {
+  uint64_t ticks = clock_ticks();
+  uint64_t now = 0;
+  cupti.GetTimestamp(&now);
+  return ns && ns < now ? ticks - MIN(recorder_ticks_in(now - ns), ticks) : ticks;
+}
+
+/* A call that has been forgotten is taken to have been made as its work began. */
+static struct launch launch_of(const struct work *work) {
+  struct launch launch;
+  if (launch_recall(work->correlation, &launch))
+    return launch;
+  uint64_t start = tick_at(work->start);
+  return (struct launch){.recorded = selection_covers(start),
+                         .unfiltered = true,
+                         .call = {.start = start},
+                         .queued = work->start};
+}
+
+static void fill_record(struct command_record *record, const struct work *work,
+                        const struct launch *launch) {
+  for (size_t field = 0; field < COMMAND_FIELDS; field++)
+    record->fields[field] = GTAP_UNKNOWN;
+  record->enqueue = launch->call;
+  record->fields[COMMAND_KIND] = work->kind;
+  record->fields[COMMAND_QUEUE] = queue_of(work->device, work->stream);
+  if (launch->function) {
+    record->fields[COMMAND_FUNCTION] = launch->function;
+    record->fields[COMMAND_THREAD] = launch->thread;
+  }
+}
+
+static void write_record(struct command_record *record, const struct work *work,
+                         const struct launch *launch, bool at_exit) {
+  record->fields[COMMAND_ID] = launch->command ? launch->command : next_id++;
+  launches_seen += launch->command != 0;
+  if (!launch->command)
+    command_write_submitted(record);
+  if (work->end || !at_exit)
+    command_write_completed(
+        record, 0, &(struct device_times){launch->queued, GTAP_UNKNOWN, work->start, work->end},
+        clock_ticks());
+}
+
+static void take_kernel(const struct kernel_activity *kernel, bool at_exit) {
+  struct work work = {GTAP_KIND_KERNEL, kernel->correlation, kernel->device,
+                      kernel->stream,   kernel->start,       kernel->end};
+  struct launch launch = launch_of(&work);
+  const struct kernel_name *name = kernel->name ? kernel_name_intern(kernel->name) : NULL;
+  if (!launch.recorded) {
+    selection_count_filtered();
+    return;
+  }
+  if (launch.unfiltered && !kernel_name_takes_launch(name))
+    return;
+  struct command_record record;
+  fill_record(&record, &work, &launch);
+  record.fields[COMMAND_KERNEL] = name ? name->id : GTAP_UNKNOWN;
+  for (size_t axis = 0; axis < 3; axis++) {
+    record.fields[COMMAND_GLOBAL_SIZE + axis] = (uint64_t)kernel->grid[axis] * kernel->block[axis];
+    record.fields[COMMAND_LOCAL_SIZE + axis] = kernel->block[axis];
+  }
+  record.fields[COMMAND_SHARED_BYTES] = (uint64_t)kernel->static_shared + kernel->dynamic_shared;
+  record.fields[COMMAND_SCRATCH_BYTES] = kernel->local_per_thread;
+  record.fields[COMMAND_REGISTERS] = kernel->registers;
+  write_record(&record, &work, &launch, at_exit);
+}
+
+static enum gtap_command_kind kind_of(const struct transfer_activity *transfer) {
+  /* By CUpti_ActivityMemcpyKind, in which an array is on the device. */
+  static const enum gtap_command_kind directions[] = {GTAP_KIND_COPY,
+                                                      GTAP_KIND_HOST_TO_DEVICE,
+                                                      GTAP_KIND_DEVICE_TO_HOST,
+                                                      GTAP_KIND_HOST_TO_DEVICE,
+                                                      GTAP_KIND_DEVICE_TO_HOST,
+                                                      GTAP_KIND_DEVICE_TO_DEVICE,
+                                                      GTAP_KIND_DEVICE_TO_DEVICE,
+                                                      GTAP_KIND_DEVICE_TO_DEVICE,
+                                                      GTAP_KIND_DEVICE_TO_DEVICE,
+                                                      GTAP_KIND_HOST_TO_HOST,
+                                                      GTAP_KIND_PEER_TO_PEER};
+  if (transfer->kind != KIND_COPY)
+    return transfer->kind == KIND_FILL ? GTAP_KIND_FILL : GTAP_KIND_PEER_TO_PEER;
+  return transfer->direction < COUNT_OF(directions) ? directions[transfer->direction]
+                                                    : GTAP_KIND_COPY;
+}
+
+static void take_transfer(const struct transfer_activity *transfer, bool at_exit) {
+  struct work work = {kind_of(transfer),
+                      transfer->kind == KIND_PEER_COPY ? transfer->peer_correlation
+                                                       : transfer->correlation,
+                      transfer->device,
+                      transfer->stream,
+                      transfer->start,
+                      transfer->end};
+  struct launch launch = launch_of(&work);
+  if (!launch.recorded) {
+    selection_count_filtered();
+    return;
+  }
+  struct command_record record;
+  fill_record(&record, &work, &launch);
+  record.fields[COMMAND_BYTES] = transfer->bytes;
+  write_record(&record, &work, &launch, at_exit);
+}
+
+static void take_memory(const struct memory_activity *memory) {
+  struct call call = {.span.start = tick_at(memory->timestamp)};
+  enum gtap_memory_space space =
+      memory->memory_kind <= MEMORY_PINNED ? GTAP_SPACE_HOST : GTAP_SPACE_DEVICE;
+  if (memory->memory_kind == MEMORY_MANAGED || memory->memory_kind == MEMORY_MANAGED_STATIC)
+    space = GTAP_SPACE_SHARED;
+  call.lane = selection_covers(call.span.start) ? recorder_lane() : NULL;
+  const void *address =
+      (const void *)(uintptr_t)memory->address; // NOLINT(performance-no-int-to-ptr)
+  if (memory->operation == MEMORY_ALLOCATED)
+    allocation_add_range(&call, address, memory->bytes, space);
+  else
+    allocation_remove_range(&call, address);
+}
+
+void activity_take(const void *record, bool at_exit) {
+  uint32_t kind = *(const uint32_t *)record;
+  if (kind == KIND_KERNEL)
+    take_kernel(record, at_exit);
+  else if (kind == KIND_COPY || kind == KIND_PEER_COPY || kind == KIND_FILL)
+    take_transfer(record, at_exit);
+  else if (kind == KIND_MEMORY)
+    take_memory(record);
+}
+
+uint64_t activities_launches_seen(void) {
+  return launches_seen;
+}

@@ -1,0 +1,121 @@
+/* What the CUDA driver calls, and the bridge's life from there to exit. */
+#include "cupti_bridge/bridge.h"
+#include "cupti_bridge/buffers.h"
+#include "cupti_bridge/calls.h"
+#include "cupti_bridge/devices.h"
+#include "cupti_bridge/library.h"
+#include "recorder/guest.h"
+#include "recorder/recorder.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+EXPORTED int InitializeInjection(void);
+
+enum { FLUSH_EVERY_NS = 100 * NS_PER_MS };
+
+/* False in a forked child, where a call into CUPTI can hang for good. */
+static bool active;
+/* Held while the timer works, so that exit does not overlap with it. */
+static pthread_mutex_t timer_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool timer_stopped;
+
+static void stand_down(void) {
+  active = false;
+}
+AFTER_FORK(stand_down);
+
+static void on_callback(void *user_data, uint32_t domain, uint32_t id, const void *data) {
+  (void)user_data;
+  if (!LOAD_RELAXED(active))
+    return;
+  int kept_errno = errno;
+  if (domain == DOMAIN_DRIVER || domain == DOMAIN_RUNTIME)
+    calls_take(domain, id, data);
+  else if (domain == DOMAIN_RESOURCE && id == RESOURCE_CONTEXT_ENDING)
+    buffers_flush();
+  else if (domain == DOMAIN_STATE && id == STATE_FATAL_ERROR && EXCHANGE(active, false))
+    recorder_note(GTAP_NOTE_NO_CUPTI, "CUPTI shut itself down after a fatal error");
+  errno = kept_errno;
+}
+
+/* CUPTI's own timer delivers only full buffers, so a quiet program needs this thread. */
+static void *flush_regularly(void *unused) {
+  pthread_setname_np(pthread_self(), "gputap-flush");
+  for (bool running = true; running;) {
+    nanosleep(&(struct timespec){.tv_nsec = FLUSH_EVERY_NS}, NULL);
+    pthread_mutex_lock(&timer_lock);
+    running = !timer_stopped && LOAD_RELAXED(active);
+    if (running) {
+      devices_describe_when_ready();
+      buffers_flush();
+    }
+    pthread_mutex_unlock(&timer_lock);
+  }
+  return unused;
+}
+
+static void start_timer(void) {
+  sigset_t all;
+  sigset_t before;
+  pthread_t thread;
+  /* The program's signals are for its own threads. */
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  if (pthread_create(&thread, NULL, flush_regularly, NULL) == 0)
+    pthread_detach(thread);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void flush_at_exit(void) {
+  if (!LOAD_RELAXED(active))
+    return;
+  struct guest_visit visit = guest_enter();
+  pthread_mutex_lock(&timer_lock);
+  timer_stopped = true;
+  pthread_mutex_unlock(&timer_lock);
+  devices_describe_when_ready();
+  buffers_flush_at_exit();
+  guest_leave(visit);
+}
+
+static int enable(void *subscriber) {
+  static const uint32_t other_kinds[] = {KIND_COPY, KIND_PEER_COPY, KIND_FILL, KIND_MEMORY};
+  int status = cupti.ActivityRegisterCallbacks(buffers_give, buffers_take_back);
+  if (status || (status = cupti.ActivityEnable(KIND_KERNEL)) ||
+      (status = cupti.EnableDomain(1, subscriber, DOMAIN_DRIVER)) ||
+      (status = cupti.EnableDomain(1, subscriber, DOMAIN_RUNTIME)))
+    return status;
+  for (size_t at = 0; at < COUNT_OF(other_kinds); at++)
+    if ((status = cupti.ActivityEnable(other_kinds[at])))
+      guest_log("cuda: CUPTI refused activity kind %u with status %d", other_kinds[at], status);
+  cupti.EnableCallback(1, subscriber, DOMAIN_RESOURCE, RESOURCE_CONTEXT_ENDING);
+  cupti.EnableCallback(1, subscriber, DOMAIN_STATE, STATE_FATAL_ERROR); /* not in older releases */
+  return 0;
+}
+
+static void start(void) {
+  void *subscriber = bridge_start("cuda") ? library_subscribe(on_callback) : NULL;
+  int status = subscriber ? enable(subscriber) : 0;
+  if (status) {
+    char text[128];
+    snprintf(text, sizeof text, "CUPTI version %u refused to trace kernels, with status %d",
+             cupti_version, status);
+    recorder_note(GTAP_NOTE_NO_CUPTI, text);
+    cupti.Unsubscribe(subscriber);
+  } else if (subscriber) {
+    STORE_RELAXED(active, true);
+    atexit(flush_at_exit);
+    start_timer();
+  }
+}
+
+/* Always succeeds, so that the program runs on whatever became of the bridge. */
+int InitializeInjection(void) {
+  static bool started;
+  if (!EXCHANGE(started, true))
+    KEEPING_ERRNO(start());
+  return 1;
+}

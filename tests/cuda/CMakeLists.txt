@@ -1,0 +1,47 @@
+find_path(CUPTI_INCLUDE_DIR cupti_activity.h PATHS /usr/local/cuda
+          PATH_SUFFIXES include extras/CUPTI/include)
+find_path(CUDA_INCLUDE_DIR nvtx3/nvToolsExt.h PATHS /usr/local/cuda/include)
+find_library(CUPTI_LIBRARY libcupti.so.13 PATHS /usr/local/cuda
+             PATH_SUFFIXES lib lib64 extras/CUPTI/lib64)
+find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
+if(NOT CUPTI_INCLUDE_DIR OR NOT CUDA_INCLUDE_DIR OR NOT CUPTI_LIBRARY)
+  message(WARNING "The CUDA 13 toolkit was not found, so the CUDA tests are left out.")
+  return()
+endif()
+include_directories(SYSTEM ${CUPTI_INCLUDE_DIR} ${CUDA_INCLUDE_DIR})
+
+# The real library steps through a buffer by the size of its own release's newest struct.
+file(STRINGS ${CUPTI_INCLUDE_DIR}/cupti_activity.h kernel_records
+     REGEX "^} CUpti_ActivityKernel1[0-9];")
+string(REGEX MATCH "CUpti_[A-Za-z0-9]+" kernel_record "${kernel_records}")
+
+add_library(cuda_driver SHARED driver.c)
+target_compile_definitions(cuda_driver PRIVATE KERNEL_RECORD=${kernel_record})
+target_link_libraries(cuda_driver PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+add_library(cuda_cupti SHARED cupti.c)
+target_link_libraries(cuda_cupti PRIVATE cuda_driver Threads::Threads)
+set_target_properties(cuda_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION 13
+                                            LIBRARY_OUTPUT_DIRECTORY cupti)
+add_executable(cuda_scenarios work.c)
+target_link_libraries(cuda_scenarios PRIVATE scenario cuda_driver ${CMAKE_DL_LIBS})
+
+add_library(nvtx_library SHARED nvtx_user.c)
+target_compile_definitions(nvtx_library PRIVATE AS_LIBRARY)
+add_executable(nvtx_scenarios nvtx_user.c)
+target_link_libraries(nvtx_scenarios PRIVATE rig nvtx_library ${CMAKE_DL_LIBS})
+add_library(layouts OBJECT check_layouts.c)
+
+# What runs on a real GPU. Only `cmake --install B --component gpu-check` installs it.
+add_library(cupti_floor MODULE gpu/floor.c)
+if(NVCC AND NOT GPUTAP_SANITIZE)
+  add_custom_command(
+    OUTPUT cuda_samples
+    COMMAND ${NVCC} -O2 ${CMAKE_CURRENT_SOURCE_DIR}/gpu/samples.cu -o cuda_samples -ldl
+    DEPENDS gpu/samples.cu)
+  add_custom_target(gpu_samples ALL DEPENDS cuda_samples)
+  set(gpu_check DESTINATION libexec/gputap COMPONENT gpu-check EXCLUDE_FROM_ALL)
+  install(TARGETS cupti_floor LIBRARY ${gpu_check})
+  install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/cuda_samples gpu/check_nvidia_gpu.py ${gpu_check})
+  install(FILES gpu/torch_sample.py gpu/triton_sample.py ${gpu_check})
+endif()

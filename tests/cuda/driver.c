@@ -1,0 +1,213 @@
+#include "base/now.h"
+#include "recorder/libraries.h"
+#include "tests/cuda/stand_in.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+/* As in the toolkit's tables of callback ids. */
+enum {
+  CU_DEVICE_COUNT = 4,
+  CU_SYNCHRONIZE = 17,
+  CU_ALLOCATE = 243,
+  CU_FILL = 216,
+  CU_LAUNCH = 307
+};
+enum { CUDA_COPY = 31, CUDA_LAUNCH = 211, CUDA_GRAPH_LAUNCH = 311 };
+
+struct tools stand_in_tools;
+
+static uint32_t last_correlation;
+static _Thread_local uint32_t correlation; /* shared by a runtime call and the driver's inside it */
+static _Thread_local int depth;
+static bool capturing;
+
+struct call {
+  CUpti_CallbackDomain domain;
+  CUpti_CallbackId id;
+  CUpti_CallbackData data;
+};
+
+static struct call enter(unsigned id, const char *name, const char *symbol) {
+  if (!depth++)
+    correlation = FETCH_ADD(last_correlation, 1) + 1;
+  struct call call = {strncmp(name, "cuda", 4) ? CUPTI_CB_DOMAIN_DRIVER_API
+                                               : CUPTI_CB_DOMAIN_RUNTIME_API,
+                      id,
+                      {.callbackSite = CUPTI_API_ENTER,
+                       .functionName = name,
+                       .symbolName = symbol,
+                       .correlationId = correlation}};
+  if (stand_in_tools.callback)
+    stand_in_tools.callback(call.domain, id, &call.data);
+  return call;
+}
+
+static CUresult leave(struct call call, int status) {
+  call.data.callbackSite = CUPTI_API_EXIT;
+  call.data.functionReturnValue = &status;
+  if (stand_in_tools.callback)
+    stand_in_tools.callback(call.domain, call.id, &call.data);
+  depth--;
+  return (CUresult)status;
+}
+
+static uint64_t work(void) {
+  uint64_t start = now_ns(CLOCK_REALTIME);
+  while (now_ns(CLOCK_REALTIME) < start + WORK_NS)
+    continue;
+  return start;
+}
+
+#define EMIT(activity, finished)                                                                   \
+  (stand_in_tools.record ? stand_in_tools.record(&(activity), sizeof(activity), finished) : (void)0)
+
+static void run_kernel(const char *name, unsigned stream) {
+  bool hangs = strcmp(name, "hangs") == 0;
+  uint64_t start = hangs ? 0 : work();
+  KERNEL_RECORD kernel = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                          .registersPerThread = 40,
+                          .start = start,
+                          .end = hangs ? 0 : start + WORK_NS,
+                          .streamId = stream,
+                          .gridX = 16,
+                          .gridY = 2,
+                          .gridZ = 1,
+                          .blockX = 128,
+                          .blockY = 1,
+                          .blockZ = 1,
+                          .staticSharedMemory = 1000,
+                          .dynamicSharedMemory = 24,
+                          .correlationId = correlation,
+                          .name = name};
+  EMIT(kernel, !hangs);
+}
+
+int runtime_launch(const char *kernel, unsigned stream) {
+  struct call outer = enter(CUDA_LAUNCH, "cudaLaunchKernel", kernel);
+  struct call inner = enter(CU_LAUNCH, "cuLaunchKernel", kernel);
+  bool refused = strcmp(kernel, "refused") == 0;
+  if (!refused && !capturing)
+    run_kernel(kernel, stream);
+  leave(inner, refused);
+  return (int)leave(outer, refused ? 9 : 0);
+}
+
+int runtime_graph_launch(unsigned kernels) {
+  struct call call = enter(CUDA_GRAPH_LAUNCH, "cudaGraphLaunch_ptsz", NULL);
+  while (kernels--)
+    run_kernel("node", 7);
+  return (int)leave(call, 0);
+}
+
+int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes) {
+  struct call call = enter(CUDA_COPY, "cudaMemcpy_v3020", NULL);
+  uint64_t start = work();
+  CUpti_ActivityMemcpy6 copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
+                                .copyKind = (uint8_t)direction,
+                                .bytes = bytes,
+                                .start = start,
+                                .end = start + WORK_NS,
+                                .correlationId = correlation};
+  CUpti_ActivityMemcpyPtoP4 peer = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY2,
+                                    .bytes = bytes,
+                                    .start = start,
+                                    .end = start + WORK_NS,
+                                    .dstDeviceId = 1,
+                                    .correlationId = correlation};
+  if (direction == CUPTI_ACTIVITY_MEMCPY_KIND_PTOP)
+    EMIT(peer, true);
+  else
+    EMIT(copy, true);
+  return (int)leave(call, 0);
+}
+
+int runtime_call(const char *name, unsigned id, int status) {
+  struct call call = enter(id, name, NULL);
+  if (strstr(name, "Capture"))
+    capturing = strstr(name, "Begin");
+  return (int)leave(call, status);
+}
+
+CUresult cuMemsetD8(CUdeviceptr memory, unsigned char value, size_t bytes) {
+  struct call call = enter(CU_FILL, "cuMemsetD8_v2", NULL);
+  uint64_t start = work();
+  CUpti_ActivityMemset4 fill = {.kind = CUPTI_ACTIVITY_KIND_MEMSET,
+                                .bytes = bytes,
+                                .start = start,
+                                .end = start + WORK_NS,
+                                .correlationId = correlation};
+  EMIT(fill, true);
+  return leave(call, 0);
+}
+
+CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {
+  struct call call = enter(CU_ALLOCATE, "cuMemAlloc_v2", NULL);
+  *memory = (CUdeviceptr)correlation << 32;
+  CUpti_ActivityMemory4 allocation = {.kind = CUPTI_ACTIVITY_KIND_MEMORY2,
+                                      .memoryOperationType =
+                                          CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_ALLOCATION,
+                                      .memoryKind = CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
+                                      .address = *memory,
+                                      .bytes = bytes,
+                                      .timestamp = now_ns(CLOCK_REALTIME)};
+  EMIT(allocation, true);
+  return leave(call, 0);
+}
+
+CUresult cuInit(unsigned flags) {
+  const char *path = variable_or("CUDA_INJECTION64_PATH", NULL);
+  void *library = path && !fault("no-device") ? dlopen(path, RTLD_NOW) : NULL;
+  if (library)
+    ((int (*)(void))function_at(dlsym(library, "InitializeInjection")))();
+  return fault("no-device") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize(void) {
+  return leave(enter(CU_SYNCHRONIZE, "cuCtxSynchronize", NULL), 0);
+}
+
+CUresult cuDeviceGetCount(int *count) {
+  *count = 1;
+  return leave(enter(CU_DEVICE_COUNT, "cuDeviceGetCount", NULL), 0);
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute name, CUdevice device) {
+  int major = fault("pascal") ? 6 : 9;
+  *value = name == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? major
+           : name == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT   ? 132
+                                                                : 0;
+  *value += name == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? 0x18 : 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
+  snprintf(name, (size_t)size, "Stand-in NVIDIA GPU");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  *bytes = 1UL << 30;
+  return CUDA_SUCCESS;
+}
+
+#undef cuDeviceGetUuid
+EXPORTED CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device);
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+  memset(uuid, 0x11, sizeof *uuid);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *version) {
+  *version = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+  *context = NULL;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return CUDA_SUCCESS;
+}

@@ -1,0 +1,210 @@
+#!/usr/bin/env python3
+"""Checks an installed gputap on this machine's NVIDIA GPU, and prints a table. It needs no network.
+
+PyTorch, Triton and OpenCL are checked where they are present. It exits 1 if any check fails.
+"""
+
+import importlib.util
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+GPUTAP = HERE.parent.parent / "bin/gputap"
+SAMPLES = HERE / "cuda_samples"
+TORCH = [sys.executable, HERE / "torch_sample.py"]
+SKIPPED = None
+
+
+def execute(*command, **variables):
+    env = {**os.environ, **{name: str(value) for name, value in variables.items()}}
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=90, check=False)
+
+
+def figure(done, key):
+    return float(re.search(rf"(?m)^{key} .*?(\S+)$", done.stdout)[1])
+
+
+def profile(*command):
+    with tempfile.TemporaryDirectory() as out:
+        done = execute(GPUTAP, "run", "--log", "-o", out, "--", *command)
+        report = json.loads(execute(GPUTAP, "report", out, "--format", "json").stdout)
+    report["count"] = sum(row["count"] for row in report["kernels"])
+    report["ns"] = sum(row["total_ns"] for row in report["kernels"])
+    report["codes"] = [diagnosis["code"] for diagnosis in report["diagnoses"]]
+    return done, report
+
+
+def sample(name, codes=()):
+    done, report = profile(SAMPLES, name)
+    passed = report["count"] == figure(done, "kernel") and report["codes"] == list(codes)
+    return done, report, passed, f"{report['count']} kernels, diagnoses {report['codes']}"
+
+
+def cuda_events():
+    done, report, passed, detail = sample("events")
+    ratio = report["ns"] / figure(done, "ns")
+    return passed and 0.97 < ratio < 1.01, f"{detail}; {ratio:.4f} of the events' time"
+
+
+def streams_threads_and_nvtx():
+    _, report, passed, detail = sample("threads")
+    overlap = report["ns"] / report["devices"][0]["busy_ns"]
+    attributed = report["ranges"][0]["device_ns"] == report["ns"]
+    return passed and attributed and overlap > 1.5, f"{detail}; {overlap:.1f} at once"
+
+
+def copies():
+    _, report, passed, _ = sample("copies")
+    moved = {row["kind"]: row["bytes"] for row in report["transfers"]}
+    return passed and moved == dict.fromkeys(
+        ("fill", "host_to_device", "device_to_host"), 1 << 20
+    ), str(moved)
+
+
+def graph():
+    return sample("graph")[2:]
+
+
+def crash():
+    return sample("crash", ["program-crashed", "cut-short"])[2:]
+
+
+def fork():
+    return sample("fork")[2:]
+
+
+def kernel_in_flight_at_exit():
+    report = profile(SAMPLES, "in-flight")[1]
+    return report["commands"][
+        "submitted"
+    ] == 11, f"{report['commands']['unfinished']} unfinished, diagnoses {report['codes']}"
+
+
+def median_added(contenders, rounds):
+    """Each contender's added time per launch, over the first, in interleaved rounds."""
+    times = [[figure(run(), "ns") for run in contenders] for _ in range(rounds)]
+    return [
+        statistics.median(each[at] - each[0] for each in times) for at in range(1, len(contenders))
+    ]
+
+
+def cost_beside_cupti_alone():
+    library = re.search(r"cuda: using (.*?),", profile(SAMPLES, "copies")[0].stderr)[1]
+    alone = {"CUDA_INJECTION64_PATH": HERE / "libcupti_floor.so", "FLOOR_CUPTI": library}
+    command = [SAMPLES, "empty"]
+    floor, ours = median_added(
+        [
+            lambda: execute(*command),
+            lambda: execute(*command, **alone),
+            lambda: profile(*command)[0],
+        ],
+        11,
+    )
+    return ours <= 1.1 * floor, f"adds {ours:.0f} ns a launch; CUPTI alone {floor:.0f}"
+
+
+def lacks(module):
+    return importlib.util.find_spec(module) is None
+
+
+def pytorch_training():
+    if lacks("torch"):
+        return SKIPPED, "no PyTorch"
+    theirs = execute(*TORCH, "train", "--torch-profiler")
+    done, report = profile(*TORCH, "train")
+    ratio = report["ns"] / figure(theirs, "ns")
+    passed = (
+        not done.returncode
+        and not report["codes"]
+        and report["count"] == figure(theirs, "count")
+        and 0.9 < ratio < 1.1
+    )
+    return (
+        passed,
+        f"{report['count']} kernels to torch.profiler's {figure(theirs, 'count'):.0f}; {ratio:.3f} of its time",
+    )
+
+
+def torch_profiler_at_once():
+    if lacks("torch"):
+        return SKIPPED, "no PyTorch"
+    done, report = profile(*TORCH, "train", "--torch-profiler")
+    told = "cupti-busy" in report["codes"] or not report["commands"]["unfinished"]
+    return not done.returncode and told, f"{report['count']} kernels, diagnoses {report['codes']}"
+
+
+def cost_beside_torch_profiler():
+    if lacks("torch"):
+        return SKIPPED, "no PyTorch"
+    command = [*TORCH, "launches"]
+    theirs, ours = median_added(
+        [
+            lambda: execute(*command),
+            lambda: execute(*command, "--torch-profiler"),
+            lambda: profile(*command)[0],
+        ],
+        3,
+    )
+    return ours < theirs, f"adds {ours:.0f} ns a launch; torch.profiler {theirs:.0f}"
+
+
+def triton():
+    if lacks("triton"):
+        return SKIPPED, "no Triton"
+    counts = {row["name"]: row["count"] for row in profile(*TORCH, "triton")[1]["kernels"]}
+    return counts.get("doubles") == 7, f"{counts.get('doubles')} launches of 7"
+
+
+def doctor_and_opencl():
+    checks = json.loads(execute(GPUTAP, "doctor", "--format", "json").stdout)["checks"]
+    trials = [check for check in checks if check["name"] == "trial"]
+    passed = "cuda" in {check["area"] for check in trials} and all(
+        check["status"] == "ok" for check in trials
+    )
+    return passed, "; ".join(f"{check['area']}: {check['detail']}" for check in trials)
+
+
+CHECKS = (
+    doctor_and_opencl,
+    cuda_events,
+    streams_threads_and_nvtx,
+    copies,
+    graph,
+    crash,
+    fork,
+    kernel_in_flight_at_exit,
+    pytorch_training,
+    torch_profiler_at_once,
+    triton,
+    cost_beside_cupti_alone,
+    cost_beside_torch_profiler,
+)
+
+
+def main():
+    failed = False
+    for check in CHECKS:
+        try:
+            passed, detail = check()
+        except (
+            subprocess.SubprocessError,
+            LookupError,
+            TypeError,
+            ValueError,
+            ZeroDivisionError,
+        ) as error:
+            passed, detail = False, f"no result: {error!r}"
+        failed |= passed is False
+        verdict = "skipped" if passed is SKIPPED else "ok" if passed else "FAILED"
+        print(f"{check.__name__.replace('_', ' '):28} {verdict:8} {detail}", flush=True)
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()

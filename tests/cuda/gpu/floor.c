@@ -1,0 +1,41 @@
+/* The yardstick: has the CUPTI at $FLOOR_CUPTI do all that the bridge asks of it, and throws the
+ * data away. */
+#include "base/environment.h"
+#include "base/macros.h"
+#include "cupti_bridge/cupti_abi.h"
+#include "recorder/libraries.h"
+
+#include <dlfcn.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define CUPTI(name)                                                                                \
+  ((__typeof__(((struct cupti *)0)->name))function_at(dlsym(library, "cupti" #name)))
+
+enum { BUFFER_BYTES = 128 << 10 };
+
+EXPORTED int InitializeInjection(void);
+
+static void ignore(void *user_data, uint32_t domain, uint32_t id, const void *data) {}
+
+static void give(uint8_t **buffer, size_t *size, size_t *most_records) {
+  *buffer = malloc(*size = BUFFER_BYTES);
+  *most_records = 0;
+}
+
+static void discard(void *context, uint32_t stream, uint8_t *buffer, size_t size, size_t used) {
+  free(buffer);
+}
+
+int InitializeInjection(void) {
+  static const uint32_t kinds[] = {KIND_KERNEL, KIND_COPY, KIND_PEER_COPY, KIND_FILL, KIND_MEMORY};
+  void *library = dlopen(variable_or("FLOOR_CUPTI", "libcupti.so"), RTLD_NOW);
+  void *subscriber = NULL;
+  if (!library || CUPTI(Subscribe)(&subscriber, ignore, NULL) ||
+      CUPTI(ActivityRegisterCallbacks)(give, discard))
+    abort();
+  for (size_t at = 0; at < COUNT_OF(kinds); at++)
+    CUPTI(ActivityEnable)(kinds[at]);
+  CUPTI(EnableDomain)(1, subscriber, DOMAIN_DRIVER);
+  CUPTI(EnableDomain)(1, subscriber, DOMAIN_RUNTIME);
+  return 1;
+}

@@ -1,0 +1,124 @@
+// cuda_samples NAME: small programs for a real GPU. Each prints "kernel NAME COUNT" for what it ran.
+#include <cuda_runtime.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+#include <vector>
+
+#define CHECK(call)                                                                                \
+  if (cudaError_t status = (call))                                                                 \
+  std::fprintf(stderr, "%s: %s\n", #call, cudaGetErrorName(status)), std::exit(99)
+
+extern "C" __global__ void spin(long long cycles) {
+  for (long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+extern "C" __global__ void empty() {}
+
+static const long long MILLISECOND = 1500000;
+
+static void launch(int count, cudaStream_t stream = nullptr, long long cycles = MILLISECOND / 10) {
+  while (count--)
+    spin<<<1, 32, 0, stream>>>(cycles);
+}
+
+static int timed_by_events() {
+  cudaEvent_t start, end;
+  float ms = 0;
+  CHECK(cudaEventCreate(&start));
+  CHECK(cudaEventCreate(&end));
+  launch(1, nullptr, 0);
+  CHECK(cudaEventRecord(start));
+  launch(50, nullptr, 2 * MILLISECOND);
+  CHECK(cudaEventRecord(end));
+  CHECK(cudaEventSynchronize(end));
+  CHECK(cudaEventElapsedTime(&ms, start, end));
+  std::printf("ns %.0f\n", ms * 1e6);
+  return 51;
+}
+
+static int on_streams_and_threads() {
+  std::vector<std::thread> threads;
+  for (int at = 0; at < 4; at++)
+    threads.emplace_back([] {
+      cudaStream_t stream;
+      CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+      nvtxRangePushA("worker");
+      launch(25, stream, 2 * MILLISECOND);
+      nvtxRangePop();
+      CHECK(cudaStreamSynchronize(stream));
+    });
+  for (std::thread &thread : threads)
+    thread.join();
+  return 100;
+}
+
+static int in_a_graph() {
+  cudaStream_t stream;
+  cudaGraph_t graph;
+  cudaGraphExec_t runnable;
+  CHECK(cudaStreamCreate(&stream));
+  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  launch(3, stream);
+  CHECK(cudaStreamEndCapture(stream, &graph));
+  CHECK(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+  for (int round = 0; round < 10; round++)
+    CHECK(cudaGraphLaunch(runnable, stream));
+  return 30;
+}
+
+static int with_copies() {
+  static char host[1 << 20];
+  void *device = nullptr;
+  CHECK(cudaMalloc(&device, sizeof host));
+  CHECK(cudaMemset(device, 0, sizeof host));
+  CHECK(cudaMemcpy(device, host, sizeof host, cudaMemcpyHostToDevice));
+  launch(1);
+  CHECK(cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost));
+  return 1;
+}
+
+static int empty_launches() {
+  const int count = 20000;
+  empty<<<1, 1>>>();
+  CHECK(cudaDeviceSynchronize());
+  auto start = std::chrono::steady_clock::now();
+  for (int at = 0; at < count; at++)
+    empty<<<1, 1>>>();
+  CHECK(cudaDeviceSynchronize());
+  std::printf("ns %f\n", std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() / count);
+  return 0;
+}
+
+static int then(const std::string &ending) {
+  launch(10);
+  CHECK(cudaDeviceSynchronize());
+  std::printf("kernel spin 10\n");
+  std::fflush(stdout);
+  if (ending == "fork" && fork())
+    wait(nullptr);
+  if (ending == "crash")
+    sleep(1), std::abort();
+  if (ending == "in-flight")
+    launch(1, nullptr, 2000 * MILLISECOND);
+  std::exit(0);
+}
+
+int main(int count, char **arguments) {
+  std::string name = count > 1 ? arguments[1] : "";
+  int launched = name == "events"    ? timed_by_events()
+                 : name == "threads" ? on_streams_and_threads()
+                 : name == "graph"   ? in_a_graph()
+                 : name == "copies"  ? with_copies()
+                 : name == "empty"   ? empty_launches()
+                                     : then(name);
+  CHECK(cudaDeviceSynchronize());
+  std::printf("kernel spin %d\n", launched);
+}

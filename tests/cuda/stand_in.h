@@ -1,0 +1,41 @@
+/* Stand-ins for NVIDIA's driver and for CUPTI's side of it. Work takes 100 µs, and is described by
+ * the toolkit's real record structs, which the real library, $STUB_REAL_CUPTI, then walks.
+ *
+ * STUB_FAULT is "busy", "old-driver", "pascal", "drops", "unknown-version" or "no-device". */
+#pragma once
+
+#include "base/environment.h"
+#include "base/macros.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#pragma GCC visibility push(default)
+#include <cuda.h>
+#include <cupti_activity.h>
+#include <cupti_callbacks.h>
+#include <cupti_version.h>
+
+/* How the driver reaches CUPTI, once that has a subscriber. */
+struct tools {
+  void (*callback)(CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                   const CUpti_CallbackData *data);
+  /* An unfinished record holds its buffer back. */
+  void (*record)(const void *record, size_t size, bool finished);
+};
+extern struct tools stand_in_tools;
+
+/* The part of the runtime API that the scenarios use, with simpler parameters. */
+int runtime_launch(const char *kernel, unsigned stream);
+int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes);
+int runtime_graph_launch(unsigned kernels);
+int runtime_call(const char *name, unsigned id, int status);
+#pragma GCC visibility pop
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+enum { WORK_NS = 100000 };
+
+static inline bool fault(const char *name) {
+  return strcmp(variable_or("STUB_FAULT", ""), name) == 0;
+}
