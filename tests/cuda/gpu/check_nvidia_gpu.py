@@ -2,6 +2,7 @@
 """Checks an installed gputap on this machine's NVIDIA GPU, and prints a table. It needs no network.
 
 PyTorch, Triton and OpenCL are checked where they are present. It exits 1 if any check fails.
+Arguments name further copies of libcupti to try, such as one that is newer than the driver.
 """
 
 import importlib.util
@@ -18,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 GPUTAP = HERE.parent.parent / "bin/gputap"
 SAMPLES = HERE / "cuda_samples"
 TORCH = [sys.executable, HERE / "torch_sample.py"]
+OTHER_CUPTIS = sys.argv[1:]
 SKIPPED = None
 
 
@@ -27,12 +29,16 @@ def execute(*command, **variables):
 
 
 def figure(done, key):
-    return float(re.search(rf"(?m)^{key} .*?(\S+)$", done.stdout)[1])
+    found = re.search(rf"(?m)^{key} .*?(\S+)$", done.stdout)
+    if not found:
+        said = done.stderr.partition("\n")[0]
+        raise LookupError(f"status {done.returncode} and no '{key}' line: {said}")
+    return float(found[1])
 
 
-def profile(*command):
+def profile(*command, **variables):
     with tempfile.TemporaryDirectory() as out:
-        done = execute(GPUTAP, "run", "--log", "-o", out, "--", *command)
+        done = execute(GPUTAP, "run", "--log", "-o", out, "--", *command, **variables)
         report = json.loads(execute(GPUTAP, "report", out, "--format", "json").stdout)
     report["count"] = sum(row["count"] for row in report["kernels"])
     report["ns"] = sum(row["total_ns"] for row in report["kernels"])
@@ -95,8 +101,11 @@ def median_added(contenders, rounds):
 
 
 def cost_beside_cupti_alone():
-    library = re.search(r"cuda: using (.*?),", profile(SAMPLES, "copies")[0].stderr)[1]
-    alone = {"CUDA_INJECTION64_PATH": HERE / "libcupti_floor.so", "FLOOR_CUPTI": library}
+    done, report = profile(SAMPLES, "copies")
+    library = re.search(r"cuda: using (.*?),", done.stderr)
+    if not library:
+        return False, f"no CUPTI was used; diagnoses {report['codes']}"
+    alone = {"CUDA_INJECTION64_PATH": HERE / "libcupti_floor.so", "FLOOR_CUPTI": library[1]}
     command = [SAMPLES, "empty"]
     floor, ours = median_added(
         [
@@ -161,7 +170,39 @@ def triton():
     return counts.get("doubles") == 7, f"{counts.get('doubles')} launches of 7"
 
 
-def doctor_and_opencl():
+def other_cuptis():
+    """Each either works or is refused by name, and the program runs either way."""
+    if not OTHER_CUPTIS:
+        return SKIPPED, "none was named"
+    passed, details = True, []
+    for library in OTHER_CUPTIS:
+        done, report = profile(SAMPLES, "events", GPUTAP_CUPTI=library)
+        refused = bool({"cupti-unavailable", "gpu-unsupported"} & set(report["codes"]))
+        passed &= not done.returncode and (refused or report["count"] == figure(done, "kernel"))
+        details.append(f"{library}: {report['count']} kernels, diagnoses {report['codes']}")
+    return passed, "; ".join(details)
+
+
+def two_active_cuptis():
+    if lacks("torch") or not OTHER_CUPTIS:
+        return SKIPPED, "needs PyTorch and another libcupti"
+    done, report = profile(*TORCH, "train", "--torch-profiler", GPUTAP_CUPTI=OTHER_CUPTIS[0])
+    return not done.returncode, f"status {done.returncode}, diagnoses {report['codes']}"
+
+
+def opencl_layer():
+    """A kernel that CUPTI saw too would count twice."""
+    report = profile(HERE / "heat")[1]
+    used = [device["name"] for device in report["devices"] if device["commands"]]
+    if not any("NVIDIA" in (platform["vendor"] or "") for platform in report["platforms"]):
+        return SKIPPED, "NVIDIA's is not the first OpenCL driver"
+    backends = {row["backend"] for row in report["kernels"]}
+    passed = report["count"] == 1005 and backends == {"opencl"} and not report["codes"]
+    passed &= not report["commands"]["misfit"]
+    return passed, f"{report['count']} kernels on {used}, diagnoses {report['codes']}"
+
+
+def doctor():
     checks = json.loads(execute(GPUTAP, "doctor", "--format", "json").stdout)["checks"]
     trials = [check for check in checks if check["name"] == "trial"]
     passed = "cuda" in {check["area"] for check in trials} and all(
@@ -171,7 +212,8 @@ def doctor_and_opencl():
 
 
 CHECKS = (
-    doctor_and_opencl,
+    doctor,
+    opencl_layer,
     cuda_events,
     streams_threads_and_nvtx,
     copies,
@@ -182,6 +224,8 @@ CHECKS = (
     pytorch_training,
     torch_profiler_at_once,
     triton,
+    other_cuptis,
+    two_active_cuptis,
     cost_beside_cupti_alone,
     cost_beside_torch_profiler,
 )
@@ -195,11 +239,10 @@ def main():
         except (
             subprocess.SubprocessError,
             LookupError,
-            TypeError,
             ValueError,
             ZeroDivisionError,
         ) as error:
-            passed, detail = False, f"no result: {error!r}"
+            passed, detail = False, f"{type(error).__name__}: {error}"
         failed |= passed is False
         verdict = "skipped" if passed is SKIPPED else "ok" if passed else "FAILED"
         print(f"{check.__name__.replace('_', ' '):28} {verdict:8} {detail}", flush=True)
