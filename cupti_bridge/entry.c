@@ -106,6 +106,8 @@ static void start(void) {
     recorder_note(GTAP_NOTE_NO_CUPTI, text);
     cupti.Unsubscribe(subscriber);
   } else if (subscriber) {
+    /* The first reading sets CUPTI's clock up, which two threads must not do at once. */
+    cupti.GetTimestamp(&(uint64_t){0});
     STORE_RELAXED(active, true);
     atexit(flush_at_exit);
     start_timer();
