@@ -21,6 +21,7 @@ add_executable(gputap
   main.c
   merge.c
   output.c
+  pause.c
   probe/cuda_probe.c
   probe/executable.c
   probe/hsa_probe.c

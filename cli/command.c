@@ -136,7 +136,7 @@ static void apply_option(struct invocation *invocation, enum option_id id) {
   FOR_EACH (given, invocation->flags) {
     if (given->flag != recording_flag(id))
       continue;
-    if (type != TYPE_PATTERNS && type != TYPE_CHOICES)
+    if (type != TYPE_PATTERNS && type != TYPE_CHOICES && type != TYPE_RANGES)
       value.length = 0;
     text_separate(&value, ",");
     text_add(&value, "%s", given->value);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const struct subcommand *const subcommands[] = {
-    &run_command, &report_command, &events_command, &merge_command, &env_command, &doctor_command,
+    &run_command, &report_command, &events_command, &merge_command,
+    &env_command, &pause_command,  &resume_command, &doctor_command,
 };
 
 static void print_overview(FILE *out) {

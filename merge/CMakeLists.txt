@@ -9,6 +9,7 @@ add_library(gputap_merge STATIC
   explain_emptiness.c
   explain_endings.c
   explain_losses.c
+  explain_ranks.c
   inputs.c
   merged_file.c
   metadata.c

@@ -54,4 +54,5 @@ void explain_profile(const struct explanation *explanation) {
   explain_losses(explanation);
   explain_damage(profile, explanation->diagnoses);
   explain_emptiness(explanation);
+  explain_ranks(explanation);
 }

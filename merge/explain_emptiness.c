@@ -75,9 +75,9 @@ static bool explain_filters(const struct explanation *explanation) {
       settings_among(profile, (const char *[]){"kernels", "exclude-kernels", NULL});
   OWNED char *by_time =
       settings_among(profile, (const char *[]){"delay", "duration", "launch-skip", "launch-count",
-                                               "capture-range", NULL});
-  OWNED char *window =
-      settings_among(profile, (const char *[]){"delay", "duration", "capture-range", NULL});
+                                               "capture-range", "paused", "ranks", NULL});
+  OWNED char *window = settings_among(
+      profile, (const char *[]){"delay", "duration", "capture-range", "paused", "ranks", NULL});
   uint64_t filtered = explanation->totals->filtered;
   if (!filtered && !window)
     return false;
@@ -91,7 +91,7 @@ static bool explain_filters(const struct explanation *explanation) {
     return true;
   }
   OWNED char *selection = format_text("%s%s%s", by_name ? by_name : "", by_name ? ", " : "",
-                                      by_time ? by_time : "paused by the program");
+                                      by_time ? by_time : "recording was paused");
   struct diagnosis *diagnosis =
       DIAGNOSE(explanation->diagnoses, OUTSIDE_SELECTION, selection, count);
   if (*nearest)

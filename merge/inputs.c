@@ -49,7 +49,7 @@ static void take_marker(struct profile *profile, const char *name, const char *c
     APPEND(profile->unwritten, marker);
 }
 
-static bool list_directory(struct profile *profile, const char *path, struct strings *names) {
+bool inputs_list_directory(struct profile *profile, const char *path, struct strings *names) {
   DIR *directory = opendir(path);
   if (!directory) {
     profile->error = format_text("cannot read %s: %s", path, strerror(errno));
@@ -66,7 +66,7 @@ static bool list_directory(struct profile *profile, const char *path, struct str
 static bool scan_directory(struct profile *profile, const char *path, struct source_list *found,
                            const char **chosen) {
   struct strings names = {0};
-  bool readable = list_directory(profile, path, &names);
+  bool readable = inputs_list_directory(profile, path, &names);
   FOR_EACH (name, names) {
     OWNED char *file = format_text("%s%s%s", path, ends_with(path, "/") ? "" : "/", *name);
     if (readable && ends_with(*name, GTAP_SUFFIX))

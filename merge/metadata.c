@@ -25,6 +25,7 @@ static void take_process(struct loading *loading) {
   source->directory = text_of(loading, PROCESS_DIRECTORY);
   source->rank = loading->record.fields[PROCESS_RANK];
   source->ranks = loading->record.fields[PROCESS_RANKS];
+  source->local_ranks = loading->record.fields[PROCESS_LOCAL_RANKS];
 }
 
 static void take_platform(struct loading *loading) {
@@ -192,7 +193,7 @@ static void take_record(struct loading *loading) {
 
 void metadata_load(struct profile *profile, struct source *source, struct reader *reader) {
   struct loading loading = {.profile = profile, .source = source, .api = NEW(struct api)};
-  source->rank = source->ranks = GTAP_UNKNOWN;
+  source->rank = source->ranks = source->local_ranks = GTAP_UNKNOWN;
   FOR_EACH (chunk, source->chunks) {
     if (chunk->header.kind != GTAP_CHUNK_METADATA)
       continue;

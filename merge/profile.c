@@ -60,23 +60,32 @@ static void join_process(struct profile *profile, struct source *source) {
   source->process = process;
 }
 
+static enum life life_of(const struct gtap_header *header, const uint8_t boot_id[16],
+                         uint64_t pid_namespace) {
+  struct process_stat stat;
+  if (header->closed_ticks)
+    return LIFE_OVER;
+  if (memcmp(header->boot_id, boot_id, sizeof header->boot_id) != 0)
+    return LIFE_ON_OTHER_HOST;
+  if (header->pid_namespace != pid_namespace)
+    return LIFE_IN_OTHER_CONTAINER;
+  bool running = header->pid && procfs_stat((pid_t)header->pid, &stat) &&
+                 stat.start_time == header->process_start && stat.state != 'Z';
+  return running ? LIFE_RUNNING : LIFE_OVER;
+}
+
 static void find_states(struct profile *profile) {
   uint8_t boot_id[16];
   procfs_boot_id(boot_id);
   uint64_t pid_namespace = procfs_pid_namespace();
+  FOR_EACH (source, profile->sources)
+    (*source)->life = life_of(&(*source)->header, boot_id, pid_namespace);
   FOR_EACH (entry, profile->processes.entries) {
     struct process *process = *entry;
-    const struct gtap_header *header = &process->latest->header;
-    struct process_stat stat;
-    if (header->closed_ticks)
+    if (process->latest->header.closed_ticks)
       process->state = PROCESS_CLOSED;
-    else if (memcmp(header->boot_id, boot_id, sizeof boot_id) == 0 &&
-             header->pid_namespace == pid_namespace && header->pid &&
-             procfs_stat((pid_t)header->pid, &stat) && stat.start_time == header->process_start &&
-             stat.state != 'Z')
-      process->state = PROCESS_RUNNING;
     else
-      process->state = PROCESS_UNCLOSED;
+      process->state = process->latest->life == LIFE_RUNNING ? PROCESS_RUNNING : PROCESS_UNCLOSED;
   }
 }
 

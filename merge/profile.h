@@ -8,9 +8,6 @@
 #include "recorder/format.h"
 #include "support/index.h"
 
-/* The run of files that were recorded with neither the launcher nor a job id. */
-#define MANUAL_RUN "manual"
-
 struct chunk {
   struct gtap_chunk header;
   const char *path;
@@ -91,6 +88,9 @@ struct process {
   ARRAY(const struct source *) sources;
 };
 
+/* Whether the process that wrote a file is still there, as far as can be seen from here. */
+enum life { LIFE_OVER, LIFE_RUNNING, LIFE_IN_OTHER_CONTAINER, LIFE_ON_OTHER_HOST };
+
 struct pair {
   const char *name;
   const char *text;
@@ -119,6 +119,7 @@ struct source {
   const char *run;
   bool is_launcher;
   bool wanted;
+  enum life life;
   ARRAY(struct chunk) chunks;
   const struct machine *machine;
   struct process *process; /* NULL for a launcher */
@@ -129,6 +130,7 @@ struct source {
   const char *directory;
   uint64_t rank;
   uint64_t ranks;
+  uint64_t local_ranks;
   const struct api *api;
   struct map kernels;
   struct map queues;

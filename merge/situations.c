@@ -93,6 +93,11 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "There is no result file in {0}. Most likely the program wrote to another directory or mount, "
     "or did not have gputap's variables; else it used no GPU.",
     "In the program's own environment, run `gputap doctor -o {1}`."},
+  [RANKS_MISSING] = {"ranks-missing",
+    "There are no results from {0} of the job's {1} ranks. Most likely gputap did not reach their "
+    "hosts, or their files are in another directory; else they used no GPU, or have yet to start.",
+    "Put gputap inside the job, with a directory that all hosts share: "
+    "`mpirun gputap run -o DIR -- PROGRAM`. Or name every host's directory when reporting."},
 
   [PROGRAM_FAILED] = {"program-failed",
     "{0} exited with status {1}{2}.",

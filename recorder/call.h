@@ -22,6 +22,12 @@ struct call {
   uint64_t outer_start;
 };
 
+/* For what happens outside a call: this thread's lane, or NULL if recording is off. */
+static inline struct lane *lane_if_recording(uint64_t ticks) {
+  struct lane *lane = recorder_lane();
+  return lane && !LOAD_RELAXED(lane->header->paused) && selection_covers(ticks) ? lane : NULL;
+}
+
 ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest interest) {
   struct call call = {.function = function};
   struct lane *lane = interest == CALL_IGNORED ? NULL : recorder_lane();

@@ -2,6 +2,7 @@
 
 #include "recorder/capture.h"
 #include "recorder/guest.h"
+#include "recorder/job.h"
 #include "recorder/recorder.h"
 #include "recorder/selection.h"
 
@@ -66,6 +67,13 @@ static bool stay_passive(const char *reason) {
   return false;
 }
 
+/* A process outside a job has no rank, and is recorded. */
+static bool is_chosen_rank(void) {
+  const char *chosen = settings.values[OPTION_RANKS].text;
+  uint64_t rank = job_from_environment().rank;
+  return !chosen || rank == GTAP_UNKNOWN || option_ranges_include(chosen, rank);
+}
+
 static bool start(const struct collector *collector) {
   /* A setuid program must not write files where its caller says. */
   if (getauxval(AT_SECURE))
@@ -91,6 +99,8 @@ static bool start(const struct collector *collector) {
   }
   if (settings.values[OPTION_PASSTHROUGH].number)
     return stay_passive("this is a control run");
+  if (!is_chosen_rank())
+    return stay_passive("not among the chosen ranks");
   selection_start(&settings);
   capture_start(&settings);
   for (size_t number = 0; number < collector->function_count; number++)

@@ -14,6 +14,8 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(void *) == 8,
 /* An empty file, RUN@PID@ERRNO.unwritten, stands for a result file that had no room for a header.
  */
 #define GTAP_UNWRITTEN_SUFFIX ".unwritten"
+/* The run of files that were recorded with neither the launcher nor a job id. */
+#define MANUAL_RUN "manual"
 #define GTAP_LAUNCHER "launcher"
 
 #define GTAP_FILE_MAGIC "\x89GTAP\r\n\x1a"

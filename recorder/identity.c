@@ -73,6 +73,7 @@ void identity_describe_process(char *const *arguments) {
       [PROCESS_DIRECTORY] = text_field(directory),
       [PROCESS_RANK] = number_field(job.rank),
       [PROCESS_RANKS] = number_field(job.ranks),
+      [PROCESS_LOCAL_RANKS] = number_field(job.local_ranks),
       [PROCESS_WRITER] = text_field("gputap " GPUTAP_VERSION),
   };
   recorder_describe(GTAP_PROCESS, fields, COUNT_OF(fields));

@@ -13,16 +13,20 @@
 static const struct {
   const char *rank;
   const char *ranks;
+  const char *local_ranks;
   const char *id[2];
 } job_launchers[] = {
-    {"RANK", "WORLD_SIZE", {"TORCHELASTIC_RUN_ID", "MASTER_PORT"}},
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", {"PMIX_NAMESPACE", "OMPI_MCA_ess_base_jobid"}},
-    {"PMI_RANK", "PMI_SIZE", {"PMI_JOBID", "SLURM_STEP_ID"}},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID"}},
+    {"RANK", "WORLD_SIZE", "LOCAL_WORLD_SIZE", {"TORCHELASTIC_RUN_ID", "MASTER_PORT"}},
+    {"OMPI_COMM_WORLD_RANK",
+     "OMPI_COMM_WORLD_SIZE",
+     "OMPI_COMM_WORLD_LOCAL_SIZE",
+     {"PMIX_NAMESPACE", "OMPI_MCA_ess_base_jobid"}},
+    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS", {"PMI_JOBID", "SLURM_STEP_ID"}},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", NULL, {"SLURM_JOB_ID", "SLURM_STEP_ID"}},
 };
 
 static uint64_t number_variable(const char *name) {
-  const char *text = secure_getenv(name);
+  const char *text = name ? secure_getenv(name) : NULL;
   if (!text || !*text || text[strspn(text, "0123456789")])
     return GTAP_UNKNOWN;
   return strtoull(text, NULL, 10);
@@ -31,7 +35,8 @@ static uint64_t number_variable(const char *name) {
 struct job job_from_environment(void) {
   for (size_t at = 0; at < COUNT_OF(job_launchers); at++) {
     struct job job = {.rank = number_variable(job_launchers[at].rank),
-                      .ranks = number_variable(job_launchers[at].ranks)};
+                      .ranks = number_variable(job_launchers[at].ranks),
+                      .local_ranks = number_variable(job_launchers[at].local_ranks)};
     /* A batch script has a rank but no step, and a bare RANK may mean anything. */
     bool needs_size = starts_with(job_launchers[at].rank, "SLURM") || at == 0;
     if (job.rank == GTAP_UNKNOWN || (needs_size && job.ranks == GTAP_UNKNOWN))
@@ -46,7 +51,7 @@ struct job job_from_environment(void) {
     }
     return job;
   }
-  return (struct job){.rank = GTAP_UNKNOWN, .ranks = GTAP_UNKNOWN};
+  return (struct job){.rank = GTAP_UNKNOWN, .ranks = GTAP_UNKNOWN, .local_ranks = GTAP_UNKNOWN};
 }
 
 void job_run_id(char id[RUN_ID_SIZE]) {

@@ -43,6 +43,10 @@ const struct option_spec option_specs[OPTION_COUNT] = {
       "record at most N launches of each process", NULL},
   [OPTION_CAPTURE_RANGE] = {"capture-range", "GPUTAP_CAPTURE_RANGE", TYPE_TEXT, "NAME[:NTH]",
       "record only inside this range, or cudaProfilerApi", NULL},
+  [OPTION_PAUSED] = {"paused", "GPUTAP_PAUSED", TYPE_SWITCH, NULL,
+      "record nothing until `gputap resume`", switch_names},
+  [OPTION_RANKS] = {"ranks", "GPUTAP_RANKS", TYPE_RANGES, "LIST",
+      "record only these ranks of a job, such as 0,4-7", NULL},
   [OPTION_CUPTI] = {"cupti", "GPUTAP_CUPTI", TYPE_TEXT, "PATH",
       "use this libcupti, and look for no other", NULL},
   [OPTION_PASSTHROUGH] = {"passthrough", "GPUTAP_PASSTHROUGH", TYPE_SWITCH, NULL,
@@ -123,6 +127,34 @@ bool option_parse_count(const char *text, uint64_t *count, char *problem) {
   return false;
 }
 
+/* Sets `*included` if `number` is in one of the ranges. */
+static bool parse_ranges(const char *text, uint64_t number, bool *included, char *problem) {
+  char item[LONGEST_ITEM];
+  bool valid = false;
+  for (const char *rest = text; next_item(&rest, item);) {
+    uint64_t first = 0;
+    uint64_t last = 0;
+    char *dash = strchr(item, '-');
+    if (dash)
+      *dash = '\0';
+    valid = option_parse_count(item, &first, problem) &&
+            option_parse_count(dash ? dash + 1 : item, &last, problem) && first <= last;
+    if (!valid)
+      break;
+    *included |= first <= number && number <= last;
+  }
+  if (!valid)
+    snprintf(problem, OPTION_PROBLEM_SIZE,
+             "'%.64s' is not a list of numbers and rising ranges, such as 0,4-7", text);
+  return valid;
+}
+
+bool option_ranges_include(const char *ranges, uint64_t number) {
+  char problem[OPTION_PROBLEM_SIZE];
+  bool included = false;
+  return parse_ranges(ranges, number, &included, problem) && included;
+}
+
 /* Not strtod(): the program's locale would choose the decimal mark. */
 static const char *parse_decimal(const char *at, double *number) {
   const char *start = at;
@@ -177,6 +209,8 @@ bool option_parse(enum option_id id, const char *text, uint64_t *number,
     return parse_choices(spec->choices, text, number, problem);
   case TYPE_COUNT:
     return option_parse_count(text, number, problem);
+  case TYPE_RANGES:
+    return parse_ranges(text, 0, &(bool){false}, problem);
   case TYPE_TIME:
     return parse_time(text, number, problem);
   default:

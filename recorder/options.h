@@ -19,6 +19,8 @@ enum option_id {
   OPTION_LAUNCH_SKIP,
   OPTION_LAUNCH_COUNT,
   OPTION_CAPTURE_RANGE,
+  OPTION_PAUSED,
+  OPTION_RANKS,
   OPTION_CUPTI,
   OPTION_PASSTHROUGH,
   OPTION_CLOCK,
@@ -31,6 +33,7 @@ enum option_type {
   TYPE_PATTERNS,
   TYPE_SWITCH,
   TYPE_COUNT,
+  TYPE_RANGES,
   TYPE_TIME,
   TYPE_CHOICE,
   TYPE_CHOICES
@@ -62,6 +65,9 @@ bool option_parse(enum option_id id, const char *text, uint64_t *number,
 bool option_parse_choice(const char *const *choices, const char *text, uint64_t *index,
                          char *problem);
 bool option_parse_count(const char *text, uint64_t *count, char *problem);
+
+/* Whether a valid list such as "0,4-7" has `number`. */
+bool option_ranges_include(const char *ranges, uint64_t number);
 
 /* Whether `name` matches one of a comma-separated list of shell patterns. */
 bool option_patterns_match(const char *patterns, const char *name);

@@ -42,7 +42,7 @@ static struct open_range *open_range(const char *name, enum gtap_range_kind kind
   memcpy(range->name, name ? name : "", length);
   range->captured = kind != GTAP_RANGE_MARK && capture_enter(range->name);
   uint64_t now = clock_ticks();
-  if (lane && !LOAD_RELAXED(lane->header->paused) && selection_covers(now)) {
+  if (lane && lane_if_recording(now)) {
     range->start = now;
     range->thread = lane->thread;
   }

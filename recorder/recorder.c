@@ -5,6 +5,7 @@
 #include "recorder/guest.h"
 #include "recorder/identity.h"
 #include "recorder/job.h"
+#include "recorder/pause.h"
 #include "recorder/storage.h"
 
 #include <inttypes.h>
@@ -56,6 +57,8 @@ static int open_file(void) {
   int error = storage_create(recorder.directory, recorder.client->name, recorder.run);
   if (error)
     return error;
+  pause_inherit(storage_header, recorder.directory,
+                recorder.settings->values[OPTION_PAUSED].number);
   recorder.metadata = lane_create(GTAP_CHUNK_METADATA);
   if (!recorder.metadata)
     return ENOMEM;

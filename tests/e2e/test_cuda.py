@@ -166,6 +166,12 @@ def test_capturing_a_region(region, kernels):
     assert cuda_scenario("steps", options=["--capture-range", region]).kernels == kernels
 
 
+def test_nothing_is_recorded_while_paused():
+    report = cuda_scenario("every_command", options=["--paused"])
+    assert (report["commands"]["filtered"], report["processes"][0]["allocations"]) == (17, 0)
+    report.only("all-filtered")
+
+
 def test_a_region_that_never_comes():
     assert "capture-range = stop" in cuda_scenario(
         "steps", options=["--capture-range", "stop"]

@@ -50,6 +50,14 @@ SCENARIO(forks) {
   printf("parent %d\nchild %d\n", getpid(), child);
 }
 
+/* For each line of input, runs that many kernels and answers. */
+SCENARIO(serves) {
+  struct rig rig = rig_on(0, 0);
+  for (char line[32]; puts("ready") >= 0 && fgets(line, sizeof line, stdin);)
+    for (long left = strtol(line, NULL, 10); left > 0; left--)
+      run_one(&rig);
+}
+
 SCENARIO(execs) {
   struct rig rig = rig_on(0, 0);
   run_one(&rig);

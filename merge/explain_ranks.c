@@ -1,0 +1,73 @@
+/* The diagnosis for a parallel job of which only part is in the profile. */
+#include "merge/explain.h"
+#include "support/units.h"
+
+#include <inttypes.h>
+
+enum { MOST_GAPS_SHOWN = 8 };
+
+/* What the files of one run say of the job that they belong to. */
+struct job_part {
+  struct job_key {
+    const char *run;
+    uint64_t ranks;
+  } key;
+  ARRAY(uint64_t) seen;
+  struct index hosts;
+  uint64_t ranks_on_those_hosts;
+};
+
+static void add_source(struct job_part *part, const struct source *source) {
+  APPEND(part->seen, source->rank);
+  size_t known = part->hosts.entries.count;
+  index_entry(&part->hosts, &source->host, sizeof source->host, sizeof source->host);
+  /* A rank without its own launcher leaves no file if it uses no GPU, which is normal. */
+  if (part->hosts.entries.count > known && !source->is_launcher &&
+      source->local_ranks <= source->ranks)
+    part->ranks_on_those_hosts += source->local_ranks;
+}
+
+static int compare_ranks(const void *left, const void *right) {
+  return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static void explain_job(struct job_part *part, struct diagnoses *diagnoses) {
+  struct text gaps = {0};
+  size_t gap_count = 0;
+  uint64_t missing = 0;
+  uint64_t next = 0;
+  APPEND(part->seen, part->key.ranks);
+  SORT(part->seen, compare_ranks);
+  FOR_EACH (rank, part->seen) {
+    if (*rank > next && gap_count++ < MOST_GAPS_SHOWN) {
+      text_separate(&gaps, ", ");
+      text_add(&gaps, "%" PRIu64, next);
+      if (*rank > next + 1)
+        text_add(&gaps, "-%" PRIu64, *rank - 1);
+    }
+    missing += *rank > next ? *rank - next : 0;
+    next = *rank + 1;
+  }
+  if (missing && part->ranks_on_those_hosts < part->key.ranks)
+    diagnosis_add_evidence(
+        DIAGNOSE(diagnoses, RANKS_MISSING, as_count(missing).text, as_count(part->key.ranks).text),
+        "missing: %s%s", gaps.bytes, gap_count > MOST_GAPS_SHOWN ? " and more" : "");
+  free(gaps.bytes);
+}
+
+void explain_ranks(const struct explanation *explanation) {
+  struct index jobs = {0};
+  FOR_EACH (entry, explanation->profile->sources) {
+    const struct source *source = *entry;
+    struct job_key key = {source->run, source->ranks};
+    if (source->ranks != GTAP_UNKNOWN && source->rank < source->ranks)
+      add_source(index_entry(&jobs, &key, sizeof key, sizeof(struct job_part)), source);
+  }
+  FOR_EACH (entry, jobs.entries) {
+    struct job_part *part = *entry;
+    explain_job(part, explanation->diagnoses);
+    free(part->seen.items);
+    index_free(&part->hosts);
+  }
+  index_free(&jobs);
+}

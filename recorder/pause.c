@@ -1,0 +1,25 @@
+#include "recorder/pause.h"
+
+#include "base/macros.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+void pause_marker_path(char path[PATH_MAX], const char *directory, const char *run, bool paused) {
+  snprintf(path, PATH_MAX, "%s/%s.%s", directory, *run ? run : MANUAL_RUN,
+           paused ? "paused" : "resumed");
+}
+
+static bool is_paused(const char *directory, const char *run, bool by_default) {
+  char opposite[PATH_MAX];
+  pause_marker_path(opposite, directory, run, !by_default);
+  return access(opposite, F_OK) == 0 ? !by_default : by_default;
+}
+
+void pause_inherit(struct gtap_header *header, const char *directory, bool by_default) {
+  /* The command changes the marker first and the flags second. Looking again after each store
+   * keeps an old state from overwriting its new one. */
+  for (bool paused; (paused = is_paused(directory, header->run, by_default)) !=
+                    (LOAD_RELAXED(header->paused) != 0);)
+    STORE_RELEASE(header->paused, paused);
+}

@@ -1,0 +1,13 @@
+/* `gputap pause` sets a flag in each live file. For processes yet to start, it also leaves an empty
+ * file in the directory: RUN.paused or RUN.resumed. */
+#pragma once
+
+#include "recorder/format.h"
+
+#include <limits.h>
+#include <stdbool.h>
+
+void pause_marker_path(char path[PATH_MAX], const char *directory, const char *run, bool paused);
+
+/* Sets a new file's flag by its run's marker, or else to `by_default`. */
+void pause_inherit(struct gtap_header *header, const char *directory, bool by_default);
