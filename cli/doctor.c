@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/doctor/checks.h"
+#include "recorder/output_name.h"
 #include "report/json.h"
 #include "report/terminal.h"
 
@@ -126,7 +127,8 @@ static int doctor(struct invocation *invocation) {
   if (flag_value(invocation, "output"))
     settings_set(settings, OPTION_OUTPUT, flag_value(invocation, "output"), "--output");
   const char *output = settings->values[OPTION_OUTPUT].text;
-  struct examination examination = {.output = output ? output : "./" DEFAULT_OUTPUT,
+  OWNED char *directory = must(output_name_expand(output ? output : "./" DEFAULT_OUTPUT));
+  struct examination examination = {.output = directory,
                                     .limit_s = (unsigned)MIN(limit_s, INT32_MAX)};
   size_t errors = examine(&examination, settings, !as_json);
   if (as_json)

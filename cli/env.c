@@ -1,17 +1,30 @@
 #include "base/files.h"
 #include "cli/collectors.h"
 #include "cli/command.h"
+#include "recorder/output_name.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+/* Each program expands it for itself. A variable at its start may hold an absolute path. */
+static char *absolute_pattern(const char *pattern) {
+  if (*pattern == '/' || starts_with(pattern, "%q{"))
+    return format_text("%s", pattern);
+  OWNED char *here = getcwd(NULL, 0);
+  OWNED char *literal = here ? must(output_name_literal(here)) : NULL;
+  return here ? format_text("%s%s%s", literal, ends_with(here, "/") ? "" : "/",
+                            pattern + (starts_with(pattern, "./") ? 2 : 0))
+              : NULL;
+}
 
 static int env(struct invocation *invocation) {
   if (invocation->operands.count)
     return usage_error(invocation, "unexpected '%s'; name the directory with -o",
                        invocation->operands.items[0]);
   const char *chosen = invocation->settings.values[OPTION_OUTPUT].text;
-  OWNED char *output = absolute_path(chosen ? chosen : DEFAULT_OUTPUT);
+  OWNED char *output = absolute_pattern(chosen ? chosen : DEFAULT_OUTPUT);
   if (!output) {
     say("cannot find the current directory: %s", strerror(errno));
     return EXIT_FAILURE;

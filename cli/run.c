@@ -5,6 +5,7 @@
 #include "cli/launch/loader_choice.h"
 #include "cli/reading.h"
 #include "recorder/clock.h"
+#include "recorder/output_name.h"
 #include "report/summary.h"
 #include "support/units.h"
 
@@ -19,6 +20,7 @@ struct launch {
   enum grouping grouping;
   char **arguments;
   char *loader;
+  char *absolute_directory;
   struct destination destination;
   struct strings inputs;
   struct recording_environment environment;
@@ -38,10 +40,12 @@ static bool open_results(struct launch *launch) {
   launch->destination =
       destination_choose(settings->values[OPTION_OUTPUT].text, launch->arguments[0]);
   strings_add(&launch->inputs, launch->destination.directory);
-  OWNED char *absolute = absolute_path(launch->destination.directory);
+  const char *absolute = launch->absolute_directory = absolute_path(launch->destination.directory);
   int error = errno;
   if (absolute) {
-    settings_set(settings, OPTION_OUTPUT, absolute, "the output directory");
+    /* Expanded once, here, so that the whole run is in one directory. */
+    OWNED char *literal = must(output_name_literal(absolute));
+    settings_set(settings, OPTION_OUTPUT, literal, "the output directory");
     error = journal_open(settings, launch->destination.run, launch->arguments);
   }
   if (error) {
@@ -68,7 +72,8 @@ static bool set_environment(struct launch *launch) {
   setenv(CONFIG_VARIABLE, "/dev/null", 1);
   setenv(RUN_ID_VARIABLE, launch->destination.run, 1);
   setenv(RUN_START_VARIABLE, as_plain(now_ns(CLOCK_REALTIME)).text, 1);
-  return !launch->loader || loader_put_first(launch->loader, output, launch->destination.run);
+  return !launch->loader ||
+         loader_put_first(launch->loader, launch->absolute_directory, launch->destination.run);
 }
 
 static bool is_rank(const struct launch *launch) {
@@ -188,6 +193,7 @@ static int run(struct invocation *invocation) {
   free(launch.destination.directory);
   free(launch.program.path);
   free(launch.loader);
+  free(launch.absolute_directory);
   free(launch.arguments);
   /* A shell leaves a loop on Ctrl-C only if its child died of it. It still shows 130. */
   if (launch.supervision.interrupted_by_keyboard &&

@@ -12,6 +12,7 @@ add_library(gputap_recorder STATIC
   lane.c
   libraries.c
   options.c
+  output_name.c
   pause.c
   ranges.c
   recorder.c

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/spelling.h"
+#include "recorder/output_name.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -17,8 +18,8 @@ static const char *const switch_names[] = {"no", "yes", "false", "true", "off",
 
 /* clang-format off */
 const struct option_spec option_specs[OPTION_COUNT] = {
-  [OPTION_OUTPUT] = {"output", "GPUTAP_OUTPUT", TYPE_TEXT, "DIR",
-      "directory for the result files", NULL},
+  [OPTION_OUTPUT] = {"output", "GPUTAP_OUTPUT", TYPE_OUTPUT_NAME, "DIR",
+      "directory for results; takes %h, %p, %r, %q{VAR}", NULL},
   [OPTION_APIS] = {"apis", "GPUTAP_APIS", TYPE_CHOICES, "LIST",
       "record only these of opencl, hsa, cuda", api_names},
   [OPTION_KERNELS] = {"kernels", "GPUTAP_KERNELS", TYPE_PATTERNS, "PATTERNS",
@@ -209,6 +210,12 @@ bool option_parse(enum option_id id, const char *text, uint64_t *number,
     return parse_choices(spec->choices, text, number, problem);
   case TYPE_COUNT:
     return option_parse_count(text, number, problem);
+  case TYPE_OUTPUT_NAME:
+    snprintf(problem, OPTION_PROBLEM_SIZE,
+             "'%.64s' has a %% that starts none of %%h, %%p, %%r and %%q{VAR}; write %%%% for the "
+             "sign itself",
+             text);
+    return output_name_is_valid(text);
   case TYPE_RANGES:
     return parse_ranges(text, 0, &(bool){false}, problem);
   case TYPE_TIME:

@@ -30,6 +30,7 @@ enum option_id {
 
 enum option_type {
   TYPE_TEXT,
+  TYPE_OUTPUT_NAME,
   TYPE_PATTERNS,
   TYPE_SWITCH,
   TYPE_COUNT,

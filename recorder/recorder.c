@@ -5,10 +5,12 @@
 #include "recorder/guest.h"
 #include "recorder/identity.h"
 #include "recorder/job.h"
+#include "recorder/output_name.h"
 #include "recorder/pause.h"
 #include "recorder/storage.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 _Thread_local struct lane *recorder_thread_lane;
@@ -136,7 +138,9 @@ int recorder_start(const struct recorder_client *client, const struct settings *
   const char *output = settings->values[OPTION_OUTPUT].text;
   recorder.client = client;
   recorder.settings = settings;
-  recorder.directory = absolute_path(output ? output : DEFAULT_OUTPUT);
+  char *name = output_name_expand(output ? output : DEFAULT_OUTPUT);
+  recorder.directory = name ? absolute_path(name) : NULL;
+  KEEPING_ERRNO(free(name));
   if (!recorder.directory)
     return errno;
   if (client->run)

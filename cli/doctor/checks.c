@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "merge/describe.h"
+#include "recorder/output_name.h"
 #include "report/summary.h"
 #include "support/units.h"
 
@@ -118,7 +119,8 @@ static void run_trial(FILE *out, const void *context) {
     if (id != OPTION_CUPTI)
       unsetenv(option_specs[id].variable);
   setenv(CONFIG_VARIABLE, "/dev/null", 1);
-  setenv(option_specs[OPTION_OUTPUT].variable, trial->output, 1);
+  OWNED char *output = must(output_name_literal(trial->output));
+  setenv(option_specs[OPTION_OUTPUT].variable, output, 1);
   trial->job(out, trial->context);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "recorder/identity.h"
+#include "recorder/output_name.h"
 #include "support/text.h"
 
 #include <errno.h>
@@ -30,7 +31,7 @@ struct destination destination_choose(const char *chosen, const char *command) {
   if (*destination.job.id) {
     memcpy(destination.run, destination.job.id, sizeof destination.run);
     destination.directory =
-        chosen ? format_text("%s", chosen) : format_text("gputap-%s", destination.run);
+        chosen ? must(output_name_expand(chosen)) : format_text("gputap-%s", destination.run);
     return destination;
   }
   uint8_t random[16];
@@ -38,6 +39,7 @@ struct destination destination_choose(const char *chosen, const char *command) {
   size_t length = strftime(destination.run, sizeof destination.run, "%Y%m%d-%H%M%S", &now);
   snprintf(destination.run + length, sizeof destination.run - length, "-%02x%02x%02x%02x",
            random[0], random[1], random[2], random[3]);
-  destination.directory = chosen ? format_text("%s", chosen) : claim_directory(command, &now);
+  destination.directory =
+      chosen ? must(output_name_expand(chosen)) : claim_directory(command, &now);
   return destination;
 }

@@ -1,11 +1,13 @@
 """Recording options: what they do, where they come from, and mistakes in them."""
 
+import os
 import re
 from pathlib import Path
 
 import pytest
 
 from harness import (
+    GPUTAP,
     LAYER,
     SCENARIOS,
     SOURCE,
@@ -189,3 +191,31 @@ def test_help_and_version():
 )
 def test_wrong_usage_exits_2(arguments):
     assert gputap(*arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("launcher", [True, False])
+def test_placeholders_in_the_output_name(launcher):
+    pattern = "%h/%r-%q{CASE}-%q{UNSET}-100%%/%p"
+    here = Path("50%p off").resolve()
+    here.mkdir()
+    run = 'exec "$0" run -o "$2" "$1" kernels 2'
+    by_env = 'eval "$("$0" env -o "$2")"; cd /; exec "$1" kernels 2'
+    line = "echo pid $$; " + (run if launcher else by_env)
+    env = {"CASE": "a %h", "OMPI_COMM_WORLD_RANK": 3}
+    output = execute("sh", "-ec", line, GPUTAP, SCENARIOS, pattern, env=env, cwd=here).stdout
+    expected = here / os.uname().nodename / "3-a %h-unknown-100%" / output.split()[1]
+    assert {path.parent for path in Path.cwd().rglob("*.gtap")} == {expected}
+    assert Report(expected).kernels == {"alpha": 2}
+
+
+@pytest.mark.parametrize("name", ["100%", "%x", "%q", "%q{}", "%q{OPEN"])
+def test_a_stray_percent_sign_in_the_output_name(name):
+    assert "write %% for the sign" in gputap("run", "-o", name, "true", status=125).stderr
+
+
+def test_doctor_checks_the_expanded_name():
+    assert "profiled a kernel" in gputap("doctor", "-o", "100%%h").stdout
+    assert (
+        "/proc/x cannot be"
+        in gputap("doctor", "-o", "/proc/%q{X}", env={"X": "x"}, status=1).stdout
+    )
