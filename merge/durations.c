@@ -20,11 +20,15 @@ static uint64_t middle_of(uint32_t bucket) {
   return (kept_bits << dropped_bits) + (UINT64_C(1) << (dropped_bits - 1));
 }
 
-void durations_add(struct durations *durations, uint64_t ns) {
+void durations_count(struct durations *durations, uint64_t ns) {
   durations->min = durations->count ? MIN(durations->min, ns) : ns;
   durations->max = MAX(durations->max, ns);
   durations->count++;
   durations->total += ns;
+}
+
+void durations_add(struct durations *durations, uint64_t ns) {
+  durations_count(durations, ns);
 
   uint32_t number = bucket_of(ns);
   size_t low = 0;

@@ -20,6 +20,8 @@ struct durations {
 };
 
 void durations_add(struct durations *durations, uint64_t ns);
+/* The same, where no percentile will be asked for. */
+void durations_count(struct durations *durations, uint64_t ns);
 /* The least duration that `percent` of them do not exceed. */
 uint64_t durations_percentile(const struct durations *durations, unsigned percent);
 void durations_free(struct durations *durations);

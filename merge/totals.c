@@ -71,11 +71,7 @@ static void remember_if_late(struct process_totals *process, const struct call_e
 static void count_call(void *context, const struct call_event *event) {
   struct tally *tally = context;
   struct row *row = call_row(tally, event);
-  struct durations *durations = &row->durations;
-  uint64_t ns = event->origin.duration;
-  durations->min = durations->count++ ? MIN(durations->min, ns) : ns;
-  durations->max = MAX(durations->max, ns);
-  durations->total += ns;
+  durations_count(&row->durations, event->origin.duration);
   if (event->status) {
     row->errors++;
     count_failure(tally, event);

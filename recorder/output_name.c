@@ -32,7 +32,6 @@ bool output_name_is_valid(const char *pattern) {
 
 static void write_value(FILE *out, const char *placeholder, size_t length) {
   char word[LONGEST_WORD] = "";
-  uint64_t rank = job_from_environment().rank;
   switch (placeholder[1]) {
   case 'h':
     gethostname(word, sizeof word - 1);
@@ -42,10 +41,12 @@ static void write_value(FILE *out, const char *placeholder, size_t length) {
   case 'p':
     fprintf(out, "%d", getpid());
     break;
-  case 'r':
+  case 'r': {
+    uint64_t rank = job_from_environment().rank;
     snprintf(word, sizeof word, "%" PRIu64, rank);
     fputs(rank == GTAP_UNKNOWN ? NO_VALUE : word, out);
     break;
+  }
   case 'q':
     snprintf(word, sizeof word, "%.*s", (int)(length - strlen("%q{}")),
              placeholder + strlen("%q{"));

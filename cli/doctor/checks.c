@@ -56,7 +56,7 @@ char *check_collector(struct examination *examination, enum backend api, bool ru
   }
   struct probe_result result =
       isolate(load_collector, (const char *[]){path, spec->entry_point}, examination->limit_s);
-  const char *error = result.failure ? result.failure : probe_value(&result, "error");
+  const char *error = probe_error(&result);
   if (error) {
     add_check(examination, "collector", VERDICT_ERROR,
               "Install gputap again, or build it on this system.", "%s does not load: %s", path,
@@ -161,7 +161,7 @@ void check_trial(struct examination *examination, const char *device,
   OWNED char *directory = format_text("%s/%zu", examination->scratch, examination->checks.count);
   struct probe_result result =
       isolate(run_trial, &(struct trial){directory, job, context}, examination->limit_s);
-  const char *error = result.failure ? result.failure : probe_value(&result, "error");
+  const char *error = probe_error(&result);
   if (error)
     add_check(examination, "trial", VERDICT_ERROR,
               "Check whether the vendor's own samples run on this device.",

@@ -13,7 +13,7 @@
 static bool check_runtime(struct examination *examination, const struct probe_result *result,
                           bool has_device, const char *remedy) {
   const char *path = probe_value(result, "path");
-  const char *error = result->failure ? result->failure : probe_value(result, "error");
+  const char *error = probe_error(result);
   const char *version = probe_value(result, "version");
   enum verdict verdict = has_device || result->failure ? VERDICT_ERROR : VERDICT_ABSENT;
   if (!path)

@@ -16,7 +16,7 @@ char *sighting_name(const struct sighting *sighting) {
                        : format_text("%s", name);
 }
 
-char *sighting_command(const struct sighting *sighting, const char *prefix) {
+static char *sighting_command(const struct sighting *sighting, const char *prefix) {
   OWNED char *line = shell_line(&sighting->arguments);
   return format_text("`%s%s`", prefix, line);
 }
@@ -172,13 +172,9 @@ static size_t explain_sightings(const struct investigation *investigation, bool 
 }
 
 static bool explain_privileges(const struct investigation *investigation) {
-  FOR_EACH (sighting, investigation->watch->sightings) {
-    if (sighting->privileged) {
-      OWNED char *who = sighting_name(sighting);
-      OWNED char *command = sighting_command(sighting, "sudo gputap run -- ");
-      return DIAGNOSE(investigation->diagnoses, PRIVILEGED_PROCESS, who, command);
-    }
-  }
+  FOR_EACH (sighting, investigation->watch->sightings)
+    if (investigate_privilege(investigation, sighting))
+      return true;
   return false;
 }
 
@@ -186,7 +182,7 @@ static bool explain_cuda_failure(const struct investigation *investigation,
                                  const struct sighting *sighting) {
   struct probe_result probe =
       isolate(cuda_list_devices, sighting->runtimes[API_CUDA], PROBE_TIME_LIMIT_S);
-  const char *error = probe.failure ? probe.failure : probe_value(&probe, "error");
+  const char *error = probe_error(&probe);
   OWNED char *cause = error ? format_text("in a probe of the CUDA driver, %s", error) : NULL;
   if (cause)
     DIAGNOSE(investigation->diagnoses, NO_DEVICE, cause);

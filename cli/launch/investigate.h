@@ -34,6 +34,5 @@ bool investigate_privilege(const struct investigation *investigation,
 bool investigate_variable(const struct investigation *investigation,
                           const struct sighting *sighting, enum backend api);
 
-/* "process 4121 (solver)", and the command line that starts it. New strings. */
+/* "process 4121 (solver)", as a new string. */
 char *sighting_name(const struct sighting *sighting);
-char *sighting_command(const struct sighting *sighting, const char *prefix);

@@ -5,7 +5,7 @@
 static bool explain_if_unavailable(const struct investigation *investigation, const char *who,
                                    const char *runtime) {
   struct probe_result probe = isolate(hsa_list_devices, runtime, PROBE_TIME_LIMIT_S);
-  const char *error = probe.failure ? probe.failure : probe_value(&probe, "error");
+  const char *error = probe_error(&probe);
   bool unavailable = error && probe_value(&probe, "path");
   if (unavailable) {
     struct hsa_obstacle obstacle = hsa_find_obstacle();

@@ -127,6 +127,10 @@ const char *probe_value(const struct probe_result *result, const char *key) {
   return NULL;
 }
 
+const char *probe_error(const struct probe_result *result) {
+  return result->failure ? result->failure : probe_value(result, "error");
+}
+
 void probe_result_free(struct probe_result *result) {
   strings_free(&result->lines);
   free(result->failure);

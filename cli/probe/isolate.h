@@ -25,4 +25,6 @@ void *probe_open(FILE *out, const char *library);
 const char *probe_line_value(const char *line, const char *key);
 /* The value of the first line with that key, or NULL. */
 const char *probe_value(const struct probe_result *result, const char *key);
+/* How the probe died, else the "error" that it told, else NULL. */
+const char *probe_error(const struct probe_result *result);
 void probe_result_free(struct probe_result *result);

@@ -100,7 +100,7 @@ char *driver_problem(const struct registration *driver, unsigned limit_s) {
     return format_text("%s has Windows line endings, which become part of the library's name",
                        driver->origin);
   struct probe_result result = isolate(load_driver, driver->library, limit_s);
-  const char *error = result.failure ? result.failure : probe_value(&result, "error");
+  const char *error = probe_error(&result);
   char *problem = error ? format_text("%s names %s, which does not load (%s)", driver->origin,
                                       driver->library, error)
                         : NULL;
