@@ -3,6 +3,7 @@ project(gputap VERSION 0.1.0 LANGUAGES C)
 
 option(GPUTAP_TESTS "Build the test programs and benchmarks" OFF)
 option(GPUTAP_WERROR "Treat warnings as errors" OFF)
+option(GPUTAP_COLLECTORS_ONLY "Leave out the command, so that a cross-build needs libc alone" OFF)
 set(GPUTAP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)
@@ -14,15 +15,12 @@ file(RELATIVE_PATH library_directory "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INS
 set(GPUTAP_BUILD_BINDIR "${PROJECT_BINARY_DIR}/bin")
 cmake_path(SET GPUTAP_BUILD_LIBDIR NORMALIZE "${GPUTAP_BUILD_BINDIR}/${library_directory}")
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
 find_package(Threads REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl_layer.h)
 find_library(OPENCL_LIBRARY OpenCL)
 find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h PATHS /opt/rocm/include)
 
-foreach(part base recorder support merge report cli cupti_bridge)
+foreach(part base recorder cupti_bridge)
   add_subdirectory(${part})
 endforeach()
 
@@ -38,6 +36,16 @@ else()
   message(WARNING "hsa/hsa_ext_amd.h was not found, so the HSA collector is left out. "
                   "On Debian and Ubuntu it is in libhsa-runtime-dev.")
 endif()
+if(GPUTAP_COLLECTORS_ONLY)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
+foreach(part support merge report cli)
+  add_subdirectory(${part})
+endforeach()
 if(OPENCL_INCLUDE_DIR AND OPENCL_LIBRARY)
   add_subdirectory(examples)
 endif()
@@ -45,5 +53,4 @@ if(GPUTAP_TESTS)
   add_subdirectory(tests)
 endif()
 
-install(FILES README.md LICENSE config/gputap.conf DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+include(cmake/packaging.cmake)

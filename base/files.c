@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static char *read_descriptor(int descriptor, size_t limit, size_t *length) {
@@ -44,24 +43,6 @@ char *read_file(const char *path, size_t limit, size_t *length) {
   close(descriptor);
   errno = error;
   return text;
-}
-
-bool make_directories(const char *path) {
-  if (mkdir(path, 0777) == 0 || errno == EEXIST)
-    return true;
-  char *partial = errno == ENOENT && *path ? strdup(path) : NULL;
-  if (!partial)
-    return false;
-  int error = 0;
-  for (char *slash = partial; !error && (slash = strchr(slash + 1, '/'));) {
-    *slash = '\0';
-    if (mkdir(partial, 0777) != 0 && errno != EEXIST)
-      error = errno;
-    *slash = '/';
-  }
-  free(partial);
-  errno = error;
-  return !error && (mkdir(path, 0777) == 0 || errno == EEXIST);
 }
 
 char *absolute_path(const char *path) {

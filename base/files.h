@@ -7,9 +7,6 @@
  * on failure. Works on /proc, where files have no size. */
 char *read_file(const char *path, size_t limit, size_t *length);
 
-/* Like `mkdir -p`. Sets errno on failure. */
-bool make_directories(const char *path);
-
 /* A new string. The path need not exist. Returns NULL and sets errno on failure. */
 char *absolute_path(const char *path);
 

@@ -7,7 +7,9 @@ add_executable(gputap
   doctor/opencl.c
   doctor/vendors.c
   env.c
+  env/formats.c
   events.c
+  help.c
   launch/destination.c
   launch/investigate.c
   launch/investigate_hsa.c
@@ -15,6 +17,7 @@ add_executable(gputap
   launch/journal.c
   launch/loader_choice.c
   launch/program.c
+  launch/spooling.c
   launch/supervise.c
   launch/watch.c
   launch/witness.c
@@ -30,9 +33,21 @@ add_executable(gputap
   probe/opencl_setup.c
   reading.c
   report.c
-  run.c)
+  run.c
+  screen.c
+  share.c
+  system.c
+  system/installation.c
+  system/registration.c
+  system/root.c
+  system/status.c
+  top.c)
 target_compile_definitions(gputap PRIVATE GPUTAP_LIBRARY_DIRECTORY="${library_directory}"
                                           GPUTAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 target_link_libraries(gputap PRIVATE gputap_report gputap_recorder PkgConfig::ELF)
 set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD_BINDIR}")
-install(TARGETS gputap)
+
+# The tarball brings the libraries that a bare system lacks.
+set_target_properties(gputap PROPERTIES INSTALL_RPATH "$ORIGIN/${library_directory}/gputap")
+target_link_options(gputap PRIVATE -Wl,--disable-new-dtags)
+install(TARGETS gputap RUNTIME_DEPENDENCY_SET libraries_of_gputap)

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "cli/command.h"
+#include "recorder/dormant.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -13,13 +14,39 @@ const struct collector_spec collector_specs[API_COUNT] = {
                   "libcuda.so"},
 };
 
-char *collector_path(enum backend api) {
+static char *beside_executable(const char *relative) {
   OWNED char *self = realpath("/proc/self/exe", NULL);
-  if (!self)
-    return NULL;
-  OWNED char *path = format_text("%.*s%s/%s", (int)(base_name(self) - self), self,
-                                 GPUTAP_LIBRARY_DIRECTORY, collector_specs[api].file);
-  return realpath(path, NULL);
+  OWNED char *path =
+      self ? format_text("%.*s%s", (int)(base_name(self) - self), self, relative) : NULL;
+  return path ? realpath(path, NULL) : NULL;
+}
+
+static char *dormant_name(enum backend api) {
+  const char *file = collector_specs[api].file;
+  return format_text("%.*s" DORMANT_SUFFIX, (int)(strlen(file) - strlen(".so")), file);
+}
+
+static char *library_path(const char *name) {
+  OWNED char *relative = format_text(GPUTAP_LIBRARY_DIRECTORY "/%s", name);
+  return beside_executable(relative);
+}
+
+char *collector_path(enum backend api) {
+  return library_path(collector_specs[api].file);
+}
+
+char *dormant_collector_path(enum backend api) {
+  OWNED char *name = dormant_name(api);
+  return library_path(name);
+}
+
+bool is_collector(const char *path, enum backend api) {
+  OWNED char *dormant = dormant_name(api);
+  return strstr(base_name(path), collector_specs[api].file) || strstr(base_name(path), dormant);
+}
+
+char *installation_prefix(void) {
+  return beside_executable("..");
 }
 
 static void assign(struct recording_environment *environment, const char *name, const char *value) {
@@ -31,11 +58,12 @@ static void assign_first(struct recording_environment *environment, const char *
                          const char *entry, const char *separator, enum backend api) {
   struct text list = {0};
   text_add(&list, "%s", entry);
-  for (const char *at = getenv(name); at && *(at += strspn(at, separator));) {
+  for (const char *at = environment->inherits ? getenv(name) : NULL;
+       at && *(at += strspn(at, separator));) {
     /* Only the list that spaces separate has quotes. */
     const char *close = *separator == ' ' && *at == '"' ? strchr(at + 1, '"') : NULL;
     OWNED char *item = must(strndup(at, close ? (size_t)(close + 1 - at) : strcspn(at, separator)));
-    if (!strstr(base_name(item), collector_specs[api].file))
+    if (!is_collector(item, api))
       text_add(&list, "%s%s", separator, item);
     at += strlen(item);
   }
@@ -44,8 +72,8 @@ static void assign_first(struct recording_environment *environment, const char *
 
 static void assign_if_free(struct recording_environment *environment, const char *name,
                            const char *path, bool replace) {
-  const char *holder = getenv(name);
-  if (holder && *holder && !replace && strcmp(base_name(holder), base_name(path)) != 0)
+  const char *holder = environment->inherits ? getenv(name) : NULL;
+  if (holder && *holder && !replace && !is_collector(holder, API_CUDA))
     APPEND(environment->taken, (struct assignment){name, must(strdup(holder))});
   else
     assign(environment, name, path);
@@ -66,21 +94,26 @@ static void add_collector(struct recording_environment *environment, enum backen
   } else if (api == API_HSA) {
     OWNED char *quoted = format_text(strchr(path, ' ') ? "\"%s\"" : "%s", path);
     assign_first(environment, "HSA_TOOLS_LIB", quoted, " ", api);
-    /* From ROCm 6.1, a process with rocprofiler in it skips HSA_TOOLS_LIB without this. */
-    assign(environment, "HSA_TOOLS_ROCPROFILER_V1_TOOLS", "1");
+    assign(environment, HSA_OLD_TOOLS_VARIABLE, "1");
   } else {
     assign_if_free(environment, "CUDA_INJECTION64_PATH", path, replace);
-    assign_if_free(environment, "NVTX_INJECTION64_PATH", path, replace);
+    assign_if_free(environment, NVTX_VARIABLE, path, replace);
   }
 }
 
 struct recording_environment recording_environment(const struct settings *settings,
-                                                   const char *output, bool replace_injection) {
-  struct recording_environment environment = {0};
+                                                   const char *output, bool replace_injection,
+                                                   const char *mounted_at) {
+  struct recording_environment environment = {.inherits = !mounted_at};
+  OWNED char *prefix = installation_prefix();
   for (enum backend api = 0; api < API_COUNT; api++) {
     OWNED char *path = settings_want_api(settings, api) ? collector_path(api) : NULL;
+    OWNED char *inside =
+        path && mounted_at && prefix && starts_with(path, prefix)
+            ? format_text("%s%s", mounted_at, path + strlen(prefix) - ends_with(prefix, "/"))
+            : NULL;
     if (path)
-      add_collector(&environment, api, path, replace_injection);
+      add_collector(&environment, api, inside ? inside : path, replace_injection);
   }
   assign(&environment, option_specs[OPTION_OUTPUT].variable, output);
   for (enum option_id id = 0; id < OPTION_COUNT; id++)

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/spelling.h"
+#include "cli/help.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,10 +13,9 @@ static const struct flag config_flag = {"config", 0, "FILE",
                                         "read settings from FILE, not ./gputap.conf"};
 
 __attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list arguments) {
-  char *message = NULL;
-  OWNED char *safe = printable(must(vasprintf(&message, format, arguments) < 0 ? NULL : message));
+  OWNED char *message = format_list(format, arguments);
+  OWNED char *safe = printable(message);
   fprintf(stderr, "gputap: %s\n", safe);
-  free(message);
 }
 
 void say(const char *format, ...) {
@@ -42,8 +42,11 @@ static const struct flag *recording_flag(enum option_id id) {
   return &flags[id];
 }
 
-/* Every flag of a subcommand, one by one: its own, then the recording options. NULL at the end. */
-static const struct flag *flag_at(const struct subcommand *subcommand, size_t at) {
+bool is_first_recording_flag(const struct flag *flag) {
+  return flag == recording_flag(0);
+}
+
+const struct flag *flag_at(const struct subcommand *subcommand, size_t at) {
   for (const struct flag *flag = subcommand->flags; flag->name; flag++)
     if (!at--)
       return flag;
@@ -52,21 +55,6 @@ static const struct flag *flag_at(const struct subcommand *subcommand, size_t at
   if (!subcommand->takes_recording_options || at > OPTION_COUNT)
     return NULL;
   return at < OPTION_COUNT ? recording_flag((enum option_id)at) : &config_flag;
-}
-
-static void print_help(const struct subcommand *subcommand) {
-  printf("Usage: gputap %s %s\n\n%s\n\nOptions:\n", subcommand->name, subcommand->usage,
-         subcommand->description);
-  const struct flag *flag = NULL;
-  for (size_t at = 0; (flag = flag_at(subcommand, at)); at++) {
-    if (flag == recording_flag(0))
-      puts("\nRecording options (also GPUTAP_* variables, and keys in gputap.conf):");
-    OWNED char *spelling =
-        format_text("--%s %s", flag->name, flag->placeholder ? flag->placeholder : "");
-    char letter[] = {'-', flag->letter, ',', '\0'};
-    printf("  %-3s %-27s %s\n", flag->letter ? letter : "", spelling, flag->help);
-  }
-  printf("\nExamples:\n%s", subcommand->examples);
 }
 
 /* No abbreviations: a script that used one would break when a flag is added. */

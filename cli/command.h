@@ -38,10 +38,14 @@ struct subcommand {
 };
 
 extern const struct subcommand run_command, report_command, merge_command, events_command,
-    env_command, doctor_command, pause_command, resume_command;
+    env_command, doctor_command, pause_command, resume_command, top_command, system_command;
 
 /* Parses `arguments`, which end with NULL, and runs the subcommand. Returns the exit status. */
 int invoke(const struct subcommand *subcommand, char **arguments);
+
+/* Every flag of a subcommand, one by one: its own, then the recording options. NULL at the end. */
+const struct flag *flag_at(const struct subcommand *subcommand, size_t at);
+bool is_first_recording_flag(const struct flag *flag);
 
 /* The last value given for a flag; "" for one without a value; NULL if it was not given. */
 const char *flag_value(const struct invocation *invocation, const char *name);

@@ -140,7 +140,7 @@ static int doctor(struct invocation *invocation) {
 }
 
 static const struct flag flags[] = {
-    {"format", 0, "FORMAT", "text (the default) or json"},
+    {"format", 0, "text|json", "by default, text"},
     {"output", 'o', "DIR", "the directory for results to check"},
     {"time-limit", 0, "SECONDS", "how long each probe may take (default: 20)"},
     {0},

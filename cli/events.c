@@ -4,16 +4,18 @@
 static void write_all_events(FILE *out, struct profile *profile, const void *context) {
   (void)context;
   write_events(out, profile);
+  warn_of_reduced(profile);
   warn_of_damage(profile);
 }
 
 static int events(struct invocation *invocation) {
-  return read_and_write(invocation, false, write_all_events, NULL);
+  return read_and_write(invocation, write_all_events, NULL);
 }
 
 static const struct flag flags[] = {
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     RUN_FLAG,
+    HOST_OFFSET_FLAG,
     {0},
 };
 

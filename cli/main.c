@@ -1,32 +1,32 @@
 #include "base/spelling.h"
-#include "cli/command.h"
+#include "cli/help.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-static const struct subcommand *const subcommands[] = {
-    &run_command, &report_command, &events_command, &merge_command,
-    &env_command, &pause_command,  &resume_command, &doctor_command,
+const struct subcommand *const subcommands[] = {
+    &run_command,   &report_command, &events_command, &merge_command,  &env_command,
+    &pause_command, &resume_command, &top_command,    &system_command, &doctor_command,
+    NULL,
 };
-
-static void print_overview(FILE *out) {
-  fputs("Usage: gputap SUBCOMMAND [OPTION...]\n\n"
-        "Profiles GPU compute programs without changing them, or says why it could not.\n\n",
-        out);
-  for (size_t at = 0; at < COUNT_OF(subcommands); at++)
-    fprintf(out, "  %-8s %s\n", subcommands[at]->name, subcommands[at]->summary);
-  fputs("\nExample:\n  gputap run -- ./solver input.dat\n\n"
-        "`gputap SUBCOMMAND --help` tells more, and `gputap --version` gives the version.\n",
-        out);
-}
 
 static int dispatch(const char *name, char **arguments) {
   bool help = strcmp(name, "help") == 0;
+  bool manual = help && *arguments && strcmp(*arguments, "--man") == 0;
+  arguments += manual;
+  if (manual && !*arguments) {
+    print_manual(NULL);
+    return EXIT_SUCCESS;
+  }
   if (help && *arguments)
     name = *arguments;
   struct suggestion suggestion = {.typed = name};
-  for (size_t at = 0; at < COUNT_OF(subcommands); at++) {
+  for (size_t at = 0; subcommands[at]; at++) {
+    if (manual && strcmp(name, subcommands[at]->name) == 0) {
+      print_manual(subcommands[at]);
+      return EXIT_SUCCESS;
+    }
     if (strcmp(name, subcommands[at]->name) == 0)
       return invoke(subcommands[at], help ? (char *[]){"--help", NULL} : arguments);
     suggestion_consider(&suggestion, subcommands[at]->name);

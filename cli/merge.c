@@ -1,20 +1,82 @@
+#include "base/files.h"
 #include "cli/reading.h"
+#include "cli/share.h"
 #include "merge/merged_file.h"
+#include "recorder/errors.h"
+#include "recorder/output_name.h"
 
-static void write_merged(FILE *out, struct profile *profile, const void *context) {
-  (void)context;
-  merged_file_write(profile, out);
+#include <errno.h>
+
+static int write_merged(struct profile *profile, const struct merge_plan *plan, const char *path) {
+  struct output output;
+  if (!output_open(&output, path, true))
+    return EXIT_FAILURE;
+  merged_file_write(profile, plan, output.stream);
   warn_of_damage(profile);
+  return output_commit(&output) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int merge_all(const struct invocation *invocation, const struct merge_plan *plan,
+                     const char *path) {
+  struct profile profile;
+  int status = open_operands(invocation, &profile);
+  if (!status && !profile.sources.count) {
+    warn_of_damage(&profile);
+    say("there is nothing to merge");
+    status = EXIT_FAILURE;
+  }
+  if (!status)
+    status = write_merged(&profile, plan, path);
+  profile_close(&profile);
+  return status;
+}
+
+/* No rank sees all files, so none can tell which run is the latest: all are kept. A share without
+ * files is written too, lest it seem lost. */
+static int merge_share(struct invocation *invocation, struct merge_plan *plan,
+                       const char *pattern) {
+  const char *value = flag_value(invocation, "share");
+  struct share share;
+  if (!invocation->operands.count || flag_value(invocation, "run"))
+    return usage_error(
+        invocation,
+        "--share needs an input, and takes no --run: choose the run when reading the parts");
+  if (!share_from_flag(invocation, value, &share))
+    return STATUS_USAGE;
+  if (!output_name_is_valid(pattern) || (!strchr(value, '/') && !strstr(pattern, "%r")))
+    return usage_error(invocation, "give each rank a file of its own, such as -o parts/%%r.gtap");
+  plan->part = share.of_job;
+  OWNED char *path = must(output_name_expand(pattern));
+  OWNED char *directory = must(strndup(path, (size_t)(base_name(path) - path)));
+  if (!make_directories(directory)) {
+    say("cannot make %s: %s", directory, storage_error_text(errno));
+    return EXIT_FAILURE;
+  }
+  if (!share_select(&share, &invocation->operands))
+    return EXIT_FAILURE;
+  struct profile profile;
+  int status = EXIT_FAILURE;
+  if (profile_open(&profile, &invocation->operands, NULL))
+    status = write_merged(&profile, plan, path);
+  else
+    say("%s", profile.error);
+  profile_close(&profile);
+  return status;
 }
 
 static int merge(struct invocation *invocation) {
-  if (!flag_value(invocation, "output"))
+  const char *path = flag_value(invocation, "output");
+  struct merge_plan plan = {.totals_only = flag_value(invocation, "totals")};
+  if (!path)
     return usage_error(invocation, "name the merged file with -o FILE.gtap");
-  return read_and_write(invocation, true, write_merged, NULL);
+  return flag_value(invocation, "share") ? merge_share(invocation, &plan, path)
+                                         : merge_all(invocation, &plan, path);
 }
 
 static const struct flag flags[] = {
     {"output", 'o', "FILE", "the merged file"},
+    {"totals", 0, NULL, "keep totals only, and no events"},
+    {"share", 0, "job|node|K/N", "take this rank's share of the files"},
     RUN_FLAG,
     {0},
 };
@@ -26,7 +88,8 @@ const struct subcommand merge_command = {
     .description = "Packs results into one compressed file, which reads as the inputs do.\n"
                    "What is in several inputs counts once. The inputs are left as they are.",
     .examples = "  gputap merge results -o solver.gtap\n"
-                "  gputap merge node1.gtap node2.gtap -o job.gtap\n",
+                "  gputap merge node1.gtap node2.gtap -o job.gtap\n"
+                "  mpirun gputap merge results --totals --share job -o parts/%r.gtap\n",
     .flags = flags,
     .usage_status = STATUS_USAGE,
     .run = merge,

@@ -1,6 +1,8 @@
 #include "cli/reading.h"
 
+#include "base/spelling.h"
 #include "merge/explain.h"
+#include "merge/timeline.h"
 #include "report/summary.h"
 
 enum { MOST_RUNS_NAMED = 5 };
@@ -24,33 +26,69 @@ static void mention_other_runs(const struct profile *profile) {
       older ? "... " : "", others);
 }
 
-int read_and_write(const struct invocation *invocation, bool merging, profile_writer *write,
-                   const void *context) {
+static int correct_clock(const struct invocation *invocation, struct profile *profile,
+                         const char *value) {
+  const char *equals = strrchr(value, '=');
+  char problem[OPTION_PROBLEM_SIZE] = "write HOST=TIME, such as node2=-1.5ms";
+  uint64_t ns = 0;
+  if (!equals ||
+      !option_parse_time(equals + 1 + (equals[1] == '-' || equals[1] == '+'), &ns, problem))
+    return usage_error(invocation, "--host-offset: %s", problem);
+  OWNED char *host = must(strndup(value, (size_t)(equals - value)));
+  if (timeline_correct(profile, host, equals[1] == '-' ? -(int64_t)ns : (int64_t)ns))
+    return EXIT_SUCCESS;
+  struct suggestion suggestion = {.typed = host};
+  FOR_EACH (source, profile->sources)
+    suggestion_consider(&suggestion, (*source)->host);
+  return usage_error(invocation,
+                     "--host-offset: there is no host '%s' in the results; the nearest is '%s'",
+                     host, or_unknown(suggestion.nearest));
+}
+
+int open_operands(const struct invocation *invocation, struct profile *profile) {
+  const char *run = flag_value(invocation, "run");
+  *profile = (struct profile){0};
   if (!invocation->operands.count)
     return usage_error(invocation, "name a directory of results, a result file or a merged file");
-  const char *run = flag_value(invocation, "run");
+  if (!profile_open(profile, &invocation->operands, run)) {
+    say("%s", profile->error);
+    return EXIT_FAILURE;
+  }
+  if (!run && profile->other_runs.count)
+    mention_other_runs(profile);
+  int status = EXIT_SUCCESS;
+  FOR_EACH (given, invocation->flags)
+    if (!status && strcmp(given->flag->name, "host-offset") == 0)
+      status = correct_clock(invocation, profile, given->value);
+  return status;
+}
+
+int read_and_write(const struct invocation *invocation, profile_writer *write,
+                   const void *context) {
   struct profile profile;
   struct output output;
-  bool succeeded = false;
-  if (!profile_open(&profile, &invocation->operands, run)) {
-    say("%s", profile.error);
-  } else if (merging && !profile.sources.count) {
-    warn_of_damage(&profile);
-    say("there is nothing to merge");
-  } else if (output_open(&output, flag_value(invocation, "output"), merging)) {
-    if (!run && profile.other_runs.count)
-      mention_other_runs(&profile);
+  int status = open_operands(invocation, &profile);
+  if (!status && !output_open(&output, flag_value(invocation, "output"), false))
+    status = EXIT_FAILURE;
+  if (!status) {
     write(output.stream, &profile, context);
-    succeeded = output_commit(&output);
+    status = output_commit(&output) ? EXIT_SUCCESS : EXIT_FAILURE;
   }
   profile_close(&profile);
-  return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+  return status;
+}
+
+void warn_of_reduced(const struct profile *profile) {
+  size_t reduced = profile_reduced_processes(profile);
+  if (reduced)
+    say("%zu of the %zu processes were merged with --totals, and have no events", reduced,
+        profile->processes.entries.count);
 }
 
 void warn_of_damage(const struct profile *profile) {
   struct diagnoses diagnoses = {0};
   explain_damage(profile, &diagnoses);
-  if (!profile->sources.count && !diagnoses.count)
+  if (profile->inputs.count && !profile->sources.count && !diagnoses.count)
     explain_no_results(profile, &diagnoses);
   struct terminal terminal = terminal_for(stderr);
   write_diagnoses(&terminal, &diagnoses);

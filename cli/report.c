@@ -36,15 +36,16 @@ static int report(struct invocation *invocation) {
   if (!flag_choice(invocation, "format", formats, &request.format) ||
       !grouping_from_flag(invocation, &request.grouping))
     return STATUS_USAGE;
-  return read_and_write(invocation, false, write_report, &request);
+  return read_and_write(invocation, write_report, &request);
 }
 
 static const struct flag flags[] = {
-    {"format", 0, "FORMAT", "text (the default), json or csv"},
+    {"format", 0, "text|json|csv", "by default, text"},
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     BY_FLAG,
     {"top", 0, "N", "in text, show N rows of each table"},
     RUN_FLAG,
+    HOST_OFFSET_FLAG,
     {0},
 };
 

@@ -3,8 +3,10 @@
 #include "cli/launch/investigate.h"
 #include "cli/launch/journal.h"
 #include "cli/launch/loader_choice.h"
+#include "cli/launch/spooling.h"
 #include "cli/reading.h"
 #include "recorder/clock.h"
+#include "recorder/errors.h"
 #include "recorder/output_name.h"
 #include "report/summary.h"
 #include "support/units.h"
@@ -22,6 +24,7 @@ struct launch {
   char *loader;
   char *absolute_directory;
   struct destination destination;
+  struct spooling spooling;
   struct strings inputs;
   struct recording_environment environment;
   struct program program;
@@ -48,9 +51,13 @@ static bool open_results(struct launch *launch) {
     settings_set(settings, OPTION_OUTPUT, literal, "the output directory");
     error = journal_open(settings, launch->destination.run, launch->arguments);
   }
+  const char *at_fault = absolute ? absolute : launch->destination.directory;
+  if (!error && settings->values[OPTION_SPOOL].text) {
+    error = spooling_start(&launch->spooling, settings, absolute, launch->destination.run);
+    at_fault = launch->spooling.directory;
+  }
   if (error) {
-    DIAGNOSE(&launch->diagnoses, OUTPUT_UNWRITABLE,
-             absolute ? absolute : launch->destination.directory, strerror(error));
+    DIAGNOSE(&launch->diagnoses, OUTPUT_UNWRITABLE, at_fault, storage_error_text(error));
     print_refusal(&launch->diagnoses);
   }
   return !error;
@@ -59,8 +66,8 @@ static bool open_results(struct launch *launch) {
 static bool set_environment(struct launch *launch) {
   const struct settings *settings = &launch->invocation->settings;
   const char *output = settings->values[OPTION_OUTPUT].text;
-  launch->environment =
-      recording_environment(settings, output, flag_value(launch->invocation, "replace-injection"));
+  launch->environment = recording_environment(
+      settings, output, flag_value(launch->invocation, "replace-injection"), NULL);
   if (launch->environment.error) {
     say("%s", launch->environment.error);
     return false;
@@ -68,6 +75,11 @@ static bool set_environment(struct launch *launch) {
   recording_environment_mention_taken(&launch->environment);
   FOR_EACH (assignment, launch->environment.assignments)
     setenv(assignment->name, assignment->value, 1);
+  if (launch->spooling.directory) {
+    OWNED char *literal = must(output_name_literal(launch->spooling.directory));
+    setenv(option_specs[OPTION_OUTPUT].variable, literal, 1);
+    setenv(option_specs[OPTION_SPOOL].variable, literal, 1);
+  }
   /* Every setting is in a variable now. A child in another directory must not find others. */
   setenv(CONFIG_VARIABLE, "/dev/null", 1);
   setenv(RUN_ID_VARIABLE, launch->destination.run, 1);
@@ -107,6 +119,7 @@ static int run_program(struct launch *launch) {
     int ended = launch->supervision.command.wait_status;
     status = WIFSIGNALED(ended) ? STATUS_SIGNAL_BASE + WTERMSIG(ended) : WEXITSTATUS(ended);
     journal_add_endings(&launch->supervision, (struct span){start, clock_ticks() - start});
+    spooling_finish(&launch->spooling, launch->supervision.survivors);
     find_causes(launch, &watch);
   }
   watch_free(&watch);
@@ -171,7 +184,9 @@ static int launch_and_report(struct launch *launch) {
       !set_environment(launch))
     return STATUS_OWN_FAILURE;
   int status = program_resolve(launch->arguments[0], &launch->program, &launch->diagnoses);
-  return conclude(launch, status ? status : run_program(launch));
+  status = status ? status : run_program(launch);
+  spooling_finish(&launch->spooling, false);
+  return conclude(launch, status);
 }
 
 static int run(struct invocation *invocation) {
@@ -193,6 +208,7 @@ static int run(struct invocation *invocation) {
   free(launch.destination.directory);
   free(launch.program.path);
   free(launch.loader);
+  free(launch.spooling.directory);
   free(launch.absolute_directory);
   free(launch.arguments);
   /* A shell leaves a loop on Ctrl-C only if its child died of it. It still shows 130. */

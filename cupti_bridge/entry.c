@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <time.h>
 
 EXPORTED int InitializeInjection(void);
@@ -43,7 +44,7 @@ static void on_callback(void *user_data, uint32_t domain, uint32_t id, const voi
 
 /* CUPTI's own timer delivers only full buffers, so a quiet program needs this thread. */
 static void *flush_regularly(void *unused) {
-  pthread_setname_np(pthread_self(), "gputap-flush");
+  prctl(PR_SET_NAME, "gputap-flush");
   for (bool running = true; running;) {
     nanosleep(&(struct timespec){.tv_nsec = FLUSH_EVERY_NS}, NULL);
     pthread_mutex_lock(&timer_lock);

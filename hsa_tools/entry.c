@@ -39,7 +39,7 @@ static bool start_once(const void *caller) {
   if (!tried) {
     tried = true;
     collector.constant_count = hsa_constant_count;
-    collector.runtime = libraries_pin(caller);
+    collector.runtime = collector_pin_runtime(caller);
     recording = collector_start(&collector);
   }
   return recording;

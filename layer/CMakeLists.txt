@@ -13,4 +13,4 @@ add_collector(gputap_opencl
   memory.c
   queues.c
   relay.c)
-target_include_directories(gputap_opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})

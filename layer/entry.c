@@ -1,5 +1,6 @@
 /* What the OpenCL loader calls. */
 #include "layer/commands.h"
+#include "layer/loader_abi.h"
 #include "layer/wrappers.h"
 #include "recorder/guest.h"
 #include "recorder/libraries.h"
@@ -10,15 +11,6 @@
 
 /* A private question for clGetLayerInfo. Only a copy of this layer that is in use says yes. */
 #define QUERY_IS_RECORDING 0x67746170
-#ifndef CL_LAYER_NAME
-#define CL_LAYER_NAME 0x4241
-#endif
-
-/* Debian's headers predate these two, and the Khronos loader skips a layer without the first. */
-EXPORTED cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
-                                          cl_uint *entries_out, const cl_icd_dispatch **table_out,
-                                          const cl_ulong *properties);
-EXPORTED cl_int clDeinitLayer(void);
 
 cl_icd_dispatch driver;
 
@@ -26,27 +18,11 @@ static struct collector collector = {.api = API_OPENCL};
 static cl_icd_dispatch table;
 static bool recording;
 
-static cl_int answer(const void *bytes, size_t length, size_t size, void *value, size_t *size_out) {
-  if (value && size < length)
-    return CL_INVALID_VALUE;
-  if (value)
-    memcpy(value, bytes, length);
-  if (size_out)
-    *size_out = length;
-  return CL_SUCCESS;
-}
-
 EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
                                size_t *param_value_size_ret) {
-  static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-  static const char name[] = "gputap " GPUTAP_VERSION;
-  if (param_name == CL_LAYER_API_VERSION)
-    return answer(&version, sizeof version, param_value_size, param_value, param_value_size_ret);
-  if (param_name == CL_LAYER_NAME)
-    return answer(name, sizeof name, param_value_size, param_value, param_value_size_ret);
-  if (param_name == QUERY_IS_RECORDING && recording)
-    return answer(name, sizeof name, param_value_size, param_value, param_value_size_ret);
-  return CL_INVALID_VALUE;
+  bool affirmed = param_name == QUERY_IS_RECORDING && recording;
+  return layer_info(affirmed ? CL_LAYER_NAME : param_name, param_value_size, param_value,
+                    param_value_size_ret);
 }
 
 static bool is_recording_copy(void *library, const char *path, void *context) {
@@ -87,7 +63,7 @@ static void note_second_loader(const char *loader) {
 static cl_uint start(cl_uint entries, const cl_icd_dispatch *target, const void *caller) {
   static bool started;
   /* Exit handlers call into the loader, also if the program has closed it by then. */
-  const char *loader = libraries_pin(caller);
+  const char *loader = collector_pin_runtime(caller);
   if (EXCHANGE(started, true)) {
     note_second_loader(loader);
     return 0;

@@ -13,19 +13,26 @@ add_library(gputap_merge STATIC
   inputs.c
   merged_file.c
   metadata.c
+  packer.c
   placement.c
   profile.c
   reader.c
+  reduced_reader.c
+  reduced_writer.c
   scan.c
   situations.c
   timeline.c
   totals.c
   twins.c
   walk.c)
-# For its demangler. libstdc++'s gives up on names of over 1,024 characters.
-find_library(DEMANGLER_LIBRARY NAMES libc++abi.so.1 c++abi)
+# For its demangler. libstdc++'s gives up on names of over 1,024 characters. It is linked
+# statically, so that its other symbols do not displace those of the drivers that `doctor` loads.
+file(GLOB llvm_directories /usr/lib/llvm-*/lib)
+find_library(STATIC_DEMANGLER libc++abi.a PATHS ${llvm_directories})
+set(DEMANGLER_LIBRARY ${STATIC_DEMANGLER})
 if(NOT DEMANGLER_LIBRARY)
   message(STATUS "libc++abi was not found, so very long kernel names will stay mangled.")
   set(DEMANGLER_LIBRARY :libstdc++.so.6)
 endif()
-target_link_libraries(gputap_merge PUBLIC gputap_support PRIVATE PkgConfig::ZSTD m ${DEMANGLER_LIBRARY})
+target_link_libraries(gputap_merge PUBLIC gputap_support PRIVATE gputap_recorder PkgConfig::ZSTD m
+                      ${DEMANGLER_LIBRARY})

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+static const struct function undescribed = {.name = "(unknown function)"};
+
 const char *intern_field(struct index *strings, const struct record *record, size_t field) {
   struct slice text = record_text(record, field);
   return text.bytes ? intern_bytes(strings, text.bytes, text.length) : NULL;
@@ -58,9 +60,12 @@ void api_free_shared(struct map *shared) {
 }
 
 const struct function *api_function(const struct api *api, uint64_t number) {
-  static const struct function undescribed = {.name = "(unknown function)"};
   bool described = number < api->functions.count && api->functions.items[number].name;
   return described ? &api->functions.items[number] : &undescribed;
+}
+
+uint64_t api_function_number(const struct api *api, const struct function *function) {
+  return function == &undescribed ? GTAP_UNKNOWN : (uint64_t)(function - api->functions.items);
 }
 
 bool slice_equals(struct slice slice, const char *text) {

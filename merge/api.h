@@ -33,6 +33,9 @@ void api_free_shared(struct map *shared);
 /* Never NULL, and always named. */
 const struct function *api_function(const struct api *api, uint64_t number);
 
+/* GTAP_UNKNOWN for one that is not described. */
+uint64_t api_function_number(const struct api *api, const struct function *function);
+
 const char *api_constant_name(const struct api *api, struct slice set, uint64_t value);
 /* Adds a status by its name, or as a number. */
 void api_add_status(struct text *text, const struct api *api, int64_t status);

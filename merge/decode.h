@@ -42,17 +42,6 @@ static inline void decoder_start(struct decoder *decoder, const uint8_t *bytes, 
   codec_reset(&decoder->codec, time);
 }
 
-static inline uint64_t decode_varint(const uint8_t **at) {
-  uint64_t number = 0;
-  for (unsigned shift = 0; shift < 64; shift += 7) {
-    uint8_t byte = *(*at)++;
-    number |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80)
-      break;
-  }
-  return number;
-}
-
 static inline uint64_t decode_number(struct codec *codec, uint8_t code, const uint8_t **at,
                                      uint64_t previous) {
   if (code < CODE_RECENT)

@@ -67,6 +67,33 @@ char *describe_group(const struct row_key *key) {
   return text.bytes;
 }
 
+char *describe_alignment(const struct profile *profile) {
+  uint64_t worst[2] = {0};
+  const struct machine *unknown = NULL;
+  struct text corrected = {0};
+  if (profile->machines.entries.count < 2)
+    return NULL;
+  FOR_EACH (entry, profile->machines.entries) {
+    const struct machine *machine = *entry;
+    if (machine->wall_error_ns == GTAP_UNKNOWN)
+      unknown = machine;
+    worst[1] = MAX(worst[1], MIN(worst[0], machine->wall_error_ns));
+    worst[0] = MAX(worst[0], machine->wall_error_ns);
+    if (machine->correction_ns)
+      text_add(&corrected, " %s was moved by %s%s.", machine->host,
+               machine->correction_ns < 0 ? "-" : "+",
+               as_time((uint64_t)llabs(machine->correction_ns)).text);
+  }
+  OWNED char *corrections = text_take(&corrected);
+  if (unknown)
+    return format_text("Hosts are aligned by their wall clocks, with an unknown error: %s did not "
+                       "say that it is synchronised.%s",
+                       unknown->host, corrections);
+  return format_text(
+      "Hosts are aligned by their wall clocks, to within %s by their time services' account.%s",
+      as_time(worst[0] + worst[1]).text, corrections);
+}
+
 void add_failures(struct diagnosis *diagnosis, const struct totals *totals) {
   for (size_t at = 0; at < MIN(totals->failures.entries.count, REMEMBERED); at++) {
     const struct failure *failure = totals->failures.entries.items[at];

@@ -15,5 +15,8 @@ char *describe_count(uint64_t count, const char *one, const char *many);
 /* What sets a row apart under the grouping, or NULL. */
 char *describe_group(const struct row_key *key);
 
+/* A sentence on how well the hosts' clocks agree; NULL for one host. */
+char *describe_alignment(const struct profile *profile);
+
 /* The first failing calls of the run, as evidence. */
 void add_failures(struct diagnosis *diagnosis, const struct totals *totals);

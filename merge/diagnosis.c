@@ -52,12 +52,11 @@ char *diagnosis_join_evidence(const struct diagnosis *diagnosis) {
 }
 
 void diagnosis_add_evidence(struct diagnosis *diagnosis, const char *format, ...) {
-  char *line = NULL;
   va_list arguments;
   va_start(arguments, format);
-  int length = vasprintf(&line, format, arguments);
+  char *line = format_list(format, arguments);
   va_end(arguments);
-  APPEND(diagnosis->evidence, must(length < 0 ? NULL : line));
+  APPEND(diagnosis->evidence, line);
 }
 
 void diagnosis_add_lines(struct diagnosis *diagnosis, const char *lines, size_t most) {

@@ -27,10 +27,8 @@ void durations_count(struct durations *durations, uint64_t ns) {
   durations->total += ns;
 }
 
-void durations_add(struct durations *durations, uint64_t ns) {
-  durations_count(durations, ns);
-
-  uint32_t number = bucket_of(ns);
+void durations_fill_bucket(struct durations *durations, struct bucket bucket) {
+  uint32_t number = bucket.number;
   size_t low = 0;
   for (size_t high = durations->buckets.count; low < high;) {
     size_t middle = (low + high) / 2;
@@ -45,7 +43,23 @@ void durations_add(struct durations *durations, uint64_t ns) {
     memmove(place + 1, place, (durations->buckets.count - 1 - low) * sizeof *place);
     *place = (struct bucket){.number = number};
   }
-  durations->buckets.items[low].count++;
+  durations->buckets.items[low].count += bucket.count;
+}
+
+void durations_add(struct durations *durations, uint64_t ns) {
+  durations_count(durations, ns);
+  durations_fill_bucket(durations, (struct bucket){bucket_of(ns), 1});
+}
+
+void durations_absorb(struct durations *durations, const struct durations *other) {
+  if (!other->count)
+    return;
+  durations->min = durations->count ? MIN(durations->min, other->min) : other->min;
+  durations->max = MAX(durations->max, other->max);
+  durations->count += MIN(other->count, UINT64_MAX - durations->count);
+  durations->total += other->total;
+  FOR_EACH (bucket, other->buckets)
+    durations_fill_bucket(durations, *bucket);
 }
 
 uint64_t durations_percentile(const struct durations *durations, unsigned percent) {

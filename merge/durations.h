@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+enum { BUCKET_LIMIT = 58 << 7 };
+
 struct bucket {
   uint32_t number;
   uint64_t count;
@@ -22,6 +24,10 @@ struct durations {
 void durations_add(struct durations *durations, uint64_t ns);
 /* The same, where no percentile will be asked for. */
 void durations_count(struct durations *durations, uint64_t ns);
+/* Adds what another has counted. */
+void durations_absorb(struct durations *durations, const struct durations *other);
+/* For durations that have been counted already. */
+void durations_fill_bucket(struct durations *durations, struct bucket bucket);
 /* The least duration that `percent` of them do not exceed. */
 uint64_t durations_percentile(const struct durations *durations, unsigned percent);
 void durations_free(struct durations *durations);

@@ -18,4 +18,5 @@ void explain_losses(const struct explanation *explanation);
 void explain_ranks(const struct explanation *explanation);
 /* These need no totals, so that `merge` can warn too. */
 void explain_no_results(const struct profile *profile, struct diagnoses *diagnoses);
+void explain_parts(const struct profile *profile, struct diagnoses *diagnoses);
 void explain_damage(const struct profile *profile, struct diagnoses *diagnoses);

@@ -158,9 +158,9 @@ void explain_no_results(const struct profile *profile, struct diagnoses *diagnos
 
 static bool is_explained(const struct diagnoses *diagnoses) {
   static const enum situation causes[] = {
-      FILE_DAMAGED,    PROGRAM_CRASHED,    STILL_RUNNING,   NO_PLATFORM_RETURNED,
-      RECORDS_DROPPED, HSA_DOES_NOT_START, NO_CUPTI,        CUPTI_HELD,
-      GPU_UNSUPPORTED, CUPTI_HELD_BACK,    ENVIRONMENT_LOST};
+      FILE_DAMAGED,    PROGRAM_CRASHED,    STILL_RUNNING,    NO_PLATFORM_RETURNED,
+      RECORDS_DROPPED, HSA_DOES_NOT_START, NO_CUPTI,         CUPTI_HELD,
+      GPU_UNSUPPORTED, CUPTI_HELD_BACK,    ENVIRONMENT_LOST, STILL_SPOOLED};
   for (size_t at = 0; at < COUNT_OF(causes); at++)
     if (diagnoses_include(diagnoses, causes[at]))
       return true;
@@ -193,7 +193,7 @@ void explain_emptiness(const struct explanation *explanation) {
     return;
   /* What was lost, or has yet to happen, may be the kernels. */
   if (totals->launches[OUTCOME_UNFINISHED] || totals->launches[OUTCOME_BAD_TIMESTAMPS] ||
-      totals->dropped_records || is_explained(diagnoses))
+      totals->dropped_records || totals->overwritten_records || is_explained(diagnoses))
     return;
   if (totals->launches[OUTCOME_FAILED])
     DIAGNOSE(diagnoses, COMMANDS_FAILED, "");

@@ -28,7 +28,7 @@ static void add_unfinished_work(struct diagnosis *diagnosis, const struct proces
     diagnosis_add_evidence(diagnosis, "and %zu more threads were inside calls",
                            left->open_calls.count - REMEMBERED);
   struct text list = {0};
-  for (size_t at = 0; at < MIN(left->unfinished_count, REMEMBERED); at++) {
+  for (size_t at = 0; at < left->unfinished_kept; at++) {
     OWNED char *command = describe_command(&left->unfinished[at]);
     text_separate(&list, ", ");
     text_add(&list, "%s", command);
@@ -226,6 +226,22 @@ static void explain_held_back(struct endings *endings) {
   }
 }
 
+static void explain_unsaved(struct endings *endings) {
+  struct diagnosis *diagnosis = NULL;
+  FOR_EACH (entry, endings->explanation->profile->processes.entries) {
+    const struct process *process = *entry;
+    if (process->state != PROCESS_UNCLOSED ||
+        !(process->latest->header.flags & GTAP_HEADER_PLAIN_WRITES))
+      continue;
+    OWNED char *who = describe_process(process);
+    endings->explained[process->number] = true;
+    if (!diagnosis)
+      diagnosis = DIAGNOSE(endings->explanation->diagnoses, LAST_MOMENTS_UNSAVED, who);
+    else if (diagnosis->evidence.count < MOST_PROCESSES_SHOWN)
+      diagnosis_add_evidence(diagnosis, "the same goes for %s", who);
+  }
+}
+
 static void explain_unfinished(const struct endings *endings) {
   struct diagnoses *diagnoses = endings->explanation->diagnoses;
   size_t affected = 0;
@@ -267,6 +283,7 @@ void explain_endings(const struct explanation *explanation) {
   FOR_EACH (source, profile->sources)
     explain_launch(&endings, *source);
   explain_held_back(&endings);
+  explain_unsaved(&endings);
   explain_unfinished(&endings);
   explain_running(explanation);
   free(endings.explained);

@@ -1,6 +1,7 @@
 /* Diagnoses for records that were never written, or cannot be read or trusted. */
 #include "merge/describe.h"
 #include "merge/explain.h"
+#include "recorder/errors.h"
 #include "support/units.h"
 
 #include <errno.h>
@@ -17,9 +18,18 @@ static const char *storage_limit(int error) {
     return "the disk quota was used up";
   case EFBIG:
     return "the file-size limit (ulimit -f) was reached";
+  case ERROR_MAX_SIZE:
+  case ERROR_MAX_TOTAL_SIZE:
+    return storage_error_text(error);
   default:
     return NULL;
   }
+}
+
+static enum situation situation_of(int error) {
+  if (error == ERROR_MAX_SIZE || error == ERROR_MAX_TOTAL_SIZE)
+    return SIZE_CAP_REACHED;
+  return storage_limit(error) ? STORAGE_FULL : RECORDS_DROPPED;
 }
 
 static char *describe_storage_error(int error) {
@@ -53,9 +63,7 @@ static void explain_dropped(const struct explanation *explanation, bool for_lack
     return;
   OWNED char *count = describe_count(dropped, "record was", "records were");
   OWNED char *reason = describe_storage_error(error);
-  DIAGNOSE(explanation->diagnoses, for_lack_of_space ? STORAGE_FULL : RECORDS_DROPPED, count,
-           reason)
-      ->evidence = losses.evidence;
+  DIAGNOSE(explanation->diagnoses, situation_of(error), count, reason)->evidence = losses.evidence;
 }
 
 static void explain_bad_timestamps(const struct explanation *explanation) {
@@ -78,16 +86,32 @@ void explain_losses(const struct explanation *explanation) {
 }
 
 static void explain_unwritten(const struct profile *profile, struct diagnoses *diagnoses) {
-  if (!profile->unwritten.count)
+  const struct unwritten *first = NULL;
+  uint64_t lost = 0;
+  FOR_EACH (marker, profile->unwritten)
+    if (marker->error != ERROR_STILL_SPOOLED && !lost++)
+      first = marker;
+  if (!first)
     return;
-  const struct unwritten *first = &profile->unwritten.items[0];
-  OWNED char *count = describe_count(profile->unwritten.count, "process", "processes");
+  OWNED char *count = first->pid ? describe_count(lost, "process", "processes")
+                                 : format_text("one or more processes");
   OWNED char *what = format_text("All records of %s, an unknown number, were", count);
   OWNED char *reason = describe_storage_error(first->error);
-  diagnosis_add_evidence(
-      DIAGNOSE(diagnoses, storage_limit(first->error) ? STORAGE_FULL : RECORDS_DROPPED, what,
-               reason),
-      "process %" PRIu64 " could not write the header of its result file", first->pid);
+  struct diagnosis *diagnosis = DIAGNOSE(diagnoses, situation_of(first->error), what, reason);
+  if (first->pid)
+    diagnosis_add_evidence(
+        diagnosis, "process %" PRIu64 " could not write the header of its result file", first->pid);
+}
+
+static void explain_spooled(const struct profile *profile, struct diagnoses *diagnoses) {
+  struct strings places = {0};
+  uint64_t spooled = 0;
+  FOR_EACH (marker, profile->unwritten)
+    if (marker->error == ERROR_STILL_SPOOLED && spooled++ < MOST_FILES_SHOWN)
+      strings_add(&places, or_unknown(marker->place));
+  OWNED char *count = describe_count(spooled, "program", "programs");
+  if (spooled)
+    DIAGNOSE(diagnoses, STILL_SPOOLED, count)->evidence = places;
 }
 
 static bool has_flaw(const struct profile *profile, const char *path) {
@@ -99,6 +123,8 @@ static bool has_flaw(const struct profile *profile, const char *path) {
 
 void explain_damage(const struct profile *profile, struct diagnoses *diagnoses) {
   explain_unwritten(profile, diagnoses);
+  explain_spooled(profile, diagnoses);
+  explain_parts(profile, diagnoses);
   size_t damaged = 0;
   FOR_EACH (flaw, profile->flaws)
     if (damaged++ < MOST_FILES_SHOWN)

@@ -1,4 +1,5 @@
 /* The diagnosis for a parallel job of which only part is in the profile. */
+#include "merge/describe.h"
 #include "merge/explain.h"
 #include "support/units.h"
 
@@ -12,7 +13,7 @@ struct job_part {
     const char *run;
     uint64_t ranks;
   } key;
-  ARRAY(uint64_t) seen;
+  struct numbers seen;
   struct index hosts;
   uint64_t ranks_on_those_hosts;
 };
@@ -31,28 +32,49 @@ static int compare_ranks(const void *left, const void *right) {
   return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-static void explain_job(struct job_part *part, struct diagnoses *diagnoses) {
+/* Lists the numbers below `count` that are not among `seen`, which it sorts and extends. */
+static char *describe_gaps(struct numbers *seen, uint64_t count, uint64_t *missing) {
   struct text gaps = {0};
   size_t gap_count = 0;
-  uint64_t missing = 0;
   uint64_t next = 0;
-  APPEND(part->seen, part->key.ranks);
-  SORT(part->seen, compare_ranks);
-  FOR_EACH (rank, part->seen) {
+  APPEND(*seen, count);
+  SORT(*seen, compare_ranks);
+  FOR_EACH (rank, *seen) {
     if (*rank > next && gap_count++ < MOST_GAPS_SHOWN) {
       text_separate(&gaps, ", ");
       text_add(&gaps, "%" PRIu64, next);
       if (*rank > next + 1)
         text_add(&gaps, "-%" PRIu64, *rank - 1);
     }
-    missing += *rank > next ? *rank - next : 0;
+    *missing += *rank > next ? *rank - next : 0;
     next = *rank + 1;
   }
+  text_add(&gaps, "%s", gap_count > MOST_GAPS_SHOWN ? " and more" : "");
+  return text_take(&gaps);
+}
+
+static void explain_job(struct job_part *part, struct diagnoses *diagnoses) {
+  uint64_t missing = 0;
+  OWNED char *gaps = describe_gaps(&part->seen, part->key.ranks, &missing);
   if (missing && part->ranks_on_those_hosts < part->key.ranks)
     diagnosis_add_evidence(
         DIAGNOSE(diagnoses, RANKS_MISSING, as_count(missing).text, as_count(part->key.ranks).text),
-        "missing: %s%s", gaps.bytes, gap_count > MOST_GAPS_SHOWN ? " and more" : "");
-  free(gaps.bytes);
+        "missing: %s", gaps);
+}
+
+void explain_parts(const struct profile *profile, struct diagnoses *diagnoses) {
+  struct numbers seen = {0};
+  uint64_t count = profile->parts.count ? profile->parts.items[0].count : 0;
+  uint64_t missing = 0;
+  FOR_EACH (part, profile->parts)
+    if (part->count == count)
+      APPEND(seen, part->number);
+  OWNED char *gaps = describe_gaps(&seen, count, &missing);
+  OWNED char *how_many = describe_count(missing, "is", "are");
+  if (missing)
+    diagnosis_add_evidence(DIAGNOSE(diagnoses, PARTS_MISSING, how_many, as_plain(count).text),
+                           "missing: %s", gaps);
+  free(seen.items);
 }
 
 void explain_ranks(const struct explanation *explanation) {

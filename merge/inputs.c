@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <sys/stat.h>
 
 struct run_age {
@@ -37,14 +38,19 @@ static bool is_chosen(const char *run, const char *chosen) {
   return !chosen || strcmp(chosen, "all") == 0 || strcmp(run, chosen) == 0;
 }
 
-static void take_marker(struct profile *profile, const char *name, const char *chosen) {
+static void take_marker(struct profile *profile, const char *path, const char *chosen) {
+  const char *name = base_name(path);
   const char *first = strchr(name, '@');
   const char *second = first ? strchr(first + 1, '@') : NULL;
   if (!second)
     return;
   struct unwritten marker = {
       first > name ? intern_bytes(&profile->strings, name, (size_t)(first - name)) : MANUAL_RUN,
-      strtoull(first + 1, NULL, 10), (int)strtol(second + 1, NULL, 10)};
+      strtoull(first + 1, NULL, 10), (int)strtol(second + 1, NULL, 10), NULL};
+  struct stat status;
+  OWNED char *place =
+      stat(path, &status) == 0 && S_ISREG(status.st_mode) ? read_file(path, PATH_MAX, NULL) : NULL;
+  marker.place = place && *place ? intern(&profile->strings, place) : NULL;
   if (is_chosen(marker.run, chosen))
     APPEND(profile->unwritten, marker);
 }
@@ -74,9 +80,12 @@ static bool scan_directory(struct profile *profile, const char *path, struct sou
   }
   if (!*chosen)
     *chosen = latest_run(found);
-  FOR_EACH (name, names)
-    if (ends_with(*name, GTAP_UNWRITTEN_SUFFIX))
-      take_marker(profile, *name, *chosen);
+  FOR_EACH (name, names) {
+    OWNED char *file =
+        ends_with(*name, GTAP_UNWRITTEN_SUFFIX) ? format_text("%s/%s", path, *name) : NULL;
+    if (file)
+      take_marker(profile, file, *chosen);
+  }
   strings_free(&names);
   return readable;
 }
@@ -105,6 +114,10 @@ static bool gather_one(struct profile *profile, const char *path, const char *ch
   if (stat(path, &status) != 0) {
     profile->error = format_text("cannot read %s: %s", path, strerror(errno));
     return false;
+  }
+  if (ends_with(path, GTAP_UNWRITTEN_SUFFIX)) {
+    take_marker(profile, path, chosen);
+    return true;
   }
   struct source_list found = {0};
   size_t first_flaw = profile->flaws.count;

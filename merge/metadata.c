@@ -195,7 +195,7 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
   struct loading loading = {.profile = profile, .source = source, .api = NEW(struct api)};
   source->rank = source->ranks = source->local_ranks = GTAP_UNKNOWN;
   FOR_EACH (chunk, source->chunks) {
-    if (chunk->header.kind != GTAP_CHUNK_METADATA)
+    if (chunk->header.kind != GTAP_CHUNK_METADATA && chunk->header.kind != GTAP_CHUNK_REDUCED)
       continue;
     reader_load(reader, chunk);
     while (reader_next(reader, &loading.record))

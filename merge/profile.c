@@ -28,8 +28,20 @@ static bool is_better_copy(struct reader *reader, struct chunk *copy, struct chu
              : copy->header.call_start > kept->header.call_start;
 }
 
+/* Where a source is there both whole and reduced, its chosen header says which form counts. */
+static void drop_other_form(struct source *source) {
+  bool reduced = source->header.flags & GTAP_HEADER_REDUCED;
+  size_t kept = 0;
+  FOR_EACH (chunk, source->chunks)
+    if ((chunk->header.kind == GTAP_CHUNK_REDUCED) == reduced &&
+        (!reduced || chunk->path == source->path))
+      source->chunks.items[kept++] = *chunk;
+  source->chunks.count = kept;
+}
+
 /* A chunk that is in several inputs counts once, in its fullest intact copy. */
 static void drop_repeated_chunks(struct source *source, struct reader *reader) {
+  drop_other_form(source);
   SORT(source->chunks, compare_chunks);
   size_t kept = 0;
   FOR_EACH (chunk, source->chunks) {
@@ -90,7 +102,7 @@ static void find_states(struct profile *profile) {
 }
 
 bool profile_open(struct profile *profile, const struct strings *inputs, const char *run) {
-  *profile = (struct profile){0};
+  *profile = (struct profile){.window = {INT64_MIN, INT64_MAX, false}};
   FOR_EACH (path, *inputs)
     strings_add(&profile->inputs, *path);
   if (!inputs_gather(profile, run))
@@ -135,6 +147,7 @@ void profile_close(struct profile *profile) {
   free(profile->sources.items);
   free(profile->flaws.items);
   free(profile->unwritten.items);
+  free(profile->parts.items);
   strings_free(&profile->inputs);
   strings_free(&profile->runs);
   strings_free(&profile->other_runs);
@@ -155,10 +168,25 @@ bool source_has_note(const struct source *source, const char *topic, const char 
   return false;
 }
 
+const struct device *source_queue_device(const struct source *source, uint64_t queue) {
+  const struct queue *known = map_get(&source->queues, queue);
+  return known ? known->device : NULL;
+}
+
+size_t profile_reduced_processes(const struct profile *profile) {
+  size_t count = 0;
+  FOR_EACH (process, profile->processes.entries)
+    count += (((const struct process *)*process)->latest->header.flags & GTAP_HEADER_REDUCED) != 0;
+  return count;
+}
+
 uint64_t source_lost_chunks(const struct source *source) {
   uint64_t damaged = 0;
   FOR_EACH (chunk, source->chunks)
     damaged += chunk->damaged;
-  uint64_t accounted = source->chunks.count + source->header.overwritten_chunks;
-  return damaged + (source->header.chunks > accounted ? source->header.chunks - accounted : 0);
+  const struct gtap_header *header = &source->header;
+  bool reduced = header->flags & GTAP_HEADER_REDUCED;
+  uint64_t promised = reduced ? header->reduced_chunks : header->chunks;
+  uint64_t accounted = source->chunks.count + (reduced ? 0 : header->overwritten_chunks);
+  return header->chunks_lost_before_reducing + damaged + promised - MIN(accounted, promised);
 }

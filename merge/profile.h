@@ -14,6 +14,7 @@ struct chunk {
   uint64_t offset;    /* of its header */
   uint32_t available; /* bytes after the header that the file really has */
   bool damaged;
+  bool overwritten; /* by a live flight recorder, since it was listed */
   struct source *source;
 };
 
@@ -70,6 +71,9 @@ struct machine {
   } key;
   size_t number;
   uint64_t wall_offset; /* CLOCK_REALTIME less CLOCK_MONOTONIC_RAW */
+  const char *host;
+  uint64_t wall_error_ns;
+  int64_t correction_ns; /* that the user gave for its wall clock */
 };
 
 enum process_state { PROCESS_CLOSED, PROCESS_RUNNING, PROCESS_UNCLOSED };
@@ -148,11 +152,25 @@ struct flaw {
   const char *problem;
 };
 
-/* A process whose result file had no room for even a header. */
+/* A process whose result file had no room for even a header, or is still in its spool. */
 struct unwritten {
   const char *run;
   uint64_t pid;
   int error;
+  const char *place; /* HOST:PATH of the spool */
+};
+
+/* One of the files that a parallel merge writes. A count of 0 is none. */
+struct part {
+  uint32_t number;
+  uint32_t count;
+};
+
+/* The stretch of the timeline whose events are wanted. */
+struct window {
+  int64_t from;
+  int64_t to;
+  bool by_completion; /* a command counts when it was seen to be over, not while it ran */
 };
 
 struct profile {
@@ -166,6 +184,8 @@ struct profile {
   struct map apis;
   ARRAY(struct flaw) flaws;
   ARRAY(struct unwritten) unwritten;
+  ARRAY(struct part) parts;
+  struct window window;
   struct strings inputs;
   struct strings runs;
   struct strings other_runs; /* present in a directory, and left out */
@@ -181,5 +201,9 @@ void profile_close(struct profile *profile);
 const char *source_setting(const struct source *source, const char *name);
 /* With `text` NULL, any note on that topic. */
 bool source_has_note(const struct source *source, const char *topic, const char *text);
+/* NULL if it is not known. */
+const struct device *source_queue_device(const struct source *source, uint64_t queue);
+/* Processes that have totals and no events. */
+size_t profile_reduced_processes(const struct profile *profile);
 /* Chunks that the header promises and no input holds intact. */
 uint64_t source_lost_chunks(const struct source *source);

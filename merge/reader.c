@@ -46,10 +46,22 @@ static size_t load_compressed(struct reader *reader, size_t length) {
   return ZSTD_isError(got) ? 0 : got;
 }
 
+static bool was_overwritten(const struct reader *reader) {
+  const struct chunk *chunk = reader->chunk;
+  struct gtap_chunk now;
+  return chunk->source->header.flags & GTAP_HEADER_OVERWRITES &&
+         pread(reader->descriptor, &now, sizeof now, (off_t)chunk->offset) == sizeof now &&
+         memcmp(&now, &chunk->header, offsetof(struct gtap_chunk, committed)) != 0;
+}
+
 static size_t load_plain(struct reader *reader, size_t length) {
   uint64_t seal = reader->chunk->header.seal;
   size_t sealed = seal >> 32;
   size_t got = read_body(reader, reader->payload.items, length);
+  if (was_overwritten(reader)) {
+    reader->chunk->overwritten = true;
+    return 0;
+  }
   if (got >= sealed && crc32c(0, reader->payload.items, sealed) != (uint32_t)seal) {
     reader->chunk->damaged = true;
     return 0;
@@ -68,7 +80,7 @@ void reader_load(struct reader *reader, struct chunk *chunk) {
     length = load_plain(reader, length);
   else
     length = header->codec == GTAP_CODEC_ZSTD ? load_compressed(reader, length) : 0;
-  chunk->damaged |= length != promised;
+  chunk->damaged |= length != promised && !chunk->overwritten;
   reader->payload.count = length;
   memset(reader->payload.items + length, 0, DECODE_PADDING);
   decoder_start(&reader->decoder, reader->payload.items, length, header->clock_ticks);

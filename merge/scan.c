@@ -50,10 +50,12 @@ static void add_flaw(struct scan *scan, const char *problem) {
 
 /* Two copies of one file differ if one was taken while the process ran. Counters only grow. */
 static bool is_later_copy(const struct gtap_header *copy, const struct gtap_header *known) {
-  const uint64_t copied[] = {copy->chunks, copy->closed_ticks, copy->dropped_records,
-                             copy->filtered_commands, copy->tick_length};
-  const uint64_t kept[] = {known->chunks, known->closed_ticks, known->dropped_records,
-                           known->filtered_commands, known->tick_length};
+  const uint64_t copied[] = {copy->chunks,          copy->closed_ticks,
+                             copy->dropped_records, copy->filtered_commands,
+                             copy->tick_length,     copy->reduced_chunks};
+  const uint64_t kept[] = {known->chunks,          known->closed_ticks,
+                           known->dropped_records, known->filtered_commands,
+                           known->tick_length,     known->reduced_chunks};
   for (size_t at = 0; at < COUNT_OF(copied); at++)
     if (copied[at] != kept[at])
       return copied[at] > kept[at];
@@ -127,6 +129,19 @@ static void scan_body(struct scan *scan, uint64_t offset) {
     add_flaw(scan, "has parts that cannot be read");
 }
 
+/* A live flight recorder goes on while its chunks are listed. */
+static void catch_up_with_overwriting(const struct scan *scan) {
+  struct gtap_header *header = &scan->source->header;
+  struct gtap_header now;
+  if (!(header->flags & GTAP_HEADER_OVERWRITES) || scan->source->path != scan->path ||
+      read_at(scan->descriptor, &now, sizeof now, 0) < sizeof now)
+    return;
+  header->overwritten_chunks = now.overwritten_chunks;
+  header->overwritten_records = now.overwritten_records;
+  header->overwritten_commands = now.overwritten_commands;
+  header->overwritten_until = now.overwritten_until;
+}
+
 static bool scan_open_file(struct scan *scan) {
   struct gtap_merged_header start;
   size_t length = read_at(scan->descriptor, &start, sizeof start, 0);
@@ -151,6 +166,8 @@ static bool scan_open_file(struct scan *scan) {
     struct gtap_header own;
     read_at(scan->descriptor, &own, sizeof own, 0);
     promised = own.size;
+  } else if (start.part < start.parts) {
+    APPEND(scan->profile->parts, (struct part){start.part, start.parts});
   }
   /* Measured after the header is read, since a running process grows the file first. */
   struct stat status;
@@ -162,6 +179,8 @@ static bool scan_open_file(struct scan *scan) {
   }
   if (scan->merged || scan->source)
     scan_body(scan, scan->merged ? sizeof start : sizeof(struct gtap_header));
+  if (!scan->merged && scan->source)
+    catch_up_with_overwriting(scan);
   return true;
 }
 

@@ -98,6 +98,9 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "hosts, or their files are in another directory; else they used no GPU, or have yet to start.",
     "Put gputap inside the job, with a directory that all hosts share: "
     "`mpirun gputap run -o DIR -- PROGRAM`. Or name every host's directory when reporting."},
+  [PARTS_MISSING] = {"ranks-missing",
+    "Of the {1} parts of a parallel merge, {0} not in the input.",
+    "Name them all. If a rank of the merge failed, run its share again with --share K/{1}."},
 
   [PROGRAM_FAILED] = {"program-failed",
     "{0} exited with status {1}{2}.",
@@ -127,6 +130,17 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "{0} lost: {1}. The program itself was not affected.",
     "Free some space or raise the limit, write elsewhere with -o, or record less with "
     "--device-only or --duration."},
+  [SIZE_CAP_REACHED] = {"storage-full",
+    "{0} lost: {1}. The program itself was not affected.",
+    "Raise the limit, remove old results, or keep the latest events with --max-size and --keep latest."},
+  [STILL_SPOOLED] = {"still-spooled",
+    "The results of {0} are not here, but in a spool. They are moved out when the program ends, "
+    "unless it or the launcher is killed first, or this directory cannot take them.",
+    "Once it has ended, copy them here from the places named, and delete their .unwritten markers."},
+  [LAST_MOMENTS_UNSAVED] = {"cut-short",
+    "{0} has not exited normally, and its file gets plain writes, as on a network file system. "
+    "What it recorded after the last save is missing.",
+    "With --spool and a directory on the node's own disk, a kill loses nothing."},
   [FILE_DAMAGED] = {"file-damaged",
     "{0} {1}. What could be read is included.",
     "If it is a copy, copy it again once the program has ended."},

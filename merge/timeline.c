@@ -14,6 +14,9 @@ static const struct machine *machine_of(struct profile *profile, const struct so
   if (profile->machines.entries.count > known) {
     machine->number = known;
     machine->wall_offset = source->header.base_wall_ns - source->header.base_ns;
+    machine->host = source->host;
+    machine->wall_error_ns =
+        source->header.wall_error_ns ? source->header.wall_error_ns : GTAP_UNKNOWN;
   }
   return machine;
 }
@@ -23,18 +26,46 @@ static int64_t difference(uint64_t later, uint64_t earlier) {
   return MAX(-TIMELINE_LIMIT, MIN(ns, TIMELINE_LIMIT));
 }
 
+static uint64_t corrected(const struct source *source, uint64_t wall_ns) {
+  return wall_ns + (uint64_t)source->machine->correction_ns;
+}
+
+/* The monotonic clock is exact within a machine, unless it slept or has time namespaces. */
+static void place(const struct profile *profile, struct source *source) {
+  int64_t by_wall =
+      difference(corrected(source, source->header.base_wall_ns), profile->origin_wall_ns);
+  int64_t by_monotonic =
+      difference(corrected(source, source->header.base_ns + source->machine->wall_offset),
+                 profile->origin_wall_ns);
+  source->base_ns = llabs(by_wall - by_monotonic) > WALL_JUMP_NS ? by_wall : by_monotonic;
+}
+
 void timeline_align(struct profile *profile) {
   if (profile->sources.count)
     profile->origin_wall_ns = profile->sources.items[0]->header.base_wall_ns;
-  FOR_EACH (entry, profile->sources) {
-    struct source *source = *entry;
-    source->machine = machine_of(profile, source);
-    /* The monotonic clock is exact within a machine, unless it slept or has time namespaces. */
-    int64_t by_wall = difference(source->header.base_wall_ns, profile->origin_wall_ns);
-    int64_t by_monotonic =
-        difference(source->header.base_ns + source->machine->wall_offset, profile->origin_wall_ns);
-    source->base_ns = llabs(by_wall - by_monotonic) > WALL_JUMP_NS ? by_wall : by_monotonic;
+  FOR_EACH (source, profile->sources) {
+    (*source)->machine = machine_of(profile, *source);
+    place(profile, *source);
   }
+}
+
+bool timeline_correct(struct profile *profile, const char *host, int64_t ns) {
+  bool found = false;
+  FOR_EACH (source, profile->sources) {
+    if (strcmp((*source)->host, host) != 0)
+      continue;
+    ((struct machine *)profile->machines.entries.items[(*source)->machine->number])->correction_ns =
+        ns;
+    found = true;
+  }
+  /* The timeline still begins with the oldest source. */
+  profile->origin_wall_ns = UINT64_MAX;
+  FOR_EACH (source, profile->sources)
+    profile->origin_wall_ns =
+        MIN(profile->origin_wall_ns, corrected(*source, (*source)->header.base_wall_ns));
+  FOR_EACH (source, profile->sources)
+    place(profile, *source);
+  return found;
 }
 
 static double tick_ns(const struct source *source) {

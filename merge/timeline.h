@@ -9,6 +9,9 @@
 /* Gives each source its machine and its place on the timeline. */
 void timeline_align(struct profile *profile);
 
+/* Adds `ns` to all times of the machine that has a host of this name. False if there is none. */
+bool timeline_correct(struct profile *profile, const char *host, int64_t ns);
+
 struct tick_scale {
   uint64_t base_ticks;
   int64_t base_ns;

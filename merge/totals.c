@@ -1,6 +1,7 @@
 #include "merge/totals.h"
 
 #include "merge/attribution.h"
+#include "merge/reduced.h"
 #include "merge/timeline.h"
 
 struct tally {
@@ -13,16 +14,24 @@ struct tally {
   ARRAY(struct row *) cached_rows;
 };
 
-static struct row_key key_for(const struct tally *tally, const struct source *source,
+static struct row_key key_for(const struct totals *totals, const struct source *source,
                               const char *name) {
-  enum grouping grouping = tally->totals->grouping;
+  enum grouping grouping = totals->grouping;
   return (struct row_key){.name = name,
                           .process = grouping == BY_PROCESS ? source->process : NULL,
-                          .host = grouping == BY_HOST ? source->host : NULL};
+                          .host = grouping == BY_HOST ? source->host : NULL,
+                          .source = grouping == BY_SOURCE ? source : NULL};
 }
 
 static struct row *row_for(struct index *rows, const struct row_key *key) {
   return index_entry(rows, key, sizeof *key, sizeof(struct row));
+}
+
+struct row *totals_row(struct totals *totals, struct index *rows, const struct source *source,
+                       const char *name) {
+  struct row_key key = key_for(totals, source, name);
+  key.backend = rows == &totals->calls ? source->collector : NULL;
+  return row_for(rows, &key);
 }
 
 static struct process_totals *process_of(const struct tally *tally, const struct source *source) {
@@ -39,23 +48,20 @@ static struct row *call_row(struct tally *tally, const struct call_event *event)
   while (tally->cached_rows.count <= slot)
     APPEND(tally->cached_rows, NULL);
   struct row **cached = &tally->cached_rows.items[slot];
-  if (!*cached) {
-    struct row_key key = key_for(tally, source, event->function->name);
-    key.backend = source->collector;
-    *cached = row_for(&tally->totals->calls, &key);
-  }
+  if (!*cached)
+    *cached = totals_row(tally->totals, &tally->totals->calls, source, event->function->name);
   return *cached;
 }
 
-static void count_failure(struct tally *tally, const struct call_event *event) {
-  struct failure_key key = {event->origin.source->api, event->function, event->status};
-  struct failure *failure =
-      index_entry(&tally->totals->failures, &key, sizeof key, sizeof *failure);
-  if (!failure->count++ || event->origin.start < failure->first.start)
-    failure->first = event->origin;
+void totals_add_failures(struct totals *totals, const struct call_event *first, uint64_t count) {
+  struct failure_key key = {first->origin.source->api, first->function, first->status};
+  struct failure *failure = index_entry(&totals->failures, &key, sizeof key, sizeof *failure);
+  if (!failure->first.source || first->origin.start < failure->first.start)
+    failure->first = first->origin;
+  failure->count += count;
 }
 
-static void remember_if_late(struct process_totals *process, const struct call_event *event) {
+void totals_remember_if_late(struct process_totals *process, const struct call_event *event) {
   struct call_event *calls = process->last_calls;
   if (process->last_call_count == REMEMBERED) {
     if (event->origin.start < calls[0].origin.start)
@@ -74,10 +80,10 @@ static void count_call(void *context, const struct call_event *event) {
   durations_count(&row->durations, event->origin.duration);
   if (event->status) {
     row->errors++;
-    count_failure(tally, event);
+    totals_add_failures(tally->totals, event, 1);
   }
   if (event->origin.source->process->state != PROCESS_CLOSED)
-    remember_if_late(process_of(tally, event->origin.source), event);
+    totals_remember_if_late(process_of(tally, event->origin.source), event);
 }
 
 static void count_open_call(void *context, const struct call_event *event) {
@@ -111,36 +117,37 @@ static void count_resources(struct row *row, const struct resources *resources) 
   raise_to(&row->resources.scratch_bytes, resources->scratch_bytes);
 }
 
-static void count_in_row(struct tally *tally, const struct command_event *command) {
-  struct totals *totals = tally->totals;
+struct row *totals_take_command(struct totals *totals, const struct command_event *command) {
   struct row_key key =
-      key_for(tally, command->source,
+      key_for(totals, command->source,
               command->kernel ? command->kernel : command_kind_names[command->kind]);
   struct index *rows =
       gtap_is_transfer(command->kind) ? &totals->transfers : &totals->other_commands;
   if (totals->grouping == BY_DEVICE)
     key.device = command->device;
+  if (totals->grouping == BY_SOURCE)
+    key.queue = command->queue;
   if (command->kernel) {
     rows = &totals->kernels;
     key.backend = command->source->collector;
     key.device_name = command->device ? command->device->name : NULL;
-    if (totals->grouping == BY_SHAPE)
+    if (totals->grouping == BY_SHAPE || totals->grouping == BY_SOURCE)
       key.shape = command->shape;
   }
   struct row *row = row_for(rows, &key);
   row->kind = command->kind;
   count_resources(row, &command->resources);
-  durations_add(&row->durations, (uint64_t)command->time.duration);
   if (command->bytes == GTAP_UNKNOWN)
     row->bytes_unknown = true;
   else
     row->bytes += command->bytes;
+  return row;
 }
 
 static void count_unfinished(struct tally *tally, const struct command_event *command) {
   struct process_totals *process = process_of(tally, command->source);
-  if (process->unfinished_count < REMEMBERED)
-    process->unfinished[process->unfinished_count] = *command;
+  if (process->unfinished_kept < REMEMBERED)
+    process->unfinished[process->unfinished_kept++] = *command;
   process->unfinished_count++;
   process->unfinished_work += command->kind != GTAP_KIND_MARKER &&
                               command->kind != GTAP_KIND_BARRIER &&
@@ -162,7 +169,7 @@ static void count_command(void *context, const struct command_event *command) {
   if (command->outcome != OUTCOME_TIMED)
     return;
   totals->misfits += command->time.misfit;
-  count_in_row(tally, command);
+  durations_add(&totals_take_command(totals, command)->durations, (uint64_t)command->time.duration);
   count_on_device(tally, command);
   attribution_add_command(&tally->attribution, command);
 }
@@ -171,14 +178,20 @@ static const char *intern_slice(struct tally *tally, struct slice text) {
   return text.bytes ? intern_bytes(&tally->profile->strings, text.bytes, text.length) : NULL;
 }
 
+void totals_add_builds(struct totals *totals, const struct build *builds) {
+  struct build *build =
+      index_entry(&totals->builds, &builds->key, sizeof builds->key, sizeof *build);
+  if (!build->first.source || builds->first.start < build->first.start)
+    build->first = builds->first;
+  build->count += builds->count;
+  build->total_ns += builds->total_ns;
+}
+
 static void count_build(void *context, const struct build_event *event) {
   struct tally *tally = context;
   struct build_key key = {event->origin.source->api, event->function, event->status,
                           intern_slice(tally, event->options), intern_slice(tally, event->log)};
-  struct build *build = index_entry(&tally->totals->builds, &key, sizeof key, sizeof *build);
-  if (!build->count++ || event->origin.start < build->first.start)
-    build->first = event->origin;
-  build->total_ns += event->origin.duration;
+  totals_add_builds(tally->totals, &(struct build){key, 1, event->origin.duration, event->origin});
 }
 
 static void count_allocation(void *context, const struct allocation_event *event) {
@@ -194,9 +207,8 @@ static void count_allocation(void *context, const struct allocation_event *event
 
 static void count_range(void *context, const struct range_event *event) {
   struct tally *tally = context;
-  struct row_key key =
-      key_for(tally, event->origin.source, or_unknown(intern_slice(tally, event->name)));
-  struct row *row = row_for(&tally->totals->ranges, &key);
+  struct row *row = totals_row(tally->totals, &tally->totals->ranges, event->origin.source,
+                               or_unknown(intern_slice(tally, event->name)));
   durations_add(&row->durations, event->origin.duration);
   if (!event->is_mark)
     attribution_add_range(&tally->attribution, event, &row->device_ns);
@@ -232,6 +244,7 @@ static int compare_builds(const void *left, const void *right) {
 static void count_from_headers(struct totals *totals, const struct source *source) {
   totals->filtered += source->header.filtered_commands;
   totals->overwritten += source->header.overwritten_commands;
+  totals->overwritten_records += source->header.overwritten_records;
   totals->dropped_records += source->header.dropped_records;
   FOR_EACH (chunk, source->chunks) {
     struct tick_scale scale = timeline_scale(chunk);
@@ -253,8 +266,11 @@ void totals_compute(struct totals *totals, struct profile *profile, enum groupin
   free(tally.unsettled.items);
   attribution_free(&tally.attribution);
   free(tally.cached_rows.items);
-  FOR_EACH (source, profile->sources)
+  FOR_EACH (source, profile->sources) {
     count_from_headers(totals, *source);
+    if ((*source)->process && (*source)->header.flags & GTAP_HEADER_REDUCED)
+      reduced_read(totals, profile, *source);
+  }
   SORT(totals->kernels.entries, compare_rows);
   SORT(totals->transfers.entries, compare_rows);
   SORT(totals->other_commands.entries, compare_rows);
@@ -294,6 +310,8 @@ uint64_t totals_mean_busy_ns(const struct totals *totals, const struct profile *
   uint64_t busy = 0;
   uint64_t used = 0;
   for (size_t at = 0; at < profile->devices.entries.count; at++) {
+    if (totals->devices[at].busy.covered == GTAP_UNKNOWN)
+      return GTAP_UNKNOWN;
     busy += totals->devices[at].busy.covered;
     used += totals->devices[at].commands != 0;
   }

@@ -5,7 +5,8 @@
 #include "merge/durations.h"
 #include "merge/walk.h"
 
-enum grouping { BY_NOTHING, BY_PROCESS, BY_HOST, BY_DEVICE, BY_SHAPE };
+/* The last is fine enough to give all the others. */
+enum grouping { BY_NOTHING, BY_PROCESS, BY_HOST, BY_DEVICE, BY_SHAPE, BY_SOURCE };
 
 /* Members that the grouping, or the kind of row, does not use are zero. */
 struct row_key {
@@ -15,6 +16,8 @@ struct row_key {
   const struct process *process;
   const char *host;
   const struct device *device;
+  const struct source *source;
+  uint64_t queue;
   struct shape shape;
 };
 
@@ -61,6 +64,7 @@ struct process_totals {
   size_t last_call_count;
   ARRAY(struct call_event) open_calls;
   struct command_event unfinished[REMEMBERED];
+  size_t unfinished_kept;
   uint64_t unfinished_count;
   uint64_t unfinished_work; /* those that were no mere marker or unmap */
   uint64_t peak_bytes[GTAP_SPACE_COUNT];
@@ -69,7 +73,7 @@ struct process_totals {
 };
 
 struct device_totals {
-  struct coverage busy;
+  struct coverage busy; /* `covered` is unknown for a device that reduced processes shared */
   uint64_t commands;
 };
 
@@ -94,6 +98,7 @@ struct totals {
   uint64_t unmatched;
   uint64_t filtered;
   uint64_t overwritten;
+  uint64_t overwritten_records;
   uint64_t dropped_records;
   struct command_event first_of[OUTCOME_COUNT];
   struct interval active; /* from the first timed command to the last */
@@ -102,6 +107,15 @@ struct totals {
 
 void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping);
 void totals_free(struct totals *totals, const struct profile *profile);
+
+/* For what is counted in bulk. */
+struct row *totals_row(struct totals *totals, struct index *rows, const struct source *source,
+                       const char *name);
+/* Counts all of a command but its duration, and returns its row. */
+struct row *totals_take_command(struct totals *totals, const struct command_event *command);
+void totals_add_failures(struct totals *totals, const struct call_event *first, uint64_t count);
+void totals_add_builds(struct totals *totals, const struct build *builds);
+void totals_remember_if_late(struct process_totals *process, const struct call_event *event);
 
 /* The time in which any timed command can lie, and the devices' mean busy time in it. */
 uint64_t totals_active_ns(const struct totals *totals);

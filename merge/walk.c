@@ -32,6 +32,7 @@ enum { ABSURD_FACTOR = 2, COARSEST_CLOCK_NS = 20 * NS_PER_MS };
 /* A source's commands of which one record has been read: the submission, or ALREADY_COMPLETED. */
 struct open_commands {
   size_t chunks_left;
+  int64_t unread_until; /* completions up to this time may have been overwritten or passed over */
   struct map by_id;
 };
 
@@ -46,6 +47,7 @@ struct step {
 
 struct walk {
   const struct visitor *visitor;
+  struct window window;
   struct reader *reader;
   const struct source *source;
   struct open_commands *open;
@@ -109,17 +111,15 @@ static void take_range(const struct walk *walk) {
 static void read_command(const struct walk *walk, struct command_event *command) {
   const struct source *source = walk->source;
   const uint64_t *fields = walk->record.fields;
-  const struct queue *queue = map_get(&source->queues, fields[COMMAND_QUEUE]);
   struct origin origin = origin_of(walk);
   *command = (struct command_event){
       .source = source,
       .id = fields[COMMAND_ID],
       .thread = fields[COMMAND_THREAD],
       .function = api_function(source->api, fields[COMMAND_FUNCTION]),
-      .kind = fields[COMMAND_KIND] < GTAP_KIND_COUNT ? (enum gtap_command_kind)fields[COMMAND_KIND]
-                                                     : GTAP_KIND_OTHER,
+      .kind = command_kind_of(fields[COMMAND_KIND]),
       .queue = fields[COMMAND_QUEUE],
-      .device = queue ? queue->device : NULL,
+      .device = source_queue_device(source, fields[COMMAND_QUEUE]),
       .bytes = fields[COMMAND_BYTES],
       .outcome = OUTCOME_UNFINISHED,
       .time = {.enqueued = origin.start, .seen = origin.start + (int64_t)origin.duration},
@@ -191,6 +191,15 @@ static int compare_by_device(const void *left, const void *right) {
                                 : COMPARE(a, b);
 }
 
+static bool is_in_window(const struct window *window, const struct command_event *command) {
+  const struct placement *time = &command->time;
+  if (window->by_completion)
+    return time->seen > window->from && time->seen <= window->to;
+  if (command->outcome != OUTCOME_TIMED)
+    return time->seen >= window->from && time->enqueued <= window->to;
+  return time->start + time->duration >= window->from && time->start <= window->to;
+}
+
 static void deliver_completed(struct walk *walk) {
   bool one_device = true;
   walk->timed.count = 0;
@@ -210,7 +219,8 @@ static void deliver_completed(struct walk *walk) {
     }
   }
   FOR_EACH (command, walk->completed)
-    twins_take(&walk->twins, command);
+    if (is_in_window(&walk->window, command))
+      twins_take(&walk->twins, command);
   walk->completed.count = 0;
 }
 
@@ -226,7 +236,9 @@ static void deliver_unfinished(struct walk *walk) {
       APPEND(unfinished, entry->value);
   SORT(unfinished, compare_by_id);
   FOR_EACH (command, unfinished) {
-    twins_take(&walk->twins, *command);
+    int64_t enqueued = (*command)->time.enqueued;
+    if (enqueued > walk->open->unread_until && enqueued <= walk->window.to)
+      twins_take(&walk->twins, *command);
     free(*command);
   }
   free(unfinished.items);
@@ -242,9 +254,22 @@ static void deliver_open_call(const struct walk *walk, const struct gtap_chunk *
   walk->visitor->open_call(walk->visitor->context, &event);
 }
 
+/* Commands are judged once they have been placed. */
+static bool misses_window(const struct walk *walk) {
+  uint32_t type = walk->record.type;
+  if (type == GTAP_THREAD || type == GTAP_COMMAND || type == GTAP_COMPLETION)
+    return false;
+  struct origin origin = origin_of(walk);
+  return origin.start > walk->window.to ||
+         origin.start + (int64_t)origin.duration < walk->window.from;
+}
+
 static void take_record(struct walk *walk) {
   const struct visitor *visitor = walk->visitor;
   uint32_t type = walk->record.type;
+  if (UNLIKELY(walk->window.from != INT64_MIN || walk->window.to != INT64_MAX) &&
+      misses_window(walk))
+    return;
   if (type >= GTAP_FIRST_CALL && visitor->call)
     take_call(walk);
   else if (type == GTAP_COMMAND && visitor->command)
@@ -269,7 +294,8 @@ static void take_step(struct walk *walk, const struct step *step) {
   reader_load(walk->reader, step->chunk);
   while (reader_next(walk->reader, &walk->record))
     take_record(walk);
-  if (walk->visitor->open_call && step->chunk->header.call_type >= GTAP_FIRST_CALL)
+  if (walk->visitor->open_call && step->chunk->header.call_type >= GTAP_FIRST_CALL &&
+      !step->chunk->overwritten)
     deliver_open_call(walk, &step->chunk->header);
   deliver_completed(walk);
   if (!--step->open->chunks_left)
@@ -287,22 +313,44 @@ static int compare_steps(const void *left, const void *right) {
   return order ? order : COMPARE(a->chunk->header.sequence, b->chunk->header.sequence);
 }
 
-void walk_profile(struct profile *profile, const struct visitor *visitor) {
-  struct open_commands *open = must(calloc(profile->sources.count + 1, sizeof *open));
-  ARRAY(struct step) steps = {0};
-  for (size_t at = 0; at < profile->sources.count; at++) {
-    struct source *source = profile->sources.items[at];
-    FOR_EACH (chunk, source->chunks) {
-      if (chunk->header.kind != GTAP_CHUNK_EVENTS || source->is_launcher)
-        continue;
-      struct tick_scale scale = timeline_scale(chunk);
-      APPEND(steps, (struct step){chunk, timeline_time(&scale, chunk->header.earliest), &open[at]});
-      open[at].chunks_left++;
+struct steps {
+  struct step *items;
+  size_t count;
+  size_t capacity;
+};
+
+static void plan_source(struct steps *steps, const struct window *window, struct source *source,
+                        struct open_commands *open) {
+  open->unread_until = INT64_MIN;
+  FOR_EACH (chunk, source->chunks) {
+    if (chunk->header.kind != GTAP_CHUNK_EVENTS || source->is_launcher)
+      continue;
+    struct tick_scale scale = timeline_scale(chunk);
+    int64_t earliest = timeline_time(&scale, chunk->header.earliest);
+    int64_t latest = timeline_time(&scale, chunk->header.latest);
+    if (source->header.overwritten_until)
+      open->unread_until =
+          MAX(open->unread_until, timeline_time(&scale, source->header.overwritten_until));
+    if (latest < window->from && !chunk->header.call_type) {
+      open->unread_until = MAX(open->unread_until, latest);
+    } else if (earliest <= window->to) {
+      APPEND(*steps, (struct step){chunk, earliest, open});
+      open->chunks_left++;
     }
   }
+}
+
+void walk_profile(struct profile *profile, const struct visitor *visitor) {
+  struct open_commands *open = must(calloc(profile->sources.count + 1, sizeof *open));
+  struct steps steps = {0};
+  for (size_t at = 0; at < profile->sources.count; at++)
+    plan_source(&steps, &profile->window, profile->sources.items[at], &open[at]);
   SORT(steps, compare_steps);
 
-  struct walk walk = {.visitor = visitor, .reader = reader_create(), .twins = {.visitor = visitor}};
+  struct walk walk = {.visitor = visitor,
+                      .window = profile->window,
+                      .reader = reader_create(),
+                      .twins = {.visitor = visitor}};
   for (size_t at = 0; at < steps.count; at++) {
     const struct step *step = &steps.items[at];
     take_step(&walk, step);

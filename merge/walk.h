@@ -103,7 +103,13 @@ struct visitor {
   void (*settled)(void *context, int64_t time);
 };
 
+/* Passes on the events that touch the profile's window. */
 void walk_profile(struct profile *profile, const struct visitor *visitor);
+
+/* A kind from a newer version is "other". */
+static inline enum gtap_command_kind command_kind_of(uint64_t field) {
+  return field < GTAP_KIND_COUNT ? (enum gtap_command_kind)field : GTAP_KIND_OTHER;
+}
 
 extern const char *const command_kind_names[GTAP_KIND_COUNT];
 extern const char *const outcome_names[OUTCOME_COUNT];

@@ -1,10 +1,13 @@
 add_library(gputap_recorder STATIC
   allocations.c
   capture.c
+  census.c
   clock.c
   collector.c
   command.c
+  dormant.c
   encode.c
+  file_systems.c
   guest.c
   identity.c
   job.c
@@ -14,9 +17,14 @@ add_library(gputap_recorder STATIC
   options.c
   output_name.c
   pause.c
+  quota.c
   ranges.c
   recorder.c
+  result_file.c
+  ring.c
   selection.c
   settings.c
+  spool.c
   storage.c)
 target_link_libraries(gputap_recorder PUBLIC gputap_base Threads::Threads ${CMAKE_DL_LIBS})
+build_as_guest(gputap_recorder)

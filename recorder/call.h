@@ -25,6 +25,7 @@ struct call {
 /* For what happens outside a call: this thread's lane, or NULL if recording is off. */
 static inline struct lane *lane_if_recording(uint64_t ticks) {
   struct lane *lane = recorder_lane();
+  lanes_save_if_due(ticks);
   return lane && !LOAD_RELAXED(lane->header->paused) && selection_covers(ticks) ? lane : NULL;
 }
 

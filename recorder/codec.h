@@ -52,3 +52,14 @@ ALWAYS_INLINE uint64_t *codec_row(struct codec *codec, uint32_t type) {
 static inline size_t codec_recent_slot(uint64_t value) {
   return (size_t)((value * 0x9e3779b97f4a7c15U) >> 57);
 }
+
+static inline uint64_t decode_varint(const uint8_t **at) {
+  uint64_t number = 0;
+  for (unsigned shift = 0; shift < 64; shift += 7) {
+    uint8_t byte = *(*at)++;
+    number |= (uint64_t)(byte & 0x7f) << shift;
+    if (byte < 0x80)
+      break;
+  }
+  return number;
+}

@@ -1,12 +1,19 @@
 #include "recorder/collector.h"
 
+#include "base/environment.h"
+#include "base/files.h"
 #include "recorder/capture.h"
+#include "recorder/dormant.h"
+#include "recorder/errors.h"
 #include "recorder/guest.h"
 #include "recorder/job.h"
 #include "recorder/recorder.h"
 #include "recorder/selection.h"
 
 #include <sys/auxv.h>
+
+/* Set by the dormant front that loads this collector, to an address in the runtime. */
+EXPORTED const void *gputap_woken_for;
 
 static const struct collector *active;
 static struct settings settings;
@@ -62,6 +69,12 @@ const struct settings *collector_settings(void) {
   return &settings;
 }
 
+const char *collector_pin_runtime(const void *caller) {
+  const char *path = libraries_pin(caller);
+  return path && ends_with(path, DORMANT_SUFFIX) ? libraries_pin(LOAD_RELAXED(gputap_woken_for))
+                                                 : path;
+}
+
 static bool stay_passive(const char *reason) {
   guest_log("%s: intercepting nothing: %s", client.name, reason);
   return false;
@@ -81,7 +94,10 @@ static bool start(const struct collector *collector) {
   active = collector;
   client = (struct recorder_client){.name = option_specs[OPTION_APIS].choices[collector->api],
                                     .describe = describe_api};
-  settings_load(&settings, NULL);
+  if (LOAD_RELAXED(gputap_woken_for) && !variable_or(option_specs[OPTION_OUTPUT].variable, NULL))
+    settings_load_selected(&settings);
+  else
+    settings_load(&settings, NULL);
   guest_logs = settings.values[OPTION_LOG].number;
   if (*settings.error)
     guest_warn("%s; going on without it", settings.error);
@@ -89,12 +105,15 @@ static bool start(const struct collector *collector) {
     return stay_passive("not among the chosen APIs");
 
   int error = recorder_start(&client, &settings);
+  if (error == ERROR_MAX_TOTAL_SIZE) /* a marker tells of it */
+    return stay_passive(storage_error_text(error));
   if (error) {
-    const char *output = settings.values[OPTION_OUTPUT].text;
+    enum option_id place = settings.values[OPTION_SPOOL].text ? OPTION_SPOOL : OPTION_OUTPUT;
+    const char *output = settings.values[place].text;
     guest_warn("cannot write a result file in %s: %s. The program runs on, unprofiled; set %s to a "
                "writable directory with free space [output-unwritable]",
-               output ? output : DEFAULT_OUTPUT, strerror(error),
-               option_specs[OPTION_OUTPUT].variable);
+               output ? output : DEFAULT_OUTPUT, storage_error_text(error),
+               option_specs[place].variable);
     return false;
   }
   if (settings.values[OPTION_PASSTHROUGH].number)

@@ -37,6 +37,9 @@ struct collector {
  * nothing; the reason is in the file or on standard error. `collector` must outlive the process. */
 bool collector_start(const struct collector *collector);
 
+/* Keeps the runtime that called an entry point loaded for good. Returns its path, or NULL. */
+const char *collector_pin_runtime(const void *caller);
+
 const struct settings *collector_settings(void);
 
 /* For an API whose functions become known as they are called. */

@@ -41,4 +41,5 @@ void command_write_completed(const struct command_record *record, int64_t status
   struct span window = {start, MAX(seen, start) - start};
   lane_write_numbers(lane, GTAP_COMPLETION, window, fields, COMPLETION_FIELDS);
   storage_refine_clock(seen);
+  lanes_save_if_due(seen);
 }

@@ -38,7 +38,12 @@ struct gtap_signature {
 };
 
 enum gtap_clock_source { GTAP_CLOCK_SYSTEM, GTAP_CLOCK_COUNTER };
-enum gtap_header_flag { GTAP_HEADER_FROZEN = 1 };
+enum gtap_header_flag {
+  GTAP_HEADER_FROZEN = 1,
+  GTAP_HEADER_PLAIN_WRITES = 2,
+  GTAP_HEADER_OVERWRITES = 4,
+  GTAP_HEADER_REDUCED = 8, /* totals stand in for its events */
+};
 
 struct gtap_header {
   struct gtap_signature signature;
@@ -56,7 +61,8 @@ struct gtap_header {
   char collector[16];
   char run[80];
   char host[72];
-  uint8_t fixed_reserve[48];
+  uint64_t wall_error_ns; /* the most that the wall clock can be off; 0 if unknown */
+  uint8_t fixed_reserve[40];
 
   /* From here on, fields change while the process runs. */
   uint64_t tick_length; /* nanoseconds, times 2^32 */
@@ -70,12 +76,15 @@ struct gtap_header {
   uint64_t overwritten_chunks;
   uint64_t overwritten_records;
   uint64_t overwritten_commands;
-  uint8_t live_reserve[112];
+  uint64_t overwritten_until; /* no overwritten command was seen complete after this tick */
+  uint32_t reduced_chunks;
+  uint32_t chunks_lost_before_reducing;
+  uint8_t live_reserve[96];
 };
 static_assert(sizeof(struct gtap_header) == 512 && offsetof(struct gtap_header, tick_length) == 320,
               "the layout is fixed");
 
-enum gtap_chunk_kind { GTAP_CHUNK_METADATA = 1, GTAP_CHUNK_EVENTS };
+enum gtap_chunk_kind { GTAP_CHUNK_METADATA = 1, GTAP_CHUNK_EVENTS, GTAP_CHUNK_REDUCED };
 enum gtap_codec { GTAP_CODEC_NONE, GTAP_CODEC_ZSTD };
 
 struct gtap_chunk {
@@ -105,7 +114,9 @@ static_assert(sizeof(struct gtap_chunk) == 128 && offsetof(struct gtap_chunk, co
 struct gtap_merged_header {
   struct gtap_signature signature;
   uint64_t size;
-  uint8_t reserve[40];
+  uint32_t part;  /* of a parallel merge */
+  uint32_t parts; /* 0 if it is none */
+  uint8_t reserve[32];
 };
 static_assert(sizeof(struct gtap_merged_header) == 64, "the layout is fixed");
 

@@ -20,17 +20,20 @@ bool guest_lock_at_exit(pthread_mutex_t *lock) {
   return false;
 }
 
-/* A closed pipe or a file-size limit would otherwise kill the program over our message. */
-static void write_without_signals(const char *line, size_t length) {
+bool guest_write(int descriptor, const char *bytes, size_t length) {
   sigset_t caused;
   sigset_t before;
   sigemptyset(&caused);
   sigaddset(&caused, SIGPIPE);
   sigaddset(&caused, SIGXFSZ);
   pthread_sigmask(SIG_BLOCK, &caused, &before);
-  if (write(STDERR_FILENO, line, length) < 0 && (errno == EPIPE || errno == EFBIG))
-    sigtimedwait(&caused, NULL, &(struct timespec){0});
+  for (ssize_t wrote; length && (wrote = TEMP_FAILURE_RETRY(write(descriptor, bytes, length))) > 0;
+       bytes += wrote)
+    length -= (size_t)wrote;
+  if (length && (errno == EPIPE || errno == EFBIG))
+    KEEPING_ERRNO(sigtimedwait(&caused, NULL, &(struct timespec){0}));
   pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return !length;
 }
 
 void guest_warn(const char *format, ...) {
@@ -45,6 +48,6 @@ void guest_warn(const char *format, ...) {
     if ((unsigned char)line[length] < ' ' || line[length] == '\x7f')
       line[length] = '?';
   line[length++] = '\n';
-  write_without_signals(line, length);
+  guest_write(STDERR_FILENO, line, length);
   guest_leave(visit);
 }

@@ -55,6 +55,9 @@ static inline void guest_leave(struct guest_visit visit) {
  * thread that holds the lock. */
 bool guest_lock_at_exit(pthread_mutex_t *lock);
 
+/* Writes it all, or sets errno. A closed pipe or a file-size limit raises no signal. */
+bool guest_write(int descriptor, const char *bytes, size_t length);
+
 /* Whether guest_log prints. */
 extern bool guest_logs;
 

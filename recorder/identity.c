@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
+#include <sys/timex.h>
 #include <unistd.h>
 
 void identity_random(uint8_t bytes[16]) {
@@ -26,6 +27,18 @@ void identity_random(uint8_t bytes[16]) {
   memcpy(bytes, words, sizeof words);
 }
 
+/* As the time service last told the kernel. A system-call filter may answer adjtimex with a signal.
+ */
+static uint64_t wall_clock_error(void) {
+  struct timex state = {0};
+  char *status = procfs_read(0, "status", NULL);
+  bool unfiltered = status && strstr(status, "\nSeccomp:\t0");
+  free(status);
+  if (!unfiltered || adjtimex(&state) < 0 || state.status & STA_UNSYNC)
+    return 0;
+  return (uint64_t)MAX(state.maxerror, 1) * 1000;
+}
+
 struct gtap_header identity_new_header(const char *collector, const char *run) {
   struct clock_pair base = clock_read_pair();
   struct gtap_header header = {
@@ -39,6 +52,7 @@ struct gtap_header identity_new_header(const char *collector, const char *run) {
       .pid_namespace = procfs_pid_namespace(),
   };
   memcpy(header.signature.magic, GTAP_FILE_MAGIC, sizeof header.signature.magic);
+  header.wall_error_ns = wall_clock_error();
   identity_random(header.id);
   procfs_boot_id(header.boot_id);
   struct process_stat stat;
@@ -47,7 +61,6 @@ struct gtap_header identity_new_header(const char *collector, const char *run) {
   snprintf(header.collector, sizeof header.collector, "%s", collector);
   snprintf(header.run, sizeof header.run, "%s", run);
   gethostname(header.host, sizeof header.host - 1);
-  header.signature.check = gtap_header_check(&header);
   return header;
 }
 

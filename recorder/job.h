@@ -13,6 +13,7 @@ enum { RUN_ID_SIZE = 80 };
 struct job {
   uint64_t rank; /* GTAP_UNKNOWN outside a parallel job */
   uint64_t ranks;
+  uint64_t local_rank;
   uint64_t local_ranks; /* those on this host */
   char id[RUN_ID_SIZE]; /* shared by the ranks of one job step; else empty */
 };

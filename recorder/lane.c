@@ -1,8 +1,9 @@
 #include "recorder/lane.h"
 
 #include "recorder/clock.h"
+#include "recorder/errors.h"
 #include "recorder/guest.h"
-#include "recorder/storage.h"
+#include "recorder/recorder.h"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -14,19 +15,20 @@
 #endif
 
 enum {
-  LARGEST_EVENT_CHUNK = 256 << 10,
   METADATA_CHUNK = 48 << 10,
   /* A chunk is this fraction of what its lane has written, which bounds the unused tail. */
   GROWTH_DIVISOR = 2,
   /* Room for the thread and loss records that open a chunk. */
   OPENING_BYTES = 160,
   RETRY_INTERVAL_NS = 20 * NS_PER_MS,
+  SAVE_INTERVAL_NS = 100 * NS_PER_MS,
 };
 
-/* Guards the lists, the file's growth, and each lane's change of chunk. */
+/* Guards the lists, and each lane's change of chunk. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct lane *all_lanes;
 static struct lane *idle_lanes;
+uint64_t lanes_next_save;
 
 static void append_fields(struct lane *lane, uint32_t type, struct span span,
                           const struct field *fields, size_t count) {
@@ -66,37 +68,54 @@ static size_t whole_blocks(size_t bytes) {
   return (bytes + STORAGE_BLOCK - 1) / STORAGE_BLOCK * STORAGE_BLOCK;
 }
 
-static struct gtap_chunk *add_chunk(const struct lane *lane, size_t needed) {
+static struct gtap_chunk *add_chunk(const struct lane *lane, size_t needed,
+                                    struct chunk_place *place) {
   size_t least = whole_blocks(sizeof(struct gtap_chunk) + OPENING_BYTES + needed);
   size_t wanted = lane->kind == GTAP_CHUNK_METADATA
                       ? METADATA_CHUNK
                       : whole_blocks(MIN(lane->bytes_so_far / GROWTH_DIVISOR, LARGEST_EVENT_CHUNK));
-  struct gtap_chunk *chunk = wanted > least ? storage_add_chunk(lane->kind, wanted) : NULL;
-  return chunk ? chunk : storage_add_chunk(lane->kind, least);
+  return storage_add_chunk(place, lane->kind, least, wanted);
 }
 
 static void note_storage_failure(struct lane *lane, int error) {
-  lane->retry_at_ns = now_ns(CLOCK_MONOTONIC) + RETRY_INTERVAL_NS;
+  /* One record that is too large for a flight recorder's chunks must not cost the next ones. */
+  if (error != ERROR_MAX_SIZE || !storage_overwrites())
+    lane->retry_at_ns = now_ns(CLOCK_MONOTONIC) + RETRY_INTERVAL_NS;
   if (EXCHANGE(lane->header->storage_error, (uint32_t)error))
     return;
   /* A file that is gone cannot carry its own explanation. */
   if (guest_logs || error == ENOENT || error == ESTALE)
-    guest_warn("cannot extend %s: %s; records are being lost", storage_path(), strerror(error));
+    guest_warn("cannot extend %s: %s; records are being lost", result_file_path(),
+               storage_error_text(error));
+}
+
+/* The call in progress moves along. */
+static void move_on(struct lane *lane, struct gtap_chunk *chunk, struct chunk_place place) {
+  struct gtap_chunk *old = lane->chunk;
+  chunk->call_start = old->call_start;
+  chunk->call_type = old->call_type;
+  pthread_mutex_lock(&lock);
+  struct chunk_place old_place = lane->place;
+  lane->chunk = chunk;
+  lane->place = place;
+  pthread_mutex_unlock(&lock);
+  lane->room = 0;
+  old->call_type = 0;
+  if (old != &lane->stand_in)
+    storage_retire(old, old_place);
 }
 
 static bool change_chunk(struct lane *lane, size_t needed) {
-  struct gtap_chunk *old = lane->chunk;
-  pthread_mutex_lock(&lock);
-  struct gtap_chunk *chunk = add_chunk(lane, needed);
-  int error = errno;
-  if (chunk)
-    lane->chunk = chunk;
-  pthread_mutex_unlock(&lock);
+  struct chunk_place place = {0};
+  /* Its own chunk may be the only one that a flight recorder can reuse. */
+  if (storage_overwrites() && lane->kind == GTAP_CHUNK_EVENTS && lane->chunk != &lane->stand_in)
+    move_on(lane, &lane->stand_in, place);
+  struct gtap_chunk *chunk = add_chunk(lane, needed, &place);
   if (!chunk) {
-    note_storage_failure(lane, error);
+    note_storage_failure(lane, errno);
     return false;
   }
-
+  move_on(lane, chunk, place);
   lane->cursor = (uint8_t *)(chunk + 1);
   lane->room = chunk->size - sizeof *chunk;
   lane->bytes_so_far += chunk->size;
@@ -108,13 +127,7 @@ static bool change_chunk(struct lane *lane, size_t needed) {
     if (lane->unreported_losses)
       announce_losses(lane);
   }
-  chunk->call_start = old->call_start;
-  chunk->call_type = old->call_type;
-  old->call_type = 0;
-  if (old != &lane->stand_in) {
-    storage_seal(old);
-    storage_unmap(old);
-  }
+  lanes_save_if_due(chunk->clock_ticks);
   return true;
 }
 
@@ -145,7 +158,7 @@ struct lane *lane_create(enum gtap_chunk_kind kind) {
   /* Stops a child from writing on even if it was forked behind the C library's back. */
   madvise(lane, sizeof *lane, MADV_WIPEONFORK);
   lane->chunk = &lane->stand_in;
-  lane->header = storage_header;
+  lane->header = result_header;
   lane->kind = kind;
   pthread_mutex_lock(&lock);
   lane->next = all_lanes;
@@ -182,16 +195,43 @@ void lane_hand_back(struct lane *lane) {
   pthread_mutex_unlock(&lock);
 }
 
+static void save(struct lane *lane, bool last) {
+  if (lane->chunk != &lane->stand_in)
+    storage_save(lane->chunk, &lane->place, last);
+}
+
+void lane_save(struct lane *lane) {
+  pthread_mutex_lock(&lock);
+  save(lane, false);
+  pthread_mutex_unlock(&lock);
+}
+
+void lanes_save(uint64_t now) {
+  bool mapped = !result_header || result_file_is_mapped();
+  STORE_RELAXED(lanes_next_save, mapped ? UINT64_MAX : now + recorder_ticks_in(SAVE_INTERVAL_NS));
+  if (mapped)
+    return;
+  struct guest_visit visit = guest_enter();
+  pthread_mutex_lock(&lock);
+  for (struct lane *lane = all_lanes; lane; lane = lane->next)
+    save(lane, false);
+  pthread_mutex_unlock(&lock);
+  guest_leave(visit);
+}
+
 void lanes_seal(void) {
   if (!guest_lock_at_exit(&lock))
     return;
-  for (struct lane *lane = all_lanes; lane; lane = lane->next)
+  for (struct lane *lane = all_lanes; lane; lane = lane->next) {
     if (lane->chunk != &lane->stand_in)
       storage_seal(lane->chunk);
+    save(lane, true);
+  }
   pthread_mutex_unlock(&lock);
 }
 
 void lanes_forget(void) {
   pthread_mutex_init(&lock, NULL);
   all_lanes = idle_lanes = NULL;
+  lanes_next_save = 0;
 }

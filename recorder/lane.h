@@ -3,7 +3,7 @@
 #pragma once
 
 #include "recorder/encode.h"
-#include "recorder/format.h"
+#include "recorder/storage.h"
 
 struct lane {
   struct gtap_chunk *chunk; /* `stand_in` while the file has no room */
@@ -12,6 +12,7 @@ struct lane {
   struct gtap_header *header;
   uint32_t thread;
   enum gtap_chunk_kind kind;
+  struct chunk_place place;
   uint64_t bytes_so_far;
   uint64_t unreported_losses;
   uint64_t retry_at_ns;
@@ -53,7 +54,18 @@ ALWAYS_INLINE void lane_write_numbers_inline(struct lane *lane, uint32_t type, s
   lane_commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
 }
 
-/* Checksums every lane's chunk at exit. Threads may go on writing. */
+/* With plain writes, records reach the file when their chunk is full, and by this. */
+extern HIDDEN uint64_t lanes_next_save;
+void lanes_save(uint64_t now);
+/* For a lane that the caller may write to. */
+void lane_save(struct lane *lane);
+
+static inline void lanes_save_if_due(uint64_t now) {
+  if (UNLIKELY(now >= LOAD_RELAXED(lanes_next_save)))
+    lanes_save(now);
+}
+
+/* Checksums and saves every lane's chunk at exit. Threads may go on writing. */
 void lanes_seal(void);
 /* Lets go of the parent's lanes in a forked child. */
 void lanes_forget(void);

@@ -12,14 +12,19 @@ static const char *const api_names[] = {
     [API_OPENCL] = "opencl", [API_HSA] = "hsa", [API_CUDA] = "cuda", NULL};
 static const char *const clock_names[] = {
     [CLOCK_CHOICE_AUTO] = "auto", [CLOCK_CHOICE_SYSTEM] = "system", NULL};
+static const char *const keep_names[] = {[KEEP_FIRST] = "first", [KEEP_LATEST] = "latest", NULL};
+static const char *const writes_names[] = {
+    [WRITES_AUTO] = "auto", [WRITES_MAPPED] = "mapped", [WRITES_PLAIN] = "plain", NULL};
+static const char *const reader_names[] = {
+    [READABLE_BY_USER] = "user", [READABLE_BY_GROUP] = "group", [READABLE_BY_ALL] = "all", NULL};
 /* In pairs, off before on. */
 static const char *const switch_names[] = {"no", "yes", "false", "true", "off",
                                            "on", "0",   "1",     NULL};
 
 /* clang-format off */
-const struct option_spec option_specs[OPTION_COUNT] = {
+const struct option_spec option_specs[KEY_COUNT] = {
   [OPTION_OUTPUT] = {"output", "GPUTAP_OUTPUT", TYPE_OUTPUT_NAME, "DIR",
-      "directory for results; takes %h, %p, %r, %q{VAR}", NULL},
+      "directory for results; takes %h, %p, %r, %u, %q{VAR}", NULL},
   [OPTION_APIS] = {"apis", "GPUTAP_APIS", TYPE_CHOICES, "LIST",
       "record only these of opencl, hsa, cuda", api_names},
   [OPTION_KERNELS] = {"kernels", "GPUTAP_KERNELS", TYPE_PATTERNS, "PATTERNS",
@@ -48,6 +53,18 @@ const struct option_spec option_specs[OPTION_COUNT] = {
       "record nothing until `gputap resume`", switch_names},
   [OPTION_RANKS] = {"ranks", "GPUTAP_RANKS", TYPE_RANGES, "LIST",
       "record only these ranks of a job, such as 0,4-7", NULL},
+  [OPTION_MAX_SIZE] = {"max-size", "GPUTAP_MAX_SIZE", TYPE_SIZE, "SIZE",
+      "cap each result file, such as at 100M", NULL},
+  [OPTION_KEEP] = {"keep", "GPUTAP_KEEP", TYPE_CHOICE, "first|latest",
+      "which events a file keeps at max-size", keep_names},
+  [OPTION_MAX_TOTAL_SIZE] = {"max-total-size", "GPUTAP_MAX_TOTAL_SIZE", TYPE_SIZE, "SIZE",
+      "stop once the directory's results are this large", NULL},
+  [OPTION_SPOOL] = {"spool", "GPUTAP_SPOOL", TYPE_OUTPUT_NAME, "DIR",
+      "record there, and move the results out at the end", NULL},
+  [OPTION_WRITES] = {"writes", "GPUTAP_WRITES", TYPE_CHOICE, "auto|mapped|plain",
+      "by default, plain on network file systems", writes_names},
+  [OPTION_READABLE_BY] = {"readable-by", "GPUTAP_READABLE_BY", TYPE_CHOICE, "user|group|all",
+      "who may read the results", reader_names},
   [OPTION_CUPTI] = {"cupti", "GPUTAP_CUPTI", TYPE_TEXT, "PATH",
       "use this libcupti, and look for no other", NULL},
   [OPTION_PASSTHROUGH] = {"passthrough", "GPUTAP_PASSTHROUGH", TYPE_SWITCH, NULL,
@@ -56,6 +73,10 @@ const struct option_spec option_specs[OPTION_COUNT] = {
       "with system, never read the CPU's counter", clock_names},
   [OPTION_LOG] = {"log", "GPUTAP_LOG", TYPE_SWITCH, NULL,
       "collectors say on standard error what they do", switch_names},
+
+  [OPTION_SYSTEM_PROGRAMS] = {.name = "system-programs", .type = TYPE_PATTERNS},
+  [OPTION_SYSTEM_USERS] = {.name = "system-users", .type = TYPE_PATTERNS},
+  [OPTION_SYSTEM_OUTPUT] = {.name = "system-output", .type = TYPE_OUTPUT_NAME},
 };
 /* clang-format on */
 
@@ -169,25 +190,45 @@ static const char *parse_decimal(const char *at, double *number) {
   return at > start ? at : NULL;
 }
 
-static bool parse_time(const char *text, uint64_t *ns, char *problem) {
-  static const struct {
-    const char *name;
-    double ns;
-  } units[] = {{"s", 1e9},  {"", 1e9}, {"sec", 1e9}, {"ms", 1e6},   {"us", 1e3},
-               {"µs", 1e3}, {"ns", 1}, {"m", 6e10},  {"min", 6e10}, {"h", 36e11}};
-  const double longest_ns = 1e17;
+struct unit {
+  const char *name;
+  double worth;
+};
+
+/* A number and one of `units`, which end with a zeroed one. */
+static bool parse_quantity(const char *text, const struct unit *units, uint64_t *quantity) {
+  const double largest = 1e17;
   double amount = 0;
-  const char *unit = parse_decimal(text, &amount);
-  for (size_t at = 0; unit && at < COUNT_OF(units); at++) {
-    if (!spelling_distance(unit + strspn(unit, " "), units[at].name) &&
-        amount * units[at].ns < longest_ns) {
-      *ns = (uint64_t)(amount * units[at].ns);
+  const char *name = parse_decimal(text, &amount);
+  for (const struct unit *unit = units; name && unit->name; unit++) {
+    if (!spelling_distance(name + strspn(name, " "), unit->name) &&
+        amount * unit->worth < largest) {
+      *quantity = (uint64_t)(amount * unit->worth);
       return true;
     }
   }
+  return false;
+}
+
+bool option_parse_time(const char *text, uint64_t *ns, char *problem) {
+  static const struct unit units[] = {{"s", 1e9},    {"", 1e9},    {"sec", 1e9}, {"ms", 1e6},
+                                      {"us", 1e3},   {"µs", 1e3},  {"ns", 1},    {"m", 6e10},
+                                      {"min", 6e10}, {"h", 36e11}, {0}};
   snprintf(problem, OPTION_PROBLEM_SIZE,
            "'%.64s' is not a time; write a number and ns, us, ms, s, min or h, such as 1.5s", text);
-  return false;
+  return parse_quantity(text, units, ns);
+}
+
+static bool parse_size(const char *text, uint64_t *bytes, char *problem) {
+  static const struct unit units[] = {
+      {"", 1},       {"B", 1},        {"K", 0x1p10},   {"KiB", 0x1p10}, {"kB", 1e3},
+      {"M", 0x1p20}, {"MiB", 0x1p20}, {"MB", 1e6},     {"G", 0x1p30},   {"GiB", 0x1p30},
+      {"GB", 1e9},   {"T", 0x1p40},   {"TiB", 0x1p40}, {"TB", 1e12},    {0}};
+  const uint64_t smallest = 256 << 10; /* an API's names, and some events */
+  snprintf(problem, OPTION_PROBLEM_SIZE,
+           "'%.64s' is not a size of 256K or more; write a number and K, M, G or T, such as 100M",
+           text);
+  return parse_quantity(text, units, bytes) && *bytes >= smallest;
 }
 
 bool option_parse(enum option_id id, const char *text, uint64_t *number,
@@ -211,15 +252,18 @@ bool option_parse(enum option_id id, const char *text, uint64_t *number,
   case TYPE_COUNT:
     return option_parse_count(text, number, problem);
   case TYPE_OUTPUT_NAME:
-    snprintf(problem, OPTION_PROBLEM_SIZE,
-             "'%.64s' has a %% that starts none of %%h, %%p, %%r and %%q{VAR}; write %%%% for the "
-             "sign itself",
-             text);
+    snprintf(
+        problem, OPTION_PROBLEM_SIZE,
+        "'%.64s' has a %% that starts none of %%h, %%p, %%r, %%u and %%q{VAR}; write %%%% for the "
+        "sign itself",
+        text);
     return output_name_is_valid(text);
   case TYPE_RANGES:
     return parse_ranges(text, 0, &(bool){false}, problem);
   case TYPE_TIME:
-    return parse_time(text, number, problem);
+    return option_parse_time(text, number, problem);
+  case TYPE_SIZE:
+    return parse_size(text, number, problem);
   default:
     return true;
   }

@@ -21,11 +21,22 @@ enum option_id {
   OPTION_CAPTURE_RANGE,
   OPTION_PAUSED,
   OPTION_RANKS,
+  OPTION_MAX_SIZE,
+  OPTION_KEEP,
+  OPTION_MAX_TOTAL_SIZE,
+  OPTION_SPOOL,
+  OPTION_WRITES,
+  OPTION_READABLE_BY,
   OPTION_CUPTI,
   OPTION_PASSTHROUGH,
   OPTION_CLOCK,
   OPTION_LOG,
-  OPTION_COUNT
+  OPTION_COUNT,
+  /* These are keys of /etc/gputap.conf alone. */
+  OPTION_SYSTEM_PROGRAMS = OPTION_COUNT,
+  OPTION_SYSTEM_USERS,
+  OPTION_SYSTEM_OUTPUT,
+  KEY_COUNT
 };
 
 enum option_type {
@@ -36,6 +47,7 @@ enum option_type {
   TYPE_COUNT,
   TYPE_RANGES,
   TYPE_TIME,
+  TYPE_SIZE,
   TYPE_CHOICE,
   TYPE_CHOICES
 };
@@ -49,16 +61,19 @@ struct option_spec {
   const char *const *choices; /* ends with NULL */
 };
 
-extern const struct option_spec option_specs[OPTION_COUNT];
+extern const struct option_spec option_specs[KEY_COUNT];
 
-/* The bits of OPTION_APIS, and the values of OPTION_CLOCK. */
+/* The bits of OPTION_APIS, and the values of the options with one choice. */
 enum backend { API_OPENCL, API_HSA, API_CUDA, API_COUNT };
 enum { CLOCK_CHOICE_AUTO, CLOCK_CHOICE_SYSTEM };
+enum { KEEP_FIRST, KEEP_LATEST };
+enum { WRITES_AUTO, WRITES_MAPPED, WRITES_PLAIN };
+enum { READABLE_BY_USER, READABLE_BY_GROUP, READABLE_BY_ALL };
 
 enum { OPTION_PROBLEM_SIZE = 256 };
 
-/* Reads a value as a switch, a count, nanoseconds, a choice's index or a bit per choice. If it
- * cannot, `problem` says why and what would do. */
+/* Reads a value as a switch, a count, nanoseconds, bytes, a choice's index or a bit per choice. If
+ * it cannot, `problem` says why and what would do. */
 bool option_parse(enum option_id id, const char *text, uint64_t *number,
                   char problem[OPTION_PROBLEM_SIZE]);
 
@@ -66,6 +81,7 @@ bool option_parse(enum option_id id, const char *text, uint64_t *number,
 bool option_parse_choice(const char *const *choices, const char *text, uint64_t *index,
                          char *problem);
 bool option_parse_count(const char *text, uint64_t *count, char *problem);
+bool option_parse_time(const char *text, uint64_t *ns, char *problem);
 
 /* Whether a valid list such as "0,4-7" has `number`. */
 bool option_ranges_include(const char *ranges, uint64_t number);

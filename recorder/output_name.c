@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "recorder/guest.h"
 #include "recorder/job.h"
 #include "recorder/records.h"
 
@@ -17,7 +18,7 @@ enum { LONGEST_WORD = 256 };
 
 /* The length of the placeholder that starts at a '%'; 0 if there is none. */
 static size_t placeholder_length(const char *at) {
-  if (at[1] && strchr("hpr%", at[1]))
+  if (at[1] && strchr("hpru%", at[1]))
     return 2;
   size_t close = strcspn(at, "}");
   return starts_with(at, "%q{") && close > strlen("%q{") && at[close] ? close + 1 : 0;
@@ -40,6 +41,9 @@ static void write_value(FILE *out, const char *placeholder, size_t length) {
     break;
   case 'p':
     fprintf(out, "%d", getpid());
+    break;
+  case 'u':
+    fprintf(out, "%u", getuid());
     break;
   case 'r': {
     uint64_t rank = job_from_environment().rank;
@@ -73,6 +77,13 @@ char *output_name_expand(const char *pattern) {
   }
   fclose(out);
   return name;
+}
+
+char *output_name_resolve(const char *pattern) {
+  char *name = output_name_expand(pattern);
+  char *path = name ? absolute_path(name) : NULL;
+  KEEPING_ERRNO(free(name));
+  return path;
 }
 
 char *output_name_literal(const char *path) {

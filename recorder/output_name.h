@@ -1,4 +1,5 @@
-/* The output directory's name may hold %h (host), %p (process id), %r (rank), %q{VARIABLE} and %%.
+/* The output directory's name may hold %h (host), %p (process id), %r (rank), %u (user id),
+ * %q{VARIABLE} and %%.
  */
 #pragma once
 
@@ -6,7 +7,9 @@
 
 bool output_name_is_valid(const char *pattern);
 
-/* Both return a new string, or NULL without memory. What has no value reads "unknown". */
+/* These return a new string, or NULL without memory. What has no value reads "unknown". */
 char *output_name_expand(const char *pattern);
+/* The same as an absolute path. Sets errno on failure. */
+char *output_name_resolve(const char *pattern);
 /* The pattern that expands to exactly `path`. */
 char *output_name_literal(const char *path);

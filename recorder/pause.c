@@ -1,6 +1,7 @@
 #include "recorder/pause.h"
 
 #include "base/macros.h"
+#include "recorder/result_file.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -16,10 +17,11 @@ static bool is_paused(const char *directory, const char *run, bool by_default) {
   return access(opposite, F_OK) == 0 ? !by_default : by_default;
 }
 
-void pause_inherit(struct gtap_header *header, const char *directory, bool by_default) {
+void pause_inherit(const char *directory, bool by_default) {
+  struct gtap_header *header = result_header;
   /* The command changes the marker first and the flags second. Looking again after each store
    * keeps an old state from overwriting its new one. */
   for (bool paused; (paused = is_paused(directory, header->run, by_default)) !=
                     (LOAD_RELAXED(header->paused) != 0);)
-    STORE_RELEASE(header->paused, paused);
+    result_file_set_paused(paused);
 }

@@ -9,5 +9,5 @@
 
 void pause_marker_path(char path[PATH_MAX], const char *directory, const char *run, bool paused);
 
-/* Sets a new file's flag by its run's marker, or else to `by_default`. */
-void pause_inherit(struct gtap_header *header, const char *directory, bool by_default);
+/* Sets the new result file's flag by its run's marker, or else to `by_default`. */
+void pause_inherit(const char *directory, bool by_default);

@@ -49,7 +49,7 @@ static struct open_range *open_range(const char *name, enum gtap_range_kind kind
   return range;
 }
 
-static void close_range(struct open_range *range, enum gtap_range_kind kind) {
+static void end_range(struct open_range *range, enum gtap_range_kind kind) {
   struct lane *lane = range && range->start ? recorder_lane() : NULL;
   if (lane) {
     uint64_t now = kind == GTAP_RANGE_MARK ? range->start : clock_ticks();
@@ -66,7 +66,7 @@ static void close_range(struct open_range *range, enum gtap_range_kind kind) {
 }
 
 void range_mark(const char *name) {
-  close_range(open_range(name, GTAP_RANGE_MARK), GTAP_RANGE_MARK);
+  end_range(open_range(name, GTAP_RANGE_MARK), GTAP_RANGE_MARK);
 }
 
 static struct open_range **innermost_of(struct open_range **link, const void *domain) {
@@ -96,7 +96,7 @@ int range_pop(const void *domain) {
   int depth = range->depth;
   *link = range->outer;
   pthread_setspecific(innermost, top);
-  close_range(range, GTAP_RANGE_NESTED);
+  end_range(range, GTAP_RANGE_NESTED);
   return depth;
 }
 
@@ -114,5 +114,5 @@ void range_stop(uint64_t id) {
   pthread_mutex_lock(&lock);
   struct open_range *range = map_take(&started, id + 1);
   pthread_mutex_unlock(&lock);
-  close_range(range, GTAP_RANGE_FREE);
+  end_range(range, GTAP_RANGE_FREE);
 }

@@ -1,12 +1,12 @@
 #include "recorder/recorder.h"
 
-#include "base/files.h"
 #include "recorder/clock.h"
+#include "recorder/errors.h"
 #include "recorder/guest.h"
 #include "recorder/identity.h"
 #include "recorder/job.h"
 #include "recorder/output_name.h"
-#include "recorder/pause.h"
+#include "recorder/spool.h"
 #include "recorder/storage.h"
 
 #include <inttypes.h>
@@ -18,12 +18,14 @@ _Thread_local struct lane *recorder_thread_lane;
 static struct {
   const struct recorder_client *client;
   const struct settings *settings;
-  char *directory;
+  char *directory;    /* that the file is in while it is written */
+  struct spool spool; /* with no output unless the file is to be moved there */
   char run[RUN_ID_SIZE];
   pthread_key_t thread_end;
   pid_t owner;          /* the process that everything below belongs to */
   pthread_mutex_t lock; /* recursive, since opening the file writes metadata */
   bool tried_to_open;
+  bool described; /* from then on, metadata is saved at once: it is rare, and events need it */
   int open_error;
   struct lane *metadata;
 } recorder;
@@ -31,7 +33,7 @@ static struct {
 static void reset_for_this_process(void) {
   recorder.owner = getpid();
   recorder.lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-  recorder.tried_to_open = false;
+  recorder.tried_to_open = recorder.described = false;
   recorder.metadata = NULL;
   /* Kernels before 4.14 do not wipe it for us. */
   if (recorder_thread_lane)
@@ -56,11 +58,13 @@ static void describe_settings(void) {
 }
 
 static int open_file(void) {
-  int error = storage_create(recorder.directory, recorder.client->name, recorder.run);
+  int error =
+      storage_create(recorder.directory, recorder.client->name, recorder.run, recorder.settings);
   if (error)
     return error;
-  pause_inherit(storage_header, recorder.directory,
-                recorder.settings->values[OPTION_PAUSED].number);
+  if (recorder.spool.output &&
+      (error = spool_announce(&recorder.spool, recorder.run, result_file_path())))
+    guest_warn("cannot write in %s: %s", recorder.spool.output, storage_error_text(error));
   recorder.metadata = lane_create(GTAP_CHUNK_METADATA);
   if (!recorder.metadata)
     return ENOMEM;
@@ -68,7 +72,9 @@ static int open_file(void) {
   describe_settings();
   if (recorder.client->describe)
     recorder.client->describe();
-  guest_log("%s: recording to %s", recorder.client->name, storage_path());
+  recorder.described = true;
+  lanes_save(clock_ticks());
+  guest_log("%s: recording to %s", recorder.client->name, result_file_path());
   return 0;
 }
 
@@ -88,8 +94,11 @@ static bool lock_file(void) {
 void recorder_describe_span(uint32_t type, struct span span, const struct field *fields,
                             size_t count) {
   struct guest_visit visit = guest_enter();
-  if (lock_file())
+  if (lock_file()) {
     lane_write_fields(recorder.metadata, type, span, fields, count);
+    if (recorder.described)
+      lane_save(recorder.metadata);
+  }
   pthread_mutex_unlock(&recorder.lock);
   guest_leave(visit);
 }
@@ -106,7 +115,7 @@ void recorder_note(const char *topic, const char *text) {
 }
 
 uint64_t recorder_ticks_in(uint64_t ns) {
-  const struct gtap_header *header = storage_header;
+  const struct gtap_header *header = result_header;
   return header ? (uint64_t)((double)ns * 0x1p32 / (double)LOAD_RELAXED(header->tick_length)) : ns;
 }
 
@@ -122,7 +131,7 @@ struct lane *recorder_attach_thread(void) {
   pthread_mutex_unlock(&recorder.lock);
   struct lane *lane = has_file ? lane_adopt() : NULL;
   if (has_file && !lane)
-    FETCH_ADD(storage_header->dropped_records, 1);
+    FETCH_ADD(result_header->dropped_records, 1);
   recorder_thread_lane = lane;
   pthread_setspecific(recorder.thread_end, lane);
   guest_leave(visit);
@@ -136,11 +145,17 @@ static void detach_thread(void *lane) {
 
 int recorder_start(const struct recorder_client *client, const struct settings *settings) {
   const char *output = settings->values[OPTION_OUTPUT].text;
+  const char *spool = settings->values[OPTION_SPOOL].text;
   recorder.client = client;
   recorder.settings = settings;
-  char *name = output_name_expand(output ? output : DEFAULT_OUTPUT);
-  recorder.directory = name ? absolute_path(name) : NULL;
-  KEEPING_ERRNO(free(name));
+  recorder.directory = output_name_resolve(output ? output : DEFAULT_OUTPUT);
+  /* The launcher's file stays in sight. It moves its command's files itself, and so gives the spool
+   * as their output. */
+  if (recorder.directory && spool && !client->arguments &&
+      !(output && strcmp(output, spool) == 0)) {
+    recorder.spool = (struct spool){.output = recorder.directory, .settings = settings};
+    recorder.directory = output_name_resolve(spool);
+  }
   if (!recorder.directory)
     return errno;
   if (client->run)
@@ -156,15 +171,27 @@ int recorder_start(const struct recorder_client *client, const struct settings *
   return recorder.open_error;
 }
 
+static void move_out_of_spool(void) {
+  int error = spool_move_out(&recorder.spool, result_file_path());
+  if (error)
+    guest_warn("cannot move %s to %s: %s [still-spooled]", result_file_path(),
+               recorder.spool.output, storage_error_text(error));
+  else
+    spool_withdraw(&recorder.spool);
+}
+
 /* Nothing is freed or unmapped: other destructors and threads may still make calls. */
 __attribute__((destructor)) static void close_file(void) {
-  struct gtap_header *header = storage_header;
+  struct gtap_header *header = result_header;
   if (!header || getpid() != recorder.owner)
     return;
   uint64_t now = clock_ticks();
   storage_refine_clock(now);
   lanes_seal();
   STORE_RELEASE(header->closed_ticks, now);
+  storage_save_header();
+  if (recorder.spool.output)
+    move_out_of_spool();
   guest_log("%s: closed; %" PRIu64 " records dropped, %" PRIu64 " commands filtered out",
             recorder.client->name, LOAD_RELAXED(header->dropped_records),
             LOAD_RELAXED(header->filtered_commands));

@@ -37,6 +37,12 @@ enum gtap_record_type {
   GTAP_CLOCK,
   GTAP_RANGE,
   GTAP_COUNTER,
+  /* In reduced chunks, after the metadata. merge/reduced.h has their fields. */
+  GTAP_ROW,
+  GTAP_BUCKET,
+  GTAP_EXAMPLE,
+  GTAP_BUSY,
+  GTAP_COUNTS,
   /* A call of function number N has the type GTAP_FIRST_CALL + N. */
   GTAP_FIRST_CALL = 48,
 };

@@ -1,5 +1,6 @@
 #include "recorder/selection.h"
 
+#include "recorder/clock.h"
 #include "recorder/guest.h"
 #include "recorder/job.h"
 #include "recorder/recorder.h"
@@ -23,7 +24,7 @@ void selection_start(const struct settings *settings) {
   uint64_t closes = opens + settings->values[OPTION_DURATION].number;
   uint64_t from = MAX(opens, elapsed);
   if (opens || settings->values[OPTION_DURATION].text) {
-    selection_window.opens = storage_header->base_ticks + recorder_ticks_in(from - elapsed);
+    selection_window.opens = result_header->base_ticks + recorder_ticks_in(from - elapsed);
     selection_window.length = UINT64_MAX - selection_window.opens;
   }
   if (settings->values[OPTION_DURATION].text)
@@ -63,6 +64,10 @@ bool selection_takes_launch(void) {
 
 void selection_count_filtered(void) {
   struct lane *lane = recorder_lane();
-  if (lane)
-    FETCH_ADD(lane->header->filtered_commands, 1);
+  if (!lane)
+    return;
+  FETCH_ADD(lane->header->filtered_commands, 1);
+  /* Saving is also how a paused process with plain writes hears of `gputap resume`. */
+  if (!result_file_is_mapped())
+    lanes_save_if_due(clock_ticks());
 }

@@ -1,5 +1,6 @@
 #include "recorder/settings.h"
 
+#include "base/directories.h"
 #include "base/files.h"
 #include "base/macros.h"
 #include "base/spelling.h"
@@ -84,15 +85,17 @@ static void parse_line(struct settings *settings, char *line, const char *place)
   *equals = '\0';
   struct suggestion key = {.typed = trim(line)};
   enum option_id id = 0;
-  for (; id < OPTION_COUNT; id++) {
+  for (; id < KEY_COUNT; id++) {
     suggestion_consider(&key, option_specs[id].name);
     if (!key.distance)
       break;
   }
   const char *value = bare_value(trim(equals + 1));
-  if (id == OPTION_COUNT)
+  if (id == KEY_COUNT)
     complain(settings, "%s: unknown key '%.64s'; the nearest is '%s'", place, key.typed,
              key.nearest);
+  else if (id >= OPTION_COUNT && !settings->reading_system_file)
+    complain(settings, "%s: '%s' counts only in " SYSTEM_CONFIG, place, key.nearest);
   else if (!value)
     complain(settings, "%s: quotes must enclose the whole value of '%s'", place, key.nearest);
   else
@@ -154,13 +157,46 @@ static void load_variables(struct settings *settings) {
       check_spelling(settings, *assignment);
 }
 
+void settings_load_system(struct settings *settings, const char *path) {
+  settings->reading_system_file = true;
+  load_file(settings, path, false);
+  settings->reading_system_file = false;
+}
+
+/* Settings say where to write and which CUPTI to load, which is not for strangers to choose. */
+static void load_local_file(struct settings *settings) {
+  static const char name[] = "gputap.conf";
+  struct stat directory;
+  struct stat file;
+  if (lstat(name, &file) != 0 || stat(".", &directory) != 0)
+    return;
+  if (is_planted(&directory, &file))
+    complain(settings,
+             "%s: is another user's, in a directory where anyone could have planted it; "
+             "to use it, name it with " CONFIG_VARIABLE,
+             name);
+  else
+    load_file(settings, name, false);
+}
+
 void settings_load(struct settings *settings, const char *config) {
   *settings = (struct settings){0};
   if (!config)
     config = secure_getenv(CONFIG_VARIABLE);
-  bool named = config && *config;
-  load_file(settings, "/etc/gputap.conf", false);
-  load_file(settings, named ? config : "gputap.conf", named);
+  settings_load_system(settings, SYSTEM_CONFIG);
+  if (config && *config)
+    load_file(settings, config, true);
+  else
+    load_local_file(settings);
+  load_variables(settings);
+}
+
+void settings_load_selected(struct settings *settings) {
+  *settings = (struct settings){0};
+  settings_set(settings, OPTION_MAX_TOTAL_SIZE, DEFAULT_SYSTEM_TOTAL_SIZE, "");
+  settings_load_system(settings, SYSTEM_CONFIG);
+  const char *output = settings->values[OPTION_SYSTEM_OUTPUT].text;
+  settings_set(settings, OPTION_OUTPUT, output ? output : DEFAULT_SYSTEM_OUTPUT, SYSTEM_CONFIG);
   load_variables(settings);
 }
 
@@ -169,7 +205,7 @@ bool settings_want_api(const struct settings *settings, enum backend api) {
 }
 
 void settings_free(struct settings *settings) {
-  for (enum option_id id = 0; id < OPTION_COUNT; id++)
+  for (enum option_id id = 0; id < KEY_COUNT; id++)
     free(settings->values[id].text);
   *settings = (struct settings){0};
 }

@@ -4,20 +4,31 @@
 #include "recorder/options.h"
 
 #define CONFIG_VARIABLE "GPUTAP_CONFIG"
+#define SYSTEM_CONFIG "/etc/gputap.conf"
 #define DEFAULT_OUTPUT "gputap-results"
+/* For programs that SYSTEM_CONFIG selects. */
+#define DEFAULT_SYSTEM_OUTPUT "/var/tmp/gputap-%u"
+#define DEFAULT_SYSTEM_TOTAL_SIZE "1G"
 
 struct settings {
   struct {
     char *text; /* NULL if the option is not set */
     uint64_t number;
-  } values[OPTION_COUNT];
+  } values[KEY_COUNT];
   /* The first mistake found, with its place; or empty. The option at fault stays as it was. */
   char error[1024];
+  bool reading_system_file;
 };
 
 /* Reads /etc/gputap.conf, then `config` (else $GPUTAP_CONFIG, else ./gputap.conf), then the
  * variables. Later ones win. */
 void settings_load(struct settings *settings, const char *config);
+
+/* For a program that SYSTEM_CONFIG selected, which its directory's settings do not concern. */
+void settings_load_selected(struct settings *settings);
+
+/* Adds one file, which may have the keys for system-wide use and need not exist. */
+void settings_load_system(struct settings *settings, const char *path);
 
 /* Reads the text of a settings file, and changes it in doing so. */
 void settings_parse(struct settings *settings, char *text, size_t length, const char *path);

@@ -1,155 +1,70 @@
 #include "recorder/storage.h"
 
-#include "base/files.h"
-#include "base/procfs.h"
 #include "recorder/clock.h"
+#include "recorder/errors.h"
 #include "recorder/identity.h"
+#include "recorder/pause.h"
+#include "recorder/quota.h"
+#include "recorder/ring.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
+#include <pthread.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
 
-struct gtap_header *storage_header;
+/* Of `max-size`: the size of a chunk, and the part that is kept free for names. */
+enum { CHUNKS_IN_CAPPED_FILE = 128, METADATA_RESERVE_DIVISOR = 16 };
 
-static struct {
-  char path[PATH_MAX];
-  dev_t device;
-  ino_t inode;
-  uint64_t next_refinement;
-} file;
+/* Guards the file's growth, the ring, and plain writes. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t max_size;
+static uint64_t next_refinement;
 
-static size_t page_offset(uint64_t position) {
-  return (size_t)(position % (uint64_t)sysconf(_SC_PAGESIZE));
-}
+int storage_create(const char *directory, const char *collector, const char *run,
+                   const struct settings *settings) {
+  /* The launcher's file is small, and has to explain the others. */
+  bool capped = strcmp(collector, GTAP_LAUNCHER) != 0;
+  max_size = capped ? settings->values[OPTION_MAX_SIZE].number : 0;
+  quota_start(directory, capped ? settings->values[OPTION_MAX_TOTAL_SIZE].number : 0);
+  next_refinement = 0;
 
-/* Touching a page past the size limit, or one without disk space behind it, would be a signal. */
-static void *reserve_and_map(int descriptor, uint64_t offset, size_t size) {
-  struct rlimit limit;
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur) {
-    errno = EFBIG;
-    return NULL;
-  }
-  do
-    errno = posix_fallocate(descriptor, (off_t)offset, (off_t)size);
-  while (errno == EINTR);
-  if (errno)
-    return NULL;
-  size_t lead = page_offset(offset);
-  char *mapping = mmap(NULL, lead + size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor,
-                       (off_t)(offset - lead));
-  return mapping == MAP_FAILED ? NULL : mapping + lead;
-}
-
-static void close_keeping_errno(int descriptor) {
-  int error = errno;
-  close(descriptor);
-  errno = error;
-}
-
-/* Keeps clear of closed standard streams, whose numbers other threads may still write to. */
-static int open_above_standard_streams(const char *path, int flags) {
-  int descriptor = open(path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600);
-  if (descriptor < 0 || descriptor > STDERR_FILENO)
-    return descriptor;
-  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  close_keeping_errno(descriptor);
-  return moved;
-}
-
-static int reopen(void) {
-  int descriptor = open_above_standard_streams(file.path, 0);
-  struct stat status;
-  if (descriptor >= 0 && (fstat(descriptor, &status) != 0 || status.st_dev != file.device ||
-                          status.st_ino != file.inode)) {
-    close(descriptor);
-    errno = ESTALE;
-    return -1;
-  }
-  return descriptor;
-}
-
-static bool choose_path(const char *directory, const struct gtap_header *header) {
-  char host[sizeof header->host];
-  memcpy(host, header->host, sizeof host);
-  make_safe_for_file_name(host);
-  uint64_t random = 0;
-  memcpy(&random, header->id, sizeof random);
-  int length = snprintf(file.path, sizeof file.path, "%s/%s-%s-%" PRIu32 "-%016" PRIx64 GTAP_SUFFIX,
-                        directory, header->collector, host, header->pid, random);
-  errno = ENAMETOOLONG;
-  return length < (int)sizeof file.path;
-}
-
-/* An empty file needs no space, so it can tell of a full disk when nothing else can. */
-static void leave_marker(const char *draft, const char *directory, const struct gtap_header *header,
-                         int error) {
-  char marker[PATH_MAX];
-  snprintf(marker, sizeof marker, "%s/%s@%" PRIu32 "@%d" GTAP_UNWRITTEN_SUFFIX, directory,
-           header->run, header->pid, error);
-  if (rename(draft, marker) != 0)
-    unlink(draft);
-}
-
-int storage_create(const char *directory, const char *collector, const char *run) {
   struct gtap_header header = identity_new_header(collector, run);
-  if (!choose_path(directory, &header) || !make_directories(directory))
-    return errno;
-
-  /* The file gets its name once it has a header, so a kill leaves no result file that is not one.
-   */
-  char draft[sizeof file.path + sizeof ".new"];
-  snprintf(draft, sizeof draft, "%s.new", file.path);
-  int descriptor = open_above_standard_streams(draft, O_CREAT | O_EXCL);
-  if (descriptor < 0)
-    return errno;
-  struct stat status;
-  struct gtap_header *mapped =
-      fstat(descriptor, &status) == 0 ? reserve_and_map(descriptor, 0, STORAGE_BLOCK) : NULL;
-  close_keeping_errno(descriptor);
-  if (mapped) {
-    header.size = STORAGE_BLOCK;
-    header.tick_length = clock_tick_length((struct clock_pair){header.base_ticks, header.base_ns});
-    *mapped = header;
-  }
-  if (!mapped || rename(draft, file.path) != 0) {
-    int error = errno;
-    if (mapped)
-      munmap(mapped, STORAGE_BLOCK);
-    leave_marker(draft, directory, &header, error);
-    return error;
-  }
-  file.device = status.st_dev;
-  file.inode = status.st_ino;
-  file.next_refinement = 0;
-  storage_header = mapped;
-  return 0;
+  if (max_size && settings->values[OPTION_KEEP].number == KEEP_LATEST)
+    header.flags |= GTAP_HEADER_OVERWRITES;
+  header.size = STORAGE_BLOCK;
+  header.tick_length = clock_tick_length((struct clock_pair){header.base_ticks, header.base_ns});
+  header.paused = settings->values[OPTION_PAUSED].number != 0;
+  int error = result_file_create(directory, header, settings);
+  if (!error)
+    pause_inherit(directory, header.paused);
+  return error;
 }
 
-const char *storage_path(void) {
-  return file.path;
+/* Leaves the old place to be taken for overwritten, never for damaged, if the process dies now. */
+static void count_overwritten(const struct full_chunk *old) {
+  struct gtap_header *header = result_header;
+  FETCH_ADD(header->overwritten_records, old->census.records);
+  FETCH_ADD(header->overwritten_commands, old->census.completions);
+  if (old->census.completions)
+    STORE_RELAXED(header->overwritten_until, MAX(header->overwritten_until, old->latest));
+  STORE_RELEASE(header->overwritten_chunks, header->overwritten_chunks + 1);
+  if (!result_file_is_mapped())
+    result_file_save(NULL, 0);
 }
 
-struct gtap_chunk *storage_add_chunk(enum gtap_chunk_kind kind, size_t size) {
-  struct gtap_header *header = storage_header;
-  int descriptor = reopen();
-  if (descriptor < 0)
-    return NULL;
-  struct gtap_chunk *chunk = reserve_and_map(descriptor, header->size, size);
-  close_keeping_errno(descriptor);
+static struct gtap_chunk *start_chunk(uint64_t offset, enum gtap_chunk_kind kind, size_t size,
+                                      const struct full_chunk *old) {
+  struct gtap_header *header = result_header;
+  struct gtap_chunk *chunk = result_file_attach(offset, size);
   if (!chunk)
     return NULL;
-
+  if (old)
+    count_overwritten(old);
+  STORE_RELEASE(chunk->magic[0], 0);
   struct clock_pair now = clock_read_pair();
   *chunk = (struct gtap_chunk){.size = (uint32_t)size,
                                .kind = (uint16_t)kind,
@@ -160,15 +75,68 @@ struct gtap_chunk *storage_add_chunk(enum gtap_chunk_kind kind, size_t size) {
                                .latest = now.ticks};
   chunk->check = gtap_chunk_check(chunk, header->id);
   memcpy(chunk->magic, GTAP_CHUNK_MAGIC, sizeof chunk->magic);
+  int error = result_file_is_mapped()
+                  ? 0
+                  : result_file_save(&(struct file_piece){chunk, sizeof *chunk, offset}, 1);
+  if (error) {
+    result_file_detach(chunk, size);
+    errno = error;
+    return NULL;
+  }
   /* The header claims the chunk last, so a kill in between is not mistaken for damage. */
-  STORE_RELEASE(header->size, header->size + size);
+  STORE_RELEASE(header->size, MAX(header->size, offset + size));
   STORE_RELEASE(header->chunks, header->chunks + 1);
   storage_refine_clock(now.ticks);
   return chunk;
 }
 
+static struct gtap_chunk *append(struct chunk_place *place, enum gtap_chunk_kind kind,
+                                 size_t size) {
+  uint64_t reserve = kind == GTAP_CHUNK_METADATA ? 0 : max_size / METADATA_RESERVE_DIVISOR;
+  *place = (struct chunk_place){.offset = result_header->size};
+  if (max_size && place->offset + size + reserve > max_size) {
+    errno = ERROR_MAX_SIZE;
+    return NULL;
+  }
+  return quota_allows(size) ? start_chunk(place->offset, kind, size, NULL) : NULL;
+}
+
+static struct gtap_chunk *overwrite(struct chunk_place *place, enum gtap_chunk_kind kind,
+                                    size_t least) {
+  const struct full_chunk *old = ring_oldest();
+  if (!old || old->size < least)
+    return NULL;
+  *place = (struct chunk_place){.offset = old->offset};
+  uint64_t before = result_header->overwritten_chunks;
+  struct gtap_chunk *chunk = start_chunk(old->offset, kind, old->size, old);
+  if (result_header->overwritten_chunks != before)
+    ring_drop_oldest();
+  return chunk;
+}
+
+/* A flight recorder's event chunks have one size, so that each can take any other's place. */
+static size_t fit_to_cap(enum gtap_chunk_kind kind, size_t wanted) {
+  size_t even = MIN(max_size / CHUNKS_IN_CAPPED_FILE, LARGEST_EVENT_CHUNK);
+  even = MAX(even / STORAGE_BLOCK, 1) * STORAGE_BLOCK;
+  return storage_overwrites() && kind == GTAP_CHUNK_EVENTS ? even : MIN(wanted, even);
+}
+
+struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_kind kind,
+                                     size_t least, size_t wanted) {
+  if (max_size)
+    wanted = fit_to_cap(kind, wanted);
+  pthread_mutex_lock(&lock);
+  struct gtap_chunk *chunk = append(place, kind, MAX(wanted, least));
+  if (!chunk && storage_overwrites())
+    chunk = overwrite(place, kind, least);
+  if (!chunk && wanted > least)
+    chunk = append(place, kind, least);
+  pthread_mutex_unlock(&lock);
+  return chunk;
+}
+
 void storage_prefault(struct gtap_chunk *chunk) {
-  size_t lead = page_offset((uintptr_t)chunk);
+  size_t lead = (uintptr_t)chunk % (size_t)sysconf(_SC_PAGESIZE);
   madvise((char *)chunk - lead, lead + chunk->size, MADV_POPULATE_WRITE);
 }
 
@@ -178,16 +146,68 @@ void storage_seal(struct gtap_chunk *chunk) {
   STORE_RELAXED(chunk->seal, length << 32 | crc32c(0, chunk + 1, length));
 }
 
-void storage_unmap(struct gtap_chunk *chunk) {
-  size_t lead = page_offset((uintptr_t)chunk);
-  munmap((char *)chunk - lead, lead + chunk->size);
+/* The chunk's writer goes on meanwhile. Its times only widen, so they cover what was committed. */
+__attribute__((no_sanitize("thread"))) static struct gtap_chunk
+snapshot_of(const struct gtap_chunk *chunk, uint32_t committed) {
+  struct gtap_chunk copy;
+  for (size_t at = 0; at < sizeof copy; at++)
+    ((char *)&copy)[at] = ((const volatile char *)chunk)[at];
+  copy.call_type = LOAD_RELAXED(chunk->call_type);
+  copy.call_start = LOAD_RELAXED(chunk->call_start);
+  copy.earliest = LOAD_RELAXED(chunk->earliest);
+  copy.latest = LOAD_RELAXED(chunk->latest);
+  copy.committed = committed;
+  return copy;
+}
+
+void storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, bool last) {
+  if (result_file_is_mapped())
+    return;
+  /* Pairs with the release store in lane_commit. */
+  struct gtap_chunk copy = snapshot_of(chunk, LOAD_ACQUIRE(chunk->committed));
+  const uint8_t *fresh = (const uint8_t *)(chunk + 1) + place->saved;
+  const struct file_piece pieces[] = {
+      {fresh, copy.committed - place->saved, place->offset + sizeof copy + place->saved},
+      {&copy, sizeof copy, place->offset}};
+  pthread_mutex_lock(&lock);
+  int error = result_file_save(pieces, COUNT_OF(pieces));
+  pthread_mutex_unlock(&lock);
+  if (!error) {
+    place->saved = copy.committed;
+  } else if (last) {
+    STORE_RELAXED(result_header->storage_error, (uint32_t)error);
+    FETCH_ADD(result_header->dropped_records, census_of(fresh, fresh + pieces[0].length).records);
+  }
+}
+
+void storage_save_header(void) {
+  if (result_file_is_mapped())
+    return;
+  pthread_mutex_lock(&lock);
+  result_file_save(NULL, 0);
+  pthread_mutex_unlock(&lock);
+}
+
+void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
+  storage_seal(chunk);
+  storage_save(chunk, &place, true);
+  if (storage_overwrites() && chunk->kind == GTAP_CHUNK_EVENTS) {
+    const uint8_t *records = (const uint8_t *)(chunk + 1);
+    uint32_t stored = result_file_is_mapped() ? chunk->committed : place.saved;
+    struct full_chunk full = {place.offset, chunk->latest, chunk->size,
+                              census_of(records, records + stored)};
+    pthread_mutex_lock(&lock);
+    ring_add(full);
+    pthread_mutex_unlock(&lock);
+  }
+  result_file_detach(chunk, chunk->size);
 }
 
 void storage_refine_clock(uint64_t now) {
-  struct gtap_header *header = storage_header;
-  if (now < LOAD_RELAXED(file.next_refinement))
+  struct gtap_header *header = result_header;
+  if (now < LOAD_RELAXED(next_refinement))
     return;
-  STORE_RELAXED(file.next_refinement, now + (now - header->base_ticks) / 2);
+  STORE_RELAXED(next_refinement, now + (now - header->base_ticks) / 2);
   uint64_t known = LOAD_RELAXED(header->tick_length);
   uint64_t measured = clock_tick_length((struct clock_pair){header->base_ticks, header->base_ns});
   /* A large change is no better measurement: the machine slept, and one clock stood still. */
@@ -196,5 +216,7 @@ void storage_refine_clock(uint64_t now) {
 }
 
 void storage_forget(void) {
-  storage_header = NULL;
+  pthread_mutex_init(&lock, NULL);
+  ring_forget();
+  result_header = NULL;
 }

@@ -4,6 +4,7 @@ add_library(gputap_report STATIC
   events.c
   json.c
   json_report.c
+  live.c
   short_names.c
   summary.c
   table.c

@@ -52,6 +52,7 @@ static void write_process(struct document *document, const void *entry) {
   json_string(json, "state", states[process->state]);
   json_strings(json, "collectors", &collectors);
   json_string(json, "run", process->latest->run);
+  json_bool(json, "totals_only", process->latest->header.flags & GTAP_HEADER_REDUCED);
   json_open(json, "thread_names", '{');
   FOR_EACH (source, process->sources)
     FOR_EACH (named, (*source)->thread_names)
@@ -64,6 +65,13 @@ static void write_process(struct document *document, const void *entry) {
     json_unsigned(json, memory_space_names[space], totals->peak_bytes[space]);
   json_close(json, '}');
   strings_free(&collectors);
+}
+
+static void write_host(struct document *document, const void *entry) {
+  const struct machine *machine = entry;
+  json_string(&document->json, "name", machine->host);
+  json_unsigned(&document->json, "clock_error_ns", machine->wall_error_ns);
+  json_signed(&document->json, "offset_ns", machine->correction_ns);
 }
 
 static void write_platform(struct document *document, const void *entry) {
@@ -92,7 +100,8 @@ static void write_device(struct document *document, const void *entry) {
   json_unsigned(json, "memory_bytes", device->memory);
   json_unsigned(json, "commands", use->commands);
   json_unsigned(json, "busy_ns", use->busy.covered);
-  json_ratio(json, "busy_share", (double)use->busy.covered, totals_active_ns(document->totals));
+  json_ratio(json, "busy_share", (double)use->busy.covered,
+             use->busy.covered == GTAP_UNKNOWN ? 0 : totals_active_ns(document->totals));
 }
 
 static void write_group_and_times(struct json *json, const struct row *row) {
@@ -245,6 +254,7 @@ void write_json(FILE *out, const struct summary *summary) {
                 profile->sources.count ? profile->origin_wall_ns : GTAP_UNKNOWN);
   json_signed(json, "span_ns", totals->latest);
   json_unsigned(json, "active_ns", totals_active_ns(totals));
+  write_objects(&document, "hosts", &profile->machines, write_host);
   write_objects(&document, "processes", &profile->processes, write_process);
   write_objects(&document, "platforms", &profile->platforms, write_platform);
   write_objects(&document, "devices", &profile->devices, write_device);
@@ -258,6 +268,7 @@ void write_json(FILE *out, const struct summary *summary) {
   write_modules(json, profile);
   write_commands(json, totals);
   json_unsigned(json, "dropped_records", totals->dropped_records);
+  json_unsigned(json, "overwritten_records", totals->overwritten_records);
   write_diagnosis_objects(json, &summary->diagnoses);
   json_strings(json, "findings", &none);
   json_close(json, '}');

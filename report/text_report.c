@@ -194,8 +194,10 @@ static void write_devices(const struct page *page) {
     table_add(&table, name);
     table_add(&table, device->host);
     table_add(&table, as_count(use->commands).text);
-    table_add(&table, as_time(use->busy.covered).text);
-    table_add(&table, as_percent(use->busy.covered, totals_active_ns(page->totals)).text);
+    bool known = use->busy.covered != GTAP_UNKNOWN;
+    table_add(&table, known ? as_time(use->busy.covered).text : "unknown");
+    table_add(&table,
+              known ? as_percent(use->busy.covered, totals_active_ns(page->totals)).text : NULL);
   }
   table_finish(&table, page->terminal);
   if (shown > page->most_rows)
@@ -266,6 +268,20 @@ static void note_commands(const struct totals *totals, struct strings *notes) {
                        as_count(totals->misfits).text));
 }
 
+static void note_extent(const struct page *page, struct strings *notes) {
+  char *alignment = describe_alignment(page->profile);
+  size_t reduced = profile_reduced_processes(page->profile);
+  if (alignment)
+    APPEND(*notes, alignment);
+  if (page->totals->overwritten_records)
+    APPEND(*notes,
+           format_text("The flight recorder kept the latest events, and overwrote %s records.",
+                       as_count(page->totals->overwritten_records).text));
+  if (reduced)
+    APPEND(*notes,
+           format_text("Processes with totals only, and no events: %s.", as_count(reduced).text));
+}
+
 static void note_failures(const struct totals *totals, struct strings *notes) {
   for (size_t at = 0; at < MIN(totals->failures.entries.count, REMEMBERED); at++) {
     OWNED char *failure = describe_failure(totals->failures.entries.items[at]);
@@ -278,6 +294,7 @@ static void write_notes(const struct page *page, bool with_failures) {
   note_builds(page->totals, &notes);
   note_memory(page, &notes);
   note_commands(page->totals, &notes);
+  note_extent(page, &notes);
   if (with_failures)
     note_failures(page->totals, &notes);
   if (notes.count)

@@ -4,6 +4,7 @@
 #include "base/macros.h"
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 /* The exit status with which the process ends if memory runs out. */
@@ -44,6 +45,12 @@ void *array_reserve(void *items, size_t *capacity, size_t count, size_t item_siz
   ((array).count                                                                                   \
        ? qsort((array).items, (array).count, sizeof(__typeof__(*(array).items)), compare)          \
        : (void)0)
+
+struct numbers {
+  uint64_t *items;
+  size_t count;
+  size_t capacity;
+};
 
 /* An array that owns its strings. */
 struct strings {

@@ -11,8 +11,7 @@ void text_add_bytes(struct text *text, const char *bytes, size_t length) {
   text->bytes[text->length] = '\0';
 }
 
-__attribute__((format(printf, 1, 0))) static char *format_list(const char *format,
-                                                               va_list arguments) {
+char *format_list(const char *format, va_list arguments) {
   char *result = NULL;
   return must(vasprintf(&result, format, arguments) < 0 ? NULL : result);
 }

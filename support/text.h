@@ -3,6 +3,7 @@
 
 #include "support/alloc.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -24,6 +25,7 @@ char *text_take(struct text *text);
 
 /* These return new strings. */
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
+__attribute__((format(printf, 1, 0))) char *format_list(const char *format, va_list arguments);
 char *shell_word(const char *word);
 char *shell_line(const struct strings *words);
 

@@ -1,12 +1,39 @@
-"""Compares the bridge's declarations with a CUPTI release's real headers."""
+"""Runs CUDA programs over the stand-in driver, and checks the bridge's declarations."""
 
+import os
 import re
 from pathlib import Path
 
-from harness import SOURCE, compile_c
+import pytest
+
+from harness import BUILD, LAYER, SOURCE, compile_c, profile
+
+DIRECTORY = BUILD / "tests/cuda"
+CUDA_SCENARIOS = DIRECTORY / "cuda_scenarios"
+NVTX_SCENARIOS = DIRECTORY / "nvtx_scenarios"
+BRIDGE = LAYER.with_name("libgputap_cupti.so")
+needs_toolkit = pytest.mark.skipif(
+    not CUDA_SCENARIOS.exists() and not os.environ.get("CI"), reason="needs the CUDA 13 toolkit"
+)
 
 # The oldest of each kind that CUDA 11.2 and later can deliver.
 OLDEST = {"Kernel": 5, "Memcpy": 4, "MemcpyPtoP": 3, "Memset": 3, "Memory": 2}
+
+
+def found_by_cmake(name):
+    return Path(re.search(rf"{name}:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1])
+
+
+def driver(**changes):
+    return {
+        "LD_LIBRARY_PATH": f"{DIRECTORY}/cupti:{DIRECTORY}",
+        "STUB_REAL_CUPTI": found_by_cmake("CUPTI_LIBRARY"),
+        **changes,
+    }
+
+
+def cuda_scenario(*arguments, env=None, **keywords):
+    return profile(CUDA_SCENARIOS, *arguments, env=driver(**(env or {})), **keywords)
 
 
 def assert_layouts_agree(*includes):

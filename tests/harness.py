@@ -13,6 +13,7 @@ import struct
 import subprocess
 import termios
 import time
+import uuid
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -302,3 +303,58 @@ def in_namespaces(line, *kinds, **options):
 def without_root_powers():
     """A command prefix under which file permissions hold, whoever runs the tests."""
     return ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+
+
+@contextmanager
+def server(*prefix, env=None, status=0):
+    """Yields a function that has the program run so many kernels."""
+    command = [str(word) for word in (*prefix, SCENARIOS, "serves")]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=environment(env), **pipes) as process:
+
+        def run_kernels(count):
+            print(count, file=process.stdin, flush=True)
+            assert process.stdout.readline() == "ready\n"
+
+        assert process.stdout.readline() == "ready\n"
+        run_kernels.process = process
+        yield run_kernels
+        process.communicate()
+    assert process.returncode == status
+
+
+def in_private_system(line, env=None):
+    """Runs a shell line as root, with a copy of /etc and an empty /var/tmp."""
+    private = "cp -a /etc etc 2>/dev/null || :; mount --bind etc /etc; mount -t tmpfs none /var/tmp"
+    return in_namespaces(f"{private}\n{line}", "--mount", env=on_path() | (env or {}))
+
+
+def documented(page, containing):
+    """The shell block of a docs page that has this text."""
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (SOURCE / "docs" / page).read_text())
+    return next(block for block in blocks if containing in block)
+
+
+def on_path(program=GPUTAP):
+    return {"PATH": f"{Path(program).parent}:{os.environ['PATH']}"}
+
+
+def follow(page, containing, env=None, **options):
+    """Runs a block of the docs, with gputap on the path."""
+    return execute(
+        "bash", "-ec", documented(page, containing), env=on_path() | (env or {}), **options
+    )
+
+
+def on_host(name, line, **options):
+    """Runs a shell line as if on another machine, with its own name and boot id."""
+    boot_id = script(f"{name}.boot", str(uuid.uuid5(uuid.NAMESPACE_DNS, name)))
+    disguise = f"hostname {name}; mount --bind {boot_id} /proc/sys/kernel/random/boot_id"
+    return in_namespaces(f"{disguise}; {line}", "--uts", "--mount", **options)
+
+
+def needs_of(library):
+    """The libraries that it links, and the newest glibc whose symbols it uses."""
+    text = execute("readelf", "--dynamic", "--version-info", library).stdout
+    versions = [tuple(map(int, each.split("."))) for each in re.findall(r"GLIBC_([\d.]+)", text)]
+    return set(re.findall(r"NEEDED.*\[(?!ld-linux)(.*)\]", text)), max(versions)

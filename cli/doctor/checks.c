@@ -82,7 +82,7 @@ void check_variable(struct examination *examination, enum backend api, const cha
                 "%s names %s, which cannot be read", variable, entry);
     else
       add_check(examination, "variable", VERDICT_OK, NULL, "%s names %s%s", variable, entry,
-                strcmp(base_name(entry), collector_specs[api].file) == 0 ? "" : ", another tool");
+                is_collector(entry, api) ? "" : ", another tool");
   }
 }
 

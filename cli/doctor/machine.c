@@ -4,6 +4,8 @@
 #include "base/procfs.h"
 #include "cli/doctor/checks.h"
 #include "recorder/clock.h"
+#include "recorder/errors.h"
+#include "recorder/file_systems.h"
 #include "support/units.h"
 
 #include <errno.h>
@@ -47,6 +49,22 @@ static void check_space(struct examination *examination, const char *directory) 
             limited ? " (ulimit -f)" : "");
 }
 
+static void check_file_system(struct examination *examination, const char *existing) {
+  int directory = open_trusted_directory(existing, 0700);
+  if (directory < 0) {
+    add_check(examination, "output", VERDICT_ERROR,
+              "Name another directory with -o or GPUTAP_OUTPUT.", "%s will not be used: %s",
+              examination->output, storage_error_text(errno));
+    return;
+  }
+  const char *unfit = file_system_unfit_for_mappings(directory);
+  if (unfit)
+    add_check(examination, "output", VERDICT_WARNING,
+              "With --spool and a local directory, a kill loses nothing.",
+              "it is on %s, and so gets plain writes", unfit);
+  close(directory);
+}
+
 /* Tries the nearest directory that exists, so that the check leaves nothing behind. */
 static void check_output(struct examination *examination) {
   OWNED char *existing = absolute_path(examination->output);
@@ -56,6 +74,7 @@ static void check_output(struct examination *examination) {
   if (scratch && mkdtemp(scratch)) {
     examination->scratch = scratch;
     check_space(examination, scratch);
+    check_file_system(examination, existing);
     return;
   }
   add_check(examination, "output", VERDICT_ERROR,

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/probe/opencl_setup.h"
+#include "recorder/errors.h"
 
 #include <errno.h>
 #include <string.h>
@@ -41,7 +42,7 @@ bool loader_put_first(const char *loader, const char *output, const char *run) {
   for (size_t at = 0; at < COUNT_OF(names); at++) {
     OWNED char *link = format_text("%s/%s", directory, names[at]);
     if (!make_directories(directory) || (symlink(loader, link) != 0 && errno != EEXIST)) {
-      say("--opencl-loader: cannot make the link %s: %s", link, strerror(errno));
+      say("--opencl-loader: cannot make the link %s: %s", link, storage_error_text(errno));
       return false;
     }
   }

@@ -22,7 +22,8 @@ enum { POLL_MS = 5, LONGEST_OUTPUT = 1 << 20 };
 static _Noreturn void run_child(int descriptor, void (*probe)(FILE *, const void *),
                                 const void *context) {
   static const char *const collector_variables[] = {
-      "OPENCL_LAYERS", "HSA_TOOLS_LIB", "CUDA_INJECTION64_PATH", "NVTX_INJECTION64_PATH"};
+      "OPENCL_LAYERS", "HSA_TOOLS_LIB", "CUDA_INJECTION64_PATH", "NVTX_INJECTION64_PATH",
+      "GPUTAP_OUTPUT" /* which wakes a layer that is registered system-wide */};
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
   FILE *out = fdopen(fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");

@@ -7,27 +7,44 @@
 #include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { LARGEST_LOADER = 64 << 20, LARGEST_ICD_FILE = 4096 };
 
-/* A loader that supports layers has to name their variable. */
-bool loader_supports_layers(const char *path) {
-  static const char variable[] = "OPENCL_LAYERS";
+static const char *const system_directories[] = {("/usr/lib/" GPUTAP_MULTIARCH), "/usr/lib64",
+                                                 "/usr/lib", "/usr/local/lib64", "/usr/local/lib"};
+
+/* A loader that has a feature has to name its variable. */
+static bool names_variable(const char *path, const char *variable) {
   size_t length = 0;
   OWNED char *image = read_file(path, LARGEST_LOADER, &length);
-  return image && memmem(image, length, variable, sizeof variable);
+  return image && memmem(image, length, variable, strlen(variable) + 1);
 }
 
-char *capable_system_loader(void) {
-  static const char *const directories[] = {("/usr/lib/" GPUTAP_MULTIARCH), "/usr/lib64",
-                                            "/usr/lib", "/usr/local/lib64", "/usr/local/lib"};
-  for (size_t at = 0; at < COUNT_OF(directories); at++) {
-    char *path = format_text("%s/" OPENCL_LOADER_NAME, directories[at]);
-    if (loader_supports_layers(path))
+bool loader_supports_layers(const char *path) {
+  return names_variable(path, "OPENCL_LAYERS");
+}
+
+bool loader_reads_layer_directory(const char *path) {
+  return names_variable(path, "OPENCL_LAYER_PATH");
+}
+
+static char *find_loader(const char *root, bool capable) {
+  for (size_t at = 0; at < COUNT_OF(system_directories); at++) {
+    char *path = format_text("%s%s/" OPENCL_LOADER_NAME, root, system_directories[at]);
+    if (capable ? loader_supports_layers(path) : access(path, R_OK) == 0)
       return path;
     free(path);
   }
   return NULL;
+}
+
+char *system_loader_under(const char *root) {
+  return find_loader(root, false);
+}
+
+char *capable_system_loader(void) {
+  return find_loader("", true);
 }
 
 static void add_driver(struct registrations *registrations, const char *origin, const char *library,

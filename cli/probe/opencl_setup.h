@@ -6,6 +6,10 @@
 #define OPENCL_LOADER_NAME "libOpenCL.so.1"
 
 bool loader_supports_layers(const char *path);
+bool loader_reads_layer_directory(const char *path);
+/* The loader in the system directories under `root`, which is empty for this machine. A new string,
+ * or NULL. */
+char *system_loader_under(const char *root);
 /* A loader in the system's own directories that does. A new string, or NULL. */
 char *capable_system_loader(void);
 

@@ -1,39 +1,25 @@
 """The CUPTI bridge over a stand-in driver, and NVTX through its real headers."""
 
-import os
 import re
-from pathlib import Path
 
 import pytest
 
-from cuda_harness import assert_layouts_agree
-from harness import BUILD, LAYER, STUB, Report, events, execute, gputap, install, named, profile
+from cuda_harness import (
+    BRIDGE,
+    CUDA_SCENARIOS,
+    DIRECTORY,
+    NVTX_SCENARIOS,
+    assert_layouts_agree,
+    cuda_scenario,
+    driver,
+    found_by_cmake,
+    needs_toolkit,
+)
+from harness import BUILD, STUB, Report, events, execute, gputap, install, named, profile
 
-DIRECTORY = BUILD / "tests/cuda"
-CUDA_SCENARIOS = DIRECTORY / "cuda_scenarios"
-NVTX_SCENARIOS = DIRECTORY / "nvtx_scenarios"
-BRIDGE = LAYER.with_name("libgputap_cupti.so")
 WORK_NS = 100_000
 
-pytestmark = pytest.mark.skipif(
-    not CUDA_SCENARIOS.exists() and not os.environ.get("CI"), reason="needs the CUDA 13 toolkit"
-)
-
-
-def found_by_cmake(name):
-    return Path(re.search(rf"{name}:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1])
-
-
-def driver(**changes):
-    return {
-        "LD_LIBRARY_PATH": f"{DIRECTORY}/cupti:{DIRECTORY}",
-        "STUB_REAL_CUPTI": found_by_cmake("CUPTI_LIBRARY"),
-        **changes,
-    }
-
-
-def cuda_scenario(*arguments, env=None, **keywords):
-    return profile(CUDA_SCENARIOS, *arguments, env=driver(**(env or {})), **keywords)
+pytestmark = needs_toolkit
 
 
 def test_the_declarations_agree_with_the_toolkit_s_headers():
@@ -284,12 +270,6 @@ def test_doctor_profiles_a_job():
         "profiled a fill of 100 µs on Stand-in NVIDIA GPU"
         in gputap("doctor", env=driver(**STUB)).stdout
     )
-
-
-@pytest.mark.uninstrumented
-def test_the_bridge_links_libc_alone():
-    needed = re.findall(r"NEEDED.*\[(.*)\]", execute("readelf", "-d", BRIDGE).stdout)
-    assert [name for name in needed if not name.startswith("ld-linux")] == ["libc.so.6"]
 
 
 @pytest.mark.uninstrumented

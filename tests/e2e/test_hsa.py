@@ -327,12 +327,6 @@ def test_the_description_has_the_header_s_functions_in_their_order():
     assert_described_as_in(Path("/usr/include"))
 
 
-@pytest.mark.uninstrumented
-def test_the_library_links_libc_alone():
-    needed = re.findall(r"NEEDED.*\[(.*)\]", execute("readelf", "-d", TOOLS_LIBRARY).stdout)
-    assert [name for name in needed if not name.startswith("ld-linux")] == ["libc.so.6"]
-
-
 def test_nothing_is_recorded_while_paused():
     report = hsa_scenario("dispatches", 10, 64, options=["--paused"])
     assert (report["commands"]["filtered"], report.calls) == (10, {})

@@ -1,30 +1,20 @@
 """Switching recording off and on in programs that are running."""
 
 import os
-import subprocess
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from harness import GPUTAP, SCENARIOS, Report, by_variable, environment, gputap, profile, scenario
-
-
-@contextmanager
-def server(*prefix, env=None):
-    """Yields a function that has the program run so many kernels."""
-    command = [str(word) for word in (*prefix, SCENARIOS, "serves")]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=environment(env), **pipes) as process:
-
-        def run_kernels(count):
-            print(count, file=process.stdin, flush=True)
-            assert process.stdout.readline() == "ready\n"
-
-        assert process.stdout.readline() == "ready\n"
-        yield run_kernels
-        process.communicate()
-    assert process.returncode == 0
+from harness import (
+    GPUTAP,
+    SCENARIOS,
+    Report,
+    by_variable,
+    gputap,
+    profile,
+    scenario,
+    server,
+)
 
 
 @pytest.mark.parametrize("launcher", [True, False])

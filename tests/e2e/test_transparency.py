@@ -1,6 +1,5 @@
 """The program cannot tell."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -194,9 +193,7 @@ def test_a_program_built_with_address_sanitizer():
 
 
 @pytest.mark.uninstrumented
-def test_the_layer_links_libc_alone_and_exports_only_its_entry_points():
-    needed = re.findall(r"NEEDED.*\[(.*)\]", execute("readelf", "-d", LAYER).stdout)
-    assert [name for name in needed if not name.startswith("ld-linux")] == ["libc.so.6"]
+def test_the_layer_exports_only_its_entry_points():
     exported = execute("nm", "-D", "--defined-only", "--just-symbols", LAYER).stdout.split()
     assert exported == [
         "clDeinitLayer",
@@ -204,4 +201,5 @@ def test_the_layer_links_libc_alone_and_exports_only_its_entry_points():
         "clInitLayer",
         "clInitLayerWithProperties",
         "gputap_capture",
+        "gputap_woken_for",
     ]

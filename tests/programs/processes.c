@@ -58,6 +58,17 @@ SCENARIO(serves) {
       run_one(&rig);
 }
 
+/* Two launches for each copy, until it is killed. */
+SCENARIO(forever) {
+  static char bytes[sizeof(cl_int)];
+  for (struct rig rig = rig_on(0, 0);; usleep(1000)) {
+    OK(clEnqueueReadBuffer(rig.queue, rig.buffer, CL_FALSE, 0, sizeof bytes, bytes, 0, NULL, NULL));
+    launch(rig.queue, rig.alpha, NULL, NULL);
+    launch(rig.queue, rig.alpha, NULL, NULL);
+    OK(clFinish(rig.queue));
+  }
+}
+
 SCENARIO(execs) {
   struct rig rig = rig_on(0, 0);
   run_one(&rig);

@@ -1,0 +1,52 @@
+#include "cli/launch/spooling.h"
+
+#include "base/files.h"
+#include "cli/command.h"
+#include "merge/inputs.h"
+#include "recorder/errors.h"
+#include "recorder/output_name.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+int spooling_start(struct spooling *spooling, const struct settings *settings, const char *output,
+                   const char *run) {
+  const char *pattern = settings->values[OPTION_SPOOL].text;
+  OWNED char *parent = output_name_resolve(pattern);
+  spooling->directory = format_text("%s/gputap-%s-XXXXXX", parent ? parent : pattern, run);
+  spooling->spool = (struct spool){.output = output, .settings = settings};
+  if (!parent || !make_directories(parent) || !mkdtemp(spooling->directory))
+    return errno;
+  return spool_announce(&spooling->spool, run, spooling->directory);
+}
+
+static int move_all_out(const struct spooling *spooling) {
+  struct profile unreadable = {0};
+  struct strings names = {0};
+  int error = inputs_list_directory(&unreadable, spooling->directory, &names) ? 0 : errno;
+  FOR_EACH (name, names) {
+    OWNED char *path = format_text("%s/%s", spooling->directory, *name);
+    if (!ends_with(*name, GTAP_SUFFIX) && !ends_with(*name, GTAP_UNWRITTEN_SUFFIX))
+      unlink(path); /* what `pause` left, or a file that never got its header */
+    else if (!error)
+      error = spool_move_out(&spooling->spool, path);
+  }
+  strings_free(&names);
+  free(unreadable.error);
+  return error;
+}
+
+void spooling_finish(struct spooling *spooling, bool still_in_use) {
+  if (!spooling->directory)
+    return;
+  int error = still_in_use ? 0 : move_all_out(spooling);
+  if (still_in_use || error) {
+    say("results are left in %s: %s", spooling->directory,
+        error ? storage_error_text(error) : "children of the command still record there");
+  } else {
+    rmdir(spooling->directory);
+    spool_withdraw(&spooling->spool);
+  }
+  free(spooling->directory);
+  spooling->directory = NULL;
+}

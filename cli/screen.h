@@ -1,0 +1,26 @@
+/* Standard output as a screen that is drawn anew; or, if it is no terminal, as a list of frames. */
+#pragma once
+
+#include "report/terminal.h"
+
+#include <signal.h>
+#include <termios.h>
+
+struct screen {
+  bool interactive;
+  bool reads_keys;
+  size_t rows; /* SIZE_MAX if there is no limit */
+  struct termios keyboard;
+  sigset_t unblocked;
+  FILE *frame;
+  char *text;
+  size_t length;
+};
+
+void screen_open(struct screen *screen);
+struct terminal screen_begin_frame(struct screen *screen);
+void screen_show_frame(struct screen *screen);
+/* Returns false if the user quits. Ends early if the window changes. */
+bool screen_wait(struct screen *screen, uint64_t ns);
+/* Dies of the signal that ended the wait, if one did. */
+void screen_close(struct screen *screen);

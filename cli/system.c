@@ -1,0 +1,65 @@
+#include "cli/command.h"
+#include "cli/system/installation.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum action { ACTION_INSTALL, ACTION_UNINSTALL, ACTION_STATUS };
+
+static bool act(enum action action, struct root root) {
+  if (action == ACTION_UNINSTALL) {
+    bool done = system_uninstall(root);
+    if (done)
+      puts("gputap is not registered system-wide. Sessions that are open keep its variables.");
+    return done;
+  }
+  struct system_plan plan;
+  bool done =
+      system_plan_make(&plan, root) && (action == ACTION_STATUS || system_install(&plan, root));
+  if (done)
+    done = system_print_status(&plan, root) || action == ACTION_INSTALL;
+  system_plan_free(&plan);
+  return done;
+}
+
+static int manage_system(struct invocation *invocation) {
+  static const char *const actions[] = {[ACTION_INSTALL] = "install",
+                                        [ACTION_UNINSTALL] = "uninstall",
+                                        [ACTION_STATUS] = "status",
+                                        NULL};
+  uint64_t action = 0;
+  char problem[OPTION_PROBLEM_SIZE] = "name one of install, uninstall and status";
+  if (invocation->operands.count != 1 ||
+      !option_parse_choice(actions, invocation->operands.items[0], &action, problem))
+    return usage_error(invocation, "%s", problem);
+  const char *given = flag_value(invocation, "root");
+  OWNED char *directory = realpath(given ? given : "/", NULL);
+  if (!directory) {
+    say("--root: %s: %s", given, strerror(errno));
+    return EXIT_FAILURE;
+  }
+  return act((enum action)action, (struct root){directory + (strcmp(directory, "/") == 0)})
+             ? EXIT_SUCCESS
+             : EXIT_FAILURE;
+}
+
+static const struct flag flags[] = {
+    {"root", 0, "DIR", "act on the system under DIR, such as an image"},
+    {0},
+};
+
+const struct subcommand system_command = {
+    .name = "system",
+    .summary = "register the collectors for every program, dormant until asked",
+    .usage = "install|uninstall|status [OPTION...]",
+    .description =
+        "Registers the collectors system-wide. They stay dormant unless GPUTAP_OUTPUT is set,\n"
+        "or " SYSTEM_CONFIG " selects the program. `uninstall` restores the earlier state.\n"
+        "`status` exits 1 unless the registration is whole and current.",
+    .examples = "  sudo gputap system install\n"
+                "  GPUTAP_OUTPUT=results ./solver; gputap report results\n",
+    .flags = flags,
+    .usage_status = STATUS_USAGE,
+    .run = manage_system,
+};

@@ -1,0 +1,20 @@
+/* Writes a merged file's bytes: aligned headers, and chunks that it compresses. */
+#pragma once
+
+#include "merge/profile.h"
+
+#include <stdio.h>
+
+struct packer {
+  FILE *out;
+  uint64_t size;
+  struct ZSTD_CCtx_s *compressor;
+  ARRAY(uint8_t) compressed;
+};
+
+struct packer packer_create(FILE *out);
+void packer_write(struct packer *packer, const void *bytes, size_t length);
+void packer_write_header(struct packer *packer, struct gtap_header header);
+void packer_write_chunk(struct packer *packer, const struct source *source,
+                        struct gtap_chunk header, const uint8_t *records, size_t length);
+void packer_free(struct packer *packer);

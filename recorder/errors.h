@@ -1,0 +1,22 @@
+/* Why results could not be written: an errno value, or one of these. Files keep the numbers. */
+#pragma once
+
+#include "base/directories.h"
+
+#include <string.h>
+
+enum { ERROR_MAX_SIZE = ERROR_PLANTED + 1, ERROR_MAX_TOTAL_SIZE, ERROR_STILL_SPOOLED };
+
+static inline const char *storage_error_text(int error) {
+  switch (error) {
+  case ERROR_PLANTED:
+    return "its path leads through another user's link or directory, in a place where anyone "
+           "could have planted it";
+  case ERROR_MAX_SIZE:
+    return "the file had reached max-size";
+  case ERROR_MAX_TOTAL_SIZE:
+    return "the directory's results had reached max-total-size";
+  default:
+    return strerror(error);
+  }
+}

@@ -1,0 +1,39 @@
+/* This process's result file, as bytes. Its parts are either mapped, or kept in memory and saved
+ * with plain writes. No descriptor is kept, because programs close and reuse descriptors that are
+ * not theirs. Functions that return an int return 0 or an error of recorder/errors.h. */
+#pragma once
+
+#include "recorder/format.h"
+#include "recorder/settings.h"
+
+/* The file's header in memory, or NULL while there is no file. */
+extern struct gtap_header *result_header;
+
+/* `directory` is an absolute path. */
+int result_file_create(const char *directory, struct gtap_header header,
+                       const struct settings *settings);
+const char *result_file_path(void);
+
+static inline bool result_file_is_mapped(void) {
+  return !(result_header->flags & GTAP_HEADER_PLAIN_WRITES);
+}
+
+/* Makes sure that the file has a part, and gives memory for it. NULL, with errno, on failure. */
+void *result_file_attach(uint64_t offset, size_t size);
+void result_file_detach(void *memory, size_t size);
+
+struct file_piece {
+  const void *bytes;
+  size_t length;
+  uint64_t offset;
+};
+
+/* For a file that is not mapped. The pieces are written in order, and then the header. The pause
+ * flag goes the other way. Callers take turns. */
+int result_file_save(const struct file_piece *pieces, size_t count);
+
+void result_file_set_paused(uint32_t paused);
+
+/* The permissions that `readable-by` gives. */
+unsigned result_file_mode(const struct settings *settings);
+int result_directory_open(const char *path, const struct settings *settings);
