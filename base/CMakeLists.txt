@@ -2,7 +2,10 @@ add_library(gputap_base STATIC
   checksum.c
   directories.c
   files.c
+  installation.c
   map.c
   procfs.c
   spelling.c)
 build_as_guest(gputap_base)
+target_compile_definitions(gputap_base PRIVATE GPUTAP_DATA_FROM_PROGRAMS="${data_from_programs}"
+                                               GPUTAP_DATA_FROM_LIBRARIES="${data_from_libraries}")

@@ -1,34 +1,14 @@
 /* Collectors load into other people's images, so they must need no more than glibc 2.17. The build
- * includes this file first, which binds what later releases moved or renamed to its first version.
+ * includes this file first, which binds what later releases changed to its first version.
  */
 #pragma once
 
 #include <features.h>
 
-#if defined(__x86_64__)
-#define FIRST_GLIBC "GLIBC_2.2.5"
-#elif defined(__aarch64__)
-#define FIRST_GLIBC "GLIBC_2.17"
-#endif
-
-#if defined(FIRST_GLIBC) && defined(__GLIBC__)
+#ifdef __GLIBC__
 #define BIND_TO(name, old) __asm__(".symver " #name "," old)
-#define BIND(name) BIND_TO(name, #name "@" FIRST_GLIBC)
 
-BIND(dladdr);
-BIND(dlclose);
-BIND(dlerror);
-BIND(dlopen);
-BIND(dlsym);
-BIND(glob);
-BIND(pthread_create);
-BIND(pthread_detach);
-BIND(pthread_getspecific);
-BIND(pthread_key_create);
-BIND(pthread_mutex_trylock);
-BIND(pthread_once);
-BIND(pthread_setspecific);
-BIND(pthread_sigmask);
+BIND_TO(glob, "glob@" FIRST_GLIBC);
 BIND_TO(__isoc23_strtoul, "strtoul@" FIRST_GLIBC);
 BIND_TO(__isoc23_strtoull, "strtoull@" FIRST_GLIBC);
 

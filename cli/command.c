@@ -120,18 +120,21 @@ static bool parse(struct invocation *invocation, char **words) {
 /* Lists that are given more than once add up. */
 static void apply_option(struct invocation *invocation, enum option_id id) {
   enum option_type type = option_specs[id].type;
+  struct settings *settings = &invocation->settings;
+  OWNED char *place = format_text("--%s", option_specs[id].name);
   struct text value = {0};
   FOR_EACH (given, invocation->flags) {
     if (given->flag != recording_flag(id))
       continue;
     if (type != TYPE_PATTERNS && type != TYPE_CHOICES && type != TYPE_RANGES)
       value.length = 0;
+    /* One at a time, so that any of them may name a file. */
+    settings_set(settings, id, given->value, place);
     text_separate(&value, ",");
-    text_add(&value, "%s", given->value);
+    text_add(&value, "%s", *settings->error ? given->value : settings->values[id].text);
   }
-  OWNED char *place = format_text("--%s", option_specs[id].name);
   if (value.bytes)
-    settings_set(&invocation->settings, id, value.bytes, place);
+    settings_set(settings, id, value.bytes, place);
   free(value.bytes);
 }
 

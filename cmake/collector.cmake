@@ -1,10 +1,4 @@
-# Code that runs inside someone else's program, and so on any glibc from 2.17.
-function(build_as_guest target)
-  # A sanitizer's interceptors go by the newest versions.
-  if(NOT GPUTAP_SANITIZE)
-    target_compile_options(${target} PRIVATE "SHELL:-include base/old_glibc.h")
-  endif()
-endfunction()
+include(cmake/old_glibc.cmake)
 
 # It exports only what the exports.map beside it lists, and is never unloaded: exit handlers and
 # driver threads may still be inside it.
@@ -12,13 +6,14 @@ function(add_guest_library name)
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   add_library(${name} MODULE ${ARGN})
   build_as_guest(${name})
-  # Up to glibc 2.33, threads and dlopen are in libraries of their own.
-  target_link_libraries(${name} PRIVATE gputap_recorder
-                        -Wl,--no-as-needed :libpthread.so.0 :libdl.so.2 -Wl,--as-needed)
+  target_link_libraries(${name} PRIVATE gputap_recorder ${OLD_GLIBC_LIBRARIES})
+  if(OLD_GLIBC_TARGETS)
+    add_dependencies(${name} ${OLD_GLIBC_TARGETS})
+  endif()
   target_link_options(${name} PRIVATE "-Wl,--version-script=${exports}" -Wl,-z,nodelete
                       -Wl,--as-needed)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GPUTAP_BUILD_LIBDIR}"
-                                           LINK_DEPENDS "${exports}")
+                                           LINK_DEPENDS "${exports}" SKIP_BUILD_RPATH ON)
   install(TARGETS ${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endfunction()
 

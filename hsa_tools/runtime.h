@@ -3,6 +3,10 @@
 
 #include "hsa_tools/wrappers.h"
 
+/* Older headers know the byte order of x86 alone. */
+#if !defined(__x86_64__) && !defined(LITTLEENDIAN_CPU)
+#define LITTLEENDIAN_CPU
+#endif
 #include <hsa/hsa.h>
 #include <hsa/hsa_ext_amd.h>
 

@@ -11,6 +11,7 @@ add_collector(gputap_opencl
   kernels.c
   lock.c
   memory.c
+  programs.c
   queues.c
   relay.c)
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})

@@ -2,6 +2,8 @@
 
 #include "base/map.h"
 #include "layer/lock.h"
+#include "layer/programs.h"
+#include "recorder/code.h"
 #include "recorder/guest.h"
 
 #include <stdlib.h>
@@ -40,6 +42,8 @@ const struct kernel_name *kernel_name_of(cl_kernel kernel) {
   QUERY_WHOLE(&text, &size, driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
   name = text ? kernel_name_intern(text) : NULL;
   free(text);
+  if (name && name->wanted && code_is_wanted())
+    program_keep_code(kernel);
   if (name) {
     layer_lock();
     map_put(&names_by_handle, (uintptr_t)kernel, (void *)name);

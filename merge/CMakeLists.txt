@@ -1,7 +1,10 @@
 add_library(gputap_merge STATIC
   api.c
   attribution.c
+  code.c
+  counted.c
   coverage.c
+  demangle.c
   describe.c
   diagnosis.c
   durations.c
@@ -21,6 +24,7 @@ add_library(gputap_merge STATIC
   reduced_writer.c
   scan.c
   situations.c
+  stacks.c
   timeline.c
   totals.c
   twins.c
@@ -34,5 +38,5 @@ if(NOT DEMANGLER_LIBRARY)
   message(STATUS "libc++abi was not found, so very long kernel names will stay mangled.")
   set(DEMANGLER_LIBRARY :libstdc++.so.6)
 endif()
-target_link_libraries(gputap_merge PUBLIC gputap_support PRIVATE gputap_recorder PkgConfig::ZSTD m
+target_link_libraries(gputap_merge PUBLIC gputap_support PRIVATE gputap_recorder PkgConfig::ZSTD PkgConfig::ELF m
                       ${DEMANGLER_LIBRARY})

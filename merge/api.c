@@ -26,7 +26,8 @@ void api_add(struct api *api, struct index *strings, const struct record *record
   uint64_t traits = record->fields[FUNCTION_TRAITS];
   api->functions.items[number] = (struct function){
       intern_field(strings, record, FUNCTION_NAME),
-      intern_field(strings, record, FUNCTION_PARAMETERS), traits == GTAP_UNKNOWN ? 0 : traits};
+      intern_field(strings, record, FUNCTION_PARAMETERS), traits == GTAP_UNKNOWN ? 0 : traits,
+      intern_field(strings, record, FUNCTION_OBJECT)};
 }
 
 static void free_api(struct api *api) {

@@ -11,6 +11,7 @@ struct function {
   const char *name; /* NULL if not described */
   const char *parameters;
   uint64_t traits;
+  const char *object; /* the kind that it creates, retains or releases */
 };
 
 struct constant {

@@ -25,6 +25,9 @@ static void explain_notes(const struct explanation *explanation) {
       {GTAP_NOTE_GPU_UNSUPPORTED, GPU_UNSUPPORTED},
       {GTAP_NOTE_QUEUE_LOST, QUEUE_UNSEEN},
       {GTAP_NOTE_MARKERS_UNAVAILABLE, MARKERS_UNAVAILABLE},
+      {GTAP_NOTE_COUNTER_UNKNOWN, COUNTER_UNKNOWN},
+      {GTAP_NOTE_COUNTER_UNAVAILABLE, COUNTER_UNAVAILABLE},
+      {GTAP_NOTE_COUNTER_PERMISSION, COUNTER_REFUSED},
   };
   for (size_t at = 0; at < COUNT_OF(meanings); at++) {
     struct diagnosis *diagnosis = NULL;
@@ -45,11 +48,26 @@ static void explain_notes(const struct explanation *explanation) {
   }
 }
 
+static void explain_uncounted(const struct explanation *explanation) {
+  const struct totals *totals = explanation->totals;
+  bool asked = false;
+  FOR_EACH (source, explanation->profile->sources)
+    asked |= (*source)->process && source_setting(*source, "counters") &&
+             !((*source)->header.flags & GTAP_HEADER_REDUCED);
+  if (asked && !totals->counted && totals->kernels.entries.count &&
+      !diagnoses_include(explanation->diagnoses, COUNTER_UNKNOWN) &&
+      !diagnoses_include(explanation->diagnoses, COUNTER_UNAVAILABLE) &&
+      !diagnoses_include(explanation->diagnoses, COUNTER_REFUSED))
+    DIAGNOSE(explanation->diagnoses, NO_COUNTERS_HERE,
+             or_unknown(((const struct row *)totals->kernels.entries.items[0])->key.device_name));
+}
+
 void explain_profile(const struct explanation *explanation) {
   const struct profile *profile = explanation->profile;
   FOR_EACH (source, profile->sources)
     add_recorded(explanation, *source);
   explain_notes(explanation);
+  explain_uncounted(explanation);
   explain_endings(explanation);
   explain_losses(explanation);
   explain_damage(profile, explanation->diagnoses);

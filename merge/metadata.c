@@ -1,10 +1,10 @@
 #include "merge/metadata.h"
 
 #include "base/files.h"
+#include "merge/code.h"
+#include "merge/demangle.h"
+#include "merge/stacks.h"
 #include "merge/timeline.h"
-
-/* From libc++abi or libstdc++, whose header is not C. */
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status); // NOLINT
 
 struct loading {
   struct profile *profile;
@@ -12,6 +12,8 @@ struct loading {
   struct api *api;
   struct map platforms;
   struct map devices;
+  struct map libraries;
+  struct chunk *chunk;
   struct record record;
 };
 
@@ -106,13 +108,16 @@ static void take_kernel(struct loading *loading) {
   size_t length =
       strlen(symbol) - (ends_with(symbol, descriptor_suffix) ? strlen(descriptor_suffix) : 0);
   OWNED char *bare = must(strndup(symbol, length));
-  /* Without the prefix, a kernel called "f" would come back as "float". */
-  OWNED char *demangled =
-      starts_with(bare, "_Z") ? __cxa_demangle(bare, NULL, NULL, &(int){0}) : NULL;
+  OWNED char *name = demangle(bare);
   const uint64_t *fields = loading->record.fields;
   struct kernel *kernel = NEW(struct kernel);
-  *kernel = (struct kernel){intern(&loading->profile->strings, demangled ? demangled : bare),
-                            fields[KERNEL_REGISTERS], fields[KERNEL_SCALAR_REGISTERS]};
+  *kernel = (struct kernel){intern(&loading->profile->strings, name),
+                            intern(&loading->profile->strings, bare), RESOURCES_UNKNOWN, false};
+  kernel->resources.registers = fields[KERNEL_REGISTERS];
+  kernel->resources.scalar_registers = fields[KERNEL_SCALAR_REGISTERS];
+  kernel->resources.wave_size = fields[KERNEL_WAVE_SIZE];
+  kernel->resources.accumulators = fields[KERNEL_ACCUMULATORS];
+  kernel->resources.paired_units = fields[KERNEL_PAIRED_UNITS];
   put_owned(&loading->source->kernels, fields[KERNEL_ID], kernel);
 }
 
@@ -121,6 +126,14 @@ static void take_module(struct loading *loading) {
   APPEND(loading->source->modules,
          (struct module){text_of(loading, MODULE_ORIGIN),
                          map_get(&loading->devices, fields[MODULE_DEVICE]), fields[MODULE_BYTES]});
+}
+
+static void take_counter(struct loading *loading) {
+  const uint64_t *fields = loading->record.fields;
+  struct counter key = {or_unknown(text_of(loading, COUNTER_NAME)), text_of(loading, COUNTER_UNIT),
+                        fields[COUNTER_MEANING], fields[COUNTER_BYTES_EACH]};
+  map_put(&loading->source->counters, fields[COUNTER_NUMBER],
+          index_entry(&loading->profile->counters, &key, sizeof key, sizeof key));
 }
 
 static void take_exit(struct loading *loading) {
@@ -180,6 +193,16 @@ static void take_record(struct loading *loading) {
   case GTAP_MODULE:
     take_module(loading);
     break;
+  case GTAP_LIBRARY:
+  case GTAP_STACK:
+    stacks_take(loading->profile, source, &loading->libraries, &loading->record);
+    break;
+  case GTAP_CODE:
+    code_take(loading->profile, loading->chunk, &loading->record);
+    break;
+  case GTAP_COUNTER_NAME:
+    take_counter(loading);
+    break;
   case GTAP_EXIT:
     take_exit(loading);
     break;
@@ -197,7 +220,7 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
   FOR_EACH (chunk, source->chunks) {
     if (chunk->header.kind != GTAP_CHUNK_METADATA && chunk->header.kind != GTAP_CHUNK_REDUCED)
       continue;
-    reader_load(reader, chunk);
+    reader_load(reader, loading.chunk = chunk);
     while (reader_next(reader, &loading.record))
       take_record(&loading);
   }
@@ -209,4 +232,5 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
   source->api = api_share(&profile->apis, loading.api);
   map_free(&loading.platforms);
   map_free(&loading.devices);
+  map_free(&loading.libraries);
 }

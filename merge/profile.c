@@ -3,6 +3,7 @@
 #include "base/procfs.h"
 #include "merge/inputs.h"
 #include "merge/metadata.h"
+#include "merge/stacks.h"
 #include "merge/timeline.h"
 
 static int compare_sources(const void *left, const void *right) {
@@ -128,6 +129,8 @@ static void free_source(struct source *source) {
   free(source->modules.items);
   free(source->thread_names.items);
   map_free_with_values(&source->queues);
+  map_free(&source->stacks);
+  map_free(&source->counters);
   free(source->settings.items);
   free(source->notes.items);
   free(source->endings.items);
@@ -139,8 +142,10 @@ void profile_close(struct profile *profile) {
     free_source(*source);
   FOR_EACH (process, profile->processes.entries)
     free(((struct process *)*process)->sources.items);
+  stacks_free(profile);
   struct index *indexes[] = {&profile->source_index, &profile->machines, &profile->processes,
-                             &profile->platforms,    &profile->devices,  &profile->strings};
+                             &profile->platforms,    &profile->devices,  &profile->counters,
+                             &profile->code,         &profile->strings};
   for (size_t at = 0; at < COUNT_OF(indexes); at++)
     index_free(indexes[at]);
   api_free_shared(&profile->apis);

@@ -44,10 +44,34 @@ struct device {
   uint64_t memory;
 };
 
-struct kernel {
-  const char *name;
+/* Of a kernel. Shared bytes are per group, and scratch bytes per item. */
+struct resources {
   uint64_t registers;
   uint64_t scalar_registers;
+  uint64_t shared_bytes;
+  uint64_t scratch_bytes;
+  uint64_t wave_size;
+  uint64_t accumulators;
+  uint64_t paired_units;
+  uint64_t carveout;
+};
+
+#define RESOURCES_UNKNOWN                                                                          \
+  ((struct resources){GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN,        \
+                      GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN})
+
+struct kernel {
+  const char *name;
+  const char *symbol;
+  struct resources resources;
+  bool left_out; /* by the reader's filter */
+};
+
+struct counter {
+  const char *name;
+  const char *unit;
+  uint64_t meaning;
+  uint64_t bytes_each;
 };
 
 /* A code object that was loaded. */
@@ -123,6 +147,7 @@ struct source {
   const char *run;
   bool is_launcher;
   bool wanted;
+  bool left_out; /* by the reader's filter: walks pass over its events */
   enum life life;
   ARRAY(struct chunk) chunks;
   const struct machine *machine;
@@ -138,6 +163,8 @@ struct source {
   const struct api *api;
   struct map kernels;
   struct map queues;
+  struct map stacks;
+  struct map counters;
   ARRAY(struct module) modules;
   ARRAY(struct thread_name) thread_names;
   ARRAY(struct pair) settings;
@@ -181,6 +208,10 @@ struct profile {
   struct index processes;
   struct index platforms;
   struct index devices;
+  struct index counters;
+  struct index code;
+  struct index stacks;
+  struct index binaries;
   struct map apis;
   ARRAY(struct flaw) flaws;
   ARRAY(struct unwritten) unwritten;
@@ -190,6 +221,8 @@ struct profile {
   struct strings runs;
   struct strings other_runs; /* present in a directory, and left out */
   uint64_t origin_wall_ns;   /* time 0 of the timeline */
+  /* Told how many of its chunks each walk has read; may be NULL. */
+  void (*progress)(size_t done, size_t total);
   char *error;
 };
 

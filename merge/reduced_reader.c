@@ -46,7 +46,7 @@ static void take_row(struct reading *reading) {
     return;
   struct row *row = reading->row =
       fields[ROW_TABLE] == TABLE_COMMANDS
-          ? totals_take_command(totals, &command)
+          ? totals_take_command(totals, &command, fields[ROW_COUNT], fields[ROW_TOTAL])
           : totals_row(totals, fields[ROW_TABLE] == TABLE_CALLS ? &totals->calls : &totals->ranges,
                        reading->source, name);
   durations_absorb(&row->durations, &(struct durations){fields[ROW_COUNT], fields[ROW_TOTAL],

@@ -49,7 +49,8 @@ static struct field time_field(const struct reduction *reduction, int64_t time) 
 /* Leaves out what only events need. */
 static void copy_description(struct reduction *reduction, const struct record *record) {
   struct field fields[CODEC_MAX_FIELDS];
-  if (record->type > GTAP_THREAD || record->type == GTAP_STACK || record->type == GTAP_CODE ||
+  if (record->type > GTAP_THREAD || record->type == GTAP_STACK || record->type == GTAP_LIBRARY ||
+      record->type == GTAP_CODE ||
       (record->type == GTAP_CONSTANT &&
        !slice_equals(record_text(record, CONSTANT_SET), GTAP_STATUS_SET)))
     return;

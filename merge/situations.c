@@ -210,5 +210,18 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "{0} ended abruptly while CUPTI may have held device times: those of the last 100 ms, and any "
     "in a buffer with unfinished work. Kernel launches are listed all the same; copies are not.",
     "Let the program return from main or call exit."},
+
+  [COUNTER_UNKNOWN] = {"counter-unknown",
+    "There is no such counter: {1}. The other counters and the timings are kept.",
+    "Correct the name. `gputap counters` lists them."},
+  [COUNTER_UNAVAILABLE] = {"counter-unavailable",
+    "In {0}, {1}. The timings are kept.",
+    "`gputap counters` lists what can be read here, and `gputap counters NAME...` the passes that a set needs."},
+  [NO_COUNTERS_HERE] = {"counter-unavailable",
+    "Counters were asked for, and no kernel on {0} was counted. The timings are kept.",
+    "gputap reads counters for CUDA kernels outside graphs, and on AMD GPUs for HSA, HIP and OpenCL."},
+  [COUNTER_REFUSED] = {"counter-permission",
+    "The driver did not let {0} read counters. The timings are kept.",
+    "{1}."},
 };
 /* clang-format on */

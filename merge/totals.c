@@ -117,7 +117,32 @@ static void count_resources(struct row *row, const struct resources *resources) 
   raise_to(&row->resources.scratch_bytes, resources->scratch_bytes);
 }
 
-struct row *totals_take_command(struct totals *totals, const struct command_event *command) {
+static void count_configuration(struct row *row, const struct command_event *command,
+                                uint64_t count, uint64_t total_ns) {
+  struct configuration_key key = {command->device ? command->device->architecture : NULL,
+                                  .resources = command->resources};
+  memcpy(key.local, command->shape.local, sizeof key.local);
+  FOR_EACH (known, row->configurations) {
+    if (memcmp(&known->key, &key, sizeof key) == 0) {
+      known->count += count;
+      known->total_ns += total_ns;
+      return;
+    }
+  }
+  if (row->configurations.count < MOST_CONFIGURATIONS)
+    APPEND(row->configurations, (struct configuration){key, count, total_ns});
+}
+
+static void count_site(struct totals *totals, const struct row *row,
+                       const struct command_event *command) {
+  struct site_key key = {row->key.name, command->stack};
+  struct site *site = index_entry(&totals->sites, &key, sizeof key, sizeof *site);
+  site->count++;
+  site->total_ns += (uint64_t)command->time.duration;
+}
+
+struct row *totals_take_command(struct totals *totals, const struct command_event *command,
+                                uint64_t count, uint64_t total_ns) {
   struct row_key key =
       key_for(totals, command->source,
               command->kernel ? command->kernel : command_kind_names[command->kind]);
@@ -137,6 +162,8 @@ struct row *totals_take_command(struct totals *totals, const struct command_even
   struct row *row = row_for(rows, &key);
   row->kind = command->kind;
   count_resources(row, &command->resources);
+  if (command->kernel)
+    count_configuration(row, command, count, total_ns);
   if (command->bytes == GTAP_UNKNOWN)
     row->bytes_unknown = true;
   else
@@ -169,7 +196,14 @@ static void count_command(void *context, const struct command_event *command) {
   if (command->outcome != OUTCOME_TIMED)
     return;
   totals->misfits += command->time.misfit;
-  durations_add(&totals_take_command(totals, command)->durations, (uint64_t)command->time.duration);
+  struct row *row = totals_take_command(totals, command, 1, (uint64_t)command->time.duration);
+  durations_add(&row->durations, (uint64_t)command->time.duration);
+  if (command->stack)
+    count_site(totals, row, command);
+  if (command->readings) {
+    counted_add(&row->counted, command);
+    totals->counted++;
+  }
   count_on_device(tally, command);
   attribution_add_command(&tally->attribution, command);
 }
@@ -231,6 +265,15 @@ static int compare_rows(const void *left, const void *right) {
   return by_total ? by_total : strcmp(a->key.name, b->key.name);
 }
 
+static int compare_configurations(const void *left, const void *right) {
+  return COMPARE(((const struct configuration *)right)->total_ns,
+                 ((const struct configuration *)left)->total_ns);
+}
+
+static int compare_sites(const void *left, const void *right) {
+  return COMPARE((*(struct site *const *)right)->total_ns, (*(struct site *const *)left)->total_ns);
+}
+
 static int compare_failures(const void *left, const void *right) {
   return COMPARE((*(struct failure *const *)left)->first.start,
                  (*(struct failure *const *)right)->first.start);
@@ -272,6 +315,9 @@ void totals_compute(struct totals *totals, struct profile *profile, enum groupin
       reduced_read(totals, profile, *source);
   }
   SORT(totals->kernels.entries, compare_rows);
+  FOR_EACH (row, totals->kernels.entries)
+    SORT(((struct row *)*row)->configurations, compare_configurations);
+  SORT(totals->sites.entries, compare_sites);
   SORT(totals->transfers.entries, compare_rows);
   SORT(totals->other_commands.entries, compare_rows);
   SORT(totals->calls.entries, compare_rows);
@@ -281,8 +327,12 @@ void totals_compute(struct totals *totals, struct profile *profile, enum groupin
 }
 
 static void free_rows(struct index *rows) {
-  FOR_EACH (row, rows->entries)
-    durations_free(&((struct row *)*row)->durations);
+  FOR_EACH (entry, rows->entries) {
+    struct row *row = *entry;
+    durations_free(&row->durations);
+    free(row->configurations.items);
+    free(row->counted.totals.items);
+  }
   index_free(rows);
 }
 
@@ -292,6 +342,7 @@ void totals_free(struct totals *totals, const struct profile *profile) {
   free_rows(&totals->other_commands);
   free_rows(&totals->calls);
   free_rows(&totals->ranges);
+  index_free(&totals->sites);
   index_free(&totals->failures);
   index_free(&totals->builds);
   for (size_t at = 0; at < profile->processes.entries.count; at++)

@@ -1,6 +1,7 @@
 /* Everything that a summary shows, from one pass over a profile. */
 #pragma once
 
+#include "merge/counted.h"
 #include "merge/coverage.h"
 #include "merge/durations.h"
 #include "merge/walk.h"
@@ -21,6 +22,29 @@ struct row_key {
   struct shape shape;
 };
 
+/* A kernel's launches that are alike in all that decides occupancy. */
+struct configuration {
+  struct configuration_key {
+    const char *architecture;
+    uint64_t local[3];
+    struct resources resources;
+  } key;
+  uint64_t count;
+  uint64_t total_ns;
+};
+
+/* Work of one name that was launched from one place in the program. */
+struct site {
+  struct site_key {
+    const char *name;
+    const struct stack *stack;
+  } key;
+  uint64_t count;
+  uint64_t total_ns;
+};
+
+enum { MOST_CONFIGURATIONS = 64 };
+
 struct row {
   struct row_key key;
   struct durations durations; /* for calls, without percentiles */
@@ -29,7 +53,9 @@ struct row {
   uint64_t device_ns; /* launched inside a range */
   bool bytes_unknown;
   enum gtap_command_kind kind;
-  struct resources resources; /* the largest of any launch */
+  struct resources resources;                 /* the largest of any launch */
+  ARRAY(struct configuration) configurations; /* the first so many; largest total first */
+  struct counted counted;
 };
 
 /* Calls of one function that failed with one status. */
@@ -85,6 +111,7 @@ struct totals {
   struct index other_commands;
   struct index calls;
   struct index ranges;
+  struct index sites;
   struct index failures; /* earliest first */
   struct index builds;   /* earliest first */
   struct process_totals *processes;
@@ -93,6 +120,7 @@ struct totals {
   uint64_t commands[OUTCOME_COUNT];
   uint64_t submitted;
   uint64_t launches[OUTCOME_COUNT]; /* kernels and command buffers */
+  uint64_t counted;                 /* kernels with hardware counters */
   uint64_t misfits;
   uint64_t matched; /* kernels that two collectors saw */
   uint64_t unmatched;
@@ -111,8 +139,9 @@ void totals_free(struct totals *totals, const struct profile *profile);
 /* For what is counted in bulk. */
 struct row *totals_row(struct totals *totals, struct index *rows, const struct source *source,
                        const char *name);
-/* Counts all of a command but its duration, and returns its row. */
-struct row *totals_take_command(struct totals *totals, const struct command_event *command);
+/* Counts all but the durations of so many commands like this one, and returns their row. */
+struct row *totals_take_command(struct totals *totals, const struct command_event *command,
+                                uint64_t count, uint64_t total_ns);
 void totals_add_failures(struct totals *totals, const struct call_event *first, uint64_t count);
 void totals_add_builds(struct totals *totals, const struct build *builds);
 void totals_remember_if_late(struct process_totals *process, const struct call_event *event);

@@ -73,6 +73,10 @@ static void pair_kernel(const struct twins *twins, struct pairing *pairing,
       continue;
     upper->match = MATCH_FOUND;
     upper->resources = lower->resources;
+    upper->readings = lower->readings;
+    /* Where the program left the choice to the driver. */
+    if (upper->shape.local[0] == GTAP_UNKNOWN)
+      memcpy(upper->shape.local, lower->shape.local, sizeof upper->shape.local);
     if (upper->outcome != OUTCOME_TIMED && lower->outcome == OUTCOME_TIMED) {
       upper->outcome = OUTCOME_TIMED;
       int64_t enqueued = upper->time.enqueued;

@@ -4,6 +4,8 @@
 #include "merge/timeline.h"
 #include "merge/twins.h"
 
+#include <math.h>
+
 const char *const command_kind_names[GTAP_KIND_COUNT] = {
     [GTAP_KIND_OTHER] = "other",
     [GTAP_KIND_KERNEL] = "kernel",
@@ -55,6 +57,8 @@ struct walk {
   uint64_t thread;
   struct record record;
   struct twins twins;
+  struct readings *readings; /* for the next completion */
+  ARRAY(struct readings *) all_readings;
   ARRAY(struct command_event) completed;
   ARRAY(struct command_event *) timed;
   ARRAY(struct placement *) placements;
@@ -108,7 +112,8 @@ static void take_range(const struct walk *walk) {
   walk->visitor->range(walk->visitor->context, &event);
 }
 
-static void read_command(const struct walk *walk, struct command_event *command) {
+/* Returns false if the reader's filter leaves it out. */
+static bool read_command(const struct walk *walk, struct command_event *command) {
   const struct source *source = walk->source;
   const uint64_t *fields = walk->record.fields;
   struct origin origin = origin_of(walk);
@@ -121,22 +126,37 @@ static void read_command(const struct walk *walk, struct command_event *command)
       .queue = fields[COMMAND_QUEUE],
       .device = source_queue_device(source, fields[COMMAND_QUEUE]),
       .bytes = fields[COMMAND_BYTES],
+      .blocking = fields[COMMAND_BLOCKING] == 1,
+      .pageable = fields[COMMAND_PAGEABLE] == 1,
       .outcome = OUTCOME_UNFINISHED,
       .time = {.enqueued = origin.start, .seen = origin.start + (int64_t)origin.duration},
   };
   memcpy(command->shape.global, &fields[COMMAND_GLOBAL_SIZE], sizeof command->shape.global);
   memcpy(command->shape.local, &fields[COMMAND_LOCAL_SIZE], sizeof command->shape.local);
-  if (command->kind == GTAP_KIND_KERNEL) {
-    static const struct kernel undescribed = {"(unknown kernel)", GTAP_UNKNOWN, GTAP_UNKNOWN};
-    const struct kernel *kernel = map_get(&source->kernels, fields[COMMAND_KERNEL]);
-    kernel = kernel ? kernel : &undescribed;
-    command->kernel = kernel->name;
-    command->resources =
-        (struct resources){kernel->registers, kernel->scalar_registers,
-                           fields[COMMAND_SHARED_BYTES], fields[COMMAND_SCRATCH_BYTES]};
-    if (fields[COMMAND_REGISTERS] != GTAP_UNKNOWN)
-      command->resources.registers = fields[COMMAND_REGISTERS];
-  }
+  if (UNLIKELY(fields[COMMAND_STACK] != GTAP_UNKNOWN))
+    command->stack = map_get(&source->stacks, fields[COMMAND_STACK]);
+  if (command->kind != GTAP_KIND_KERNEL)
+    return true;
+  const struct kernel *kernel = map_get(&source->kernels, fields[COMMAND_KERNEL]);
+  command->kernel = kernel ? kernel->name : "(unknown kernel)";
+  command->resources = kernel ? kernel->resources : RESOURCES_UNKNOWN;
+  command->resources.shared_bytes = fields[COMMAND_SHARED_BYTES];
+  command->resources.scratch_bytes = fields[COMMAND_SCRATCH_BYTES];
+  command->resources.carveout = fields[COMMAND_CARVEOUT];
+  if (fields[COMMAND_REGISTERS] != GTAP_UNKNOWN)
+    command->resources.registers = fields[COMMAND_REGISTERS];
+  return !kernel || !kernel->left_out;
+}
+
+static void take_reading(struct walk *walk) {
+  struct counter_reading reading = {
+      .counter = map_get(&walk->source->counters, walk->record.fields[READING_COUNTER])};
+  memcpy(&reading.value, &walk->record.fields[READING_VALUE], sizeof reading.value);
+  if (!reading.counter || !isfinite(reading.value))
+    return;
+  if (!walk->readings)
+    APPEND(walk->all_readings, walk->readings = NEW(struct readings));
+  APPEND(*walk->readings, reading);
 }
 
 static void take_submission(const struct walk *walk) {
@@ -145,8 +165,7 @@ static void take_submission(const struct walk *walk) {
   if (earlier == ALREADY_COMPLETED)
     return;
   struct command_event *command = earlier ? earlier : must(malloc(sizeof *command));
-  read_command(walk, command);
-  if (!map_put(&walk->open->by_id, id, command))
+  if (!read_command(walk, command) || !map_put(&walk->open->by_id, id, command))
     free(command);
 }
 
@@ -168,7 +187,11 @@ static enum outcome judge(const struct command_event *command) {
 static void take_completion(struct walk *walk) {
   const uint64_t *fields = walk->record.fields;
   struct command_event command;
-  read_command(walk, &command);
+  bool wanted = read_command(walk, &command);
+  command.readings = walk->readings;
+  walk->readings = NULL;
+  if (!wanted)
+    return;
   command.status = status_of(fields[COMPLETION_STATUS]);
   command.time.device_start = fields[COMPLETION_START];
   command.time.duration = interval_of(fields[COMPLETION_DURATION]);
@@ -257,7 +280,8 @@ static void deliver_open_call(const struct walk *walk, const struct gtap_chunk *
 /* Commands are judged once they have been placed. */
 static bool misses_window(const struct walk *walk) {
   uint32_t type = walk->record.type;
-  if (type == GTAP_THREAD || type == GTAP_COMMAND || type == GTAP_COMPLETION)
+  if (type == GTAP_THREAD || type == GTAP_COMMAND || type == GTAP_COMPLETION ||
+      type == GTAP_COUNTER)
     return false;
   struct origin origin = origin_of(walk);
   return origin.start > walk->window.to ||
@@ -276,6 +300,8 @@ static void take_record(struct walk *walk) {
     take_submission(walk);
   else if (type == GTAP_COMPLETION && visitor->command)
     take_completion(walk);
+  else if (type == GTAP_COUNTER && visitor->command)
+    take_reading(walk);
   else if (type == GTAP_BUILD && visitor->build)
     take_build(walk);
   else if (type == GTAP_ALLOCATION && visitor->allocation)
@@ -291,6 +317,7 @@ static void take_step(struct walk *walk, const struct step *step) {
   walk->open = step->open;
   walk->scale = timeline_scale(step->chunk);
   walk->thread = GTAP_UNKNOWN;
+  walk->readings = NULL;
   reader_load(walk->reader, step->chunk);
   while (reader_next(walk->reader, &walk->record))
     take_record(walk);
@@ -323,7 +350,7 @@ static void plan_source(struct steps *steps, const struct window *window, struct
                         struct open_commands *open) {
   open->unread_until = INT64_MIN;
   FOR_EACH (chunk, source->chunks) {
-    if (chunk->header.kind != GTAP_CHUNK_EVENTS || source->is_launcher)
+    if (chunk->header.kind != GTAP_CHUNK_EVENTS || source->is_launcher || source->left_out)
       continue;
     struct tick_scale scale = timeline_scale(chunk);
     int64_t earliest = timeline_time(&scale, chunk->header.earliest);
@@ -358,9 +385,16 @@ void walk_profile(struct profile *profile, const struct visitor *visitor) {
     int64_t settled = twins_settle(&walk.twins, more ? step[1].earliest : INT64_MAX);
     if (visitor->settled)
       visitor->settled(visitor->context, settled);
+    if (profile->progress)
+      profile->progress(at + 1, steps.count);
   }
   reader_destroy(walk.reader);
   twins_free(&walk.twins);
+  FOR_EACH (readings, walk.all_readings) {
+    free((*readings)->items);
+    free(*readings);
+  }
+  free(walk.all_readings.items);
   free(walk.completed.items);
   free(walk.timed.items);
   free(walk.placements.items);

@@ -34,12 +34,15 @@ struct shape {
   uint64_t local[3];
 };
 
-/* Of a kernel. Shared bytes are per group, and scratch bytes per item. */
-struct resources {
-  uint64_t registers;
-  uint64_t scalar_registers;
-  uint64_t shared_bytes;
-  uint64_t scratch_bytes;
+struct counter_reading {
+  const struct counter *counter;
+  double value;
+};
+
+struct readings {
+  struct counter_reading *items;
+  size_t count;
+  size_t capacity;
 };
 
 /* Whether a second collector, which should have seen the kernel too, did. */
@@ -57,6 +60,10 @@ struct command_event {
   uint64_t bytes;
   struct shape shape;
   struct resources resources;
+  const struct stack *stack;       /* NULL unless it was recorded */
+  const struct readings *readings; /* likewise; valid until the walk ends */
+  bool blocking;
+  bool pageable;
   enum match match;
   enum outcome outcome;
   int64_t status;

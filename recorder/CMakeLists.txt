@@ -3,6 +3,7 @@ add_library(gputap_recorder STATIC
   capture.c
   census.c
   clock.c
+  code.c
   collector.c
   command.c
   dormant.c
@@ -14,6 +15,7 @@ add_library(gputap_recorder STATIC
   kernel_names.c
   lane.c
   libraries.c
+  lists.c
   options.c
   output_name.c
   pause.c
@@ -25,6 +27,7 @@ add_library(gputap_recorder STATIC
   selection.c
   settings.c
   spool.c
+  stacks.c
   storage.c)
 target_link_libraries(gputap_recorder PUBLIC gputap_base Threads::Threads ${CMAKE_DL_LIBS})
 build_as_guest(gputap_recorder)

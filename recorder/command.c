@@ -1,5 +1,6 @@
 #include "recorder/command.h"
 
+#include "recorder/stacks.h"
 #include "recorder/storage.h"
 
 void command_record_init(struct command_record *record, const struct call *call,
@@ -10,6 +11,8 @@ void command_record_init(struct command_record *record, const struct call *call,
   record->fields[COMMAND_KIND] = kind;
   record->fields[COMMAND_FUNCTION] = call->function;
   record->fields[COMMAND_THREAD] = call->lane->thread;
+  if (UNLIKELY(stacks_wanted) && (kind == GTAP_KIND_KERNEL || gtap_is_transfer(kind)))
+    record->fields[COMMAND_STACK] = stack_capture();
 }
 
 void command_write_submitted(const struct command_record *record) {
@@ -42,4 +45,32 @@ void command_write_completed(const struct command_record *record, int64_t status
   lane_write_numbers(lane, GTAP_COMPLETION, window, fields, COMPLETION_FIELDS);
   storage_refine_clock(seen);
   lanes_save_if_due(seen);
+}
+
+uint64_t counter_describe(const char *name, const char *unit, enum gtap_counter_meaning meaning,
+                          uint64_t bytes_each) {
+  static uint64_t last_number;
+  uint64_t number = FETCH_ADD(last_number, 1) + 1;
+  struct field fields[COUNTER_NAME_FIELDS] = {[COUNTER_NUMBER] = number_field(number),
+                                              [COUNTER_NAME] = text_field(name),
+                                              [COUNTER_UNIT] = text_field(unit),
+                                              [COUNTER_MEANING] = number_field(meaning),
+                                              [COUNTER_BYTES_EACH] = number_field(bytes_each)};
+  recorder_describe(GTAP_COUNTER_NAME, fields, COUNT_OF(fields));
+  return number;
+}
+
+void command_write_counted(const struct command_record *record, const struct device_times *times,
+                           uint64_t seen, const struct reading *readings, size_t count) {
+  struct lane *lane = recorder_lane();
+  size_t needed = count * encode_bound(READING_FIELDS) + encode_bound(COMPLETION_FIELDS);
+  if (!lane || (lane->room < needed && !lane_advance(lane, needed)))
+    return;
+  for (size_t at = 0; at < count; at++) {
+    uint64_t fields[READING_FIELDS] = {[READING_COUNTER] = readings[at].counter};
+    memcpy(&fields[READING_VALUE], &readings[at].value, sizeof readings[at].value);
+    lane_write_numbers(lane, GTAP_COUNTER, (struct span){.start = record->enqueue.start}, fields,
+                       COUNT_OF(fields));
+  }
+  command_write_completed(record, 0, times, seen);
 }

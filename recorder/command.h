@@ -29,3 +29,17 @@ void command_write_submitted(const struct command_record *record);
  */
 void command_write_completed(const struct command_record *record, int64_t status,
                              const struct device_times *times, uint64_t seen);
+
+/* A hardware counter's value for one kernel. One that is not known is left out. */
+struct reading {
+  uint64_t counter;
+  double value;
+};
+
+/* Returns the counter's number. `bytes_each` is for one that counts memory traffic. */
+uint64_t counter_describe(const char *name, const char *unit, enum gtap_counter_meaning meaning,
+                          uint64_t bytes_each);
+
+/* In place of command_write_completed, for a kernel that ran alone and was counted. */
+void command_write_counted(const struct command_record *record, const struct device_times *times,
+                           uint64_t seen, const struct reading *readings, size_t count);

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/spelling.h"
+#include "recorder/lists.h"
 #include "recorder/output_name.h"
 
 #include <fnmatch.h>
@@ -39,6 +40,14 @@ const struct option_spec option_specs[KEY_COUNT] = {
       "also record the most frequent, trivial calls", switch_names},
   [OPTION_DEVICE_ONLY] = {"device-only", "GPUTAP_DEVICE_ONLY", TYPE_SWITCH, NULL,
       "record device activity and no calls", switch_names},
+  [OPTION_STACKS] = {"stacks", "GPUTAP_STACKS", TYPE_SWITCH, NULL,
+      "record the call stack of each launch and transfer", switch_names},
+  [OPTION_CODE] = {"code", "GPUTAP_CODE", TYPE_SWITCH, NULL,
+      "keep the kernels' sources and binaries", switch_names},
+  [OPTION_COUNTERS] = {"counters", "GPUTAP_COUNTERS", TYPE_PATTERNS, "NAMES|@FILE|basic",
+      "read hardware counters; kernels run one at a time", NULL},
+  [OPTION_COUNTER_PASS] = {"counter-pass", "GPUTAP_COUNTER_PASS", TYPE_COUNT, "N",
+      "on AMD, the pass of the counters to read, from 0", NULL},
   [OPTION_DELAY] = {"delay", "GPUTAP_DELAY", TYPE_TIME, "TIME",
       "start recording after this long, such as 500ms", NULL},
   [OPTION_DURATION] = {"duration", "GPUTAP_DURATION", TYPE_TIME, "TIME",
@@ -80,27 +89,9 @@ const struct option_spec option_specs[KEY_COUNT] = {
 };
 /* clang-format on */
 
-enum { LONGEST_ITEM = 4096 };
-
-/* Copies the next item of a comma-separated list, trimmed. A backslash protects a comma. */
-static bool next_item(const char **list, char item[LONGEST_ITEM]) {
-  const char *at = *list + strspn(*list, ", \t");
-  size_t length = 0;
-  for (bool escaped = false; *at && (*at != ',' || escaped); at++) {
-    escaped = !escaped && *at == '\\';
-    if (length < LONGEST_ITEM - 1)
-      item[length++] = *at;
-  }
-  while (length && (item[length - 1] == ' ' || item[length - 1] == '\t'))
-    length--;
-  item[length] = '\0';
-  *list = at;
-  return length;
-}
-
 bool option_patterns_match(const char *patterns, const char *name) {
   char pattern[LONGEST_ITEM];
-  while (next_item(&patterns, pattern))
+  while (list_next(&patterns, pattern))
     if (fnmatch(pattern, name, 0) == 0)
       return true;
   return false;
@@ -127,7 +118,7 @@ static bool parse_choices(const char *const *choices, const char *text, uint64_t
                           char *problem) {
   char item[LONGEST_ITEM];
   uint64_t index = 0;
-  for (*bits = 0; next_item(&text, item); *bits |= UINT64_C(1) << index)
+  for (*bits = 0; list_next(&text, item); *bits |= UINT64_C(1) << index)
     if (!option_parse_choice(choices, item, &index, problem))
       return false;
   return *bits || option_parse_choice(choices, "", &index, problem);
@@ -153,7 +144,7 @@ bool option_parse_count(const char *text, uint64_t *count, char *problem) {
 static bool parse_ranges(const char *text, uint64_t number, bool *included, char *problem) {
   char item[LONGEST_ITEM];
   bool valid = false;
-  for (const char *rest = text; next_item(&rest, item);) {
+  for (const char *rest = text; list_next(&rest, item);) {
     uint64_t first = 0;
     uint64_t last = 0;
     char *dash = strchr(item, '-');

@@ -27,6 +27,8 @@ enum gtap_record_type {
   GTAP_NOTE,
   GTAP_EXIT,
   GTAP_DIAGNOSIS,
+  GTAP_LIBRARY,
+  GTAP_COUNTER_NAME,
   /* In event chunks. */
   GTAP_THREAD = 32,
   GTAP_COMMAND,
@@ -91,7 +93,21 @@ enum {
   KERNEL_MODULE,
   KERNEL_REGISTERS,
   KERNEL_SCALAR_REGISTERS,
+  KERNEL_WAVE_SIZE,
+  KERNEL_ACCUMULATORS, /* of the vector registers */
+  KERNEL_PAIRED_UNITS, /* a group may spread over two compute units */
   KERNEL_FIELDS
+};
+enum { LIBRARY_ID, LIBRARY_PATH, LIBRARY_BUILD_ID, LIBRARY_FIELDS };
+enum { STACK_ID, STACK_FRAMES, STACK_FIELDS };
+enum { CODE_ID, CODE_KIND, CODE_LENGTH, CODE_OFFSET, CODE_PIECE, CODE_KERNELS, CODE_FIELDS };
+enum {
+  COUNTER_NUMBER,
+  COUNTER_NAME,
+  COUNTER_UNIT,
+  COUNTER_MEANING,
+  COUNTER_BYTES_EACH,
+  COUNTER_NAME_FIELDS
 };
 enum { NOTE_TOPIC, NOTE_TEXT, NOTE_FIELDS };
 enum { EXIT_PID, EXIT_STATUS, EXIT_SIGNAL, EXIT_ORPHAN, EXIT_FIELDS };
@@ -113,6 +129,9 @@ enum {
   COMMAND_SHARED_BYTES,
   COMMAND_SCRATCH_BYTES,
   COMMAND_REGISTERS, /* where they are known by launch and not by kernel */
+  COMMAND_STACK,
+  COMMAND_PAGEABLE, /* the host's side of a copy is not pinned */
+  COMMAND_CARVEOUT, /* the percentage of on-chip memory that was asked for as shared */
   COMMAND_FIELDS,
   /* The gap leaves room for fields that both records will share. */
   COMPLETION_STATUS = 22,
@@ -133,6 +152,8 @@ enum {
 };
 enum { LOSS_RECORDS, LOSS_ERROR, LOSS_FIELDS };
 enum { RANGE_NAME, RANGE_KIND, RANGE_THREAD, RANGE_FIELDS };
+/* These come just before their command's completion, in its chunk. */
+enum { READING_COUNTER, READING_VALUE, READING_FIELDS };
 enum { CALL_STATUS, CALL_FIRST_PARAMETER };
 
 enum gtap_trait {
@@ -168,6 +189,26 @@ enum gtap_command_kind {
   GTAP_KIND_COUNT
 };
 
+enum gtap_code_kind {
+  GTAP_CODE_SOURCE,
+  GTAP_CODE_IL,
+  GTAP_CODE_OPTIONS,
+  GTAP_CODE_BINARY,
+  GTAP_CODE_AMD_OBJECT,
+  GTAP_CODE_CUBIN,
+  GTAP_CODE_KIND_COUNT
+};
+
+/* What reports can derive from a counter. The last three are percentages of the peak. */
+enum gtap_counter_meaning {
+  GTAP_MEANS_NOTHING,
+  GTAP_MEANS_READ,
+  GTAP_MEANS_WRITTEN,
+  GTAP_MEANS_OCCUPANCY,
+  GTAP_MEANS_MEMORY_BUSY,
+  GTAP_MEANS_COMPUTE_BUSY
+};
+
 enum gtap_range_kind { GTAP_RANGE_MARK, GTAP_RANGE_NESTED, GTAP_RANGE_FREE };
 enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, GTAP_SPACE_COUNT };
 
@@ -185,6 +226,9 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_BUSY "busy"
 #define GTAP_NOTE_TAKEN_OVER "taken-over"
 #define GTAP_NOTE_GPU_UNSUPPORTED "gpu-unsupported"
+#define GTAP_NOTE_COUNTER_UNKNOWN "counter-unknown"
+#define GTAP_NOTE_COUNTER_UNAVAILABLE "counter-unavailable"
+#define GTAP_NOTE_COUNTER_PERMISSION "counter-permission"
 #define GTAP_NOTE_QUEUE_LOST "queue-lost"
 #define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"
 

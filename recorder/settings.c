@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/macros.h"
 #include "base/spelling.h"
+#include "recorder/lists.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -27,12 +28,20 @@ void settings_set(struct settings *settings, enum option_id id, const char *text
                   const char *place) {
   char problem[OPTION_PROBLEM_SIZE];
   uint64_t number = 0;
+  const char *unreadable = NULL;
+  bool names_file = option_specs[id].type == TYPE_PATTERNS && *text == '@';
+  char *listed = names_file ? list_read(text + 1, &unreadable) : NULL;
+  if (names_file && !listed) {
+    complain(settings, "%s: %s: %s", place, text + 1, unreadable);
+    return;
+  }
   if (!option_parse(id, text, &number, problem)) {
     complain(settings, "%s: %s", place, problem);
+    free(listed);
     return;
   }
   free(settings->values[id].text);
-  settings->values[id].text = strdup(text);
+  settings->values[id].text = listed ? listed : strdup(text);
   settings->values[id].number = number;
 }
 

@@ -49,13 +49,14 @@ static void check_space(struct examination *examination, const char *directory) 
             limited ? " (ulimit -f)" : "");
 }
 
-static void check_file_system(struct examination *examination, const char *existing) {
+/* Returns whether trials can record there. They end abruptly, which plain writes do not survive. */
+static bool check_file_system(struct examination *examination, const char *existing) {
   int directory = open_trusted_directory(existing, 0700);
   if (directory < 0) {
     add_check(examination, "output", VERDICT_ERROR,
               "Name another directory with -o or GPUTAP_OUTPUT.", "%s will not be used: %s",
               examination->output, storage_error_text(errno));
-    return;
+    return false;
   }
   const char *unfit = file_system_unfit_for_mappings(directory);
   if (unfit)
@@ -63,6 +64,7 @@ static void check_file_system(struct examination *examination, const char *exist
               "With --spool and a local directory, a kill loses nothing.",
               "it is on %s, and so gets plain writes", unfit);
   close(directory);
+  return !unfit;
 }
 
 /* Tries the nearest directory that exists, so that the check leaves nothing behind. */
@@ -72,14 +74,17 @@ static void check_output(struct examination *examination) {
     *MAX(strrchr(existing, '/'), existing + 1) = '\0';
   char *scratch = existing ? format_text("%s/.gputap-doctor-XXXXXX", existing) : NULL;
   if (scratch && mkdtemp(scratch)) {
-    examination->scratch = scratch;
     check_space(examination, scratch);
-    check_file_system(examination, existing);
-    return;
+    if (check_file_system(examination, existing)) {
+      examination->scratch = scratch;
+      return;
+    }
+    rmdir(scratch);
+  } else {
+    add_check(examination, "output", VERDICT_ERROR,
+              "Name a writable directory with -o or GPUTAP_OUTPUT.", "%s cannot be written: %s",
+              examination->output, strerror(errno));
   }
-  add_check(examination, "output", VERDICT_ERROR,
-            "Name a writable directory with -o or GPUTAP_OUTPUT.", "%s cannot be written: %s",
-            examination->output, strerror(errno));
   free(scratch);
   scratch = format_text("%s/gputap-doctor-XXXXXX", variable_or("TMPDIR", "/tmp"));
   if (!(examination->scratch = mkdtemp(scratch)))

@@ -32,7 +32,7 @@ def test_collectors_need_glibc_2_17_and_nothing_else():
     assert len(libraries) == 6
     for library in libraries:
         linked, newest = needs_of(library)
-        assert linked == {"libc.so.6", "libpthread.so.0", "libdl.so.2"}
+        assert linked <= {"libc.so.6", "libpthread.so.0", "libdl.so.2"}
         assert newest <= (2, 17), execute("nm", "-D", "-u", library).stdout
 
 

@@ -32,7 +32,7 @@ LEAVE_SCREEN = "\033[?1049l"
 
 @contextmanager
 def busy_program():
-    with subprocess.Popen([SCENARIOS, "forever"], env=environment(by_variable() | STUB)) as process:
+    with subprocess.Popen([SCENARIOS, "forever"], env=environment(by_variable())) as process:
         try:
             wait_until(lambda: result_files() and Report("out").kernels)
             yield
@@ -89,7 +89,7 @@ def test_frames_show_only_their_own_interval():
 def test_the_page_s_commands():
     script("server", f"#!/bin/sh\nexec {SCENARIOS} forever\n")
     line = "trap 'kill $!; wait' EXIT\n" + documented("long-running.md", "--paused")
-    said = execute("bash", "-ec", line, env=on_path() | STUB).stdout
+    said = execute("bash", "-ec", line, env=on_path()).stdout
     assert said.count("gputap top") == 3
     assert "[still-running]" in said
     assert Report("results").kernels["alpha"] > 0

@@ -1,0 +1,192 @@
+#include "merge/stacks.h"
+
+#include "base/files.h"
+#include "merge/demangle.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+enum { MOST_FRAMES = 256 };
+
+struct binary {
+  const char *identity; /* BUILD-ID PATH */
+  bool tried;
+  Dwfl *session;
+  Dwfl_Module *module; /* NULL if it is stale */
+};
+
+static char *identity_of(const struct record *record) {
+  struct slice build_id = record_text(record, LIBRARY_BUILD_ID);
+  struct slice path = record_text(record, LIBRARY_PATH);
+  char *identity =
+      format_text("%.*s %.*s", (int)build_id.length, build_id.bytes ? build_id.bytes : "",
+                  (int)MIN(path.length, 4096), path.bytes ? path.bytes : "");
+  identity[strcspn(identity, "\n")] = '\0';
+  return identity;
+}
+
+void stacks_take(struct profile *profile, struct source *source, struct map *libraries,
+                 const struct record *record) {
+  if (record->type == GTAP_LIBRARY) {
+    OWNED char *identity = identity_of(record);
+    map_put(libraries, record->fields[LIBRARY_ID], (void *)intern(&profile->strings, identity));
+    return;
+  }
+  struct slice frames = record_text(record, STACK_FRAMES);
+  OWNED char *words = must(strndup(frames.bytes ? frames.bytes : "", frames.length));
+  struct text lines = {0};
+  char *at = words;
+  for (size_t count = 0; *at && count < MOST_FRAMES; count++) {
+    const char *library = map_get(libraries, strtoull(at, &at, 10));
+    if (*at != '+')
+      break;
+    text_add(&lines, "%llx %s\n", strtoull(at + 1, &at, 16), library ? library : " ");
+  }
+  OWNED char *text = text_take(&lines);
+  const char *key = intern(&profile->strings, text);
+  map_put(&source->stacks, record->fields[STACK_ID],
+          index_entry(&profile->stacks, &key, sizeof key, sizeof(struct stack)));
+}
+
+static bool has_build_id(Dwfl_Module *module, const char *identity) {
+  const unsigned char *bytes = NULL;
+  GElf_Addr unused = 0;
+  struct text actual = {0};
+  int length = dwfl_module_build_id(module, &bytes, &unused);
+  for (int at = 0; at < length; at++)
+    text_add(&actual, "%02x", bytes[at]);
+  text_add(&actual, " ");
+  OWNED char *text = text_take(&actual);
+  return starts_with(identity, text);
+}
+
+static Dwfl_Module *open_binary(struct profile *profile, const char *identity, const char *path) {
+  static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
+                                           .section_address = dwfl_offline_section_address};
+  struct binary *binary =
+      index_entry(&profile->binaries, &identity, sizeof identity, sizeof *binary);
+  struct stat status;
+  if (binary->tried || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return binary->module;
+  binary->tried = true;
+  binary->session = must(dwfl_begin(&callbacks));
+  Dwfl_Module *module = dwfl_report_elf(binary->session, path, path, -1, 0, true);
+  dwfl_report_end(binary->session, NULL, NULL);
+  return binary->module = module && has_build_id(module, identity) ? module : NULL;
+}
+
+static const char *function_name(struct profile *profile, const char *symbol) {
+  OWNED char *bare = symbol ? must(strndup(symbol, strcspn(symbol, "@"))) : NULL;
+  OWNED char *name = bare ? demangle(bare) : NULL;
+  return name ? intern(&profile->strings, name) : NULL;
+}
+
+static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name) {
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr(entry, name, &(Dwarf_Attribute){0}), &number);
+  return number;
+}
+
+/* Adds a frame for each call that was inlined at `address`, and moves `frame` out to their caller.
+ */
+static void add_inlined(struct profile *profile, struct stack *stack, Dwfl_Module *module,
+                        Dwarf_Addr address, struct frame *frame) {
+  Dwarf_Addr bias = 0;
+  Dwarf_Die *unit = dwfl_module_addrdie(module, address, &bias);
+  Dwarf_Die *innermost = NULL;
+  Dwarf_Die *scopes = NULL;
+  Dwarf_Files *files = NULL;
+  int count = unit && dwarf_getsrcfiles(unit, &files, NULL) == 0 &&
+                      dwarf_getscopes(unit, address - bias, &innermost) > 0
+                  ? dwarf_getscopes_die(innermost, &scopes)
+                  : 0;
+  for (int at = 0; at < count && dwarf_tag(&scopes[at]) != DW_TAG_subprogram; at++) {
+    if (dwarf_tag(&scopes[at]) != DW_TAG_inlined_subroutine)
+      continue;
+    struct frame inlined = *frame;
+    inlined.function = function_name(profile, dwarf_diename(&scopes[at]));
+    APPEND(stack->frames, inlined);
+    frame->file = dwarf_filesrc(files, number_of(&scopes[at], DW_AT_call_file), NULL, NULL);
+    frame->line = (unsigned)number_of(&scopes[at], DW_AT_call_line);
+  }
+  free(innermost);
+  free(scopes);
+}
+
+static void add_frames(struct profile *profile, struct stack *stack, const char *line) {
+  char *rest = NULL;
+  struct frame frame = {.offset = strtoull(line, &rest, 16)};
+  const char *identity = intern_bytes(&profile->strings, rest + 1, strcspn(rest + 1, "\n"));
+  const char *path = strchr(identity, ' ');
+  frame.library = path && path[1] ? path + 1 : NULL;
+  Dwfl_Module *module = frame.library ? open_binary(profile, identity, frame.library) : NULL;
+  frame.stale = frame.library && !module;
+  if (module) {
+    Dwarf_Addr call = frame.offset - 1; /* the return address may be on the next line */
+    Dwfl_Line *source = dwfl_module_getsrc(module, call);
+    int number = 0;
+    frame.file = source ? dwfl_lineinfo(source, NULL, &number, NULL, NULL, NULL) : NULL;
+    frame.line = (unsigned)number;
+    add_inlined(profile, stack, module, call, &frame);
+    frame.function = function_name(profile, dwfl_module_addrname(module, call));
+  }
+  APPEND(stack->frames, frame);
+}
+
+/* CUDA's runtime is often linked into the program, and its compiler adds a stub for each kernel. */
+static bool is_in_runtime(const struct frame *frame) {
+  static const char *const libraries[] = {"libgputap",      "libOpenCL", "libcuda",   "libcupti",
+                                          "libhsa-runtime", "libamdhip", "libamdocl", "libasan"};
+  static const char *const functions[] = {
+      "cuda",         "__cuda", "libcudart_static", "__device_stub", "__wrapper__device_stub",
+      "__interceptor"};
+  bool found = false;
+  for (size_t at = 0; frame->library && at < COUNT_OF(libraries); at++)
+    found |= starts_with(base_name(frame->library), libraries[at]);
+  for (size_t at = 0; frame->function && at < COUNT_OF(functions); at++)
+    found |= starts_with(frame->function, functions[at]) &&
+             !strpbrk(frame->function + strlen(functions[at]), at ? "" : "_");
+  return found;
+}
+
+const struct stack *stack_resolve(struct profile *profile, const struct stack *recorded) {
+  struct stack *stack =
+      index_entry(&profile->stacks, &recorded->key, sizeof recorded->key, sizeof *stack);
+  if (stack->resolved)
+    return stack;
+  stack->resolved = true;
+  for (const char *line = stack->key; *line; line += strcspn(line, "\n") + 1)
+    add_frames(profile, stack, line);
+  for (size_t at = 0; at + 1 < stack->frames.count; at++)
+    if (is_in_runtime(&stack->frames.items[at]))
+      stack->own = at + 1;
+  return stack;
+}
+
+char *describe_frame(const struct frame *frame) {
+  const char *library = frame->library ? base_name(frame->library) : "generated code";
+  if (frame->file)
+    return format_text("%s (%s:%u)", or_unknown(frame->function), base_name(frame->file),
+                       frame->line);
+  if (frame->function)
+    return format_text("%s (%s)", frame->function, library);
+  return format_text("%s+0x%" PRIx64 "%s", library, frame->offset,
+                     frame->stale ? " (missing or rebuilt)" : "");
+}
+
+char *describe_site(struct profile *profile, const struct stack *stack) {
+  stack = stack ? stack_resolve(profile, stack) : NULL;
+  return stack && stack->frames.count ? describe_frame(&stack->frames.items[stack->own]) : NULL;
+}
+
+void stacks_free(struct profile *profile) {
+  FOR_EACH (stack, profile->stacks.entries)
+    free(((struct stack *)*stack)->frames.items);
+  FOR_EACH (binary, profile->binaries.entries)
+    dwfl_end(((struct binary *)*binary)->session);
+  index_free(&profile->stacks);
+  index_free(&profile->binaries);
+}

@@ -1,0 +1,34 @@
+/* Recorded call stacks, with their functions, files and lines from the binaries on this machine. */
+#pragma once
+
+#include "merge/profile.h"
+
+struct frame {
+  const char *library;  /* NULL for code that was in no file */
+  uint64_t offset;      /* of the return address */
+  const char *function; /* NULL where unknown, as is `file` */
+  const char *file;
+  unsigned line;
+  bool stale; /* the binary is gone, or has been rebuilt since */
+};
+
+struct stack {
+  const char *key; /* a line for each frame: OFFSET BUILD-ID PATH */
+  bool resolved;
+  ARRAY(struct frame) frames; /* innermost first, with one for each inlined call */
+  size_t own;                 /* the first that is the program's, and not the GPU runtime's */
+};
+
+/* Takes in a library or stack record. Equal stacks of different processes become one. */
+void stacks_take(struct profile *profile, struct source *source, struct map *libraries,
+                 const struct record *record);
+
+/* Fills in the frames at the first call. */
+const struct stack *stack_resolve(struct profile *profile, const struct stack *stack);
+
+/* "solve (solver.c:42)", or "libx.so+0x1a2b". A new string. */
+char *describe_frame(const struct frame *frame);
+/* The same for the program's innermost frame. NULL if `stack` is NULL or empty. */
+char *describe_site(struct profile *profile, const struct stack *stack);
+
+void stacks_free(struct profile *profile);
