@@ -10,6 +10,7 @@ add_executable(gputap
   env/formats.c
   events.c
   help.c
+  kernel.c
   launch/destination.c
   launch/investigate.c
   launch/investigate_hsa.c
@@ -44,7 +45,7 @@ add_executable(gputap
   top.c)
 target_compile_definitions(gputap PRIVATE GPUTAP_LIBRARY_DIRECTORY="${library_directory}"
                                           GPUTAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
-target_link_libraries(gputap PRIVATE gputap_report gputap_recorder PkgConfig::ELF)
+target_link_libraries(gputap PRIVATE gputap_report gputap_counters PkgConfig::ELF)
 set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD_BINDIR}")
 
 # The tarball brings the libraries that a bare system lacks.

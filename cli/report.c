@@ -7,12 +7,14 @@ struct request {
   size_t format;
   enum grouping grouping;
   uint64_t most_rows;
+  const char *step_range;
 };
 
 static void write_report(FILE *out, struct profile *profile, const void *context) {
   const struct request *request = context;
   struct terminal terminal = terminal_for(request->format == FORMAT_TEXT ? out : stderr);
   struct summary summary;
+  profile->step_range = request->step_range;
   summary_compute(&summary, profile, request->grouping);
   if (request->format == FORMAT_TEXT) {
     write_text(&terminal, &summary, request->most_rows);
@@ -28,7 +30,8 @@ static void write_report(FILE *out, struct profile *profile, const void *context
 static int report(struct invocation *invocation) {
   static const char *const formats[] = {
       [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv", NULL};
-  struct request request = {.most_rows = UINT64_MAX};
+  struct request request = {.most_rows = UINT64_MAX,
+                            .step_range = flag_value(invocation, "step-range")};
   const char *top = flag_value(invocation, "top");
   char problem[OPTION_PROBLEM_SIZE];
   if (top && !option_parse_count(top, &request.most_rows, problem))
@@ -44,6 +47,7 @@ static const struct flag flags[] = {
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     BY_FLAG,
     {"top", 0, "N", "in text, show N rows of each table"},
+    {"step-range", 0, "NAME", "the NVTX or ROCTX range that is one step"},
     RUN_FLAG,
     HOST_OFFSET_FLAG,
     {0},

@@ -4,8 +4,10 @@ add_collector(gputap_cupti
   buffers.c
   calls.c
   constants.c
+  counting.c
   devices.c
   entry.c
   launches.c
   library.c
-  nvtx.c)
+  nvtx.c
+  roles.c)

@@ -1,6 +1,7 @@
 #include "cupti_bridge/activities.h"
 
 #include "base/map.h"
+#include "cupti_bridge/counting.h"
 #include "cupti_bridge/launches.h"
 #include "cupti_bridge/library.h"
 #include "recorder/allocations.h"
@@ -58,23 +59,18 @@ static struct launch launch_of(const struct work *work) {
 
 static void fill_record(struct command_record *record, const struct work *work,
                         const struct launch *launch) {
-  for (size_t field = 0; field < COMMAND_FIELDS; field++)
-    record->fields[field] = GTAP_UNKNOWN;
-  record->enqueue = launch->call;
-  record->fields[COMMAND_KIND] = work->kind;
+  launch_fill_record(record, launch, work->kind);
   record->fields[COMMAND_QUEUE] = queue_of(work->device, work->stream);
-  if (launch->function) {
-    record->fields[COMMAND_FUNCTION] = launch->function;
-    record->fields[COMMAND_THREAD] = launch->thread;
-  }
 }
 
 static void write_record(struct command_record *record, const struct work *work,
                          const struct launch *launch, bool at_exit) {
-  record->fields[COMMAND_ID] = launch->command ? launch->command : next_id++;
-  launches_seen += launch->command != 0;
-  if (!launch->command)
+  record->fields[COMMAND_ID] = launch->submitted ? launch_id(launch) : next_id++;
+  launches_seen += launch->submitted;
+  if (!launch->submitted)
     command_write_submitted(record);
+  if (counting_wanted && counting_complete(record, launch->queued))
+    return;
   if (work->end || !at_exit)
     command_write_completed(
         record, 0, &(struct device_times){launch->queued, GTAP_UNKNOWN, work->start, work->end},
@@ -85,7 +81,9 @@ static void take_kernel(const struct kernel_activity *kernel, bool at_exit) {
   struct work work = {GTAP_KIND_KERNEL, kernel->correlation, kernel->device,
                       kernel->stream,   kernel->start,       kernel->end};
   struct launch launch = launch_of(&work);
-  const struct kernel_name *name = kernel->name ? kernel_name_intern(kernel->name) : NULL;
+  const struct kernel_name *name = launch.kernel;
+  if (!name && kernel->name)
+    name = kernel_name_intern(kernel->name);
   if (!launch.recorded) {
     selection_count_filtered();
     return;
@@ -102,6 +100,8 @@ static void take_kernel(const struct kernel_activity *kernel, bool at_exit) {
   record.fields[COMMAND_SHARED_BYTES] = (uint64_t)kernel->static_shared + kernel->dynamic_shared;
   record.fields[COMMAND_SCRATCH_BYTES] = kernel->local_per_thread;
   record.fields[COMMAND_REGISTERS] = kernel->registers;
+  if (kernel->has_carveout)
+    record.fields[COMMAND_CARVEOUT] = kernel->carveout;
   write_record(&record, &work, &launch, at_exit);
 }
 
@@ -140,6 +140,10 @@ static void take_transfer(const struct transfer_activity *transfer, bool at_exit
   struct command_record record;
   fill_record(&record, &work, &launch);
   record.fields[COMMAND_BYTES] = transfer->bytes;
+  record.fields[COMMAND_BLOCKING] = launch.blocking;
+  if (transfer->kind == KIND_COPY)
+    record.fields[COMMAND_PAGEABLE] =
+        transfer->source_memory == MEMORY_PAGEABLE || transfer->target_memory == MEMORY_PAGEABLE;
   write_record(&record, &work, &launch, at_exit);
 }
 

@@ -1,158 +1,127 @@
 #include "cupti_bridge/calls.h"
 
+#include "cupti_bridge/counting.h"
 #include "cupti_bridge/launches.h"
 #include "cupti_bridge/library.h"
+#include "cupti_bridge/roles.h"
 #include "recorder/capture.h"
 #include "recorder/guest.h"
-#include "recorder/kernel_names.h"
+#include "recorder/stacks.h"
 
-#include <stdio.h>
-
-enum { IDS_PER_DOMAIN = 2048, DEEPEST_NESTING = 8, NOT_READY = 600 };
-
-enum role {
-  ROLE_NONE,
-  ROLE_KERNEL,
-  ROLE_GRAPH,
-  ROLE_TRANSFER,
-  ROLE_WAIT,
-  ROLE_BEGIN_CAPTURE,
-  ROLE_END_CAPTURE,
-  ROLE_START_PROFILER,
-  ROLE_STOP_PROFILER,
-  ROLE_CHATTY,
-  ROLE_NO_STATUS,
-};
-
-/* By part of the function's name. The first that matches counts. */
-static const struct {
-  const char *part;
-  enum role role;
-  uint32_t traits;
-} roles[] = {
-    {"GraphLaunch", ROLE_GRAPH, GTAP_ENQUEUES | GTAP_LAUNCHES},
-    {"StreamBeginCapture", ROLE_BEGIN_CAPTURE, 0}, /* also ...ToGraph */
-    {"Graph", ROLE_NONE, 0},
-    {"LaunchKernel", ROLE_KERNEL, GTAP_ENQUEUES | GTAP_LAUNCHES},
-    {"LaunchCooperativeKernel", ROLE_KERNEL, GTAP_ENQUEUES | GTAP_LAUNCHES},
-    {"Memcpy", ROLE_TRANSFER, GTAP_ENQUEUES},
-    {"Memset", ROLE_TRANSFER, GTAP_ENQUEUES},
-    {"Synchronize", ROLE_WAIT, GTAP_WAITS},
-    {"StreamEndCapture", ROLE_END_CAPTURE, 0},
-    {"ProfilerStart", ROLE_START_PROFILER, 0},
-    {"ProfilerStop", ROLE_STOP_PROFILER, 0},
-    {"cudaGetError", ROLE_NO_STATUS, 0},
-    {"cudaCreateChannelDesc", ROLE_NO_STATUS, 0},
-    {"CallConfiguration", ROLE_NO_STATUS, GTAP_CHATTY},
-    {"__cuda", ROLE_NO_STATUS, 0},
-    {"cuCtxGetCurrent", ROLE_CHATTY, GTAP_CHATTY},
-    {"cuKernelGetAttribute", ROLE_CHATTY, GTAP_CHATTY},
-    {"cuDevicePrimaryCtxGetState", ROLE_CHATTY, GTAP_CHATTY},
-    {"cuGetProcAddress", ROLE_CHATTY, GTAP_CHATTY},
-};
+enum { IDS_PER_DOMAIN = 2048, DEEPEST_NESTING = 8, RECENT_KERNELS = 32, NOT_READY = 600 };
 
 static struct function {
   bool described;
+  bool silenced;
   uint8_t role;
   uint8_t interest;
 } functions[2 * IDS_PER_DOMAIN];
 
 /* A runtime call makes driver calls inside it. The outermost one that gives work stands for it. */
-static _Thread_local struct {
+struct thread {
   bool ignored;
   size_t depth;
-  size_t launch_depth; /* 0 if there is no such call */
+  size_t launch_depth;  /* 0 if there is no such call */
+  size_t counted_depth; /* likewise */
   struct launch launch;
-  const struct kernel_name *kernel;
   struct call calls[DEEPEST_NESTING];
-} thread;
+  const struct kernel_name *recent_kernels[RECENT_KERNELS];
+};
+static _Thread_local struct thread this_thread;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t launch_count;
 static int streams_capturing;
 
-/* cudaMemcpy_ptds_v7000 and cuMemAlloc_v2 are known as cudaMemcpy and cuMemAlloc. */
-static void drop_suffixes(char *name) {
-  char *suffix = strchr(name + strspn(name, "_"), '_');
-  if (suffix)
-    *suffix = '\0';
-}
-
-static void describe(uint32_t number, const char *full_name) {
-  char name[128];
-  snprintf(name, sizeof name, "%s", full_name ? full_name : "unknown");
-  drop_suffixes(name);
-  size_t at = 0;
-  while (at < COUNT_OF(roles) && !strstr(name, roles[at].part))
-    at++;
-  struct api_function description = {name, "", at < COUNT_OF(roles) ? roles[at].traits : 0, NULL};
-  if (strcmp(name, "cudaGetDevice") == 0)
-    description.traits = GTAP_CHATTY;
+/* Frameworks make a dozen trivial calls for each launch. CUPTI is told to stop reporting those. */
+static void describe(uint32_t domain, uint32_t id, uint32_t number, const char *full_name) {
+  struct casting casting = casting_of(full_name);
+  struct function *function = &functions[number];
   pthread_mutex_lock(&lock);
-  if (!functions[number].described) {
-    functions[number].role = (uint8_t)(at < COUNT_OF(roles) ? roles[at].role : ROLE_NONE);
-    functions[number].interest = (uint8_t)collector_add_function(number, &description);
-    STORE_RELEASE(functions[number].described, true);
+  if (!function->described) {
+    function->role = (uint8_t)casting.role;
+    function->interest = (uint8_t)collector_add_function(
+        number,
+        &(struct api_function){casting.name, "", casting.traits,
+                               casting.traits & (GTAP_CREATES | GTAP_RELEASES) ? "memory" : NULL});
+    function->silenced = casting.traits & GTAP_CHATTY && function->interest == CALL_IGNORED;
+    if (function->silenced)
+      cupti.EnableCallback(0, cupti_subscriber, domain, id);
+    STORE_RELEASE(function->described, true);
   }
   pthread_mutex_unlock(&lock);
 }
 
-static void begin_launch(const struct call *call, enum role role, const struct api_callback *data) {
-  struct launch *launch = &thread.launch;
-  thread.launch_depth = thread.depth;
-  thread.kernel = role == ROLE_KERNEL && data->symbol_name && call->lane
-                      ? kernel_name_intern(data->symbol_name)
-                      : NULL;
-  *launch = (struct launch){.correlation = data->correlation,
-                            .function = call->function,
-                            .recorded = call->lane,
-                            .unfiltered = !thread.kernel,
-                            .call = call->span,
-                            .thread = call->lane ? call->lane->thread : 0};
-  cupti.GetTimestamp(&launch->queued);
+/* CUPTI keeps one copy of each name, but may reuse its place once a module is unloaded. */
+static const struct kernel_name *kernel_named(struct thread *thread, const char *symbol) {
+  const struct kernel_name **recent =
+      &thread->recent_kernels[codec_recent_slot((uintptr_t)symbol) % RECENT_KERNELS];
+  if (!*recent || strcmp((*recent)->text, symbol) != 0)
+    *recent = kernel_name_intern(symbol);
+  return *recent;
+}
+
+static void begin_launch(struct thread *thread, const struct call *call, enum role role,
+                         const struct api_callback *data) {
+  struct launch *launch = &thread->launch;
   /* A launch into a stream that is being captured runs only as part of its graph. */
-  if (LOAD_RELAXED(streams_capturing) > 0) {
-    thread.kernel = NULL;
-    launch->unfiltered = true;
-  }
-  if (thread.kernel)
-    launch->recorded = thread.kernel->wanted && selection_takes_launch();
-  if (thread.kernel && launch->recorded)
-    launch->command = (uint64_t)data->correlation + 1;
+  bool named = role == ROLE_KERNEL && data->symbol_name && call->lane &&
+               LOAD_RELAXED(streams_capturing) <= 0;
+  const struct kernel_name *kernel = named ? kernel_named(thread, data->symbol_name) : NULL;
+  uint64_t stack = UNLIKELY(stacks_wanted) && call->lane ? stack_capture() : GTAP_UNKNOWN;
+  thread->launch_depth = thread->depth;
+  *launch = (struct launch){.correlation = data->correlation,
+                            .outer_correlation = data->correlation,
+                            .thread = call->lane ? call->lane->thread : 0,
+                            .stack = stack == GTAP_UNKNOWN ? 0 : (uint32_t)stack,
+                            .function = (uint16_t)call->function,
+                            .recorded = kernel ? kernel->wanted && selection_takes_launch()
+                                               : call->lane != NULL,
+                            .unfiltered = !kernel,
+                            .blocking = role == ROLE_BLOCKING_COPY,
+                            .kernel = kernel,
+                            .call = call->span};
+  launch->submitted = kernel && launch->recorded;
+  cupti.GetTimestamp(&launch->queued);
   launch_remember(launch);
 }
 
 /* So that a kernel which hangs, and whose record never comes, is in the profile all the same. */
-static void end_launch(const struct call *call, bool succeeded) {
-  thread.launch_depth = 0;
-  if (!succeeded || !thread.launch.command || !call->lane)
+static void end_launch(struct thread *thread, const struct call *call, bool succeeded) {
+  thread->launch_depth = 0;
+  if (!succeeded || !thread->launch.submitted || !call->lane)
     return;
   struct command_record record;
-  command_record_init(&record, call, GTAP_KIND_KERNEL);
-  record.fields[COMMAND_ID] = thread.launch.command;
-  record.fields[COMMAND_KERNEL] = thread.kernel->id;
+  launch_fill_record(&record, &thread->launch, GTAP_KIND_KERNEL);
+  record.enqueue = call->span;
+  record.fields[COMMAND_ID] = launch_id(&thread->launch);
+  record.fields[COMMAND_KERNEL] = thread->launch.kernel->id;
   command_write_submitted(&record);
   FETCH_ADD(launch_count, 1);
 }
 
-static void enter(uint32_t number, const struct api_callback *data) {
+static void enter(struct thread *thread, uint32_t number, const struct api_callback *data) {
   const struct function *function = &functions[number];
   if (function->role == ROLE_START_PROFILER)
     capture_by_api(true);
-  if (thread.depth++ >= DEEPEST_NESTING)
+  if (thread->depth++ >= DEEPEST_NESTING)
     return;
-  struct call *call = &thread.calls[thread.depth - 1];
+  struct call *call = &thread->calls[thread->depth - 1];
   *call = call_begin(number, function->interest);
-  if (function->role != ROLE_KERNEL && function->role != ROLE_GRAPH &&
-      function->role != ROLE_TRANSFER)
+  if (function->role < ROLE_KERNEL || function->role > ROLE_BLOCKING_COPY)
     return;
-  if (!thread.launch_depth) {
-    begin_launch(call, function->role, data);
-  } else if (data->correlation != thread.launch.correlation) {
-    struct launch alias = thread.launch;
+  if (!thread->launch_depth) {
+    begin_launch(thread, call, function->role, data);
+  } else if (data->correlation != thread->launch.correlation) {
+    struct launch alias = thread->launch;
     alias.correlation = data->correlation;
     launch_remember(&alias);
   }
+  /* Only the driver's call is sure to have a context. */
+  if (UNLIKELY(counting_wanted) && number < IDS_PER_DOMAIN && thread->launch.submitted &&
+      !thread->counted_depth &&
+      counting_begin(data->context, thread->launch.kernel->text, launch_id(&thread->launch)))
+    thread->counted_depth = thread->depth;
 }
 
 /* Runtime errors are stored negated, since the two APIs have different names for one number. */
@@ -164,20 +133,24 @@ static int64_t status_of(uint32_t number, const struct api_callback *data) {
   return number < IDS_PER_DOMAIN ? status : -(int64_t)status;
 }
 
-static void leave(uint32_t number, const struct api_callback *data) {
+static void leave(struct thread *thread, uint32_t number, const struct api_callback *data) {
   /* The call during which the bridge was loaded has an exit and no entry. */
-  if (!thread.depth || thread.depth-- > DEEPEST_NESTING)
+  if (!thread->depth || thread->depth-- > DEEPEST_NESTING)
     return;
-  struct call *call = &thread.calls[thread.depth];
+  struct call *call = &thread->calls[thread->depth];
   enum role role = functions[number].role;
   int64_t status = status_of(number, data);
+  if (UNLIKELY(thread->counted_depth == thread->depth + 1)) {
+    thread->counted_depth = 0;
+    counting_end(launch_id(&thread->launch), !status);
+  }
   if (call_end(call))
     call_record(call, (const uint64_t[]){gtap_from_signed(status)}, 1);
-  if (thread.launch_depth == thread.depth + 1)
-    end_launch(call, !status);
-  if (!thread.depth && role == ROLE_BEGIN_CAPTURE && !status)
+  if (thread->launch_depth == thread->depth + 1)
+    end_launch(thread, call, !status);
+  if (!thread->depth && role == ROLE_BEGIN_CAPTURE && !status)
     FETCH_ADD(streams_capturing, 1);
-  if (!thread.depth && role == ROLE_END_CAPTURE && LOAD_RELAXED(streams_capturing) > 0)
+  if (!thread->depth && role == ROLE_END_CAPTURE && LOAD_RELAXED(streams_capturing) > 0)
     FETCH_ADD(streams_capturing, -1);
   if (role == ROLE_STOP_PROFILER)
     capture_by_api(false);
@@ -185,19 +158,22 @@ static void leave(uint32_t number, const struct api_callback *data) {
 
 void calls_take(uint32_t domain, uint32_t id, const struct api_callback *data) {
   uint32_t number = id + (domain == DOMAIN_RUNTIME ? IDS_PER_DOMAIN : 0);
-  if (thread.ignored || id >= IDS_PER_DOMAIN)
+  struct thread *thread = &this_thread;
+  if (thread->ignored || id >= IDS_PER_DOMAIN)
     return;
   /* Pairs with the release store in describe. */
   if (UNLIKELY(!LOAD_ACQUIRE(functions[number].described)))
-    describe(number, data->function_name);
+    describe(domain, id, number, data->function_name);
+  if (functions[number].silenced)
+    return;
   if (data->site == SITE_ENTER)
-    enter(number, data);
+    enter(thread, number, data);
   else
-    leave(number, data);
+    leave(thread, number, data);
 }
 
 void calls_ignore_thread(bool ignore) {
-  thread.ignored = ignore;
+  this_thread.ignored = ignore;
 }
 
 uint64_t calls_launch_count(void) {

@@ -15,10 +15,22 @@ enum {
 
 enum { STATUS_NO_MORE_RECORDS = 12, STATUS_SUBSCRIBER_EXISTS = 39 };
 enum { DOMAIN_DRIVER = 1, DOMAIN_RUNTIME = 2, DOMAIN_RESOURCE = 3, DOMAIN_STATE = 6 };
-enum { RESOURCE_CONTEXT_ENDING = 2, STATE_FATAL_ERROR = 1, SITE_ENTER = 0, FLUSH_FORCED = 1 };
+enum {
+  RESOURCE_CONTEXT_ENDING = 2,
+  RESOURCE_MODULE_LOADED = 6,
+  STATE_FATAL_ERROR = 1,
+  SITE_ENTER = 0,
+  FLUSH_FORCED = 1
+};
 /* Kind 3 is for kernels too, and would run them one at a time. */
 enum { KIND_COPY = 1, KIND_FILL = 2, KIND_KERNEL = 10, KIND_PEER_COPY = 22, KIND_MEMORY = 49 };
-enum { MEMORY_ALLOCATED = 1, MEMORY_PINNED = 2, MEMORY_MANAGED = 5, MEMORY_MANAGED_STATIC = 7 };
+enum {
+  MEMORY_ALLOCATED = 1,
+  MEMORY_PAGEABLE = 1,
+  MEMORY_PINNED = 2,
+  MEMORY_MANAGED = 5,
+  MEMORY_MANAGED_STATIC = 7
+};
 
 struct api_callback {
   uint32_t site;
@@ -30,6 +42,18 @@ struct api_callback {
   uint32_t context_id;
   uint64_t *scratch;
   uint32_t correlation;
+};
+
+struct resource_callback {
+  void *context;
+  void *stream;
+  const void *descriptor;
+};
+
+struct module_descriptor {
+  uint32_t id;
+  size_t length;
+  const char *cubin;
 };
 
 struct kernel_activity {
@@ -52,13 +76,19 @@ struct kernel_activity {
   uint32_t correlation;
   int64_t grid_id;
   const char *name;
+  uint64_t unused_times[3];
+  uint8_t launch_type;
+  uint8_t has_carveout;
+  uint8_t carveout;
 };
 
 /* Copies, peer copies and fills. */
 struct transfer_activity {
   uint32_t kind;
   uint8_t direction; /* not in a fill */
-  uint8_t unused[3];
+  uint8_t source_memory;
+  uint8_t target_memory;
+  uint8_t unused;
   uint64_t bytes;
   uint64_t start;
   uint64_t end;
@@ -88,6 +118,7 @@ typedef void buffer_delivery(void *context, uint32_t stream, uint8_t *buffer, si
 struct cupti {
   int (*GetVersion)(uint32_t *version);
   int (*GetTimestamp)(uint64_t *ns);
+  int (*GetDeviceId)(void *context, uint32_t *device);
   int (*ComputeCapabilitySupported)(int major, int minor, int *supported);
   int (*Subscribe)(void **subscriber, subscriber_callback *callback, void *user_data);
   int (*Unsubscribe)(void *subscriber);

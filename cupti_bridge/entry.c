@@ -2,8 +2,10 @@
 #include "cupti_bridge/bridge.h"
 #include "cupti_bridge/buffers.h"
 #include "cupti_bridge/calls.h"
+#include "cupti_bridge/counting.h"
 #include "cupti_bridge/devices.h"
 #include "cupti_bridge/library.h"
+#include "recorder/code.h"
 #include "recorder/guest.h"
 #include "recorder/recorder.h"
 
@@ -28,6 +30,16 @@ static void stand_down(void) {
 }
 AFTER_FORK(stand_down);
 
+static void on_resource(uint32_t id, const struct resource_callback *resource) {
+  if (id == RESOURCE_CONTEXT_ENDING) {
+    buffers_flush();
+    counting_forget_context(resource->context);
+  } else if (id == RESOURCE_MODULE_LOADED && resource->descriptor) {
+    const struct module_descriptor *module = resource->descriptor;
+    code_keep(GTAP_CODE_CUBIN, module->cubin, module->length, NULL);
+  }
+}
+
 static void on_callback(void *user_data, uint32_t domain, uint32_t id, const void *data) {
   (void)user_data;
   if (!LOAD_RELAXED(active))
@@ -35,8 +47,8 @@ static void on_callback(void *user_data, uint32_t domain, uint32_t id, const voi
   int kept_errno = errno;
   if (domain == DOMAIN_DRIVER || domain == DOMAIN_RUNTIME)
     calls_take(domain, id, data);
-  else if (domain == DOMAIN_RESOURCE && id == RESOURCE_CONTEXT_ENDING)
-    buffers_flush();
+  else if (domain == DOMAIN_RESOURCE)
+    on_resource(id, data);
   else if (domain == DOMAIN_STATE && id == STATE_FATAL_ERROR && EXCHANGE(active, false))
     recorder_note(GTAP_NOTE_NO_CUPTI, "CUPTI shut itself down after a fatal error");
   errno = kept_errno;
@@ -93,6 +105,9 @@ static int enable(void *subscriber) {
     if ((status = cupti.ActivityEnable(other_kinds[at])))
       guest_log("cuda: CUPTI refused activity kind %u with status %d", other_kinds[at], status);
   cupti.EnableCallback(1, subscriber, DOMAIN_RESOURCE, RESOURCE_CONTEXT_ENDING);
+  if (code_is_wanted())
+    cupti.EnableCallback(1, subscriber, DOMAIN_RESOURCE, RESOURCE_MODULE_LOADED);
+  counting_wanted = collector_settings()->values[OPTION_COUNTERS].text;
   cupti.EnableCallback(1, subscriber, DOMAIN_STATE, STATE_FATAL_ERROR); /* not in older releases */
   return 0;
 }

@@ -1,27 +1,51 @@
 #include "cupti_bridge/launches.h"
 
-#include "recorder/guest.h"
+#include <sched.h>
 
 /* A ring, because nothing says when the last record of a graph's launch has come. */
 enum { REMEMBERED_CALLS = 1 << 16 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct launch ring[REMEMBERED_CALLS];
-HOLD_ACROSS_FORKS(lock);
+/* Each has a lock of its own, so that reading records never holds a launch up. */
+static struct slot {
+  _Alignas(64) struct launch launch;
+  bool locked;
+} ring[REMEMBERED_CALLS];
+static_assert(sizeof(struct slot) == 64, "a slot is one cache line");
+
+static struct slot *lock_slot(uint32_t correlation) {
+  struct slot *slot = &ring[correlation % REMEMBERED_CALLS];
+  while (EXCHANGE(slot->locked, true))
+    sched_yield();
+  return slot;
+}
 
 void launch_remember(const struct launch *launch) {
-  pthread_mutex_lock(&lock);
-  ring[launch->correlation % REMEMBERED_CALLS] = *launch;
-  pthread_mutex_unlock(&lock);
+  struct slot *slot = lock_slot(launch->correlation);
+  slot->launch = *launch;
+  STORE_RELEASE(slot->locked, false);
+  __builtin_prefetch(&ring[(launch->correlation + 1) % REMEMBERED_CALLS], 1);
 }
 
 bool launch_recall(uint32_t correlation, struct launch *launch) {
-  struct launch *slot = &ring[correlation % REMEMBERED_CALLS];
-  pthread_mutex_lock(&lock);
-  *launch = *slot;
-  bool known = slot->function && slot->correlation == correlation;
+  struct slot *slot = lock_slot(correlation);
+  *launch = slot->launch;
+  bool known = launch->function && launch->correlation == correlation;
   if (known)
-    slot->command = 0;
-  pthread_mutex_unlock(&lock);
+    slot->launch.submitted = false;
+  STORE_RELEASE(slot->locked, false);
   return known;
+}
+
+void launch_fill_record(struct command_record *record, const struct launch *launch,
+                        enum gtap_command_kind kind) {
+  for (size_t field = 0; field < COMMAND_FIELDS; field++)
+    record->fields[field] = GTAP_UNKNOWN;
+  record->enqueue = launch->call;
+  record->fields[COMMAND_KIND] = kind;
+  if (launch->stack)
+    record->fields[COMMAND_STACK] = launch->stack;
+  if (launch->function) {
+    record->fields[COMMAND_FUNCTION] = launch->function;
+    record->fields[COMMAND_THREAD] = launch->thread;
+  }
 }

@@ -2,17 +2,30 @@
 #pragma once
 
 #include "recorder/command.h"
+#include "recorder/kernel_names.h"
 
 struct launch {
   uint32_t correlation;
-  uint32_t function;
+  uint32_t outer_correlation; /* of the runtime's call, if this is the driver's inside it */
   uint32_t thread;
-  bool recorded;    /* else the filters left it out */
-  bool unfiltered;  /* its kernels have yet to pass the filters, as a graph's have */
-  uint64_t command; /* the id under which it was recorded as submitted, or 0 */
+  uint32_t stack; /* 0 if it has none */
+  uint16_t function;
+  bool recorded;   /* else the filters left it out */
+  bool unfiltered; /* its kernels have yet to pass the filters, as a graph's have */
+  bool submitted;  /* it was recorded as such, with the id launch_id() */
+  bool blocking;
+  const struct kernel_name *kernel; /* NULL if only its record will tell */
   struct span call;
   uint64_t queued; /* on CUPTI's clock */
 };
+
+static inline uint64_t launch_id(const struct launch *launch) {
+  return (uint64_t)launch->outer_correlation + 1;
+}
+
+/* Fills in what the call tells. All else starts as unknown. */
+void launch_fill_record(struct command_record *record, const struct launch *launch,
+                        enum gtap_command_kind kind);
 
 void launch_remember(const struct launch *launch);
 /* False if it has been forgotten. A submitted command is handed out once, since it has one record.

@@ -1,20 +1,22 @@
 #include "cupti_bridge/library.h"
 
-#include "base/environment.h"
 #include "base/files.h"
+#include "counters/cupti_places.h"
 #include "recorder/collector.h"
 #include "recorder/guest.h"
 #include "recorder/libraries.h"
 #include "recorder/recorder.h"
 
 #include <dlfcn.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 struct cupti cupti;
 uint32_t cupti_version;
+void *cupti_library;
+void *cupti_subscriber;
 
 struct search {
   subscriber_callback *callback;
@@ -35,18 +37,23 @@ PRINTF_LIKE(2) static void tell(struct search *search, const char *format, ...) 
 static bool resolve(void *library) {
 #define RESOLVE(name)                                                                              \
   (cupti.name = (__typeof__(cupti.name))function_at(dlsym(library, "cupti" #name)))
-  return RESOLVE(GetVersion) && RESOLVE(GetTimestamp) && RESOLVE(ComputeCapabilitySupported) &&
-         RESOLVE(Subscribe) && RESOLVE(Unsubscribe) && RESOLVE(EnableDomain) &&
-         RESOLVE(EnableCallback) && RESOLVE(ActivityRegisterCallbacks) && RESOLVE(ActivityEnable) &&
-         RESOLVE(ActivityFlushAll) && RESOLVE(ActivityGetNextRecord) &&
+  return RESOLVE(GetVersion) && RESOLVE(GetTimestamp) && RESOLVE(GetDeviceId) &&
+         RESOLVE(ComputeCapabilitySupported) && RESOLVE(Subscribe) && RESOLVE(Unsubscribe) &&
+         RESOLVE(EnableDomain) && RESOLVE(EnableCallback) && RESOLVE(ActivityRegisterCallbacks) &&
+         RESOLVE(ActivityEnable) && RESOLVE(ActivityFlushAll) && RESOLVE(ActivityGetNextRecord) &&
          RESOLVE(ActivityGetNumDroppedRecords);
 #undef RESOLVE
 }
 
 /* Returns whether the search is over. A library stays loaded once tried: it may have started
  * threads. */
-static bool try_library(struct search *search, const char *path) {
-  void *library = dlopen(path, RTLD_LAZY | RTLD_NODELETE);
+static bool try_library(const char *path, void *context) {
+  struct search *search = context;
+  if (ends_with(path, "/")) {
+    tell(search, "%s (none there); ", path);
+    return false;
+  }
+  void *library = cupti_library = dlopen(path, RTLD_LAZY | RTLD_NODELETE);
   if (!library) {
     dlerror();
     tell(search, "%s (not found); ", path);
@@ -85,44 +92,17 @@ static bool look_at_loaded(void *library, const char *path, void *context) {
              (int)(name - path), path);
   if (!starts_with(name, "libcupti.so"))
     return false;
-  try_library(search, path);
+  try_library(path, search);
   return true;
-}
-
-/* Newest first, since an older CUPTI works on a newer driver and not the other way round. */
-static bool try_directory(struct search *search, const char *root, const char *below) {
-  char pattern[2 * PATH_MAX];
-  snprintf(pattern, sizeof pattern, "%s%slibcupti.so.1[0-9]*", root, below);
-  glob_t found = {0};
-  glob(pattern, 0, NULL, &found);
-  bool over = false;
-  for (size_t at = found.gl_pathc; !over && at-- > 0;)
-    over = try_library(search, found.gl_pathv[at]);
-  if (!found.gl_pathc)
-    tell(search, "%s%s (none there); ", root, below);
-  globfree(&found);
-  return over;
-}
-
-static void look_around(struct search *search) {
-  const char *toolkit = variable_or("CUDA_HOME", variable_or("CUDA_PATH", "/usr/local/cuda*"));
-  const char *beside = search->runtime_directory;
-  if (*beside &&
-      (try_directory(search, beside, "") || try_directory(search, beside, "../../cuda_cupti/lib/")))
-    return;
-  if (!try_library(search, "libcupti.so.13") && !try_library(search, "libcupti.so.12") &&
-      !try_directory(search, toolkit, "/lib*/") &&
-      !try_directory(search, toolkit, "/extras/CUPTI/lib64/"))
-    try_directory(search, "/usr/lib", "/*-linux-gnu/");
 }
 
 void *library_subscribe(subscriber_callback *callback) {
   struct search search = {.callback = callback};
   const char *chosen = collector_settings()->values[OPTION_CUPTI].text;
   if (chosen)
-    try_library(&search, chosen);
+    try_library(chosen, &search);
   else if (!libraries_find(look_at_loaded, &search))
-    look_around(&search);
+    cupti_look_around(search.runtime_directory, try_library, &search);
   if (!search.subscriber && !search.busy) {
     /* No driver function is known to be safe this early, and the kernel module's version will do.
      */
@@ -132,5 +112,5 @@ void *library_subscribe(subscriber_callback *callback) {
     free(driver);
     recorder_note(GTAP_NOTE_NO_CUPTI, search.story);
   }
-  return search.subscriber;
+  return cupti_subscriber = search.subscriber;
 }

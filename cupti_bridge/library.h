@@ -7,6 +7,8 @@
 
 extern struct cupti cupti;
 extern uint32_t cupti_version;
+extern void *cupti_library;
+extern void *cupti_subscriber;
 
 /* Returns the subscriber, or NULL after recording why there is none. */
 void *library_subscribe(subscriber_callback *callback);

@@ -1,5 +1,6 @@
 #include "layer/builds.h"
 
+#include "layer/programs.h"
 #include "layer/relay.h"
 #include "recorder/guest.h"
 
@@ -59,6 +60,8 @@ static void record(uint32_t function, struct span span, cl_program program, cl_i
       [BUILD_STATUS] = number_field(gtap_from_signed(status)),
       [BUILD_OPTIONS] = text_field(options),
       [BUILD_LOG] = text_field(log),
+      [BUILD_PROGRAM] =
+          number_field(status == CL_SUCCESS ? program_fingerprint(program) : GTAP_UNKNOWN),
   };
   struct lane *lane = recorder_lane();
   if (lane)

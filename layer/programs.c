@@ -1,5 +1,6 @@
 #include "layer/programs.h"
 
+#include "base/map.h"
 #include "recorder/code.h"
 
 #include <stdlib.h>
@@ -36,6 +37,25 @@ static void keep_builds(cl_program program, const char *kernels) {
       code_keep(GTAP_CODE_BINARY, binaries[at], lengths[at], kernels);
     free(binaries[at]);
   }
+}
+
+uint64_t program_fingerprint(cl_program program) {
+  static const cl_program_info telling[] = {CL_PROGRAM_SOURCE, CL_PROGRAM_IL,
+                                            CL_PROGRAM_KERNEL_NAMES};
+  cl_device_id devices[MOST_DEVICES] = {0};
+  if (!program || driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices,
+                                          NULL) != CL_SUCCESS)
+    return GTAP_UNKNOWN;
+  uint64_t hash = GTAP_UNKNOWN;
+  for (size_t at = 0; hash == GTAP_UNKNOWN && at < COUNT_OF(telling); at++) {
+    char *bytes = NULL;
+    size_t size = 0;
+    QUERY_WHOLE(&bytes, &size, driver.clGetProgramInfo, program, telling[at]);
+    if (bytes && size > 1)
+      hash = map_hash(map_hash(0, devices, sizeof devices), bytes, size);
+    free(bytes);
+  }
+  return hash;
 }
 
 void program_keep_code(cl_kernel kernel) {

@@ -1,4 +1,10 @@
 add_library(gputap_merge STATIC
+  analysis/analysis.c
+  analysis/flow.c
+  analysis/habits.c
+  analysis/period.c
+  analysis/steps.c
+  analysis/triage.c
   api.c
   attribution.c
   code.c
@@ -13,6 +19,10 @@ add_library(gputap_merge STATIC
   explain_endings.c
   explain_losses.c
   explain_ranks.c
+  findings/findings.c
+  findings/pace.c
+  findings/resources.c
+  findings/whole_profile.c
   inputs.c
   merged_file.c
   metadata.c

@@ -48,6 +48,30 @@ static void add_sizes(struct text *text, const uint64_t sizes[3], const char *if
     text_add(text, "%s%" PRIu64, axis ? "x" : "", sizes[axis]);
 }
 
+char *describe_sizes(const uint64_t sizes[3], const char *if_none) {
+  struct text text = {0};
+  add_sizes(&text, sizes, if_none);
+  return text_take(&text);
+}
+
+char *describe_numbers(struct numbers *numbers) {
+  enum { MOST_PARTS = 8 };
+  struct text text = {0};
+  size_t at = 0;
+  numbers_sort(numbers);
+  for (size_t parts = 0; at < numbers->count && parts < MOST_PARTS; at++, parts++) {
+    uint64_t first = numbers->items[at];
+    while (at + 1 < numbers->count && numbers->items[at + 1] - numbers->items[at] <= 1)
+      at++;
+    text_separate(&text, ", ");
+    text_add(&text, "%" PRIu64, first);
+    if (numbers->items[at] > first)
+      text_add(&text, "-%" PRIu64, numbers->items[at]);
+  }
+  text_add(&text, "%s", at < numbers->count ? " and more" : "");
+  return text_take(&text);
+}
+
 char *describe_group(const struct row_key *key) {
   static const struct shape no_shape;
   struct text text = {0};

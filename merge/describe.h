@@ -12,6 +12,10 @@ char *describe_status(const struct api *api, int64_t status);
 char *describe_command(const struct command_event *command);
 /* "1,200 kernels". */
 char *describe_count(uint64_t count, const char *one, const char *many);
+/* "256x4". */
+char *describe_sizes(const uint64_t sizes[3], const char *if_none);
+/* "0-4, 7", and at most eight such parts. Sorts the numbers. */
+char *describe_numbers(struct numbers *numbers);
 /* What sets a row apart under the grouping, or NULL. */
 char *describe_group(const struct row_key *key);
 

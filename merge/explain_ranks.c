@@ -28,17 +28,13 @@ static void add_source(struct job_part *part, const struct source *source) {
     part->ranks_on_those_hosts += source->local_ranks;
 }
 
-static int compare_ranks(const void *left, const void *right) {
-  return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 /* Lists the numbers below `count` that are not among `seen`, which it sorts and extends. */
 static char *describe_gaps(struct numbers *seen, uint64_t count, uint64_t *missing) {
   struct text gaps = {0};
   size_t gap_count = 0;
   uint64_t next = 0;
   APPEND(*seen, count);
-  SORT(*seen, compare_ranks);
+  numbers_sort(seen);
   FOR_EACH (rank, *seen) {
     if (*rank > next && gap_count++ < MOST_GAPS_SHOWN) {
       text_separate(&gaps, ", ");

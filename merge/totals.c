@@ -4,7 +4,11 @@
 #include "merge/reduced.h"
 #include "merge/timeline.h"
 
+#define PASS_ON(tally, member, ...)                                                                \
+  ((tally)->beside ? (tally)->beside->member((tally)->beside->context, __VA_ARGS__) : (void)0)
+
 struct tally {
+  const struct visitor *beside;
   struct totals *totals;
   struct profile *profile;
   ARRAY(struct coverage *) unsettled;
@@ -76,6 +80,7 @@ void totals_remember_if_late(struct process_totals *process, const struct call_e
 
 static void count_call(void *context, const struct call_event *event) {
   struct tally *tally = context;
+  PASS_ON(tally, call, event);
   struct row *row = call_row(tally, event);
   durations_count(&row->durations, event->origin.duration);
   if (event->status) {
@@ -100,6 +105,7 @@ static void count_on_device(struct tally *tally, const struct command_event *com
   struct device_totals *device = &totals->devices[command->device->number];
   if (!device->commands++)
     APPEND(tally->unsettled, &device->busy);
+  device->kernel_ns += command->kernel ? (uint64_t)command->time.duration : 0;
   coverage_add(&device->busy, interval);
 }
 
@@ -183,6 +189,7 @@ static void count_unfinished(struct tally *tally, const struct command_event *co
 
 static void count_command(void *context, const struct command_event *command) {
   struct tally *tally = context;
+  PASS_ON(tally, command, command);
   struct totals *totals = tally->totals;
   totals->submitted++;
   totals->matched += command->match == MATCH_FOUND;
@@ -223,12 +230,14 @@ void totals_add_builds(struct totals *totals, const struct build *builds) {
 
 static void count_build(void *context, const struct build_event *event) {
   struct tally *tally = context;
+  PASS_ON(tally, build, event);
   struct build_key key = {event->origin.source->api, event->function, event->status,
                           intern_slice(tally, event->options), intern_slice(tally, event->log)};
   totals_add_builds(tally->totals, &(struct build){key, 1, event->origin.duration, event->origin});
 }
 
 static void count_allocation(void *context, const struct allocation_event *event) {
+  PASS_ON((struct tally *)context, allocation, event);
   struct process_totals *process = process_of(context, event->origin.source);
   if (event->in_use == GTAP_UNKNOWN || event->bytes == GTAP_UNKNOWN)
     return;
@@ -241,6 +250,7 @@ static void count_allocation(void *context, const struct allocation_event *event
 
 static void count_range(void *context, const struct range_event *event) {
   struct tally *tally = context;
+  PASS_ON(tally, range, event);
   struct row *row = totals_row(tally->totals, &tally->totals->ranges, event->origin.source,
                                or_unknown(intern_slice(tally, event->name)));
   durations_add(&row->durations, event->origin.duration);
@@ -255,6 +265,10 @@ static void settle(void *context, int64_t time) {
     coverage_settle(*busy, time);
   if (time == INT64_MAX)
     tally->unsettled.count = 0;
+}
+
+static void settle_process(void *context, const struct process *process, int64_t time) {
+  PASS_ON((struct tally *)context, process_settled, process, time);
 }
 
 /* The sort is not stable, but rows are added in an order that depends on the data alone. */
@@ -297,15 +311,21 @@ static void count_from_headers(struct totals *totals, const struct source *sourc
 }
 
 void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping) {
+  totals_compute_beside(totals, profile, grouping, NULL);
+}
+
+void totals_compute_beside(struct totals *totals, struct profile *profile, enum grouping grouping,
+                           const struct visitor *beside) {
   *totals = (struct totals){
       .grouping = grouping,
       .processes = must(calloc(profile->processes.entries.count + 1, sizeof *totals->processes)),
       .devices = must(calloc(profile->devices.entries.count + 1, sizeof *totals->devices)),
       .active = {INT64_MAX, INT64_MIN},
   };
-  struct tally tally = {.totals = totals, .profile = profile};
-  walk_profile(profile, &(struct visitor){&tally, count_call, count_open_call, count_command,
-                                          count_build, count_allocation, count_range, settle});
+  struct tally tally = {.beside = beside, .totals = totals, .profile = profile};
+  walk_profile(profile,
+               &(struct visitor){&tally, count_call, count_open_call, count_command, count_build,
+                                 count_allocation, count_range, settle, settle_process});
   free(tally.unsettled.items);
   attribution_free(&tally.attribution);
   free(tally.cached_rows.items);

@@ -101,6 +101,7 @@ struct process_totals {
 struct device_totals {
   struct coverage busy; /* `covered` is unknown for a device that reduced processes shared */
   uint64_t commands;
+  uint64_t kernel_ns;
 };
 
 struct totals {
@@ -134,6 +135,9 @@ struct totals {
 };
 
 void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping);
+/* The same, while `beside` sees the calls, commands, builds, allocations and ranges too. */
+void totals_compute_beside(struct totals *totals, struct profile *profile, enum grouping grouping,
+                           const struct visitor *beside);
 void totals_free(struct totals *totals, const struct profile *profile);
 
 /* For what is counted in bulk. */

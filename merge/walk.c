@@ -34,6 +34,7 @@ enum { ABSURD_FACTOR = 2, COARSEST_CLOCK_NS = 20 * NS_PER_MS };
 /* A source's commands of which one record has been read: the submission, or ALREADY_COMPLETED. */
 struct open_commands {
   size_t chunks_left;
+  struct step *last_planned;
   int64_t unread_until; /* completions up to this time may have been overwritten or passed over */
   struct map by_id;
 };
@@ -45,6 +46,7 @@ struct step {
   struct chunk *chunk;
   int64_t earliest;
   struct open_commands *open;
+  int64_t next_of_source; /* the earliest in its source's next step */
 };
 
 struct walk {
@@ -86,7 +88,9 @@ static void take_build(const struct walk *walk) {
   struct build_event event = {origin_of(walk),
                               api_function(walk->source->api, record->fields[BUILD_FUNCTION]),
                               status_of(record->fields[BUILD_STATUS]),
-                              record_text(record, BUILD_OPTIONS), record_text(record, BUILD_LOG)};
+                              record_text(record, BUILD_OPTIONS),
+                              record_text(record, BUILD_LOG),
+                              record->fields[BUILD_PROGRAM]};
   walk->visitor->build(walk->visitor->context, &event);
 }
 
@@ -361,7 +365,7 @@ static void plan_source(struct steps *steps, const struct window *window, struct
     if (latest < window->from && !chunk->header.call_type) {
       open->unread_until = MAX(open->unread_until, latest);
     } else if (earliest <= window->to) {
-      APPEND(*steps, (struct step){chunk, earliest, open});
+      APPEND(*steps, (struct step){chunk, earliest, open, INT64_MAX});
       open->chunks_left++;
     }
   }
@@ -373,6 +377,11 @@ void walk_profile(struct profile *profile, const struct visitor *visitor) {
   for (size_t at = 0; at < profile->sources.count; at++)
     plan_source(&steps, &profile->window, profile->sources.items[at], &open[at]);
   SORT(steps, compare_steps);
+  FOR_EACH (step, steps) {
+    if (step->open->last_planned)
+      step->open->last_planned->next_of_source = step->earliest;
+    step->open->last_planned = step;
+  }
 
   struct walk walk = {.visitor = visitor,
                       .window = profile->window,
@@ -385,6 +394,10 @@ void walk_profile(struct profile *profile, const struct visitor *visitor) {
     int64_t settled = twins_settle(&walk.twins, more ? step[1].earliest : INT64_MAX);
     if (visitor->settled)
       visitor->settled(visitor->context, settled);
+    const struct process *process = walk.source->process;
+    if (visitor->process_settled)
+      visitor->process_settled(visitor->context, process,
+                               process->sources.count == 1 ? step->next_of_source : settled);
     if (profile->progress)
       profile->progress(at + 1, steps.count);
   }

@@ -77,6 +77,7 @@ struct build_event {
   int64_t status;
   struct slice options;
   struct slice log;
+  uint64_t program; /* equal for equal programs; may be unknown */
 };
 
 struct allocation_event {
@@ -108,6 +109,8 @@ struct visitor {
   void (*range)(void *context, const struct range_event *event);
   /* No command still to come on this machine starts before `time`. INT64_MAX ends a machine. */
   void (*settled)(void *context, int64_t time);
+  /* The same for all events of one process. The call for its end may be left out. */
+  void (*process_settled)(void *context, const struct process *process, int64_t time);
 };
 
 /* Passes on the events that touch the profile's window. */

@@ -1,11 +1,14 @@
 add_library(gputap_report STATIC
   arguments.c
   csv_report.c
+  disassembly.c
   events.c
+  insights_json.c
+  insights_text.c
   json.c
   json_report.c
+  kernel_page.c
   live.c
-  short_names.c
   summary.c
   table.c
   terminal.c

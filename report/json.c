@@ -3,6 +3,7 @@
 #include "merge/walk.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static void write_quoted(FILE *out, const char *text) {
@@ -80,6 +81,15 @@ void json_unsigned(struct json *json, const char *key, uint64_t number) {
 void json_signed(struct json *json, const char *key, int64_t number) {
   begin_member(json, key);
   fprintf(json->out, "%" PRId64, number);
+}
+
+void json_real(struct json *json, const char *key, double number) {
+  if (!isfinite(number)) {
+    json_string(json, key, NULL);
+    return;
+  }
+  begin_member(json, key);
+  fprintf(json->out, "%.12g", number);
 }
 
 void json_bool(struct json *json, const char *key, bool value) {

@@ -1,7 +1,6 @@
 /* The summary for scripts. Fields are only ever added: docs/reports.md lists them. */
 #include "merge/describe.h"
-#include "report/json.h"
-#include "report/summary.h"
+#include "report/insights.h"
 #include "support/units.h"
 
 enum { SCHEMA = 1 };
@@ -136,6 +135,7 @@ static void write_kernel(struct document *document, const void *entry) {
   }
   write_group_and_times(json, row);
   json_resources(json, &row->resources);
+  json_kernel_analysis(json, row);
 }
 
 static void write_range(struct document *document, const void *entry) {
@@ -245,7 +245,6 @@ void write_json(FILE *out, const struct summary *summary) {
   const struct totals *totals = &summary->totals;
   struct document document = {{.out = out, .expanded_depth = 2}, profile, totals};
   struct json *json = &document.json;
-  const struct strings none = {0};
   json_open(json, NULL, '{');
   json_unsigned(json, "schema", SCHEMA);
   json_strings(json, "runs", &profile->runs);
@@ -270,6 +269,6 @@ void write_json(FILE *out, const struct summary *summary) {
   json_unsigned(json, "dropped_records", totals->dropped_records);
   json_unsigned(json, "overwritten_records", totals->overwritten_records);
   write_diagnosis_objects(json, &summary->diagnoses);
-  json_strings(json, "findings", &none);
+  json_insights(json, summary);
   json_close(json, '}');
 }

@@ -1,8 +1,8 @@
 #include "report/live.h"
 
 #include "merge/describe.h"
-#include "report/short_names.h"
 #include "report/table.h"
+#include "support/short_names.h"
 #include "support/units.h"
 
 #include <time.h>

@@ -1,15 +1,21 @@
 #include "report/summary.h"
 
+#include "merge/analysis/triage.h"
 #include "merge/explain.h"
 
 void summary_compute(struct summary *summary, struct profile *profile, enum grouping grouping) {
   *summary = (struct summary){.profile = profile};
-  totals_compute(&summary->totals, profile, grouping);
+  analysis_compute(&summary->analysis, &summary->totals, profile, grouping);
+  summary->findings = findings_detect(&summary->analysis, &summary->totals);
+  summary->triage = triage(&summary->analysis, &summary->totals);
   explain_profile(&(struct explanation){profile, &summary->totals, &summary->diagnoses});
 }
 
 void summary_free(struct summary *summary) {
   totals_free(&summary->totals, summary->profile);
+  analysis_free(&summary->analysis);
+  findings_free(&summary->findings);
+  strings_free(&summary->triage);
   diagnoses_free(&summary->diagnoses);
 }
 

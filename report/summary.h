@@ -1,14 +1,21 @@
-/* A profile with its totals and diagnoses, and the writers that show it. */
+/* A profile with its totals, diagnoses and findings, and the writers that show it. */
 #pragma once
 
-#include "merge/totals.h"
+#include "merge/findings/findings.h"
 #include "report/terminal.h"
 
 struct summary {
   struct profile *profile;
   struct totals totals;
   struct diagnoses diagnoses;
+  struct analysis analysis;
+  struct findings findings;
+  struct strings triage;
 };
+
+#define SERIALISED_NOTE                                                                            \
+  "Counting ran kernels one at a time, so the gaps between them, overlap and wall times are not "  \
+  "the program's own."
 
 void summary_compute(struct summary *summary, struct profile *profile, enum grouping grouping);
 void summary_free(struct summary *summary);

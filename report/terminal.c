@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-enum { NARROWEST = 40, ASSUMED_WIDTH = 80 };
+enum { LABEL_WIDTH = 12, NARROWEST = 40, ASSUMED_WIDTH = 80 };
 
 static bool user_reads_utf8(void) {
   bool utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
@@ -95,4 +95,10 @@ void terminal_paragraph(const struct terminal *terminal, size_t indent, const ch
     column += gap + width;
   }
   fputc('\n', terminal->out);
+}
+
+void terminal_labelled(const struct terminal *terminal, const char *label, const char *text) {
+  OWNED char *padded = format_text("  %-*s", LABEL_WIDTH - 2, label);
+  terminal_write(terminal, STYLE_BOLD, padded);
+  terminal_paragraph(terminal, LABEL_WIDTH, text);
 }

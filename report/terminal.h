@@ -31,6 +31,9 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
  * backquotes is a command to copy, and is never broken. */
 void terminal_paragraph(const struct terminal *terminal, size_t indent, const char *text);
 
+/* The same, after a short label. */
+void terminal_labelled(const struct terminal *terminal, const char *label, const char *text);
+
 /* In columns, of printable text. */
 size_t terminal_width_of(const char *text);
 /* A new string of at most `width` columns. */

@@ -1,12 +1,12 @@
 /* The summary for people. */
 #include "base/files.h"
 #include "merge/describe.h"
-#include "report/short_names.h"
-#include "report/summary.h"
+#include "report/insights.h"
 #include "report/table.h"
+#include "support/short_names.h"
 #include "support/units.h"
 
-enum { INDENT = 2, LABEL_WIDTH = 12 };
+enum { INDENT = 2, ROWS_TO_A_FINDING = 3 };
 
 struct page {
   const struct terminal *terminal;
@@ -74,8 +74,7 @@ static void write_rows(const struct page *page, const struct index *rows, struct
       continue;
     }
     OWNED char *group = describe_group(&row->key);
-    OWNED char *shortened =
-        rows == &page->totals->kernels ? short_kernel_name(row->key.name) : NULL;
+    OWNED char *shortened = row->kind == GTAP_KIND_KERNEL ? short_kernel_name(row->key.name) : NULL;
     table_add(&table, shortened ? shortened : row->key.name);
     table_add(&table, group);
     add(page, &table, row, whole);
@@ -102,14 +101,19 @@ static void add_kernel(const struct page *page, struct table *table, const struc
   table_add_bar(table, page->terminal, durations->total, whole);
 }
 
-static void write_kernels(const struct page *page) {
-  const struct index *rows = &page->totals->kernels;
+/* Communication kernels spin while they wait for their peers, and would hide the real work. */
+static void write_kernels(const struct page *page, bool communication) {
+  struct index chosen = {0};
+  const struct index *rows = &chosen;
+  FOR_EACH (row, page->totals->kernels.entries)
+    if (is_communication(((const struct row *)*row)->key.name) == communication)
+      APPEND(chosen.entries, *row);
   bool several_models = false;
   FOR_EACH (row, rows->entries)
     several_models |= ((const struct row *)*row)->key.device_name !=
                       ((const struct row *)rows->entries.items[0])->key.device_name;
   const struct column columns[] = {
-      {"Kernel", COLUMN_NAME, 0},
+      {communication ? "Communication" : "Kernel", COLUMN_NAME, 0},
       {group_title(page, true, true), COLUMN_NAME, 0},
       {several_models && page->totals->grouping != BY_DEVICE ? "Device" : NULL, COLUMN_NAME, 0},
       {"Count", COLUMN_NUMBER, 0},
@@ -123,6 +127,7 @@ static void write_kernels(const struct page *page) {
   };
   write_rows(page, rows, (struct table){.columns = columns, .column_count = COUNT_OF(columns)},
              add_kernel);
+  free(chosen.entries.items);
 }
 
 static void add_transfer(const struct page *page, struct table *table, const struct row *row,
@@ -277,37 +282,24 @@ static void note_extent(const struct page *page, struct strings *notes) {
     APPEND(*notes,
            format_text("The flight recorder kept the latest events, and overwrote %s records.",
                        as_count(page->totals->overwritten_records).text));
+  if (page->totals->counted)
+    strings_add(notes, SERIALISED_NOTE);
   if (reduced)
     APPEND(*notes,
            format_text("Processes with totals only, and no events: %s.", as_count(reduced).text));
 }
 
-static void note_failures(const struct totals *totals, struct strings *notes) {
-  for (size_t at = 0; at < MIN(totals->failures.entries.count, REMEMBERED); at++) {
-    OWNED char *failure = describe_failure(totals->failures.entries.items[at]);
-    APPEND(*notes, format_text("%s.", failure));
-  }
-}
-
-static void write_notes(const struct page *page, bool with_failures) {
+static void write_notes(const struct page *page) {
   struct strings notes = {0};
   note_builds(page->totals, &notes);
   note_memory(page, &notes);
   note_commands(page->totals, &notes);
   note_extent(page, &notes);
-  if (with_failures)
-    note_failures(page->totals, &notes);
   if (notes.count)
     fputc('\n', page->terminal->out);
   FOR_EACH (note, notes)
     write_line(page->terminal, *note);
   strings_free(&notes);
-}
-
-static void write_labelled(const struct terminal *terminal, const char *label, const char *text) {
-  OWNED char *padded = format_text("%*s%-*s", INDENT, "", LABEL_WIDTH - INDENT, label);
-  terminal_write(terminal, STYLE_BOLD, padded);
-  terminal_paragraph(terminal, LABEL_WIDTH, text);
 }
 
 void write_diagnoses(const struct terminal *terminal, const struct diagnoses *diagnoses) {
@@ -316,22 +308,27 @@ void write_diagnoses(const struct terminal *terminal, const struct diagnoses *di
     fputc('\n', terminal->out);
     terminal_write(terminal, STYLE_WARNING, code);
     fputc('\n', terminal->out);
-    write_labelled(terminal, "Cause:", diagnosis->message);
+    terminal_labelled(terminal, "Cause:", diagnosis->message);
     FOR_EACH (line, diagnosis->evidence)
-      write_labelled(terminal, line == diagnosis->evidence.items ? "Evidence:" : "", *line);
-    write_labelled(terminal, "Remedy:", diagnosis->remedy);
+      terminal_labelled(terminal, line == diagnosis->evidence.items ? "Evidence:" : "", *line);
+    terminal_labelled(terminal, "Remedy:", diagnosis->remedy);
   }
 }
 
 void write_text(const struct terminal *terminal, const struct summary *summary, size_t most_rows) {
   struct page page = {terminal, summary->profile, &summary->totals, most_rows};
   write_headline(&page, summary);
-  write_kernels(&page);
+  write_kernels(&page, false);
+  write_kernels(&page, true);
+  write_kernel_analysis(terminal, &page.totals->kernels, most_rows);
   write_transfers(&page);
   write_counted(&page, &page.totals->other_commands, "Command");
   write_counted(&page, &page.totals->ranges, "Range");
   write_counted(&page, &page.totals->calls, "Call");
+  write_sites(terminal, summary, NULL, most_rows);
   write_devices(&page);
-  write_notes(&page, !diagnoses_include(&summary->diagnoses, PROGRAM_FAILED));
+  write_course(terminal, summary);
+  write_notes(&page);
+  write_findings(terminal, summary, MAX(most_rows / ROWS_TO_A_FINDING, 1));
   write_diagnoses(terminal, &summary->diagnoses);
 }

@@ -1,6 +1,8 @@
 add_library(gputap_support STATIC
   alloc.c
   index.c
+  short_names.c
   text.c
+  tools.c
   units.c)
 target_link_libraries(gputap_support PUBLIC gputap_base)

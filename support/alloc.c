@@ -47,3 +47,11 @@ void strings_free(struct strings *strings) {
   free(strings->items);
   *strings = (struct strings){0};
 }
+
+static int compare_numbers(const void *left, const void *right) {
+  return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+void numbers_sort(struct numbers *numbers) {
+  SORT(*numbers, compare_numbers);
+}

@@ -52,6 +52,8 @@ struct numbers {
   size_t capacity;
 };
 
+void numbers_sort(struct numbers *numbers);
+
 /* An array that owns its strings. */
 struct strings {
   char **items;

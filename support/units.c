@@ -3,6 +3,7 @@
 #include "base/macros.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,17 +51,33 @@ struct figure as_bytes(uint64_t bytes) {
   return scaled((double)bytes, 1024, units, COUNT_OF(units));
 }
 
-struct figure as_bandwidth(uint64_t bytes, uint64_t ns) {
+struct figure as_rate(double bytes_per_second) {
   static const char *const units[] = {"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"};
-  if (!ns)
-    return (struct figure){"unknown"};
-  return scaled((double)bytes * NS_PER_SECOND / (double)ns, 1000, units, COUNT_OF(units));
+  return isfinite(bytes_per_second) ? scaled(bytes_per_second, 1000, units, COUNT_OF(units))
+                                    : (struct figure){"unknown"};
+}
+
+struct figure as_bandwidth(uint64_t bytes, uint64_t ns) {
+  return as_rate(ns ? (double)bytes * NS_PER_SECOND / (double)ns : NAN);
+}
+
+struct figure as_share(double share) {
+  struct figure figure = {"unknown"};
+  if (isfinite(share))
+    snprintf(figure.text, sizeof figure.text, "%.1f", 100 * share);
+  return figure;
 }
 
 struct figure as_percent(uint64_t part, uint64_t whole) {
+  return as_share(whole ? (double)part / (double)whole : NAN);
+}
+
+struct figure as_real(double number) {
   struct figure figure = {"unknown"};
-  if (whole)
-    snprintf(figure.text, sizeof figure.text, "%.1f", 100 * (double)part / (double)whole);
+  if (number >= 1000 && number < 1e18)
+    return as_count((uint64_t)(number + 0.5));
+  if (isfinite(number))
+    snprintf(figure.text, sizeof figure.text, "%.4g", number);
   return figure;
 }
 

@@ -17,5 +17,9 @@ struct figure as_time(uint64_t ns);
 struct figure as_bytes(uint64_t bytes);
 struct figure as_bandwidth(uint64_t bytes, uint64_t ns);
 struct figure as_percent(uint64_t part, uint64_t whole);
+/* These read "unknown" for NaN. A share is from 0 to 1, and shown as a percentage. */
+struct figure as_share(double share);
+struct figure as_rate(double bytes_per_second);
+struct figure as_real(double number);
 /* Such as "SIGSEGV". */
 struct figure as_signal(int number);

@@ -51,6 +51,7 @@ def assert_layouts_agree(*includes):
             f"CHECK_{kind.upper()}(CUpti_Activity{kind}{number});\n" for kind, number in checked
         )
     )
+    Path("string").touch()
     compile_c(
         "layouts.o",
         SOURCE / "tests/cuda/check_layouts.c",

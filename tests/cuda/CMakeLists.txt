@@ -19,7 +19,7 @@ add_library(cuda_driver SHARED driver.c)
 target_compile_definitions(cuda_driver PRIVATE KERNEL_RECORD=${kernel_record})
 target_link_libraries(cuda_driver PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
-add_library(cuda_cupti SHARED cupti.c)
+add_library(cuda_cupti SHARED cupti.c range_profiler.c)
 target_link_libraries(cuda_cupti PRIVATE cuda_driver Threads::Threads)
 set_target_properties(cuda_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION 13
                                             LIBRARY_OUTPUT_DIRECTORY cupti)
@@ -31,13 +31,16 @@ target_compile_definitions(nvtx_library PRIVATE AS_LIBRARY)
 add_executable(nvtx_scenarios nvtx_user.c)
 target_link_libraries(nvtx_scenarios PRIVATE rig nvtx_library ${CMAKE_DL_LIBS})
 add_library(layouts OBJECT check_layouts.c)
+# Up to CUDA 13.0, one of the headers includes C++'s <string> and does not use it.
+file(CONFIGURE OUTPUT not_cxx/string CONTENT "")
+target_include_directories(layouts PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/not_cxx)
 
 # What runs on a real GPU. Only `cmake --install B --component gpu-check` installs it.
-add_library(cupti_floor MODULE gpu/floor.c)
+add_library(cupti_floor MODULE gpu/floor.c ../../cupti_bridge/roles.c)
 if(NVCC AND NOT GPUTAP_SANITIZE)
   add_custom_command(
     OUTPUT cuda_samples
-    COMMAND ${NVCC} -O2 ${CMAKE_CURRENT_SOURCE_DIR}/gpu/samples.cu -o cuda_samples -ldl
+    COMMAND ${NVCC} -O2 -g -lineinfo ${CMAKE_CURRENT_SOURCE_DIR}/gpu/samples.cu -o cuda_samples -ldl
     DEPENDS gpu/samples.cu)
   add_custom_target(gpu_samples ALL DEPENDS cuda_samples)
   set(gpu_check DESTINATION libexec/gputap COMPONENT gpu-check EXCLUDE_FROM_ALL)

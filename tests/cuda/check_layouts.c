@@ -31,6 +31,8 @@
   SAME(kernel_activity, dynamic_shared, theirs, dynamicSharedMemory);                              \
   SAME(kernel_activity, local_per_thread, theirs, localMemoryPerThread);                           \
   SAME(kernel_activity, correlation, theirs, correlationId);                                       \
+  SAME(kernel_activity, has_carveout, theirs, isSharedMemoryCarveoutRequested);                    \
+  SAME(kernel_activity, carveout, theirs, sharedMemoryCarveoutRequested);                          \
   SAME(kernel_activity, name, theirs, name)
 
 #define CHECK_MEMSET(theirs)                                                                       \
@@ -40,6 +42,8 @@
 
 #define CHECK_MEMCPY(theirs)                                                                       \
   CHECK_MEMSET(theirs);                                                                            \
+  SAME(transfer_activity, source_memory, theirs, srcKind);                                         \
+  SAME(transfer_activity, target_memory, theirs, dstKind);                                         \
   SAME(transfer_activity, direction, theirs, copyKind)
 
 #define CHECK_MEMCPYPTOP(theirs)                                                                   \
@@ -63,6 +67,12 @@ SAME(api_callback, function_name, CUpti_CallbackData, functionName);
 SAME(api_callback, result, CUpti_CallbackData, functionReturnValue);
 SAME(api_callback, symbol_name, CUpti_CallbackData, symbolName);
 SAME(api_callback, correlation, CUpti_CallbackData, correlationId);
+SAME(api_callback, context, CUpti_CallbackData, context);
+SAME(resource_callback, descriptor, CUpti_ResourceData, resourceDescriptor);
+SAME(module_descriptor, length, CUpti_ModuleResourceData, cubinSize);
+SAME(module_descriptor, cubin, CUpti_ModuleResourceData, pCubin);
+EQUAL(RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_LOADED);
+EQUAL(MEMORY_PAGEABLE, CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE);
 EQUAL(KIND_COPY, CUPTI_ACTIVITY_KIND_MEMCPY);
 EQUAL(KIND_FILL, CUPTI_ACTIVITY_KIND_MEMSET);
 EQUAL(KIND_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
@@ -81,3 +91,52 @@ EQUAL(STATUS_SUBSCRIBER_EXISTS, CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED);
 static_assert(CUPTI_API_VERSION >= OLDEST_CHECKED_CUPTI &&
                   CUPTI_API_VERSION <= NEWEST_CHECKED_CUPTI,
               "the bridge would refuse it");
+
+#if __has_include(<cupti_range_profiler.h>)
+#include <cupti_profiler_host.h>
+#include <cupti_range_profiler.h>
+#include <cupti_target.h>
+
+#include "counters/profiler_abi.h"
+
+SAME(cupti_DeviceGetChipName, chip, CUpti_Device_GetChipName_Params, pChipName);
+SAME(cupti_ProfilerGetCounterAvailability, image, CUpti_Profiler_GetCounterAvailability_Params,
+     pCounterAvailabilityImage);
+SAME(cupti_ProfilerHostGetSupportedChips, chips, CUpti_Profiler_Host_GetSupportedChips_Params,
+     ppChipNames);
+SAME(cupti_ProfilerHostInitialize, host, CUpti_Profiler_Host_Initialize_Params, pHostObject);
+SAME(cupti_ProfilerHostDeinitialize, host, CUpti_Profiler_Host_Deinitialize_Params, pHostObject);
+SAME(cupti_ProfilerHostGetBaseMetrics, count, CUpti_Profiler_Host_GetBaseMetrics_Params,
+     numMetrics);
+SAME(cupti_ProfilerHostGetMetricProperties, unit, CUpti_Profiler_Host_GetMetricProperties_Params,
+     pDimUnit);
+SAME(cupti_ProfilerHostConfigAddMetrics, count, CUpti_Profiler_Host_ConfigAddMetrics_Params,
+     numMetrics);
+SAME(cupti_ProfilerHostGetConfigImageSize, length, CUpti_Profiler_Host_GetConfigImageSize_Params,
+     configImageSize);
+SAME(cupti_ProfilerHostGetConfigImage, image, CUpti_Profiler_Host_GetConfigImage_Params,
+     pConfigImage);
+SAME(cupti_ProfilerHostGetNumOfPasses, passes, CUpti_Profiler_Host_GetNumOfPasses_Params,
+     numOfPasses);
+SAME(cupti_ProfilerHostEvaluateToGpuValues, values, CUpti_Profiler_Host_EvaluateToGpuValues_Params,
+     pMetricValues);
+SAME(cupti_RangeProfilerEnable, profiler, CUpti_RangeProfiler_Enable_Params, pRangeProfilerObject);
+SAME(cupti_RangeProfilerDisable, profiler, CUpti_RangeProfiler_Disable_Params,
+     pRangeProfilerObject);
+SAME(cupti_RangeProfilerGetCounterDataSize, length, CUpti_RangeProfiler_GetCounterDataSize_Params,
+     counterDataSize);
+SAME(cupti_RangeProfilerCounterDataImageInitialize, data,
+     CUpti_RangeProfiler_CounterDataImage_Initialize_Params, pCounterData);
+SAME(cupti_RangeProfilerSetConfig, target_level, CUpti_RangeProfiler_SetConfig_Params,
+     targetNestingLevel);
+SAME(cupti_RangeProfilerStart, profiler, CUpti_RangeProfiler_Start_Params, pRangeProfilerObject);
+SAME(cupti_RangeProfilerStop, all_submitted, CUpti_RangeProfiler_Stop_Params, isAllPassSubmitted);
+SAME(cupti_RangeProfilerDecodeData, dropped, CUpti_RangeProfiler_DecodeData_Params,
+     numOfRangeDropped);
+SAME(cupti_RangeProfilerGetCounterDataInfo, ranges, CUpti_RangeProfiler_GetCounterDataInfo_Params,
+     numTotalRanges);
+EQUAL(RANGE_EACH_KERNEL, CUPTI_AutoRange);
+EQUAL(REPLAY_KERNEL, CUPTI_KernelReplay);
+EQUAL(STATUS_HARDWARE_BUSY, CUPTI_ERROR_HARDWARE_BUSY);
+EQUAL(STATUS_NO_PRIVILEGES, CUPTI_ERROR_INSUFFICIENT_PRIVILEGES);
+#endif

@@ -5,12 +5,13 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#define REAL(name) ((__typeof__(&(name)))function_at(dlsym(real, #name)))
+#define REAL(name) ((__typeof__(&(name)))function_at(dlsym(real_cupti, #name)))
 
-static void *real;
+void *real_cupti;
 static pid_t owner;
 static CUpti_CallbackFunc subscriber;
 static bool domains[CUPTI_CB_DOMAIN_SIZE];
+static bool resources[CUPTI_CBID_RESOURCE_SIZE];
 static bool kinds[CUPTI_ACTIVITY_KIND_COUNT];
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc deliver;
@@ -25,13 +26,12 @@ static struct {
 static size_t dropped;
 
 __attribute__((constructor)) static void open_real(void) {
-  real = dlopen(variable_or("STUB_REAL_CUPTI", ""), RTLD_NOW);
+  real_cupti = dlopen(variable_or("STUB_REAL_CUPTI", ""), RTLD_NOW);
   owner = getpid();
 }
 
-static void call_subscriber(CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                            const CUpti_CallbackData *data) {
-  if (domains[domain])
+static void call_subscriber(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
+  if (domain != CUPTI_CB_DOMAIN_RESOURCE ? domains[domain] : resources[id])
     subscriber(NULL, domain, id, data);
 }
 
@@ -83,7 +83,7 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc ca
     return fault("busy") ? CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
                          : CUPTI_ERROR_NOT_INITIALIZED;
   subscriber = callback;
-  stand_in_tools = (struct tools){call_subscriber, add_record};
+  stand_in_tools = (struct tools){.callback = call_subscriber, .record = add_record};
   *handle = (CUpti_SubscriberHandle)&subscriber;
   return CUPTI_SUCCESS;
 }
@@ -101,6 +101,8 @@ CUptiResult cuptiEnableDomain(uint32_t enable, CUpti_SubscriberHandle handle,
 
 CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle handle,
                                 CUpti_CallbackDomain domain, CUpti_CallbackId id) {
+  if (domain == CUPTI_CB_DOMAIN_RESOURCE)
+    resources[id] = enable;
   return CUPTI_SUCCESS;
 }
 
@@ -124,6 +126,11 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
 CUptiResult cuptiGetVersion(uint32_t *version) {
   *version = 140000;
   return fault("unknown-version") ? CUPTI_SUCCESS : REAL(cuptiGetVersion)(version);
+}
+
+CUptiResult cuptiGetDeviceId(CUcontext context, uint32_t *device) {
+  *device = 0;
+  return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiGetTimestamp(uint64_t *ns) {

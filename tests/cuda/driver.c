@@ -13,7 +13,7 @@ enum {
   CU_FILL = 216,
   CU_LAUNCH = 307
 };
-enum { CUDA_COPY = 31, CUDA_LAUNCH = 211, CUDA_GRAPH_LAUNCH = 311 };
+enum { CUDA_COPY = 31, CUDA_COPY_ASYNC = 41, CUDA_LAUNCH = 211, CUDA_GRAPH_LAUNCH = 311 };
 
 struct tools stand_in_tools;
 
@@ -37,6 +37,7 @@ static struct call enter(unsigned id, const char *name, const char *symbol) {
                       {.callbackSite = CUPTI_API_ENTER,
                        .functionName = name,
                        .symbolName = symbol,
+                       .context = (CUcontext)&last_correlation,
                        .correlationId = correlation}};
   if (stand_in_tools.callback)
     stand_in_tools.callback(call.domain, id, &call.data);
@@ -64,11 +65,13 @@ static uint64_t work(void) {
 
 static void run_kernel(const char *name, unsigned stream) {
   bool hangs = strcmp(name, "hangs") == 0;
+  bool untimed = hangs || LOAD_RELAXED(stand_in_tools.counting);
   uint64_t start = hangs ? 0 : work();
+  FETCH_ADD(stand_in_tools.kernels_counted, 1);
   KERNEL_RECORD kernel = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                           .registersPerThread = 40,
-                          .start = start,
-                          .end = hangs ? 0 : start + WORK_NS,
+                          .start = untimed ? 0 : start,
+                          .end = untimed ? 0 : start + WORK_NS,
                           .streamId = stream,
                           .gridX = 16,
                           .gridY = 2,
@@ -100,11 +103,15 @@ int runtime_graph_launch(unsigned kernels) {
   return (int)leave(call, 0);
 }
 
-int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes) {
-  struct call call = enter(CUDA_COPY, "cudaMemcpy_v3020", NULL);
+static int copy_from(CUpti_ActivityMemoryKind memory, CUpti_ActivityMemcpyKind direction,
+                     size_t bytes) {
+  struct call call = memory == CUPTI_ACTIVITY_MEMORY_KIND_PINNED
+                         ? enter(CUDA_COPY_ASYNC, "cudaMemcpyAsync_v3020", NULL)
+                         : enter(CUDA_COPY, "cudaMemcpy_v3020", NULL);
   uint64_t start = work();
   CUpti_ActivityMemcpy6 copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
                                 .copyKind = (uint8_t)direction,
+                                .srcKind = (uint8_t)memory,
                                 .bytes = bytes,
                                 .start = start,
                                 .end = start + WORK_NS,
@@ -120,6 +127,14 @@ int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes) {
   else
     EMIT(copy, true);
   return (int)leave(call, 0);
+}
+
+int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes) {
+  return copy_from(CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE, direction, bytes);
+}
+
+int runtime_copy_pinned(size_t bytes) {
+  return copy_from(CUPTI_ACTIVITY_MEMORY_KIND_PINNED, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD, bytes);
 }
 
 int runtime_call(const char *name, unsigned id, int status) {
@@ -155,11 +170,23 @@ CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {
   return leave(call, 0);
 }
 
+static void load_module(const char *path) {
+  static char cubin[1 << 20];
+  FILE *file = fopen(path, "re");
+  CUpti_ModuleResourceData module = {.pCubin = cubin,
+                                     .cubinSize = fread(cubin, 1, sizeof cubin, file)};
+  fclose(file);
+  stand_in_tools.callback(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED,
+                          &(CUpti_ResourceData){.resourceDescriptor = &module});
+}
+
 CUresult cuInit(unsigned flags) {
   const char *path = variable_or("CUDA_INJECTION64_PATH", NULL);
   void *library = path && !fault("no-device") ? dlopen(path, RTLD_NOW) : NULL;
   if (library)
     ((int (*)(void))function_at(dlsym(library, "InitializeInjection")))();
+  if (stand_in_tools.callback && variable_or("STUB_CUBIN", NULL))
+    load_module(variable_or("STUB_CUBIN", ""));
   return fault("no-device") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 

@@ -1,7 +1,8 @@
 /* Stand-ins for NVIDIA's driver and for CUPTI's side of it. Work takes 100 µs, and is described by
  * the toolkit's real record structs, which the real library, $STUB_REAL_CUPTI, then walks.
  *
- * STUB_FAULT is "busy", "old-driver", "pascal", "drops", "unknown-version" or "no-device". */
+ * STUB_FAULT is "busy", "old-driver", "pascal", "drops", "unknown-version" or "no-device";
+ * or for counters, "restricted" or "counters-held". STUB_CUBIN names a module to load. */
 #pragma once
 
 #include "base/environment.h"
@@ -18,17 +19,20 @@
 
 /* How the driver reaches CUPTI, once that has a subscriber. */
 struct tools {
-  void (*callback)(CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                   const CUpti_CallbackData *data);
+  void (*callback)(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data);
   /* An unfinished record holds its buffer back. */
   void (*record)(const void *record, size_t size, bool finished);
+  bool counting; /* kernels then have no times */
+  unsigned kernels_counted;
 };
 extern struct tools stand_in_tools;
+extern void *real_cupti;
 
 /* The part of the runtime API that the scenarios use, with simpler parameters. */
 int runtime_launch(const char *kernel, unsigned stream);
 int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes);
 int runtime_graph_launch(unsigned kernels);
+int runtime_copy_pinned(size_t bytes);
 int runtime_call(const char *name, unsigned id, int status);
 #pragma GCC visibility pop
 

@@ -3,12 +3,15 @@
 
 PyTorch, Triton and OpenCL are checked where they are present. It exits 1 if any check fails.
 Arguments name further copies of libcupti to try, such as one that is newer than the driver.
+$CHECKS is a regular expression for the names of the checks to run.
 """
 
+import csv
 import importlib.util
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -36,9 +39,9 @@ def figure(done, key):
     return float(found[1])
 
 
-def profile(*command, **variables):
+def profile(*command, options=(), **variables):
     with tempfile.TemporaryDirectory() as out:
-        done = execute(GPUTAP, "run", "--log", "-o", out, "--", *command, **variables)
+        done = execute(GPUTAP, "run", "--log", "-o", out, *options, "--", *command, **variables)
         report = json.loads(execute(GPUTAP, "report", out, "--format", "json").stdout)
     report["count"] = sum(row["count"] for row in report["kernels"])
     report["ns"] = sum(row["total_ns"] for row in report["kernels"])
@@ -46,8 +49,8 @@ def profile(*command, **variables):
     return done, report
 
 
-def sample(name, codes=()):
-    done, report = profile(SAMPLES, name)
+def sample(name, codes=(), options=()):
+    done, report = profile(SAMPLES, name, options=options)
     passed = report["count"] == figure(done, "kernel") and report["codes"] == list(codes)
     return done, report, passed, f"{report['count']} kernels, diagnoses {report['codes']}"
 
@@ -90,6 +93,69 @@ def kernel_in_flight_at_exit():
     return report["commands"][
         "submitted"
     ] == 11, f"{report['commands']['unfinished']} unfinished, diagnoses {report['codes']}"
+
+
+def by_name(rows):
+    return {row["name"]: row for row in rows}
+
+
+def ncu_says(metrics):
+    """{kernel: {metric: value}}, with the clocks and caches left as gputap leaves them."""
+    options = ["--csv", "--print-units=base", "--clock-control=none", "--cache-control=none"]
+    lines = execute("ncu", *options, "--metrics", ",".join(metrics), SAMPLES, "kinds").stdout
+    found = {}
+    for row in csv.DictReader(line for line in lines.splitlines() if line.startswith('"')):
+        value = float(row["Metric Value"].replace(",", ""))
+        found.setdefault(row["Kernel Name"], {})[row["Metric Name"]] = value
+    return found
+
+
+def counters_beside_ncu():
+    _, report, passed, detail = sample("kinds", options=["--counters=basic"])
+    counters = {name: row["counters"] for name, row in by_name(report["kernels"]).items()}
+    if not passed or not shutil.which("ncu"):
+        return passed and SKIPPED, f"{detail}; no comparison with ncu"
+    theirs = ncu_says(by_name(counters["stream_copy"]["values"]))
+    compared = [("stream_copy", "dram__bytes_read.sum"), ("stream_copy", "dram__bytes_write.sum")]
+    for metric in ("gpu__time_duration.sum", "smsp__inst_executed.sum", "sm__warps_active.avg.pct_of_peak_sustained_active"):
+        compared += [("stream_copy", metric), ("multiply_add", metric)]
+    worst = max(
+        abs(by_name(counters[kernel]["values"])[metric]["mean"] / theirs[kernel][metric] - 1)
+        for kernel, metric in compared
+    )
+    bounds = [counters[name]["bound"] for name in ("stream_copy", "multiply_add")]
+    return worst < 0.05 and bounds == ["memory", "compute"], f"within {worst:.2%} of ncu; bound by {bounds}"
+
+
+def counters_in_passes_and_misspelt():
+    names = "sm__throughput.avg.pct_of_peak_sustained_elapsed,dram__bytes_raed.sum"
+    _, report, passed, detail = sample("kinds", ["counter-unknown"], [f"--counters={names}"])
+    busy = by_name(report["kernels"])["multiply_add"]["counters"]["compute_busy"]
+    return passed and busy > 0.5, f"{detail}; {busy:.0%} busy"
+
+
+def counters_beside_graphs_and_threads():
+    _, mixed, passed, _ = sample("mixed", options=["--counters=basic"])
+    _, threads, passed_too, _ = sample("threads", options=["--counters=basic"])
+    counted = [report["kernels"][0]["counters"]["launches"] for report in (mixed, threads)]
+    return passed and passed_too and counted == [2, 100], f"{counted} counted; diagnoses {mixed['codes'] + threads['codes']}"
+
+
+def occupancy_beside_ncu():
+    if not shutil.which("ncu"):
+        return SKIPPED, "no ncu"
+    metric = "sm__maximum_warps_per_active_cycle_pct"
+    theirs = {name: values[metric] for name, values in ncu_says([metric]).items()}
+    ours = {row["name"]: round(100 * row["occupancy"][0]["share"], 2) for row in sample("kinds")[1]["kernels"]}
+    return ours == theirs, f"{ours}; ncu {theirs}"
+
+
+def code_and_stacks():
+    with tempfile.TemporaryDirectory() as out:
+        execute(GPUTAP, "run", "--code", "--stacks", "-o", out, SAMPLES, "kinds")
+        shown = execute(GPUTAP, "kernel", out, "multiply_add").stdout
+    site = re.search(r"of_each_kind.*samples.cu:\d+", shown)
+    return bool(site) and "FFMA" in shown, f"{site and site[0]}; {shown.count('FFMA')} FFMA instructions"
 
 
 def median_added(contenders, rounds):
@@ -163,6 +229,26 @@ def cost_beside_torch_profiler():
     return ours < theirs, f"adds {ours:.0f} ns a launch; torch.profiler {theirs:.0f}"
 
 
+def pytorch_counters():
+    if lacks("torch"):
+        return SKIPPED, "no PyTorch"
+    done, report = profile(*TORCH, "train", options=["--counters=basic"])
+    counted = sum(row["counters"]["launches"] for row in report["kernels"] if row["counters"])
+    passed = not done.returncode and not report["codes"] and counted == report["count"] > 0
+    return passed, f"{counted} of {report['count']} kernels counted, diagnoses {report['codes']}"
+
+
+def torchrun():
+    if lacks("torch"):
+        return SKIPPED, "no PyTorch"
+    with tempfile.TemporaryDirectory() as out:
+        launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--no-python"]
+        execute(*launcher, "--master-addr=127.0.0.1", GPUTAP, "run", "-o", out, SAMPLES, "graph")
+        report = json.loads(execute(GPUTAP, "report", out, "--format=json", "--by=process").stdout)
+    counts = {row["rank"]: row["count"] for row in report["kernels"]}
+    return counts == {0: 30, 1: 30}, f"kernels by rank {counts}"
+
+
 def triton():
     if lacks("triton"):
         return SKIPPED, "no Triton"
@@ -221,7 +307,14 @@ CHECKS = (
     crash,
     fork,
     kernel_in_flight_at_exit,
+    counters_beside_ncu,
+    counters_in_passes_and_misspelt,
+    counters_beside_graphs_and_threads,
+    occupancy_beside_ncu,
+    code_and_stacks,
     pytorch_training,
+    pytorch_counters,
+    torchrun,
     torch_profiler_at_once,
     triton,
     other_cuptis,
@@ -234,18 +327,21 @@ CHECKS = (
 def main():
     failed = False
     for check in CHECKS:
+        if not re.search(os.environ.get("CHECKS", ""), check.__name__):
+            continue
         try:
             passed, detail = check()
         except (
             subprocess.SubprocessError,
             LookupError,
+            TypeError,
             ValueError,
             ZeroDivisionError,
         ) as error:
             passed, detail = False, f"{type(error).__name__}: {error}"
         failed |= passed is False
         verdict = "skipped" if passed is SKIPPED else "ok" if passed else "FAILED"
-        print(f"{check.__name__.replace('_', ' '):28} {verdict:8} {detail}", flush=True)
+        print(f"{check.__name__.replace('_', ' '):36} {verdict:8} {detail}", flush=True)
     sys.exit(failed)
 
 

@@ -3,7 +3,9 @@
 #include "base/environment.h"
 #include "base/macros.h"
 #include "cupti_bridge/cupti_abi.h"
+#include "cupti_bridge/roles.h"
 #include "recorder/libraries.h"
+#include "recorder/records.h"
 
 #include <dlfcn.h>
 
@@ -15,7 +17,16 @@ enum { BUFFER_BYTES = 128 << 10 };
 
 EXPORTED int InitializeInjection(void);
 
-static void ignore(void *user_data, uint32_t domain, uint32_t id, const void *data) {}
+static void *library;
+static void *subscriber;
+
+static void ignore(void *user_data, uint32_t domain, uint32_t id, const void *data) {
+  static bool seen[DOMAIN_RUNTIME + 1][2048];
+  if (domain <= DOMAIN_RUNTIME && id < COUNT_OF(*seen) && !LOAD_RELAXED(seen[domain][id]) &&
+      !EXCHANGE(seen[domain][id], true) &&
+      casting_of(((const struct api_callback *)data)->function_name).traits & GTAP_CHATTY)
+    CUPTI(EnableCallback)(0, subscriber, domain, id);
+}
 
 static void give(uint8_t **buffer, size_t *size, size_t *most_records) {
   *buffer = malloc(*size = BUFFER_BYTES);
@@ -28,8 +39,7 @@ static void discard(void *context, uint32_t stream, uint8_t *buffer, size_t size
 
 int InitializeInjection(void) {
   static const uint32_t kinds[] = {KIND_KERNEL, KIND_COPY, KIND_PEER_COPY, KIND_FILL, KIND_MEMORY};
-  void *library = dlopen(variable_or("FLOOR_CUPTI", "libcupti.so"), RTLD_NOW);
-  void *subscriber = NULL;
+  library = dlopen(variable_or("FLOOR_CUPTI", "libcupti.so"), RTLD_NOW);
   if (!library || CUPTI(Subscribe)(&subscriber, ignore, NULL) ||
       CUPTI(ActivityRegisterCallbacks)(give, discard))
     abort();

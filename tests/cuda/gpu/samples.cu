@@ -22,6 +22,25 @@ extern "C" __global__ void spin(long long cycles) {
 
 extern "C" __global__ void empty() {}
 
+extern "C" __global__ void stream_copy(const float4 *from, float4 *to) {
+  size_t at = blockIdx.x * (size_t)blockDim.x + threadIdx.x;
+  to[at] = from[at];
+}
+
+extern "C" __global__ void multiply_add(float *values) {
+  float a = threadIdx.x, b = 1, c = 2, d = 3;
+  for (int round = 0; round < 4000; round++)
+    a = a * 0.99f + 1, b = b * 0.98f + a, c = c * 0.97f + 1, d = d * 0.96f + c;
+  values[blockIdx.x * blockDim.x + threadIdx.x] = a + b + c + d;
+}
+
+extern "C" __global__ void tiled(float *values) {
+  extern __shared__ float tile[];
+  tile[threadIdx.x] = values[threadIdx.x];
+  __syncthreads();
+  values[blockIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
+}
+
 static const long long MILLISECOND = 1500000;
 
 static void launch(int count, cudaStream_t stream = nullptr, long long cycles = MILLISECOND / 10) {
@@ -85,8 +104,21 @@ static int with_copies() {
   return 1;
 }
 
+// One kernel is bound by memory, one by arithmetic, and one is limited by its shared memory.
+static int of_each_kind() {
+  const size_t items = 32 << 20;
+  float4 *from = nullptr, *to = nullptr;
+  CHECK(cudaMalloc(&from, items * sizeof *from));
+  CHECK(cudaMalloc(&to, items * sizeof *to));
+  CHECK(cudaFuncSetAttribute(tiled, cudaFuncAttributeMaxDynamicSharedMemorySize, 60 << 10));
+  stream_copy<<<items / 256, 256>>>(from, to);
+  multiply_add<<<8192, 192>>>(&to->x);
+  tiled<<<1024, 128, 60 << 10>>>(&to->x);
+  return 3;
+}
+
 static int empty_launches() {
-  const int count = 20000;
+  const int count = 100000;
   empty<<<1, 1>>>();
   CHECK(cudaDeviceSynchronize());
   auto start = std::chrono::steady_clock::now();
@@ -117,6 +149,8 @@ int main(int count, char **arguments) {
                  : name == "threads" ? on_streams_and_threads()
                  : name == "graph"   ? in_a_graph()
                  : name == "copies"  ? with_copies()
+                 : name == "kinds"   ? of_each_kind()
+                 : name == "mixed"   ? with_copies() + in_a_graph() + with_copies()
                  : name == "empty"   ? empty_launches()
                                      : then(name);
   CHECK(cudaDeviceSynchronize());

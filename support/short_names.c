@@ -1,4 +1,4 @@
-#include "report/short_names.h"
+#include "support/short_names.h"
 
 #include "base/files.h"
 #include "support/text.h"

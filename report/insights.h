@@ -1,0 +1,21 @@
+/* The parts of a report that go beyond its tables, as text and as JSON. */
+#pragma once
+
+#include "merge/occupancy.h"
+#include "report/json.h"
+#include "report/summary.h"
+
+/* Where the time went, the steps, and where each process is. */
+void write_course(const struct terminal *terminal, const struct summary *summary);
+void write_findings(const struct terminal *terminal, const struct summary *summary, size_t most);
+void write_sites(const struct terminal *terminal, const struct summary *summary, const char *only,
+                 size_t most);
+/* Occupancy and counters, for the kernels that have them. */
+void write_kernel_analysis(const struct terminal *terminal, const struct index *kernels,
+                           size_t most);
+
+void json_insights(struct json *json, const struct summary *summary);
+void json_kernel_analysis(struct json *json, const struct row *row);
+
+/* From 0 to 1, for the launches that took the most time; NaN if it is unknown. */
+double occupancy_share(const struct row *row);

@@ -1,0 +1,168 @@
+#include "report/insights.h"
+
+#include "merge/stacks.h"
+
+#include <math.h>
+
+enum { MOST_SITES = 1000 };
+
+static const char *const part_keys[STEP_PARTS] = {"compute_ns", "communication_ns", "transfers_ns",
+                                                  "idle_ns"};
+
+static void write_time(struct json *json, const struct time_split *time) {
+  if (!time->processes) {
+    json_string(json, "time", NULL);
+    return;
+  }
+  json_open(json, "time", '{');
+  json_unsigned(json, "wall_ns", time->wall_ns);
+  for (size_t part = 0; part < STEP_PARTS; part++)
+    json_unsigned(json, part == WORK_COMPUTE ? "kernels_ns" : part_keys[part], time->parts[part]);
+  json_unsigned(json, "communication_overlapped_ns", time->overlapped_communication_ns);
+  json_unsigned(json, "builds_ns", time->builds_ns);
+  json_unsigned(json, "host_waiting_ns", time->host_waiting_ns);
+  json_unsigned(json, "idle_without_calls_ns", time->idle_without_calls_ns);
+  json_close(json, '}');
+}
+
+static void write_steps(struct json *json, const struct analysis *analysis) {
+  const struct steps *steps = analysis->steps;
+  if (!steps) {
+    json_string(json, "steps", NULL);
+    return;
+  }
+  OWNED char *source = describe_steps(steps);
+  json_open(json, "steps", '{');
+  json_string(json, "source", source);
+  json_unsigned(json, "process", analysis->steps_of->number);
+  json_unsigned(json, "commands", steps->range ? GTAP_UNKNOWN : steps->period.length);
+  json_unsigned(json, "count", steps->count);
+  json_unsigned(json, "warm_up", steps->warm_up);
+  json_unsigned(json, "median_ns", steps->median_ns);
+  for (size_t part = 0; part < STEP_PARTS; part++)
+    json_unsigned(json, part_keys[part], steps->mean_parts[part]);
+  json_open(json, "slow", '[');
+  for (const struct step *step = steps->slow; step < steps->slow + steps->slow_count; step++) {
+    json_open(json, NULL, '{');
+    json_unsigned(json, "number", step->number);
+    json_signed(json, "start_ns", step->start);
+    json_unsigned(json, "duration_ns", step->ns);
+    json_string(json, "cause", step_cause(steps, step));
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+  json_close(json, '}');
+}
+
+static void write_stack(struct json *json, const struct stack *stack) {
+  json_open(json, "stack", '[');
+  for (size_t at = stack->own; at < stack->frames.count; at++) {
+    const struct frame *frame = &stack->frames.items[at];
+    json_open(json, NULL, '{');
+    json_string(json, "function", frame->function);
+    json_string(json, "file", frame->file);
+    json_unsigned(json, "line", frame->file ? frame->line : GTAP_UNKNOWN);
+    json_string(json, "library", frame->library);
+    json_unsigned(json, "offset", frame->offset);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
+static void write_site_objects(struct json *json, const struct summary *summary) {
+  json_open(json, "sites", '[');
+  for (size_t at = 0; at < MIN(summary->totals.sites.entries.count, MOST_SITES); at++) {
+    const struct site *site = summary->totals.sites.entries.items[at];
+    OWNED char *place = describe_site(summary->profile, site->key.stack);
+    json_open(json, NULL, '{');
+    json_string(json, "name", site->key.name);
+    json_unsigned(json, "count", site->count);
+    json_unsigned(json, "total_ns", site->total_ns);
+    json_string(json, "site", place);
+    write_stack(json, stack_resolve(summary->profile, site->key.stack));
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
+void json_insights(struct json *json, const struct summary *summary) {
+  write_time(json, &summary->analysis.time);
+  write_steps(json, &summary->analysis);
+  json_strings(json, "triage", &summary->triage);
+  write_site_objects(json, summary);
+  json_bool(json, "serialised", summary->totals.counted);
+  json_open(json, "findings", '[');
+  FOR_EACH (finding, summary->findings) {
+    json_open(json, NULL, '{');
+    json_string(json, "code", finding->code);
+    json_string(json, "message", finding->message);
+    json_strings(json, "evidence", &finding->evidence);
+    json_string(json, "remedy", finding->remedy);
+    json_unsigned(json, "saving_ns", finding->saving_ns);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
+static void write_occupancy(struct json *json, const struct configuration *configuration) {
+  static const char *const limiters[LIMITER_COUNT] = {"group_size", "registers", "scalar_registers",
+                                                      "shared_memory"};
+  struct occupancy occupancy = occupancy_of(&configuration->key);
+  bool known = !occupancy.unknown;
+  json_open(json, NULL, '{');
+  json_sizes(json, "local_size", configuration->key.local);
+  json_unsigned(json, "count", configuration->count);
+  json_unsigned(json, "total_ns", configuration->total_ns);
+  json_resources(json, &configuration->key.resources);
+  json_string(json, "unknown", occupancy.unknown);
+  json_ratio(json, "share", (double)occupancy.waves, known ? occupancy.most_waves : 0);
+  json_unsigned(json, "waves", known ? occupancy.waves : GTAP_UNKNOWN);
+  json_unsigned(json, "most_waves", known ? occupancy.most_waves : GTAP_UNKNOWN);
+  json_string(json, "limited_by", known ? occupancy.limited_by : NULL);
+  json_open(json, "allowed", '{');
+  for (size_t at = 0; at < LIMITER_COUNT; at++)
+    json_unsigned(json, limiters[at], known ? occupancy.allowed[at] : GTAP_UNKNOWN);
+  json_close(json, '}');
+  json_string(json, "advice", known && *occupancy.advice ? occupancy.advice : NULL);
+  json_close(json, '}');
+}
+
+static void write_counters(struct json *json, const struct counted *counted) {
+  struct achieved achieved = counted_achieved(counted);
+  json_open(json, "counters", '{');
+  json_unsigned(json, "launches", counted->launches);
+  json_open(json, "values", '[');
+  FOR_EACH (total, counted->totals) {
+    json_open(json, NULL, '{');
+    json_string(json, "name", total->counter->name);
+    json_string(json, "unit", total->counter->unit);
+    json_real(json, "mean", counter_mean(total));
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+  json_real(json, "bytes_per_second", achieved.bytes_per_second);
+  json_real(json, "achieved_occupancy", achieved.occupancy);
+  json_real(json, "memory_busy", achieved.memory_busy);
+  json_real(json, "compute_busy", achieved.compute_busy);
+  json_string(json, "bound", achieved.bound);
+  json_close(json, '}');
+}
+
+void json_kernel_analysis(struct json *json, const struct row *row) {
+  json_bool(json, "communication", is_communication(row->key.name));
+  json_open(json, "occupancy", '[');
+  FOR_EACH (configuration, row->configurations)
+    write_occupancy(json, configuration);
+  json_close(json, ']');
+  if (row->counted.launches)
+    write_counters(json, &row->counted);
+  else
+    json_string(json, "counters", NULL);
+}
+
+double occupancy_share(const struct row *row) {
+  if (!row->configurations.count)
+    return NAN;
+  struct occupancy occupancy = occupancy_of(&row->configurations.items[0].key);
+  return occupancy.unknown ? NAN : (double)occupancy.waves / (double)occupancy.most_waves;
+}

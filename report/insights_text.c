@@ -1,0 +1,225 @@
+#include "report/insights.h"
+
+#include "merge/describe.h"
+#include "merge/stacks.h"
+#include "report/table.h"
+#include "support/short_names.h"
+#include "support/units.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { BULLET_WIDTH = 4 };
+
+static void add_part(struct text *text, const char *name, uint64_t ns, uint64_t whole) {
+  if (!ns || ns == GTAP_UNKNOWN)
+    return;
+  text_separate(text, ", ");
+  text_add(text, "%s %s (%s%%)", name, as_time(ns).text, as_percent(ns, whole).text);
+}
+
+static char *describe_parts(const uint64_t parts[STEP_PARTS]) {
+  struct text text = {0};
+  uint64_t whole = 0;
+  for (size_t part = 0; part < STEP_PARTS; part++)
+    whole += parts[part];
+  for (size_t part = 0; part < STEP_PARTS; part++)
+    add_part(&text, part == WORK_COMMUNICATION ? "exposed communication" : step_part_names[part],
+             parts[part], whole);
+  return text_take(&text);
+}
+
+static void write_time(const struct terminal *terminal, const struct time_split *time) {
+  OWNED char *parts = describe_parts(time->parts);
+  OWNED char *on_device = format_text("%s%s: %s", as_time(time->wall_ns).text,
+                                      time->processes > 1 ? " in the mean process" : "", parts);
+  struct text meanwhile = {0};
+  add_part(&meanwhile, "communication behind compute", time->overlapped_communication_ns,
+           time->wall_ns);
+  add_part(&meanwhile, "builds", time->builds_ns, time->wall_ns);
+  add_part(&meanwhile, "host waiting", time->host_waiting_ns, time->wall_ns);
+  add_part(&meanwhile, "idle with no GPU call", time->idle_without_calls_ns, time->wall_ns);
+  OWNED char *within = text_take(&meanwhile);
+  terminal_labelled(terminal, "Time:", on_device);
+  if (*within)
+    terminal_labelled(terminal, "Of that:", within);
+}
+
+static void write_steps(const struct terminal *terminal, const struct analysis *analysis) {
+  const struct steps *steps = analysis->steps;
+  OWNED char *source = describe_steps(steps);
+  OWNED char *parts = describe_parts(steps->mean_parts);
+  OWNED char *who = describe_process(analysis->steps_of);
+  struct text line = {0};
+  text_add(&line, "%s, each %s", as_count(steps->count).text, source);
+  if (analysis->time.processes > 1)
+    text_add(&line, ", in %s", who);
+  if (steps->warm_up)
+    text_add(&line, "; the first %" PRIu64 " set aside as warm-up", steps->warm_up);
+  text_add(&line, ". The median takes %s. On average: %s", as_time(steps->median_ns).text, parts);
+  terminal_labelled(terminal, "Steps:", line.bytes);
+  line.length = 0;
+  for (const struct step *step = steps->slow; step < steps->slow + steps->slow_count; step++) {
+    text_separate(&line, ", ");
+    text_add(&line, "#%" PRIu64 " %s (%s)", step->number, as_time(step->ns).text,
+             step_cause(steps, step));
+  }
+  if (line.length)
+    terminal_labelled(terminal, "Slow:", line.bytes);
+  free(line.bytes);
+}
+
+void write_course(const struct terminal *terminal, const struct summary *summary) {
+  const struct analysis *analysis = &summary->analysis;
+  if (analysis->time.processes || summary->triage.count)
+    fputc('\n', terminal->out);
+  if (analysis->time.processes)
+    write_time(terminal, &analysis->time);
+  if (analysis->steps)
+    write_steps(terminal, analysis);
+  else if (summary->profile->step_range)
+    terminal_labelled(terminal,
+                      "Steps:", "no range of that name had work launched in it more than once");
+  FOR_EACH (line, summary->triage)
+    terminal_labelled(terminal, line == summary->triage.items ? "Where:" : "", *line);
+}
+
+static void write_bullet(const struct terminal *terminal, const char *bullet, const char *text) {
+  terminal_write(terminal, STYLE_WARNING, bullet);
+  terminal_paragraph(terminal, strlen(bullet), text);
+}
+
+void write_findings(const struct terminal *terminal, const struct summary *summary, size_t most) {
+  for (size_t at = 0; at < MIN(summary->findings.count, most); at++) {
+    const struct finding *finding = &summary->findings.items[at];
+    OWNED char *saving = format_text(" Up to %s to gain.", as_time(finding->saving_ns).text);
+    OWNED char *headline =
+        format_text("%s%s (%s)", finding->message, finding->saving_ns == GTAP_UNKNOWN ? "" : saving,
+                    finding->code);
+    fputc('\n', terminal->out);
+    write_bullet(terminal, "  ! ", headline);
+    FOR_EACH (line, finding->evidence)
+      write_bullet(terminal, "    - ", *line);
+    write_bullet(terminal, "    ", finding->remedy);
+  }
+  if (summary->findings.count > most)
+    fprintf(terminal->out, "\n%*sand %zu more\n", BULLET_WIDTH, "", summary->findings.count - most);
+}
+
+void write_sites(const struct terminal *terminal, const struct summary *summary, const char *only,
+                 size_t most) {
+  const struct column columns[] = {{"Launched from", COLUMN_NAME, 0},
+                                   {"Called by", COLUMN_NAME, 2},
+                                   {only ? NULL : "Work", COLUMN_NAME, 0},
+                                   {"Count", COLUMN_NUMBER, 1},
+                                   {"Total", COLUMN_NUMBER, 0}};
+  struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+  FOR_EACH (entry, summary->totals.sites.entries) {
+    const struct site *site = *entry;
+    if ((only && site->key.name != only) || table.cells.count / COUNT_OF(columns) >= most)
+      continue;
+    const struct stack *stack = stack_resolve(summary->profile, site->key.stack);
+    OWNED char *place = describe_site(summary->profile, stack);
+    OWNED char *caller = stack->own + 1 < stack->frames.count
+                             ? describe_frame(&stack->frames.items[stack->own + 1])
+                             : NULL;
+    OWNED char *name = short_kernel_name(site->key.name);
+    table_add(&table, or_unknown(place));
+    table_add(&table, caller);
+    table_add(&table, name);
+    table_add(&table, as_count(site->count).text);
+    table_add(&table, as_time(site->total_ns).text);
+  }
+  table_finish(&table, terminal);
+}
+
+static void add_resources(struct table *table, const struct configuration *configuration) {
+  const struct resources *resources = &configuration->key.resources;
+  struct occupancy occupancy = occupancy_of(&configuration->key);
+  OWNED char *group = describe_sizes(configuration->key.local, "auto");
+  table_add(table, group);
+  table_add(table,
+            resources->registers == GTAP_UNKNOWN ? "unknown" : as_count(resources->registers).text);
+  table_add(table, resources->shared_bytes == GTAP_UNKNOWN
+                       ? "unknown"
+                       : as_bytes(resources->shared_bytes).text);
+  table_add(table, resources->scratch_bytes == GTAP_UNKNOWN
+                       ? "unknown"
+                       : as_bytes(resources->scratch_bytes).text);
+  table_add(table, as_percent(occupancy.waves, occupancy.unknown ? 0 : occupancy.most_waves).text);
+  table_add(table, occupancy.unknown ? NULL : occupancy.limited_by);
+}
+
+static void write_occupancy(const struct terminal *terminal, const struct index *kernels,
+                            size_t most) {
+  const struct column columns[] = {
+      {"Kernel", COLUMN_NAME, 0},      {"Group", COLUMN_NUMBER, 2},
+      {"Registers", COLUMN_NUMBER, 3}, {"Shared", COLUMN_NUMBER, 4},
+      {"Scratch", COLUMN_NUMBER, 5},   {"Occupancy %", COLUMN_NUMBER, 0},
+      {"Limited by", COLUMN_NAME, 1}};
+  struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+  FOR_EACH (entry, kernels->entries) {
+    const struct row *row = *entry;
+    OWNED char *name = short_kernel_name(row->key.name);
+    FOR_EACH (configuration, row->configurations) {
+      if (configuration->key.resources.registers == GTAP_UNKNOWN ||
+          table.cells.count / COUNT_OF(columns) >= most)
+        break;
+      table_add(&table, name);
+      add_resources(&table, configuration);
+    }
+  }
+  table_finish(&table, terminal);
+}
+
+static void write_achieved(const struct terminal *terminal, const struct index *kernels,
+                           size_t most) {
+  const struct column columns[] = {
+      {"Counted", COLUMN_NAME, 0},     {"Launches", COLUMN_NUMBER, 4},
+      {"Bandwidth", COLUMN_NUMBER, 1}, {"Achieved occupancy %", COLUMN_NUMBER, 3},
+      {"Memory %", COLUMN_NUMBER, 2},  {"Compute %", COLUMN_NUMBER, 2},
+      {"Bound by", COLUMN_NAME, 0}};
+  struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+  FOR_EACH (entry, kernels->entries) {
+    const struct row *row = *entry;
+    if (!row->counted.launches || table.cells.count / COUNT_OF(columns) >= most)
+      continue;
+    struct achieved achieved = counted_achieved(&row->counted);
+    OWNED char *name = short_kernel_name(row->key.name);
+    table_add(&table, name);
+    table_add(&table, as_count(row->counted.launches).text);
+    table_add(&table, as_rate(achieved.bytes_per_second).text);
+    table_add(&table, as_share(achieved.occupancy).text);
+    table_add(&table, as_share(achieved.memory_busy).text);
+    table_add(&table, as_share(achieved.compute_busy).text);
+    table_add(&table, or_unknown(achieved.bound));
+  }
+  table_finish(&table, terminal);
+}
+
+static void write_counter_values(const struct terminal *terminal, const struct index *kernels,
+                                 size_t most) {
+  const struct column columns[] = {{"Counted", COLUMN_NAME, 0},
+                                   {"Counter", COLUMN_NAME, 0},
+                                   {"For a launch", COLUMN_NUMBER, 0},
+                                   {"Unit", COLUMN_NAME, 1}};
+  struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+  for (size_t at = 0; at < MIN(kernels->entries.count, most); at++) {
+    const struct row *row = kernels->entries.items[at];
+    OWNED char *name = short_kernel_name(row->key.name);
+    FOR_EACH (total, row->counted.totals) {
+      table_add(&table, total == row->counted.totals.items ? name : NULL);
+      table_add(&table, total->counter->name);
+      table_add(&table, as_real(counter_mean(total)).text);
+      table_add(&table, total->counter->unit);
+    }
+  }
+  table_finish(&table, terminal);
+}
+
+void write_kernel_analysis(const struct terminal *terminal, const struct index *kernels,
+                           size_t most) {
+  write_occupancy(terminal, kernels, most);
+  write_achieved(terminal, kernels, most);
+  write_counter_values(terminal, kernels, most);
+}
