@@ -13,13 +13,25 @@ enum limiter {
 
 struct occupancy {
   const char *unknown; /* why it cannot be computed; else NULL, and the rest is valid */
-  uint64_t waves;      /* on one compute unit or multiprocessor */
+  uint64_t waves;      /* on one `unit` */
   uint64_t most_waves;
-  uint64_t allowed[LIMITER_COUNT]; /* the waves that each resource alone would allow */
-  const char *limited_by; /* "group size", "registers", "scalar registers", "shared memory"; NULL at
-                             full occupancy */
-  char advice[160]; /* the change that reaches the next step, as a sentence; empty if there is none
-                     */
+  /* The waves that each resource alone would allow, in whole groups and at most `most_waves`.
+   * GTAP_UNKNOWN for one that the device does not have. */
+  uint64_t allowed[LIMITER_COUNT];
+  /* "group size", "registers", "scalar registers" or "shared memory"; NULL at full occupancy. */
+  const char *limited_by;
+  /* The change that reaches the next step, as a sentence; empty if there is none. */
+  char advice[256];
+  uint64_t next_waves; /* after that change; `waves` if there is none */
+
+  const char *unit; /* "compute unit", "workgroup processor" or "multiprocessor" */
+  uint64_t simds;
+  uint64_t most_groups; /* of this size */
+  uint64_t wave_size;
+  uint64_t waves_per_group;
 };
 
+extern const char *const limiter_names[LIMITER_COUNT];
+
+/* The strings that it points to last as long as the process. */
 struct occupancy occupancy_of(const struct configuration_key *configuration);
