@@ -56,7 +56,7 @@ static struct registers registers_of(hsa_executable_symbol_t symbol, uint64_t ke
       ask(symbol, HSA_EXECUTABLE_SYMBOL_INFO_AGENT, &handle) ? agent_find(handle) : NULL;
   if (!agent || !loader.hsa_ven_amd_loader_query_host_address ||
       loader.hsa_ven_amd_loader_query_host_address(on_device, &descriptor) != HSA_STATUS_SUCCESS)
-    return (struct registers){GTAP_UNKNOWN, GTAP_UNKNOWN};
+    return REGISTERS_UNKNOWN;
   return registers_from_descriptor(descriptor, agent->architecture);
 }
 
@@ -71,6 +71,9 @@ static void describe(struct symbol *symbol, uint64_t kernel_object) {
       [KERNEL_MODULE] = number_field(symbol->module),
       [KERNEL_REGISTERS] = number_field(registers.vector),
       [KERNEL_SCALAR_REGISTERS] = number_field(registers.scalar),
+      [KERNEL_WAVE_SIZE] = number_field(registers.wave_size),
+      [KERNEL_ACCUMULATORS] = number_field(registers.accumulators),
+      [KERNEL_PAIRED_UNITS] = number_field(registers.paired_units),
   };
   if (symbol->kernel.kind == GTAP_KIND_KERNEL)
     recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));

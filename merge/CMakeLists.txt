@@ -12,6 +12,7 @@ add_library(gputap_merge STATIC
   coverage.c
   demangle.c
   describe.c
+  device_limits.c
   diagnosis.c
   durations.c
   explain.c
@@ -26,6 +27,7 @@ add_library(gputap_merge STATIC
   inputs.c
   merged_file.c
   metadata.c
+  occupancy.c
   packer.c
   placement.c
   profile.c

@@ -42,3 +42,4 @@ add_dependencies(echo_caller echo_sources)
 
 add_subdirectory(hsa)
 add_subdirectory(cuda)
+add_subdirectory(occupancy)
