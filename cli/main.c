@@ -6,7 +6,7 @@
 #include <string.h>
 
 const struct subcommand *const subcommands[] = {
-    &run_command,   &report_command, &kernel_command, &events_command,
+    &run_command,   &report_command, &diff_command, &kernel_command, &counters_command, &events_command,
     &merge_command, &env_command,    &pause_command,  &resume_command,
     &top_command,   &system_command, &doctor_command, NULL,
 };

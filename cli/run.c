@@ -126,6 +126,32 @@ static int run_program(struct launch *launch) {
   return status;
 }
 
+static uint64_t passes_needed(const struct launch *launch) {
+  struct profile profile;
+  uint64_t passes = 1;
+  profile_open(&profile, &launch->inputs, launch->destination.run);
+  FOR_EACH (source, profile.sources)
+    FOR_EACH (note, (*source)->notes)
+      if (strcmp(note->name, GTAP_NOTE_COUNTER_PASSES) == 0)
+        passes = MAX(passes, strtoull(note->text, NULL, 10));
+  profile_close(&profile);
+  return passes;
+}
+
+/* The first pass finds out which GPU the program uses, and so how many there are. */
+static int run_each_pass(struct launch *launch) {
+  int status = 0;
+  for (uint64_t pass = 0, passes = 1; !status && pass < passes; pass++) {
+    if (pass)
+      say("running it again, for pass %s of %s", as_plain(pass + 1).text, as_plain(passes).text);
+    setenv(option_specs[OPTION_COUNTER_PASS].variable, as_plain(pass).text, 1);
+    free(launch->supervision.killed_orphans.items);
+    status = run_program(launch);
+    passes = pass ? passes : passes_needed(launch);
+  }
+  return status;
+}
+
 static void print_next_step(const struct launch *launch, const struct terminal *terminal,
                             bool among_others) {
   OWNED char *directory = shell_word(launch->destination.directory);
@@ -184,7 +210,8 @@ static int launch_and_report(struct launch *launch) {
       !set_environment(launch))
     return STATUS_OWN_FAILURE;
   int status = program_resolve(launch->arguments[0], &launch->program, &launch->diagnoses);
-  status = status ? status : run_program(launch);
+  if (!status)
+    status = flag_value(launch->invocation, "replay") ? run_each_pass(launch) : run_program(launch);
   spooling_finish(&launch->spooling, false);
   return conclude(launch, status);
 }
@@ -195,6 +222,8 @@ static int run(struct invocation *invocation) {
   out_of_memory_status = STATUS_OWN_FAILURE;
   if (!command->count)
     return usage_error(invocation, "name the command to profile");
+  if (flag_value(invocation, "replay") && (!invocation->settings.values[OPTION_COUNTERS].text || invocation->settings.values[OPTION_SPOOL].text || *job_from_environment().id))
+    return usage_error(invocation, "--replay needs --counters, and cannot go with --spool or inside a parallel job; there, use --counter-pass");
   if (!grouping_from_flag(invocation, &launch.grouping))
     return STATUS_OWN_FAILURE;
   launch.arguments = memcpy(must(calloc(command->count + 1, sizeof(char *))), command->items,
@@ -222,6 +251,7 @@ static const struct flag flags[] = {
     BY_FLAG,
     {"quiet", 'q', NULL, "print diagnoses only, and no summary"},
     {"require-kernels", 0, NULL, "exit 1, not 0, if no kernel was timed"},
+    {"replay", 0, NULL, "run COMMAND again for each pass that AMD's counters need"},
     {"opencl-loader", 0, "system|PATH", "use an OpenCL loader that supports layers"},
     REPLACE_INJECTION_FLAG,
     {0},

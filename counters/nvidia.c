@@ -204,6 +204,12 @@ void nvidia_plan_free(struct nvidia_plan *plan) {
   free(plan->unavailable);
 }
 
+const char *nvidia_description(const struct nvidia_plan *plan, const char *name) {
+  int status = 0;
+  PROFILER_STEP(status, ProfilerHostGetMetricProperties, about, .host = plan->host, .name = name);
+  return status ? NULL : about.description;
+}
+
 const char *nvidia_unit(const struct nvidia_plan *plan, const char *name) {
   if (strstr(name, ".pct"))
     return "%";

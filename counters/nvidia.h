@@ -40,5 +40,6 @@ int nvidia_plan(struct nvidia_plan *plan, struct nvidia_chip chip, const char *l
 void nvidia_plan_free(struct nvidia_plan *plan);
 
 /* NULL if it has none. */
+const char *nvidia_description(const struct nvidia_plan *plan, const char *name);
 const char *nvidia_unit(const struct nvidia_plan *plan, const char *name);
 enum gtap_counter_meaning nvidia_meaning(const char *name);

@@ -1,3 +1,5 @@
-add_executable(heat heat.c)
-target_include_directories(heat SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
-target_link_libraries(heat PRIVATE ${OPENCL_LIBRARY})
+foreach(example blur heat)
+  add_executable(${example} ${example}.c)
+  target_include_directories(${example} SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+  target_link_libraries(${example} PRIVATE ${OPENCL_LIBRARY})
+endforeach()

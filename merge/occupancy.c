@@ -4,6 +4,7 @@
 #include "merge/device_limits.h"
 #include "support/text.h"
 
+#include <math.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -260,4 +261,11 @@ struct occupancy occupancy_of(const struct configuration_key *configuration) {
   if (waves_of(&better) > occupancy.waves)
     advise(&occupancy, &launch, &better);
   return occupancy;
+}
+
+double occupancy_share(const struct row *row) {
+  if (!row->configurations.count)
+    return NAN;
+  struct occupancy occupancy = occupancy_of(&row->configurations.items[0].key);
+  return occupancy.unknown ? NAN : (double)occupancy.waves / (double)occupancy.most_waves;
 }

@@ -35,3 +35,6 @@ extern const char *const limiter_names[LIMITER_COUNT];
 
 /* The strings that it points to last as long as the process. */
 struct occupancy occupancy_of(const struct configuration_key *configuration);
+
+/* From 0 to 1, for the launches that took the most time; NaN if it is unknown. */
+double occupancy_share(const struct row *row);

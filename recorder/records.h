@@ -234,6 +234,7 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_BUSY "busy"
 #define GTAP_NOTE_TAKEN_OVER "taken-over"
 #define GTAP_NOTE_GPU_UNSUPPORTED "gpu-unsupported"
+#define GTAP_NOTE_COUNTER_PASSES "counter-passes"
 #define GTAP_NOTE_COUNTER_UNKNOWN "counter-unknown"
 #define GTAP_NOTE_COUNTER_UNAVAILABLE "counter-unavailable"
 #define GTAP_NOTE_COUNTER_PERMISSION "counter-permission"

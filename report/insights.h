@@ -16,6 +16,3 @@ void write_kernel_analysis(const struct terminal *terminal, const struct index *
 
 void json_insights(struct json *json, const struct summary *summary);
 void json_kernel_analysis(struct json *json, const struct row *row);
-
-/* From 0 to 1, for the launches that took the most time; NaN if it is unknown. */
-double occupancy_share(const struct row *row);

@@ -2,7 +2,6 @@
 
 #include "merge/stacks.h"
 
-#include <math.h>
 
 enum { MOST_SITES = 1000 };
 
@@ -158,11 +157,4 @@ void json_kernel_analysis(struct json *json, const struct row *row) {
     write_counters(json, &row->counted);
   else
     json_string(json, "counters", NULL);
-}
-
-double occupancy_share(const struct row *row) {
-  if (!row->configurations.count)
-    return NAN;
-  struct occupancy occupancy = occupancy_of(&row->configurations.items[0].key);
-  return occupancy.unknown ? NAN : (double)occupancy.waves / (double)occupancy.most_waves;
 }

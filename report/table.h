@@ -3,7 +3,8 @@
 
 #include "report/terminal.h"
 
-enum column_kind { COLUMN_NUMBER, COLUMN_NAME, COLUMN_BAR };
+/* A whole one is a name that is never shortened. */
+enum column_kind { COLUMN_NUMBER, COLUMN_NAME, COLUMN_WHOLE, COLUMN_BAR };
 
 struct column {
   const char *title; /* NULL hides the column */

@@ -284,6 +284,13 @@ static void note_extent(const struct page *page, struct strings *notes) {
                        as_count(page->totals->overwritten_records).text));
   if (page->totals->counted)
     strings_add(notes, SERIALISED_NOTE);
+  uint64_t passes = 0;
+  FOR_EACH (source, page->profile->sources) {
+    const char *pass = source_setting(*source, "counter-pass");
+    passes |= pass ? UINT64_C(1) << strtoull(pass, NULL, 10) % 64 : 0;
+  }
+  if (passes & (passes - 1))
+    APPEND(*notes, format_text("The program ran %d times, once for each pass of the counters. Counts and totals are over all of them.", __builtin_popcountll(passes)));
   if (reduced)
     APPEND(*notes,
            format_text("Processes with totals only, and no events: %s.", as_count(reduced).text));

@@ -39,6 +39,7 @@ static int add_if_gpu(uint64_t agent, void *context) {
     ask(agent, AGENT_PRODUCT_NAME, names[0]);
     ask(agent, AGENT_NAME, names[1]);
     probe_tell(listing->out, "device", "%s (%s)", names[0], names[1]);
+    probe_tell(listing->out, "chip", "%s", names[1]);
     listing->gpus[listing->count++] = agent;
   }
   return 0;

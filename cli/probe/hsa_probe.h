@@ -6,7 +6,7 @@
 #define HSA_RUNTIME_NAME "libhsa-runtime64.so.1"
 
 /* The context is the runtime's name or path. Tells its "path", then its "version" and each GPU as a
- * "device"; or an "error". */
+ * "device" and a "chip"; or an "error". */
 void hsa_list_devices(FILE *out, const void *runtime);
 
 struct hsa_trial {

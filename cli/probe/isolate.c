@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MS = 5, LONGEST_OUTPUT = 1 << 20 };
+enum { POLL_MS = 5, LONGEST_OUTPUT = 8 << 20 };
 
 static _Noreturn void run_child(int descriptor, void (*probe)(FILE *, const void *),
                                 const void *context) {

@@ -123,7 +123,7 @@ void stepper_finish(struct stepper *stepper) {
     end_search(stepper);
   if (stepper->open.number && stepper->in_open >= stepper->result.period.length)
     close_step(stepper, &stepper->at_last_inside, any_work(&stepper->at_last_inside)->until);
-  if (stepper->result.count)
+  if (stepper->durations.count)
     conclude(stepper);
   free(stepper->ranges.items);
   free(stepper->early.items);
