@@ -15,7 +15,7 @@ static bool ask(hsa_agent_t agent, int attribute, void *answer) {
   return REAL(hsa_agent_get_info)(agent, (hsa_agent_info_t)attribute, answer) == HSA_STATUS_SUCCESS;
 }
 
-static uint64_t ask_number(hsa_agent_t agent, int attribute) {
+uint64_t agent_number(hsa_agent_t agent, int attribute) {
   uint32_t number = 0;
   return ask(agent, attribute, &number) ? number : GTAP_UNKNOWN;
 }
@@ -42,18 +42,17 @@ static hsa_status_t note_pool(hsa_amd_memory_pool_t pool, void *largest) {
   return HSA_STATUS_SUCCESS;
 }
 
-static void describe(const struct agent *agent) {
+static void describe(struct agent *agent) {
   char product[NAME_SIZE + 1] = "";
   char vendor[NAME_SIZE + 1] = "";
   char uuid[NAME_SIZE + 1] = "";
-  char pci_address[NAME_SIZE];
   ask(agent->handle, HSA_AMD_AGENT_INFO_PRODUCT_NAME, product);
   ask(agent->handle, HSA_AGENT_INFO_VENDOR_NAME, vendor);
   bool has_uuid = ask(agent->handle, HSA_AMD_AGENT_INFO_UUID, uuid) && !strstr(uuid, "-XX");
   uint64_t place =
-      agent->is_gpu ? ask_number(agent->handle, HSA_AMD_AGENT_INFO_BDFID) : GTAP_UNKNOWN;
-  uint64_t domain = ask_number(agent->handle, HSA_AMD_AGENT_INFO_DOMAIN);
-  snprintf(pci_address, sizeof pci_address, "%04x:%02x:%02x.%x",
+      agent->is_gpu ? agent_number(agent->handle, HSA_AMD_AGENT_INFO_BDFID) : GTAP_UNKNOWN;
+  uint64_t domain = agent_number(agent->handle, HSA_AMD_AGENT_INFO_DOMAIN);
+  snprintf(agent->pci_address, sizeof agent->pci_address, "%04x:%02x:%02x.%x",
            domain == GTAP_UNKNOWN ? 0 : (unsigned)domain, (unsigned)(place >> 8 & 0xff),
            (unsigned)(place >> 3 & 0x1f), (unsigned)(place & 7));
   uint64_t memory = 0;
@@ -66,9 +65,9 @@ static void describe(const struct agent *agent) {
       [DEVICE_VENDOR] = text_field(vendor),
       [DEVICE_TYPE] = text_field(agent->is_gpu ? "gpu" : "cpu"),
       [DEVICE_UUID] = text_field(has_uuid ? uuid : NULL),
-      [DEVICE_PCI_ADDRESS] = text_field(place == GTAP_UNKNOWN ? NULL : pci_address),
+      [DEVICE_PCI_ADDRESS] = text_field(place == GTAP_UNKNOWN ? NULL : agent->pci_address),
       [DEVICE_COMPUTE_UNITS] =
-          number_field(ask_number(agent->handle, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT)),
+          number_field(agent_number(agent->handle, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT)),
       [DEVICE_MEMORY] = number_field(memory ? memory : GTAP_UNKNOWN),
       [DEVICE_ARCHITECTURE] = text_field(agent->is_gpu ? agent->architecture : NULL),
   };
@@ -84,7 +83,7 @@ static hsa_status_t add_agent(hsa_agent_t handle, void *context) {
   }
   agent->handle = handle;
   agent->id = FETCH_ADD(last_id, 1) + 1;
-  agent->is_gpu = ask_number(handle, HSA_AGENT_INFO_DEVICE) == HSA_DEVICE_TYPE_GPU;
+  agent->is_gpu = agent_number(handle, HSA_AGENT_INFO_DEVICE) == HSA_DEVICE_TYPE_GPU;
   ask(handle, HSA_AGENT_INFO_NAME, agent->architecture);
   agent->architecture[sizeof agent->architecture - 1] = '\0';
   describe(agent);

@@ -7,6 +7,7 @@ struct agent {
   hsa_agent_t handle;
   bool is_gpu;
   char architecture[64]; /* such as gfx906 */
+  char pci_address[24];
   uint64_t id;
   uint64_t copy_queue; /* copies have no queue, so each agent gets one in the file */
 };
@@ -16,6 +17,8 @@ void agents_forget(void);
 
 /* NULL for a handle that is no agent's. */
 const struct agent *agent_find(hsa_agent_t handle);
+/* An attribute of 32 bits, or GTAP_UNKNOWN. */
+uint64_t agent_number(hsa_agent_t agent, int attribute);
 bool agents_pool_is_on_gpu(uint64_t pool);
 
 /* Describes a queue in the result file, and returns its id. */

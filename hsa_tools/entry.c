@@ -1,10 +1,12 @@
 /* What the HSA runtime calls. */
 #include "hsa_tools/agents.h"
+#include "hsa_tools/code_objects.h"
 #include "hsa_tools/executables.h"
 #include "hsa_tools/markers.h"
 #include "hsa_tools/memory.h"
 #include "hsa_tools/queues.h"
 #include "hsa_tools/tables.h"
+#include "hsa_tools/turns.h"
 #include "hsa_tools/waits.h"
 #include "recorder/guest.h"
 
@@ -58,8 +60,8 @@ static void load(const struct root_table *root, const void *caller) {
   executables_start();
   memory_start();
   markers_attach();
-  tables_hook(
-      (const struct hook *const[]){queue_hooks, memory_hooks, executable_hooks, wait_hooks, NULL});
+  tables_hook((const struct hook *const[]){queue_hooks, memory_hooks, executable_hooks, wait_hooks,
+                                           code_object_hooks, NULL});
   gputap_hsa_is_hooked = hooked = true;
 }
 
@@ -79,6 +81,7 @@ void OnUnload(void) {
     return;
   gputap_hsa_is_hooked = hooked = false;
   flights_stop();
+  turns_stop();
   executables_stop();
   memory_stop();
   agents_forget();

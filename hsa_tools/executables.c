@@ -7,7 +7,6 @@
 #include "hsa_tools/registers.h"
 #include "recorder/guest.h"
 
-#include <hsa/hsa_ven_amd_loader.h>
 #include <stdlib.h>
 
 /* Libraries load kernels by the thousand and run a few, so names are fetched only when needed. */
@@ -20,8 +19,9 @@ struct symbol {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct map symbols;
 static uint64_t last_id;
-static hsa_ven_amd_loader_1_01_pfn_t loader;
 HOLD_ACROSS_FORKS(lock);
+
+hsa_ven_amd_loader_1_01_pfn_t loader;
 
 static bool ask(hsa_executable_symbol_t symbol, hsa_executable_symbol_info_t attribute,
                 void *answer) {

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "hsa_tools/system_clock.h"
+#include "hsa_tools/turns.h"
 #include "recorder/guest.h"
 
 #include <hsa/amd_hsa_signal.h>
@@ -113,8 +114,13 @@ static void land(struct flight *flight, uint64_t seen) {
   const struct flight_plan *plan = &flight->plan;
   if (plan->recorded) {
     struct device_times times = read_times(flight);
-    command_write_completed(&plan->record, 0, &times, seen);
+    if (plan->turn)
+      turn_write_completed(plan->turn, &plan->record, &times, seen);
+    else
+      command_write_completed(&plan->record, 0, &times, seen);
   }
+  if (plan->turn)
+    turn_free(plan->turn);
   if (plan->program_signal.handle && plan->program_wants_times && !plan->is_copy) {
     memory_of(plan->program_signal)->start_ts = memory_of(flight->signal)->start_ts;
     memory_of(plan->program_signal)->end_ts = memory_of(flight->signal)->end_ts;
@@ -125,12 +131,19 @@ static void land(struct flight *flight, uint64_t seen) {
   }
 }
 
+/* Newest first: whatever a finished command depended on is then found finished too. */
+static void find_finished(void) {
+  for (struct flight *flight = in_flight.previous; flight != &in_flight; flight = flight->previous)
+    flight->done = LOAD_ACQUIRE(memory_of(flight->signal)->value) < 1 &&
+                   (!flight->plan.turn || turn_is_over(flight->plan.turn));
+}
+
 static void collect(void) {
   if (!state.running || !state.count)
     return;
-  /* Newest first: whatever a finished command depended on is then found finished too. */
-  for (struct flight *flight = in_flight.previous; flight != &in_flight; flight = flight->previous)
-    flight->done = LOAD_ACQUIRE(memory_of(flight->signal)->value) < 1;
+  do
+    find_finished();
+  while (turns_advance());
   uint64_t seen = clock_ticks();
   for (struct flight *flight = in_flight.next; flight != &in_flight; flight = flight->next)
     if (flight->done)
@@ -178,7 +191,8 @@ static bool on_signal(hsa_signal_value_t value, void *context) {
 
 struct flight *flight_prepare(const struct flight_plan *plan, hsa_signal_t *signal) {
   static bool exit_handler_set;
-  enum pool pool = plan->program_signal.handle ? POOL_WAKING : POOL_QUIET;
+  /* The end of a turn wakes the host anyway. */
+  enum pool pool = plan->program_signal.handle && !plan->turn ? POOL_WAKING : POOL_QUIET;
   uint64_t now = clock_ticks();
   pthread_mutex_lock(&lock);
   if (state.count > state.next_poll_count || now > state.next_poll_ticks ||

@@ -19,7 +19,8 @@ struct flight_plan {
   hsa_agent_t agent;
   hsa_signal_t program_signal; /* may be 0 */
   struct progress *progress;   /* may be NULL */
-  uint64_t position;
+  uint64_t position;           /* of its last packet */
+  struct turn *turn;           /* may be NULL; once submitted, it is the flight's to free */
 };
 
 struct flight;

@@ -19,9 +19,20 @@ struct copy {
   hsa_signal_t signal; /* for the runtime */
 };
 
+/* Memory that the runtime does know may be a staging buffer, or locked for this one copy, so that
+ * says nothing about the program's own. */
+static bool is_pageable(const void *address) {
+  hsa_amd_pointer_info_t info = {.size = sizeof info};
+  return address && !allocation_at(address).size &&
+         REAL(hsa_amd_pointer_info)((void *)address, &info, NULL, NULL, NULL) ==
+             HSA_STATUS_SUCCESS &&
+         info.type == HSA_EXT_POINTER_TYPE_UNKNOWN;
+}
+
 /* `agent` is the one to show it under. */
 static struct copy copy_begin(uint32_t function, enum gtap_command_kind kind,
-                              const struct agent *agent, uint64_t bytes, hsa_signal_t signal) {
+                              const struct agent *agent, uint64_t bytes, const void *target,
+                              const void *source, hsa_signal_t signal) {
   struct copy copy = {.call = hook_call_begin(function), .signal = signal};
   flights_forget_copy_times(signal);
   /* An empty copy never fires its signal, and the rest are the runtime's to refuse. */
@@ -38,6 +49,9 @@ static struct copy copy_begin(uint32_t function, enum gtap_command_kind kind,
   command_record_init(&plan.record, &copy.call, kind);
   plan.record.fields[COMMAND_BYTES] = bytes;
   plan.record.fields[COMMAND_QUEUE] = agent->copy_queue;
+  if ((kind == GTAP_KIND_HOST_TO_DEVICE && is_pageable(source)) ||
+      (kind == GTAP_KIND_DEVICE_TO_HOST && is_pageable(target)))
+    plan.record.fields[COMMAND_PAGEABLE] = true;
   KEEPING_ERRNO(copy.flight = flight_prepare(&plan, &copy.signal));
   if (!copy.flight)
     recorder_count_dropped();
@@ -71,14 +85,14 @@ static struct copy linear_copy_begin(uint32_t function, const void *target,
   const struct agent *to = agent_find(target_agent);
   const struct agent *from = agent_find(source_agent);
   if (!to || !from || !target || !source)
-    return copy_begin(function, GTAP_KIND_COPY, NULL, bytes, signal);
+    return copy_begin(function, GTAP_KIND_COPY, NULL, bytes, target, source, signal);
   bool to_gpu = is_on_gpu(target, to);
   enum gtap_command_kind kind = to_gpu ? GTAP_KIND_HOST_TO_DEVICE : GTAP_KIND_HOST_TO_HOST;
   if (is_on_gpu(source, from))
     kind = !to_gpu      ? GTAP_KIND_DEVICE_TO_HOST
            : to == from ? GTAP_KIND_DEVICE_TO_DEVICE
                         : GTAP_KIND_PEER_TO_PEER;
-  return copy_begin(function, kind, from->is_gpu ? from : to, bytes, signal);
+  return copy_begin(function, kind, from->is_gpu ? from : to, bytes, target, source, signal);
 }
 
 static hsa_status_t copy_plain(void *target, hsa_agent_t target_agent, const void *source,
@@ -113,7 +127,8 @@ static hsa_status_t copy_rect(const hsa_pitched_ptr_t *target, const hsa_dim3_t 
   struct copy copy =
       copy_begin(FUNCTION_hsa_amd_memory_async_copy_rect,
                  direction < COUNT_OF(kinds) ? kinds[direction] : GTAP_KIND_COPY, agent_find(agent),
-                 range ? (uint64_t)range->x * range->y * range->z : 0, signal);
+                 range ? (uint64_t)range->x * range->y * range->z : 0, target ? target->base : NULL,
+                 source ? source->base : NULL, signal);
   return copy_end(&copy, REAL(hsa_amd_memory_async_copy_rect)(
                              target, target_offset, source, source_offset, range, agent, direction,
                              after_count, after, copy.signal));

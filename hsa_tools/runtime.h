@@ -18,6 +18,14 @@ extern HIDDEN any_function real_functions[FUNCTION_COUNT];
 /* Whether intercept queues can overflow, as they do before ROCm 6.0. */
 extern HIDDEN bool queues_can_overflow;
 
+/* Every kind of packet has its header and its completion signal in the same places. */
+union packet {
+  hsa_kernel_dispatch_packet_t dispatch;
+  hsa_barrier_and_packet_t barrier;
+};
+
+enum { AFTER_EARLIER_PACKETS = 1 << HSA_PACKET_HEADER_BARRIER };
+
 /* A function that needs more than its generated wrapper. Lists end with a zeroed one. */
 struct hook {
   uint32_t function;

@@ -51,6 +51,22 @@ def hsa_scenario(*arguments, env=None, **keywords):
     return profile(HSA_SCENARIOS, *arguments, env=stand_in(**(env or {})), **keywords)
 
 
+class Details:
+    """What tests/hsa/print_details.c finds in the results."""
+
+    def __init__(self, results="out"):
+        self.output = execute(DIRECTORY / "print_details", results).stdout
+        self.kernels = [
+            (int(items) // 64, {name: float(value) for name, value in map(split_pair, readings)})
+            for items, *readings in printed(self.output, "kernel")
+        ]
+        self.code = [path.read_bytes() for path in sorted(Path().glob("code-*"))]
+
+
+def split_pair(text):
+    return text.split("=")
+
+
 def assert_agrees_with_program(report, output):
     """The runtime converts ticks anew for each query, so a duration may differ by a rounding."""
     made = printed_calls(output)

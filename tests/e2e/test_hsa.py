@@ -29,8 +29,10 @@ from hsa_harness import (
     DIRECTORY,
     HSA_SCENARIOS,
     TOOLS_LIBRARY,
+    Details,
     assert_agrees_with_program,
     assert_described_as_in,
+    code_object,
     hip_program,
     hsa_scenario,
     stamped,
@@ -97,6 +99,28 @@ def test_details_of_kernels_devices_calls_memory_and_code():
     ]
     copy = named(events("command"), "call")["hsa_amd_memory_async_copy_rect"]
     assert copy["call_start_ns"] == calls["hsa_amd_memory_async_copy_rect"]["start_ns"]
+
+
+def test_code_from_files_and_from_memory_is_kept_once_and_only_when_asked_for():
+    original = code_object().read_bytes()
+    hsa_scenario("restarts")
+    assert Details().code == []
+    hsa_scenario("restarts", options=["--code"])
+    assert Details().code == [original]
+    other = original.replace(b"clang version", b"CLANG VERSION")
+    Path("other").write_bytes(other)
+    hsa_scenario("code_from_memory", "other", options=["--code"])
+    assert Details().code == [original, other]
+
+
+def test_only_memory_that_the_runtime_does_not_know_is_pageable():
+    hsa_scenario("host_memories")
+    assert dict(printed(Details().output, "copy")) == {
+        "100": "0",
+        "200": "0",
+        "300": "1",
+        "400": "1",
+    }
 
 
 def test_chatty_calls_are_off_until_asked_for():

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness import gputap, named, printed, profile
-from hsa_harness import HSA_SCENARIOS, assert_agrees_with_program, code_object, hip_program
+from hsa_harness import HSA_SCENARIOS, Details, assert_agrees_with_program, code_object, hip_program
 
 
 @pytest.fixture
@@ -38,6 +38,21 @@ def test_a_kill_keeps_what_had_finished(architecture):
     assert on_gpu(architecture, "dispatches", 500, 1024, "kill", status=137).kernels == {
         "alpha": 500
     }
+
+
+@pytest.mark.parametrize(
+    "scenario", [("sizes", 1, 7, 4096), ("crossed_queues",), ("rival_queues",)]
+)
+def test_counted_wavefronts_are_those_launched(architecture, scenario):
+    report = on_gpu(architecture, *scenario, options=["--counters", "basic"])
+    if "has no table" in str(report["diagnoses"]):
+        pytest.skip(f"the counters of {architecture} are not in the table")
+    report.only()
+    kernels = Details().kernels
+    assert kernels
+    for waves, readings in kernels:
+        assert readings["Wavefronts"] == waves
+        assert 0 <= readings["VALUBusy"] <= 100
 
 
 def test_a_hip_program(architecture):

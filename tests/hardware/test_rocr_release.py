@@ -9,6 +9,7 @@ from harness import SOURCE, compile_c, printed_calls, profile, result_files
 from hsa_harness import (
     DIRECTORY,
     HSA_SCENARIOS,
+    Details,
     assert_agrees_with_program,
     assert_described_as_in,
     code_object,
@@ -52,7 +53,7 @@ def stand_in_driver():
 
 def on_release(*arguments, **keywords):
     settings = [
-        f"LD_LIBRARY_PATH={PREFIX}/lib",
+        f"LD_LIBRARY_PATH={PREFIX}/lib:{DIRECTORY}/aqlprofile",
         f"KERNELS={code_object()}",
         "STUB_KERNEL_US=5",
         *stand_in_driver(),
@@ -90,3 +91,12 @@ def test_ten_thousand_dispatches_through_64_slots():
 @needs_thunk
 def test_a_kill_keeps_what_had_finished():
     assert on_release("dispatches", 500, 1024, "kill", status=137).kernels == {"alpha": 500}
+
+
+@needs_thunk
+@pytest.mark.parametrize("scenario", [("rival_queues",), ("gated", 63, 64), ("restarts",)])
+def test_kernels_are_counted_one_at_a_time(scenario):
+    on_release(*scenario, options=["--counters", "Wavefronts"]).only()
+    kernels = Details().kernels
+    assert kernels
+    assert all(readings == {"Wavefronts": waves} for waves, readings in kernels)

@@ -102,6 +102,8 @@ void dispatch(hsa_queue_t *queue, struct kernel kernel, uint32_t grid, hsa_signa
                                          .grid_size_z = 1,
                                          .group_segment_size = kernel.shared_bytes,
                                          .kernel_object = kernel.object,
+                                         .reserved2 = (uintptr_t)kernel.meeting,
+                                         .reserved0 = kernel.meeting != NULL,
                                          .completion_signal = done};
   submit(queue, &packet, HSA_PACKET_TYPE_KERNEL_DISPATCH);
 }

@@ -25,6 +25,7 @@ struct gpu {
 struct kernel {
   uint64_t object;
   uint32_t shared_bytes;
+  uint32_t *meeting; /* on the stand-in, the kernel counts it down and waits for 0; or NULL */
 };
 
 /* Starts the runtime, and loads the code object that $KERNELS names. */

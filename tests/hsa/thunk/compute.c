@@ -1,4 +1,5 @@
 /* The packet processor of a compute queue. */
+#include "tests/hsa/thunk/counters.h"
 #include "tests/hsa/thunk/thunk.h"
 
 #include <hsa/amd_hsa_signal.h>
@@ -8,6 +9,7 @@
 union packet {
   hsa_kernel_dispatch_packet_t dispatch;
   hsa_barrier_and_packet_t barrier;
+  struct counter_packet counters;
 };
 
 struct stamps {
@@ -15,7 +17,16 @@ struct stamps {
   uint64_t end;
 };
 
-static struct stamps run_kernel(const hsa_kernel_dispatch_packet_t *packet) {
+/* Stands for kernels that wait for each other through memory. Real packets leave the field zero. */
+static void meet(const struct ring *ring, const hsa_kernel_dispatch_packet_t *packet) {
+  uint32_t *absent = at_address(packet->reserved2);
+  __atomic_fetch_sub(absent, 1, __ATOMIC_ACQ_REL);
+  while (LOAD_ACQUIRE(*absent) && !LOAD_ACQUIRE(ring->stopping))
+    usleep(10 * IDLE_US);
+}
+
+static struct stamps run_kernel(const struct ring *ring,
+                                const hsa_kernel_dispatch_packet_t *packet) {
   static unsigned kernels_run;
   uint64_t ns = setting("STUB_KERNEL_US", "100", 10) * 1000ULL + packet->grid_size_x * 10ULL;
   uint64_t true_start = now_ns(CLOCK_REALTIME);
@@ -26,6 +37,9 @@ static struct stamps run_kernel(const hsa_kernel_dispatch_packet_t *packet) {
     fprintf(truth, "%lu %lu\n", true_start, ns);
     fclose(truth);
   }
+  counters_see_kernel(ring->node, packet->grid_size_x);
+  if (packet->reserved0)
+    meet(ring, packet);
   while (gpu_ticks() < stamps.end)
     if (ns > IDLE_US * 1000ULL)
       usleep(IDLE_US);
@@ -70,9 +84,11 @@ void *run_compute_queue(void *context) {
     union packet packet = *slot;
     struct stamps stamps = {0};
     if (type == HSA_PACKET_TYPE_KERNEL_DISPATCH)
-      stamps = run_kernel(&packet.dispatch);
+      stamps = run_kernel(ring, &packet.dispatch);
     else if (type == HSA_PACKET_TYPE_BARRIER_AND)
       stamps = run_barrier(ring, &packet.barrier);
+    else if (type == HSA_PACKET_TYPE_VENDOR_SPECIFIC && packet.counters.mark == COUNTER_PACKET_MARK)
+      counters_run_packet(ring->node, &packet.counters);
     if (LOAD_ACQUIRE(ring->stopping))
       break;
     STORE_RELEASE(slot->dispatch.header, HSA_PACKET_TYPE_INVALID);

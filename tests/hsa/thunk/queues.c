@@ -20,7 +20,8 @@ HSAKMT_STATUS hsaKmtCreateQueue(HSAuint32 node, HSA_QUEUE_TYPE type, HSAuint32 s
   if (fault("refuse-queue") && computes && size == REFUSED_RING_BYTES && !EXCHANGE(refused, true))
     return HSAKMT_STATUS_NO_MEMORY;
   struct queue *queue = calloc(1, sizeof *queue);
-  queue->ring = (struct ring){.bytes = bytes, .size = size, .doorbell = computes ? UINT64_MAX : 0};
+  queue->ring = (struct ring){
+      .bytes = bytes, .size = size, .node = node, .doorbell = computes ? UINT64_MAX : 0};
   if (computes) {
     queue->ring.descriptor =
         (char *)resource->Queue_read_ptr_aql - offsetof(amd_queue_t, read_dispatch_id);

@@ -7,6 +7,9 @@
  * STUB_FAULT       "zero-times": every fifth kernel gets no stamps
  *                  "refuse-queue": the first queue of 128 slots is refused
  *                  "few-events": only 40 events can be made
+ *                  "gated-counters": counters stay at zero
+ *                  "lost-counts": every second reading of them writes nothing
+ *                  "idle-cache": L2's counters stay at zero
  * STUB_TRUTH       a file that gets each kernel's start on the wall clock, and its duration */
 #pragma once
 
@@ -56,6 +59,7 @@ struct ring {
   uint64_t read;    /* copy engines only */
   uint64_t write;   /* copy engines only */
   void *descriptor; /* compute queues only: the runtime's amd_queue_t */
+  unsigned node;
   bool stopping;
 };
 
