@@ -1,6 +1,8 @@
 add_executable(gputap
   collectors.c
   command.c
+  counters.c
+  diff.c
   doctor.c
   doctor/checks.c
   doctor/machine.c
@@ -26,6 +28,7 @@ add_executable(gputap
   merge.c
   output.c
   pause.c
+  probe/counter_probe.c
   probe/cuda_probe.c
   probe/executable.c
   probe/hsa_probe.c

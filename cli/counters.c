@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/probe/counter_probe.h"
 #include "cli/probe/hsa_probe.h"
+#include "recorder/records.h"
 #include "report/json.h"
 #include "report/table.h"
 
@@ -20,12 +21,14 @@ static void collect(struct strings *values, const struct probe_result *result, c
       strings_add(values, probe_line_value(*line, key));
 }
 
-static void ask_for_chips(struct chips *chips, void (*probe)(FILE *, const void *), const struct counter_query *query) {
+static void ask_for_chips(struct chips *chips, void (*probe)(FILE *, const void *),
+                          const struct counter_query *query) {
   struct probe_result result = isolate(probe, query, PROBE_TIME_LIMIT_S);
   collect(&chips->known, &result, "known");
   collect(&chips->present, &result, "present");
   if (probe_error(&result) && !probe_value(&result, "known") && !chips->trouble)
-    chips->trouble = format_text("%s%s", result.failure ? "asking CUPTI " : "", probe_error(&result));
+    chips->trouble =
+        format_text("%s%s", result.failure ? "asking CUPTI " : "", probe_error(&result));
   probe_result_free(&result);
 }
 
@@ -44,7 +47,9 @@ static struct chips find_chips(const struct counter_query *query) {
 
 /* Returns the chip as its vendor spells it, or NULL after saying what there is. */
 static const char *choose_chip(const struct chips *chips, const char *given) {
-  struct suggestion suggestion = {.typed = given ? given : chips->present.count ? chips->present.items[0] : NULL};
+  struct suggestion suggestion = {.typed = given                  ? given
+                                           : chips->present.count ? chips->present.items[0]
+                                                                  : NULL};
   FOR_EACH (chip, chips->known)
     if (suggestion.typed)
       suggestion_consider(&suggestion, *chip);
@@ -61,7 +66,8 @@ static const char *choose_chip(const struct chips *chips, const char *given) {
 }
 
 static void print_counters(const struct probe_result *result, const char *chip, bool as_json) {
-  const struct column columns[] = {{"Counter", COLUMN_WHOLE, 0}, {"", COLUMN_NAME, 1}, {"Description", COLUMN_NAME, 0}};
+  const struct column columns[] = {
+      {"Counter", COLUMN_WHOLE, 0}, {"", COLUMN_NAME, 1}, {"Description", COLUMN_NAME, 0}};
   static const char *const keys[] = {"name", "note", "description"};
   struct terminal terminal = terminal_for(stdout);
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
@@ -73,7 +79,10 @@ static void print_counters(const struct probe_result *result, const char *chip, 
       table_add(&table, strsep(&rest, "\t"));
   }
   if (!as_json) {
-    printf("%s%s%s%s\n", chip, passes ? ": " : "", passes ? passes : "", !passes ? "" : strcmp(passes, "1") == 0 ? " pass" : " passes");
+    printf("%s%s%s%s\n", chip, passes ? ": " : "", passes ? passes : "",
+           !passes                    ? ""
+           : strcmp(passes, "1") == 0 ? " pass"
+                                      : " passes");
     table_finish(&table, &terminal);
     return;
   }
@@ -93,7 +102,9 @@ static void print_counters(const struct probe_result *result, const char *chip, 
 }
 
 static bool show_counters(const struct counter_query *query, bool as_json) {
-  struct probe_result result = isolate(starts_with(query->chip, "gfx") ? amd_tell_counters : nvidia_tell_counters, query, PROBE_TIME_LIMIT_S);
+  struct probe_result result =
+      isolate(starts_with(query->chip, "gfx") ? amd_tell_counters : nvidia_tell_counters, query,
+              PROBE_TIME_LIMIT_S);
   bool sound = !probe_error(&result);
   if (sound)
     print_counters(&result, query->chip, as_json);
@@ -128,7 +139,8 @@ static int counters(struct invocation *invocation) {
   OWNED char *names = list.bytes;
   if (*settings->error)
     return usage_error(invocation, "%s", settings->error);
-  struct counter_query query = {flag_value(invocation, "cupti"), flag_value(invocation, "device"), names};
+  struct counter_query query = {flag_value(invocation, "cupti"), flag_value(invocation, "device"),
+                                names};
   struct chips chips = find_chips(&query);
   bool shown = (query.chip = choose_chip(&chips, query.chip)) && show_counters(&query, as_json);
   strings_free(&chips.known);
@@ -148,8 +160,9 @@ const struct subcommand counters_command = {
     .name = "counters",
     .summary = "list hardware counters, and the passes that a set needs",
     .usage = "[NAMES|@FILE|basic...] [OPTION...]",
-    .description = "Lists a chip's hardware counters. Given some, it checks them and counts the passes\n"
-                   "that they need, and exits 1 if any cannot be read. With --device it needs no GPU.",
+    .description =
+        "Lists a chip's hardware counters. Given some, it checks them and counts the passes\n"
+        "that they need, and exits 1 if any cannot be read. With --device it needs no GPU.",
     .examples = "  gputap counters --device gfx906\n"
                 "  gputap counters --device GH100 basic lts__t_sector_hit_rate.pct\n",
     .flags = flags,

@@ -1,5 +1,9 @@
 add_library(gputap_counters STATIC
+  amd_plan.c
+  amd_table.c
+  amd_values.c
   cupti_places.c
+  formula.c
   nvidia.c)
 target_link_libraries(gputap_counters PUBLIC gputap_recorder)
 build_as_guest(gputap_counters)

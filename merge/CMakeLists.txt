@@ -14,6 +14,8 @@ add_library(gputap_merge STATIC
   describe.c
   device_limits.c
   diagnosis.c
+  diff/comparison.c
+  diff/noise.c
   durations.c
   explain.c
   explain_emptiness.c

@@ -1,6 +1,8 @@
 add_library(gputap_report STATIC
   arguments.c
   csv_report.c
+  diff_json.c
+  diff_text.c
   disassembly.c
   events.c
   insights_json.c
@@ -9,6 +11,7 @@ add_library(gputap_report STATIC
   json_report.c
   kernel_page.c
   live.c
+  markdown.c
   summary.c
   table.c
   terminal.c

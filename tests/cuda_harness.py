@@ -36,6 +36,11 @@ def cuda_scenario(*arguments, env=None, **keywords):
     return profile(CUDA_SCENARIOS, *arguments, env=driver(**(env or {})), **keywords)
 
 
+def act(words, **keywords):
+    """Profiles the program that tests/cuda/acts.c makes of these words."""
+    return cuda_scenario("acts", *words.split(), **keywords)
+
+
 def assert_layouts_agree(*includes):
     text = "".join(
         path.read_text(errors="replace") for path in includes[0].glob("cupti_activity*.h")

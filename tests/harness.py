@@ -329,6 +329,12 @@ def in_private_system(line, env=None):
     return in_namespaces(f"{private}\n{line}", "--mount", env=on_path() | (env or {}))
 
 
+def as_rank(rank, size, local_size=None):
+    """What Open MPI would set, and the stand-in driver."""
+    values = {"RANK": rank, "SIZE": size, "LOCAL_SIZE": local_size or size}
+    return {f"OMPI_COMM_WORLD_{name}": value for name, value in values.items()} | STUB
+
+
 def documented(page, containing):
     """The shell block of a docs page that has this text."""
     blocks = re.findall(r"(?s)```sh\n(.*?)```", (SOURCE / "docs" / page).read_text())

@@ -49,6 +49,7 @@ static void take_kernel(struct habits *habits, const struct command_event *comma
 void habits_take_command(struct habits *habits, const struct command_event *command) {
   bool crosses =
       command->kind == GTAP_KIND_HOST_TO_DEVICE || command->kind == GTAP_KIND_DEVICE_TO_HOST;
+  habits->commands++;
   if (command->kernel)
     take_kernel(habits, command);
   if (crosses && command->bytes < TINY_TRANSFER_BYTES)
@@ -85,8 +86,6 @@ static size_t event_field_of(const struct function *function) {
 
 /* An enqueue creates an event if the program asks for one. */
 static void take_enqueue(struct habits *habits, const struct call_event *call) {
-  habits->enqueues++;
-  habits->enqueue_ns += call->origin.duration;
   if (habits->last_enqueue != call->function)
     habits->its_event_field = event_field_of(habits->last_enqueue = call->function);
   if (habits->its_event_field && call->record->fields[habits->its_event_field] != GTAP_UNKNOWN)

@@ -45,8 +45,7 @@ struct habits {
   uint64_t unused_device_ns; /* by those */
   struct command_event small_grid;
 
-  uint64_t enqueues;
-  uint64_t enqueue_ns;
+  uint64_t commands;
   uint64_t memory_call_ns;
   uint64_t allocations;
   uint64_t frees;

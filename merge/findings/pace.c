@@ -23,11 +23,9 @@ static void waits_after_launches(const struct inquiry *inquiry, struct finding *
   finding_show_example(inquiry, finding, &inquiry->habits->kernels);
 }
 
-/* What giving the device so many commands cost the host, or else the device. */
+/* The part of the short gaps that falls to so many commands. */
 static uint64_t cost_of_enqueuing(const struct inquiry *inquiry, uint64_t count) {
-  const struct habits *habits = inquiry->habits;
-  uint64_t in_calls = share_of(habits->enqueue_ns, count, habits->enqueues);
-  return MIN(inquiry->flow->short_gap_ns, habits->enqueues ? in_calls : UINT64_MAX);
+  return share_of(inquiry->flow->short_gap_ns, count, inquiry->habits->commands);
 }
 
 static void tiny_kernels(const struct inquiry *inquiry, struct finding *finding) {

@@ -16,14 +16,14 @@ file(STRINGS ${CUPTI_INCLUDE_DIR}/cupti_activity.h kernel_records
 string(REGEX MATCH "CUpti_[A-Za-z0-9]+" kernel_record "${kernel_records}")
 
 add_library(cuda_driver SHARED driver.c)
-target_compile_definitions(cuda_driver PRIVATE KERNEL_RECORD=${kernel_record})
+target_compile_definitions(cuda_driver PUBLIC KERNEL_RECORD=${kernel_record})
 target_link_libraries(cuda_driver PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 add_library(cuda_cupti SHARED cupti.c range_profiler.c)
 target_link_libraries(cuda_cupti PRIVATE cuda_driver Threads::Threads)
 set_target_properties(cuda_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION 13
                                             LIBRARY_OUTPUT_DIRECTORY cupti)
-add_executable(cuda_scenarios work.c)
+add_executable(cuda_scenarios acts.c work.c)
 target_link_libraries(cuda_scenarios PRIVATE scenario cuda_driver ${CMAKE_DL_LIBS})
 
 add_library(nvtx_library SHARED nvtx_user.c)

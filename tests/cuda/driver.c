@@ -5,16 +5,6 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-/* As in the toolkit's tables of callback ids. */
-enum {
-  CU_DEVICE_COUNT = 4,
-  CU_SYNCHRONIZE = 17,
-  CU_ALLOCATE = 243,
-  CU_FILL = 216,
-  CU_LAUNCH = 307
-};
-enum { CUDA_COPY = 31, CUDA_COPY_ASYNC = 41, CUDA_LAUNCH = 211, CUDA_GRAPH_LAUNCH = 311 };
-
 struct tools stand_in_tools;
 
 static uint32_t last_correlation;
@@ -22,29 +12,23 @@ static _Thread_local uint32_t correlation; /* shared by a runtime call and the d
 static _Thread_local int depth;
 static bool capturing;
 
-struct call {
-  CUpti_CallbackDomain domain;
-  CUpti_CallbackId id;
-  CUpti_CallbackData data;
-};
-
-static struct call enter(unsigned id, const char *name, const char *symbol) {
+struct stand_in_call stand_in_enter(unsigned id, const char *name, const char *symbol) {
   if (!depth++)
     correlation = FETCH_ADD(last_correlation, 1) + 1;
-  struct call call = {strncmp(name, "cuda", 4) ? CUPTI_CB_DOMAIN_DRIVER_API
-                                               : CUPTI_CB_DOMAIN_RUNTIME_API,
-                      id,
-                      {.callbackSite = CUPTI_API_ENTER,
-                       .functionName = name,
-                       .symbolName = symbol,
-                       .context = (CUcontext)&last_correlation,
-                       .correlationId = correlation}};
+  struct stand_in_call call = {strncmp(name, "cuda", 4) ? CUPTI_CB_DOMAIN_DRIVER_API
+                                                        : CUPTI_CB_DOMAIN_RUNTIME_API,
+                               id,
+                               {.callbackSite = CUPTI_API_ENTER,
+                                .functionName = name,
+                                .symbolName = symbol,
+                                .context = (CUcontext)&last_correlation,
+                                .correlationId = correlation}};
   if (stand_in_tools.callback)
     stand_in_tools.callback(call.domain, id, &call.data);
   return call;
 }
 
-static CUresult leave(struct call call, int status) {
+CUresult stand_in_leave(struct stand_in_call call, int status) {
   call.data.callbackSite = CUPTI_API_EXIT;
   call.data.functionReturnValue = &status;
   if (stand_in_tools.callback)
@@ -87,31 +71,27 @@ static void run_kernel(const char *name, unsigned stream) {
 }
 
 int runtime_launch(const char *kernel, unsigned stream) {
-  struct call outer = enter(CUDA_LAUNCH, "cudaLaunchKernel", kernel);
-  struct call inner = enter(CU_LAUNCH, "cuLaunchKernel", kernel);
+  struct stand_in_call outer = stand_in_enter(CUDA_LAUNCH, "cudaLaunchKernel", kernel);
+  struct stand_in_call inner = stand_in_enter(CU_LAUNCH, "cuLaunchKernel", kernel);
   bool refused = strcmp(kernel, "refused") == 0;
   if (!refused && !capturing)
     run_kernel(kernel, stream);
-  leave(inner, refused);
-  return (int)leave(outer, refused ? 9 : 0);
+  stand_in_leave(inner, refused);
+  return (int)stand_in_leave(outer, refused ? 9 : 0);
 }
 
 int runtime_graph_launch(unsigned kernels) {
-  struct call call = enter(CUDA_GRAPH_LAUNCH, "cudaGraphLaunch_ptsz", NULL);
+  struct stand_in_call call = stand_in_enter(CUDA_GRAPH_LAUNCH, "cudaGraphLaunch_ptsz", NULL);
   while (kernels--)
     run_kernel("node", 7);
-  return (int)leave(call, 0);
+  return (int)stand_in_leave(call, 0);
 }
 
-static int copy_from(CUpti_ActivityMemoryKind memory, CUpti_ActivityMemcpyKind direction,
-                     size_t bytes) {
-  struct call call = memory == CUPTI_ACTIVITY_MEMORY_KIND_PINNED
-                         ? enter(CUDA_COPY_ASYNC, "cudaMemcpyAsync_v3020", NULL)
-                         : enter(CUDA_COPY, "cudaMemcpy_v3020", NULL);
+int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes) {
+  struct stand_in_call call = stand_in_enter(CUDA_COPY, "cudaMemcpy_v3020", NULL);
   uint64_t start = work();
   CUpti_ActivityMemcpy6 copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
                                 .copyKind = (uint8_t)direction,
-                                .srcKind = (uint8_t)memory,
                                 .bytes = bytes,
                                 .start = start,
                                 .end = start + WORK_NS,
@@ -126,26 +106,18 @@ static int copy_from(CUpti_ActivityMemoryKind memory, CUpti_ActivityMemcpyKind d
     EMIT(peer, true);
   else
     EMIT(copy, true);
-  return (int)leave(call, 0);
-}
-
-int runtime_copy(CUpti_ActivityMemcpyKind direction, size_t bytes) {
-  return copy_from(CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE, direction, bytes);
-}
-
-int runtime_copy_pinned(size_t bytes) {
-  return copy_from(CUPTI_ACTIVITY_MEMORY_KIND_PINNED, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD, bytes);
+  return (int)stand_in_leave(call, 0);
 }
 
 int runtime_call(const char *name, unsigned id, int status) {
-  struct call call = enter(id, name, NULL);
+  struct stand_in_call call = stand_in_enter(id, name, NULL);
   if (strstr(name, "Capture"))
     capturing = strstr(name, "Begin");
-  return (int)leave(call, status);
+  return (int)stand_in_leave(call, status);
 }
 
 CUresult cuMemsetD8(CUdeviceptr memory, unsigned char value, size_t bytes) {
-  struct call call = enter(CU_FILL, "cuMemsetD8_v2", NULL);
+  struct stand_in_call call = stand_in_enter(CU_FILL, "cuMemsetD8_v2", NULL);
   uint64_t start = work();
   CUpti_ActivityMemset4 fill = {.kind = CUPTI_ACTIVITY_KIND_MEMSET,
                                 .bytes = bytes,
@@ -153,11 +125,11 @@ CUresult cuMemsetD8(CUdeviceptr memory, unsigned char value, size_t bytes) {
                                 .end = start + WORK_NS,
                                 .correlationId = correlation};
   EMIT(fill, true);
-  return leave(call, 0);
+  return stand_in_leave(call, 0);
 }
 
 CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {
-  struct call call = enter(CU_ALLOCATE, "cuMemAlloc_v2", NULL);
+  struct stand_in_call call = stand_in_enter(CU_ALLOCATE, "cuMemAlloc_v2", NULL);
   *memory = (CUdeviceptr)correlation << 32;
   CUpti_ActivityMemory4 allocation = {.kind = CUPTI_ACTIVITY_KIND_MEMORY2,
                                       .memoryOperationType =
@@ -167,7 +139,7 @@ CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {
                                       .bytes = bytes,
                                       .timestamp = now_ns(CLOCK_REALTIME)};
   EMIT(allocation, true);
-  return leave(call, 0);
+  return stand_in_leave(call, 0);
 }
 
 static void load_module(const char *path) {
@@ -191,12 +163,12 @@ CUresult cuInit(unsigned flags) {
 }
 
 CUresult cuCtxSynchronize(void) {
-  return leave(enter(CU_SYNCHRONIZE, "cuCtxSynchronize", NULL), 0);
+  return stand_in_leave(stand_in_enter(CU_SYNCHRONIZE, "cuCtxSynchronize", NULL), 0);
 }
 
 CUresult cuDeviceGetCount(int *count) {
-  *count = 1;
-  return leave(enter(CU_DEVICE_COUNT, "cuDeviceGetCount", NULL), 0);
+  *count = *variable_or("STUB_DEVICES", "1") - '0';
+  return stand_in_leave(stand_in_enter(CU_DEVICE_COUNT, "cuDeviceGetCount", NULL), 0);
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute name, CUdevice device) {
@@ -221,7 +193,7 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
 #undef cuDeviceGetUuid
 EXPORTED CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device);
 CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
-  memset(uuid, 0x11, sizeof *uuid);
+  memset(uuid, 0x11 + device, sizeof *uuid);
   return CUDA_SUCCESS;
 }
 

@@ -4,9 +4,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-
-from cuda_harness import found_by_cmake, needs_toolkit
-from harness import SOURCE, compile_c, execute
 from occupancy.oracles import (
     ARCHITECTURES,
     CALCULATOR,
@@ -17,6 +14,9 @@ from occupancy.oracles import (
     lines_of,
     modes_of,
 )
+
+from cuda_harness import found_by_cmake, needs_toolkit
+from harness import SOURCE, compile_c, execute
 
 # Older ones have no gfx94x or gfx12, and do not share a unit's memory among its SIMDs.
 CLANG = "clang-19"

@@ -2,15 +2,7 @@
 
 import pytest
 
-from harness import SCENARIOS, STUB, Report, by_variable, execute, gputap, scenario
-
-
-def as_rank(rank, size, local_size):
-    names = ("RANK", "SIZE", "LOCAL_SIZE")
-    values = (rank, size, local_size)
-    return {
-        f"OMPI_COMM_WORLD_{name}": value for name, value in zip(names, values, strict=True)
-    } | STUB
+from harness import SCENARIOS, Report, as_rank, by_variable, execute, gputap, scenario
 
 
 def test_ranks_that_are_left_out_are_not_missing():

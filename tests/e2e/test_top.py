@@ -12,7 +12,6 @@ import pytest
 from harness import (
     GPUTAP,
     SCENARIOS,
-    STUB,
     Report,
     by_variable,
     documented,

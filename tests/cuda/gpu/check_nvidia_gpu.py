@@ -117,14 +117,21 @@ def counters_beside_ncu():
         return passed and SKIPPED, f"{detail}; no comparison with ncu"
     theirs = ncu_says(by_name(counters["stream_copy"]["values"]))
     compared = [("stream_copy", "dram__bytes_read.sum"), ("stream_copy", "dram__bytes_write.sum")]
-    for metric in ("gpu__time_duration.sum", "smsp__inst_executed.sum", "sm__warps_active.avg.pct_of_peak_sustained_active"):
+    for metric in (
+        "gpu__time_duration.sum",
+        "smsp__inst_executed.sum",
+        "sm__warps_active.avg.pct_of_peak_sustained_active",
+    ):
         compared += [("stream_copy", metric), ("multiply_add", metric)]
     worst = max(
         abs(by_name(counters[kernel]["values"])[metric]["mean"] / theirs[kernel][metric] - 1)
         for kernel, metric in compared
     )
     bounds = [counters[name]["bound"] for name in ("stream_copy", "multiply_add")]
-    return worst < 0.05 and bounds == ["memory", "compute"], f"within {worst:.2%} of ncu; bound by {bounds}"
+    return worst < 0.05 and bounds == [
+        "memory",
+        "compute",
+    ], f"within {worst:.2%} of ncu; bound by {bounds}"
 
 
 def counters_in_passes_and_misspelt():
@@ -138,7 +145,10 @@ def counters_beside_graphs_and_threads():
     _, mixed, passed, _ = sample("mixed", options=["--counters=basic"])
     _, threads, passed_too, _ = sample("threads", options=["--counters=basic"])
     counted = [report["kernels"][0]["counters"]["launches"] for report in (mixed, threads)]
-    return passed and passed_too and counted == [2, 100], f"{counted} counted; diagnoses {mixed['codes'] + threads['codes']}"
+    return passed and passed_too and counted == [
+        2,
+        100,
+    ], f"{counted} counted; diagnoses {mixed['codes'] + threads['codes']}"
 
 
 def occupancy_beside_ncu():
@@ -146,7 +156,10 @@ def occupancy_beside_ncu():
         return SKIPPED, "no ncu"
     metric = "sm__maximum_warps_per_active_cycle_pct"
     theirs = {name: values[metric] for name, values in ncu_says([metric]).items()}
-    ours = {row["name"]: round(100 * row["occupancy"][0]["share"], 2) for row in sample("kinds")[1]["kernels"]}
+    ours = {
+        row["name"]: round(100 * row["occupancy"][0]["share"], 2)
+        for row in sample("kinds")[1]["kernels"]
+    }
     return ours == theirs, f"{ours}; ncu {theirs}"
 
 
@@ -155,7 +168,9 @@ def code_and_stacks():
         execute(GPUTAP, "run", "--code", "--stacks", "-o", out, SAMPLES, "kinds")
         shown = execute(GPUTAP, "kernel", out, "multiply_add").stdout
     site = re.search(r"of_each_kind.*samples.cu:\d+", shown)
-    return bool(site) and "FFMA" in shown, f"{site and site[0]}; {shown.count('FFMA')} FFMA instructions"
+    return bool(
+        site
+    ) and "FFMA" in shown, f"{site and site[0]}; {shown.count('FFMA')} FFMA instructions"
 
 
 def median_added(contenders, rounds):
@@ -242,7 +257,13 @@ def torchrun():
     if lacks("torch"):
         return SKIPPED, "no PyTorch"
     with tempfile.TemporaryDirectory() as out:
-        launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--no-python"]
+        launcher = [
+            sys.executable,
+            "-m",
+            "torch.distributed.run",
+            "--nproc-per-node=2",
+            "--no-python",
+        ]
         execute(*launcher, "--master-addr=127.0.0.1", GPUTAP, "run", "-o", out, SAMPLES, "graph")
         report = json.loads(execute(GPUTAP, "report", out, "--format=json", "--by=process").stdout)
     counts = {row["rank"]: row["count"] for row in report["kernels"]}

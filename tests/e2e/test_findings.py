@@ -1,0 +1,164 @@
+"""Each finding fires where it must, and not where it must not."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from cuda_harness import act, needs_toolkit
+from harness import (
+    BUILD,
+    SCENARIOS,
+    SOURCE,
+    Report,
+    as_rank,
+    documented,
+    execute,
+    gputap,
+    named,
+    on_path,
+    profile,
+    scenario,
+)
+from hsa_harness import hsa_scenario
+
+FIRES_AND_DOES_NOT = {
+    "wait-after-launch": ("k:20 wait " * 100, ("k:20 " * 10 + "wait ") * 30),
+    "tiny-kernels": ("k:1 wait " * 300, "k:50 wait " * 300),
+    "tiny-transfers": ("word:2 " * 300 + "k:100", "pinned:20 " * 300 + "k:100"),
+    "blocking-transfers": ("copy:500 " * 30, "pinned:500 " * 30),
+    "pageable-transfers": ("copy:5000 k:1000", "pinned:5000 k:1000"),
+    "no-overlap": ("pinned:5000 k:5000 " * 8, "pinned:5000:1 k:5000:2 " * 8),
+    "idle-gaps": ("k:1000 wait sleep:80 after:1000", "k:300000 sleep:80 after:1000"),
+    "small-grids": ("k:5000:0:4", "k:5000:0:400"),
+    "low-occupancy": ("hungry:5000 k:100", "hungry:100 k:5000"),
+    "imbalance": ("k:30000:0:999:0 k:5000:1:999:1", "k:30000:0:999:0 k:29000:1:999:1"),
+}
+
+
+def findings(report):
+    return named(report["findings"], "code")
+
+
+def evidence(report, code):
+    return "\n".join(findings(report)[code]["evidence"])
+
+
+@needs_toolkit
+@pytest.mark.parametrize("code", FIRES_AND_DOES_NOT)
+def test_patterns_of_work(code):
+    fires, does_not = (act(words, env={"STUB_DEVICES": 2}) for words in FIRES_AND_DOES_NOT[code])
+    assert code in findings(fires)
+    assert code not in findings(does_not)
+    assert all(
+        each["message"] and each["evidence"] and each["remedy"] for each in fires["findings"]
+    )
+    fires.only()
+
+
+@needs_toolkit
+def test_they_are_ranked_by_their_saving_and_say_what_the_host_did():
+    report = act("hungry:40000:0:4 wait sleep:400 after:1000 copy:20000")
+    assert list(findings(report)) == [
+        "idle-gaps",
+        "small-grids",
+        "pageable-transfers",
+        "low-occupancy",
+    ]
+    assert findings(report)["pageable-transfers"]["saving_ns"] == 10_000_000
+    assert "between hungry and after: the host made no GPU call" in evidence(report, "idle-gaps")
+    assert "4 of 132 compute units" in evidence(report, "small-grids")
+    assert "limited by registers" in evidence(report, "low-occupancy")
+
+
+@needs_toolkit
+def test_small_kernels_that_run_side_by_side_are_fine():
+    assert "small-grids" not in findings(act(" ".join(f"k:90000:{at}:4" for at in range(6))))
+
+
+@needs_toolkit
+@pytest.mark.parametrize(("last", "fires"), [(40000, True), (10500, False)])
+def test_imbalance_between_ranks_leaves_communication_out(last, fires):
+    for rank, compute in enumerate([10000, 10000, last]):
+        report = act(f"k:{compute} ncclAllReduce:{50000 - compute}", env=as_rank(rank, 3))
+    assert ("imbalance" in findings(report)) == fires
+    assert not fires or re.search(r"most: .*rank 2", evidence(report, "imbalance"))
+
+
+def test_hsa_programs_get_them_too():
+    assert "wait-after-launch" in findings(hsa_scenario("round_trips", 100))
+
+
+def test_failing_deprecated_and_leaking_calls():
+    untidy = scenario("bad_launch", status=None)
+    assert "clEnqueueNDRangeKernel returned CL_" in evidence(untidy, "failing-calls")
+    assert "clCreateCommandQueue" in evidence(untidy, "deprecated-calls")
+    assert "event: 2" in evidence(scenario("user_event", 0, "return"), "leaked-objects")
+    tidy = scenario("every_command")
+    assert (
+        findings(tidy).keys().isdisjoint({"failing-calls", "leaked-objects", "allocation-in-loop"})
+    )
+    assert "leaked-objects" not in findings(scenario("calls", 1, "_exit"))
+    assert "leaked-objects" not in findings(
+        scenario("kernels", 1, options=["--exclude-calls=clRelease*"])
+    )
+
+
+def test_every_finding_is_in_the_manual():
+    sources = "".join(path.read_text() for path in (SOURCE / "merge/findings").glob("*.c"))
+    in_manual = re.findall(r"(?m)^\| `([a-z-]+)` \|", (SOURCE / "docs/findings.md").read_text())
+    assert sorted(re.findall(r'\{"([a-z-]+)", \w+,', sources)) == sorted(in_manual)
+
+
+def test_stacks_name_the_line_without_frame_pointers():
+    report = profile(BUILD / "examples/heat", options=["--stacks"])
+    lines = (SOURCE / "examples/heat.c").read_text().splitlines()
+    assert {each["name"]: each["count"] for each in report["sites"]} == {
+        "diffuse": 1000, "sum_rows": 5, "device_to_host": 5, "host_to_device": 1}  # fmt: skip
+    inner, *outer = named(report["sites"])["sum_rows"]["stack"]
+    assert [frame["function"] for frame in (inner, *outer[:2])] == [
+        "launch",
+        "mean_temperature",
+        "main",
+    ]
+    assert "clEnqueueNDRangeKernel" in lines[inner["line"] - 1]
+    assert "launch(queue, sum_rows" in lines[outer[0]["line"] - 1]
+    assert f"launch (heat.c:{inner['line']})" in report.done.stderr
+    assert sum(path.stat().st_size for path in Path("out").iterdir()) < 400_000
+
+
+def test_stacks_of_a_rebuilt_program_are_not_given_wrong_names():
+    execute("cp", SCENARIOS, "program")
+    assert "rig.c" in profile("./program", "kernels", 1, options=["--stacks"])["sites"][0]["site"]
+    execute("cp", BUILD / "examples/heat", "program")
+    assert re.fullmatch(r"program\+0x\w+ \(missing or rebuilt\)", Report("out")["sites"][0]["site"])
+
+
+@needs_toolkit
+def test_stacks_on_cuda_and_hsa():
+    assert "acts.c" in str(act("k:10 copy:10", options=["--stacks"])["sites"])
+    sites = hsa_scenario("dispatches", 3, 64, options=["--stacks"])["sites"]
+    assert (sum(site["count"] for site in sites), "rig.c" in sites[0]["site"]) == (3, True)
+
+
+@pytest.mark.uninstrumented
+def test_the_tutorial():
+    Path("examples").symlink_to(SOURCE / "examples")
+    steps = [
+        documented("tutorial.md", text) for text in ("--stacks", "--format html", "patch ", "diff")
+    ]
+    done = execute("bash", "-ec", "".join(steps), env=on_path())
+    assert len(set(re.findall("checksum .*", done.stdout))) == 1
+    slow, fast = Report("slow"), Report("fast")
+    cured = {"wait-after-launch", "repeated-builds", "allocation-in-loop"}
+    assert findings(slow).keys() >= cured
+    assert "from blur_picture (blur.c:" in evidence(slow, "wait-after-launch")
+    assert (
+        findings(fast)
+        .keys()
+        .isdisjoint({*cured, "tiny-kernels", "leaked-objects", "deprecated-calls"})
+    )
+    assert (slow["steps"]["count"], fast["steps"]["count"]) == (24, 24)
+    assert re.search(r"blur +6,144 → 24 ", done.stdout)
+    assert re.search(r"median step .* -9\d\.\d% +faster", done.stdout)
+    assert "the same program" not in gputap("report", "fast").stdout
