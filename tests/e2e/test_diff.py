@@ -114,7 +114,7 @@ def test_names_stay_text_in_markdown_and_on_a_terminal():
 
 def test_every_failure_exits_2():
     record("a", "k:10")
-    scenario("no_opencl", out="empty")
+    scenario("no_opencl", "return", out="empty")
     for words in (
         ["a"],
         ["a", "nowhere"],
