@@ -1,11 +1,12 @@
+#include "cli/progress.h"
 #include "cli/reading.h"
 #include "report/summary.h"
 
 static void write_all_events(FILE *out, struct profile *profile, const void *context) {
   (void)context;
+  progress_avoid(profile, out);
   write_events(out, profile);
-  warn_of_reduced(profile);
-  warn_of_damage(profile);
+  warn_of_gaps(profile);
 }
 
 static int events(struct invocation *invocation) {
@@ -14,6 +15,7 @@ static int events(struct invocation *invocation) {
 
 static const struct flag flags[] = {
     {"output", 'o', "FILE", "write to FILE, not standard output"},
+    FILTER_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,
     {0},

@@ -45,14 +45,18 @@ static FILE *open_draft(struct output *output, const struct stat *existing) {
   return must(fdopen(descriptor, "w"));
 }
 
-static bool release(struct output *output, bool succeeded) {
-  if (!succeeded)
-    say("cannot write %s: %s", output->path, strerror(errno));
-  if (!succeeded && unfinished_draft)
+static void forget_draft(struct output *output, bool remove) {
+  if (remove && unfinished_draft)
     unlink(unfinished_draft);
   unfinished_draft = NULL;
   free(output->target);
   free(output->draft);
+}
+
+static bool release(struct output *output, bool succeeded) {
+  if (!succeeded)
+    say("cannot write %s: %s", output->path, strerror(errno));
+  forget_draft(output, !succeeded);
   return succeeded;
 }
 
@@ -83,4 +87,10 @@ bool output_commit(struct output *output) {
   bool written = !ferror(output->stream);
   written = fclose(output->stream) == 0 && written;
   return release(output, written && (!output->draft || rename(output->draft, output->target) == 0));
+}
+
+void output_abandon(struct output *output) {
+  if (output->stream != stdout)
+    fclose(output->stream);
+  forget_draft(output, true);
 }

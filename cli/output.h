@@ -15,3 +15,5 @@ struct output {
  * file by another. Both functions say why they fail. */
 bool output_open(struct output *output, const char *path, bool merging);
 bool output_commit(struct output *output);
+/* In place of the commit: leaves the file as it was. */
+void output_abandon(struct output *output);

@@ -1,9 +1,11 @@
 #include "cli/reading.h"
 
 #include "base/spelling.h"
+#include "cli/progress.h"
 #include "merge/explain.h"
 #include "merge/timeline.h"
 #include "report/summary.h"
+#include "support/units.h"
 
 enum { MOST_RUNS_NAMED = 5 };
 
@@ -60,19 +62,34 @@ int open_operands(const struct invocation *invocation, struct profile *profile) 
   FOR_EACH (given, invocation->flags)
     if (!status && strcmp(given->flag->name, "host-offset") == 0)
       status = correct_clock(invocation, profile, given->value);
+  progress_watch(profile);
+  return status ? status : filters_apply(invocation, profile);
+}
+
+int open_for_writing(const struct invocation *invocation, struct profile *profile,
+                     struct output *output) {
+  int status = open_operands(invocation, profile);
+  if (!status && !output_open(output, flag_value(invocation, "output"), false))
+    return EXIT_FAILURE;
   return status;
+}
+
+int finish_writing(const struct profile *profile, struct output *output) {
+  if (!profile->error)
+    return output_commit(output) ? EXIT_SUCCESS : EXIT_FAILURE;
+  say("%s", profile->error);
+  output_abandon(output);
+  return EXIT_FAILURE;
 }
 
 int read_and_write(const struct invocation *invocation, profile_writer *write,
                    const void *context) {
   struct profile profile;
   struct output output;
-  int status = open_operands(invocation, &profile);
-  if (!status && !output_open(&output, flag_value(invocation, "output"), false))
-    status = EXIT_FAILURE;
+  int status = open_for_writing(invocation, &profile, &output);
   if (!status) {
     write(output.stream, &profile, context);
-    status = output_commit(&output) ? EXIT_SUCCESS : EXIT_FAILURE;
+    status = finish_writing(&profile, &output);
   }
   profile_close(&profile);
   return status;
@@ -93,4 +110,16 @@ void warn_of_damage(const struct profile *profile) {
   struct terminal terminal = terminal_for(stderr);
   write_diagnoses(&terminal, &diagnoses);
   diagnoses_free(&diagnoses);
+}
+
+void warn_of_gaps(const struct profile *profile) {
+  uint64_t missing = 0;
+  FOR_EACH (source, profile->sources)
+    if (!(*source)->left_out)
+      missing += (*source)->header.dropped_records + (*source)->header.overwritten_records;
+  if (missing)
+    say("%s records were dropped or overwritten while recording; `gputap report` says why",
+        as_count(missing).text);
+  warn_of_reduced(profile);
+  warn_of_damage(profile);
 }

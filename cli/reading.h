@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/filters.h"
 #include "cli/output.h"
 #include "merge/totals.h"
 
@@ -21,10 +22,18 @@ typedef void profile_writer(FILE *out, struct profile *profile, const void *cont
  * saying why if it is not 0. Close the profile either way. */
 int open_operands(const struct invocation *invocation, struct profile *profile);
 
-/* The same, and has `write` write it to -o. */
+/* The same, and opens -o. */
+int open_for_writing(const struct invocation *invocation, struct profile *profile,
+                     struct output *output);
+/* Keeps the output, unless the profile's error has been set. Returns an exit status. */
+int finish_writing(const struct profile *profile, struct output *output);
+
+/* All of that, with `write` in between. */
 int read_and_write(const struct invocation *invocation, profile_writer *write, const void *context);
 
 /* For outputs that have no place for diagnoses. Call it once every chunk has been read. */
 void warn_of_damage(const struct profile *profile);
 /* For outputs that are made of events. */
 void warn_of_reduced(const struct profile *profile);
+/* Both of those, and of records that were never written or were overwritten. */
+void warn_of_gaps(const struct profile *profile);

@@ -142,6 +142,8 @@ static void take_record(struct reading *reading) {
 }
 
 void reduced_read(struct totals *totals, struct profile *profile, struct source *source) {
+  if (source->left_out)
+    return;
   struct reading reading = {.totals = totals, .profile = profile, .source = source};
   struct reader *reader = reader_create();
   FOR_EACH (chunk, source->chunks) {

@@ -23,51 +23,59 @@ static char *flag_names(const struct api *api, struct slice set, uint64_t flags)
   return text_take(&text);
 }
 
-/* Pointers, and whatever has no name, are hexadecimal strings: JSON readers round large numbers. */
-static char *as_string(const struct api *api, const struct parameter *parameter, uint64_t value) {
-  if (slice_equals(parameter->type, "flags"))
-    return flag_names(api, parameter->set, value);
-  const char *name =
-      slice_equals(parameter->type, "enum") ? api_constant_name(api, parameter->set, value) : NULL;
-  return name ? format_text("%s", name) : format_text("0x%" PRIx64, value);
+static struct value as_symbol(struct value value) {
+  value.type = VALUE_SYMBOL;
+  return value;
 }
 
-static void write_value(struct json *json, const char *key, const struct call_event *call,
-                        const struct parameter *parameter, size_t field) {
-  uint64_t value = call->record->fields[field];
+static struct value decode(struct strings *texts, const struct call_event *call,
+                           const struct parameter *parameter, size_t field) {
+  const struct api *api = call->origin.source->api;
+  uint64_t number = call->record->fields[field];
   struct slice text = record_text(call->record, field);
-  if (text.bytes || value == GTAP_UNKNOWN) {
-    json_bytes(json, key, text.bytes, text.length);
-  } else if (slice_equals(parameter->type, "uint")) {
-    json_unsigned(json, key, value);
-  } else if (slice_equals(parameter->type, "int")) {
-    json_signed(json, key, gtap_to_signed(value));
-  } else if (slice_equals(parameter->type, "bool")) {
-    json_bool(json, key, value);
-  } else {
-    OWNED char *string = as_string(call->origin.source->api, parameter, value);
-    json_string(json, key, string);
-  }
+  if (text.bytes)
+    return owned_value(texts, must(strndup(text.bytes, text.length)));
+  if (number == GTAP_UNKNOWN || slice_equals(parameter->type, "uint"))
+    return unsigned_value(number);
+  if (slice_equals(parameter->type, "int"))
+    return signed_value(gtap_to_signed(number));
+  if (slice_equals(parameter->type, "bool"))
+    return number_value(VALUE_BOOL, number != 0);
+  if (slice_equals(parameter->type, "flags"))
+    return as_symbol(owned_value(texts, flag_names(api, parameter->set, number)));
+  const char *name =
+      slice_equals(parameter->type, "enum") ? api_constant_name(api, parameter->set, number) : NULL;
+  return name ? as_symbol(text_value(name)) : number_value(VALUE_HEX, number);
 }
 
-void write_arguments(struct json *json, const char *key, const struct call_event *call) {
+void arguments_decode(struct arguments *arguments, const struct call_event *call) {
   const char *at = call->function->parameters;
   const uint64_t *fields = call->record->fields;
   size_t field = CALL_FIRST_PARAMETER;
-  json_open(json, key, '{');
+  arguments->count = 0;
+  arguments->texts = (struct strings){0};
   for (struct parameter parameter; api_next_parameter(&at, &parameter) && parameter.width &&
                                    parameter.width <= CODEC_MAX_FIELDS - field;
        field += parameter.width) {
-    OWNED char *name = must(strndup(parameter.name.bytes, parameter.name.length));
-    if (parameter.width == 1 || fields[field] == GTAP_UNKNOWN) {
-      write_value(json, name, call, &parameter, field);
-      continue;
-    }
-    json_open(json, name, '[');
-    for (size_t item = field; item < field + parameter.width && fields[item] != GTAP_UNKNOWN;
-         item++)
-      write_value(json, NULL, call, &parameter, item);
-    json_close(json, ']');
+    struct member *member = &arguments->members[arguments->count++];
+    *member = (struct member){.is_list = parameter.width > 1 && fields[field] != GTAP_UNKNOWN,
+                              .values = &arguments->values[field]};
+    memcpy(member->name, parameter.name.bytes, MIN(parameter.name.length, LONGEST_MEMBER_NAME));
+    size_t item = field;
+    do
+      arguments->values[item] = decode(&arguments->texts, call, &parameter, item);
+    while (++item < field + parameter.width && member->is_list && fields[item] != GTAP_UNKNOWN);
+    member->count = item - field;
   }
-  json_close(json, '}');
+}
+
+void arguments_free(struct arguments *arguments) {
+  strings_free(&arguments->texts);
+}
+
+void write_arguments(struct json *json, const char *key, const struct call_event *call) {
+  struct arguments arguments;
+  arguments_decode(&arguments, call);
+  json_members(json, key, arguments.members, arguments.count);
+  arguments_free(&arguments);
 }

@@ -2,6 +2,16 @@
 #pragma once
 
 #include "merge/walk.h"
-#include "report/json.h"
+#include "report/export/value.h"
+
+struct arguments {
+  size_t count;
+  struct member members[CODEC_MAX_FIELDS];
+  struct value values[CODEC_MAX_FIELDS];
+  struct strings texts;
+};
+
+void arguments_decode(struct arguments *arguments, const struct call_event *call);
+void arguments_free(struct arguments *arguments);
 
 void write_arguments(struct json *json, const char *key, const struct call_event *call);

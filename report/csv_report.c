@@ -1,23 +1,32 @@
 /* The summary's tables as one CSV table. A cell is empty where a value is unknown or does not
  * apply. */
+#include "report/csv_report.h"
+
 #include "merge/describe.h"
+#include "report/export/value.h"
 #include "report/summary.h"
 
 #include <inttypes.h>
 
-static void write_text_cell(FILE *out, const char *text) {
-  OWNED char *safe = printable(text ? text : "");
+void write_text_cell(FILE *out, const char *text) {
+  text = text ? text : "";
+  OWNED char *escaped = is_plain_ascii(text) ? NULL : printable(text);
+  const char *safe = escaped ? escaped : text;
+  bool quoted = strpbrk(safe, ",\";");
+  fputc_unlocked(',', out);
+  if (quoted)
+    fputc_unlocked('"', out);
   /* A spreadsheet would run such a cell as a formula. */
   char first = safe[strspn(safe, " ")];
-  const char *guard = first && strchr("=+-@", first) ? "'" : "";
-  const char *quote = strpbrk(safe, ",\";") ? "\"" : "";
-  fprintf(out, ",%s%s", quote, guard);
+  if (first && strchr("=+-@", first))
+    fputc_unlocked('\'', out);
   for (const char *at = safe; *at; at++) {
     if (*at == '"')
-      fputc('"', out);
-    fputc(*at, out);
+      fputc_unlocked('"', out);
+    fputc_unlocked(*at, out);
   }
-  fputs(quote, out);
+  if (quoted)
+    fputc_unlocked('"', out);
 }
 
 static void write_number_cell(FILE *out, bool known, uint64_t number) {

@@ -1,0 +1,99 @@
+#include "cli/export.h"
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "cli/progress.h"
+#include "cli/reading.h"
+#include "report/export/export.h"
+
+#include <unistd.h>
+
+enum need { NEEDS_NOTHING, NEEDS_NO_TERMINAL, NEEDS_FILE };
+
+static const struct format {
+  const char *name;
+  exporter *write;
+  enum need need;
+} formats[] = {
+    {"perfetto", write_perfetto, NEEDS_NO_TERMINAL},
+    {"chrome", write_chrome, NEEDS_NOTHING},
+    {"sqlite", write_sqlite, NEEDS_FILE},
+    {"csv", write_event_csv, NEEDS_NOTHING},
+};
+
+/* Not /tmp, which is often in memory. */
+static char *scratch_directory(const char *draft) {
+  const char *chosen = variable_or("TMPDIR", draft ? NULL : "/var/tmp");
+  return chosen ? must(strdup(chosen))
+                : format_text("%.*s.", (int)(base_name(draft) - draft), draft);
+}
+
+static void write_format(const struct output *output, struct profile *profile,
+                         const struct format *format) {
+  OWNED char *scratch = scratch_directory(output->draft);
+  progress_avoid(profile, output->stream);
+  if (format->need == NEEDS_FILE && !output->draft)
+    profile->error = format_text("a database must be a regular file; name one with -o FILE");
+  else if (format->need == NEEDS_NO_TERMINAL && isatty(fileno(output->stream)))
+    profile->error = format_text("this format is not text; name a file with -o FILE");
+  else
+    format->write(&(struct export_target){output->stream, output->draft, scratch}, profile);
+  if (!profile->error)
+    warn_of_gaps(profile);
+}
+
+static int export_as(const struct invocation *invocation, const struct format *format) {
+  struct profile profile;
+  struct output output;
+  int status = open_for_writing(invocation, &profile, &output);
+  if (!status) {
+    write_format(&output, &profile, format);
+    status = finish_writing(&profile, &output);
+  }
+  profile_close(&profile);
+  return status;
+}
+
+int list_calls(const struct invocation *invocation) {
+  const char *format = flag_value(invocation, "format");
+  if ((format && strcmp(format, "text") != 0) || flag_value(invocation, "by") ||
+      flag_value(invocation, "top"))
+    return usage_error(invocation, "--calls lists every call as text, and takes no --format, --by "
+                                   "or --top; for other formats, see `gputap export`");
+  return export_as(invocation, &(struct format){.write = write_calls});
+}
+
+static int export(struct invocation *invocation) {
+  const char *names[COUNT_OF(formats) + 1] = {0};
+  size_t chosen = 0;
+  for (size_t at = 0; at < COUNT_OF(formats); at++)
+    names[at] = formats[at].name;
+  if (!flag_value(invocation, "format"))
+    return usage_error(invocation, "choose one with --format %s",
+                       invocation->subcommand->flags[0].placeholder);
+  if (!flag_choice(invocation, "format", names, &chosen))
+    return STATUS_USAGE;
+  return export_as(invocation, &formats[chosen]);
+}
+
+static const struct flag flags[] = {
+    {"format", 0, "perfetto|chrome|sqlite|csv", "a timeline, a database or a table"},
+    {"output", 'o', "FILE", "write to FILE, not standard output"},
+    FILTER_FLAGS,
+    RUN_FLAG,
+    HOST_OFFSET_FLAG,
+    {0},
+};
+
+const struct subcommand export_command = {
+    .name = "export",
+    .summary = "write every event for Perfetto, Chrome, SQLite or CSV",
+    .usage = "INPUT... --format FORMAT -o FILE [OPTION...]",
+    .description = "Writes every event in order of time, on one timeline for all processes.\n"
+                   "Open a perfetto or chrome file at https://ui.perfetto.dev.",
+    .examples = "  gputap export results --format perfetto -o solver.pftrace\n"
+                "  gputap export results --format sqlite --from 2s --to 3s -o solver.db\n",
+    .flags = flags,
+    .usage_status = STATUS_USAGE,
+    .run = export,
+};

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.h"
+
+#define CALLS_FLAG                                                                                 \
+  { "calls", 0, NULL, "list the calls with their arguments, as strace would" }
+
+/* `report --calls`. Returns the exit status. */
+int list_calls(const struct invocation *invocation);

@@ -1,0 +1,117 @@
+#include "cli/filters.h"
+
+#include "base/files.h"
+#include "recorder/lists.h"
+
+#include <inttypes.h>
+
+static bool time_from_flag(const struct invocation *invocation, const char *name, int64_t *time) {
+  const char *value = flag_value(invocation, name);
+  char problem[OPTION_PROBLEM_SIZE];
+  uint64_t ns = 0;
+  if (value && !option_parse_time(value, &ns, problem)) {
+    usage_error(invocation, "--%s: %s", name, problem);
+    return false;
+  }
+  *time = value ? (int64_t)ns : *time;
+  return true;
+}
+
+/* Lists that are given more than once add up. `*patterns` stays NULL if none is. */
+static bool patterns_from_flag(const struct invocation *invocation, const char *name,
+                               char **patterns) {
+  struct text all = {0};
+  FOR_EACH (given, invocation->flags) {
+    if (strcmp(given->flag->name, name) != 0)
+      continue;
+    const char *problem = NULL;
+    OWNED char *list =
+        *given->value == '@' ? list_read(given->value + 1, &problem) : must(strdup(given->value));
+    if (!list) {
+      usage_error(invocation, "--%s: %s: %s", name, given->value + 1, problem);
+      return false;
+    }
+    text_separate(&all, ",");
+    text_add(&all, "%s", list);
+    *patterns = all.bytes;
+  }
+  return true;
+}
+
+static bool process_matches(const struct process *process, const char *patterns) {
+  struct strings names = {0};
+  APPEND(names, format_text("%" PRIu64, process->key.pid));
+  FOR_EACH (entry, process->sources) {
+    const struct source *source = *entry;
+    APPEND(names, format_text("%s:%" PRIu64, source->host, process->key.pid));
+    if (source->rank != GTAP_UNKNOWN)
+      APPEND(names, format_text("rank:%" PRIu64, source->rank));
+    if (source->arguments.count)
+      strings_add(&names, base_name(source->arguments.items[0]));
+  }
+  bool matches = false;
+  FOR_EACH (name, names)
+    matches |= option_patterns_match(patterns, *name);
+  strings_free(&names);
+  return matches;
+}
+
+/* These two return whether anything is left. */
+static bool keep_processes(struct profile *profile, const char *patterns) {
+  bool any = false;
+  FOR_EACH (process, profile->processes.entries) {
+    bool kept = process_matches(*process, patterns);
+    any |= kept;
+    FOR_EACH (source, ((struct process *)*process)->sources)
+      ((struct source *)*source)->left_out = !kept;
+  }
+  return any;
+}
+
+static bool keep_kernels(struct profile *profile, const char *patterns) {
+  bool any = false;
+  FOR_EACH (source, profile->sources) {
+    MAP_FOR_EACH (entry, &(*source)->kernels) {
+      struct kernel *kernel = entry->value;
+      kernel->left_out = !option_patterns_match(patterns, kernel->name) &&
+                         !option_patterns_match(patterns, kernel->symbol);
+      any |= !kernel->left_out && !(*source)->left_out;
+    }
+  }
+  return any;
+}
+
+static bool reads_totals_only(const struct profile *profile) {
+  FOR_EACH (source, profile->sources)
+    if (!(*source)->left_out && (*source)->header.flags & GTAP_HEADER_REDUCED)
+      return true;
+  return false;
+}
+
+int filters_apply(const struct invocation *invocation, struct profile *profile) {
+  static const struct flag filters[] = {FILTER_FLAGS};
+  struct window *window = &profile->window;
+  OWNED char *processes = NULL;
+  OWNED char *kernels = NULL;
+  for (size_t at = 0; at < COUNT_OF(filters); at++)
+    profile->narrowed |= flag_value(invocation, filters[at].name) != NULL;
+  if (!time_from_flag(invocation, "from", &window->from) ||
+      !time_from_flag(invocation, "to", &window->to) ||
+      !patterns_from_flag(invocation, "process", &processes) ||
+      !patterns_from_flag(invocation, "kernels", &kernels))
+    return invocation->subcommand->usage_status;
+  if (window->from > window->to)
+    return usage_error(invocation, "--from is later than --to");
+  if (processes && !keep_processes(profile, processes))
+    return usage_error(
+        invocation, "--process: no process matches '%s'; `gputap report --by process` lists them",
+        processes);
+  if ((kernels || window->from != INT64_MIN || window->to != INT64_MAX) &&
+      reads_totals_only(profile))
+    return usage_error(invocation, "--from, --to and --kernels need events, and the input was "
+                                   "merged with --totals");
+  if (kernels && !keep_kernels(profile, kernels))
+    return usage_error(invocation, "--kernels: no kernel matches '%s'; `gputap report` lists them",
+                       kernels);
+  return EXIT_SUCCESS;
+}

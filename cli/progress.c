@@ -1,0 +1,47 @@
+#include "cli/progress.h"
+
+#include "base/environment.h"
+#include "base/now.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { QUIET_NS = 500 * NS_PER_MS, REDRAW_NS = 100 * NS_PER_MS, BAR_WIDTH = 20 };
+
+static uint64_t next_draw;
+static unsigned finished_passes;
+static bool on_screen;
+
+static void show(size_t done, size_t total) {
+  if (done >= total) {
+    if (on_screen)
+      fputs("\r\033[K", stderr);
+    on_screen = false;
+    finished_passes++;
+    return;
+  }
+  uint64_t now = now_ns(CLOCK_MONOTONIC);
+  if (now < next_draw)
+    return;
+  next_draw = now + REDRAW_NS;
+  if (tcgetpgrp(STDERR_FILENO) != getpgrp())
+    return;
+  fprintf(stderr, "\rgputap: pass %u [%-*.*s] %2zu%%", finished_passes + 1, BAR_WIDTH,
+          (int)(BAR_WIDTH * done / total), "####################", 100 * done / total);
+  on_screen = true;
+}
+
+void progress_watch(struct profile *profile) {
+  if (!isatty(STDERR_FILENO) || strcmp(variable_or("TERM", ""), "dumb") == 0)
+    return;
+  if (!next_draw)
+    next_draw = now_ns(CLOCK_MONOTONIC) + QUIET_NS;
+  profile->progress = show;
+}
+
+void progress_avoid(struct profile *profile, FILE *out) {
+  struct stat status;
+  if (isatty(fileno(out)) ||
+      (out == stdout && (fstat(STDOUT_FILENO, &status) != 0 || !S_ISREG(status.st_mode))))
+    profile->progress = NULL;
+}

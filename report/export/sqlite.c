@@ -1,0 +1,220 @@
+/* A database with a view for each kind of event. Texts that repeat, such as the long names of C++
+ * kernels, are stored once, and the views put them back. */
+#include "merge/stacks.h"
+#include "report/export/rows.h"
+
+#include <sqlite3.h>
+
+enum { SCHEMA_VERSION = 1, MOST_REMEMBERED_BYTES = 16 << 20, BYTES_TO_REMEMBER_ONE = 128 };
+
+/* The file is a draft until it is whole, so it needs no journal. */
+static const char preamble[] =
+    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; BEGIN;"
+    "CREATE TABLE profile(schema INTEGER, version TEXT, start_unix_ns INTEGER, from_ns INTEGER,"
+    " to_ns INTEGER);"
+    "CREATE TABLE processes(process INTEGER PRIMARY KEY, host TEXT, pid INTEGER, rank INTEGER,"
+    " command TEXT, run TEXT, dropped_records INTEGER);"
+    "CREATE TABLE threads(process INTEGER, thread INTEGER, name TEXT);"
+    "CREATE TABLE devices(device_id INTEGER PRIMARY KEY, name TEXT, host TEXT, architecture TEXT,"
+    " uuid TEXT, pci_address TEXT, compute_units INTEGER, memory_bytes INTEGER);"
+    "CREATE TABLE frames(stack INTEGER, depth INTEGER, function TEXT, file TEXT, line INTEGER,"
+    " library TEXT, offset INTEGER);"
+    "CREATE TABLE stored_texts(id INTEGER PRIMARY KEY, text TEXT);";
+
+struct database {
+  struct profile *profile;
+  sqlite3 *connection;
+  struct map inserts; /* by the address of the table's name */
+  struct index texts;
+  struct map text_ids;
+  size_t remembered_bytes;
+  uint64_t text_count;
+  struct text repaired;
+};
+
+static void check(struct database *database, int result) {
+  if (result != SQLITE_OK && result != SQLITE_DONE && !database->profile->error)
+    database->profile->error =
+        format_text("cannot write the database: %s", sqlite3_errmsg(database->connection));
+}
+
+static void execute(struct database *database, const char *sql) {
+  if (!database->profile->error)
+    check(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
+}
+
+static int bind(struct database *database, sqlite3_stmt *statement, int place,
+                const struct value *value) {
+  char buffer[SPELLING_SIZE];
+  if (value->type == VALUE_UNKNOWN)
+    return sqlite3_bind_null(statement, place);
+  if (value->type == VALUE_REAL)
+    return sqlite3_bind_double(statement, place, value->real);
+  if (value->type == VALUE_UNSIGNED && value->number > INT64_MAX)
+    return sqlite3_bind_double(statement, place, (double)value->number);
+  if (value->type < VALUE_HEX)
+    return sqlite3_bind_int64(statement, place, value->signed_number);
+  return sqlite3_bind_text(statement, place,
+                           as_utf8(value_spelling(value, buffer), &database->repaired), -1,
+                           SQLITE_TRANSIENT); // NOLINT(performance-no-int-to-ptr)
+}
+
+static sqlite3_stmt *insertion(struct database *database, const char *prefix, const char *table,
+                               size_t count) {
+  sqlite3_stmt *statement = map_get(&database->inserts, (uintptr_t)table);
+  if (statement)
+    return statement;
+  struct text sql = {0};
+  text_add(&sql, "INSERT INTO %s%s VALUES (?", prefix, table);
+  while (--count)
+    text_add(&sql, ",?");
+  text_add(&sql, ")");
+  check(database, sqlite3_prepare_v2(database->connection, sql.bytes, -1, &statement, NULL));
+  free(sql.bytes);
+  return statement
+             ? must(map_put(&database->inserts, (uintptr_t)table, statement) ? statement : NULL)
+             : NULL;
+}
+
+static void insert(struct database *database, const char *prefix, const char *table,
+                   const struct value *values, size_t count) {
+  sqlite3_stmt *statement =
+      database->profile->error ? NULL : insertion(database, prefix, table, count);
+  if (!statement)
+    return;
+  for (size_t at = 0; at < count; at++)
+    check(database, bind(database, statement, (int)at + 1, &values[at]));
+  check(database, sqlite3_step(statement));
+  sqlite3_reset(statement);
+}
+
+#define INSERT(database, table, ...)                                                               \
+  do {                                                                                             \
+    const struct value values[] = {__VA_ARGS__};                                                   \
+    insert(database, "", table, values, COUNT_OF(values));                                         \
+  } while (0)
+
+static void forget_texts(struct database *database) {
+  index_free(&database->texts);
+  map_free_with_values(&database->text_ids);
+  database->remembered_bytes = 0;
+}
+
+static struct value stored_text(struct database *database, const char *text) {
+  if (database->remembered_bytes > MOST_REMEMBERED_BYTES)
+    forget_texts(database);
+  uintptr_t key = (uintptr_t)intern(&database->texts, text);
+  uint64_t *id = map_get(&database->text_ids, key);
+  if (!id) {
+    id = NEW(uint64_t);
+    *id = ++database->text_count;
+    must(map_put(&database->text_ids, key, id) ? id : NULL);
+    database->remembered_bytes += strlen(text) + BYTES_TO_REMEMBER_ONE;
+    INSERT(database, "stored_texts", unsigned_value(*id), text_value(text));
+  }
+  return unsigned_value(*id);
+}
+
+static void insert_event(void *database, const struct rows *rows) {
+  const struct table_spec *table = &table_specs[rows->table];
+  struct value values[COLUMN_COUNT];
+  size_t count = 0;
+  for (uint64_t rest = table->columns; rest; rest &= rest - 1) {
+    int column = __builtin_ctzll(rest);
+    const struct value *cell = &rows->cells[column];
+    bool stored_once = column_specs[column].repeats && cell->type == VALUE_TEXT;
+    values[count++] = stored_once ? stored_text(database, cell->text) : *cell;
+  }
+  insert(database, "stored_", table->name, values, count);
+}
+
+static void create_table(struct database *database, const struct table_spec *table) {
+  struct text stored = {0};
+  struct text shown = {0};
+  for (uint64_t rest = table->columns; rest; rest &= rest - 1) {
+    const struct column_spec *column = &column_specs[__builtin_ctzll(rest)];
+    text_separate(&stored, ", ");
+    text_separate(&shown, ", ");
+    text_add(&stored, "%s %s", column->name, column->repeats ? "INTEGER" : column->sql_type);
+    if (column->repeats)
+      text_add(&shown, "(SELECT text FROM stored_texts WHERE id = event.%s) AS ", column->name);
+    text_add(&shown, "%s", column->name);
+  }
+  OWNED char *sql =
+      format_text("CREATE TABLE stored_%s(%s); CREATE VIEW %s AS SELECT %s FROM stored_%s AS event",
+                  table->name, stored.bytes, table->name, shown.bytes, table->name);
+  execute(database, sql);
+  free(stored.bytes);
+  free(shown.bytes);
+}
+
+static void insert_process(struct database *database, const struct process *process) {
+  const struct source *latest = process->latest;
+  OWNED char *command = latest->arguments.count ? shell_line(&latest->arguments) : NULL;
+  uint64_t dropped = 0;
+  FOR_EACH (source, process->sources) {
+    dropped += (*source)->header.dropped_records;
+    FOR_EACH (named, (*source)->thread_names)
+      INSERT(database, "threads", unsigned_value(process->number), unsigned_value(named->thread),
+             text_value(named->name));
+  }
+  INSERT(database, "processes", unsigned_value(process->number), text_value(latest->host),
+         unsigned_value(process->key.pid), unsigned_value(latest->rank), text_value(command),
+         text_value(latest->run), unsigned_value(dropped));
+}
+
+static void insert_device(struct database *database, const struct device *device) {
+  INSERT(database, "devices", unsigned_value(device->number), text_value(device->name),
+         text_value(device->host), text_value(device->architecture), text_value(device->uuid),
+         text_value(device->pci_address), unsigned_value(device->compute_units),
+         unsigned_value(device->memory));
+}
+
+static void insert_frames(struct database *database, const struct numbered_stack *numbered) {
+  const struct stack *stack = stack_resolve(database->profile, numbered->stack);
+  FOR_EACH (frame, stack->frames)
+    INSERT(database, "frames", unsigned_value(numbered->number),
+           signed_value(frame - stack->frames.items - (ptrdiff_t)stack->own),
+           text_value(frame->function), text_value(frame->file),
+           unsigned_value(frame->file ? frame->line : GTAP_UNKNOWN), text_value(frame->library),
+           unsigned_value(frame->offset));
+}
+
+static void insert_surroundings(struct database *database, const struct rows *rows) {
+  const struct profile *profile = database->profile;
+  const struct window *window = &profile->window;
+  INSERT(database, "profile", unsigned_value(SCHEMA_VERSION), text_value(GPUTAP_VERSION),
+         unsigned_value(profile->sources.count ? profile->origin_wall_ns : GTAP_UNKNOWN),
+         window->from == INT64_MIN ? (struct value){0} : signed_value(window->from),
+         window->to == INT64_MAX ? (struct value){0} : signed_value(window->to));
+  FOR_EACH (process, profile->processes.entries)
+    if (!((const struct process *)*process)->latest->left_out)
+      insert_process(database, *process);
+  FOR_EACH (device, profile->devices.entries)
+    insert_device(database, *device);
+  FOR_EACH (stack, rows->stacks.entries)
+    insert_frames(database, *stack);
+}
+
+void write_sqlite(const struct export_target *target, struct profile *profile) {
+  struct database database = {.profile = profile};
+  struct rows rows = {.profile = profile};
+  /* Some builds of SQLite take a name that starts with "file:" for a URI. */
+  OWNED char *path = format_text("%s%s", *target->path == '/' ? "" : "./", target->path);
+  check(&database, sqlite3_open_v2(path, &database.connection,
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+  execute(&database, preamble);
+  for (size_t table = 0; table < EVENT_TABLE_COUNT; table++)
+    create_table(&database, &table_specs[table]);
+  if (!profile->error)
+    walk_rows(target, &rows, insert_event, &database);
+  insert_surroundings(&database, &rows);
+  execute(&database, "COMMIT");
+  MAP_FOR_EACH (entry, &database.inserts)
+    sqlite3_finalize(entry->value);
+  sqlite3_close(database.connection);
+  map_free(&database.inserts);
+  forget_texts(&database);
+  free(database.repaired.bytes);
+  rows_free(&rows);
+}

@@ -1,0 +1,151 @@
+#include "report/export/tracks.h"
+
+#include "base/files.h"
+#include "merge/walk.h"
+
+#include <inttypes.h>
+
+enum {
+  LINUX_PID_LIMIT = 1 << 22,
+  DEEPEST_NESTING = 128, /* Perfetto drops slices some way beyond */
+  LANES_ALWAYS_TRIED = 32
+};
+
+static uint32_t unique_id(struct tracks *tracks, struct map *taken, uint64_t wanted) {
+  if (wanted < LINUX_PID_LIMIT && !map_get(taken, wanted) && map_put(taken, wanted, taken))
+    return (uint32_t)wanted;
+  return LINUX_PID_LIMIT + ++tracks->invented_ids;
+}
+
+static char *name_of_process(const struct process *process) {
+  const struct source *source = process->latest;
+  struct text name = {0};
+  text_add(&name, "%s (",
+           source->arguments.count ? base_name(*source->arguments.items) : "unknown");
+  if (source->rank != GTAP_UNKNOWN)
+    text_add(&name, "rank %" PRIu64 ", ", source->rank);
+  text_add(&name, "%s:%" PRIu64 ")", source->host, process->key.pid);
+  return text_take(&name);
+}
+
+static char *name_of_line(const struct line_key *key) {
+  struct value value = unsigned_value(key->number);
+  char buffer[SPELLING_SIZE];
+  const char *number = value.type ? value_spelling(&value, buffer) : "unknown";
+  const char *given = NULL;
+  switch ((enum line_kind)key->kind) {
+  case LINE_PROCESS:
+    return name_of_process(key->process);
+  case LINE_THREAD:
+    FOR_EACH (source, key->process->sources)
+      FOR_EACH (named, (*source)->thread_names)
+        given = named->thread == key->number ? named->name : given;
+    return format_text("%s %s", given ? given : "thread", number);
+  case LINE_FREE_RANGES:
+    return format_text("ranges");
+  case LINE_MEMORY:
+    return format_text("%s %s memory", key->source->collector, memory_space_names[key->number]);
+  default: {
+    const struct device *device = source_queue_device(key->source, key->number);
+    OWNED char *where = device ? format_text("#%zu %s", device->number, or_unknown(device->name))
+                               : format_text("unknown device");
+    return format_text("%s, %s queue %s%s", where, key->source->collector, number,
+                       key->kind == LINE_WAITING ? ", queued" : "");
+  }
+  }
+}
+
+static struct lane *add_lane(struct tracks *tracks, struct line *line) {
+  const struct line_key *key = &line->key;
+  struct track track = {.kind = TRACK_PROCESS};
+  if (key->kind == LINE_PROCESS) {
+    track.pid = unique_id(tracks, &tracks->taken_pids, key->process->key.pid);
+    /* Readers take the thread whose id is the process's for its main thread. */
+    if (track.pid == key->process->key.pid && map_get(&tracks->taken_tids, track.pid))
+      track.pid = unique_id(tracks, &tracks->taken_pids, GTAP_UNKNOWN);
+    map_put(&tracks->taken_tids, track.pid, tracks);
+  } else {
+    const struct track *process =
+        &tracks_line(tracks, LINE_PROCESS, key->process->latest, 0)->lanes.items->track;
+    bool is_thread = key->kind == LINE_THREAD && !line->lanes.count;
+    track.kind = is_thread ? TRACK_THREAD : key->kind == LINE_MEMORY ? TRACK_COUNTER : TRACK_LANE;
+    track.process_track = process->id;
+    track.pid = process->pid;
+    track.tid =
+        is_thread && key->number == key->process->key.pid
+            ? process->pid
+            : unique_id(tracks, &tracks->taken_tids, is_thread ? key->number : GTAP_UNKNOWN);
+  }
+  track.id = ++tracks->count;
+  tracks->writer->describe(tracks->writer->context, &track, line->name, line->lanes.count);
+  APPEND(line->lanes, (struct lane){.track = track});
+  return &line->lanes.items[line->lanes.count - 1];
+}
+
+struct line *tracks_line(struct tracks *tracks, enum line_kind kind, const struct source *source,
+                         uint64_t number) {
+  struct line_key key = {source->process, kind >= LINE_QUEUE ? source : NULL, kind, number};
+  struct line *line = index_entry(&tracks->lines, &key, sizeof key, sizeof *line);
+  if (!line->name) {
+    line->name = name_of_line(&key);
+    add_lane(tracks, line);
+  }
+  return line;
+}
+
+static void end_until(const struct trace_writer *writer, struct lane *lane, int64_t time) {
+  while (lane->open_until.count && lane->open_until.items[lane->open_until.count - 1] <= time) {
+    int64_t end = lane->open_until.items[--lane->open_until.count];
+    if (writer->end)
+      writer->end(writer->context, &lane->track, end);
+  }
+}
+
+/* Only a thread's slices nest: a kernel that runs during another is no part of it. */
+static bool has_room(const struct tracks *tracks, const struct line *line, struct lane *lane,
+                     const struct trace_slice *slice) {
+  end_until(tracks->writer, lane, slice->start);
+  size_t depth = lane->open_until.count;
+  return !depth || (line->key.kind == LINE_THREAD && depth < DEEPEST_NESTING &&
+                    slice->start + slice->duration <= lane->open_until.items[depth - 1]);
+}
+
+/* Beyond the first lanes, one is tried for each slice, so that time does not grow with overlap. */
+static struct lane *lane_for(struct tracks *tracks, struct line *line,
+                             const struct trace_slice *slice) {
+  struct lane *lanes = line->lanes.items;
+  for (size_t at = 0; at < MIN(line->lanes.count, LANES_ALWAYS_TRIED); at++)
+    if (has_room(tracks, line, &lanes[at], slice))
+      return &lanes[at];
+  if (line->lanes.count > LANES_ALWAYS_TRIED) {
+    size_t at = LANES_ALWAYS_TRIED + line->next_to_try;
+    line->next_to_try = at + 1 < line->lanes.count ? line->next_to_try + 1 : 0;
+    if (has_room(tracks, line, &lanes[at], slice))
+      return &lanes[at];
+  }
+  return add_lane(tracks, line);
+}
+
+void tracks_draw(struct tracks *tracks, struct line *line, struct trace_slice *slice) {
+  struct lane *lane = lane_for(tracks, line, slice);
+  slice->track = &lane->track;
+  tracks->writer->begin(tracks->writer->context, slice);
+  if (!slice->is_instant)
+    APPEND(lane->open_until, slice->start + slice->duration);
+}
+
+void tracks_finish(struct tracks *tracks) {
+  FOR_EACH (entry, tracks->lines.entries) {
+    struct line *line = *entry;
+    FOR_EACH (lane, line->lanes) {
+      end_until(tracks->writer, lane, INT64_MAX);
+      free(lane->open_until.items);
+    }
+    free(line->lanes.items);
+    free(line->launches.items);
+    free(line->name);
+  }
+  index_free(&tracks->lines);
+  map_free(&tracks->taken_pids);
+  map_free(&tracks->taken_tids);
+}
