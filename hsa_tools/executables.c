@@ -7,7 +7,6 @@
 #include "hsa_tools/registers.h"
 #include "recorder/guest.h"
 
-#include <hsa/hsa_ven_amd_loader.h>
 #include <stdlib.h>
 
 /* Libraries load kernels by the thousand and run a few, so names are fetched only when needed. */
@@ -20,8 +19,9 @@ struct symbol {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct map symbols;
 static uint64_t last_id;
-static hsa_ven_amd_loader_1_01_pfn_t loader;
 HOLD_ACROSS_FORKS(lock);
+
+hsa_ven_amd_loader_1_01_pfn_t loader;
 
 static bool ask(hsa_executable_symbol_t symbol, hsa_executable_symbol_info_t attribute,
                 void *answer) {
@@ -56,7 +56,7 @@ static struct registers registers_of(hsa_executable_symbol_t symbol, uint64_t ke
       ask(symbol, HSA_EXECUTABLE_SYMBOL_INFO_AGENT, &handle) ? agent_find(handle) : NULL;
   if (!agent || !loader.hsa_ven_amd_loader_query_host_address ||
       loader.hsa_ven_amd_loader_query_host_address(on_device, &descriptor) != HSA_STATUS_SUCCESS)
-    return (struct registers){GTAP_UNKNOWN, GTAP_UNKNOWN};
+    return REGISTERS_UNKNOWN;
   return registers_from_descriptor(descriptor, agent->architecture);
 }
 
@@ -71,6 +71,9 @@ static void describe(struct symbol *symbol, uint64_t kernel_object) {
       [KERNEL_MODULE] = number_field(symbol->module),
       [KERNEL_REGISTERS] = number_field(registers.vector),
       [KERNEL_SCALAR_REGISTERS] = number_field(registers.scalar),
+      [KERNEL_WAVE_SIZE] = number_field(registers.wave_size),
+      [KERNEL_ACCUMULATORS] = number_field(registers.accumulators),
+      [KERNEL_PAIRED_UNITS] = number_field(registers.paired_units),
   };
   if (symbol->kernel.kind == GTAP_KIND_KERNEL)
     recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));
