@@ -252,6 +252,7 @@ void reduced_write(struct packer *packer, struct profile *profile, struct proces
   struct profile alone = *profile;
   size_t number = process->number;
   process->number = 0;
+  alone.progress = NULL;
   alone.processes.entries.count = 1;
   alone.processes.entries.items = (void *[]){process};
   alone.sources.count = process->sources.count;
