@@ -19,6 +19,7 @@ struct symbol {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct map symbols;
 static uint64_t last_id;
+static uint64_t generation = 1; /* of `symbols`, since addresses are used again */
 HOLD_ACROSS_FORKS(lock);
 
 hsa_ven_amd_loader_1_01_pfn_t loader;
@@ -77,7 +78,12 @@ static void describe(struct symbol *symbol, uint64_t kernel_object) {
   free(name);
 }
 
-struct kernel kernel_at(uint64_t kernel_object) {
+struct kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object) {
+  enum { DESCRIPTOR_BYTES = 64 };
+  struct cached_kernel *slot =
+      &cache->slots[kernel_object / DESCRIPTOR_BYTES % COUNT_OF(cache->slots)];
+  if (slot->object == kernel_object && slot->generation == LOAD_RELAXED(generation))
+    return slot->kernel;
   pthread_mutex_lock(&lock);
   struct symbol *symbol = map_get(&symbols, kernel_object);
   if (symbol && !symbol->kernel.id)
@@ -85,6 +91,7 @@ struct kernel kernel_at(uint64_t kernel_object) {
   struct kernel kernel =
       symbol ? symbol->kernel
              : (struct kernel){GTAP_UNKNOWN, GTAP_KIND_KERNEL, selection_wants_kernel("")};
+  *slot = (struct cached_kernel){kernel_object, generation, kernel};
   pthread_mutex_unlock(&lock);
   return kernel;
 }
@@ -100,6 +107,7 @@ static hsa_status_t visit_symbol(hsa_executable_t executable, hsa_executable_sym
     return HSA_STATUS_SUCCESS;
   struct symbol *symbol = context ? malloc(sizeof *symbol) : NULL;
   pthread_mutex_lock(&lock);
+  FETCH_ADD(generation, 1);
   free(map_take(&symbols, kernel_object));
   if (symbol && map_put(&symbols, kernel_object, symbol))
     *symbol = (struct symbol){.handle = handle, .module = *(uint64_t *)context};

@@ -11,8 +11,17 @@ struct kernel {
   bool wanted;                 /* by the kernel filters */
 };
 
+/* Spares one thread at a time the lock. A zeroed one is empty. */
+struct kernel_cache {
+  struct cached_kernel {
+    uint64_t object;
+    uint64_t generation;
+    struct kernel kernel;
+  } slots[16];
+};
+
 /* Describes the kernel in the result file at its first dispatch. */
-struct kernel kernel_at(uint64_t kernel_object);
+struct kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object);
 
 /* Any of its functions may be NULL. */
 extern HIDDEN hsa_ven_amd_loader_1_01_pfn_t loader;

@@ -13,30 +13,28 @@
 enum pool { POOL_QUIET, POOL_WAKING, POOL_COUNT };
 static const size_t pool_limits[POOL_COUNT] = {65536, 1024};
 
-enum { POLL_EVERY_NS = 2 * NS_PER_MS, POLL_SLACK = 64 };
+enum { POLL_EVERY_NS = 2 * NS_PER_MS, POLL_SLACK = 32, BATCH = 64 };
 
 struct flight {
-  struct flight *previous;
   struct flight *next;
-  struct flight_plan plan;
   hsa_signal_t signal;
-  enum pool pool;
   uint64_t queued;
-  bool listed;
-  bool done;
+  enum pool pool;
+  bool in_use;
   bool handler_armed;
+  struct flight_plan plan;
 };
 
 /* The runtime runs no callback from the functions that are called with this held. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 HOLD_ACROSS_FORKS(lock);
 
-static struct flight in_flight = {.previous = &in_flight, .next = &in_flight};
-
 static struct {
   bool running;
   struct flight *spares[POOL_COUNT];
   size_t made[POOL_COUNT];
+  struct line *busy_lines;
+  struct line copies;
   size_t count;
   size_t next_poll_count;
   uint64_t next_poll_ticks;
@@ -58,10 +56,13 @@ static struct flight *take_from(enum pool pool) {
   struct flight *flight = state.spares[pool];
   if (flight) {
     state.spares[pool] = flight->next;
-    REAL(hsa_signal_silent_store_relaxed)(flight->signal, 1);
+    /* Nothing waits for it, so the runtime need not know. */
+    amd_signal_t *memory = memory_of(flight->signal);
+    memory->start_ts = memory->end_ts = 0;
+    STORE_RELAXED(memory->value, 1);
     return flight;
   }
-  flight = state.made[pool] < pool_limits[pool] ? calloc(1, sizeof *flight) : NULL;
+  flight = state.made[pool] < pool_limits[pool] ? malloc(sizeof *flight) : NULL;
   uint64_t attributes = pool == POOL_QUIET ? HSA_AMD_SIGNAL_AMD_GPU_ONLY : 0;
   if (!flight ||
       REAL(hsa_amd_signal_create)(1, 0, NULL, attributes, &flight->signal) != HSA_STATUS_SUCCESS) {
@@ -69,12 +70,14 @@ static struct flight *take_from(enum pool pool) {
     return NULL;
   }
   flight->pool = pool;
+  flight->in_use = flight->handler_armed = false;
+  memory_of(flight->signal)->start_ts = memory_of(flight->signal)->end_ts = 0;
   state.made[pool]++;
   return flight;
 }
 
 static void recycle_if_idle(struct flight *flight) {
-  if (flight->listed || flight->handler_armed)
+  if (flight->in_use || flight->handler_armed)
     return;
   flight->next = state.spares[flight->pool];
   state.spares[flight->pool] = flight;
@@ -125,42 +128,95 @@ static void land(struct flight *flight, uint64_t seen) {
     memory_of(plan->program_signal)->start_ts = memory_of(flight->signal)->start_ts;
     memory_of(plan->program_signal)->end_ts = memory_of(flight->signal)->end_ts;
   }
-  if (plan->progress) {
-    STORE_RELAXED(plan->progress->finished, MAX(plan->progress->finished, plan->position + 1));
-    FETCH_ADD(plan->progress->in_flight, UINT64_MAX);
-  }
+  STORE_RELAXED(plan->line->finished, MAX(plan->line->finished, plan->position + 1));
+  STORE_RELAXED(plan->line->in_flight, plan->line->in_flight - 1);
+  state.count--;
 }
 
-/* Newest first: whatever a finished command depended on is then found finished too. */
-static void find_finished(void) {
-  for (struct flight *flight = in_flight.previous; flight != &in_flight; flight = flight->previous)
-    flight->done = LOAD_ACQUIRE(memory_of(flight->signal)->value) < 1 &&
-                   (!flight->plan.turn || turn_is_over(flight->plan.turn));
+static bool has_finished(const struct flight *flight) {
+  return LOAD_ACQUIRE(memory_of(flight->signal)->value) < 1 &&
+         (!flight->plan.turn || turn_is_over(flight->plan.turn));
+}
+
+static void release(struct flight *flight) {
+  flight->in_use = false;
+  recycle_if_idle(flight);
+}
+
+struct sweep {
+  size_t unfinished;      /* of those that it had to look at */
+  struct flight *to_fire; /* oldest first */
+  struct flight **next_to_fire;
+};
+
+/* Takes at most a batch of finished flights out of the line, so that one reading of the clock
+ * serves them while they are still in the cache. Nothing can have finished beyond a packet that
+ * waits for an unfinished one, so the cost does not grow with the length of a queue. */
+static size_t take_finished(struct line *line, struct flight *batch[BATCH], size_t *unfinished) {
+  size_t count = 0;
+  struct flight **link = &line->first;
+  for (struct flight *flight; count < BATCH && (flight = *link);) {
+    if (link != &line->first && flight->plan.waits_for_earlier)
+      break;
+    if (has_finished(flight)) {
+      batch[count++] = flight;
+      *link = flight->next;
+    } else {
+      link = &flight->next;
+      ++*unfinished;
+    }
+  }
+  if (!*link)
+    line->end = link;
+  return count;
+}
+
+static void sweep_line(struct line *line, struct sweep *sweep) {
+  struct flight *batch[BATCH];
+  size_t count = 0;
+  do {
+    count = take_finished(line, batch, &sweep->unfinished);
+    uint64_t seen = count ? clock_ticks() : 0;
+    for (size_t at = 0; at < count; at++) {
+      land(batch[at], seen);
+      if (batch[at]->plan.program_signal.handle) {
+        *sweep->next_to_fire = batch[at];
+        sweep->next_to_fire = &batch[at]->next;
+      } else {
+        release(batch[at]);
+      }
+    }
+  } while (count == BATCH);
+}
+
+/* Records what has finished. Returns the flights whose programs' signals are yet to be fired. */
+static struct flight *sweep_lines(void) {
+  struct sweep sweep = {.next_to_fire = &sweep.to_fire};
+  turns_advance();
+  for (struct line **link = &state.busy_lines, *line; (line = *link);) {
+    sweep_line(line, &sweep);
+    if (line->first)
+      link = &line->next_busy;
+    else
+      *link = line->next_busy;
+  }
+  *sweep.next_to_fire = NULL;
+  state.next_poll_count = state.count + sweep.unfinished + POLL_SLACK;
+  return sweep.to_fire;
 }
 
 static void collect(void) {
   if (!state.running || !state.count)
     return;
-  do
-    find_finished();
-  while (turns_advance());
-  uint64_t seen = clock_ticks();
-  for (struct flight *flight = in_flight.next; flight != &in_flight; flight = flight->next)
-    if (flight->done)
-      land(flight, seen);
-  for (struct flight *flight = in_flight.next, *next = NULL; flight != &in_flight; flight = next) {
-    next = flight->next;
-    if (!flight->done)
-      continue;
-    if (flight->plan.program_signal.handle)
-      REAL(hsa_signal_subtract_screlease)(flight->plan.program_signal, 1);
-    flight->previous->next = next;
-    next->previous = flight->previous;
-    flight->listed = false;
-    state.count--;
-    recycle_if_idle(flight);
+  for (struct flight *landed = sweep_lines(), *later = NULL; landed; landed = later) {
+    /* What these depended on may have finished just after its own line was looked at. */
+    later = sweep_lines();
+    for (struct flight *next = NULL; landed; landed = next) {
+      next = landed->next;
+      REAL(hsa_signal_subtract_screlease)(landed->plan.program_signal, 1);
+      release(landed);
+    }
   }
-  state.next_poll_count = 2 * state.count + POLL_SLACK;
 }
 
 void flights_collect(void) {
@@ -180,7 +236,7 @@ static bool on_signal(hsa_signal_value_t value, void *context) {
   (void)value;
   struct flight *flight = context;
   pthread_mutex_lock(&lock);
-  if (flight->listed)
+  if (flight->in_use)
     collect();
   flight->handler_armed = false;
   if (state.running)
@@ -189,58 +245,94 @@ static bool on_signal(hsa_signal_value_t value, void *context) {
   return false;
 }
 
-struct flight *flight_prepare(const struct flight_plan *plan, hsa_signal_t *signal) {
-  static bool exit_handler_set;
+static struct flight *prepare(const struct flight_plan *plan, hsa_signal_t *signal) {
   /* The end of a turn wakes the host anyway. */
   enum pool pool = plan->program_signal.handle && !plan->turn ? POOL_WAKING : POOL_QUIET;
-  uint64_t now = clock_ticks();
-  pthread_mutex_lock(&lock);
-  if (state.count > state.next_poll_count || now > state.next_poll_ticks ||
-      (!state.spares[pool] && state.made[pool] == pool_limits[pool])) {
+  uint64_t now = plan->recorded ? plan->record.enqueue.start : clock_ticks();
+  bool is_late = now > state.next_poll_ticks;
+  if (is_late)
     state.next_poll_ticks = now + recorder_ticks_in(POLL_EVERY_NS);
+  if (is_late || (!state.spares[pool] &&
+                  (state.count >= state.next_poll_count || state.made[pool] == pool_limits[pool])))
     collect();
-  }
   struct flight *flight = state.running ? take_from(pool) : NULL;
-  uint64_t queued = flight ? system_clock_at(plan->record.enqueue.start) : 0;
-  pthread_mutex_unlock(&lock);
   if (!flight)
     return NULL;
   flight->plan = *plan;
-  flight->queued = queued;
-  memory_of(flight->signal)->start_ts = memory_of(flight->signal)->end_ts = 0;
+  flight->plan.line = plan->line ? plan->line : &state.copies;
+  flight->queued = system_clock_at(now);
   *signal = flight->signal;
-  if (!EXCHANGE(exit_handler_set, true))
-    atexit(collect_at_exit);
   return flight;
 }
 
-void flight_submit(struct flight *flight, struct span enqueue) {
+static void add_to_line(struct flight *flight) {
   struct flight_plan *plan = &flight->plan;
-  bool wakes = flight->pool == POOL_WAKING;
-  pthread_mutex_lock(&lock);
-  plan->record.enqueue = enqueue;
+  struct line *line = plan->line;
   if (plan->recorded) {
     plan->record.fields[COMMAND_ID] = ++state.last_id;
     command_write_submitted(&plan->record);
   }
-  if (plan->progress)
-    FETCH_ADD(plan->progress->in_flight, 1);
-  flight->previous = in_flight.previous;
-  flight->next = &in_flight;
-  in_flight.previous = flight->previous->next = flight;
-  flight->listed = true;
-  flight->handler_armed = wakes;
+  if (!line->first) {
+    line->end = &line->first;
+    line->next_busy = state.busy_lines;
+    state.busy_lines = line;
+  }
+  *line->end = flight;
+  line->end = &flight->next;
+  flight->next = NULL;
+  flight->in_use = true;
+  flight->handler_armed = flight->pool == POOL_WAKING;
+  STORE_RELAXED(line->in_flight, line->in_flight + 1);
   state.count++;
+}
+
+/* These two calls take other locks, so they are made without ours. */
+static void watch_for_ending(struct flight *flight) {
+  static bool exit_handler_set;
+  if (!LOAD_RELAXED(exit_handler_set) && !EXCHANGE(exit_handler_set, true))
+    atexit(collect_at_exit);
+  __typeof__(&hsa_amd_signal_async_handler) add_handler = REAL(hsa_amd_signal_async_handler);
+  if (flight->pool == POOL_WAKING)
+    add_handler(flight->signal, HSA_SIGNAL_CONDITION_LT, 1, on_signal, flight);
+}
+
+bool flight_launch(const struct flight_plan *plan, hsa_signal_t *signal) {
+  pthread_mutex_lock(&lock);
+  struct flight *flight = prepare(plan, signal);
+  if (flight)
+    add_to_line(flight);
   pthread_mutex_unlock(&lock);
-  if (wakes)
-    REAL(hsa_amd_signal_async_handler)
-  (flight->signal, HSA_SIGNAL_CONDITION_LT, 1, on_signal, flight);
+  if (flight)
+    watch_for_ending(flight);
+  return flight;
+}
+
+struct flight *flight_prepare(const struct flight_plan *plan, hsa_signal_t *signal) {
+  pthread_mutex_lock(&lock);
+  struct flight *flight = prepare(plan, signal);
+  pthread_mutex_unlock(&lock);
+  return flight;
+}
+
+void flight_submit(struct flight *flight, struct span enqueue) {
+  pthread_mutex_lock(&lock);
+  flight->plan.record.enqueue = enqueue;
+  add_to_line(flight);
+  pthread_mutex_unlock(&lock);
+  watch_for_ending(flight);
 }
 
 void flight_cancel(struct flight *flight) {
   pthread_mutex_lock(&lock);
   recycle_if_idle(flight);
   pthread_mutex_unlock(&lock);
+}
+
+bool flights_line_is_empty(const struct line *line) {
+  pthread_mutex_lock(&lock);
+  bool is_empty = !line->first;
+  pthread_mutex_unlock(&lock);
+  return is_empty;
 }
 
 bool flights_copy_times(hsa_signal_t signal, hsa_amd_profiling_async_copy_time_t *times) {
@@ -277,7 +369,8 @@ void flights_stop(void) {
     }
     state.made[pool] = 0;
   }
-  in_flight.previous = in_flight.next = &in_flight;
+  state.busy_lines = NULL;
+  state.copies = (struct line){0};
   state.count = 0;
   map_free_with_values(&state.copy_times);
   pthread_mutex_unlock(&lock);

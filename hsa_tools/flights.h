@@ -5,31 +5,41 @@
 #include "hsa_tools/runtime.h"
 #include "recorder/command.h"
 
-/* How far a queue has got. It outlives the queue while flights refer to it. */
-struct progress {
+struct flight;
+
+/* A queue's flights, oldest first. It must outlive them. A zeroed one is empty. */
+struct line {
   uint64_t finished; /* the position after the latest packet known to be over */
   uint64_t in_flight;
+  struct flight *first;
+  struct flight **end;
+  struct line *next_busy;
 };
 
 struct flight_plan {
-  struct command_record record;
-  bool recorded; /* else it is tracked only for its progress */
+  bool recorded; /* else it is tracked only for its progress, and `record` need not be set */
   bool is_copy;
   bool program_wants_times;
+  bool waits_for_earlier; /* of its line */
   hsa_agent_t agent;
   hsa_signal_t program_signal; /* may be 0 */
-  struct progress *progress;   /* may be NULL */
+  struct line *line;           /* NULL for a copy */
   uint64_t position;           /* of its last packet */
   struct turn *turn;           /* may be NULL; once submitted, it is the flight's to free */
+  struct command_record record;
 };
 
-struct flight;
+/* Returns false if the pool of signals is used up. Else `*signal` is for the work to complete into.
+ */
+bool flight_launch(const struct flight_plan *plan, hsa_signal_t *signal);
 
-/* Returns NULL if the pool of signals is used up. Else `*signal` is for the work to complete into,
- * and one of the next two must follow. */
+/* The same in two steps, for work that the runtime may refuse. Unless the first returns NULL, one
+ * of the other two must follow. */
 struct flight *flight_prepare(const struct flight_plan *plan, hsa_signal_t *signal);
 void flight_submit(struct flight *flight, struct span enqueue);
 void flight_cancel(struct flight *flight);
+
+bool flights_line_is_empty(const struct line *line);
 
 /* Records what has finished, and fires the program's signals for it. It never waits. */
 void flights_collect(void);

@@ -250,8 +250,7 @@ static bool admit_next(const struct meter *meter, uint64_t now) {
   return true;
 }
 
-static bool take_news(struct turnstile *turnstile, uint64_t now) {
-  bool any_ended = false;
+static void take_news(struct turnstile *turnstile, uint64_t now) {
   for (struct turn *turn;
        (turn = turnstile->first) && REAL(hsa_signal_load_scacquire)(turnstile->news) < 1;) {
     REAL(hsa_signal_add_relaxed)(turnstile->news, 1);
@@ -263,19 +262,16 @@ static bool take_news(struct turnstile *turnstile, uint64_t now) {
     if (turn->counted && !turn->disturbed)
       turn->reading_count = meter_read(turnstile->meter, turn->readings);
     end_first_turn(turnstile);
-    any_ended = true;
   }
-  return any_ended;
 }
 
-bool turns_advance(void) {
+void turns_advance(void) {
   if (!LOAD_RELAXED(turnstiles))
-    return false;
-  bool any_ended = false;
+    return;
   pthread_mutex_lock(&lock);
   uint64_t now = now_ns(CLOCK_MONOTONIC);
   for (struct turnstile *each = turnstiles; each; each = each->next)
-    any_ended |= take_news(each, now);
+    take_news(each, now);
   is_contended = false;
   for (struct turnstile *each = turnstiles; each; each = each->next) {
     while (head_at(each, each->meter, READY) && admit_next(each->meter, now))
@@ -285,7 +281,6 @@ bool turns_advance(void) {
   if (is_contended && !is_watched)
     start_watching();
   pthread_mutex_unlock(&lock);
-  return any_ended;
 }
 
 /* Kernels that are still in line, with their signals and buffers, are left to the departing

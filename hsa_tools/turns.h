@@ -32,7 +32,7 @@ void turn_write_completed(const struct turn *turn, const struct command_record *
                           const struct device_times *times, uint64_t seen);
 void turn_free(struct turn *turn);
 
-/* Ends turns and starts the next ones, without waiting. Returns whether any ended. It uses up the
- * news that would have woken the host, so it is for flights_collect alone. */
-bool turns_advance(void);
+/* Ends turns and starts the next ones, without waiting. It uses up the news that would have woken
+ * the host, so it is for flights_collect alone. */
+void turns_advance(void);
 void turns_stop(void);

@@ -4,6 +4,7 @@ import collections
 import json
 import re
 import shutil
+import statistics
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,11 @@ def kernel_events(*inputs):
     return [command for command in events("command", *inputs) if command["kind"] == "kernel"]
 
 
+def kernels_and_stamps():
+    """Those of every_command. The runtime runs a kernel of its own first, to load the code."""
+    return zip(kernel_events(), stamped()[-40:], strict=True)
+
+
 def by_tools_variable(library=TOOLS_LIBRARY, **changes):
     return stand_in(HSA_TOOLS_LIB=library, GPUTAP_OUTPUT="out", **changes)
 
@@ -62,12 +68,19 @@ def test_counts_bytes_and_durations_are_the_stamped_ones_and_the_program_s_own(l
     assert_agrees_with_program(report, output)
     assert report.calls == printed_calls(output)
     report.only()
-    errors = []
-    own = stamped()[-40:]  # the runtime runs one of its own to load the code
-    for kernel, (start, duration) in zip(kernel_events(), own, strict=True):
+    for kernel, (_, duration) in kernels_and_stamps():
         assert abs(kernel["end_ns"] - kernel["start_ns"] - duration) <= 2
-        errors.append(abs(report["start_unix_ns"] + kernel["start_ns"] - start))
-    assert sorted(errors)[20] < 100_000
+
+
+def test_kernels_are_placed_when_they_ran():
+    def median_error():
+        origin = hsa_scenario("every_command", env={"STUB_TRUTH": "truth"})["start_unix_ns"]
+        return statistics.median(
+            abs(origin + kernel["start_ns"] - start) for kernel, (start, _) in kernels_and_stamps()
+        )
+
+    # One reading of the wall clock dates a whole run, and an interruption just then shifts it all.
+    assert any(median_error() < 15_000 for _ in range(4))
 
 
 def test_details_of_kernels_devices_calls_memory_and_code():
@@ -141,6 +154,19 @@ def test_ten_thousand_dispatches_through_64_slots(options):
 def test_a_kill_keeps_what_had_finished(how):
     report = hsa_scenario("dispatches", 500, 1024, "kill", *how, env=INSTANT, status=137)
     assert report.kernels == {"alpha": 500}
+
+
+def test_kernels_that_overtake_an_unfinished_one_are_recorded():
+    report = hsa_scenario("overlapping", env={"STUB_FAULT": "overtaken", **INSTANT}, status=137)
+    assert (report.kernels, report["commands"]["unfinished"]) == ({"alpha": 199}, 1)
+
+
+def test_a_kernel_at_an_unloaded_one_s_address_has_its_own_name():
+    Path("other").write_bytes(code_object().read_bytes().replace(b"alpha", b"gamma"))
+    report = hsa_scenario("reloads", "other")
+    if "same address 1" not in report.done.stdout:
+        pytest.skip("the code was loaded elsewhere")
+    assert report.kernels == {"alpha": 1, "gamma": 1}
 
 
 def test_a_kill_shows_what_was_in_flight():

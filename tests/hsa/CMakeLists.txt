@@ -29,6 +29,9 @@ foreach(target hsa_scenarios under_opencl)
   target_link_libraries(${target} PRIVATE scenario ${HSA_LIBRARY} ${CMAKE_DL_LIBS})
 endforeach()
 
+add_library(hsa_floor MODULE ../bench/hsa_floor.c)
+target_link_libraries(hsa_floor PRIVATE ${HSA_LIBRARY} Threads::Threads)
+
 add_executable(future_runtime future_runtime.c)
 target_link_libraries(future_runtime PRIVATE ${CMAKE_DL_LIBS})
 foreach(interface 0 52 54)

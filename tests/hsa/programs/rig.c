@@ -39,8 +39,8 @@ hsa_signal_t new_signal(void) {
   return signal;
 }
 
-static void load_kernels(struct gpu *gpu) {
-  int file = open(variable_or("KERNELS", ""), O_RDONLY);
+void load_kernels(struct gpu *gpu, const char *path) {
+  int file = open(path, O_RDONLY);
   SUCCEEDS(HSA(hsa_code_object_reader_create_from_file)(file, &gpu->reader));
   SUCCEEDS(HSA(hsa_executable_create_alt)(HSA_PROFILE_BASE, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT,
                                           NULL, &gpu->executable));
@@ -57,7 +57,7 @@ struct gpu gpu_open(size_t number, uint32_t slots) {
   HSA(hsa_amd_agent_iterate_memory_pools)(gpu.agent, take_pool, &gpu.device_pool);
   gpu.queue = new_hsa_queue(&gpu, slots);
   gpu.signal = new_signal();
-  load_kernels(&gpu);
+  load_kernels(&gpu, variable_or("KERNELS", ""));
   return gpu;
 }
 
@@ -81,14 +81,14 @@ struct kernel find_kernel(const struct gpu *gpu, const char *name) {
 }
 
 /* The header goes in last, since it hands the packet to the device. */
-static void submit(hsa_queue_t *queue, const void *packet, hsa_packet_type_t type) {
+static void submit(hsa_queue_t *queue, const void *packet, hsa_packet_type_t type, bool overlaps) {
   enum { PACKET_BYTES = 64 };
   uint64_t index = hsa_queue_add_write_index_relaxed(queue, 1);
   while (index - hsa_queue_load_read_index_scacquire(queue) >= queue->size)
     sched_yield();
   uint16_t *header = (uint16_t *)((char *)queue->base_address + index % queue->size * PACKET_BYTES);
   memcpy(header + 1, (const uint16_t *)packet + 1, PACKET_BYTES - sizeof *header);
-  STORE_RELEASE(*header, (uint16_t)(type | 1 << HSA_PACKET_HEADER_BARRIER));
+  STORE_RELEASE(*header, (uint16_t)(type | (unsigned)!overlaps << HSA_PACKET_HEADER_BARRIER));
   hsa_signal_store_screlease(queue->doorbell_signal, (hsa_signal_value_t)index);
 }
 
@@ -105,12 +105,12 @@ void dispatch(hsa_queue_t *queue, struct kernel kernel, uint32_t grid, hsa_signa
                                          .reserved2 = (uintptr_t)kernel.meeting,
                                          .reserved0 = kernel.meeting != NULL,
                                          .completion_signal = done};
-  submit(queue, &packet, HSA_PACKET_TYPE_KERNEL_DISPATCH);
+  submit(queue, &packet, HSA_PACKET_TYPE_KERNEL_DISPATCH, kernel.overlaps);
 }
 
 void barrier(hsa_queue_t *queue, hsa_signal_t after, hsa_signal_t done) {
   submit(queue, &(hsa_barrier_and_packet_t){.dep_signal = {after}, .completion_signal = done},
-         HSA_PACKET_TYPE_BARRIER_AND);
+         HSA_PACKET_TYPE_BARRIER_AND, false);
 }
 
 void await(hsa_signal_t signal) {

@@ -25,12 +25,14 @@ struct gpu {
 struct kernel {
   uint64_t object;
   uint32_t shared_bytes;
+  bool overlaps;     /* it need not wait for earlier packets */
   uint32_t *meeting; /* on the stand-in, the kernel counts it down and waits for 0; or NULL */
 };
 
 /* Starts the runtime, and loads the code object that $KERNELS names. */
 struct gpu gpu_open(size_t number, uint32_t slots);
 void gpu_close(const struct gpu *gpu);
+void load_kernels(struct gpu *gpu, const char *path);
 struct kernel find_kernel(const struct gpu *gpu, const char *name);
 hsa_queue_t *new_hsa_queue(const struct gpu *gpu, uint32_t slots);
 hsa_signal_t new_signal(void);

@@ -129,6 +129,34 @@ SCENARIO(gated) {
   gpu_close(&gpu);
 }
 
+/* Kernels that may finish in any order, in two rounds. */
+SCENARIO(overlapping) {
+  struct gpu gpu = gpu_open(0, 256);
+  struct kernel alpha = find_kernel(&gpu, "alpha.kd");
+  alpha.overlaps = true;
+  for (int at = 1; at <= 200; at++) {
+    dispatch(gpu.queue, alpha, GROUP, at % 100 ? NO_SIGNAL : gpu.signal);
+    if (at % 100 == 0)
+      await(gpu.signal);
+  }
+  end_by("kill");
+}
+
+/* reloads FILE: one queue runs alpha, and then the gamma of FILE, which is loaded in its place. */
+SCENARIO(reloads) {
+  struct gpu gpu = gpu_open(0, 64);
+  struct kernel alpha = find_kernel(&gpu, "alpha.kd");
+  dispatch(gpu.queue, alpha, GROUP, gpu.signal);
+  await(gpu.signal);
+  SUCCEEDS(hsa_executable_destroy(gpu.executable));
+  SUCCEEDS(hsa_code_object_reader_destroy(gpu.reader));
+  load_kernels(&gpu, arguments[0]);
+  struct kernel gamma = find_kernel(&gpu, "gamma.kd");
+  dispatch(gpu.queue, gamma, GROUP, gpu.signal);
+  await(gpu.signal);
+  printf("same address %d\n", gamma.object == alpha.object);
+}
+
 /* Prints what a program that has not asked for times can see of them. */
 SCENARIO(unasked_times) {
   struct gpu gpu = gpu_open(0, 64);

@@ -68,6 +68,12 @@ static void complete(const amd_queue_t *queue, amd_signal_t *signal, struct stam
     interrupt(event);
 }
 
+static bool is_overtaken(const hsa_kernel_dispatch_packet_t *packet) {
+  static bool any_was;
+  return packet->header == HSA_PACKET_TYPE_KERNEL_DISPATCH && fault("overtaken") &&
+         !EXCHANGE(any_was, true);
+}
+
 void *run_compute_queue(void *context) {
   struct ring *ring = context;
   amd_queue_t *queue = ring->descriptor;
@@ -93,7 +99,7 @@ void *run_compute_queue(void *context) {
       break;
     STORE_RELEASE(slot->dispatch.header, HSA_PACKET_TYPE_INVALID);
     STORE_RELEASE(queue->read_dispatch_id, index + 1);
-    if (packet.dispatch.completion_signal.handle)
+    if (packet.dispatch.completion_signal.handle && !is_overtaken(&packet.dispatch))
       complete(queue, at_address(packet.dispatch.completion_signal.handle), stamps);
   }
   return NULL;

@@ -7,6 +7,7 @@
  * STUB_FAULT       "zero-times": every fifth kernel gets no stamps
  *                  "refuse-queue": the first queue of 128 slots is refused
  *                  "few-events": only 40 events can be made
+ *                  "overtaken": the first kernel that may overlap others never finishes
  *                  "gated-counters": counters stay at zero
  *                  "lost-counts": every second reading of them writes nothing
  *                  "idle-cache": L2's counters stay at zero
