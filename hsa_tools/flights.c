@@ -31,6 +31,7 @@ HOLD_ACROSS_FORKS(lock);
 
 static struct {
   bool running;
+  bool distrusts_order;
   struct flight *spares[POOL_COUNT];
   size_t made[POOL_COUNT];
   struct line *busy_lines;
@@ -156,7 +157,7 @@ static size_t take_finished(struct line *line, struct flight *batch[BATCH], size
   size_t count = 0;
   struct flight **link = &line->first;
   for (struct flight *flight; count < BATCH && (flight = *link);) {
-    if (link != &line->first && flight->plan.waits_for_earlier)
+    if (link != &line->first && flight->plan.waits_for_earlier && !state.distrusts_order)
       break;
     if (has_finished(flight)) {
       batch[count++] = flight;
@@ -238,6 +239,12 @@ static bool on_signal(hsa_signal_value_t value, void *context) {
   pthread_mutex_lock(&lock);
   if (flight->in_use)
     collect();
+  /* The program must get its signal even if an earlier packet's never fires. */
+  if (flight->in_use) {
+    state.distrusts_order = true;
+    collect();
+    state.distrusts_order = false;
+  }
   flight->handler_armed = false;
   if (state.running)
     recycle_if_idle(flight);

@@ -86,7 +86,7 @@ static void open_probe(struct meter *meter, size_t pass, struct note *missing) {
   meter->numbers = calloc(meter->plan.count, sizeof *meter->numbers);
   if (meter->numbers)
     meter->probe = probe_open(meter->agent, table, meter->chip, &events, problem);
-  if (!meter->probe) {
+  if (!meter->numbers || !meter->probe) {
     add(missing, "; ", "%s", problem);
     return;
   }

@@ -130,6 +130,7 @@ static union packet barrier(hsa_signal_t after, hsa_signal_t done) {
 
 size_t turn_join(struct turn *turn, union packet packets[MOST_PACKETS_PER_TURN]) {
   const union packet dispatch = packets[0];
+  size_t count = turn_packet_count(turn);
   struct turnstile *turnstile = turn->turnstile;
   const struct probe_packets *counting = probe_packets(turnstile->meter->probe);
   *packets++ = barrier((hsa_signal_t){0}, turnstile->news);
@@ -147,7 +148,7 @@ size_t turn_join(struct turn *turn, union packet packets[MOST_PACKETS_PER_TURN])
   *(turnstile->first ? &turnstile->last->next : &turnstile->first) = turn;
   turnstile->last = turn;
   pthread_mutex_unlock(&lock);
-  return turn_packet_count(turn);
+  return count;
 }
 
 bool turn_is_over(const struct turn *turn) {

@@ -44,7 +44,12 @@ def hip_program(architecture="gfx906"):
 
 def stand_in(**changes):
     architecture = f"gfx{changes.get('STUB_GFX', 906)}"
-    return {"LD_LIBRARY_PATH": DIRECTORY / "thunk", "KERNELS": code_object(architecture), **changes}
+    return {
+        "LD_LIBRARY_PATH": DIRECTORY / "thunk",
+        "KERNELS": code_object(architecture),
+        "TSAN_OPTIONS": f"suppressions={SOURCE}/tests/hsa/tsan.supp",
+        **changes,
+    }
 
 
 def hsa_scenario(*arguments, env=None, **keywords):

@@ -220,6 +220,7 @@ def test_a_true_zero_is_kept_and_zero_over_zero_is_left_out():
     report.only()
 
 
+@pytest.mark.threaded
 @pytest.mark.parametrize(
     ("scenario", "launches"),
     [
@@ -236,11 +237,13 @@ def test_each_kernel_gets_its_own_counts_and_nothing_deadlocks(scenario, launche
     report.only()
 
 
+@pytest.mark.threaded
 def test_two_gpus_count_apart():
     report = counted("Wavefronts", "threads", STUB_GPUS=2, STUB_KERNEL_US=0)
     assert_own_wavefronts(report.details, 2000)
 
 
+@pytest.mark.threaded
 def test_kernels_that_are_filtered_out_do_not_leak_into_the_counts():
     report = counted("Wavefronts", "rival_queues", options=["--kernels", "alpha"])
     assert_own_wavefronts(report.details, 50)

@@ -156,8 +156,11 @@ def test_a_kill_keeps_what_had_finished(how):
     assert report.kernels == {"alpha": 500}
 
 
-def test_kernels_that_overtake_an_unfinished_one_are_recorded():
-    report = hsa_scenario("overlapping", env={"STUB_FAULT": "overtaken", **INSTANT}, status=137)
+@pytest.mark.parametrize("overlapping", [200, 1])
+def test_kernels_that_overtake_an_unfinished_one_are_recorded(overlapping):
+    report = hsa_scenario(
+        "overlapping", overlapping, env={"STUB_FAULT": "overtaken", **INSTANT}, status=137
+    )
     assert (report.kernels, report["commands"]["unfinished"]) == ({"alpha": 199}, 1)
 
 
@@ -208,6 +211,7 @@ def test_missing_stamps_are_bad_timestamps():
     assert (report.kernels, report["commands"]["bad_timestamps"]) == ({"alpha": 40}, 10)
 
 
+@pytest.mark.threaded
 def test_several_devices_and_threads_and_no_shutdown():
     output = hsa_scenario("threads", env={"STUB_GPUS": 2, **INSTANT}).done.stdout
     assert sorted(row["count"] for row in Report("out", "--by", "device")["kernels"]) == [

@@ -14,9 +14,8 @@
 #include <hsa/hsa_ven_amd_aqlprofile.h>
 #pragma GCC visibility pop
 
-/* The header declares these two without prototypes. */
-uint32_t hsa_ven_amd_aqlprofile_version_major(void);
-uint32_t hsa_ven_amd_aqlprofile_version_minor(void);
+/* The header declares the two version functions without prototypes. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
 static const char *last_error = "";
 

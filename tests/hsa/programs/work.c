@@ -129,12 +129,12 @@ SCENARIO(gated) {
   gpu_close(&gpu);
 }
 
-/* Kernels that may finish in any order, in two rounds. */
+/* overlapping COUNT: two rounds of 100 kernels. The first COUNT need not wait for earlier ones. */
 SCENARIO(overlapping) {
   struct gpu gpu = gpu_open(0, 256);
   struct kernel alpha = find_kernel(&gpu, "alpha.kd");
-  alpha.overlaps = true;
   for (int at = 1; at <= 200; at++) {
+    alpha.overlaps = at <= number(arguments[0]);
     dispatch(gpu.queue, alpha, GROUP, at % 100 ? NO_SIGNAL : gpu.signal);
     if (at % 100 == 0)
       await(gpu.signal);
