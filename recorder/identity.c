@@ -41,9 +41,11 @@ static uint64_t wall_clock_error(void) {
 
 struct gtap_header identity_new_header(const char *collector, const char *run) {
   struct clock_pair base = clock_read_pair();
+  /* Not in the initialiser, where it could come after the system calls. */
+  uint64_t wall_ns = now_ns(CLOCK_REALTIME);
   struct gtap_header header = {
       .signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
-      .base_wall_ns = now_ns(CLOCK_REALTIME),
+      .base_wall_ns = wall_ns,
       .base_ticks = base.ticks,
       .base_ns = base.ns,
       .clock_source = clock_uses_counter ? GTAP_CLOCK_COUNTER : GTAP_CLOCK_SYSTEM,

@@ -30,9 +30,11 @@ def hsa_contenders(build):
         "KERNELS": str(build / "tests/hsa/gfx906.hsaco"),
         "STUB_KERNEL_US": "0",
     }
+    floor = str(build / "tests/hsa/libhsa_floor.so")
     tools = str(next(build.glob("lib*/libgputap_hsa.so")))
     return {
         "no profiler": lambda _: ([], stand_in),
+        "floor": lambda _: ([], {**stand_in, "HSA_TOOLS_LIB": floor}),
         "gputap": lambda out: ([], {**stand_in, "HSA_TOOLS_LIB": tools, "GPUTAP_OUTPUT": out}),
     }
 
