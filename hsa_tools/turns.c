@@ -130,6 +130,7 @@ static union packet barrier(hsa_signal_t after, hsa_signal_t done) {
 
 size_t turn_join(struct turn *turn, union packet packets[MOST_PACKETS_PER_TURN]) {
   const union packet dispatch = packets[0];
+  size_t count = turn_packet_count(turn);
   struct turnstile *turnstile = turn->turnstile;
   const struct probe_packets *counting = probe_packets(turnstile->meter->probe);
   *packets++ = barrier((hsa_signal_t){0}, turnstile->news);
@@ -147,7 +148,7 @@ size_t turn_join(struct turn *turn, union packet packets[MOST_PACKETS_PER_TURN])
   *(turnstile->first ? &turnstile->last->next : &turnstile->first) = turn;
   turnstile->last = turn;
   pthread_mutex_unlock(&lock);
-  return turn_packet_count(turn);
+  return count;
 }
 
 bool turn_is_over(const struct turn *turn) {
@@ -250,8 +251,7 @@ static bool admit_next(const struct meter *meter, uint64_t now) {
   return true;
 }
 
-static bool take_news(struct turnstile *turnstile, uint64_t now) {
-  bool any_ended = false;
+static void take_news(struct turnstile *turnstile, uint64_t now) {
   for (struct turn *turn;
        (turn = turnstile->first) && REAL(hsa_signal_load_scacquire)(turnstile->news) < 1;) {
     REAL(hsa_signal_add_relaxed)(turnstile->news, 1);
@@ -263,19 +263,16 @@ static bool take_news(struct turnstile *turnstile, uint64_t now) {
     if (turn->counted && !turn->disturbed)
       turn->reading_count = meter_read(turnstile->meter, turn->readings);
     end_first_turn(turnstile);
-    any_ended = true;
   }
-  return any_ended;
 }
 
-bool turns_advance(void) {
+void turns_advance(void) {
   if (!LOAD_RELAXED(turnstiles))
-    return false;
-  bool any_ended = false;
+    return;
   pthread_mutex_lock(&lock);
   uint64_t now = now_ns(CLOCK_MONOTONIC);
   for (struct turnstile *each = turnstiles; each; each = each->next)
-    any_ended |= take_news(each, now);
+    take_news(each, now);
   is_contended = false;
   for (struct turnstile *each = turnstiles; each; each = each->next) {
     while (head_at(each, each->meter, READY) && admit_next(each->meter, now))
@@ -285,7 +282,6 @@ bool turns_advance(void) {
   if (is_contended && !is_watched)
     start_watching();
   pthread_mutex_unlock(&lock);
-  return any_ended;
 }
 
 /* Kernels that are still in line, with their signals and buffers, are left to the departing
