@@ -6,7 +6,8 @@ static void write_all_events(FILE *out, struct profile *profile, const void *con
   (void)context;
   progress_avoid(profile, out);
   write_events(out, profile);
-  warn_of_gaps(profile);
+  if (!profile->error)
+    warn_of_gaps(profile);
 }
 
 static int events(struct invocation *invocation) {

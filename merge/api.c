@@ -13,7 +13,7 @@ void api_add(struct api *api, struct index *strings, const struct record *record
   if (record->type == GTAP_CONSTANT) {
     struct constant constant = {intern_field(strings, record, CONSTANT_SET),
                                 record->fields[CONSTANT_VALUE],
-                                intern_field(strings, record, CONSTANT_NAME)};
+                                intern_field(strings, record, CONSTANT_NAME), api->constants.count};
     if (constant.set && constant.name)
       APPEND(api->constants, constant);
     return;
@@ -21,6 +21,8 @@ void api_add(struct api *api, struct index *strings, const struct record *record
   uint64_t number = record->fields[FUNCTION_NUMBER];
   if (number >= API_MAX_FUNCTIONS)
     return;
+  api->functions.items = array_reserve(api->functions.items, &api->functions.capacity, number + 1,
+                                       sizeof *api->functions.items);
   while (api->functions.count <= number)
     APPEND(api->functions, (struct function){0});
   uint64_t traits = record->fields[FUNCTION_TRAITS];
@@ -42,7 +44,14 @@ static bool same_bytes(const void *a, size_t a_size, const void *b, size_t b_siz
 
 #define BYTES_OF(array) (array).items, (array).count * sizeof *(array).items
 
+static int compare_constants(const void *left, const void *right) {
+  const struct constant *a = left;
+  const struct constant *b = right;
+  return a->value != b->value ? COMPARE(a->value, b->value) : COMPARE(a->order, b->order);
+}
+
 const struct api *api_share(struct map *shared, struct api *api) {
+  SORT(api->constants, compare_constants);
   uint64_t hash = map_hash(map_hash(0, BYTES_OF(api->functions)), BYTES_OF(api->constants));
   for (const struct api *known; (known = map_get(shared, hash)); hash += 2) {
     if (same_bytes(BYTES_OF(known->functions), BYTES_OF(api->functions)) &&
@@ -75,9 +84,18 @@ bool slice_equals(struct slice slice, const char *text) {
 }
 
 const char *api_constant_name(const struct api *api, struct slice set, uint64_t value) {
-  FOR_EACH (constant, api->constants)
-    if (constant->value == value && slice_equals(set, constant->set))
-      return constant->name;
+  const struct constant *constants = api->constants.items;
+  size_t at = 0;
+  for (size_t end = api->constants.count; at < end;) {
+    size_t middle = (at + end) / 2;
+    if (constants[middle].value < value)
+      at = middle + 1;
+    else
+      end = middle;
+  }
+  for (; at < api->constants.count && constants[at].value == value; at++)
+    if (slice_equals(set, constants[at].set))
+      return constants[at].name;
   return NULL;
 }
 

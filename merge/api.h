@@ -18,11 +18,12 @@ struct constant {
   const char *set;
   uint64_t value;
   const char *name;
+  size_t order; /* of two names for one value, the first counts */
 };
 
 struct api {
   ARRAY(struct function) functions;
-  ARRAY(struct constant) constants;
+  ARRAY(struct constant) constants; /* by value, once it is shared */
 };
 
 /* Takes in a function or constant record. */

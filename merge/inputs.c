@@ -1,6 +1,7 @@
 #include "merge/inputs.h"
 
 #include "base/files.h"
+#include "merge/limits.h"
 #include "merge/scan.h"
 
 #include <dirent.h>
@@ -139,6 +140,7 @@ static bool gather_one(struct profile *profile, const char *path, const char *ch
 
 bool inputs_gather(struct profile *profile, const char *run) {
   bool any_directory = false;
+  limits_start(profile);
   FOR_EACH (path, profile->inputs)
     if (!gather_one(profile, *path, run, &any_directory))
       return false;

@@ -15,6 +15,7 @@ struct loading {
   struct map libraries;
   struct chunk *chunk;
   struct record record;
+  uint32_t counts[GTAP_FIRST_CALL];
 };
 
 static const char *text_of(struct loading *loading, size_t field) {
@@ -100,6 +101,18 @@ static void take_queue(struct loading *loading) {
   put_owned(&loading->source->queues, queue->id, queue);
 }
 
+/* Every process of a job has the same kernels. */
+static const char *name_of(struct profile *profile, const char *symbol) {
+  const char *name =
+      starts_with(symbol, "_Z") ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
+  if (!name) {
+    OWNED char *demangled = demangle(symbol);
+    name = intern(&profile->strings, demangled);
+    map_put(&profile->demangled, (uintptr_t)symbol, (void *)name);
+  }
+  return name;
+}
+
 static void take_kernel(struct loading *loading) {
   static const char descriptor_suffix[] = ".kd";
   const char *symbol = text_of(loading, KERNEL_NAME);
@@ -107,17 +120,17 @@ static void take_kernel(struct loading *loading) {
     return;
   size_t length =
       strlen(symbol) - (ends_with(symbol, descriptor_suffix) ? strlen(descriptor_suffix) : 0);
-  OWNED char *bare = must(strndup(symbol, length));
-  OWNED char *name = demangle(bare);
+  const char *bare = intern_bytes(&loading->profile->strings, symbol, length);
   const uint64_t *fields = loading->record.fields;
   struct kernel *kernel = NEW(struct kernel);
-  *kernel = (struct kernel){intern(&loading->profile->strings, name),
-                            intern(&loading->profile->strings, bare), RESOURCES_UNKNOWN, false};
+  *kernel = (struct kernel){name_of(loading->profile, bare), bare, RESOURCES_UNKNOWN, false};
   kernel->resources.registers = fields[KERNEL_REGISTERS];
   kernel->resources.scalar_registers = fields[KERNEL_SCALAR_REGISTERS];
   kernel->resources.wave_size = fields[KERNEL_WAVE_SIZE];
   kernel->resources.accumulators = fields[KERNEL_ACCUMULATORS];
   kernel->resources.paired_units = fields[KERNEL_PAIRED_UNITS];
+  if (kernel->name != bare) /* a short symbol can have a long name */
+    limits_check_memory(loading->source, strlen(kernel->name));
   put_owned(&loading->source->kernels, fields[KERNEL_ID], kernel);
 }
 
@@ -221,8 +234,10 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
     if (chunk->header.kind != GTAP_CHUNK_METADATA && chunk->header.kind != GTAP_CHUNK_REDUCED)
       continue;
     reader_load(reader, loading.chunk = chunk);
-    while (reader_next(reader, &loading.record))
+    while (!profile->error && reader_next(reader, &loading.record)) {
+      limits_count_record(source, loading.counts, loading.record.type);
       take_record(&loading);
+    }
   }
   /* A device may be described after its queues. */
   MAP_FOR_EACH (entry, &source->queues) {

@@ -5,6 +5,9 @@
 #include <unistd.h>
 #include <zstd.h>
 
+/* For a chunk, since one small record can take a large table. */
+enum { LEAST_BYTES_COUNTED = 16 << 10 };
+
 struct reader *reader_create(void) {
   struct reader *reader = NEW(struct reader);
   reader->descriptor = -1;
@@ -72,15 +75,18 @@ static size_t load_plain(struct reader *reader, size_t length) {
 void reader_load(struct reader *reader, struct chunk *chunk) {
   const struct gtap_chunk *header = &chunk->header;
   size_t promised = header->codec ? header->committed : MAX(header->committed, header->seal >> 32);
-  size_t length = MIN(promised, (size_t)GTAP_LARGEST_CHUNK);
+  limits_check_memory(chunk->source, MAX(promised, LEAST_BYTES_COUNTED));
+  bool refused = chunk->source->profile->error;
+  size_t length = refused ? 0 : MIN(promised, (size_t)GTAP_LARGEST_CHUNK);
   reader->chunk = chunk;
+  reader->records = 0;
   reader->payload.items =
       array_reserve(reader->payload.items, &reader->payload.capacity, length + DECODE_PADDING, 1);
   if (header->codec == GTAP_CODEC_NONE)
     length = load_plain(reader, length);
   else
     length = header->codec == GTAP_CODEC_ZSTD ? load_compressed(reader, length) : 0;
-  chunk->damaged |= length != promised && !chunk->overwritten;
+  chunk->damaged |= length != promised && !chunk->overwritten && !refused;
   reader->payload.count = length;
   memset(reader->payload.items + length, 0, DECODE_PADDING);
   decoder_start(&reader->decoder, reader->payload.items, length, header->clock_ticks);

@@ -1,5 +1,6 @@
 #include "merge/scan.h"
 
+#include "merge/limits.h"
 #include "support/units.h"
 
 #include <errno.h>
@@ -17,6 +18,7 @@ struct scan {
   uint64_t size;
   struct source *source; /* that the next chunks belong to */
   bool merged;
+  struct expansion expansion;
 };
 
 /* Bytes past the end of the file read as zeros. */
@@ -74,6 +76,7 @@ static bool take_source(struct scan *scan, uint64_t offset) {
   scan->source = source;
   if (!source->path || is_later_copy(&header, &source->header)) {
     source->header = header;
+    source->profile = profile;
     source->path = scan->path;
     source->collector = intern_bytes(&profile->strings, header.collector, sizeof header.collector);
     source->host = intern_bytes(&profile->strings, header.host, sizeof header.host);
@@ -98,6 +101,8 @@ static uint64_t take_chunk(struct scan *scan, uint64_t offset) {
     return 0;
   chunk.available = (uint32_t)(MIN(header->size, scan->size - offset) - sizeof *header);
   APPEND(scan->source->chunks, chunk);
+  scan->profile->allowance.input_bytes += sizeof *header + chunk.available;
+  limits_count_chunk(&scan->expansion, &chunk, scan->size);
   return (header->size + GTAP_ALIGNMENT - 1) / GTAP_ALIGNMENT * GTAP_ALIGNMENT;
 }
 
@@ -117,7 +122,7 @@ static uint64_t next_candidate(const struct scan *scan, uint64_t offset) {
 
 static void scan_body(struct scan *scan, uint64_t offset) {
   bool skipped = false;
-  while (offset < scan->size) {
+  while (offset < scan->size && !scan->profile->error) {
     uint64_t size = take_chunk(scan, offset);
     if (!size && scan->merged && take_source(scan, offset))
       size = sizeof(struct gtap_header);
@@ -181,7 +186,7 @@ static bool scan_open_file(struct scan *scan) {
     scan_body(scan, scan->merged ? sizeof start : sizeof(struct gtap_header));
   if (!scan->merged && scan->source)
     catch_up_with_overwriting(scan);
-  return true;
+  return !scan->profile->error;
 }
 
 bool scan_file(struct profile *profile, const char *path, struct source_list *found) {

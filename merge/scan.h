@@ -13,5 +13,5 @@ struct source_list {
 };
 
 /* Adds what `path` holds to the profile, and its sources to `found`. Damage becomes a flaw.
- * Returns false, and sets the profile's error, only for a newer major version. */
+ * Returns false, and sets the profile's error, only for a newer major version or past a limit. */
 bool scan_file(struct profile *profile, const char *path, struct source_list *found);

@@ -281,10 +281,10 @@ void walk_rows(const struct export_target *target, struct rows *rows,
                void (*take)(void *context, const struct rows *rows), void *context) {
   struct row_walk walk = {.rows = rows, .take = take, .context = context};
   walk.arguments = must(open_memstream(&walk.arguments_text, &walk.arguments_length));
-  walk_in_order(
-      target, rows->profile,
-      &(struct ordered_visitor){.events = {&walk, take_call, take_open_call, take_command,
-                                           take_build, take_allocation, take_range, NULL}});
+  walk_in_order(target, rows->profile,
+                &(struct ordered_visitor){.events = {&walk, take_call, take_open_call, take_command,
+                                                     take_build, take_allocation, take_range,
+                                                     .settled = NULL}});
   fclose(walk.arguments);
   free(walk.arguments_text);
 }

@@ -220,13 +220,13 @@ static int64_t last_record(const struct profile *profile) {
 
 void write_trace(const struct export_target *target, struct profile *profile,
                  const struct trace_writer *writer) {
-  struct trace trace = {.tracks = {.writer = writer},
-                        .rows = {.profile = profile},
-                        .last_record = last_record(profile)};
-  walk_in_order(target, profile,
-                &(struct ordered_visitor){{&trace, take_call, take_open_call, take_command,
-                                           take_build, take_allocation, take_range, NULL},
-                                          take_launch});
+  struct trace trace = {.rows = {.profile = profile}, .last_record = last_record(profile)};
+  tracks_start(&trace.tracks, profile, writer);
+  walk_in_order(
+      target, profile,
+      &(struct ordered_visitor){{&trace, take_call, take_open_call, take_command, take_build,
+                                 take_allocation, take_range, .settled = NULL},
+                                take_launch});
   draw_lone_launches(&trace);
   tracks_finish(&trace.tracks);
   rows_free(&trace.rows);

@@ -1,6 +1,7 @@
 #include "report/export/tracks.h"
 
 #include "base/files.h"
+#include "merge/limits.h"
 #include "merge/walk.h"
 
 #include <inttypes.h>
@@ -28,19 +29,28 @@ static char *name_of_process(const struct process *process) {
   return text_take(&name);
 }
 
-static char *name_of_line(const struct line_key *key) {
+static const char **thread_name(struct tracks *tracks, const struct process *process,
+                                uint64_t thread) {
+  struct named {
+    struct line_key key;
+    const char *name;
+  } wanted = {.key = {.process = process, .number = thread}};
+  struct named *entry =
+      index_entry(&tracks->thread_names, &wanted, sizeof wanted.key, sizeof wanted);
+  return &entry->name;
+}
+
+static char *name_of_line(struct tracks *tracks, const struct line_key *key) {
   struct value value = unsigned_value(key->number);
   char buffer[SPELLING_SIZE];
   const char *number = value.type ? value_spelling(&value, buffer) : "unknown";
-  const char *given = NULL;
   switch ((enum line_kind)key->kind) {
   case LINE_PROCESS:
     return name_of_process(key->process);
-  case LINE_THREAD:
-    FOR_EACH (source, key->process->sources)
-      FOR_EACH (named, (*source)->thread_names)
-        given = named->thread == key->number ? named->name : given;
+  case LINE_THREAD: {
+    const char *given = *thread_name(tracks, key->process, key->number);
     return format_text("%s %s", given ? given : "thread", number);
+  }
   case LINE_FREE_RANGES:
     return format_text("ranges");
   case LINE_MEMORY:
@@ -77,9 +87,20 @@ static struct lane *add_lane(struct tracks *tracks, struct line *line) {
             : unique_id(tracks, &tracks->taken_tids, is_thread ? key->number : GTAP_UNKNOWN);
   }
   track.id = ++tracks->count;
+  if (track.id > MOST_TRACKS)
+    limits_refuse(key->process->latest, MOST_TRACKS,
+                  "threads, queues and lanes in one trace; export less with --process or --to");
   tracks->writer->describe(tracks->writer->context, &track, line->name, line->lanes.count);
   APPEND(line->lanes, (struct lane){.track = track});
   return &line->lanes.items[line->lanes.count - 1];
+}
+
+void tracks_start(struct tracks *tracks, const struct profile *profile,
+                  const struct trace_writer *writer) {
+  *tracks = (struct tracks){.writer = writer};
+  FOR_EACH (source, profile->sources)
+    FOR_EACH (named, (*source)->thread_names)
+      *thread_name(tracks, (*source)->process, named->thread) = named->name;
 }
 
 struct line *tracks_line(struct tracks *tracks, enum line_kind kind, const struct source *source,
@@ -87,7 +108,7 @@ struct line *tracks_line(struct tracks *tracks, enum line_kind kind, const struc
   struct line_key key = {source->process, kind >= LINE_QUEUE ? source : NULL, kind, number};
   struct line *line = index_entry(&tracks->lines, &key, sizeof key, sizeof *line);
   if (!line->name) {
-    line->name = name_of_line(&key);
+    line->name = name_of_line(tracks, &key);
     add_lane(tracks, line);
   }
   return line;
@@ -146,6 +167,7 @@ void tracks_finish(struct tracks *tracks) {
     free(line->name);
   }
   index_free(&tracks->lines);
+  index_free(&tracks->thread_names);
   map_free(&tracks->taken_pids);
   map_free(&tracks->taken_tids);
 }

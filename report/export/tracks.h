@@ -34,16 +34,18 @@ struct line {
   const struct function *launcher;
 };
 
-/* A zeroed struct with its writer is ready. */
 struct tracks {
   const struct trace_writer *writer;
   struct index lines;
+  struct index thread_names;
   uint64_t count;
   struct map taken_pids;
   struct map taken_tids;
   uint32_t invented_ids;
 };
 
+void tracks_start(struct tracks *tracks, const struct profile *profile,
+                  const struct trace_writer *writer);
 /* A new line has its first lane. */
 struct line *tracks_line(struct tracks *tracks, enum line_kind kind, const struct source *source,
                          uint64_t number);

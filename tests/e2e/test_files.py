@@ -1,4 +1,4 @@
-"""Merging, damaged files, and files written by earlier releases."""
+"""Merging, damaged files, limits, and files written by earlier releases."""
 
 import json
 import random
@@ -7,12 +7,16 @@ from pathlib import Path
 
 import pytest
 
+import crafted
+from crafted import crc32c
 from harness import (
+    GPUTAP,
     SCENARIOS,
     SOURCE,
     STUB,
     Report,
     by_variable,
+    events,
     execute,
     gputap,
     result_files,
@@ -80,6 +84,27 @@ def test_a_cut_file_is_named_and_its_whole_records_are_used():
     assert len(set(counts)) >= 8
 
 
+def test_a_file_cut_at_any_byte_yields_every_whole_record_before_the_cut():
+    calls = [crafted.plain_call(at, at, at << at, None, 1, None, "text") for at in range(12)]
+    wanted = {}
+    for lost in range(1, 450):
+        source = crafted.Source(pid=lost)
+        ends = []
+        for part in (calls[:6], calls[6:]):
+            start = len(bytes(source)) + 128
+            source.add_chunk(crafted.EVENT_CHUNK, crafted.encode(part))
+            ends += [start + len(crafted.encode(part[: at + 1])) for at in range(6)]
+        data = bytes(source)[:-lost]
+        source.save().write_bytes(data)
+        wanted[lost] = [at for at, end in enumerate(ends) if end <= len(data)]
+    assert {len(each) for each in wanted.values()} >= set(range(12))
+    found = {pid: [] for pid in wanted}
+    for call in events("call"):
+        found[call["pid"]].append(call["start_ns"])
+    assert found == wanted
+    assert f"{len(wanted) - 20} more files are damaged" in str(Report("out")["diagnoses"])
+
+
 def test_damage_is_still_told_after_a_merge():
     cut = script("cut.gtap", record("out", "calls", 20000).read_bytes()[:90001])
     assert "[file-damaged]" in gputap("merge", cut, "-o", "all.gtap").stderr
@@ -143,15 +168,6 @@ def test_files_that_cannot_be_read_get_a_clear_message():
     assert "stray.gtap is empty" in Report("out").only("file-damaged")
 
 
-def crc32c(data):
-    crc = 0xFFFFFFFF
-    for byte in data:
-        crc ^= byte
-        for _ in range(8):
-            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
-    return crc ^ 0xFFFFFFFF
-
-
 def test_a_newer_minor_version_with_unknown_records_is_read():
     whole = record("out", "kernels", 5)
     data = bytearray(whole.read_bytes())
@@ -162,6 +178,127 @@ def test_a_newer_minor_version_with_unknown_records_is_read():
         data[offset + 128 + committed : offset + 128 + committed + len(unknown)] = unknown
         struct.pack_into("<I", data, offset + 64, committed + len(unknown))
     assert Report(script("newer.gtap", bytes(data))) == Report(whole)
+
+
+def repeated(kind, record, count, **header):
+    source = crafted.Source(**header)
+    for done in range(0, count, 250_000):
+        again = crafted.encode([record, record])[len(crafted.encode([record])) :]
+        payload = crafted.encode([record]) + again * (min(count - done, 250_000) - 1)
+        source.add_chunk(kind, payload)
+    return source
+
+
+def described(kind, count, **header):
+    chunk = crafted.REDUCED_CHUNK if header else crafted.METADATA_CHUNK
+    return repeated(chunk, (kind, 0, 0, 1), count, **header)
+
+
+def runs_compressed(kind, blocks, chunks):
+    """A zstd frame of run-length blocks. Six bytes of 33 are a command's record."""
+    size = 100_000
+    run = [
+        (size << 3 | 2 | (at == blocks - 1)).to_bytes(3, "little") + b"!" for at in range(blocks)
+    ]
+    source = crafted.Source()
+    for _ in range(chunks):
+        source.add_chunk(kind, b"\x28\xb5\x2f\xfd\0\x38" + b"".join(run), expands_to=size * blocks)
+    return source
+
+
+def crowded_chunk():
+    source = crafted.Source()
+    source.add_chunk(crafted.EVENT_CHUNK, bytes([crafted.FIRST_CALL, 0, 0, 0]) * 300_001)
+    return source
+
+
+def deeply_nested():
+    source = crafted.Source(collector="cuda")
+    ranges = [(crafted.RANGE, 0, 100, "", crafted.NESTED, 100)] * 16_385
+    source.record(ranges + source.launch(10, 20, 30))
+    return source
+
+
+def large_tables():
+    sources = [crafted.Source(pid) for pid in range(1, 500)]
+    for source in sources:
+        source.describe((crafted.FUNCTION, 16_383, f"function {source.pid}"))
+    return crafted.merged_file(*sources)
+
+
+PAST_LIMITS = {
+    "100 times its size": lambda: runs_compressed(crafted.EVENT_CHUNK, 160, 1000),
+    "1,000 times its size": lambda: runs_compressed(crafted.METADATA_CHUNK, 160, 1000),
+    "300,000 records in one chunk": crowded_chunk,
+    "500,000 kernels": lambda: described(crafted.KERNEL, 500_000),
+    "500,000 named threads": lambda: described(crafted.THREAD, 500_001),
+    "4,096 devices": lambda: described(crafted.DEVICE, 4096),
+    "4,096 counters": lambda: described(crafted.COUNTER_NAME, 4097),
+    "65,536 constants": lambda: described(crafted.CONSTANT, 65_536),
+    "1,000,000 rows": lambda: described(crafted.ROW, 1_000_001, reduced=True),
+    "1,000,000 examples": lambda: described(crafted.EXAMPLE, 1_000_001, reduced=True),
+    "16,384 ranges open": deeply_nested,
+    "MiB of memory": large_tables,
+}
+
+
+def capped(*arguments, **options):
+    return execute("prlimit", f"--data={256 << 20}", GPUTAP, *arguments, **options)
+
+
+@pytest.mark.uninstrumented
+@pytest.mark.parametrize("limit", PAST_LIMITS)
+def test_input_past_a_limit_is_refused_in_little_memory(limit):
+    script("big.gtap", bytes(PAST_LIMITS[limit]()))
+    for command in (["report"], ["merge", "--totals", "-o", "merged.gtap"], ["diff", "big.gtap"]):
+        done = capped(*command, "big.gtap", status=2 if "diff" in command else 1)
+        assert "big.gtap is past gputap's limit of" in done.stderr
+        assert limit in done.stderr
+        assert not done.stdout
+    assert [path.name for path in Path().iterdir()] == ["big.gtap"]
+
+
+def test_input_at_a_limit_is_read():
+    assert not Report(described(crafted.DEVICE, 4095).save()).kernels
+    assert Report(runs_compressed(crafted.EVENT_CHUNK, 3, 1).save())["commands"]["submitted"]
+
+
+@pytest.mark.uninstrumented
+def test_a_trace_of_too_many_threads_is_refused_and_a_report_is_not():
+    source = crafted.Source()
+    call, switch = bytes([crafted.FIRST_CALL, 0, 0, 0]), bytes([crafted.THREAD, 0, 0, 1])
+    named = (switch + crafted.encode_value(thread) for thread in range(1, 250_001))
+    for _ in range(2):
+        source.add_chunk(crafted.EVENT_CHUNK, b"".join(next(named) + call for _ in range(125_000)))
+    done = capped("export", source.save(), "--format", "perfetto", "-o", "trace", status=1)
+    assert "limit of 250,000 threads" in done.stderr
+    assert Report("out").calls == {"launch": 250_000}
+
+
+def test_names_that_would_overwhelm_the_demangler_stay_mangled():
+    def doubling(times):
+        digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+        return "_Z1f1aIiE" + "".join(f"S_IS{digit}_S{digit}_E" for digit in digits[:times])
+
+    hopeless = [doubling(36), doubling(14), "_Z1f" + "P" * 65_000 + "1aIiE" * 50]
+    source = crafted.Source(kernels=[*hopeless, doubling(1), "_Z3000" + "x" * 3000 + "i"])
+    source.record([each for at in range(1, 6) for each in source.launch(0, 10, 10, kernel=at)])
+    small_stack = ["prlimit", f"--stack={1 << 20}", GPUTAP]
+    report = json.loads(execute(*small_stack, "report", "--format", "json", source.save()).stdout)
+    assert {kernel["name"] for kernel in report["kernels"]} == {
+        *hopeless,
+        "f(a<int>, a<a<int>, a<int> >)",
+        "x" * 3000 + "(int)",
+    }
+
+
+def test_a_text_past_the_format_s_limit_is_damage():
+    for length, codes in ((65_536, []), (65_537, ["file-damaged"])):
+        source = crafted.Source(kernels=["x" * length])
+        source.record(source.launch(0, 10, 10))
+        report = Report(source.save())
+        assert list(report.kernels) == ["(unknown kernel)" if codes else "x" * length]
+        assert report.codes == codes
 
 
 def contains(actual, expected):

@@ -1,0 +1,32 @@
+/* What a reader accepts, so that a small file cannot cost much. docs/limits.md explains each. */
+#pragma once
+
+#include "merge/profile.h"
+
+enum {
+  MOST_RECORDS_IN_CHUNK = 300000,
+  MOST_OPEN_RANGES = 16384,
+  MOST_TRACKS = 250000,
+};
+
+/* Sets the profile's error, after which no more of it is read. `what` is plural. */
+void limits_refuse(const struct source *source, uint64_t limit, const char *what);
+
+/* Call before a profile is read. */
+void limits_start(struct profile *profile);
+
+/* The rest refuse what is past their limit. */
+
+/* What the compressed chunks of one file say that they hold. A zeroed struct is empty. */
+struct expansion {
+  uint64_t metadata;
+  uint64_t others;
+};
+void limits_count_chunk(struct expansion *expansion, const struct chunk *chunk, uint64_t file_size);
+
+/* For a record that is about to be kept. `counts` is the source's, by type. */
+void limits_count_record(const struct source *source, uint32_t counts[GTAP_FIRST_CALL],
+                         uint32_t type);
+
+/* Before so many more bytes are taken in. */
+void limits_check_memory(const struct source *source, size_t bytes);

@@ -1,0 +1,21 @@
+option(GPUTAP_FUZZ "Link the fuzz targets with libFuzzer, as scripts/fuzz does" OFF)
+
+function(add_fuzz_target name)
+  add_executable(fuzz_${name} ${name}.c scratch.c ${ARGN})
+  target_link_libraries(fuzz_${name} PRIVATE gputap_report gputap_recorder PkgConfig::ELF)
+  # As deep in the tree as gputap, so that it finds the data files.
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/fuzz")
+  if(GPUTAP_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.c)
+  endif()
+endfunction()
+
+add_fuzz_target(results)
+add_fuzz_target(user_files ../../cli/probe/executable.c ../../cli/probe/isolate.c
+                ../../hsa_tools/registers.c ../../counters/amd_plan.c ../../counters/amd_table.c
+                ../../counters/amd_values.c ../../counters/formula.c)
+
+add_executable(until_killed until_killed.c)
+target_link_libraries(until_killed PRIVATE rig)

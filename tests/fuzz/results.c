@@ -1,0 +1,110 @@
+/* A result file or merged file, through every report, a merge and an export. Its checksum chooses
+ * among the groupings, merges and exports, so that many more inputs are tried. */
+#include "merge/code.h"
+#include "merge/merged_file.h"
+#include "report/export/export.h"
+#include "report/kernel_page.h"
+#include "tests/fuzz/fuzz.h"
+
+static void repair_chunk(uint8_t *at, size_t room, const uint8_t id[16]) {
+  struct gtap_chunk chunk;
+  memcpy(&chunk, at, sizeof chunk);
+  uint64_t sealed = chunk.seal >> 32;
+  if (!chunk.codec && sealed <= room - sizeof chunk)
+    chunk.seal = sealed << 32 | crc32c(0, at + sizeof chunk, sealed);
+  chunk.check = gtap_chunk_check(&chunk, id);
+  memcpy(at, &chunk, sizeof chunk);
+}
+
+/* Otherwise nearly every change would stop at a checksum. */
+static void repair_checksums(uint8_t *bytes, size_t length) {
+  struct gtap_header header = {0};
+  struct gtap_merged_header merged;
+  if (length >= sizeof merged) {
+    memcpy(&merged, bytes, sizeof merged);
+    merged.signature.check = gtap_signature_check(&merged.signature, sizeof merged);
+    memcpy(bytes, &merged, sizeof merged);
+  }
+  for (size_t at = 0; at + sizeof(struct gtap_chunk) <= length; at += GTAP_ALIGNMENT) {
+    if (at + sizeof header <= length &&
+        memcmp(bytes + at, GTAP_FILE_MAGIC, sizeof header.signature.magic) == 0) {
+      memcpy(&header, bytes + at, sizeof header);
+      header.signature.check = gtap_header_check(&header);
+      memcpy(bytes + at, &header, sizeof header);
+    } else if (memcmp(bytes + at, GTAP_CHUNK_MAGIC, strlen(GTAP_CHUNK_MAGIC)) == 0) {
+      repair_chunk(bytes + at, length - at, header.id);
+    }
+  }
+}
+
+static bool open_file(struct profile *profile, const char *path) {
+  return profile_open(profile, &(struct strings){(char *[]){(char *)path}, 1, 1}, NULL);
+}
+
+static void report(FILE *out, struct profile *profile, enum grouping grouping) {
+  struct summary summary;
+  summary_compute(&summary, profile, grouping);
+  struct terminal terminal = {.out = out, .width = 80, .colour = true, .unicode = true};
+  write_text(&terminal, &summary, SIZE_MAX);
+  write_json(out, &summary);
+  write_csv(out, &summary);
+  /* With code, the page would run a disassembler. */
+  if (summary.totals.kernels.entries.count && !profile->code.entries.count)
+    write_kernel_page(&terminal, &summary,
+                      ((const struct row *)summary.totals.kernels.entries.items[0])->key.name);
+  summary_free(&summary);
+}
+
+static void write_json_lines(const struct export_target *target, struct profile *profile) {
+  write_events(target->out, profile);
+}
+
+static void write_database(const struct export_target *target, struct profile *profile) {
+  fclose(must(fopen(target->path, "we")));
+  write_sqlite(target, profile);
+  remove(target->path);
+}
+
+static void export(FILE *out, struct profile *profile, uint32_t choice) {
+  static exporter *const writers[] = {write_json_lines, write_calls,     write_perfetto,
+                                      write_chrome,     write_event_csv, write_database};
+  writers[choice % COUNT_OF(writers)](&(struct export_target){out, "fuzz.db", "."}, profile);
+  FOR_EACH (code, profile->code.entries)
+    code_has_kernel(profile, *code, "alpha");
+}
+
+static void merge(FILE *out, struct profile *profile, bool totals_only) {
+  const char *path = scratch_file(SCRATCH_OUTPUT, "", 0);
+  FILE *file = must(fopen(path, "we"));
+  merged_file_write(profile, &(struct merge_plan){.totals_only = totals_only}, file);
+  REQUIRE(fclose(file) == 0);
+  struct profile merged;
+  if (open_file(&merged, path)) {
+    REQUIRE(merged.sources.count == profile->sources.count);
+    if (totals_only)
+      report(out, &merged, BY_NOTHING);
+  }
+  profile_close(&merged);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+  static FILE *out;
+  if (!out) {
+    out = must(fopen("/dev/null", "we"));
+    unsetenv("DEBUGINFOD_URLS"); /* or a stack's libraries would be looked up on the network */
+  }
+  uint8_t *repaired = memcpy(must(malloc(length + 1)), bytes, length);
+  repair_checksums(repaired, length);
+  uint32_t choice = crc32c(0, repaired, length);
+  struct profile profile;
+  if (open_file(&profile, scratch_file(SCRATCH_INPUT, repaired, length))) {
+    report(out, &profile, (enum grouping)(choice % BY_SOURCE));
+    merge(out, &profile, choice >> 8 & 1);
+    if (choice >> 9 & 1)
+      profile.window = (struct window){2000, 9000, false};
+    export(out, &profile, choice >> 10);
+  }
+  profile_close(&profile);
+  free(repaired);
+  return 0;
+}

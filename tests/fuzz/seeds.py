@@ -1,0 +1,118 @@
+"""Writes small inputs that reach most of a fuzz target. Usage: seeds.py TARGET DIRECTORY"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(TESTS))
+
+import crafted as c  # noqa: E402
+
+COUNTER_TABLE = b"""chips gfx900 gfx906
+block SQ 6 2 1 1
+event SQ_WAVES waves 4 4: Launched
+event SQ_CYCLES cycles - 5: Spent
+derived Busy % occupancy: In use
+formula: 100 * (SQ_CYCLES - 1) / (peak(SQ_WAVES) + compute_units * waves_per_unit)
+derived Read KiB read: Fetched
+formula gfx906: SQ_WAVES / 16
+never-zero SQ_WAVES
+every-pass SQ_CYCLES
+basic: Busy, Read
+"""
+
+
+def busy(**header):
+    source = c.Source(kernels=("alpha", "_Z4axpyIfEvPT_.kd"), **header)
+    source.describe(
+        (c.SETTING, "counters", "basic"),
+        (c.NOTE, "markers", "nvtx"),
+        (c.THREAD, 100, "main"),
+        (c.MODULE, 1, 1, "file", 100),
+        (c.DEVICE, 1, 1, "gpu", "vendor", "1", "gpu", "uuid", "0:1", 60, 1 << 30, "sm_90"),
+        (c.KERNEL, 1, "alpha", 1, 32, 16, 64, 0, 0),
+        (c.LIBRARY, 1, "gone.so", "ab"),
+        (c.STACK, 1, "1+10 2+20"),
+        (c.CODE, 7, 0, 4, 0, "code"),
+        (c.COUNTER_NAME, 1, "read", "bytes", 1, 32),
+    )
+    source.record(
+        [
+            (c.RANGE, 900, 9000, "step", c.NESTED, 100),
+            *source.launch(1000, 2000, 3000, stack=1, readings={1: 2.5}),
+            *source.launch(1100, 2500, 4000, kernel=2),
+            *source.launch(1200, 7000, 100, kind=2, bytes=4096, queue=2),
+            *source.launch(1300, 8000, 100, status=-5),
+            *source.launch(1400, 9000, 100)[:2],
+            c.plain_call(1500, 10, 1, 3, 1, 1 << 40, "text", 7, 1, 2, status=-1),
+            (c.BUILD, 1600, 50, 1, 1, 3, "-O2", "error"),
+            (c.ALLOCATION, 1700, 0, 0, 0, 1 << 40, 64, 64),
+            (c.RANGE, 1800, 0, "mark", c.MARK, 100),
+            (c.RANGE, 1900, 500, "free", c.FREE, 100),
+        ],
+        open_call=(c.FIRST_CALL + 1, 9500),
+    )
+    return source
+
+
+def totals_only():
+    source = c.Source(reduced=True, closed=False, rank=0, ranks=2)
+    source.describe(
+        *((c.ROW, table, "alpha", 1, 1, 2, 30, 10, 20, 0, 0, 0, *[8] * 14) for table in (1, 2, 0)),
+        (c.BUCKET, 10, 1),
+        (c.BUCKET, 20, 1),
+        *((c.EXAMPLE, role, 1, 1, 100, 50, 1, 5, "text", "log", 1, 1, 8) for role in range(6)),
+        (c.BUSY, 1, 2, 30),
+        (c.COUNTS, *[2] * 19),
+    )
+    return source
+
+
+def launcher():
+    source = c.Source(pid=99, collector="launcher")
+    source.describe((c.EXIT, 100, 1, 11, 0), (c.DIAGNOSIS, "no-device", "said", "do", "one\ntwo"))
+    return source
+
+
+def results():
+    return {
+        "closed": bytes(busy()),
+        "crashed": c.merged_file(launcher(), busy(closed=False)),
+        "twins": c.merged_file(busy(), busy(collector="hsa")),
+        "hosts": c.merged_file(busy(rank=0, ranks=3), busy(host="other", rank=1, ranks=3)),
+        "idle": c.merged_file(launcher(), c.Source()),
+        "totals": c.merged_file(totals_only()),
+    }
+
+
+def compiled(*flags):
+    small = ["-nostartfiles", "-Wl,-z,noseparate-code,-z,norelro", "-fPIC"]
+    with tempfile.TemporaryDirectory() as directory:
+        output = Path(directory, "output")
+        program = b'int puts(const char *); void _start(void) { puts(""); }'
+        subprocess.run(["cc", "-xc", "-", "-o", output, *small, *flags], input=program, check=True)
+        return output.read_bytes()
+
+
+def user_files():
+    settings = (TESTS.parent / "config/gputap.conf").read_bytes()
+    return {
+        "settings": b"\n".join(re.findall(rb"(?m)^#? *([a-z-]+ =.*)", settings)),
+        "system": (TESTS.parent / "config/system.conf").read_bytes(),
+        "list": "\ufeff# comment\r\n gemm*\xa0\r\na\\,b\n".encode(),
+        "devices": b"# comment\ngfx900 gfx906,32 64,4,10,16384,256,800,16,8,16,0 64,512,1024,1\n",
+        "counters": COUNTER_TABLE,
+        "script": b"#!/bin/sh\r\n",
+        "descriptor": b"gfx90a" + bytes(70),
+        "object": compiled("-c"),
+        "library": compiled("-shared"),
+        "program": compiled("-s", "-Wl,-rpath,lib,--disable-new-dtags"),
+    }
+
+
+if __name__ == "__main__":
+    for name, content in {"results": results, "user_files": user_files}[sys.argv[1]]().items():
+        Path(sys.argv[2], name).write_bytes(content)

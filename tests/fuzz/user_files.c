@@ -1,0 +1,105 @@
+/* Every input goes to each parser of settings, lists, executables, code objects and data tables, so
+ * that time spent on this target is spent on all of them. */
+#include "cli/probe/executable.h"
+#include "counters/amd_table.h"
+#include "hsa_tools/registers.h"
+#include "merge/code.h"
+#include "merge/occupancy.h"
+#include "recorder/lists.h"
+#include "recorder/output_name.h"
+#include "recorder/settings.h"
+#include "tests/fuzz/fuzz.h"
+
+/* For its answers, which would otherwise outlive each table. */
+#include "merge/device_limits.c" // NOLINT(bugprone-suspicious-include)
+
+static const char *input_path;
+
+/* In place of the real one, so that the input is every installed table. */
+char *installed_data_path(const char *name) {
+  (void)name;
+  return strdup(input_path);
+}
+
+enum { DESCRIPTOR_BYTES = 64 };
+
+/* Of exactly that size, so that reading past it is noticed. */
+static char *copy_of(const uint8_t *bytes, size_t length) {
+  return memcpy(must(calloc(length + 1, 1)), bytes, length);
+}
+
+static void parse_settings(const uint8_t *bytes, size_t length) {
+  OWNED char *text = copy_of(bytes, length);
+  /* A value such as @/dev/tty would have a file read from outside the working directory. */
+  for (char *slash = text; (slash = strchr(slash, '/'));)
+    *slash = '_';
+  struct settings settings = {.reading_system_file = length % 2};
+  settings_parse(&settings, text, length, "gputap.conf");
+  for (enum option_id id = 0; id < KEY_COUNT; id++) {
+    const char *value = settings.values[id].text;
+    if (value && option_specs[id].type == TYPE_OUTPUT_NAME)
+      free(output_name_expand(value));
+    if (value && option_specs[id].type == TYPE_RANGES)
+      option_ranges_include(value, length);
+    if (value && option_specs[id].type == TYPE_PATTERNS)
+      option_patterns_match(value, "stencil<float>");
+  }
+  settings_free(&settings);
+}
+
+static void parse_list(const char *path) {
+  const char *problem = NULL;
+  OWNED char *list = list_read(path, &problem);
+  REQUIRE(list ? !strpbrk(list, "\r\n") : problem != NULL);
+  char item[LONGEST_ITEM];
+  for (const char *rest = list; rest && list_next(&rest, item);)
+    REQUIRE(*item);
+}
+
+static void parse_code(const uint8_t *bytes, size_t length) {
+  OWNED char *code = copy_of(bytes, length);
+  if (length > DESCRIPTOR_BYTES)
+    registers_from_descriptor(bytes + length - DESCRIPTOR_BYTES, code);
+  free(elf_function_names(code, length));
+}
+
+static void parse_devices(void) {
+  struct configuration_key launch = {"gfx906", {64, 2, 1}, {40, 16, 4096, 0, 64, 0, 0, 50}};
+  occupancy_of(&launch);
+  launch.resources = RESOURCES_UNKNOWN;
+  launch.resources.registers = launch.resources.shared_bytes = 32;
+  occupancy_of(&launch);
+  FOR_EACH (answer, answers) {
+    free((*answer)->architecture);
+    free((*answer)->problem);
+    free(*answer);
+  }
+  answers.count = 0;
+}
+
+static void parse_counters(void) {
+  static const struct amd_sample sample = {60, 40, {{1, 1}, {2, 2}}};
+  char problem[AMD_PROBLEM_SIZE];
+  struct amd_table *table = amd_table_open(problem);
+  struct amd_plan plan = {0};
+  if (table)
+    REQUIRE(amd_plan_make(table, "gfx906", "basic,SQ_WAVES,Busy,misspelt", &plan));
+  for (size_t at = 0; at < plan.count; at++)
+    if (plan.choices[at].verdict == AMD_PLANNED)
+      amd_counter_value(table, amd_chip_index(table, "gfx906"), plan.choices[at].counter, &sample);
+  amd_plan_free(&plan);
+  amd_table_free(table);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+  const char *path = input_path = scratch_file(SCRATCH_INPUT, bytes, length);
+  struct executable executable = executable_inspect(path);
+  REQUIRE(executable.kind != KIND_UNREADABLE);
+  executable_free(&executable);
+  parse_settings(bytes, length);
+  parse_list(path);
+  parse_code(bytes, length);
+  parse_devices();
+  parse_counters();
+  return 0;
+}
