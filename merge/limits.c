@@ -7,9 +7,6 @@
 
 enum {
   MIB = 1 << 20,
-  /* Kept code can be mostly zeros; events never are. */
-  METADATA_EXPANSION = 1000,
-  EVENT_EXPANSION = 100,
   EXPANSION_ALLOWED_ANYWAY = 4 * MIB,
   MEMORY_PER_INPUT_BYTE = 100,
   MEMORY_ALLOWED_ANYWAY = 128 * MIB,
@@ -39,14 +36,10 @@ void limits_refuse(const struct source *source, uint64_t limit, const char *what
   profile->error = format_text("%s %s", source->path, problem);
 }
 
-void limits_count_chunk(struct expansion *expansion, const struct chunk *chunk,
-                        uint64_t file_size) {
-  bool is_metadata = chunk->header.kind == GTAP_CHUNK_METADATA;
-  uint64_t *bytes = is_metadata ? &expansion->metadata : &expansion->others;
-  uint64_t factor = is_metadata ? METADATA_EXPANSION : EVENT_EXPANSION;
-  *bytes += chunk->header.codec ? chunk->header.committed : 0;
-  if (*bytes > EXPANSION_ALLOWED_ANYWAY + factor * file_size)
-    limits_refuse(chunk->source, factor, "times its size when decompressed");
+void limits_count_chunk(uint64_t *expanded, const struct chunk *chunk, uint64_t file_size) {
+  *expanded += chunk->header.codec ? chunk->header.committed : 0;
+  if (*expanded > EXPANSION_ALLOWED_ANYWAY + MOST_EXPANSION * file_size)
+    limits_refuse(chunk->source, MOST_EXPANSION, "times its size when decompressed");
 }
 
 void limits_count_record(const struct source *source, uint32_t counts[GTAP_FIRST_CALL],

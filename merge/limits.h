@@ -4,6 +4,7 @@
 #include "merge/profile.h"
 
 enum {
+  MOST_EXPANSION = 100,
   MOST_RECORDS_IN_CHUNK = 300000,
   MOST_OPEN_RANGES = 16384,
   MOST_TRACKS = 250000,
@@ -17,12 +18,8 @@ void limits_start(struct profile *profile);
 
 /* The rest refuse what is past their limit. */
 
-/* What the compressed chunks of one file say that they hold. A zeroed struct is empty. */
-struct expansion {
-  uint64_t metadata;
-  uint64_t others;
-};
-void limits_count_chunk(struct expansion *expansion, const struct chunk *chunk, uint64_t file_size);
+/* `expanded` is what the compressed chunks of the file say that they hold, up to this one. */
+void limits_count_chunk(uint64_t *expanded, const struct chunk *chunk, uint64_t file_size);
 
 /* For a record that is about to be kept. `counts` is the source's, by type. */
 void limits_count_record(const struct source *source, uint32_t counts[GTAP_FIRST_CALL],

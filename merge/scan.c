@@ -18,7 +18,7 @@ struct scan {
   uint64_t size;
   struct source *source; /* that the next chunks belong to */
   bool merged;
-  struct expansion expansion;
+  uint64_t expanded;
 };
 
 /* Bytes past the end of the file read as zeros. */
@@ -102,7 +102,7 @@ static uint64_t take_chunk(struct scan *scan, uint64_t offset) {
   chunk.available = (uint32_t)(MIN(header->size, scan->size - offset) - sizeof *header);
   APPEND(scan->source->chunks, chunk);
   scan->profile->allowance.input_bytes += sizeof *header + chunk.available;
-  limits_count_chunk(&scan->expansion, &chunk, scan->size);
+  limits_count_chunk(&scan->expanded, &chunk, scan->size);
   return (header->size + GTAP_ALIGNMENT - 1) / GTAP_ALIGNMENT * GTAP_ALIGNMENT;
 }
 

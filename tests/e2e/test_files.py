@@ -194,7 +194,7 @@ def described(kind, count, **header):
     return repeated(chunk, (kind, 0, 0, 1), count, **header)
 
 
-def runs_compressed(kind, blocks, chunks):
+def runs_compressed(blocks, chunks):
     """A zstd frame of run-length blocks. Six bytes of 33 are a command's record."""
     size = 100_000
     run = [
@@ -202,7 +202,9 @@ def runs_compressed(kind, blocks, chunks):
     ]
     source = crafted.Source()
     for _ in range(chunks):
-        source.add_chunk(kind, b"\x28\xb5\x2f\xfd\0\x38" + b"".join(run), expands_to=size * blocks)
+        source.add_chunk(
+            crafted.EVENT_CHUNK, b"\x28\xb5\x2f\xfd\0\x38" + b"".join(run), expands_to=size * blocks
+        )
     return source
 
 
@@ -227,8 +229,7 @@ def large_tables():
 
 
 PAST_LIMITS = {
-    "100 times its size": lambda: runs_compressed(crafted.EVENT_CHUNK, 160, 1000),
-    "1,000 times its size": lambda: runs_compressed(crafted.METADATA_CHUNK, 160, 1000),
+    "100 times its size": lambda: runs_compressed(160, 1000),
     "300,000 records in one chunk": crowded_chunk,
     "500,000 kernels": lambda: described(crafted.KERNEL, 500_000),
     "500,000 named threads": lambda: described(crafted.THREAD, 500_001),
@@ -258,9 +259,15 @@ def test_input_past_a_limit_is_refused_in_little_memory(limit):
     assert [path.name for path in Path().iterdir()] == ["big.gtap"]
 
 
+def test_merge_never_packs_a_file_past_the_limit():
+    source = repeated(crafted.EVENT_CHUNK, (crafted.FIRST_CALL, 0, 0, 0), 2_000_000)
+    assert len(merged("all.gtap", source.save())) < len(bytes(source)) / 90
+    assert Report("all.gtap").calls == {"launch": 2_000_000}
+
+
 def test_input_at_a_limit_is_read():
     assert not Report(described(crafted.DEVICE, 4095).save()).kernels
-    assert Report(runs_compressed(crafted.EVENT_CHUNK, 3, 1).save())["commands"]["submitted"]
+    assert Report(runs_compressed(3, 1).save())["commands"]["submitted"]
 
 
 @pytest.mark.uninstrumented

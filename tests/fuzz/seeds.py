@@ -1,10 +1,12 @@
 """Writes small inputs that reach most of a fuzz target. Usage: seeds.py TARGET DIRECTORY"""
 
+import random
 import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 TESTS = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(TESTS))
@@ -77,7 +79,7 @@ def launcher():
     return source
 
 
-def results():
+def ordinary_results():
     return {
         "closed": bytes(busy()),
         "crashed": c.merged_file(launcher(), busy(closed=False)),
@@ -86,6 +88,26 @@ def results():
         "idle": c.merged_file(launcher(), c.Source()),
         "totals": c.merged_file(totals_only()),
     }
+
+
+def results(rounds=10):
+    """Changing bytes seldom turns a short number into a long one, so some seeds have extremes."""
+    seeds, chance, encode = ordinary_results(), random.Random(0), c.encode
+    extremes = [0, 1, 1 << 31, 1 << 32, (1 << 60) - 1, (1 << 63) - 1, 1 << 63, 2**64 - 1, c.UNKNOWN]
+
+    def disturbed(record):
+        kind, start, *rest = record
+        start = chance.choice([-(1 << 61), -1, 1 << 61]) if chance.random() < 0.03 else start
+        return (
+            kind,
+            start,
+            *(chance.choice(extremes) if chance.random() < 0.05 else v for v in rest),
+        )
+
+    with mock.patch.object(c, "encode", lambda records: encode(map(disturbed, records))):
+        for number in range(rounds):
+            seeds |= {f"{name}-{number}": seed for name, seed in ordinary_results().items()}
+    return seeds
 
 
 def compiled(*flags):
