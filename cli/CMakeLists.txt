@@ -11,6 +11,8 @@ add_executable(gputap
   env.c
   env/formats.c
   events.c
+  export.c
+  filters.c
   help.c
   kernel.c
   launch/destination.c
@@ -35,6 +37,7 @@ add_executable(gputap
   probe/isolate.c
   probe/opencl_probe.c
   probe/opencl_setup.c
+  progress.c
   reading.c
   report.c
   run.c

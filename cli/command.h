@@ -38,8 +38,8 @@ struct subcommand {
 };
 
 extern const struct subcommand run_command, report_command, merge_command, events_command,
-    env_command, doctor_command, pause_command, resume_command, top_command, kernel_command, diff_command, counters_command,
-    system_command;
+    export_command, env_command, doctor_command, pause_command, resume_command, top_command,
+    kernel_command, diff_command, counters_command, system_command;
 
 /* Parses `arguments`, which end with NULL, and runs the subcommand. Returns the exit status. */
 int invoke(const struct subcommand *subcommand, char **arguments);

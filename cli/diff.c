@@ -1,3 +1,4 @@
+#include "cli/progress.h"
 #include "cli/reading.h"
 #include "report/diff.h"
 #include "report/summary.h"
@@ -11,6 +12,7 @@ static bool open_input(struct profile *profile, const char *input, const char *r
   bool opened = profile_open(profile, &(struct strings){(char *[]){(char *)input}, 1, 1}, run);
   if (!opened)
     say("%s", profile->error);
+  progress_watch(profile);
   return opened;
 }
 
@@ -18,7 +20,8 @@ static bool open_input(struct profile *profile, const char *input, const char *r
 static bool add_run(struct comparison *comparison, enum side side, const char *input, struct profile *profile) {
   struct summary summary;
   summary_compute(&summary, profile, BY_NOTHING);
-  bool usable = summary.totals.commands[OUTCOME_TIMED] || summary.totals.ranges.entries.count;
+  bool usable = !profile->error &&
+                (summary.totals.commands[OUTCOME_TIMED] || summary.totals.ranges.entries.count);
   if (usable) {
     comparison_add_run(comparison, side, &summary.totals, &summary.analysis);
     FOR_EACH (diagnosis, summary.diagnoses)

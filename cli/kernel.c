@@ -98,7 +98,7 @@ static int kernel(struct invocation *invocation) {
     struct terminal terminal = terminal_for(stdout);
     struct summary summary;
     summary_compute(&summary, &profile, BY_NOTHING);
-    const char *name = find_kernel(&summary, wanted);
+    const char *name = profile.error ? NULL : find_kernel(&summary, wanted);
     if (name)
       write_kernel_page(&terminal, &summary, name);
     fflush(stdout);

@@ -12,8 +12,9 @@ static int write_merged(struct profile *profile, const struct merge_plan *plan, 
   if (!output_open(&output, path, true))
     return EXIT_FAILURE;
   merged_file_write(profile, plan, output.stream);
-  warn_of_damage(profile);
-  return output_commit(&output) ? EXIT_SUCCESS : EXIT_FAILURE;
+  if (!profile->error)
+    warn_of_damage(profile);
+  return finish_writing(profile, &output);
 }
 
 static int merge_all(const struct invocation *invocation, const struct merge_plan *plan,

@@ -1,3 +1,4 @@
+#include "cli/export.h"
 #include "cli/reading.h"
 #include "report/summary.h"
 
@@ -16,7 +17,9 @@ static void write_report(FILE *out, struct profile *profile, const void *context
   struct summary summary;
   profile->step_range = request->step_range;
   summary_compute(&summary, profile, request->grouping);
-  if (request->format == FORMAT_TEXT) {
+  if (profile->error) {
+    /* read_and_write says why. */
+  } else if (request->format == FORMAT_TEXT) {
     write_text(&terminal, &summary, request->most_rows);
   } else if (request->format == FORMAT_JSON) {
     write_json(out, &summary);
@@ -30,6 +33,8 @@ static void write_report(FILE *out, struct profile *profile, const void *context
 static int report(struct invocation *invocation) {
   static const char *const formats[] = {
       [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv", NULL};
+  if (flag_value(invocation, "calls"))
+    return list_calls(invocation);
   struct request request = {.most_rows = UINT64_MAX,
                             .step_range = flag_value(invocation, "step-range")};
   const char *top = flag_value(invocation, "top");
@@ -48,6 +53,8 @@ static const struct flag flags[] = {
     BY_FLAG,
     {"top", 0, "N", "in text, show N rows of each table"},
     {"step-range", 0, "NAME", "the NVTX or ROCTX range that is one step"},
+    CALLS_FLAG,
+    FILTER_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,
     {0},

@@ -27,6 +27,7 @@ add_library(gputap_merge STATIC
   findings/resources.c
   findings/whole_profile.c
   inputs.c
+  limits.c
   merged_file.c
   metadata.c
   occupancy.c

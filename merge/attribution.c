@@ -1,5 +1,7 @@
 #include "merge/attribution.h"
 
+#include "merge/limits.h"
+
 void attribution_add_range(struct attribution *attribution, const struct range_event *range,
                            uint64_t *device_ns) {
   const struct origin *origin = &range->origin;
@@ -53,6 +55,10 @@ void attribution_settle(struct attribution *attribution, int64_t time) {
       charge(attribution->regions.items, &open, next, command);
     else
       attribution->commands.items[kept++] = *command;
+    if (command->time < time && next - open > MOST_OPEN_RANGES) {
+      limits_refuse(command->process->latest, MOST_OPEN_RANGES, "ranges open at once on one host");
+      break;
+    }
   }
   attribution->commands.count = kept;
   kept = 0;

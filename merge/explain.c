@@ -71,6 +71,7 @@ void explain_profile(const struct explanation *explanation) {
   explain_endings(explanation);
   explain_losses(explanation);
   explain_damage(profile, explanation->diagnoses);
-  explain_emptiness(explanation);
+  if (!profile->narrowed)
+    explain_emptiness(explanation);
   explain_ranks(explanation);
 }

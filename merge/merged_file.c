@@ -13,12 +13,21 @@ static void copy_chunk(struct packer *packer, struct reader *reader, struct chun
   packer_write_chunk(packer, chunk->source, header, reader->payload.items, reader->payload.count);
 }
 
+struct headway {
+  void (*show)(size_t done, size_t total);
+  size_t done;
+  size_t total;
+};
+
 /* The header goes in last, since reading can show that a flight recorder has moved on. */
-static void copy_source(struct packer *packer, struct reader *reader, struct source *source) {
+static void copy_source(struct packer *packer, struct reader *reader, struct source *source,
+                        const struct headway *headway) {
   struct gtap_header header = source->header;
   uint64_t start = packer->size;
   packer_write_header(packer, header);
   FOR_EACH (chunk, source->chunks) {
+    if (headway->show)
+      headway->show(headway->done + (size_t)(chunk - source->chunks.items), headway->total);
     copy_chunk(packer, reader, chunk);
     header.overwritten_chunks += chunk->overwritten;
   }
@@ -37,12 +46,18 @@ void merged_file_write(struct profile *profile, const struct merge_plan *plan, F
                                       .parts = plan->part.count};
   memcpy(header.signature.magic, GTAP_MERGED_MAGIC, sizeof header.signature.magic);
   packer_write(&packer, &header, sizeof header);
+  struct headway headway = {.show = profile->progress};
+  FOR_EACH (source, profile->sources)
+    headway.total += (*source)->chunks.count;
   FOR_EACH (entry, profile->sources) {
     struct source *source = *entry;
     if (!plan->totals_only || !source->process)
-      copy_source(&packer, reader, source);
+      copy_source(&packer, reader, source, &headway);
     else if (source == source->process->latest)
       reduced_write(&packer, profile, source->process);
+    headway.done += source->chunks.count;
+    if (headway.show)
+      headway.show(headway.done, headway.total);
   }
   header.size = packer.size;
   header.signature.check = gtap_signature_check(&header.signature, sizeof header);

@@ -119,7 +119,7 @@ bool profile_open(struct profile *profile, const struct strings *inputs, const c
   }
   reader_destroy(reader);
   find_states(profile);
-  return true;
+  return !profile->error;
 }
 
 static void free_source(struct source *source) {
@@ -148,6 +148,7 @@ void profile_close(struct profile *profile) {
                              &profile->code,         &profile->strings};
   for (size_t at = 0; at < COUNT_OF(indexes); at++)
     index_free(indexes[at]);
+  map_free(&profile->demangled);
   api_free_shared(&profile->apis);
   free(profile->sources.items);
   free(profile->flaws.items);

@@ -141,6 +141,7 @@ struct ending {
 struct source {
   uint8_t id[16];
   struct gtap_header header;
+  struct profile *profile;
   const char *path;
   const char *collector;
   const char *host;
@@ -200,6 +201,13 @@ struct window {
   bool by_completion; /* a command counts when it was seen to be over, not while it ran */
 };
 
+/* For merge/limits.c. */
+struct allowance {
+  uint64_t input_bytes;
+  uint64_t memory_before;
+  uint64_t unchecked_bytes;
+};
+
 struct profile {
   struct index strings;
   struct index source_index;
@@ -212,19 +220,22 @@ struct profile {
   struct index code;
   struct index stacks;
   struct index binaries;
+  struct map demangled; /* by the interned symbol */
+  struct allowance allowance;
   struct map apis;
   ARRAY(struct flaw) flaws;
   ARRAY(struct unwritten) unwritten;
   ARRAY(struct part) parts;
   struct window window;
   const char *step_range; /* the range that is a step, if the reader named one */
+  bool narrowed; /* by the reader's filters */
   struct strings inputs;
   struct strings runs;
   struct strings other_runs; /* present in a directory, and left out */
   uint64_t origin_wall_ns;   /* time 0 of the timeline */
   /* Told how many of its chunks each walk has read; may be NULL. */
   void (*progress)(size_t done, size_t total);
-  char *error;
+  char *error; /* a walk sets it too, and reads no more, past one of merge/limits.h */
 };
 
 /* `run` is a run's id, "all", or NULL for each directory's latest. On failure, sets `error`.

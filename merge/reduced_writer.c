@@ -230,6 +230,7 @@ static void write_source(struct packer *packer, const struct totals *totals,
   struct reduction *reduction = NEW(struct reduction);
   reduction->source = source;
   reduction->totals = totals;
+  reduction->records.items = array_reserve(NULL, &reduction->records.capacity, 1, 1);
   codec_reset(&reduction->codec, source->header.base_ticks);
   copy_metadata(reduction);
   add_rows(reduction, &totals->kernels, TABLE_COMMANDS);
@@ -252,6 +253,7 @@ void reduced_write(struct packer *packer, struct profile *profile, struct proces
   struct profile alone = *profile;
   size_t number = process->number;
   process->number = 0;
+  alone.progress = NULL;
   alone.processes.entries.count = 1;
   alone.processes.entries.items = (void *[]){process};
   alone.sources.count = process->sources.count;

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/vfs.h>
 

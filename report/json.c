@@ -9,6 +9,10 @@
 static void write_quoted(FILE *out, const char *text) {
   fputc_unlocked('"', out);
   while (*text) {
+    if (*text >= '#' && *text <= '~' && *text != '\\') {
+      fputc_unlocked(*text++, out);
+      continue;
+    }
     const char *start = text;
     uint32_t character = next_character(&text);
     if (character == '"' || character == '\\')
@@ -92,9 +96,13 @@ void json_real(struct json *json, const char *key, double number) {
   fprintf(json->out, "%.12g", number);
 }
 
-void json_bool(struct json *json, const char *key, bool value) {
+void json_literal(struct json *json, const char *key, const char *spelling) {
   begin_member(json, key);
-  fputs_unlocked(value ? "true" : "false", json->out);
+  fputs_unlocked(spelling, json->out);
+}
+
+void json_bool(struct json *json, const char *key, bool value) {
+  json_literal(json, key, value ? "true" : "false");
 }
 
 void json_ratio(struct json *json, const char *key, double part, uint64_t whole) {

@@ -23,6 +23,8 @@ void json_unsigned(struct json *json, const char *key, uint64_t number);
 void json_signed(struct json *json, const char *key, int64_t number);
 /* null if it is not finite. */
 void json_real(struct json *json, const char *key, double number);
+/* `spelling` is JSON already. */
+void json_literal(struct json *json, const char *key, const char *spelling);
 void json_bool(struct json *json, const char *key, bool value);
 /* null if `whole` is 0. */
 void json_ratio(struct json *json, const char *key, double part, uint64_t whole);
