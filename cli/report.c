@@ -17,7 +17,9 @@ static void write_report(FILE *out, struct profile *profile, const void *context
   struct summary summary;
   profile->step_range = request->step_range;
   summary_compute(&summary, profile, request->grouping);
-  if (request->format == FORMAT_TEXT) {
+  if (profile->error) {
+    /* read_and_write says why. */
+  } else if (request->format == FORMAT_TEXT) {
     write_text(&terminal, &summary, request->most_rows);
   } else if (request->format == FORMAT_JSON) {
     write_json(out, &summary);

@@ -230,6 +230,7 @@ static void write_source(struct packer *packer, const struct totals *totals,
   struct reduction *reduction = NEW(struct reduction);
   reduction->source = source;
   reduction->totals = totals;
+  reduction->records.items = array_reserve(NULL, &reduction->records.capacity, 1, 1);
   codec_reset(&reduction->codec, source->header.base_ticks);
   copy_metadata(reduction);
   add_rows(reduction, &totals->kernels, TABLE_COMMANDS);
