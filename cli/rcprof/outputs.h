@@ -1,0 +1,13 @@
+/* Writes the files that a request asks for. Each function is false if one could not be written. */
+#pragma once
+
+#include "cli/rcprof/request.h"
+
+/* `directories` has the results of each run; none if the program was not started. */
+bool write_outputs(const struct request *request, const struct strings *directories,
+                   struct profile *profile);
+
+bool write_summary_pages(const char *trace_path);
+bool write_occupancy_page(const struct invocation *invocation);
+
+bool save_bytes(const char *path, const char *bytes, size_t length);
