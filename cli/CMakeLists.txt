@@ -55,3 +55,4 @@ set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD
 set_target_properties(gputap PROPERTIES INSTALL_RPATH "$ORIGIN/${library_directory}/gputap")
 target_link_options(gputap PRIVATE -Wl,--disable-new-dtags)
 install(TARGETS gputap RUNTIME_DEPENDENCY_SET libraries_of_gputap)
+add_subdirectory(rcprof)

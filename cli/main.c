@@ -1,14 +1,15 @@
 #include "base/spelling.h"
 #include "cli/help.h"
+#include "cli/rcprof/flags.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 const struct subcommand *const subcommands[] = {
-    &run_command,   &report_command, &diff_command, &kernel_command, &counters_command, &events_command,
-    &merge_command, &env_command,    &pause_command,  &resume_command,
-    &top_command,   &system_command, &doctor_command, NULL,
+    &run_command,    &report_command, &diff_command,   &kernel_command, &counters_command,
+    &events_command, &merge_command,  &env_command,    &pause_command,  &resume_command,
+    &top_command,    &system_command, &doctor_command, &rcprof_command, NULL,
 };
 
 static int dispatch(const char *name, char **arguments) {
@@ -45,11 +46,12 @@ static int dispatch(const char *name, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-  if (count < 2) {
+  if (count < 2 && !is_rcprof_call(arguments)) {
     print_overview(stderr);
     return STATUS_USAGE;
   }
-  int status = dispatch(arguments[1], arguments + 2);
+  int status =
+      is_rcprof_call(arguments) ? invoke_rcprof(arguments) : dispatch(arguments[1], arguments + 2);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS) {
     say("cannot write to standard output: %s", strerror(errno));
     return EXIT_FAILURE;
