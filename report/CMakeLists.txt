@@ -18,3 +18,4 @@ add_library(gputap_report STATIC
   text_report.c)
 target_link_libraries(gputap_report PUBLIC gputap_merge)
 add_subdirectory(export)
+add_subdirectory(rcprof)
