@@ -1,0 +1,40 @@
+/* The timeline's texts, each kept once and known by its number. A zeroed struct is empty.
+ * Number 0 is no label: it stands for any text that came when there was no more room. */
+#pragma once
+
+#include "merge/walk.h"
+
+enum label_kind {
+  LABEL_KERNEL,
+  LABEL_TRANSFER,
+  LABEL_COMMAND,
+  LABEL_CALL,
+  LABEL_WAIT,
+  LABEL_BUILD,
+  LABEL_RANGE,
+  LABEL_MARK,
+  LABEL_NOTE,
+  LABEL_PROBLEM,
+  LABEL_KIND_COUNT
+};
+
+struct label {
+  uint32_t number;
+  enum label_kind kind;
+  char text[];
+};
+
+struct labels {
+  struct map by_key;
+  ARRAY(struct label *) all; /* from number 1 */
+  size_t bytes[LABEL_KIND_COUNT];
+};
+
+uint32_t label_of_call(struct labels *labels, const struct function *function);
+uint32_t label_of_command(struct labels *labels, const struct command_event *command);
+uint32_t label_of_range(struct labels *labels, const struct range_event *range);
+/* These are 0 where there is nothing to say. */
+uint32_t label_of_shape(struct labels *labels, const struct shape *shape);
+uint32_t label_of_status(struct labels *labels, const struct call_event *call);
+uint32_t label_of_no_return(struct labels *labels);
+void labels_free(struct labels *labels);

@@ -1,0 +1,55 @@
+// @ts-check
+// Where the time went: in the whole run, and in one step.
+
+/**
+ * @param {Maybe<number>} kernels @param {Maybe<number>} communication
+ * @param {Maybe<number>} transfers @param {Maybe<number>} idle
+ */
+function deviceTimeBar(kernels, communication, transfers, idle) {
+  return stackedBar([
+    { title: "Kernels", ns: kernels, colour: themed("kernel") },
+    { title: "Exposed communication", ns: communication, colour: themed("communication") },
+    { title: "Transfers", ns: transfers, colour: themed("transfer") },
+    { title: "Device idle", ns: idle, colour: themed("idle") },
+  ]);
+}
+
+/** @param {TimeSplit} time @param {number} processes */
+function timeCard(time, processes) {
+  const overlapping = [
+    { title: "Host waiting", ns: time.host_waiting_ns, colour: themed("wait") },
+    { title: "Builds", ns: time.builds_ns, colour: themed("build") },
+    { title: "Idle, with no GPU call", ns: time.idle_without_calls_ns, colour: themed("command") },
+    { title: "Overlapped communication", ns: time.communication_overlapped_ns, colour: themed("communication") },
+  ]
+    .filter((part) => part.ns !== 0)
+    .map((part) => ({ ...part, share: ratio(part.ns, time.wall_ns), amount: asTimeAndShare(part.ns, time.wall_ns) }));
+  return card(
+    "time",
+    "Where the time went",
+    `${asTime(time.wall_ns)}${processes > 1 ? ", as a mean over processes" : ""}`,
+    ...deviceTimeBar(time.kernels_ns, time.communication_ns, time.transfers_ns, time.idle_ns),
+    overlapping.length > 0 && element("p.quiet", "During that same time"),
+    overlapping.length > 0 && meters(overlapping),
+  );
+}
+
+/** @param {Steps} steps @param {Timeline} timeline */
+function stepsCard(steps, timeline) {
+  const slow = steps.slow.map((step) =>
+    element(
+      "li",
+      button(`Step ${asCount(step.number)}`, () => timeline.visit(step.start_ns, step.start_ns + step.duration_ns)),
+      `took ${asTime(step.duration_ns)}${step.cause ? `: ${step.cause}` : ""}`,
+    ),
+  );
+  const warmUp = steps.warm_up ? `, ${asCount(steps.warm_up)} set aside as warm-up` : "";
+  return card(
+    "steps",
+    "Steps",
+    `${counted(steps.count, "step")}${warmUp}; median ${asTime(steps.median_ns)}`,
+    ...deviceTimeBar(steps.compute_ns, steps.communication_ns, steps.transfers_ns, steps.idle_ns),
+    slow.length > 0 && element("ul.slow-steps", ...slow),
+    element("p.quiet", `Found from: ${steps.source}`),
+  );
+}

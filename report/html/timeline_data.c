@@ -1,0 +1,105 @@
+#include "report/html/timeline_data.h"
+
+#include "report/html/tracks.h"
+#include "report/json.h"
+#include "report/short_names.h"
+
+#include <string.h>
+
+/* A number is digits of base 32, lowest first, in half the room that decimal JSON would take.
+ * All but its last come from the second half of this alphabet. */
+static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+enum { BASE = 32 };
+
+static void add_number(struct text *text, uint64_t number) {
+  for (; number >= BASE; number /= BASE)
+    text_add_bytes(text, &alphabet[BASE + number % BASE], 1);
+  text_add_bytes(text, &alphabet[number], 1);
+}
+
+static void add_block(struct text *text, uint64_t kind, const struct block *block,
+                      int64_t previous_start) {
+  add_number(text, gtap_from_signed(block->start - previous_start));
+  add_number(text, (uint64_t)(block->end - block->start));
+  add_number(text, block->count);
+  add_number(text, block->label);
+  if (kind == TRACK_QUEUE || kind == TRACK_MEMORY)
+    add_number(text, block->bytes == GTAP_UNKNOWN ? 0 : block->bytes + 1);
+  if (block->count > 1) {
+    add_number(text, block->total_ns);
+    add_number(text, block->peak);
+    return;
+  }
+  add_number(text, block->note);
+  add_number(text, block->launcher);
+  if (block->launcher)
+    add_number(text, gtap_from_signed(block->start - block->launched));
+}
+
+static void write_blocks(struct json *json, const struct track *track) {
+  struct text text = {0};
+  int64_t previous_start = 0;
+  FOR_EACH (block, track->blocks) {
+    add_block(&text, track->key.kind, block, previous_start);
+    previous_start = block->start;
+  }
+  OWNED char *digits = text_take(&text);
+  json_string(json, "blocks", digits);
+}
+
+static void write_track(struct json *json, const struct track *track) {
+  static const char *const kinds[TRACK_KIND_COUNT] = {[TRACK_RANGES] = "ranges",
+                                                      [TRACK_CALLS] = "calls",
+                                                      [TRACK_QUEUE] = "queue",
+                                                      [TRACK_MEMORY] = "memory"};
+  const struct track_key *key = &track->key;
+  json_open(json, NULL, '{');
+  json_string(json, "kind", kinds[key->kind]);
+  json_unsigned(json, "process", key->process->number);
+  json_unsigned(json, "id", key->id);
+  if (track->is_rest)
+    json_bool(json, "is_rest", true);
+  if (key->source)
+    json_string(json, "backend", key->source->collector);
+  if (key->kind == TRACK_MEMORY)
+    json_string(json, "space", memory_space_names[key->id]);
+  const struct device *device =
+      key->kind == TRACK_QUEUE && key->source ? source_queue_device(key->source, key->id) : NULL;
+  if (device)
+    json_unsigned(json, "device_id", device->number);
+  json_unsigned(json, "grain_ns", track->blocks.grain_ns);
+  write_blocks(json, track);
+  json_close(json, '}');
+}
+
+static void write_label(struct json *json, const struct label *label) {
+  static const char *const kinds[LABEL_KIND_COUNT] = {
+      [LABEL_KERNEL] = "kernel", [LABEL_TRANSFER] = "transfer", [LABEL_COMMAND] = "command",
+      [LABEL_CALL] = "call",     [LABEL_WAIT] = "wait",         [LABEL_BUILD] = "build",
+      [LABEL_RANGE] = "range",   [LABEL_MARK] = "mark",         [LABEL_NOTE] = "note",
+      [LABEL_PROBLEM] = "problem"};
+  OWNED char *short_name = label->kind == LABEL_KERNEL ? short_kernel_name(label->text) : NULL;
+  json_open(json, NULL, '[');
+  json_string(json, NULL, kinds[label->kind]);
+  json_string(json, NULL, label->text);
+  if (short_name && strcmp(short_name, label->text) != 0)
+    json_string(json, NULL, short_name);
+  json_close(json, ']');
+}
+
+void write_timeline_data(FILE *out, const struct summary *summary) {
+  struct json json = {.out = out};
+  struct tracks tracks = tracks_collect(summary->profile, summary->totals.latest);
+  json_open(&json, NULL, '{');
+  json_string(&json, "alphabet", alphabet);
+  json_open(&json, "labels", '[');
+  FOR_EACH (label, tracks.labels.all)
+    write_label(&json, *label);
+  json_close(&json, ']');
+  json_open(&json, "tracks", '[');
+  FOR_EACH (track, tracks.all)
+    write_track(&json, *track);
+  json_close(&json, ']');
+  json_close(&json, '}');
+  tracks_free(&tracks);
+}
