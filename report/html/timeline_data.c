@@ -74,9 +74,9 @@ static void write_track(struct json *json, const struct track *track) {
 
 static void write_label(struct json *json, const struct label *label) {
   static const char *const kinds[LABEL_KIND_COUNT] = {
-      [LABEL_KERNEL] = "kernel", [LABEL_TRANSFER] = "transfer", [LABEL_COMMAND] = "command",
-      [LABEL_CALL] = "call",     [LABEL_WAIT] = "wait",         [LABEL_BUILD] = "build",
-      [LABEL_RANGE] = "range",   [LABEL_MARK] = "mark",         [LABEL_NOTE] = "note",
+      [LABEL_KERNEL] = "kernel",  [LABEL_TRANSFER] = "transfer", [LABEL_COMMAND] = "command",
+      [LABEL_CALL] = "call",      [LABEL_WAIT] = "wait",         [LABEL_BUILD] = "build",
+      [LABEL_RANGE] = "range",    [LABEL_MARK] = "mark",         [LABEL_NOTE] = "note",
       [LABEL_PROBLEM] = "problem"};
   OWNED char *short_name = label->kind == LABEL_KERNEL ? short_kernel_name(label->text) : NULL;
   json_open(json, NULL, '[');

@@ -1,0 +1,245 @@
+"""The HTML report, as a reader uses it in Chromium."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+
+from browser import chromium, write_page
+from cuda_harness import NVTX_SCENARIOS, needs_toolkit
+from harness import STUB, Report, events, gputap, profile, scenario
+
+HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>&amp;\"'\x1b\u202e\udcff"
+HOSTILE_AS_SHOWN = "</script><!--<script><img src=x onerror=alert(1)>&amp;\"'\\x1b\\u202e\ufffd"
+
+
+@pytest.fixture(scope="module")
+def running_browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def browser(running_browser):
+    yield running_browser
+    assert running_browser.console() == []
+
+
+@pytest.fixture
+def bursts(browser):
+    """80 launches of alpha and 20 of beta, on an open page."""
+    report = scenario("bursts", env=STUB)
+    browser.open(write_page())
+    return report
+
+
+def window(browser):
+    return browser.value("[pageTimeline.view.from, pageTimeline.view.span]")
+
+
+def blocks(browser, kind):
+    return browser.value(
+        f"""pageTimeline.tracks.filter((track) => track.data.kind === "{kind}")
+              .flatMap((track) => track.blocks)
+              .map((b) => ({{ ...b, track: null, launcher: null, name: b.label.name }}))"""
+    )
+
+
+def fields(rows, *names):
+    return sorted(tuple(row[name] for name in names) for row in rows)
+
+
+def canvas_picture(browser):
+    browser.settle()
+    return browser.value("pageTimeline.canvas.toDataURL()")
+
+
+def test_the_timeline_has_each_event_where_it_happened(browser):
+    scenario("every_command")
+    browser.open(write_page())
+    assert fields(blocks(browser, "calls"), "name", "start", "end") == fields(
+        events("call"), "name", "start_ns", "end_ns"
+    )
+    commands = [{"name": each["kind"], "bytes": 0, **each} for each in events("command")]
+    assert fields(blocks(browser, "queue"), "name", "start", "end", "launched", "bytes") == fields(
+        commands, "name", "start_ns", "end_ns", "call_start_ns", "bytes"
+    )
+    assert fields(blocks(browser, "memory"), "start", "bytes") == fields(
+        events("allocation") + events("free"), "start_ns", "in_use_bytes"
+    )
+    assert browser.texts("#timeline .notice") == []
+    assert browser.value("performance.getEntriesByType('resource')") == []
+
+
+def test_tables_sort_and_filter(browser, bursts):
+    assert browser.texts("#table td:first-child") == ["alpha", "beta"]
+    bins = browser.value("[...document.querySelectorAll('.bins span')].map((bin) => bin.title)")
+    assert sum(int(title.split()[0]) for title in bins) == 100
+    browser.one("#tab-kernels").send_keys(Keys.ARROW_RIGHT)
+    assert set(browser.texts("#table td:first-child")) == bursts.calls.keys()
+    counts = sorted(map(str, bursts.calls.values()), key=int)
+    for expected in (counts[::-1], counts):
+        browser.one("#table th:nth-child(3) button").send_keys(Keys.ENTER)
+        assert browser.texts("#table td:nth-child(3)") == expected
+    browser.one("#filter").send_keys("FINISH")
+    assert browser.texts("#table td:first-child") == ["clFinish"]
+
+
+@pytest.mark.usefixtures("bursts")
+def test_the_keyboard_zooms_searches_and_follows_launches(browser):
+    start, whole = window(browser)
+    picture = canvas_picture(browser)
+    browser.one("#scroller").send_keys("wwd")
+    assert window(browser) == pytest.approx([start + whole * (3 / 8 + 1 / 20), whole / 4])
+    assert canvas_picture(browser) != picture
+    browser.press("0")
+    assert canvas_picture(browser) == picture
+
+    browser.press("/")
+    browser.press("BETA")
+    assert browser.texts("#matches") == ["20 matches"]
+    assert canvas_picture(browser) != picture
+    browser.press(Keys.ENTER, Keys.ENTER)
+    assert browser.texts("#matches") == ["2 of 20"]
+    second = sorted(each["start_ns"] for each in events("command") if each["name"] == "beta")[1]
+    assert browser.value("pageTimeline.selected.start") == second
+    for key, name in (("l", "clEnqueueNDRangeKernel"), ("l", "beta"), (Keys.ARROW_RIGHT, "alpha")):
+        browser.one("#scroller").send_keys(key)
+        assert browser.one("#selection .title").text.startswith(name)
+    browser.press(Keys.ENTER)
+    assert browser.one("#kernel-title").text == "alpha"
+    browser.press(Keys.ESCAPE)
+    assert not browser.one("#kernel").is_displayed()
+
+
+@pytest.mark.usefixtures("bursts")
+def test_the_mouse_hovers_selects_and_pans(browser):
+    browser.one("#search").send_keys("beta", Keys.ENTER, Keys.ENTER)
+    browser.one("#scroller").send_keys("f", Keys.ESCAPE)
+    browser.settle()
+    offset = browser.value(
+        """(({ view, queues }) => [view.gutter / 2, view.yOf(queues[0], 0) + 9 - view.height / 2]
+           )(pageTimeline).map(Math.round)"""
+    )
+    ActionChains(browser, 0).move_to_element_with_offset(browser.one("#canvas"), *offset).perform()
+    assert re.match(r"(?s)beta.*Launched by\sclEnqueueNDRangeKernel", browser.one("#tooltip").text)
+    ActionChains(browser, 0).click().perform()
+    assert browser.one("#selection").text.startswith("beta")
+    start, span = window(browser)
+    ActionChains(browser, 0).click_and_hold().move_by_offset(-100, 0).release().perform()
+    moved = 100 * browser.value("pageTimeline.view.nsPerPixel")
+    assert window(browser) == pytest.approx([start + moved, span])
+
+
+@pytest.mark.usefixtures("bursts")
+def test_the_theme_reaches_the_canvas(browser):
+    corner = "[...pageTimeline.canvas.getContext('2d').getImageData(2, 2, 1, 1).data]"
+    assert min(browser.value(corner)[:3]) > 200
+    browser.one("#theme").click()
+    browser.settle()
+    assert max(browser.execute_script(f"return {corner}")[:3]) < 50
+    browser.console()  # Chromium advises against reading a canvas twice
+
+
+def test_names_stay_text(browser):
+    scenario("bursts", HOSTILE, env={**STUB, "STUB_KERNEL_NAME": HOSTILE})
+    page = write_page()
+    assert "\x1b" not in page.read_text()
+    browser.open(page)
+    assert browser.texts("h1")[0].endswith(HOSTILE_AS_SHOWN)
+    browser.one("#search").send_keys("</script>", Keys.ENTER)
+    assert HOSTILE_AS_SHOWN in browser.texts("#selection")[0]
+    browser.one("#table a").click()
+    browser.settle()
+    assert browser.texts("#kernel-title") == [HOSTILE_AS_SHOWN]
+    assert browser.texts("img") == []
+
+
+def test_a_kernel_shows_its_source(browser):
+    scenario("kernels", 2, options=["--code"])
+    browser.open(write_page())
+    browser.one("#table a").click()
+    browser.settle()
+    assert "void alpha(" in browser.one("#kernel pre").text
+
+
+def test_a_run_with_nothing_shows_why(browser):
+    report = profile("true")
+    browser.open(write_page())
+    assert report["diagnoses"][0]["remedy"] in browser.one("#diagnoses").text
+    assert "no events" in browser.one("#timeline").text
+
+
+def test_a_crowded_track_is_summarised_and_a_quiet_one_is_not(browser):
+    report = scenario("calls", 700_000, env=STUB)
+    browser.open(write_page())
+    assert browser.events_by_track_kind()["calls"] == sum(report.calls.values())
+    assert "summarised" in browser.one("#timeline .notice").text
+    assert browser.value("sum(pageTimeline.tracks.map((track) => track.blocks.length))") <= 400_000
+    assert fields(blocks(browser, "queue"), "name", "count") == [("alpha", 1)]
+
+
+def test_surplus_threads_share_a_track(browser):
+    report = scenario("short_threads", 200, env=STUB)
+    browser.open(write_page())
+    titles = browser.value("pageTimeline.tracks.map((track) => track.title)")
+    assert sum(title.startswith("Thread") for title in titles) == 128
+    assert "Other threads" in titles
+    assert browser.events_by_track_kind()["calls"] == sum(report.calls.values())
+
+
+@needs_toolkit
+def test_ranges_nest(browser):
+    profile(NVTX_SCENARIOS, "variants")
+    browser.open(write_page())
+    assert [each["lane"] for each in blocks(browser, "ranges") if each["name"] == "push"] == [0, 1, 2]
+
+
+def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
+    """No one run on a CPU gives all of these, so they are put into a real page's summary."""
+    scenario("kernels", 3, env=STUB)
+    summary = Report("out")
+    parts = {"communication_ns": 0, "transfers_ns": 1000, "idle_ns": 6000}
+    slow = {"number": 7, "start_ns": summary["span_ns"] // 2, "duration_ns": 9000, "cause": "idle"}
+    summary |= {
+        "findings": [
+            {"code": "c", "message": "M", "evidence": ["E"], "remedy": "R", "saving_ns": 2500}
+        ],
+        "time": {"wall_ns": 10000, "kernels_ns": 3000, "builds_ns": None, **parts},
+        "steps": {"source": "s", "count": 9, "warm_up": 1, "compute_ns": 1, "slow": [slow], **parts},
+        "triage": ["rank 5 is inside clFinish"],
+        "serialised": True,
+        "sites": [{"name": "alpha", "count": 3, "total_ns": 9, "site": "f (a.c:4)", "stack": []}],
+    }
+    summary["kernels"][0] |= {
+        "occupancy": [
+            {"local_size": [16, 8], "count": 3, "share": 0.25, "waves": 16, "most_waves": 64}
+            | {"limited_by": "registers", "allowed": {"registers": 16, "group_size": 48}}
+        ],
+        "counters": {"launches": 3, "values": [], "memory_busy": 0.8, "compute_busy": None},
+    }
+    before, rest = write_page().read_text().split('id="summary-data">')
+    after = rest[rest.index("</script>") :]
+    page = Path("changed.html").resolve()
+    page.write_text(f'{before}id="summary-data">{json.dumps(summary)}{after}')
+    browser.open(page)
+    overview = " ".join(browser.one("#overview").text.split())
+    for text in ("up to 2.50 µs", "Kernels 3.00 µs · 30.0%", "Builds unknown", "rank 5", "at a time"):
+        assert text in overview
+    browser.one("#steps button").click()
+    assert window(browser)[1] == pytest.approx(9000, rel=0.05)
+    browser.one("#table a").click()
+    browser.settle()
+    view = " ".join(browser.one("#kernel").text.split())
+    for text in ("25.0%, limited by registers", "group size 48 of 64", "Compute busy unknown", "a.c:4"):
+        assert text in view
+
+
+def test_totals_alone_still_make_a_page(browser):
+    scenario("bursts", env=STUB)
+    gputap("merge", "out", "--totals", "-o", "totals.gtap")
+    browser.open(write_page("totals.gtap", "--by", "process"))
+    assert browser.texts("#table td:first-child") == ["alpha", "beta"]
+    assert "only totals" in browser.one("#timeline").text
