@@ -135,12 +135,14 @@ def test_the_mouse_hovers_selects_and_pans(browser):
 
 @pytest.mark.usefixtures("bursts")
 def test_the_theme_reaches_the_canvas(browser):
-    corner = "[...pageTimeline.canvas.getContext('2d').getImageData(2, 2, 1, 1).data]"
-    assert min(browser.value(corner)[:3]) > 200
+    corner = """((pen) => {
+                  pen.drawImage(pageTimeline.canvas, 0, 0);
+                  return [...pen.getImageData(2, 2, 1, 1).data.slice(0, 3)];
+                })(new OffscreenCanvas(4, 4).getContext("2d"))"""
+    assert min(browser.value(corner)) > 200
     browser.one("#theme").click()
     browser.settle()
-    assert max(browser.execute_script(f"return {corner}")[:3]) < 50
-    browser.console()  # Chromium advises against reading a canvas twice
+    assert max(browser.value(corner)) < 50
 
 
 def test_names_stay_text(browser):
@@ -168,7 +170,7 @@ def test_a_kernel_shows_its_source(browser):
 def test_a_run_with_nothing_shows_why(browser):
     report = profile("true")
     browser.open(write_page())
-    assert report["diagnoses"][0]["remedy"] in browser.one("#diagnoses").text
+    assert report["diagnoses"][0]["remedy"].replace("`", "") in browser.one("#diagnoses").text
     assert "no events" in browser.one("#timeline").text
 
 
@@ -178,7 +180,7 @@ def test_a_crowded_track_is_summarised_and_a_quiet_one_is_not(browser):
     assert browser.events_by_track_kind()["calls"] == sum(report.calls.values())
     assert "summarised" in browser.one("#timeline .notice").text
     assert browser.value("sum(pageTimeline.tracks.map((track) => track.blocks.length))") <= 400_000
-    assert fields(blocks(browser, "queue"), "name", "count") == [("alpha", 1)]
+    assert fields(blocks(browser, "queue"), "name", "count") == [("beta", 1)]
 
 
 def test_surplus_threads_share_a_track(browser):
@@ -194,7 +196,11 @@ def test_surplus_threads_share_a_track(browser):
 def test_ranges_nest(browser):
     profile(NVTX_SCENARIOS, "variants")
     browser.open(write_page())
-    assert [each["lane"] for each in blocks(browser, "ranges") if each["name"] == "push"] == [0, 1, 2]
+    assert [each["lane"] for each in blocks(browser, "ranges") if each["name"] == "push"] == [
+        0,
+        1,
+        2,
+    ]
 
 
 def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
@@ -208,7 +214,14 @@ def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
             {"code": "c", "message": "M", "evidence": ["E"], "remedy": "R", "saving_ns": 2500}
         ],
         "time": {"wall_ns": 10000, "kernels_ns": 3000, "builds_ns": None, **parts},
-        "steps": {"source": "s", "count": 9, "warm_up": 1, "compute_ns": 1, "slow": [slow], **parts},
+        "steps": {
+            "source": "s",
+            "count": 9,
+            "warm_up": 1,
+            "compute_ns": 1,
+            "slow": [slow],
+            **parts,
+        },
         "triage": ["rank 5 is inside clFinish"],
         "serialised": True,
         "sites": [{"name": "alpha", "count": 3, "total_ns": 9, "site": "f (a.c:4)", "stack": []}],
@@ -226,14 +239,25 @@ def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
     page.write_text(f'{before}id="summary-data">{json.dumps(summary)}{after}')
     browser.open(page)
     overview = " ".join(browser.one("#overview").text.split())
-    for text in ("up to 2.50 µs", "Kernels 3.00 µs · 30.0%", "Builds unknown", "rank 5", "at a time"):
+    for text in (
+        "up to 2.50 µs",
+        "Kernels 3.00 µs · 30.0%",
+        "Builds unknown",
+        "rank 5",
+        "at a time",
+    ):
         assert text in overview
     browser.one("#steps button").click()
     assert window(browser)[1] == pytest.approx(9000, rel=0.05)
     browser.one("#table a").click()
     browser.settle()
     view = " ".join(browser.one("#kernel").text.split())
-    for text in ("25.0%, limited by registers", "group size 48 of 64", "Compute busy unknown", "a.c:4"):
+    for text in (
+        "25.0%, limited by registers",
+        "group size 48 of 64",
+        "Compute busy unknown",
+        "a.c:4",
+    ):
         assert text in view
 
 

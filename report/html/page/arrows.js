@@ -25,7 +25,10 @@ function paintArrow(pen, view, command) {
   pen.fill();
 }
 
-/** None while they are too many to tell apart. @param {Viewport} view */
+/**
+ * None while they are too many to tell apart.
+ * @param {Viewport} view
+ */
 function commandsInView(view) {
   /** @type {Block[]} */
   const commands = [];
@@ -39,7 +42,10 @@ function commandsInView(view) {
   return commands.length <= MOST_ARROWS ? commands : [];
 }
 
-/** Faint for all in view, and strong for the chosen. @param {Pen} pen @param {Viewport} view @param {Block[]} chosen */
+/**
+ * Faint for all in view, and strong for the chosen.
+ * @param {Pen} pen @param {Viewport} view @param {Block[]} chosen
+ */
 function paintArrows(pen, view, chosen) {
   pen.strokeStyle = pen.fillStyle = resolved(themed("quiet"));
   pen.lineWidth = 1;

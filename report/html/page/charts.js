@@ -35,7 +35,10 @@ function asTimeAndShare(ns, whole) {
   return isKnown(ns) ? `${asTime(ns)} · ${asPercent(ratio(ns, whole))}` : UNKNOWN;
 }
 
-/** A bar of parts that add up to a whole, and its legend. @param {Part[]} parts */
+/**
+ * A bar of parts that add up to a whole, and its legend.
+ * @param {Part[]} parts
+ */
 function stackedBar(parts) {
   const whole = sum(parts.map((part) => part.ns || 0));
   const pieces = parts

@@ -9,7 +9,10 @@ function themed(name) {
   return `var(--${name})`;
 }
 
-/** By rank, so the kernels that matter most differ. @param {Profile} profile @param {string} name */
+/**
+ * By rank, so the kernels that matter most differ.
+ * @param {Profile} profile @param {string} name
+ */
 function kernelColour(profile, name) {
   const row = profile.kernelRows.get(name);
   if (row === undefined) return themed("kernel");
@@ -27,7 +30,10 @@ function rangeColour(name) {
 /** @type {Map<string, string>} */
 const resolvedColours = new Map();
 
-/** A canvas knows no CSS variables. @param {string} colour */
+/**
+ * A canvas knows no CSS variables.
+ * @param {string} colour
+ */
 function resolved(colour) {
   let value = resolvedColours.get(colour);
   if (!value) {
@@ -38,7 +44,10 @@ function resolved(colour) {
   return value;
 }
 
-/** Follows the system until the reader chooses. @param {() => void} changed */
+/**
+ * Follows the system until the reader chooses.
+ * @param {() => void} changed
+ */
 function setUpTheme(changed) {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");

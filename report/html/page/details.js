@@ -100,7 +100,10 @@ function timelineNotices(summary, tracks) {
   return notices.map((text) => text && element("p.notice", text));
 }
 
-/** The kinds that this timeline has. @param {Label[]} labels */
+/**
+ * The kinds that this timeline has.
+ * @param {Label[]} labels
+ */
 function legendEntries(labels) {
   const titles = {
     kernel: "Kernels",

@@ -6,7 +6,10 @@ function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** Replaces the children. @param {HTMLElement} parent @param {Child[]} children */
+/**
+ * Replaces the children.
+ * @param {HTMLElement} parent @param {Child[]} children
+ */
 function fill(parent, ...children) {
   parent.replaceChildren();
   for (const child of children) {
@@ -41,7 +44,10 @@ function markedIfUnknown(value) {
   return value === UNKNOWN ? element("span.unknown", value) : value;
 }
 
-/** Titled values. One whose value is missing is left out. @param {Fact[]} facts */
+/**
+ * Titled values. One whose value is missing is left out.
+ * @param {Fact[]} facts
+ */
 function factList(facts) {
   const items = facts
     .filter(([, value]) => value)

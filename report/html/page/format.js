@@ -26,7 +26,10 @@ function ratio(part, whole) {
   return isKnown(part) && whole ? part / whole : null;
 }
 
-/** Three significant digits. @param {Maybe<number>} value @param {number} step @param {string[]} units */
+/**
+ * Three significant digits.
+ * @param {Maybe<number>} value @param {number} step @param {string[]} units
+ */
 function scaled(value, step, units) {
   if (!isKnown(value)) return UNKNOWN;
   let unit = 0;
@@ -41,7 +44,10 @@ function asTime(ns) {
   return scaled(ns, 1000, TIME_UNITS);
 }
 
-/** A moment, with the digits to tell it from one `precision` away. @param {number} ns @param {number} precision */
+/**
+ * A moment, with the digits to tell it from one `precision` away.
+ * @param {number} ns @param {number} precision
+ */
 function asMoment(ns, precision) {
   const unit = clamp(Math.floor(Math.log10(Math.max(Math.abs(ns), precision)) / 3), 0, 3);
   const decimals = clamp(3 * unit - Math.floor(Math.log10(precision)), 0, 3 * unit);
@@ -58,7 +64,10 @@ function asRate(bytesPerSecond) {
   return scaled(bytesPerSecond, 1000, RATE_UNITS);
 }
 
-/** Maps and migrations may move nothing. @param {string} kind @param {Maybe<number>} bytes @param {number} ns */
+/**
+ * Maps and migrations may move nothing.
+ * @param {string} kind @param {Maybe<number>} bytes @param {number} ns
+ */
 function bandwidthOf(kind, bytes, ns) {
   return ["map", "unmap", "migrate"].includes(kind) ? null : ratio(bytes, ns / 1e9);
 }
@@ -84,7 +93,10 @@ function asWords(identifier) {
   return identifier.replace(/_/g, " ");
 }
 
-/** Spells out control characters and those that reorder text; keeps lines and tabs. @param {string} text */
+/**
+ * Spells out control characters and those that reorder text; keeps lines and tabs.
+ * @param {string} text
+ */
 function printable(text) {
   return text.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, (character) => {
     const code = character.charCodeAt(0).toString(16);

@@ -43,7 +43,10 @@ function statisticsSection(profile, kernel) {
   );
 }
 
-/** The waves that each resource alone would allow: the shortest bar is the limit. @param {Occupancy} occupancy */
+/**
+ * The waves that each resource alone would allow: the shortest bar is the limit.
+ * @param {Occupancy} occupancy
+ */
 function occupancyChart(occupancy) {
   const most = occupancy.most_waves;
   /** @param {string} title @param {number} waves @param {string} colour */

@@ -4,7 +4,10 @@
 const ZOOM_STEP = 2;
 const PAN_STEP = 0.2;
 
-/** Where to begin when nothing is selected: the first event in view. @param {Viewport} view */
+/**
+ * Where to begin when nothing is selected: the first event in view.
+ * @param {Viewport} view
+ */
 function firstBlockInView(view) {
   const track = view.visibleTracks().find((each) => each.lanes.length);
   return track ? nearestBlock(track.lanes[0], view.from) : null;

@@ -4,10 +4,13 @@
 const FINDINGS_IN_VIEW = 3;
 const DEVICE_NAMES_IN_VIEW = 3;
 
-/** @param {Summary} summary */
+/**
+ * Without the directories of absolute paths, which the table of processes has.
+ * @param {Summary} summary
+ */
 function commandLine(summary) {
   const [first] = [...summary.launches, ...summary.processes];
-  return first && first.argv.length ? first.argv.join(" ") : "Profile";
+  return first && first.argv.length ? first.argv.map((word) => word.replace(/^\/.*\/(?=.)/, "")).join(" ") : "Profile";
 }
 
 /** @param {Summary} summary */
@@ -45,7 +48,10 @@ function runTile({ launches, span_ns: span }) {
   return tile("Ran for", asTime(wall), signal ? `ended by signal ${signal}` : `exit status ${asCount(status)}`);
 }
 
-/** Unknown if any of them is. @param {Maybe<number>[]} numbers */
+/**
+ * Unknown if any of them is.
+ * @param {Maybe<number>[]} numbers
+ */
 function sumIfKnown(numbers) {
   return numbers.every(isKnown) ? sum(numbers.map(Number)) : null;
 }
@@ -68,28 +74,43 @@ function tiles({ summary, rows }) {
   );
 }
 
-/** A diagnosis or a finding. @param {Advice} advice */
-function adviceArticle(advice) {
+/**
+ * Sets what is between backticks as code.
+ * @param {string} text
+ */
+function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? element("code", part) : part));
+}
+
+/**
+ * A diagnosis or a finding.
+ * @param {Advice} advice @param {boolean} foldsEvidence
+ */
+function adviceArticle(advice, foldsEvidence) {
+  const lines = element("ul", ...advice.evidence.map((line) => element("li", line)));
+  const evidence = foldsEvidence ? element("details", element("summary.quiet", "Evidence"), lines) : lines;
   const saving = isKnown(advice.saving_ns) && element("span.badge.saving", `up to ${asTime(advice.saving_ns)}`);
   return element(
     "article.advice",
     element("div.heading", element("h3", advice.message), saving, element("span.badge", advice.code)),
-    advice.evidence.length > 0 && element("ul", ...advice.evidence.map((line) => element("li", line))),
-    element("p.remedy", element("b", "Remedy "), advice.remedy),
+    advice.evidence.length > 0 && !foldsEvidence && evidence,
+    element("p.remedy", element("b", "Remedy "), ...withCode(advice.remedy)),
+    advice.evidence.length > 0 && foldsEvidence && evidence,
   );
 }
 
 /** @param {Advice[]} findings */
 function findingsCard(findings) {
-  const rest = findings.slice(FINDINGS_IN_VIEW);
+  const articles = findings.map((finding) => adviceArticle(finding, true));
+  const rest = articles.slice(FINDINGS_IN_VIEW);
   return card(
     "findings",
     "Findings",
     findings.length > 1 && "largest saving first",
     !findings.length && element("p.quiet", "None of the patterns that gputap looks for is in this profile."),
-    ...findings.slice(0, FINDINGS_IN_VIEW).map(adviceArticle),
+    ...articles.slice(0, FINDINGS_IN_VIEW),
     rest.length > 0 &&
-      element("details", element("summary.quiet", counted(rest.length, "more finding")), ...rest.map(adviceArticle)),
+      element("details", element("summary.quiet", counted(rest.length, "more finding")), ...rest),
   );
 }
 
@@ -109,7 +130,7 @@ function showOverview(profile, timeline) {
   fill(
     byId("overview"),
     headline(summary),
-    diagnoses.length > 0 && card("diagnoses", "Diagnoses", null, ...diagnoses.map(adviceArticle)),
+    diagnoses.length > 0 && card("diagnoses", "Diagnoses", null, ...diagnoses.map((each) => adviceArticle(each, false))),
     triageLines.length > 0 && card("triage", "Where each process is", null, element("ul.triage", ...triageLines)),
     summary.serialised && serialisedNotice(),
     summary.processes.length > 0 && tiles(profile),

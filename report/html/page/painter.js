@@ -9,13 +9,17 @@ const NARROWEST_LABEL = 28;
 const TICK_SPACING = 110;
 const UNMATCHED_OPACITY = 0.14;
 
-/** Sizes a canvas for the screen, and clears it. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
+/**
+ * Sizes a canvas for the screen, and clears it.
+ * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height
+ */
 function penFor(canvas, width, height) {
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(height * devicePixelRatio);
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.textBaseline = "middle";
+  // The last turns ligatures off, as base.css does.
+  Object.assign(pen, { textBaseline: "middle", textRendering: "optimizeSpeed" });
   setFont(pen, 400);
   return pen;
 }
@@ -64,7 +68,10 @@ function colourOf(block) {
   return block.note && block.note.kind === "problem" ? themed("danger") : block.label.colour;
 }
 
-/** How much of a block is events, not gaps. @param {Block} block */
+/**
+ * How much of a block is events, not gaps.
+ * @param {Block} block
+ */
 function densityOf(block) {
   return block.end > block.start ? Math.min(block.total / (block.end - block.start), 1) : 1;
 }
@@ -88,7 +95,10 @@ function paintWideBlock(pen, block, left, width, y) {
   paintText(pen, ink, text, left + 5, y + BLOCK_HEIGHT / 2 + 0.5, width - 9);
 }
 
-/** Blocks too thin to draw share a column of pixels, darker the busier it is. @param {Pen} pen @param {Viewport} view @param {Lane} lane @param {number} y */
+/**
+ * Blocks too thin to draw share a column of pixels, darker the busier it is.
+ * @param {Pen} pen @param {Viewport} view @param {Lane} lane @param {number} y
+ */
 function paintLane(pen, view, lane, y) {
   const { from, gutter, nsPerPixel } = view;
   /** @type {Block | null} The one that gives the column its colour: a match, else the longest. */
@@ -176,7 +186,10 @@ function paintRows(pen, view) {
   }
 }
 
-/** What lies over the rows: their titles, the processes' and the ruler. @param {Pen} pen @param {Viewport} view */
+/**
+ * What lies over the rows: their titles, the processes' and the ruler.
+ * @param {Pen} pen @param {Viewport} view
+ */
 function paintFrame(pen, view) {
   paintBox(pen, themed("card"), 0, 0, view.gutter, view.height);
   paintBox(pen, themed("line"), view.gutter - 1, 0, 1, view.height);
@@ -216,7 +229,10 @@ function paintHighlight(pen, left, right, height) {
   for (const x of [left, right - 1]) paintBox(pen, themed("accent"), x, 0, 1, height);
 }
 
-/** Device time in each of so many equal parts of the run, over the most in any. @param {Track[]} queues @param {Viewport} view @param {number} parts */
+/**
+ * Device time in each of so many equal parts of the run, over the most in any.
+ * @param {Track[]} queues @param {Viewport} view @param {number} parts
+ */
 function deviceActivity(queues, { whole }, parts) {
   const activity = new Array(parts).fill(0);
   const scale = parts / (whole.to - whole.from);

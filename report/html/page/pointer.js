@@ -70,7 +70,10 @@ function listenToPointer(timeline) {
   canvas.addEventListener("wheel", (event) => takeWheel(timeline, event), { passive: false });
 }
 
-/** Pressing the map of the whole run moves the view there. @param {Timeline} timeline */
+/**
+ * Pressing the map of the whole run moves the view there.
+ * @param {Timeline} timeline
+ */
 function listenToMinimap(timeline) {
   const { minimap, view } = timeline;
   /** @param {PointerEvent} event */

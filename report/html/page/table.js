@@ -26,7 +26,10 @@ class Table {
     this.root = element("div", element("div.sideways", table), this.footer);
   }
 
-  /** Numbers sort largest first, text from A; again reverses. Unknowns go last. @param {Column<Row>} column */
+  /**
+   * Numbers sort largest first, text from A; again reverses. Unknowns go last.
+   * @param {Column<Row>} column
+   */
   sortBy(column) {
     const header = this.headers[this.columns.indexOf(column)];
     const before = header.getAttribute("aria-sort");

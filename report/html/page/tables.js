@@ -28,7 +28,10 @@ function totalTime(rows) {
   return sum(rows.map((row) => row.total_ns));
 }
 
-/** That of the launches which took the most time. @param {Kernel} kernel */
+/**
+ * That of the launches which took the most time.
+ * @param {Kernel} kernel
+ */
 function mainOccupancy(kernel) {
   return kernel.occupancy && kernel.occupancy.length ? kernel.occupancy[0].share : null;
 }
@@ -160,7 +163,10 @@ function processTable({ processes }) {
   ]);
 }
 
-/** Those that have rows. @param {Profile} profile */
+/**
+ * Those that have rows.
+ * @param {Profile} profile
+ */
 function allTables(profile) {
   const { summary } = profile;
   return [

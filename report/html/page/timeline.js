@@ -86,14 +86,20 @@ class Timeline {
     this.changed();
   }
 
-  /** Brings the reader here from elsewhere on the page. @param {number} from @param {number} to */
+  /**
+   * Brings the reader here from elsewhere on the page.
+   * @param {number} from @param {number} to
+   */
   visit(from, to) {
     this.frame(from, to);
     byId("timeline").scrollIntoView();
     this.scroller.focus({ preventScroll: true });
   }
 
-  /** About the selection, while that is in view. @param {number} factor */
+  /**
+   * About the selection, while that is in view.
+   * @param {number} factor
+   */
   zoom(factor) {
     const { view, selected } = this;
     const middle = selected ? (selected.start + selected.end) / 2 : NaN;
@@ -153,7 +159,10 @@ class Timeline {
     fill(byId("selection"), ...describeBlock(block), actions);
   }
 
-  /** Selects a block, and brings it into view. @param {Maybe<Block>} block */
+  /**
+   * Selects a block, and brings it into view.
+   * @param {Maybe<Block>} block
+   */
   reveal(block) {
     if (!block) return;
     const { view, scroller } = this;
@@ -165,7 +174,10 @@ class Timeline {
     this.select(block);
   }
 
-  /** Dims every event whose name lacks the text. @param {string} text */
+  /**
+   * Dims every event whose name lacks the text.
+   * @param {string} text
+   */
   find(text) {
     const wanted = text.toLowerCase();
     for (const label of this.labels) {

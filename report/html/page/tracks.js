@@ -87,7 +87,10 @@ function readBlocks(track, reader, labels, tracks) {
   }
 }
 
-/** Each block takes the first lane that is free, which nests ranges. @param {Track} track */
+/**
+ * Each block takes the first lane that is free, which nests ranges.
+ * @param {Track} track
+ */
 function arrangeLanes(track) {
   const { lanes } = track;
   const most = track.data.kind === "memory" ? 1 : MOST_LANES;
@@ -159,7 +162,10 @@ function readTimeline(profile, data) {
   return { labels, tracks, groups: groupByProcess(profile.summary, tracks) };
 }
 
-/** From the first block to the last; null if there are none. @param {Track[]} tracks */
+/**
+ * From the first block to the last; null if there are none.
+ * @param {Track[]} tracks
+ */
 function extentOf(tracks) {
   let [from, to] = [Infinity, -Infinity];
   for (const lane of tracks.flatMap((track) => track.lanes)) {
@@ -177,14 +183,20 @@ function forBlocksIn({ blocks, reach }, from, to, visit) {
   }
 }
 
-/** The block under a moment, else the closest to it. @param {Lane} lane @param {number} time */
+/**
+ * The block under a moment, else the closest to it.
+ * @param {Lane} lane @param {number} time
+ */
 function nearestBlock({ blocks, reach }, time) {
   const next = firstIndex(reach.length, (at) => reach[at] >= time);
   if (next === blocks.length) return blocks[next - 1];
   return next && time - blocks[next - 1].end < blocks[next].start - time ? blocks[next - 1] : blocks[next];
 }
 
-/** The commands that a call launched. @param {Block} call */
+/**
+ * The commands that a call launched.
+ * @param {Block} call
+ */
 function launchedBy(call) {
   const { launches } = call.track;
   if (call.count > 1) return [];
@@ -194,7 +206,10 @@ function launchedBy(call) {
   );
 }
 
-/** The call that launched a command, if the page has it as an event of its own. @param {Block} command */
+/**
+ * The call that launched a command, if the page has it as an event of its own.
+ * @param {Block} command
+ */
 function launchOf({ launcher, launched }) {
   const calls = launcher ? launcher.blocks : [];
   const call = calls[firstIndex(calls.length, (at) => calls[at].start >= launched)];

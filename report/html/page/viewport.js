@@ -107,7 +107,10 @@ class Viewport {
     return y > RULER_HEIGHT ? this.groups.find(({ top }) => place >= top && place < top + GROUP_HEIGHT) : undefined;
   }
 
-  /** With some slack, since an event can be thinner than a pixel. @param {number} x @param {number} y */
+  /**
+   * With some slack, since an event can be thinner than a pixel.
+   * @param {number} x @param {number} y
+   */
   blockAt(x, y) {
     const place = y + this.scroll;
     const track = this.visibleTracks().find(({ top, height }) => place >= top && place < top + height);
