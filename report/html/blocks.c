@@ -25,9 +25,9 @@ static void absorb(const struct blocks *blocks, struct block *into, const struct
 }
 
 void blocks_add(struct blocks *blocks, const struct block *block) {
-  struct block *last = blocks->count ? &blocks->items[blocks->count - 1] : NULL;
-  if (last && blocks->grain_ns && fit_in_grain(blocks, last, block))
-    absorb(blocks, last, block);
+  size_t count = blocks->count;
+  if (count && blocks->grain_ns && fit_in_grain(blocks, &blocks->items[count - 1], block))
+    absorb(blocks, &blocks->items[count - 1], block);
   else
     APPEND(*blocks, *block);
 }

@@ -21,7 +21,10 @@ struct code_writer {
 };
 
 static bool is_first_time(struct map *seen, uint64_t key) {
-  return !map_get(seen, key) && must(map_put(seen, key, seen) ? seen : NULL);
+  if (map_get(seen, key))
+    return false;
+  must(map_put(seen, key, seen) ? seen : NULL);
+  return true;
 }
 
 /* `text` is NULL if it was lost. */
