@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from browser import chromium
-from harness import GPUTAP, SCENARIOS, STUB, profile, scenario
+from harness import BUILD, GPUTAP, STUB, profile, scenario
 
 pytestmark = pytest.mark.uninstrumented
 INSTANT_KERNELS = {**STUB, "STUB_KERNEL_US": 1}
+LOOPS = BUILD / "tests/loops"
 
 
 def check_page(report):
@@ -31,7 +32,7 @@ def check_page(report):
 
 
 def test_ten_million_events():
-    report = scenario("launch_loop", 5_000_000, env=INSTANT_KERNELS)
+    report = profile(LOOPS, "launch_loop", 5_000_000, env=INSTANT_KERNELS)
     assert sum(report.calls.values()) + report["commands"]["submitted"] > 10_000_000
     check_page(report)
 
@@ -41,7 +42,7 @@ def test_a_hundred_million_events():
 
 
 def test_thousands_of_processes():
-    line = f"for each in $(seq 2000); do {SCENARIOS} launch_loop 200; done"
+    line = f"for each in $(seq 2000); do {LOOPS} launch_loop 200; done"
     report = profile("sh", "-c", line, env=INSTANT_KERNELS)
     assert len(report["processes"]) == 2000
     check_page(report)

@@ -83,7 +83,7 @@ function summarisingNotice(tracks) {
     joined > 0 &&
     `${asCount(joined)} of ${asCount(events)} events are too fine to keep one by one, and are summarised in blocks ` +
       `of up to ${asTime(grain)}. A block has the colour and name of its longest event, and is filled as far as it ` +
-      "was busy. The tables count every event, and gputap export writes each."
+      "was busy. The tables count every event. A report with --from and --to shows a stretch in full."
   );
 }
 
