@@ -74,7 +74,7 @@ def test_the_timeline_has_each_event_where_it_happened(browser):
 
 
 def test_tables_sort_and_filter(browser, bursts):
-    assert browser.texts("#table td:first-child") == ["alpha", "beta"]
+    assert browser.texts("#table td:first-child") == list(bursts.kernels)
     bins = browser.value("[...document.querySelectorAll('.bins span')].map((bin) => bin.title)")
     assert sum(int(title.split()[0]) for title in bins) == 100
     browser.one("#tab-kernels").send_keys(Keys.ARROW_RIGHT)
@@ -159,12 +159,14 @@ def test_names_stay_text(browser):
     assert browser.texts("img") == []
 
 
-def test_a_kernel_shows_its_source(browser):
-    scenario("kernels", 2, options=["--code"])
+def test_a_kernel_shows_its_source_and_call_site(browser):
+    report = scenario("kernels", 2, options=["--code", "--stacks"])
     browser.open(write_page())
     browser.one("#table a").click()
     browser.settle()
     assert "void alpha(" in browser.one("#kernel pre").text
+    assert report["sites"][0]["site"] in browser.texts("#kernel summary")
+    assert "Disassembly" in browser.texts("#kernel h3")
 
 
 def test_a_run_with_nothing_shows_why(browser):
@@ -265,5 +267,5 @@ def test_totals_alone_still_make_a_page(browser):
     scenario("bursts", env=STUB)
     gputap("merge", "out", "--totals", "-o", "totals.gtap")
     browser.open(write_page("totals.gtap", "--by", "process"))
-    assert browser.texts("#table td:first-child") == ["alpha", "beta"]
+    assert sorted(browser.texts("#table td:first-child")) == ["alpha", "beta"]
     assert "only totals" in browser.one("#timeline").text
