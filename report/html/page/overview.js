@@ -61,6 +61,7 @@ function tiles({ summary, rows }) {
   const busy = summary.devices.filter((device) => device.commands).map((device) => device.busy_share);
   const transfers = summary.transfers;
   const moved = sumIfKnown(transfers.map((row) => row.bytes));
+  const transferCount = asCount(sum(transfers.map((row) => row.count)));
   const transferTime = asTime(sum(transfers.map((row) => row.total_ns)));
   const peaks = summary.processes.filter((each) => each.allocations).map((each) => each.peak_bytes.device || 0);
   const peak = peaks.length ? peaks.reduce((a, b) => Math.max(a, b)) : null;
@@ -69,7 +70,7 @@ function tiles({ summary, rows }) {
     runTile(summary),
     tile("Devices busy", asPercent(ratio(sumIfKnown(busy), busy.length)), "from first command to last"),
     tile("Kernel time", asTime(rows.kernels_ns), counted(rows.launches, "launch", "launches")),
-    tile("Transfers", asBytes(moved), `${asCount(sum(transfers.map((row) => row.count)))} in ${transferTime}`),
+    tile("Transfers", asBytes(moved), transfers.length ? `${transferCount} in ${transferTime}` : "none was timed"),
     tile("Peak device memory", asBytes(peak), peaks.length > 1 ? "of the largest process" : "in recorded allocations"),
   );
 }
