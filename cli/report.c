@@ -1,7 +1,8 @@
 #include "cli/reading.h"
+#include "report/html/html.h"
 #include "report/summary.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
 
 struct request {
   size_t format;
@@ -20,6 +21,8 @@ static void write_report(FILE *out, struct profile *profile, const void *context
     write_text(&terminal, &summary, request->most_rows);
   } else if (request->format == FORMAT_JSON) {
     write_json(out, &summary);
+  } else if (request->format == FORMAT_HTML) {
+    write_html(out, &summary);
   } else {
     write_csv(out, &summary);
     write_diagnoses(&terminal, &summary.diagnoses);
@@ -28,8 +31,11 @@ static void write_report(FILE *out, struct profile *profile, const void *context
 }
 
 static int report(struct invocation *invocation) {
-  static const char *const formats[] = {
-      [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv", NULL};
+  static const char *const formats[] = {[FORMAT_TEXT] = "text",
+                                        [FORMAT_JSON] = "json",
+                                        [FORMAT_CSV] = "csv",
+                                        [FORMAT_HTML] = "html",
+                                        NULL};
   struct request request = {.most_rows = UINT64_MAX,
                             .step_range = flag_value(invocation, "step-range")};
   const char *top = flag_value(invocation, "top");
@@ -43,7 +49,7 @@ static int report(struct invocation *invocation) {
 }
 
 static const struct flag flags[] = {
-    {"format", 0, "text|json|csv", "by default, text"},
+    {"format", 0, "text|json|csv|html", "by default, text"},
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     BY_FLAG,
     {"top", 0, "N", "in text, show N rows of each table"},
@@ -55,7 +61,7 @@ static const struct flag flags[] = {
 
 const struct subcommand report_command = {
     .name = "report",
-    .summary = "summarise results as text, JSON or CSV",
+    .summary = "summarise results as text, JSON, CSV or HTML",
     .usage = "INPUT... [OPTION...]",
     .description =
         "Summarises kernels, transfers, calls and devices, and explains what is missing.\n"

@@ -12,7 +12,7 @@ static uint32_t bucket_of(uint64_t ns) {
   return dropped_bits * BUCKETS_PER_DOUBLING + (uint32_t)(ns >> dropped_bits);
 }
 
-static uint64_t middle_of(uint32_t bucket) {
+uint64_t bucket_middle(uint32_t bucket) {
   if (bucket < 2 * BUCKETS_PER_DOUBLING)
     return bucket;
   uint32_t dropped_bits = bucket / BUCKETS_PER_DOUBLING - 1;
@@ -69,7 +69,7 @@ uint64_t durations_percentile(const struct durations *durations, unsigned percen
   uint64_t passed = 0;
   FOR_EACH (bucket, durations->buckets)
     if (rank < durations->count && (passed += bucket->count) >= rank)
-      return MAX(durations->min, MIN(middle_of(bucket->number), durations->max));
+      return MAX(durations->min, MIN(bucket_middle(bucket->number), durations->max));
   return durations->max;
 }
 

@@ -21,6 +21,9 @@ struct durations {
   ARRAY(struct bucket) buckets; /* only those in use, in order */
 };
 
+/* The duration that stands for a bucket. */
+uint64_t bucket_middle(uint32_t bucket);
+
 void durations_add(struct durations *durations, uint64_t ns);
 /* The same, where no percentile will be asked for. */
 void durations_count(struct durations *durations, uint64_t ns);

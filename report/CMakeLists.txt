@@ -17,3 +17,4 @@ add_library(gputap_report STATIC
   terminal.c
   text_report.c)
 target_link_libraries(gputap_report PUBLIC gputap_merge)
+add_subdirectory(html)
