@@ -1,7 +1,7 @@
 #include "report/html/rows.h"
 
 #include "report/json.h"
-#include "report/short_names.h"
+#include "support/short_names.h"
 
 #include <string.h>
 

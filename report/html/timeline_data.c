@@ -2,7 +2,7 @@
 
 #include "report/html/tracks.h"
 #include "report/json.h"
-#include "report/short_names.h"
+#include "support/short_names.h"
 
 #include <string.h>
 

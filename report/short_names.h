@@ -1,1 +1,0 @@
-#include "support/short_names.h"
