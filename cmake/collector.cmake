@@ -6,7 +6,9 @@ function(add_guest_library name)
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   add_library(${name} MODULE ${ARGN})
   build_as_guest(${name})
-  target_link_libraries(${name} PRIVATE gputap_counters ${OLD_GLIBC_LIBRARIES})
+  # The namesakes come last, or the linker would drop them as not needed.
+  target_link_libraries(${name} PRIVATE gputap_counters gputap_recorder gputap_base
+                                        ${OLD_GLIBC_LIBRARIES})
   if(OLD_GLIBC_TARGETS)
     add_dependencies(${name} ${OLD_GLIBC_TARGETS})
   endif()

@@ -152,7 +152,8 @@ def test_the_tutorial():
     slow, fast = Report("slow"), Report("fast")
     cured = {"wait-after-launch", "repeated-builds", "allocation-in-loop"}
     assert findings(slow).keys() >= cured
-    assert "from blur_picture (blur.c:" in evidence(slow, "wait-after-launch")
+    assert "from blur_picture (blur.c:" in done.stdout
+    assert "(missing or rebuilt)" in evidence(slow, "wait-after-launch")
     assert (
         findings(fast)
         .keys()
