@@ -1,6 +1,6 @@
+#include "report/diff.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
-#include "report/diff.h"
 #include "report/summary.h"
 
 #include <math.h>
@@ -17,7 +17,8 @@ static bool open_input(struct profile *profile, const char *input, const char *r
 }
 
 /* An empty side would pass any limit, so it is a failure. */
-static bool add_run(struct comparison *comparison, enum side side, const char *input, struct profile *profile) {
+static bool add_run(struct comparison *comparison, enum side side, const char *input,
+                    struct profile *profile) {
   struct summary summary;
   summary_compute(&summary, profile, BY_NOTHING);
   bool usable = !profile->error &&
@@ -25,7 +26,8 @@ static bool add_run(struct comparison *comparison, enum side side, const char *i
   if (usable) {
     comparison_add_run(comparison, side, &summary.totals, &summary.analysis);
     FOR_EACH (diagnosis, summary.diagnoses)
-      APPEND(comparison->warnings, format_text("%s is partial: %s (%s)", input, diagnosis->message, diagnosis->code));
+      APPEND(comparison->warnings,
+             format_text("%s is partial: %s (%s)", input, diagnosis->message, diagnosis->code));
   } else {
     struct terminal terminal = terminal_for(stderr);
     say("%s has nothing to compare", input);
@@ -35,23 +37,28 @@ static bool add_run(struct comparison *comparison, enum side side, const char *i
   return usable;
 }
 
-static bool add_input(struct comparison *comparison, enum side side, const char *input, const char *chosen) {
+static bool add_input(struct comparison *comparison, enum side side, const char *input,
+                      const char *chosen) {
   struct profile profile;
   bool added = open_input(&profile, input, chosen);
   if (added && profile.other_runs.count)
-    APPEND(comparison->warnings, format_text("Only the latest run in %s was read; --run all takes each as a sample.", input));
+    APPEND(comparison->warnings,
+           format_text("Only the latest run in %s was read; --run all takes each as a sample.",
+                       input));
   if (added && profile.runs.count <= 1)
     added = add_run(comparison, side, input, &profile);
   for (size_t at = 0; added && profile.runs.count > 1 && at < profile.runs.count; at++) {
     struct profile one;
-    added = open_input(&one, input, profile.runs.items[at]) && add_run(comparison, side, input, &one);
+    added =
+        open_input(&one, input, profile.runs.items[at]) && add_run(comparison, side, input, &one);
     profile_close(&one);
   }
   profile_close(&profile);
   return added;
 }
 
-static bool add_side(struct comparison *comparison, enum side side, const struct invocation *invocation) {
+static bool add_side(struct comparison *comparison, enum side side,
+                     const struct invocation *invocation) {
   const char *run = flag_value(invocation, "run");
   bool added = add_input(comparison, side, invocation->operands.items[side], run);
   FOR_EACH (given, invocation->flags)
@@ -59,7 +66,8 @@ static bool add_side(struct comparison *comparison, enum side side, const struct
       added = add_input(comparison, side, given->value, run);
   FOR_EACH (renaming, comparison->renamings) {
     if (added && !renaming->used[side]) {
-      say("--kernel: the %s side has no kernel '%s'", side == BEFORE ? "first" : "second", renaming->names[side]);
+      say("--kernel: the %s side has no kernel '%s'", side == BEFORE ? "first" : "second",
+          renaming->names[side]);
       added = false;
     }
   }
@@ -73,7 +81,9 @@ static bool read_renamings(const struct invocation *invocation, struct compariso
       continue;
     if (!equals)
       return !usage_error(invocation, "--kernel: write OLD=NEW");
-    APPEND(comparison->renamings, (struct renaming){.names = {must(strndup(given->value, (size_t)(equals - given->value))), must(strdup(equals + 1))}});
+    APPEND(comparison->renamings,
+           (struct renaming){.names = {must(strndup(given->value, (size_t)(equals - given->value))),
+                                       must(strdup(equals + 1))}});
   }
   return true;
 }
@@ -82,7 +92,8 @@ static bool read_limit(const struct invocation *invocation, double *limit) {
   const char *text = flag_value(invocation, "fail-above");
   char *rest = NULL;
   *limit = text ? strtod(text, &rest) / 100 : NAN;
-  if (!text || (rest > text && isfinite(*limit) && *limit >= 0 && (!*rest || strcmp(rest, "%") == 0)))
+  if (!text ||
+      (rest > text && isfinite(*limit) && *limit >= 0 && (!*rest || strcmp(rest, "%") == 0)))
     return true;
   return !usage_error(invocation, "--fail-above: '%s' is not a percentage, such as 5", text);
 }
@@ -104,15 +115,18 @@ static bool write_comparison(const struct comparison *comparison, size_t format,
 }
 
 static int diff(struct invocation *invocation) {
-  static const char *const formats[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_MARKDOWN] = "markdown", NULL};
+  static const char *const formats[] = {
+      [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_MARKDOWN] = "markdown", NULL};
   struct comparison comparison = {0};
   size_t format = FORMAT_TEXT;
   double limit = NAN;
   out_of_memory_status = STATUS_FAILED;
   if (invocation->operands.count != SIDES)
-    return usage_error(invocation, "name the results from before and after; --before and --after add more");
-  bool done = flag_choice(invocation, "format", formats, &format) && read_limit(invocation, &limit) &&
-              read_renamings(invocation, &comparison) && add_side(&comparison, BEFORE, invocation) && add_side(&comparison, AFTER, invocation);
+    return usage_error(invocation,
+                       "name the results from before and after; --before and --after add more");
+  bool done = flag_choice(invocation, "format", formats, &format) &&
+              read_limit(invocation, &limit) && read_renamings(invocation, &comparison) &&
+              add_side(&comparison, BEFORE, invocation) && add_side(&comparison, AFTER, invocation);
   if (done)
     comparison_conclude(&comparison, limit);
   done = done && write_comparison(&comparison, format, flag_value(invocation, "output"));
@@ -136,8 +150,9 @@ const struct subcommand diff_command = {
     .name = "diff",
     .summary = "compare two profiles, and tell change from noise",
     .usage = "BEFORE AFTER [OPTION...]",
-    .description = "Compares kernels, transfers and ranges by count, median and total. Exits 1 only\n"
-                   "for a regression, and 2 on any failure.",
+    .description =
+        "Compares kernels, transfers and ranges by count, median and total. Exits 1 only\n"
+        "for a regression, and 2 on any failure.",
     .examples = "  gputap diff before after\n"
                 "  gputap diff main branch --run all --fail-above 5 --format markdown\n",
     .flags = flags,

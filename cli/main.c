@@ -7,9 +7,10 @@
 #include <string.h>
 
 const struct subcommand *const subcommands[] = {
-    &run_command,    &report_command, &diff_command,   &kernel_command, &counters_command,
-    &export_command, &events_command, &merge_command,  &env_command,    &pause_command,
-    &resume_command, &top_command,    &system_command, &doctor_command, &rcprof_command, NULL,
+    &run_command,      &report_command, &diff_command,   &kernel_command,
+    &counters_command, &export_command, &events_command, &merge_command,
+    &env_command,      &pause_command,  &resume_command, &top_command,
+    &system_command,   &doctor_command, &rcprof_command, NULL,
 };
 
 static int dispatch(const char *name, char **arguments) {

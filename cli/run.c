@@ -222,8 +222,11 @@ static int run(struct invocation *invocation) {
   out_of_memory_status = STATUS_OWN_FAILURE;
   if (!command->count)
     return usage_error(invocation, "name the command to profile");
-  if (flag_value(invocation, "replay") && (!invocation->settings.values[OPTION_COUNTERS].text || invocation->settings.values[OPTION_SPOOL].text || *job_from_environment().id))
-    return usage_error(invocation, "--replay needs --counters, and cannot go with --spool or inside a parallel job; there, use --counter-pass");
+  if (flag_value(invocation, "replay") &&
+      (!invocation->settings.values[OPTION_COUNTERS].text ||
+       invocation->settings.values[OPTION_SPOOL].text || *job_from_environment().id))
+    return usage_error(invocation, "--replay needs --counters, and cannot go with --spool or "
+                                   "inside a parallel job; there, use --counter-pass");
   if (!grouping_from_flag(invocation, &launch.grouping))
     return STATUS_OWN_FAILURE;
   launch.arguments = memcpy(must(calloc(command->count + 1, sizeof(char *))), command->items,

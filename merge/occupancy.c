@@ -4,8 +4,8 @@
 #include "merge/device_limits.h"
 #include "support/text.h"
 
-#include <math.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 enum {

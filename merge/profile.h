@@ -228,7 +228,7 @@ struct profile {
   ARRAY(struct part) parts;
   struct window window;
   const char *step_range; /* the range that is a step, if the reader named one */
-  bool narrowed; /* by the reader's filters */
+  bool narrowed;          /* by the reader's filters */
   struct strings inputs;
   struct strings runs;
   struct strings other_runs; /* present in a directory, and left out */

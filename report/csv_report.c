@@ -3,10 +3,12 @@
 #include "report/csv_report.h"
 
 #include "merge/describe.h"
+#include "merge/occupancy.h"
 #include "report/export/value.h"
 #include "report/summary.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 void write_text_cell(FILE *out, const char *text) {
   text = text ? text : "";
@@ -35,6 +37,12 @@ static void write_number_cell(FILE *out, bool known, uint64_t number) {
     fprintf(out, "%" PRIu64, number);
 }
 
+static void write_share_cell(FILE *out, double share) {
+  fputc(',', out);
+  if (!isnan(share))
+    fprintf(out, "%.4g", share);
+}
+
 static void write_rows(FILE *out, const char *table, const struct index *rows, bool of_calls) {
   FOR_EACH (entry, rows->entries) {
     const struct row *row = *entry;
@@ -53,14 +61,15 @@ static void write_rows(FILE *out, const char *table, const struct index *rows, b
     write_number_cell(out, !of_calls, durations_percentile(durations, 50));
     write_number_cell(out, !of_calls, durations_percentile(durations, 99));
     write_number_cell(out, true, durations->max);
+    write_share_cell(out, occupancy_share(row));
     fputc('\n', out);
   }
 }
 
 void write_csv(FILE *out, const struct summary *summary) {
   const struct totals *totals = &summary->totals;
-  fputs("table,name,backend,device,group,count,errors,bytes,total_ns,min_ns,median_ns,p99_ns,max_"
-        "ns\n",
+  fputs("table,name,backend,device,group,count,errors,bytes,total_ns,min_ns,median_ns,p99_ns,"
+        "max_ns,occupancy\n",
         out);
   write_rows(out, "kernels", &totals->kernels, false);
   write_rows(out, "transfers", &totals->transfers, false);

@@ -31,24 +31,33 @@ static struct figure figure_of(enum measure measure, double value) {
   return measure == MEASURE_COUNT ? as_real(value) : as_time((uint64_t)fmin(value + 0.5, 1e18));
 }
 
-static void add_change(const struct page *page, struct table *table, const struct compared *row, enum measure measure) {
+static void add_change(const struct page *page, struct table *table, const struct compared *row,
+                       enum measure measure) {
   const struct change *change = &row->changes[measure];
   struct figure before = figure_of(measure, change->before);
   struct figure after = figure_of(measure, change->after);
-  OWNED char *both = format_text("%s %s %s", before.text, page->terminal->unicode ? "→" : "->", after.text);
-  OWNED char *share = format_text("%s%+.1f%%", change->beyond_noise ? "" : "~", 100 * change->share);
-  table_add(table, measure == MEASURE_COUNT && change->before == change->after ? before.text : both);
+  OWNED char *both =
+      format_text("%s %s %s", before.text, page->terminal->unicode ? "→" : "->", after.text);
+  OWNED char *share =
+      format_text("%s%+.1f%%", change->beyond_noise ? "" : "~", 100 * change->share);
+  table_add(table,
+            measure == MEASURE_COUNT && change->before == change->after ? before.text : both);
   if (measure != MEASURE_COUNT)
-    table_add(table, is_on(row, BEFORE) && is_on(row, AFTER) && isfinite(change->share) ? share : NULL);
+    table_add(table,
+              is_on(row, BEFORE) && is_on(row, AFTER) && isfinite(change->share) ? share : NULL);
 }
 
-static void write_rows(const struct page *page, const struct comparison *comparison, enum compared_table kind) {
+static void write_rows(const struct page *page, const struct comparison *comparison,
+                       enum compared_table kind) {
   static const char *const titles[COMPARED_TABLES] = {"Run", "Kernel", "Transfer", "Range"};
   bool overall = kind == COMPARED_RUN;
-  const struct column columns[] = {
-      {titles[kind], COLUMN_NAME, 0}, {overall ? NULL : "Count", COLUMN_NUMBER, 2},
-      {overall ? NULL : "Median", COLUMN_NUMBER, 3}, {overall ? NULL : "Change", COLUMN_NUMBER, 0},
-      {overall ? "Time" : "Total", COLUMN_NUMBER, 1}, {"Change", COLUMN_NUMBER, 0}, {"Verdict", COLUMN_NAME, 0}};
+  const struct column columns[] = {{titles[kind], COLUMN_NAME, 0},
+                                   {overall ? NULL : "Count", COLUMN_NUMBER, 2},
+                                   {overall ? NULL : "Median", COLUMN_NUMBER, 3},
+                                   {overall ? NULL : "Change", COLUMN_NUMBER, 0},
+                                   {overall ? "Time" : "Total", COLUMN_NUMBER, 1},
+                                   {"Change", COLUMN_NUMBER, 0},
+                                   {"Verdict", COLUMN_NAME, 0}};
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
   FOR_EACH (entry, comparison->tables[kind].entries) {
     const struct compared *row = *entry;
@@ -62,7 +71,10 @@ static void write_rows(const struct page *page, const struct comparison *compari
 }
 
 static void write_details(const struct page *page, const struct comparison *comparison) {
-  const struct column columns[] = {{"Kernel", COLUMN_NAME, 0}, {"Detail", COLUMN_NAME, 0}, {"Before", COLUMN_NUMBER, 0}, {"After", COLUMN_NUMBER, 0}};
+  const struct column columns[] = {{"Kernel", COLUMN_NAME, 0},
+                                   {"Detail", COLUMN_NAME, 0},
+                                   {"Before", COLUMN_NUMBER, 0},
+                                   {"After", COLUMN_NUMBER, 0}};
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
   FOR_EACH (entry, comparison->tables[COMPARED_KERNELS].entries) {
     const struct compared *row = *entry;
@@ -79,12 +91,14 @@ static void write_details(const struct page *page, const struct comparison *comp
   finish(page, &table);
 }
 
-void write_diff_text(const struct terminal *terminal, const struct comparison *comparison, bool as_markdown) {
+void write_diff_text(const struct terminal *terminal, const struct comparison *comparison,
+                     bool as_markdown) {
   struct page page = {terminal, as_markdown};
   OWNED char *before = describe_count(comparison->runs[BEFORE], "run", "runs");
   OWNED char *regressions = describe_count(comparison->regressions, "kernel", "kernels");
   struct text headline = {0};
-  text_add(&headline, "gputap: %s before, %zu after. A change with ~ is within the noise.", before, comparison->runs[AFTER]);
+  text_add(&headline, "gputap: %s before, %zu after. A change with ~ is within the noise.", before,
+           comparison->runs[AFTER]);
   if (comparison->regressions)
     text_add(&headline, " %s grew past the limit.", regressions);
   write_sentence(&page, headline.bytes);

@@ -2,7 +2,6 @@
 
 #include "merge/stacks.h"
 
-
 enum { MOST_SITES = 1000 };
 
 static const char *const part_keys[STEP_PARTS] = {"compute_ns", "communication_ns", "transfers_ns",

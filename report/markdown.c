@@ -19,7 +19,8 @@ static void write_row(const struct table *table, char *const *cells, FILE *out) 
   fputs("| ", out);
   for (size_t at = 0; at < table->column_count; at++)
     if (table->columns[at].title)
-      markdown_write(out, cells ? cells[at] : table->columns[at].title, at + 1 < table->column_count ? " | " : " |\n");
+      markdown_write(out, cells ? cells[at] : table->columns[at].title,
+                     at + 1 < table->column_count ? " | " : " |\n");
 }
 
 void table_finish_as_markdown(struct table *table, FILE *out) {

@@ -290,7 +290,9 @@ static void note_extent(const struct page *page, struct strings *notes) {
     passes |= pass ? UINT64_C(1) << strtoull(pass, NULL, 10) % 64 : 0;
   }
   if (passes & (passes - 1))
-    APPEND(*notes, format_text("The program ran %d times, once for each pass of the counters. Counts and totals are over all of them.", __builtin_popcountll(passes)));
+    APPEND(*notes, format_text("The program ran %d times, once for each pass of the counters. "
+                               "Counts and totals are over all of them.",
+                               __builtin_popcountll(passes)));
   if (reduced)
     APPEND(*notes,
            format_text("Processes with totals only, and no events: %s.", as_count(reduced).text));

@@ -21,7 +21,8 @@ static bool load_cupti(FILE *out, const struct counter_query *query) {
   else
     cupti_look_around("", try_cupti, &found);
   if (!found)
-    probe_tell(out, "error", "NVIDIA's counters need the libcupti of CUDA 12.6 or later; name it with --cupti");
+    probe_tell(out, "error",
+               "NVIDIA's counters need the libcupti of CUDA 12.6 or later; name it with --cupti");
   return found;
 }
 
@@ -50,11 +51,13 @@ void nvidia_tell_counters(FILE *out, const void *context) {
   struct nvidia_plan plan = {0};
   if (!load_cupti(out, query))
     return;
-  int status = query->list ? nvidia_plan(&plan, chip, query->list) : nvidia_list(chip, tell_counter, out);
+  int status =
+      query->list ? nvidia_plan(&plan, chip, query->list) : nvidia_list(chip, tell_counter, out);
   if (status)
     probe_tell(out, "error", "CUPTI has no counters for %s (status %d)", chip.name, status);
   for (size_t at = 0; !status && at < plan.count; at++)
-    tell_counter(out, plan.names[at], nvidia_unit(&plan, plan.names[at]), nvidia_description(&plan, plan.names[at]));
+    tell_counter(out, plan.names[at], nvidia_unit(&plan, plan.names[at]),
+                 nvidia_description(&plan, plan.names[at]));
   if (!status && query->list)
     probe_tell(out, "passes", "%zu", plan.passes);
   if (plan.unknown)
@@ -86,12 +89,14 @@ static void tell_amd_counter(const struct amd_counter *counter, void *out) {
 }
 
 static void tell_amd_plan(FILE *out, const struct amd_plan *plan) {
-  for (const struct amd_choice *choice = plan->choices; choice < plan->choices + plan->count; choice++) {
+  for (const struct amd_choice *choice = plan->choices; choice < plan->choices + plan->count;
+       choice++) {
     OWNED char *pass = format_text("pass %zu", choice->pass);
     if (choice->verdict == AMD_PLANNED)
       tell_counter(out, choice->name, pass, choice->counter->description);
     else if (choice->verdict == AMD_UNKNOWN)
-      probe_tell(out, "unknown", "%s (the nearest is %s)", choice->name, or_unknown(choice->nearest));
+      probe_tell(out, "unknown", "%s (the nearest is %s)", choice->name,
+                 or_unknown(choice->nearest));
     else
       probe_tell(out, "unavailable", "%s", choice->name);
   }

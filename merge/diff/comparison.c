@@ -8,7 +8,8 @@
 /* For normal data, the standard error of a median is this times the quartiles' distance over √n. */
 #define MEDIAN_ERROR_FACTOR 0.93
 
-static void set_detail(struct comparison *comparison, struct compared *row, enum side side, const char *name, double value) {
+static void set_detail(struct comparison *comparison, struct compared *row, enum side side,
+                       const char *name, double value) {
   const char *kept = intern(&comparison->strings, name);
   FOR_EACH (detail, row->details) {
     if (detail->name == kept) {
@@ -17,28 +18,33 @@ static void set_detail(struct comparison *comparison, struct compared *row, enum
     }
   }
   if (!isnan(value))
-    APPEND(row->details, (struct detail){kept, {side == BEFORE ? value : NAN, side == AFTER ? value : NAN}});
+    APPEND(row->details,
+           (struct detail){kept, {side == BEFORE ? value : NAN, side == AFTER ? value : NAN}});
 }
 
 static double known(uint64_t number) {
   return number == GTAP_UNKNOWN ? NAN : (double)number;
 }
 
-static void take_details(struct comparison *comparison, struct compared *row, enum side side, const struct row *kernel) {
+static void take_details(struct comparison *comparison, struct compared *row, enum side side,
+                         const struct row *kernel) {
   set_detail(comparison, row, side, "registers", known(kernel->resources.registers));
   set_detail(comparison, row, side, "scalar registers", known(kernel->resources.scalar_registers));
-  set_detail(comparison, row, side, "scratch (spill) bytes", known(kernel->resources.scratch_bytes));
+  set_detail(comparison, row, side, "scratch (spill) bytes",
+             known(kernel->resources.scratch_bytes));
   set_detail(comparison, row, side, "shared (local) bytes", known(kernel->resources.shared_bytes));
   set_detail(comparison, row, side, "occupancy %", 100 * occupancy_share(kernel));
   FOR_EACH (total, kernel->counted.totals)
     set_detail(comparison, row, side, total->counter->name, counter_mean(total));
 }
 
-static struct compared *row_named(struct comparison *comparison, enum compared_table table, enum side side, const char *name) {
+static struct compared *row_named(struct comparison *comparison, enum compared_table table,
+                                  enum side side, const char *name) {
   OWNED char *shortened = short_kernel_name(name);
   const char *key = name;
   FOR_EACH (renaming, comparison->renamings) {
-    if (table == COMPARED_KERNELS && (strcmp(renaming->names[side], name) == 0 || strcmp(renaming->names[side], shortened) == 0)) {
+    if (table == COMPARED_KERNELS && (strcmp(renaming->names[side], name) == 0 ||
+                                      strcmp(renaming->names[side], shortened) == 0)) {
       renaming->used[side] = true;
       key = renaming->names[AFTER];
     }
@@ -52,7 +58,8 @@ static struct compared *row_named(struct comparison *comparison, enum compared_t
 
 static void add_values(struct sample samples[MEASURES], const struct durations *durations) {
   double median = (double)durations_percentile(durations, 50);
-  double quartiles = (double)(durations_percentile(durations, 75) - durations_percentile(durations, 25));
+  double quartiles =
+      (double)(durations_percentile(durations, 75) - durations_percentile(durations, 25));
   APPEND(samples[MEASURE_COUNT].values, (double)durations->count);
   APPEND(samples[MEASURE_MEDIAN].values, median);
   APPEND(samples[MEASURE_TOTAL].values, (double)durations->total);
@@ -61,7 +68,8 @@ static void add_values(struct sample samples[MEASURES], const struct durations *
 }
 
 /* A kernel that ran on several models of device is one row here. */
-static void add_rows(struct comparison *comparison, enum compared_table table, enum side side, const struct index *rows) {
+static void add_rows(struct comparison *comparison, enum compared_table table, enum side side,
+                     const struct index *rows) {
   struct joined {
     struct compared *row;
     struct durations durations;
@@ -70,7 +78,8 @@ static void add_rows(struct comparison *comparison, enum compared_table table, e
   FOR_EACH (entry, rows->entries) {
     const struct row *part = *entry;
     struct compared *row = row_named(comparison, table, side, part->key.name);
-    struct joined *joined = index_entry(&by_row, (const void *)&row, sizeof(void *), sizeof *joined);
+    struct joined *joined =
+        index_entry(&by_row, (const void *)&row, sizeof(void *), sizeof *joined);
     if (table == COMPARED_KERNELS && !joined->durations.count)
       take_details(comparison, row, side, part);
     durations_absorb(&joined->durations, &part->durations);
@@ -83,11 +92,14 @@ static void add_rows(struct comparison *comparison, enum compared_table table, e
   index_free(&by_row);
 }
 
-static void add_overall(struct comparison *comparison, enum side side, const char *name, uint64_t ns) {
-  add_values(row_named(comparison, COMPARED_RUN, side, name)->samples[side], &(struct durations){1, ns, ns, .max = ns});
+static void add_overall(struct comparison *comparison, enum side side, const char *name,
+                        uint64_t ns) {
+  add_values(row_named(comparison, COMPARED_RUN, side, name)->samples[side],
+             &(struct durations){1, ns, ns, .max = ns});
 }
 
-void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals, const struct analysis *analysis) {
+void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals,
+                        const struct analysis *analysis) {
   comparison->runs[side]++;
   comparison->serialised_runs[side] += totals->counted != 0;
   add_overall(comparison, side, "first command to last", totals_active_ns(totals));
@@ -106,7 +118,9 @@ static void conclude_row(const struct comparison *comparison, struct compared *r
     for (enum side side = 0; side < SIDES; side++)
       while (measure != MEASURE_MEDIAN && samples[side]->values.count < comparison->runs[side])
         APPEND(samples[side]->values, 0);
-    row->changes[measure] = change_between(samples[BEFORE]->values.count ? samples[BEFORE] : &absent, samples[AFTER]->values.count ? samples[AFTER] : &absent);
+    row->changes[measure] =
+        change_between(samples[BEFORE]->values.count ? samples[BEFORE] : &absent,
+                       samples[AFTER]->values.count ? samples[AFTER] : &absent);
   }
 }
 
@@ -124,10 +138,16 @@ static bool grew(const struct compared *row, enum measure measure, double limit)
 
 static void warn_of_weak_evidence(struct comparison *comparison) {
   if (comparison->runs[BEFORE] + comparison->runs[AFTER] == SIDES)
-    strings_add(&comparison->warnings, "One run a side proves little: it cannot show how much runs differ, so changes under 5% count as noise, and larger ones may be noise too. Give each side three runs or more.");
+    strings_add(
+        &comparison->warnings,
+        "One run a side proves little: it cannot show how much runs differ, so changes under 5% "
+        "count as noise, and larger ones may be noise too. Give each side three runs or more.");
   bool before = comparison->serialised_runs[BEFORE];
   if (before != (comparison->serialised_runs[AFTER] != 0))
-    APPEND(comparison->warnings, format_text("Only the %s side was recorded with counters, which run kernels one at a time. Its times are not comparable.", before ? "first" : "second"));
+    APPEND(comparison->warnings,
+           format_text("Only the %s side was recorded with counters, which run kernels one at a "
+                       "time. Its times are not comparable.",
+                       before ? "first" : "second"));
 }
 
 void comparison_conclude(struct comparison *comparison, double limit) {
@@ -135,7 +155,8 @@ void comparison_conclude(struct comparison *comparison, double limit) {
     FOR_EACH (entry, comparison->tables[table].entries) {
       struct compared *row = *entry;
       conclude_row(comparison, row);
-      row->regressed = table == COMPARED_KERNELS && (grew(row, MEASURE_MEDIAN, limit) || grew(row, MEASURE_TOTAL, limit));
+      row->regressed = table == COMPARED_KERNELS &&
+                       (grew(row, MEASURE_MEDIAN, limit) || grew(row, MEASURE_TOTAL, limit));
       comparison->regressions += row->regressed;
     }
     SORT(comparison->tables[table].entries, compare_rows);

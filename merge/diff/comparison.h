@@ -5,7 +5,13 @@
 #include "merge/diff/noise.h"
 
 enum side { BEFORE, AFTER, SIDES };
-enum compared_table { COMPARED_RUN, COMPARED_KERNELS, COMPARED_TRANSFERS, COMPARED_RANGES, COMPARED_TABLES };
+enum compared_table {
+  COMPARED_RUN,
+  COMPARED_KERNELS,
+  COMPARED_TRANSFERS,
+  COMPARED_RANGES,
+  COMPARED_TABLES
+};
 enum measure { MEASURE_COUNT, MEASURE_MEDIAN, MEASURE_TOTAL, MEASURES };
 
 /* A resource, the occupancy or a counter, from each side's last run. NaN where it is unknown. */
@@ -39,7 +45,8 @@ struct comparison {
   size_t regressions;
 };
 
-void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals, const struct analysis *analysis);
+void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals,
+                        const struct analysis *analysis);
 /* `limit` is the share by which a kernel may grow; NaN if there is none. */
 void comparison_conclude(struct comparison *comparison, double limit);
 void comparison_free(struct comparison *comparison);

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* A median is good to 0.4% on each side. One run cannot show how runs differ, so more is assumed. */
+/* A median is good to 0.4% on each side. One run cannot show how runs differ, so more is assumed.
+ */
 #define LEAST_NOISE 0.01
 #define LEAST_NOISE_OF_ONE_RUN 0.05
 #define ERRORS_OF_ONE_RUN 3
@@ -32,12 +33,14 @@ static double critical_value(double freedom) {
 /* Welch's interval. A side with one run is taken to vary as the other does. */
 static double margin_between_runs(struct moments a, struct moments b) {
   if (a.count == 1 || b.count == 1)
-    return critical_value(a.count + b.count - 2) * sqrt((a.variance + b.variance) * (1 / a.count + 1 / b.count));
+    return critical_value(a.count + b.count - 2) *
+           sqrt((a.variance + b.variance) * (1 / a.count + 1 / b.count));
   double of_a = a.variance / a.count;
   double of_b = b.variance / b.count;
   if (of_a + of_b == 0)
     return 0;
-  double freedom = pow(of_a + of_b, 2) / (of_a * of_a / (a.count - 1) + of_b * of_b / (b.count - 1));
+  double freedom =
+      pow(of_a + of_b, 2) / (of_a * of_a / (a.count - 1) + of_b * of_b / (b.count - 1));
   return critical_value(freedom) * sqrt(of_a + of_b);
 }
 
@@ -45,7 +48,10 @@ struct change change_between(const struct sample *before, const struct sample *a
   struct moments a = moments_of(before);
   struct moments b = moments_of(after);
   double margin = a.count + b.count > 2
-          ? fmax(margin_between_runs(a, b), LEAST_NOISE * a.mean)
-          : fmax(ERRORS_OF_ONE_RUN * hypot(before->error_within_run * a.mean, after->error_within_run * b.mean), LEAST_NOISE_OF_ONE_RUN * a.mean);
-  return (struct change){a.mean, b.mean, a.mean > 0 ? b.mean / a.mean - 1 : NAN, a.mean > 0 ? margin / a.mean : NAN, fabs(b.mean - a.mean) > margin};
+                      ? fmax(margin_between_runs(a, b), LEAST_NOISE * a.mean)
+                      : fmax(ERRORS_OF_ONE_RUN * hypot(before->error_within_run * a.mean,
+                                                       after->error_within_run * b.mean),
+                             LEAST_NOISE_OF_ONE_RUN * a.mean);
+  return (struct change){a.mean, b.mean, a.mean > 0 ? b.mean / a.mean - 1 : NAN,
+                         a.mean > 0 ? margin / a.mean : NAN, fabs(b.mean - a.mean) > margin};
 }

@@ -1,122 +1,200 @@
 #!/usr/bin/env python3
-"""Measures what profiling adds per call and per launch, beside no profiler and a floor layer.
+"""Measures what recording costs a program, beside no profiler, a floor and the Intercept Layer."""
 
-Every round runs each contender once, in a new order. Added times are medians of the differences
-within a round, with their quartiles.
-"""
-
-import argparse
 import os
-import random
 import statistics
-import subprocess
-import tempfile
+from functools import partial
 from pathlib import Path
 
-# For each loop: its title, program, count and further arguments.
-LOOPS = {
-    "call_loop": ("clSetKernelArg", "loops", 1_000_000, []),
-    "launch_loop": ("64-item launch", "loops", 20_000, []),
-    "dispatches": ("HSA dispatch, back to back", "hsa/hsa_scenarios", 8000, ["8192"]),
-    "round_trips": ("HSA dispatch and wait", "hsa/hsa_scenarios", 2000, []),
-}
+from chart import write_chart
+from paired import (
+    Contender,
+    collector,
+    differences,
+    floor,
+    interleaved,
+    parser_for,
+    print_table,
+    ratios,
+    recording,
+    run,
+    spread,
+)
+
+BARE, INTERCEPT = "no profiler", "Intercept Layer"
 INTERCEPT_SHARE = 10  # it is slow enough to be timed on a part of the calls
+PROGRAMS = {
+    "clpeak --compute-sp": ["clpeak", "--compute-sp"],
+    "clblast_test_xgemv -q": ["clblast_test_xgemv", "-q"],
+    "PyOpenCL": ["/usr/bin/python3", Path(__file__).with_name("pyopencl_job.py")],
+}
 
 
-def hsa_contenders(build):
-    """Over the stand-in driver. Its kernels come from a run of the tests."""
-    stand_in = {
-        "LD_LIBRARY_PATH": str(build / "tests/hsa/thunk"),
-        "KERNELS": str(build / "tests/hsa/gfx906.hsaco"),
-        "STUB_KERNEL_US": "0",
-    }
-    floor = str(build / "tests/hsa/libhsa_floor.so")
-    tools = str(next(build.glob("lib*/libgputap_hsa.so")))
-    return {
-        "no profiler": lambda _: ([], stand_in),
-        "floor": lambda _: ([], {**stand_in, "HSA_TOOLS_LIB": floor}),
-        "gputap": lambda out: ([], {**stand_in, "HSA_TOOLS_LIB": tools, "GPUTAP_OUTPUT": out}),
-    }
-
-
-def contenders(build, intercept, loop):
-    """Each is a function from a scratch directory to (command prefix, variables)."""
-    if LOOPS[loop][1].startswith("hsa"):
-        return hsa_contenders(build)
-    floor = {"OPENCL_LAYERS": str(build / "tests/libfloor_layer.so")}
-    layer = str(next(build.glob("lib*/libgputap_opencl.so")))
-    found = {
-        "no profiler": lambda _: ([], {}),
-        "floor": lambda out: ([], {**floor, "FLOOR_FILE": f"{out}/floor"}),
-    }
-    if loop == "launch_loop":
-        found["floor with device times"] = lambda out: (
-            [],
-            {**floor, "FLOOR_FILE": f"{out}/floor", "FLOOR_DEVICE_TIMES": "1"},
-        )
-    found["gputap"] = lambda out: ([], {"OPENCL_LAYERS": layer, "GPUTAP_OUTPUT": out})
-    if intercept:
-        found["Intercept Layer, timeline"] = lambda out: (
-            [intercept, "-q", "-ccl", "-cdt", "--dump-dir", out],
-            {},
+def opencl_contenders(options, **more):
+    found = {BARE: Contender(), "floor": floor(options.build), **more}
+    found["gputap"] = recording(options.build)
+    if options.intercept:
+        found[INTERCEPT] = Contender(
+            prefix=(options.intercept, "-q", "-ccl", "-cdt", "--dump-dir", "{out}")
         )
     return found
 
 
-def run_once(build, contender, loop, count):
-    with tempfile.TemporaryDirectory() as out:
-        prefix, variables = contender(out)
-        _, program, _, arguments = LOOPS[loop]
-        command = [*prefix, build / "tests" / program, loop, str(count), *arguments]
-        done = subprocess.run(
-            command, env={**os.environ, **variables}, capture_output=True, text=True, check=True
-        )
-        size = sum(path.stat().st_size for path in Path(out).rglob("*") if path.is_file())
-    ns = next(float(line.split()[1]) for line in done.stdout.splitlines() if line.startswith("ns "))
-    return ns, size / count
+def loop_trial(contender, program, loop, count, *arguments):
+    """Returns the time and the file's bytes for one operation."""
+    sample = run(contender, program, loop, count, *arguments)
+    return float(sample.printed["ns"]), sample.file_bytes / count
 
 
-def measure(options, loop):
-    title, _, count, _ = LOOPS[loop]
-    entrants = contenders(options.build, options.intercept, loop)
-    times = {name: [] for name in entrants}
-    sizes = {}
-    for _ in range(options.rounds):
-        for name in random.sample(list(entrants), len(entrants)):
-            share = INTERCEPT_SHARE if name.startswith("Intercept") and loop == "call_loop" else 1
-            ns, sizes[name] = run_once(options.build, entrants[name], loop, count // share)
-            times[name].append(ns)
-
-    print(
-        f"\n| {title} | ns | Added ns (quartiles) | Times unprofiled | File bytes |\n|---|--:|--:|--:|--:|"
+def compare_loops(options, title, trials):
+    """Prints their table, and returns each one's added times."""
+    results = interleaved(options.rounds, trials)
+    times = {name: [ns for ns, _ in each] for name, each in results.items()}
+    added = {name: differences(each, times[BARE]) for name, each in times.items()}
+    print_table(
+        [title, "ns", "Added ns", "Times unprofiled", "File bytes"],
+        (
+            [name, f"{statistics.median(each):,.1f}"]
+            + ["" if name == BARE else spread(added[name])]
+            + ["" if name == BARE else spread(ratios(each, times[BARE]), 2)]
+            + [f"{results[name][-1][1]:.1f}"]
+            for name, each in times.items()
+        ),
     )
-    added = {}
-    for name, samples in times.items():
-        pairs = list(zip(samples, times["no profiler"], strict=True))
-        low, added[name], high = statistics.quantiles([ns - base for ns, base in pairs], n=4)
-        ratio = statistics.median(ns / base for ns, base in pairs)
-        print(
-            f"| {name} | {statistics.median(samples):,.1f} | {added[name]:,.1f} ({low:,.1f} to {high:,.1f}) "
-            f"| {ratio:.2f} | {sizes[name]:.1f} |"
+    return added
+
+
+def print_ratio(added, name, other):
+    print(f"{name} adds {spread(ratios(added[name], added[other]), 2)} times what {other} adds")
+
+
+def calls(options):
+    contenders = opencl_contenders(options)
+    contenders["paused"] = recording(options.build, GPUTAP_PAUSED=1)
+    contenders["dormant"] = Contender({"OPENCL_LAYERS": collector(options.build, "opencl_system")})
+    loops = options.build / "tests/loops"
+    trials = {
+        name: partial(
+            loop_trial,
+            each,
+            loops,
+            "call_loop",
+            2_000_000 // (INTERCEPT_SHARE if name == INTERCEPT else 1),
         )
-    if loop == "call_loop":
-        print(f"\ngputap adds {added['gputap'] / added['floor']:.2f} times what the floor adds.")
+        for name, each in contenders.items()
+    }
+    added = compare_loops(options, "`clSetKernelArg`", trials)
+    print_ratio(added, "gputap", "floor")
+    if options.intercept:
+        print_ratio(added, INTERCEPT, "gputap")
+    return {name: added[name] for name in opencl_contenders(options) if name != BARE}
+
+
+def threads(options):
+    loops, cores = options.build / "tests/loops", len(os.sched_getaffinity(0))
+    trials = {
+        (name, count): partial(loop_trial, each, loops, "call_loop", 2_000_000, count)
+        for name, each in ((BARE, Contender()), ("gputap", recording(options.build)))
+        for count in (1, cores)
+    }
+    times = {key: [ns for ns, _ in each] for key, each in interleaved(options.rounds, trials).items()}
+    one, all_cores = (differences(times["gputap", n], times[BARE, n]) for n in (1, cores))
+    print_table(
+        ["Added ns a call", "1 thread", f"{cores} threads", "Ratio"],
+        [["gputap", spread(one), spread(all_cores), spread(ratios(all_cores, one), 2)]],
+    )
+
+
+def launches(options):
+    timing = {"floor with device times": floor(options.build, FLOOR_DEVICE_TIMES=1)}
+    trials = {
+        name: partial(loop_trial, each, options.build / "tests/loops", "launch_loop", 50_000)
+        for name, each in opencl_contenders(options, **timing).items()
+    }
+    added = compare_loops(options, "64-item launch, `clFinish` every 100", trials)
+    return {name: each for name, each in added.items() if name not in (BARE, "floor")}
+
+
+def hsa(options):
+    tests = options.build / "tests/hsa"
+    stand_in = {
+        "LD_LIBRARY_PATH": tests / "thunk",
+        "KERNELS": tests / "gfx906.hsaco",
+        "STUB_KERNEL_US": 0,
+    }
+    tools = {"HSA_TOOLS_LIB": collector(options.build, "hsa"), "GPUTAP_OUTPUT": "{out}"}
+    contenders = {
+        BARE: Contender(stand_in),
+        "floor": Contender(stand_in | {"HSA_TOOLS_LIB": tests / "libhsa_floor.so"}),
+        "gputap": Contender(stand_in | tools),
+    }
+    trials = {
+        name: partial(loop_trial, each, tests / "hsa_scenarios", "dispatches", 8000, 8192)
+        for name, each in contenders.items()
+    }
+    print_ratio(compare_loops(options, "HSA dispatch, back to back", trials), "gputap", "floor")
+
+
+def compare_whole_runs(options, commands, rounds):
+    """A second run with no profiler shows the noise."""
+    contenders = {BARE: Contender(), "again": Contender(), "gputap": recording(options.build)}
+    rows = []
+    for title, command in commands.items():
+        trials = {name: partial(run, each, *command) for name, each in contenders.items()}
+        ms = {
+            name: [sample.wall_ns / 1e6 for sample in each]
+            for name, each in interleaved(rounds, trials).items()
+        }
+        changes = (
+            [100 * (ratio - 1) for ratio in ratios(ms[name], ms[BARE])]
+            for name in ("gputap", "again")
+        )
+        rows.append([title, f"{statistics.median(ms[BARE]):,.0f}", *map(spread, changes)])
+    print_table(["Whole run", "ms", "With gputap, %", "Unprofiled again, %"], rows)
+
+
+def start_up(options):
+    minimal = [options.build / "tests/loops", "one_launch"]
+    compare_whole_runs(options, {"one launch": minimal}, 10 * options.rounds)
+
+
+def programs(options):
+    compare_whole_runs(options, PROGRAMS, options.rounds)
+
+
+def memory(options):
+    def peak_mib(contender, *arguments):
+        sample = run(contender, options.build / "tests/loops", *arguments)
+        return int(sample.printed["peak_kib"]) / 1024
+
+    cases = {
+        "1 thread, 2 million calls": ("call_loop", 2_000_000),
+        "1 thread, 20 million calls": ("call_loop", 20_000_000),
+        "16 threads, 1 million calls each": ("call_loop", 1_000_000, 16),
+        "20,000 launches": ("launch_loop", 20_000),
+        "200,000 launches": ("launch_loop", 200_000),
+    }
+    rows = []
+    for title, arguments in cases.items():
+        contenders = {BARE: Contender(), "gputap": recording(options.build)}
+        trials = {name: partial(peak_mib, each, *arguments) for name, each in contenders.items()}
+        peaks = interleaved(options.rounds, trials)
+        rows.append([title, spread(differences(peaks["gputap"], peaks[BARE]))])
+    print_table(["Peak resident memory", "Added MiB"], rows)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--build", type=Path, default=Path("build/default"), help="a build tree with tests"
-    )
-    parser.add_argument("--rounds", type=int, default=31)
-    parser.add_argument(
-        "--intercept", metavar="CLILOADER", help="the path of the Intercept Layer's cliloader"
-    )
-    parser.add_argument("--loop", choices=LOOPS, action="append", help="run only this loop")
+    measures = {
+        each.__name__: each for each in (calls, threads, launches, hsa, start_up, programs, memory)
+    }
+    parser = parser_for(__doc__, measures)
+    parser.add_argument("--intercept", metavar="CLILOADER", help="the Intercept Layer's cliloader")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw calls and launches")
     options = parser.parse_args()
-    options.build = options.build.resolve()
-    for loop in options.loop or LOOPS:
-        measure(options, loop)
+    added = {name: measures[name](options) for name in options.measure or measures}
+    if options.chart:
+        panels = {"Added to a call": added["calls"], "Added to a launch": added["launches"]}
+        write_chart(options.chart, panels)
 
 
 if __name__ == "__main__":

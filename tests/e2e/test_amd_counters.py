@@ -142,6 +142,17 @@ def test_basic_is_one_pass_and_says_what_its_counters_mean(fault):
     }
 
 
+def test_replay_runs_the_program_once_for_each_pass():
+    names = ["FetchSize", "L2CacheHit", "Wavefronts", "WriteSize"]
+    report = counted(",".join(names), "sizes", 9, options=["--replay"])
+    report.only()
+    assert len(report["launches"]) == 3
+    means = {each["name"]: each["mean"] for each in report["kernels"][0]["counters"]["values"]}
+    assert means == pytest.approx({name: expected("906", 9)[name] for name in names})
+    assert report["kernels"][0]["counters"]["bytes_per_second"] > 0
+    assert len(counted("FetchSize", options=["--replay"], out="once")["launches"]) == 1
+
+
 def test_what_does_not_fit_one_pass_is_named():
     report = counted("FetchSize,WriteSize,Wavefronts,L2CacheHit")
     said = (

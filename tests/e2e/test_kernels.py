@@ -1,7 +1,9 @@
 """NVIDIA's counters, `gputap counters`, kernel code and `gputap kernel`."""
 
+import csv
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -129,6 +131,14 @@ def test_an_amd_code_object_is_disassembled():
     assert "waves fit" in page
     assert Path("code/beta.hsaco").read_bytes() == code_object().read_bytes()
     assert named(Report("out")["kernels"])["beta"]["occupancy"][0]["limited_by"]
+
+
+def test_occupancy_is_in_every_report():
+    share = named(hsa_scenario("every_command")["kernels"])["beta"]["occupancy"][0]["share"]
+    table = gputap("report", "out", "--format=csv").stdout.splitlines()
+    cells = {row["name"]: row["occupancy"] for row in csv.DictReader(table)}
+    assert (float(cells["beta"]), cells["hsa_queue_create"]) == (pytest.approx(share), "")
+    assert re.search(rf"beta .* {100 * share:.0f}", gputap("report", "out").stdout)
 
 
 @needs_toolkit

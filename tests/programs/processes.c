@@ -130,14 +130,6 @@ SCENARIO(phases) {
   }
 }
 
-static long resident_kib(void) {
-  char text[128] = "";
-  int descriptor = open("/proc/self/statm", O_RDONLY);
-  OK(read(descriptor, text, sizeof text - 1) <= 0);
-  close(descriptor);
-  return number(strchr(text, ' ')) * sysconf(_SC_PAGESIZE) / 1024;
-}
-
 /* never_waits COUNT [unordered] */
 SCENARIO(never_waits) {
   struct rig rig = rig_on(0, arguments[1] ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
@@ -147,7 +139,7 @@ SCENARIO(never_waits) {
   for (long at = 1; at <= count; at++) {
     launch(rig.queue, rig.alpha, NULL, NULL);
     if (at == count / 4 || at == count)
-      printf("resident %ld\n", resident_kib());
+      printf("resident %ld\n", status_kib("VmRSS"));
   }
 }
 

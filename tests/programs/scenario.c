@@ -1,5 +1,6 @@
 #include "tests/programs/scenario.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -42,6 +43,15 @@ void check(int status, const char *what) {
 
 long number(const char *argument) {
   return strtol(argument, NULL, 10);
+}
+
+long status_kib(const char *key) {
+  char text[4096] = "";
+  int descriptor = open("/proc/self/status", O_RDONLY);
+  OK(read(descriptor, text, sizeof text - 1) <= 0);
+  close(descriptor);
+  const char *line = strstr(text, key);
+  return line ? number(line + strlen(key) + 1) : -1;
 }
 
 /* LLVM, which PoCL brings in, swallows a raised SIGSEGV; and a sanitizer would report a real one.

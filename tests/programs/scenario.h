@@ -28,6 +28,8 @@ void check(int status, const char *what);
 #define OK(call) check(call, #call)
 
 long number(const char *argument);
+/* A line of /proc/self/status, such as "VmRSS". */
+long status_kib(const char *key);
 
 /* Ends the process by "return", "fail", "_exit", "abort", "segv" or "kill"; or says "ready" and
  * waits for a signal, by "pause". */
