@@ -7,6 +7,7 @@
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 /* On an extern variable, spares a library the look-up of its address. */

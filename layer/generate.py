@@ -64,6 +64,7 @@ OUTPUT_TYPES = {
     "size_t *": "uint",
     "cl_event *": "pointer",
 }
+BOOK_KEEPING = {"before", "entering", "via", "after", "always", "command", "build"}
 OBJECT_ATTRIBUTES = ("creates", "retains", "releases")
 OTHER_ATTRIBUTES = "traits status readable via before entering after always command queue build"
 
@@ -183,6 +184,10 @@ def all_recorded(function: Function) -> list[Recorded]:
     return items
 
 
+def real_of(function: Function) -> str:
+    return "real" if function.is_extension else f"driver.{function.name}"
+
+
 def invocation(function: Function) -> list[str]:
     """Calls the real function. Leaves `status`, and `result` if there is one."""
     attributes = function.attributes
@@ -204,7 +209,7 @@ def invocation(function: Function) -> list[str]:
         ]
 
     arguments = [substitutes.get(each.name, each.name) for each in function.parameters]
-    real = "real" if function.is_extension else f"driver.{function.name}"
+    real = real_of(function)
     if "via" in attributes:
         real, arguments = attributes["via"], [real, *arguments]
     expression = f"{real}({', '.join(arguments)});"
@@ -219,7 +224,7 @@ def invocation(function: Function) -> list[str]:
 
 
 def recording(function: Function) -> list[str]:
-    values = [(False, "gtap_from_signed(status)")]
+    values = [(False, "call_status(status)")]
     values += [
         (item.type == "text", value) for item in all_recorded(function) for value in item.values
     ]
@@ -263,6 +268,40 @@ def consequences(function: Function) -> list[str]:
     return lines
 
 
+def is_light(function: Function) -> bool:
+    """It needs no book-keeping, so that recording it is most of what it costs."""
+    return (
+        function.result == "cl_int"
+        and bool(function.parameters)
+        and not function.is_extension
+        and not function.attributes.keys() & BOOK_KEEPING
+    )
+
+
+def definition(function: Function, head: str, parameters: str, body: list[str]) -> str:
+    lines = "".join(f"  {line}\n" for line in body)
+    storage, name = head.rsplit(" ", 1)
+    return f"{storage} {declare(function.result, f'{name}({parameters})')} {{\n{lines}}}\n"
+
+
+def by_route(function: Function, declared: str, begin: str, rest: list[str]) -> str:
+    """The choice is a function of its own, so that a paused call sets up no frame."""
+    symbol = function.symbol
+    names = ", ".join(each.name for each in function.parameters)
+    choice = [
+        f"enum call_route route = call_route(interest[FUNCTION_{symbol}]);",
+        "if (route == ROUTE_PAUSED)",
+        f"  return driver.{symbol}({names});",
+        f"return route == ROUTE_PLAIN ? plain_{symbol}({names}) : general_{symbol}({names});",
+    ]
+    beginnings = {"plain": f"call_begin_plain(FUNCTION_{symbol})", "general": begin}
+    text = definition(function, f"ALWAYS_INLINE trace_{symbol}", f"struct call call, {declared}", rest)
+    for route, beginning in beginnings.items():
+        body = [f"return trace_{symbol}({beginning}, {names});"]
+        text += definition(function, f"NEVER_INLINE {route}_{symbol}", declared, body)
+    return text + definition(function, f"static wrap_{symbol}", declared, choice)
+
+
 def wrapper(function: Function) -> str:
     attributes, symbol = function.attributes, function.symbol
     ending = recording(function) + consequences(function)
@@ -273,19 +312,16 @@ def wrapper(function: Function) -> str:
         )
     if function.result != "void":
         ending.append(f"return {'status' if function.result == 'cl_int' else 'result'};")
-    body = [
-        *hook(attributes.get("before")),
-        f"struct call call = call_begin(FUNCTION_{symbol}, interest[FUNCTION_{symbol}]);",
-        *hook(attributes.get("entering")),
-        *invocation(function),
-        *ending,
-    ]
+    begin = f"call_begin(FUNCTION_{symbol}, interest[FUNCTION_{symbol}])"
+    rest = [*hook(attributes.get("entering")), *invocation(function), *ending]
     declared = ", ".join(declare(each.type, each.name) for each in function.parameters) or "void"
+    if is_light(function):
+        return by_route(function, declared, begin, rest)
     signature = f"{declare(function.result, '(*real)')}({declared}), {declared}"
-    head = declare(
-        function.result, f"wrap_{symbol}({signature if function.is_extension else declared})"
+    body = [*hook(attributes.get("before")), f"struct call call = {begin};", *rest]
+    text = definition(
+        function, f"static wrap_{symbol}", signature if function.is_extension else declared, body
     )
-    text = f"static {head} {{\n" + "".join(f"  {line}\n" for line in body) + "}\n"
     if function.is_extension:
         names = ", ".join(each.name for each in function.parameters)
         text += f"DEFINE_EXTENSION({function.result}, {symbol}, ({declared}), {names});\n"

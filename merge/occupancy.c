@@ -201,11 +201,11 @@ static uint64_t wave_size_on(const struct device_limits *device, uint64_t record
 /* Returns why it cannot be done, or NULL. */
 static const char *describe_launch(const struct configuration_key *key, struct launch *launch) {
   const struct resources *resources = &key->resources;
-  const char *problem = "the device's architecture is not known";
+  const char *problem = NULL;
   const struct device_limits *device =
       key->architecture ? device_limits_of(key->architecture, &problem) : NULL;
   if (!device)
-    return problem;
+    return problem ? problem : "the device's architecture is not known";
   *launch = (struct launch){
       .device = device,
       .units = device->pairs && resources->paired_units ? 2 : 1,

@@ -10,13 +10,13 @@
 
 /* The first bytes of a value, as a number. */
 ALWAYS_INLINE uint64_t bytes_of(bool readable, const void *value, size_t size) {
-  if (!readable || !value)
+  if (UNLIKELY(!readable || !value))
     return GTAP_UNKNOWN;
   uint64_t number = 0;
   uint32_t narrow = 0;
   if (size >= sizeof number) {
     memcpy(&number, value, sizeof number);
-  } else if (size == sizeof narrow) {
+  } else if (!UNLIKELY(size != sizeof narrow)) {
     memcpy(&narrow, value, sizeof narrow);
     number = narrow;
   } else {

@@ -17,6 +17,7 @@ struct call {
   struct span span;
   uint32_t function;
   bool listed;
+  bool plain;
   /* The call that this one interrupts, when it is made from a callback. */
   uint32_t outer_type;
   uint64_t outer_start;
@@ -27,6 +28,32 @@ static inline struct lane *lane_if_recording(uint64_t ticks) {
   struct lane *lane = recorder_lane();
   lanes_save_if_due(ticks);
   return lane && !LOAD_RELAXED(lane->header->paused) && selection_covers(ticks) ? lane : NULL;
+}
+
+/* Most calls are plain: listed, timed by the counter, and made outside any other call. A wrapper
+ * can have a second copy of its body for them, from which the compiler drops every other case. */
+enum call_route { ROUTE_PLAIN, ROUTE_PAUSED, ROUTE_GENERAL };
+
+ALWAYS_INLINE enum call_route call_route(enum call_interest interest) {
+  const struct lane *lane = recorder_thread_lane;
+  if (UNLIKELY(!lane) || UNLIKELY(!lane->header))
+    return ROUTE_GENERAL;
+  if (LOAD_RELAXED(lane->header->paused))
+    return ROUTE_PAUSED;
+  bool unusual =
+      lane->chunk->call_type | LOAD_RELAXED(selection_window.is_unusual) | (interest ^ CALL_LISTED);
+  return UNLIKELY(unusual) ? ROUTE_GENERAL : ROUTE_PLAIN;
+}
+
+ALWAYS_INLINE struct call call_begin_plain(uint32_t function) {
+  struct call call = {.lane = recorder_thread_lane,
+                      .span.start = clock_counter(),
+                      .function = function,
+                      .listed = true,
+                      .plain = true};
+  call.lane->chunk->call_start = call.span.start;
+  call.lane->chunk->call_type = GTAP_FIRST_CALL + function;
+  return call;
 }
 
 ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest interest) {
@@ -51,24 +78,36 @@ ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest inter
 ALWAYS_INLINE bool call_end(struct call *call) {
   if (UNLIKELY(!call->lane))
     return false;
-  uint64_t end = clock_ticks();
+  uint64_t end = call->plain ? clock_counter() : clock_ticks();
   struct gtap_chunk *chunk = call->lane->chunk;
   if (UNLIKELY(!chunk)) { /* a callback forked, and this is the child */
     call->lane = NULL;
     return false;
   }
-  call->span.duration = end > call->span.start ? end - call->span.start : 0;
+  call->span.duration = MAX(end, call->span.start) - call->span.start;
   chunk->call_type = call->outer_type;
-  chunk->call_start = call->outer_start;
+  if (!call->plain)
+    chunk->call_start = call->outer_start;
   return call->listed;
 }
 
+ALWAYS_INLINE uint64_t call_status(int64_t status) {
+  return UNLIKELY(status) ? gtap_from_signed(status) : 0;
+}
+
 ALWAYS_INLINE void call_record(const struct call *call, const uint64_t *values, size_t count) {
-  if (count <= ENCODE_UNROLLED_FIELDS)
-    lane_write_numbers_inline(call->lane, GTAP_FIRST_CALL + call->function, call->span, values,
-                              count);
-  else
-    lane_write_numbers(call->lane, GTAP_FIRST_CALL + call->function, call->span, values, count);
+  uint32_t type = GTAP_FIRST_CALL + call->function;
+  if (count > BRIEF_FIELDS) {
+    lane_write_numbers(call->lane, type, call->span, values, count);
+  } else if (UNLIKELY(!lane_write_if_brief(call->lane, type, call->span, values, count))) {
+    /* Only this copy has to be in memory. */
+    uint64_t copy[BRIEF_FIELDS];
+#pragma GCC unroll 7
+    for (size_t at = 0; at < count; at++)
+      copy[at] = values[at];
+    lane_write_numbers(call->lane, type, (struct span){call->span.start, call->span.duration}, copy,
+                       count);
+  }
 }
 
 static inline void call_record_fields(const struct call *call, const struct field *fields,

@@ -13,18 +13,19 @@ struct clock_pair {
 
 extern HIDDEN bool clock_uses_counter;
 
-ALWAYS_INLINE uint64_t clock_ticks(void) {
+/* Only if `clock_uses_counter`. */
+ALWAYS_INLINE uint64_t clock_counter(void) {
+  uint64_t ticks = 0;
 #if defined(__x86_64__)
-  if (__builtin_expect(clock_uses_counter, 1))
-    return __builtin_ia32_rdtsc();
+  ticks = __builtin_ia32_rdtsc();
 #elif defined(__aarch64__)
-  if (__builtin_expect(clock_uses_counter, 1)) {
-    uint64_t ticks;
-    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
-    return ticks;
-  }
+  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
 #endif
-  return now_ns(CLOCK_MONOTONIC_RAW);
+  return ticks;
+}
+
+ALWAYS_INLINE uint64_t clock_ticks(void) {
+  return UNLIKELY(!clock_uses_counter) ? now_ns(CLOCK_MONOTONIC_RAW) : clock_counter();
 }
 
 void clock_choose(bool counter_allowed);

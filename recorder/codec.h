@@ -26,7 +26,7 @@ enum {
 struct codec {
   uint64_t time;
   uint64_t recent[CODEC_RECENT_SLOTS];
-  uint64_t ready_rows[CODEC_ROWS / 64]; /* rows are cleared on first use: most are never needed */
+  bool ready_rows[CODEC_ROWS]; /* rows are cleared on first use: most are never needed */
   uint64_t rows[CODEC_ROWS][CODEC_MAX_FIELDS];
 };
 
@@ -35,14 +35,22 @@ static inline void codec_reset(struct codec *codec, uint64_t time) {
   codec->time = time;
 }
 
-/* The fields of the previous record of this type. Calls share rows when there are too many. */
+/* Calls share rows when there are too many. */
+ALWAYS_INLINE uint32_t codec_row_number(uint32_t type) {
+  return type < CODEC_ROWS
+             ? type
+             : GTAP_FIRST_CALL + (type - GTAP_FIRST_CALL) % (CODEC_ROWS - GTAP_FIRST_CALL);
+}
+
+ALWAYS_INLINE bool codec_has_row(const struct codec *codec, uint32_t type) {
+  return codec->ready_rows[codec_row_number(type)];
+}
+
+/* The fields of the previous record of this type. */
 ALWAYS_INLINE uint64_t *codec_row(struct codec *codec, uint32_t type) {
-  uint32_t row = type;
-  if (row >= CODEC_ROWS)
-    row = GTAP_FIRST_CALL + (type - GTAP_FIRST_CALL) % (CODEC_ROWS - GTAP_FIRST_CALL);
-  uint64_t bit = UINT64_C(1) << (row % 64);
-  if (UNLIKELY(!(codec->ready_rows[row / 64] & bit))) {
-    codec->ready_rows[row / 64] |= bit;
+  uint32_t row = codec_row_number(type);
+  if (UNLIKELY(!codec->ready_rows[row])) {
+    codec->ready_rows[row] = true;
     for (size_t field = 0; field < CODEC_MAX_FIELDS; field++)
       codec->rows[row][field] = GTAP_UNKNOWN;
   }

@@ -64,7 +64,7 @@ void command_write_counted(const struct command_record *record, const struct dev
                            uint64_t seen, const struct reading *readings, size_t count) {
   struct lane *lane = recorder_lane();
   size_t needed = count * encode_bound(READING_FIELDS) + encode_bound(COMPLETION_FIELDS);
-  if (!lane || (lane->room < needed && !lane_advance(lane, needed)))
+  if (!lane || (lane_room(lane) < needed && !lane_advance(lane, needed)))
     return;
   for (size_t at = 0; at < count; at++) {
     uint64_t fields[READING_FIELDS] = {[READING_COUNTER] = readings[at].counter};

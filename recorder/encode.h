@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { ENCODE_UNROLLED_FIELDS = 6 };
+/* What encode_brief takes: a mask of one byte, and times of two. */
+enum { BRIEF_FIELDS = 7, BRIEF_TICKS = 1 << 13 };
 
 /* A field of a record that may hold text. A zeroed one is unknown. */
 struct field {
@@ -43,22 +44,12 @@ ALWAYS_INLINE uint8_t *encode_varint(uint8_t *out, uint64_t number) {
   return out;
 }
 
-ALWAYS_INLINE uint8_t *encode_head(struct codec *codec, uint8_t *out, uint32_t type,
-                                   struct span span, uint32_t changed) {
-  int64_t step = (int64_t)(span.start - codec->time);
-  codec->time = span.start;
-  out = encode_varint(out, type);
-  out = encode_varint(out, gtap_from_signed(step));
-  out = encode_varint(out, span.duration);
-  return encode_varint(out, changed);
-}
-
 /* `value` differs from `*previous`, and replaces it. */
 ALWAYS_INLINE uint8_t *encode_number(struct codec *codec, uint8_t *out, uint64_t *previous,
                                      uint64_t value) {
   uint64_t difference = value ^ *previous;
   *previous = value;
-  if (value < CODE_RECENT) {
+  if (!UNLIKELY(value >= CODE_RECENT)) {
     *out = (uint8_t)value;
     return out + 1;
   }
@@ -77,28 +68,36 @@ ALWAYS_INLINE uint8_t *encode_number(struct codec *codec, uint8_t *out, uint64_t
   return out + 2 + last_byte;
 }
 
-ALWAYS_INLINE uint8_t *encode_numbers(struct codec *codec, uint8_t *out, uint32_t type,
-                                      struct span span, const uint64_t *values, size_t count) {
-  uint64_t *row = codec_row(codec, type);
-  uint32_t changed = 0;
-#pragma GCC unroll 6
-  for (size_t field = count; field > 0; field--)
-    changed = 2 * changed + (values[field - 1] != row[field - 1]);
-  out = encode_head(codec, out, type, span, changed);
-  if (__builtin_constant_p(count) && count <= ENCODE_UNROLLED_FIELDS) {
-#pragma GCC unroll 6
-    for (size_t field = 0; field < count; field++)
-      if (changed >> field & 1)
-        out = encode_number(codec, out, &row[field], values[field]);
-    return out;
+ALWAYS_INLINE bool is_brief(const struct codec *codec, uint32_t type, struct span span) {
+  return ((span.start - codec->time) | span.duration) < BRIEF_TICKS && codec_has_row(codec, type);
+}
+
+/* For a call that follows closely on another, which is when the cost of recording shows. A varint
+ * may be longer than it need be, so both times take two bytes and no branch. */
+ALWAYS_INLINE uint8_t *encode_brief(struct codec *codec, uint8_t *out, uint32_t type,
+                                    struct span span, const uint64_t *values, size_t count) {
+  uint64_t *row = codec->rows[codec_row_number(type)];
+  uint32_t times = (uint32_t)(2 * (span.start - codec->time) + (span.duration << 16));
+  times += (times & 0x3f803f80) + 0x00800080;
+  codec->time = span.start;
+  out = encode_varint(out, type);
+  memcpy(out, &times, sizeof times);
+  uint8_t *mask = out + sizeof times;
+  uint8_t changed = 0;
+  out = mask + 1;
+#pragma GCC unroll 7
+  for (size_t field = 0; field < count; field++) {
+    if (values[field] != row[field]) {
+      changed |= (uint8_t)(1 << field);
+      out = encode_number(codec, out, &row[field], values[field]);
+    }
   }
-  for (; changed; changed &= changed - 1) {
-    int field = __builtin_ctz(changed);
-    out = encode_number(codec, out, &row[field], values[field]);
-  }
+  *mask = changed;
   return out;
 }
 
+uint8_t *encode_numbers(struct codec *codec, uint8_t *out, uint32_t type, struct span span,
+                        const uint64_t *values, size_t count);
 size_t encode_fields_bound(const struct field *fields, size_t count);
 uint8_t *encode_fields(struct codec *codec, uint8_t *out, uint32_t type, struct span span,
                        const struct field *fields, size_t count);

@@ -30,20 +30,28 @@ static struct lane *all_lanes;
 static struct lane *idle_lanes;
 uint64_t lanes_next_save;
 
+static void commit(struct lane *lane, uint8_t *end, struct span span) {
+  struct gtap_chunk *chunk = lane->chunk;
+  chunk->earliest = MIN(chunk->earliest, span.start);
+  chunk->latest = MAX(chunk->latest, span.start + span.duration);
+  lane_commit(lane, chunk, end);
+}
+
 static void append_fields(struct lane *lane, uint32_t type, struct span span,
                           const struct field *fields, size_t count) {
-  lane_commit(lane, encode_fields(&lane->codec, lane->cursor, type, span, fields, count), span);
+  commit(lane, encode_fields(&lane->codec, lane->cursor, type, span, fields, count), span);
 }
 
 void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, const uint64_t *values,
                         size_t count) {
-  lane_write_numbers_inline(lane, type, span, values, count);
+  if (lane_room(lane) >= encode_bound(count) || lane_advance(lane, encode_bound(count)))
+    commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
 }
 
 void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
                        const struct field *fields, size_t count) {
   size_t needed = encode_fields_bound(fields, count);
-  if (lane->room >= needed || lane_advance(lane, needed))
+  if (lane_room(lane) >= needed || lane_advance(lane, needed))
     append_fields(lane, type, span, fields, count);
 }
 
@@ -99,7 +107,7 @@ static void move_on(struct lane *lane, struct gtap_chunk *chunk, struct chunk_pl
   lane->chunk = chunk;
   lane->place = place;
   pthread_mutex_unlock(&lock);
-  lane->room = 0;
+  lane->end = lane->cursor;
   old->call_type = 0;
   if (old != &lane->stand_in)
     storage_retire(old, old_place);
@@ -117,7 +125,7 @@ static bool change_chunk(struct lane *lane, size_t needed) {
   }
   move_on(lane, chunk, place);
   lane->cursor = (uint8_t *)(chunk + 1);
-  lane->room = chunk->size - sizeof *chunk;
+  lane->end = (uint8_t *)chunk + chunk->size;
   lane->bytes_so_far += chunk->size;
   lane->retry_at_ns = 0;
   codec_reset(&lane->codec, chunk->clock_ticks);
@@ -176,10 +184,10 @@ struct lane *lane_adopt(void) {
   if (!lane && !(lane = lane_create(GTAP_CHUNK_EVENTS)))
     return NULL;
   lane->thread = (uint32_t)syscall(SYS_gettid);
-  if (lane->room >= OPENING_BYTES) {
+  if (lane_room(lane) >= OPENING_BYTES) {
     announce_thread(lane);
   } else {
-    lane->room = 0; /* nothing more may go under the previous thread's name */
+    lane->end = lane->cursor; /* nothing more may go under the previous thread's name */
     try_advance(lane, 0);
   }
   return lane;

@@ -8,7 +8,7 @@
 struct lane {
   struct gtap_chunk *chunk; /* `stand_in` while the file has no room */
   uint8_t *cursor;
-  size_t room;
+  uint8_t *end; /* at the cursor while nothing may be written */
   struct gtap_header *header;
   uint32_t thread;
   enum gtap_chunk_kind kind;
@@ -36,22 +36,26 @@ void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, cons
 void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
                        const struct field *fields, size_t count);
 
-ALWAYS_INLINE void lane_commit(struct lane *lane, uint8_t *end, struct span span) {
-  struct gtap_chunk *chunk = lane->chunk;
-  lane->room -= (size_t)(end - lane->cursor);
+ALWAYS_INLINE size_t lane_room(const struct lane *lane) {
+  return (size_t)(lane->end - lane->cursor);
+}
+
+/* The chunk's times must cover the record first. */
+ALWAYS_INLINE void lane_commit(struct lane *lane, struct gtap_chunk *chunk, uint8_t *end) {
   lane->cursor = end;
-  if (UNLIKELY(span.start < chunk->earliest))
-    chunk->earliest = span.start;
-  chunk->latest = MAX(chunk->latest, span.start + span.duration);
   STORE_RELEASE(chunk->committed, (uint32_t)(end - (uint8_t *)(chunk + 1)));
 }
 
-/* With a small constant `count`, the values never leave their registers. */
-ALWAYS_INLINE void lane_write_numbers_inline(struct lane *lane, uint32_t type, struct span span,
-                                             const uint64_t *values, size_t count) {
-  if (UNLIKELY(lane->room < encode_bound(count)) && !lane_advance(lane, encode_bound(count)))
-    return;
-  lane_commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
+/* With a small constant `count`, the values stay in registers. */
+ALWAYS_INLINE bool lane_write_if_brief(struct lane *lane, uint32_t type, struct span span,
+                                       const uint64_t *values, size_t count) {
+  struct gtap_chunk *chunk = lane->chunk;
+  if (UNLIKELY(lane_room(lane) < encode_bound(count)) ||
+      UNLIKELY(!is_brief(&lane->codec, type, span)))
+    return false;
+  chunk->latest = MAX(chunk->latest, span.start + span.duration);
+  lane_commit(lane, chunk, encode_brief(&lane->codec, lane->cursor, type, span, values, count));
+  return true;
 }
 
 /* With plain writes, records reach the file when their chunk is full, and by this. */

@@ -6,7 +6,7 @@
 #include "recorder/recorder.h"
 #include "recorder/storage.h"
 
-struct recording_window selection_window = {.length = UINT64_MAX};
+struct recording_window selection_window = {.length = UINT64_MAX, .is_unusual = true};
 
 static const struct settings *chosen;
 static uint64_t launches;
@@ -30,10 +30,13 @@ void selection_start(const struct settings *settings) {
   if (settings->values[OPTION_DURATION].text)
     selection_window.length = closes > from ? recorder_ticks_in(closes - from) : 0;
   full_length = selection_window.length;
+  selection_suspend(false);
 }
 
 void selection_suspend(bool suspend) {
   STORE_RELAXED(selection_window.length, suspend ? 0 : full_length);
+  STORE_RELAXED(selection_window.is_unusual,
+                suspend || full_length != UINT64_MAX || !clock_uses_counter);
 }
 
 static bool passes(enum option_id include, enum option_id exclude, const char *name) {

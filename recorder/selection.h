@@ -8,6 +8,7 @@
 struct recording_window {
   uint64_t opens;
   uint64_t length;
+  uint32_t is_unusual; /* it leaves something out, or the ticks are not the counter's */
 };
 
 extern HIDDEN struct recording_window selection_window;

@@ -4,7 +4,7 @@
 
 #include "recorder/result_file.h"
 
-enum { STORAGE_BLOCK = 4096, LARGEST_EVENT_CHUNK = 256 << 10 };
+enum { STORAGE_BLOCK = 4096, LARGEST_EVENT_CHUNK = 512 << 10 };
 
 /* Where a chunk lies in the file, and with plain writes, how many bytes of its records are there.
  */

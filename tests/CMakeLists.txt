@@ -24,6 +24,7 @@ add_executable(loops bench/loops.c)
 target_link_libraries(loops PRIVATE rig)
 
 add_library(floor_layer MODULE bench/floor.c)
+add_library(empty_layer MODULE bench/empty_layer.c)
 add_library(counting_layer MODULE stub/counting_layer.c)
 add_library(stub_driver MODULE stub/driver.c stub/icd.c)
 target_link_libraries(stub_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

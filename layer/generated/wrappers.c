@@ -191,7 +191,7 @@ static cl_int wrap_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms,
   cl_int status = driver.clGetPlatformIDs(capacity, platforms, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       capacity,
       (uintptr_t)platforms,
       bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
@@ -203,12 +203,11 @@ static cl_int wrap_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms,
   return status;
 }
 
-static cl_int wrap_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetPlatformInfo, interest[FUNCTION_clGetPlatformInfo]);
+ALWAYS_INLINE cl_int trace_clGetPlatformInfo(struct call call, cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetPlatformInfo(platform, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)platform,
       name,
       size,
@@ -219,13 +218,25 @@ static cl_int wrap_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPlatformInfo(call_begin_plain(FUNCTION_clGetPlatformInfo), platform, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPlatformInfo(call_begin(FUNCTION_clGetPlatformInfo, interest[FUNCTION_clGetPlatformInfo]), platform, name, size, value, size_needed);
+}
+static cl_int wrap_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetPlatformInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetPlatformInfo(platform, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetPlatformInfo(platform, name, size, value, size_needed) : general_clGetPlatformInfo(platform, name, size, value, size_needed);
+}
 
 static cl_int wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   struct call call = call_begin(FUNCTION_clGetDeviceIDs, interest[FUNCTION_clGetDeviceIDs]);
   cl_int status = driver.clGetDeviceIDs(platform, type, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)platform,
       type,
       capacity,
@@ -239,12 +250,11 @@ static cl_int wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, 
   return status;
 }
 
-static cl_int wrap_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetDeviceInfo, interest[FUNCTION_clGetDeviceInfo]);
+ALWAYS_INLINE cl_int trace_clGetDeviceInfo(struct call call, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetDeviceInfo(device, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
       name,
       size,
@@ -255,13 +265,24 @@ static cl_int wrap_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t siz
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetDeviceInfo(call_begin_plain(FUNCTION_clGetDeviceInfo), device, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetDeviceInfo(call_begin(FUNCTION_clGetDeviceInfo, interest[FUNCTION_clGetDeviceInfo]), device, name, size, value, size_needed);
+}
+static cl_int wrap_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetDeviceInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetDeviceInfo(device, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetDeviceInfo(device, name, size, value, size_needed) : general_clGetDeviceInfo(device, name, size, value, size_needed);
+}
 
-static cl_int wrap_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  struct call call = call_begin(FUNCTION_clCreateSubDevices, interest[FUNCTION_clCreateSubDevices]);
+ALWAYS_INLINE cl_int trace_clCreateSubDevices(struct call call, cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   cl_int status = driver.clCreateSubDevices(device, properties, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
       (uintptr_t)properties,
       capacity,
@@ -272,13 +293,24 @@ static cl_int wrap_clCreateSubDevices(cl_device_id device, const cl_device_parti
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevices(call_begin_plain(FUNCTION_clCreateSubDevices), device, properties, capacity, devices, count);
+}
+NEVER_INLINE cl_int general_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevices(call_begin(FUNCTION_clCreateSubDevices, interest[FUNCTION_clCreateSubDevices]), device, properties, capacity, devices, count);
+}
+static cl_int wrap_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  enum call_route route = call_route(interest[FUNCTION_clCreateSubDevices]);
+  if (route == ROUTE_PAUSED)
+    return driver.clCreateSubDevices(device, properties, capacity, devices, count);
+  return route == ROUTE_PLAIN ? plain_clCreateSubDevices(device, properties, capacity, devices, count) : general_clCreateSubDevices(device, properties, capacity, devices, count);
+}
 
-static cl_int wrap_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  struct call call = call_begin(FUNCTION_clCreateSubDevicesEXT, interest[FUNCTION_clCreateSubDevicesEXT]);
+ALWAYS_INLINE cl_int trace_clCreateSubDevicesEXT(struct call call, cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   cl_int status = driver.clCreateSubDevicesEXT(device, properties, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
       (uintptr_t)properties,
       capacity,
@@ -289,65 +321,120 @@ static cl_int wrap_clCreateSubDevicesEXT(cl_device_id device, const cl_device_pa
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevicesEXT(call_begin_plain(FUNCTION_clCreateSubDevicesEXT), device, properties, capacity, devices, count);
+}
+NEVER_INLINE cl_int general_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevicesEXT(call_begin(FUNCTION_clCreateSubDevicesEXT, interest[FUNCTION_clCreateSubDevicesEXT]), device, properties, capacity, devices, count);
+}
+static cl_int wrap_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  enum call_route route = call_route(interest[FUNCTION_clCreateSubDevicesEXT]);
+  if (route == ROUTE_PAUSED)
+    return driver.clCreateSubDevicesEXT(device, properties, capacity, devices, count);
+  return route == ROUTE_PLAIN ? plain_clCreateSubDevicesEXT(device, properties, capacity, devices, count) : general_clCreateSubDevicesEXT(device, properties, capacity, devices, count);
+}
 
-static cl_int wrap_clRetainDevice(cl_device_id device) {
-  struct call call = call_begin(FUNCTION_clRetainDevice, interest[FUNCTION_clRetainDevice]);
+ALWAYS_INLINE cl_int trace_clRetainDevice(struct call call, cl_device_id device) {
   cl_int status = driver.clRetainDevice(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clRetainDevice(cl_device_id device) {
+  return trace_clRetainDevice(call_begin_plain(FUNCTION_clRetainDevice), device);
+}
+NEVER_INLINE cl_int general_clRetainDevice(cl_device_id device) {
+  return trace_clRetainDevice(call_begin(FUNCTION_clRetainDevice, interest[FUNCTION_clRetainDevice]), device);
+}
+static cl_int wrap_clRetainDevice(cl_device_id device) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainDevice]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainDevice(device);
+  return route == ROUTE_PLAIN ? plain_clRetainDevice(device) : general_clRetainDevice(device);
+}
 
-static cl_int wrap_clRetainDeviceEXT(cl_device_id device) {
-  struct call call = call_begin(FUNCTION_clRetainDeviceEXT, interest[FUNCTION_clRetainDeviceEXT]);
+ALWAYS_INLINE cl_int trace_clRetainDeviceEXT(struct call call, cl_device_id device) {
   cl_int status = driver.clRetainDeviceEXT(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clRetainDeviceEXT(cl_device_id device) {
+  return trace_clRetainDeviceEXT(call_begin_plain(FUNCTION_clRetainDeviceEXT), device);
+}
+NEVER_INLINE cl_int general_clRetainDeviceEXT(cl_device_id device) {
+  return trace_clRetainDeviceEXT(call_begin(FUNCTION_clRetainDeviceEXT, interest[FUNCTION_clRetainDeviceEXT]), device);
+}
+static cl_int wrap_clRetainDeviceEXT(cl_device_id device) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainDeviceEXT]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainDeviceEXT(device);
+  return route == ROUTE_PLAIN ? plain_clRetainDeviceEXT(device) : general_clRetainDeviceEXT(device);
+}
 
-static cl_int wrap_clReleaseDevice(cl_device_id device) {
-  struct call call = call_begin(FUNCTION_clReleaseDevice, interest[FUNCTION_clReleaseDevice]);
+ALWAYS_INLINE cl_int trace_clReleaseDevice(struct call call, cl_device_id device) {
   cl_int status = driver.clReleaseDevice(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clReleaseDevice(cl_device_id device) {
+  return trace_clReleaseDevice(call_begin_plain(FUNCTION_clReleaseDevice), device);
+}
+NEVER_INLINE cl_int general_clReleaseDevice(cl_device_id device) {
+  return trace_clReleaseDevice(call_begin(FUNCTION_clReleaseDevice, interest[FUNCTION_clReleaseDevice]), device);
+}
+static cl_int wrap_clReleaseDevice(cl_device_id device) {
+  enum call_route route = call_route(interest[FUNCTION_clReleaseDevice]);
+  if (route == ROUTE_PAUSED)
+    return driver.clReleaseDevice(device);
+  return route == ROUTE_PLAIN ? plain_clReleaseDevice(device) : general_clReleaseDevice(device);
+}
 
-static cl_int wrap_clReleaseDeviceEXT(cl_device_id device) {
-  struct call call = call_begin(FUNCTION_clReleaseDeviceEXT, interest[FUNCTION_clReleaseDeviceEXT]);
+ALWAYS_INLINE cl_int trace_clReleaseDeviceEXT(struct call call, cl_device_id device) {
   cl_int status = driver.clReleaseDeviceEXT(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clReleaseDeviceEXT(cl_device_id device) {
+  return trace_clReleaseDeviceEXT(call_begin_plain(FUNCTION_clReleaseDeviceEXT), device);
+}
+NEVER_INLINE cl_int general_clReleaseDeviceEXT(cl_device_id device) {
+  return trace_clReleaseDeviceEXT(call_begin(FUNCTION_clReleaseDeviceEXT, interest[FUNCTION_clReleaseDeviceEXT]), device);
+}
+static cl_int wrap_clReleaseDeviceEXT(cl_device_id device) {
+  enum call_route route = call_route(interest[FUNCTION_clReleaseDeviceEXT]);
+  if (route == ROUTE_PAUSED)
+    return driver.clReleaseDeviceEXT(device);
+  return route == ROUTE_PLAIN ? plain_clReleaseDeviceEXT(device) : general_clReleaseDeviceEXT(device);
+}
 
-static cl_int wrap_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
-  struct call call = call_begin(FUNCTION_clGetDeviceAndHostTimer, interest[FUNCTION_clGetDeviceAndHostTimer]);
+ALWAYS_INLINE cl_int trace_clGetDeviceAndHostTimer(struct call call, cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
   cl_int status = driver.clGetDeviceAndHostTimer(device, device_time, host_time);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
       bytes_of(status == CL_SUCCESS, device_time, sizeof(cl_ulong)),
       bytes_of(status == CL_SUCCESS, host_time, sizeof(cl_ulong)),
@@ -356,19 +443,42 @@ static cl_int wrap_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
+  return trace_clGetDeviceAndHostTimer(call_begin_plain(FUNCTION_clGetDeviceAndHostTimer), device, device_time, host_time);
+}
+NEVER_INLINE cl_int general_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
+  return trace_clGetDeviceAndHostTimer(call_begin(FUNCTION_clGetDeviceAndHostTimer, interest[FUNCTION_clGetDeviceAndHostTimer]), device, device_time, host_time);
+}
+static cl_int wrap_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
+  enum call_route route = call_route(interest[FUNCTION_clGetDeviceAndHostTimer]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetDeviceAndHostTimer(device, device_time, host_time);
+  return route == ROUTE_PLAIN ? plain_clGetDeviceAndHostTimer(device, device_time, host_time) : general_clGetDeviceAndHostTimer(device, device_time, host_time);
+}
 
-static cl_int wrap_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
-  struct call call = call_begin(FUNCTION_clGetHostTimer, interest[FUNCTION_clGetHostTimer]);
+ALWAYS_INLINE cl_int trace_clGetHostTimer(struct call call, cl_device_id device, cl_ulong *host_time) {
   cl_int status = driver.clGetHostTimer(device, host_time);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)device,
       bytes_of(status == CL_SUCCESS, host_time, sizeof(cl_ulong)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
+  return trace_clGetHostTimer(call_begin_plain(FUNCTION_clGetHostTimer), device, host_time);
+}
+NEVER_INLINE cl_int general_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
+  return trace_clGetHostTimer(call_begin(FUNCTION_clGetHostTimer, interest[FUNCTION_clGetHostTimer]), device, host_time);
+}
+static cl_int wrap_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
+  enum call_route route = call_route(interest[FUNCTION_clGetHostTimer]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetHostTimer(device, host_time);
+  return route == ROUTE_PLAIN ? plain_clGetHostTimer(device, host_time) : general_clGetHostTimer(device, host_time);
 }
 
 static void *wrap_clGetExtensionFunctionAddress(const char *name) {
@@ -378,7 +488,7 @@ static void *wrap_clGetExtensionFunctionAddress(const char *name) {
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-      number_field(gtap_from_signed(status)),
+      number_field(call_status(status)),
       text_field(readable ? name : NULL),
       number_field((uintptr_t)result),
     };
@@ -395,7 +505,7 @@ static void *wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platfo
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-      number_field(gtap_from_signed(status)),
+      number_field(call_status(status)),
       number_field((uintptr_t)platform),
       text_field(readable ? name : NULL),
       number_field((uintptr_t)result),
@@ -416,7 +526,7 @@ static cl_context wrap_clCreateContext(const cl_context_properties *properties, 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
       property_of(readable, properties, 2),
@@ -446,7 +556,7 @@ static cl_context wrap_clCreateContextFromType(const cl_context_properties *prop
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
       property_of(readable, properties, 2),
@@ -463,17 +573,28 @@ static cl_context wrap_clCreateContextFromType(const cl_context_properties *prop
   return result;
 }
 
-static cl_int wrap_clRetainContext(cl_context context) {
-  struct call call = call_begin(FUNCTION_clRetainContext, interest[FUNCTION_clRetainContext]);
+ALWAYS_INLINE cl_int trace_clRetainContext(struct call call, cl_context context) {
   cl_int status = driver.clRetainContext(context);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clRetainContext(cl_context context) {
+  return trace_clRetainContext(call_begin_plain(FUNCTION_clRetainContext), context);
+}
+NEVER_INLINE cl_int general_clRetainContext(cl_context context) {
+  return trace_clRetainContext(call_begin(FUNCTION_clRetainContext, interest[FUNCTION_clRetainContext]), context);
+}
+static cl_int wrap_clRetainContext(cl_context context) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainContext]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainContext(context);
+  return route == ROUTE_PLAIN ? plain_clRetainContext(context) : general_clRetainContext(context);
 }
 
 static cl_int wrap_clReleaseContext(cl_context context) {
@@ -482,7 +603,7 @@ static cl_int wrap_clReleaseContext(cl_context context) {
   cl_int status = driver.clReleaseContext(context);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -496,7 +617,7 @@ static cl_int wrap_clGetContextInfo(cl_context context, cl_uint name, size_t siz
   cl_int status = driver.clGetContextInfo(context, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       name,
       size,
@@ -508,12 +629,11 @@ static cl_int wrap_clGetContextInfo(cl_context context, cl_uint name, size_t siz
   return status;
 }
 
-static cl_int wrap_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
-  struct call call = call_begin(FUNCTION_clSetContextDestructorCallback, interest[FUNCTION_clSetContextDestructorCallback]);
+ALWAYS_INLINE cl_int trace_clSetContextDestructorCallback(struct call call, cl_context context, context_callback notify, void *user_data) {
   cl_int status = driver.clSetContextDestructorCallback(context, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)notify,
       (uintptr_t)user_data,
@@ -521,6 +641,18 @@ static cl_int wrap_clSetContextDestructorCallback(cl_context context, context_ca
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
+  return trace_clSetContextDestructorCallback(call_begin_plain(FUNCTION_clSetContextDestructorCallback), context, notify, user_data);
+}
+NEVER_INLINE cl_int general_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
+  return trace_clSetContextDestructorCallback(call_begin(FUNCTION_clSetContextDestructorCallback, interest[FUNCTION_clSetContextDestructorCallback]), context, notify, user_data);
+}
+static cl_int wrap_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
+  enum call_route route = call_route(interest[FUNCTION_clSetContextDestructorCallback]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetContextDestructorCallback(context, notify, user_data);
+  return route == ROUTE_PLAIN ? plain_clSetContextDestructorCallback(context, notify, user_data) : general_clSetContextDestructorCallback(context, notify, user_data);
 }
 
 static cl_command_queue wrap_clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *errcode_ret) {
@@ -532,7 +664,7 @@ static cl_command_queue wrap_clCreateCommandQueue(cl_context context, cl_device_
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)device,
       properties,
@@ -553,7 +685,7 @@ static cl_command_queue wrap_clCreateCommandQueueWithProperties(cl_context conte
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)device,
       property_of(readable, properties, 0),
@@ -569,17 +701,28 @@ static cl_command_queue wrap_clCreateCommandQueueWithProperties(cl_context conte
   return result;
 }
 
-static cl_int wrap_clRetainCommandQueue(cl_command_queue queue) {
-  struct call call = call_begin(FUNCTION_clRetainCommandQueue, interest[FUNCTION_clRetainCommandQueue]);
+ALWAYS_INLINE cl_int trace_clRetainCommandQueue(struct call call, cl_command_queue queue) {
   cl_int status = driver.clRetainCommandQueue(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clRetainCommandQueue(cl_command_queue queue) {
+  return trace_clRetainCommandQueue(call_begin_plain(FUNCTION_clRetainCommandQueue), queue);
+}
+NEVER_INLINE cl_int general_clRetainCommandQueue(cl_command_queue queue) {
+  return trace_clRetainCommandQueue(call_begin(FUNCTION_clRetainCommandQueue, interest[FUNCTION_clRetainCommandQueue]), queue);
+}
+static cl_int wrap_clRetainCommandQueue(cl_command_queue queue) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainCommandQueue]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainCommandQueue(queue);
+  return route == ROUTE_PLAIN ? plain_clRetainCommandQueue(queue) : general_clRetainCommandQueue(queue);
 }
 
 static cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
@@ -588,7 +731,7 @@ static cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
   cl_int status = driver.clReleaseCommandQueue(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -604,7 +747,7 @@ static cl_int wrap_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, s
   cl_int status = queue_get_info(driver.clGetCommandQueueInfo, queue, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       name,
       size,
@@ -621,7 +764,7 @@ static cl_int wrap_clSetCommandQueueProperty(cl_command_queue queue, cl_command_
   cl_int status = queue_set_property(driver.clSetCommandQueueProperty, queue, properties, enable, old_properties);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       properties,
       enable,
@@ -632,12 +775,11 @@ static cl_int wrap_clSetCommandQueueProperty(cl_command_queue queue, cl_command_
   return status;
 }
 
-static cl_int wrap_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
-  struct call call = call_begin(FUNCTION_clSetDefaultDeviceCommandQueue, interest[FUNCTION_clSetDefaultDeviceCommandQueue]);
+ALWAYS_INLINE cl_int trace_clSetDefaultDeviceCommandQueue(struct call call, cl_context context, cl_device_id device, cl_command_queue queue) {
   cl_int status = driver.clSetDefaultDeviceCommandQueue(context, device, queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)device,
       (uintptr_t)queue,
@@ -646,18 +788,41 @@ static cl_int wrap_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
+  return trace_clSetDefaultDeviceCommandQueue(call_begin_plain(FUNCTION_clSetDefaultDeviceCommandQueue), context, device, queue);
+}
+NEVER_INLINE cl_int general_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
+  return trace_clSetDefaultDeviceCommandQueue(call_begin(FUNCTION_clSetDefaultDeviceCommandQueue, interest[FUNCTION_clSetDefaultDeviceCommandQueue]), context, device, queue);
+}
+static cl_int wrap_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
+  enum call_route route = call_route(interest[FUNCTION_clSetDefaultDeviceCommandQueue]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetDefaultDeviceCommandQueue(context, device, queue);
+  return route == ROUTE_PLAIN ? plain_clSetDefaultDeviceCommandQueue(context, device, queue) : general_clSetDefaultDeviceCommandQueue(context, device, queue);
+}
 
-static cl_int wrap_clFlush(cl_command_queue queue) {
-  struct call call = call_begin(FUNCTION_clFlush, interest[FUNCTION_clFlush]);
+ALWAYS_INLINE cl_int trace_clFlush(struct call call, cl_command_queue queue) {
   cl_int status = driver.clFlush(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clFlush(cl_command_queue queue) {
+  return trace_clFlush(call_begin_plain(FUNCTION_clFlush), queue);
+}
+NEVER_INLINE cl_int general_clFlush(cl_command_queue queue) {
+  return trace_clFlush(call_begin(FUNCTION_clFlush, interest[FUNCTION_clFlush]), queue);
+}
+static cl_int wrap_clFlush(cl_command_queue queue) {
+  enum call_route route = call_route(interest[FUNCTION_clFlush]);
+  if (route == ROUTE_PAUSED)
+    return driver.clFlush(queue);
+  return route == ROUTE_PLAIN ? plain_clFlush(queue) : general_clFlush(queue);
 }
 
 static cl_int wrap_clFinish(cl_command_queue queue) {
@@ -665,7 +830,7 @@ static cl_int wrap_clFinish(cl_command_queue queue) {
   cl_int status = driver.clFinish(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -683,7 +848,7 @@ static cl_mem wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       size,
@@ -707,7 +872,7 @@ static cl_mem wrap_clCreateBufferWithProperties(cl_context context, const cl_mem
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
@@ -737,7 +902,7 @@ static cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffe
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)buffer,
       flags,
       type,
@@ -763,7 +928,7 @@ static cl_mem wrap_clCreateImage(cl_context context, cl_mem_flags flags, const c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       bytes_of(readable, format, 8),
@@ -788,7 +953,7 @@ static cl_mem wrap_clCreateImageWithProperties(cl_context context, const cl_mem_
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
@@ -819,7 +984,7 @@ static cl_mem wrap_clCreateImage2D(cl_context context, cl_mem_flags flags, const
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       bytes_of(readable, format, 8),
@@ -846,7 +1011,7 @@ static cl_mem wrap_clCreateImage3D(cl_context context, cl_mem_flags flags, const
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       bytes_of(readable, format, 8),
@@ -874,7 +1039,7 @@ static cl_mem wrap_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint 
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       packet_size,
@@ -894,7 +1059,7 @@ static cl_int wrap_clRetainMemObject(cl_mem memory) {
   cl_int status = driver.clRetainMemObject(memory);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)memory,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -910,7 +1075,7 @@ static cl_int wrap_clReleaseMemObject(cl_mem memory) {
   cl_int status = driver.clReleaseMemObject(memory);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)memory,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -918,12 +1083,11 @@ static cl_int wrap_clReleaseMemObject(cl_mem memory) {
   return status;
 }
 
-static cl_int wrap_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
-  struct call call = call_begin(FUNCTION_clGetSupportedImageFormats, interest[FUNCTION_clGetSupportedImageFormats]);
+ALWAYS_INLINE cl_int trace_clGetSupportedImageFormats(struct call call, cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
   cl_int status = driver.clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       type,
@@ -935,6 +1099,18 @@ static cl_int wrap_clGetSupportedImageFormats(cl_context context, cl_mem_flags f
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
+  return trace_clGetSupportedImageFormats(call_begin_plain(FUNCTION_clGetSupportedImageFormats), context, flags, type, capacity, formats, count);
+}
+NEVER_INLINE cl_int general_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
+  return trace_clGetSupportedImageFormats(call_begin(FUNCTION_clGetSupportedImageFormats, interest[FUNCTION_clGetSupportedImageFormats]), context, flags, type, capacity, formats, count);
+}
+static cl_int wrap_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
+  enum call_route route = call_route(interest[FUNCTION_clGetSupportedImageFormats]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
+  return route == ROUTE_PLAIN ? plain_clGetSupportedImageFormats(context, flags, type, capacity, formats, count) : general_clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
+}
 
 static cl_int wrap_clGetMemObjectInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_MEM_REFERENCE_COUNT) commands_collect_finished());
@@ -942,7 +1118,7 @@ static cl_int wrap_clGetMemObjectInfo(cl_mem memory, cl_uint name, size_t size, 
   cl_int status = driver.clGetMemObjectInfo(memory, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)memory,
       name,
       size,
@@ -954,12 +1130,11 @@ static cl_int wrap_clGetMemObjectInfo(cl_mem memory, cl_uint name, size_t size, 
   return status;
 }
 
-static cl_int wrap_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetImageInfo, interest[FUNCTION_clGetImageInfo]);
+ALWAYS_INLINE cl_int trace_clGetImageInfo(struct call call, cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetImageInfo(image, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)image,
       name,
       size,
@@ -970,13 +1145,24 @@ static cl_int wrap_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void 
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetImageInfo(call_begin_plain(FUNCTION_clGetImageInfo), image, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetImageInfo(call_begin(FUNCTION_clGetImageInfo, interest[FUNCTION_clGetImageInfo]), image, name, size, value, size_needed);
+}
+static cl_int wrap_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetImageInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetImageInfo(image, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetImageInfo(image, name, size, value, size_needed) : general_clGetImageInfo(image, name, size, value, size_needed);
+}
 
-static cl_int wrap_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetPipeInfo, interest[FUNCTION_clGetPipeInfo]);
+ALWAYS_INLINE cl_int trace_clGetPipeInfo(struct call call, cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetPipeInfo(pipe, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)pipe,
       name,
       size,
@@ -987,13 +1173,24 @@ static cl_int wrap_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *v
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPipeInfo(call_begin_plain(FUNCTION_clGetPipeInfo), pipe, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPipeInfo(call_begin(FUNCTION_clGetPipeInfo, interest[FUNCTION_clGetPipeInfo]), pipe, name, size, value, size_needed);
+}
+static cl_int wrap_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetPipeInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetPipeInfo(pipe, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetPipeInfo(pipe, name, size, value, size_needed) : general_clGetPipeInfo(pipe, name, size, value, size_needed);
+}
 
-static cl_int wrap_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
-  struct call call = call_begin(FUNCTION_clSetMemObjectDestructorCallback, interest[FUNCTION_clSetMemObjectDestructorCallback]);
+ALWAYS_INLINE cl_int trace_clSetMemObjectDestructorCallback(struct call call, cl_mem memory, memory_callback notify, void *user_data) {
   cl_int status = driver.clSetMemObjectDestructorCallback(memory, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)memory,
       (uintptr_t)notify,
       (uintptr_t)user_data,
@@ -1002,6 +1199,18 @@ static cl_int wrap_clSetMemObjectDestructorCallback(cl_mem memory, memory_callba
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
+  return trace_clSetMemObjectDestructorCallback(call_begin_plain(FUNCTION_clSetMemObjectDestructorCallback), memory, notify, user_data);
+}
+NEVER_INLINE cl_int general_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
+  return trace_clSetMemObjectDestructorCallback(call_begin(FUNCTION_clSetMemObjectDestructorCallback, interest[FUNCTION_clSetMemObjectDestructorCallback]), memory, notify, user_data);
+}
+static cl_int wrap_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
+  enum call_route route = call_route(interest[FUNCTION_clSetMemObjectDestructorCallback]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetMemObjectDestructorCallback(memory, notify, user_data);
+  return route == ROUTE_PLAIN ? plain_clSetMemObjectDestructorCallback(memory, notify, user_data) : general_clSetMemObjectDestructorCallback(memory, notify, user_data);
+}
 
 static void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
   struct call call = call_begin(FUNCTION_clSVMAlloc, interest[FUNCTION_clSVMAlloc]);
@@ -1009,7 +1218,7 @@ static void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
   cl_int status = result ? CL_SUCCESS : STATUS_RETURNED_NULL;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       size,
@@ -1030,7 +1239,7 @@ static void wrap_clSVMFree(cl_context context, void *pointer) {
   cl_int status = CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)pointer,
     };
@@ -1047,7 +1256,7 @@ static cl_sampler wrap_clCreateSampler(cl_context context, cl_bool normalized, c
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       normalized,
       addressing,
@@ -1069,7 +1278,7 @@ static cl_sampler wrap_clCreateSamplerWithProperties(cl_context context, const c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
@@ -1084,38 +1293,59 @@ static cl_sampler wrap_clCreateSamplerWithProperties(cl_context context, const c
   return result;
 }
 
-static cl_int wrap_clRetainSampler(cl_sampler sampler) {
-  struct call call = call_begin(FUNCTION_clRetainSampler, interest[FUNCTION_clRetainSampler]);
+ALWAYS_INLINE cl_int trace_clRetainSampler(struct call call, cl_sampler sampler) {
   cl_int status = driver.clRetainSampler(sampler);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)sampler,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clRetainSampler(cl_sampler sampler) {
+  return trace_clRetainSampler(call_begin_plain(FUNCTION_clRetainSampler), sampler);
+}
+NEVER_INLINE cl_int general_clRetainSampler(cl_sampler sampler) {
+  return trace_clRetainSampler(call_begin(FUNCTION_clRetainSampler, interest[FUNCTION_clRetainSampler]), sampler);
+}
+static cl_int wrap_clRetainSampler(cl_sampler sampler) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainSampler]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainSampler(sampler);
+  return route == ROUTE_PLAIN ? plain_clRetainSampler(sampler) : general_clRetainSampler(sampler);
+}
 
-static cl_int wrap_clReleaseSampler(cl_sampler sampler) {
-  struct call call = call_begin(FUNCTION_clReleaseSampler, interest[FUNCTION_clReleaseSampler]);
+ALWAYS_INLINE cl_int trace_clReleaseSampler(struct call call, cl_sampler sampler) {
   cl_int status = driver.clReleaseSampler(sampler);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)sampler,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clReleaseSampler(cl_sampler sampler) {
+  return trace_clReleaseSampler(call_begin_plain(FUNCTION_clReleaseSampler), sampler);
+}
+NEVER_INLINE cl_int general_clReleaseSampler(cl_sampler sampler) {
+  return trace_clReleaseSampler(call_begin(FUNCTION_clReleaseSampler, interest[FUNCTION_clReleaseSampler]), sampler);
+}
+static cl_int wrap_clReleaseSampler(cl_sampler sampler) {
+  enum call_route route = call_route(interest[FUNCTION_clReleaseSampler]);
+  if (route == ROUTE_PAUSED)
+    return driver.clReleaseSampler(sampler);
+  return route == ROUTE_PLAIN ? plain_clReleaseSampler(sampler) : general_clReleaseSampler(sampler);
+}
 
-static cl_int wrap_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetSamplerInfo, interest[FUNCTION_clGetSamplerInfo]);
+ALWAYS_INLINE cl_int trace_clGetSamplerInfo(struct call call, cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetSamplerInfo(sampler, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)sampler,
       name,
       size,
@@ -1125,6 +1355,18 @@ static cl_int wrap_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t siz
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetSamplerInfo(call_begin_plain(FUNCTION_clGetSamplerInfo), sampler, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetSamplerInfo(call_begin(FUNCTION_clGetSamplerInfo, interest[FUNCTION_clGetSamplerInfo]), sampler, name, size, value, size_needed);
+}
+static cl_int wrap_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetSamplerInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetSamplerInfo(sampler, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetSamplerInfo(sampler, name, size, value, size_needed) : general_clGetSamplerInfo(sampler, name, size, value, size_needed);
 }
 
 static cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *errcode_ret) {
@@ -1136,7 +1378,7 @@ static cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint cou
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       count,
       (uintptr_t)strings,
@@ -1158,7 +1400,7 @@ static cl_program wrap_clCreateProgramWithBinary(cl_context context, cl_uint dev
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       device_count,
       item_of(readable, devices, device_count, 0),
@@ -1184,7 +1426,7 @@ static cl_program wrap_clCreateProgramWithBuiltInKernels(cl_context context, cl_
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-      number_field(gtap_from_signed(status)),
+      number_field(call_status(status)),
       number_field((uintptr_t)context),
       number_field(device_count),
       number_field(item_of(readable, devices, device_count, 0)),
@@ -1207,7 +1449,7 @@ static cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il,
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)il,
       length,
@@ -1218,30 +1460,52 @@ static cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il,
   return result;
 }
 
-static cl_int wrap_clRetainProgram(cl_program program) {
-  struct call call = call_begin(FUNCTION_clRetainProgram, interest[FUNCTION_clRetainProgram]);
+ALWAYS_INLINE cl_int trace_clRetainProgram(struct call call, cl_program program) {
   cl_int status = driver.clRetainProgram(program);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)program,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clRetainProgram(cl_program program) {
+  return trace_clRetainProgram(call_begin_plain(FUNCTION_clRetainProgram), program);
+}
+NEVER_INLINE cl_int general_clRetainProgram(cl_program program) {
+  return trace_clRetainProgram(call_begin(FUNCTION_clRetainProgram, interest[FUNCTION_clRetainProgram]), program);
+}
+static cl_int wrap_clRetainProgram(cl_program program) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainProgram]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainProgram(program);
+  return route == ROUTE_PLAIN ? plain_clRetainProgram(program) : general_clRetainProgram(program);
+}
 
-static cl_int wrap_clReleaseProgram(cl_program program) {
-  struct call call = call_begin(FUNCTION_clReleaseProgram, interest[FUNCTION_clReleaseProgram]);
+ALWAYS_INLINE cl_int trace_clReleaseProgram(struct call call, cl_program program) {
   cl_int status = driver.clReleaseProgram(program);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)program,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clReleaseProgram(cl_program program) {
+  return trace_clReleaseProgram(call_begin_plain(FUNCTION_clReleaseProgram), program);
+}
+NEVER_INLINE cl_int general_clReleaseProgram(cl_program program) {
+  return trace_clReleaseProgram(call_begin(FUNCTION_clReleaseProgram, interest[FUNCTION_clReleaseProgram]), program);
+}
+static cl_int wrap_clReleaseProgram(cl_program program) {
+  enum call_route route = call_route(interest[FUNCTION_clReleaseProgram]);
+  if (route == ROUTE_PAUSED)
+    return driver.clReleaseProgram(program);
+  return route == ROUTE_PLAIN ? plain_clReleaseProgram(program) : general_clReleaseProgram(program);
 }
 
 static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, const cl_device_id *devices, const char *options, program_callback notify, void *user_data) {
@@ -1251,7 +1515,7 @@ static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, cons
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-      number_field(gtap_from_signed(status)),
+      number_field(call_status(status)),
       number_field((uintptr_t)program),
       number_field(device_count),
       number_field(item_of(readable, devices, device_count, 0)),
@@ -1274,7 +1538,7 @@ static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count, co
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-      number_field(gtap_from_signed(status)),
+      number_field(call_status(status)),
       number_field((uintptr_t)program),
       number_field(device_count),
       number_field(item_of(readable, devices, device_count, 0)),
@@ -1304,7 +1568,7 @@ static cl_program wrap_clLinkProgram(cl_context context, cl_uint device_count, c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-      number_field(gtap_from_signed(status)),
+      number_field(call_status(status)),
       number_field((uintptr_t)context),
       number_field(device_count),
       number_field(item_of(readable, devices, device_count, 0)),
@@ -1330,24 +1594,35 @@ static cl_int wrap_clUnloadCompiler(void) {
   cl_int status = driver.clUnloadCompiler();
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-static cl_int wrap_clUnloadPlatformCompiler(cl_platform_id platform) {
-  struct call call = call_begin(FUNCTION_clUnloadPlatformCompiler, interest[FUNCTION_clUnloadPlatformCompiler]);
+ALWAYS_INLINE cl_int trace_clUnloadPlatformCompiler(struct call call, cl_platform_id platform) {
   cl_int status = driver.clUnloadPlatformCompiler(platform);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)platform,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clUnloadPlatformCompiler(cl_platform_id platform) {
+  return trace_clUnloadPlatformCompiler(call_begin_plain(FUNCTION_clUnloadPlatformCompiler), platform);
+}
+NEVER_INLINE cl_int general_clUnloadPlatformCompiler(cl_platform_id platform) {
+  return trace_clUnloadPlatformCompiler(call_begin(FUNCTION_clUnloadPlatformCompiler, interest[FUNCTION_clUnloadPlatformCompiler]), platform);
+}
+static cl_int wrap_clUnloadPlatformCompiler(cl_platform_id platform) {
+  enum call_route route = call_route(interest[FUNCTION_clUnloadPlatformCompiler]);
+  if (route == ROUTE_PAUSED)
+    return driver.clUnloadPlatformCompiler(platform);
+  return route == ROUTE_PLAIN ? plain_clUnloadPlatformCompiler(platform) : general_clUnloadPlatformCompiler(platform);
 }
 
 static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -1356,7 +1631,7 @@ static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t siz
   cl_int status = driver.clGetProgramInfo(program, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)program,
       name,
       size,
@@ -1368,12 +1643,11 @@ static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t siz
   return status;
 }
 
-static cl_int wrap_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetProgramBuildInfo, interest[FUNCTION_clGetProgramBuildInfo]);
+ALWAYS_INLINE cl_int trace_clGetProgramBuildInfo(struct call call, cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetProgramBuildInfo(program, device, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)program,
       (uintptr_t)device,
       name,
@@ -1385,13 +1659,24 @@ static cl_int wrap_clGetProgramBuildInfo(cl_program program, cl_device_id device
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetProgramBuildInfo(call_begin_plain(FUNCTION_clGetProgramBuildInfo), program, device, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetProgramBuildInfo(call_begin(FUNCTION_clGetProgramBuildInfo, interest[FUNCTION_clGetProgramBuildInfo]), program, device, name, size, value, size_needed);
+}
+static cl_int wrap_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetProgramBuildInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetProgramBuildInfo(program, device, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetProgramBuildInfo(program, device, name, size, value, size_needed) : general_clGetProgramBuildInfo(program, device, name, size, value, size_needed);
+}
 
-static cl_int wrap_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
-  struct call call = call_begin(FUNCTION_clSetProgramReleaseCallback, interest[FUNCTION_clSetProgramReleaseCallback]);
+ALWAYS_INLINE cl_int trace_clSetProgramReleaseCallback(struct call call, cl_program program, program_callback notify, void *user_data) {
   cl_int status = driver.clSetProgramReleaseCallback(program, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)program,
       (uintptr_t)notify,
       (uintptr_t)user_data,
@@ -1400,14 +1685,25 @@ static cl_int wrap_clSetProgramReleaseCallback(cl_program program, program_callb
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
+  return trace_clSetProgramReleaseCallback(call_begin_plain(FUNCTION_clSetProgramReleaseCallback), program, notify, user_data);
+}
+NEVER_INLINE cl_int general_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
+  return trace_clSetProgramReleaseCallback(call_begin(FUNCTION_clSetProgramReleaseCallback, interest[FUNCTION_clSetProgramReleaseCallback]), program, notify, user_data);
+}
+static cl_int wrap_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
+  enum call_route route = call_route(interest[FUNCTION_clSetProgramReleaseCallback]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetProgramReleaseCallback(program, notify, user_data);
+  return route == ROUTE_PLAIN ? plain_clSetProgramReleaseCallback(program, notify, user_data) : general_clSetProgramReleaseCallback(program, notify, user_data);
+}
 
-static cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
-  struct call call = call_begin(FUNCTION_clSetProgramSpecializationConstant, interest[FUNCTION_clSetProgramSpecializationConstant]);
+ALWAYS_INLINE cl_int trace_clSetProgramSpecializationConstant(struct call call, cl_program program, cl_uint id, size_t size, const void *value) {
   cl_int status = driver.clSetProgramSpecializationConstant(program, id, size, value);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)program,
       id,
       size,
@@ -1416,6 +1712,18 @@ static cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uin
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
+  return trace_clSetProgramSpecializationConstant(call_begin_plain(FUNCTION_clSetProgramSpecializationConstant), program, id, size, value);
+}
+NEVER_INLINE cl_int general_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
+  return trace_clSetProgramSpecializationConstant(call_begin(FUNCTION_clSetProgramSpecializationConstant, interest[FUNCTION_clSetProgramSpecializationConstant]), program, id, size, value);
+}
+static cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
+  enum call_route route = call_route(interest[FUNCTION_clSetProgramSpecializationConstant]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetProgramSpecializationConstant(program, id, size, value);
+  return route == ROUTE_PLAIN ? plain_clSetProgramSpecializationConstant(program, id, size, value) : general_clSetProgramSpecializationConstant(program, id, size, value);
 }
 
 static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_int *errcode_ret) {
@@ -1428,7 +1736,7 @@ static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_in
   bool readable = status == CL_SUCCESS || status == CL_INVALID_KERNEL_NAME;
   if (call_end(&call)) {
     const struct field fields[] = {
-      number_field(gtap_from_signed(status)),
+      number_field(call_status(status)),
       number_field((uintptr_t)program),
       text_field(readable ? name : NULL),
       number_field((uintptr_t)result),
@@ -1445,7 +1753,7 @@ static cl_int wrap_clCreateKernelsInProgram(cl_program program, cl_uint capacity
   cl_int status = driver.clCreateKernelsInProgram(program, capacity, kernels, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)program,
       capacity,
       (uintptr_t)kernels,
@@ -1467,7 +1775,7 @@ static cl_kernel wrap_clCloneKernel(cl_kernel kernel, cl_int *errcode_ret) {
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       (uintptr_t)result,
     };
@@ -1478,39 +1786,60 @@ static cl_kernel wrap_clCloneKernel(cl_kernel kernel, cl_int *errcode_ret) {
   return result;
 }
 
-static cl_int wrap_clRetainKernel(cl_kernel kernel) {
-  struct call call = call_begin(FUNCTION_clRetainKernel, interest[FUNCTION_clRetainKernel]);
+ALWAYS_INLINE cl_int trace_clRetainKernel(struct call call, cl_kernel kernel) {
   cl_int status = driver.clRetainKernel(kernel);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clRetainKernel(cl_kernel kernel) {
+  return trace_clRetainKernel(call_begin_plain(FUNCTION_clRetainKernel), kernel);
+}
+NEVER_INLINE cl_int general_clRetainKernel(cl_kernel kernel) {
+  return trace_clRetainKernel(call_begin(FUNCTION_clRetainKernel, interest[FUNCTION_clRetainKernel]), kernel);
+}
+static cl_int wrap_clRetainKernel(cl_kernel kernel) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainKernel]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainKernel(kernel);
+  return route == ROUTE_PLAIN ? plain_clRetainKernel(kernel) : general_clRetainKernel(kernel);
+}
 
-static cl_int wrap_clReleaseKernel(cl_kernel kernel) {
-  struct call call = call_begin(FUNCTION_clReleaseKernel, interest[FUNCTION_clReleaseKernel]);
+ALWAYS_INLINE cl_int trace_clReleaseKernel(struct call call, cl_kernel kernel) {
   cl_int status = driver.clReleaseKernel(kernel);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clReleaseKernel(cl_kernel kernel) {
+  return trace_clReleaseKernel(call_begin_plain(FUNCTION_clReleaseKernel), kernel);
+}
+NEVER_INLINE cl_int general_clReleaseKernel(cl_kernel kernel) {
+  return trace_clReleaseKernel(call_begin(FUNCTION_clReleaseKernel, interest[FUNCTION_clReleaseKernel]), kernel);
+}
+static cl_int wrap_clReleaseKernel(cl_kernel kernel) {
+  enum call_route route = call_route(interest[FUNCTION_clReleaseKernel]);
+  if (route == ROUTE_PAUSED)
+    return driver.clReleaseKernel(kernel);
+  return route == ROUTE_PLAIN ? plain_clReleaseKernel(kernel) : general_clReleaseKernel(kernel);
+}
 
-static cl_int wrap_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
-  struct call call = call_begin(FUNCTION_clSetKernelArg, interest[FUNCTION_clSetKernelArg]);
+ALWAYS_INLINE cl_int trace_clSetKernelArg(struct call call, cl_kernel kernel, cl_uint index, size_t size, const void *value) {
   cl_int status = driver.clSetKernelArg(kernel, index, size, value);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       index,
       size,
@@ -1520,13 +1849,24 @@ static cl_int wrap_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, 
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  return trace_clSetKernelArg(call_begin_plain(FUNCTION_clSetKernelArg), kernel, index, size, value);
+}
+NEVER_INLINE cl_int general_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  return trace_clSetKernelArg(call_begin(FUNCTION_clSetKernelArg, interest[FUNCTION_clSetKernelArg]), kernel, index, size, value);
+}
+static cl_int wrap_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  enum call_route route = call_route(interest[FUNCTION_clSetKernelArg]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetKernelArg(kernel, index, size, value);
+  return route == ROUTE_PLAIN ? plain_clSetKernelArg(kernel, index, size, value) : general_clSetKernelArg(kernel, index, size, value);
+}
 
-static cl_int wrap_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
-  struct call call = call_begin(FUNCTION_clSetKernelArgSVMPointer, interest[FUNCTION_clSetKernelArgSVMPointer]);
+ALWAYS_INLINE cl_int trace_clSetKernelArgSVMPointer(struct call call, cl_kernel kernel, cl_uint index, const void *pointer) {
   cl_int status = driver.clSetKernelArgSVMPointer(kernel, index, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       index,
       (uintptr_t)pointer,
@@ -1535,14 +1875,25 @@ static cl_int wrap_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, con
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+  return trace_clSetKernelArgSVMPointer(call_begin_plain(FUNCTION_clSetKernelArgSVMPointer), kernel, index, pointer);
+}
+NEVER_INLINE cl_int general_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+  return trace_clSetKernelArgSVMPointer(call_begin(FUNCTION_clSetKernelArgSVMPointer, interest[FUNCTION_clSetKernelArgSVMPointer]), kernel, index, pointer);
+}
+static cl_int wrap_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+  enum call_route route = call_route(interest[FUNCTION_clSetKernelArgSVMPointer]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetKernelArgSVMPointer(kernel, index, pointer);
+  return route == ROUTE_PLAIN ? plain_clSetKernelArgSVMPointer(kernel, index, pointer) : general_clSetKernelArgSVMPointer(kernel, index, pointer);
+}
 
-static cl_int wrap_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
-  struct call call = call_begin(FUNCTION_clSetKernelExecInfo, interest[FUNCTION_clSetKernelExecInfo]);
+ALWAYS_INLINE cl_int trace_clSetKernelExecInfo(struct call call, cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
   cl_int status = driver.clSetKernelExecInfo(kernel, name, size, value);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       name,
       size,
@@ -1552,6 +1903,18 @@ static cl_int wrap_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info nam
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+  return trace_clSetKernelExecInfo(call_begin_plain(FUNCTION_clSetKernelExecInfo), kernel, name, size, value);
+}
+NEVER_INLINE cl_int general_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+  return trace_clSetKernelExecInfo(call_begin(FUNCTION_clSetKernelExecInfo, interest[FUNCTION_clSetKernelExecInfo]), kernel, name, size, value);
+}
+static cl_int wrap_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+  enum call_route route = call_route(interest[FUNCTION_clSetKernelExecInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetKernelExecInfo(kernel, name, size, value);
+  return route == ROUTE_PLAIN ? plain_clSetKernelExecInfo(kernel, name, size, value) : general_clSetKernelExecInfo(kernel, name, size, value);
+}
 
 static cl_int wrap_clGetKernelInfo(cl_kernel kernel, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_KERNEL_REFERENCE_COUNT) commands_collect_finished());
@@ -1559,7 +1922,7 @@ static cl_int wrap_clGetKernelInfo(cl_kernel kernel, cl_uint name, size_t size, 
   cl_int status = driver.clGetKernelInfo(kernel, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       name,
       size,
@@ -1571,12 +1934,11 @@ static cl_int wrap_clGetKernelInfo(cl_kernel kernel, cl_uint name, size_t size, 
   return status;
 }
 
-static cl_int wrap_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetKernelArgInfo, interest[FUNCTION_clGetKernelArgInfo]);
+ALWAYS_INLINE cl_int trace_clGetKernelArgInfo(struct call call, cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetKernelArgInfo(kernel, index, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       index,
       name,
@@ -1588,13 +1950,24 @@ static cl_int wrap_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint n
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelArgInfo(call_begin_plain(FUNCTION_clGetKernelArgInfo), kernel, index, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelArgInfo(call_begin(FUNCTION_clGetKernelArgInfo, interest[FUNCTION_clGetKernelArgInfo]), kernel, index, name, size, value, size_needed);
+}
+static cl_int wrap_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetKernelArgInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetKernelArgInfo(kernel, index, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelArgInfo(kernel, index, name, size, value, size_needed) : general_clGetKernelArgInfo(kernel, index, name, size, value, size_needed);
+}
 
-static cl_int wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetKernelWorkGroupInfo, interest[FUNCTION_clGetKernelWorkGroupInfo]);
+ALWAYS_INLINE cl_int trace_clGetKernelWorkGroupInfo(struct call call, cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       (uintptr_t)device,
       name,
@@ -1606,13 +1979,24 @@ static cl_int wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id devic
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelWorkGroupInfo(call_begin_plain(FUNCTION_clGetKernelWorkGroupInfo), kernel, device, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelWorkGroupInfo(call_begin(FUNCTION_clGetKernelWorkGroupInfo, interest[FUNCTION_clGetKernelWorkGroupInfo]), kernel, device, name, size, value, size_needed);
+}
+static cl_int wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetKernelWorkGroupInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed) : general_clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed);
+}
 
-static cl_int wrap_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetKernelSubGroupInfo, interest[FUNCTION_clGetKernelSubGroupInfo]);
+ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfo(struct call call, cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       (uintptr_t)device,
       name,
@@ -1626,13 +2010,24 @@ static cl_int wrap_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfo(call_begin_plain(FUNCTION_clGetKernelSubGroupInfo), kernel, device, name, input_size, input, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfo(call_begin(FUNCTION_clGetKernelSubGroupInfo, interest[FUNCTION_clGetKernelSubGroupInfo]), kernel, device, name, input_size, input, size, value, size_needed);
+}
+static cl_int wrap_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetKernelSubGroupInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed) : general_clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed);
+}
 
-static cl_int wrap_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetKernelSubGroupInfoKHR, interest[FUNCTION_clGetKernelSubGroupInfoKHR]);
+ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfoKHR(struct call call, cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       (uintptr_t)device,
       name,
@@ -1645,6 +2040,18 @@ static cl_int wrap_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id dev
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfoKHR(call_begin_plain(FUNCTION_clGetKernelSubGroupInfoKHR), kernel, device, name, input_size, input, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfoKHR(call_begin(FUNCTION_clGetKernelSubGroupInfoKHR, interest[FUNCTION_clGetKernelSubGroupInfoKHR]), kernel, device, name, input_size, input, size, value, size_needed);
+}
+static cl_int wrap_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetKernelSubGroupInfoKHR]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed) : general_clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed);
 }
 
 static cl_int wrap_clWaitForEvents(cl_uint count, const cl_event *events) {
@@ -1653,7 +2060,7 @@ static cl_int wrap_clWaitForEvents(cl_uint count, const cl_event *events) {
   bool readable = status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       count,
       item_of(readable, events, count, 0),
       item_of(readable, events, count, 1),
@@ -1670,7 +2077,7 @@ static cl_int wrap_clGetEventInfo(cl_event event, cl_uint name, size_t size, voi
   cl_int status = event_get_info(driver.clGetEventInfo, event, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)event,
       name,
       size,
@@ -1689,7 +2096,7 @@ static cl_int wrap_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t 
   cl_int status = event_get_profiling_info(driver.clGetEventProfilingInfo, event, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)event,
       name,
       size,
@@ -1703,30 +2110,52 @@ static cl_int wrap_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t 
   return status;
 }
 
-static cl_int wrap_clRetainEvent(cl_event event) {
-  struct call call = call_begin(FUNCTION_clRetainEvent, interest[FUNCTION_clRetainEvent]);
+ALWAYS_INLINE cl_int trace_clRetainEvent(struct call call, cl_event event) {
   cl_int status = driver.clRetainEvent(event);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)event,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clRetainEvent(cl_event event) {
+  return trace_clRetainEvent(call_begin_plain(FUNCTION_clRetainEvent), event);
+}
+NEVER_INLINE cl_int general_clRetainEvent(cl_event event) {
+  return trace_clRetainEvent(call_begin(FUNCTION_clRetainEvent, interest[FUNCTION_clRetainEvent]), event);
+}
+static cl_int wrap_clRetainEvent(cl_event event) {
+  enum call_route route = call_route(interest[FUNCTION_clRetainEvent]);
+  if (route == ROUTE_PAUSED)
+    return driver.clRetainEvent(event);
+  return route == ROUTE_PLAIN ? plain_clRetainEvent(event) : general_clRetainEvent(event);
+}
 
-static cl_int wrap_clReleaseEvent(cl_event event) {
-  struct call call = call_begin(FUNCTION_clReleaseEvent, interest[FUNCTION_clReleaseEvent]);
+ALWAYS_INLINE cl_int trace_clReleaseEvent(struct call call, cl_event event) {
   cl_int status = driver.clReleaseEvent(event);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)event,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
+}
+NEVER_INLINE cl_int plain_clReleaseEvent(cl_event event) {
+  return trace_clReleaseEvent(call_begin_plain(FUNCTION_clReleaseEvent), event);
+}
+NEVER_INLINE cl_int general_clReleaseEvent(cl_event event) {
+  return trace_clReleaseEvent(call_begin(FUNCTION_clReleaseEvent, interest[FUNCTION_clReleaseEvent]), event);
+}
+static cl_int wrap_clReleaseEvent(cl_event event) {
+  enum call_route route = call_route(interest[FUNCTION_clReleaseEvent]);
+  if (route == ROUTE_PAUSED)
+    return driver.clReleaseEvent(event);
+  return route == ROUTE_PLAIN ? plain_clReleaseEvent(event) : general_clReleaseEvent(event);
 }
 
 static cl_event wrap_clCreateUserEvent(cl_context context, cl_int *errcode_ret) {
@@ -1738,7 +2167,7 @@ static cl_event wrap_clCreateUserEvent(cl_context context, cl_int *errcode_ret) 
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)result,
     };
@@ -1747,12 +2176,11 @@ static cl_event wrap_clCreateUserEvent(cl_context context, cl_int *errcode_ret) 
   return result;
 }
 
-static cl_int wrap_clSetUserEventStatus(cl_event event, cl_int execution_status) {
-  struct call call = call_begin(FUNCTION_clSetUserEventStatus, interest[FUNCTION_clSetUserEventStatus]);
+ALWAYS_INLINE cl_int trace_clSetUserEventStatus(struct call call, cl_event event, cl_int execution_status) {
   cl_int status = driver.clSetUserEventStatus(event, execution_status);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)event,
       gtap_from_signed(execution_status),
     };
@@ -1760,13 +2188,25 @@ static cl_int wrap_clSetUserEventStatus(cl_event event, cl_int execution_status)
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clSetUserEventStatus(cl_event event, cl_int execution_status) {
+  return trace_clSetUserEventStatus(call_begin_plain(FUNCTION_clSetUserEventStatus), event, execution_status);
+}
+NEVER_INLINE cl_int general_clSetUserEventStatus(cl_event event, cl_int execution_status) {
+  return trace_clSetUserEventStatus(call_begin(FUNCTION_clSetUserEventStatus, interest[FUNCTION_clSetUserEventStatus]), event, execution_status);
+}
+static cl_int wrap_clSetUserEventStatus(cl_event event, cl_int execution_status) {
+  enum call_route route = call_route(interest[FUNCTION_clSetUserEventStatus]);
+  if (route == ROUTE_PAUSED)
+    return driver.clSetUserEventStatus(event, execution_status);
+  return route == ROUTE_PLAIN ? plain_clSetUserEventStatus(event, execution_status) : general_clSetUserEventStatus(event, execution_status);
+}
 
 static cl_int wrap_clSetEventCallback(cl_event event, cl_int trigger, event_callback notify, void *user_data) {
   struct call call = call_begin(FUNCTION_clSetEventCallback, interest[FUNCTION_clSetEventCallback]);
   cl_int status = event_set_callback(driver.clSetEventCallback, event, trigger, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)event,
       gtap_from_signed(trigger),
       (uintptr_t)notify,
@@ -1785,7 +2225,7 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
   bool readable = status == CL_SUCCESS || status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)kernel,
       dimensions,
@@ -1819,7 +2259,7 @@ static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)kernel,
       wait_count,
@@ -1843,7 +2283,7 @@ static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)function,
       (uintptr_t)arguments,
@@ -1872,7 +2312,7 @@ static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)buffer,
       blocking,
@@ -1902,7 +2342,7 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)buffer,
       blocking,
@@ -1932,7 +2372,7 @@ static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)source,
       (uintptr_t)target,
@@ -1960,7 +2400,7 @@ static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, co
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)buffer,
       bytes_of(readable, pattern, pattern_size),
@@ -1988,7 +2428,7 @@ static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)buffer,
       blocking,
@@ -2029,7 +2469,7 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)buffer,
       blocking,
@@ -2070,7 +2510,7 @@ static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)source,
       (uintptr_t)target,
@@ -2108,7 +2548,7 @@ static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_b
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)image,
       blocking,
@@ -2144,7 +2584,7 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)image,
       blocking,
@@ -2180,7 +2620,7 @@ static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)source,
       (uintptr_t)target,
@@ -2214,7 +2654,7 @@ static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)image,
       (uintptr_t)buffer,
@@ -2246,7 +2686,7 @@ static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)buffer,
       (uintptr_t)image,
@@ -2278,7 +2718,7 @@ static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, cons
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)image,
       (uintptr_t)color,
@@ -2313,7 +2753,7 @@ static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)buffer,
       blocking,
@@ -2348,7 +2788,7 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)image,
       blocking,
@@ -2385,7 +2825,7 @@ static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)memory,
       (uintptr_t)pointer,
@@ -2410,7 +2850,7 @@ static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, objects, count, 0),
@@ -2437,7 +2877,7 @@ static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
   cl_int status = driver.clEnqueueMarker(queue, enqueue.event);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
@@ -2456,7 +2896,7 @@ static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint w
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       wait_count,
       item_of(readable, wait_list, wait_count, 0),
@@ -2479,7 +2919,7 @@ static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       wait_count,
       item_of(readable, wait_list, wait_count, 0),
@@ -2494,26 +2934,36 @@ static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint 
   return status;
 }
 
-static cl_int wrap_clEnqueueBarrier(cl_command_queue queue) {
-  struct call call = call_begin(FUNCTION_clEnqueueBarrier, interest[FUNCTION_clEnqueueBarrier]);
+ALWAYS_INLINE cl_int trace_clEnqueueBarrier(struct call call, cl_command_queue queue) {
   cl_int status = driver.clEnqueueBarrier(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clEnqueueBarrier(cl_command_queue queue) {
+  return trace_clEnqueueBarrier(call_begin_plain(FUNCTION_clEnqueueBarrier), queue);
+}
+NEVER_INLINE cl_int general_clEnqueueBarrier(cl_command_queue queue) {
+  return trace_clEnqueueBarrier(call_begin(FUNCTION_clEnqueueBarrier, interest[FUNCTION_clEnqueueBarrier]), queue);
+}
+static cl_int wrap_clEnqueueBarrier(cl_command_queue queue) {
+  enum call_route route = call_route(interest[FUNCTION_clEnqueueBarrier]);
+  if (route == ROUTE_PAUSED)
+    return driver.clEnqueueBarrier(queue);
+  return route == ROUTE_PLAIN ? plain_clEnqueueBarrier(queue) : general_clEnqueueBarrier(queue);
+}
 
-static cl_int wrap_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
-  struct call call = call_begin(FUNCTION_clEnqueueWaitForEvents, interest[FUNCTION_clEnqueueWaitForEvents]);
+ALWAYS_INLINE cl_int trace_clEnqueueWaitForEvents(struct call call, cl_command_queue queue, cl_uint count, const cl_event *events) {
   cl_int status = driver.clEnqueueWaitForEvents(queue, count, events);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, events, count, 0),
@@ -2524,6 +2974,18 @@ static cl_int wrap_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count,
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
+  return trace_clEnqueueWaitForEvents(call_begin_plain(FUNCTION_clEnqueueWaitForEvents), queue, count, events);
+}
+NEVER_INLINE cl_int general_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
+  return trace_clEnqueueWaitForEvents(call_begin(FUNCTION_clEnqueueWaitForEvents, interest[FUNCTION_clEnqueueWaitForEvents]), queue, count, events);
+}
+static cl_int wrap_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
+  enum call_route route = call_route(interest[FUNCTION_clEnqueueWaitForEvents]);
+  if (route == ROUTE_PAUSED)
+    return driver.clEnqueueWaitForEvents(queue, count, events);
+  return route == ROUTE_PLAIN ? plain_clEnqueueWaitForEvents(queue, count, events) : general_clEnqueueWaitForEvents(queue, count, events);
+}
 
 static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMemcpy, interest[FUNCTION_clEnqueueSVMMemcpy]);
@@ -2533,7 +2995,7 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       blocking,
       (uintptr_t)target,
@@ -2562,7 +3024,7 @@ static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, co
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)pointer,
       bytes_of(readable, pattern, pattern_size),
@@ -2589,7 +3051,7 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       blocking,
       flags,
@@ -2618,7 +3080,7 @@ static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_u
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)pointer,
       wait_count,
@@ -2642,7 +3104,7 @@ static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, pointers, count, 0),
@@ -2671,7 +3133,7 @@ static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       (uintptr_t)pointers,
@@ -2701,7 +3163,7 @@ static cl_mem wrap_clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, 
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       buffer,
@@ -2721,7 +3183,7 @@ static cl_mem wrap_clCreateFromGLTexture(cl_context context, cl_mem_flags flags,
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       target,
@@ -2743,7 +3205,7 @@ static cl_mem wrap_clCreateFromGLTexture2D(cl_context context, cl_mem_flags flag
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       target,
@@ -2765,7 +3227,7 @@ static cl_mem wrap_clCreateFromGLTexture3D(cl_context context, cl_mem_flags flag
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       target,
@@ -2787,7 +3249,7 @@ static cl_mem wrap_clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags f
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       flags,
       buffer,
@@ -2798,12 +3260,11 @@ static cl_mem wrap_clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags f
   return result;
 }
 
-static cl_int wrap_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
-  struct call call = call_begin(FUNCTION_clGetGLObjectInfo, interest[FUNCTION_clGetGLObjectInfo]);
+ALWAYS_INLINE cl_int trace_clGetGLObjectInfo(struct call call, cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
   cl_int status = driver.clGetGLObjectInfo(memory, type, object);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)memory,
       (uintptr_t)type,
       (uintptr_t)object,
@@ -2812,13 +3273,24 @@ static cl_int wrap_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
+  return trace_clGetGLObjectInfo(call_begin_plain(FUNCTION_clGetGLObjectInfo), memory, type, object);
+}
+NEVER_INLINE cl_int general_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
+  return trace_clGetGLObjectInfo(call_begin(FUNCTION_clGetGLObjectInfo, interest[FUNCTION_clGetGLObjectInfo]), memory, type, object);
+}
+static cl_int wrap_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
+  enum call_route route = call_route(interest[FUNCTION_clGetGLObjectInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetGLObjectInfo(memory, type, object);
+  return route == ROUTE_PLAIN ? plain_clGetGLObjectInfo(memory, type, object) : general_clGetGLObjectInfo(memory, type, object);
+}
 
-static cl_int wrap_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetGLTextureInfo, interest[FUNCTION_clGetGLTextureInfo]);
+ALWAYS_INLINE cl_int trace_clGetGLTextureInfo(struct call call, cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetGLTextureInfo(memory, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)memory,
       name,
       size,
@@ -2829,14 +3301,25 @@ static cl_int wrap_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, 
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLTextureInfo(call_begin_plain(FUNCTION_clGetGLTextureInfo), memory, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLTextureInfo(call_begin(FUNCTION_clGetGLTextureInfo, interest[FUNCTION_clGetGLTextureInfo]), memory, name, size, value, size_needed);
+}
+static cl_int wrap_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetGLTextureInfo]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetGLTextureInfo(memory, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetGLTextureInfo(memory, name, size, value, size_needed) : general_clGetGLTextureInfo(memory, name, size, value, size_needed);
+}
 
-static cl_int wrap_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  struct call call = call_begin(FUNCTION_clGetGLContextInfoKHR, interest[FUNCTION_clGetGLContextInfoKHR]);
+ALWAYS_INLINE cl_int trace_clGetGLContextInfoKHR(struct call call, const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetGLContextInfoKHR(properties, name, size, value, size_needed);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
       property_of(readable, properties, 2),
@@ -2852,6 +3335,18 @@ static cl_int wrap_clGetGLContextInfoKHR(const cl_context_properties *properties
   }
   return status;
 }
+NEVER_INLINE cl_int plain_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLContextInfoKHR(call_begin_plain(FUNCTION_clGetGLContextInfoKHR), properties, name, size, value, size_needed);
+}
+NEVER_INLINE cl_int general_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLContextInfoKHR(call_begin(FUNCTION_clGetGLContextInfoKHR, interest[FUNCTION_clGetGLContextInfoKHR]), properties, name, size, value, size_needed);
+}
+static cl_int wrap_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  enum call_route route = call_route(interest[FUNCTION_clGetGLContextInfoKHR]);
+  if (route == ROUTE_PAUSED)
+    return driver.clGetGLContextInfoKHR(properties, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetGLContextInfoKHR(properties, name, size, value, size_needed) : general_clGetGLContextInfoKHR(properties, name, size, value, size_needed);
+}
 
 static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateEventFromGLsyncKHR, interest[FUNCTION_clCreateEventFromGLsyncKHR]);
@@ -2862,7 +3357,7 @@ static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sy
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)sync,
       (uintptr_t)result,
@@ -2880,7 +3375,7 @@ static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint cou
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, objects, count, 0),
@@ -2907,7 +3402,7 @@ static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint cou
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, objects, count, 0),
@@ -2935,7 +3430,7 @@ static cl_mem wrap_clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR d
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)display,
       (uintptr_t)image,
@@ -2957,7 +3452,7 @@ static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKH
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)sync,
       (uintptr_t)display,
@@ -2976,7 +3471,7 @@ static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, objects, count, 0),
@@ -3003,7 +3498,7 @@ static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, objects, count, 0),
@@ -3032,7 +3527,7 @@ static cl_command_queue wrap_clCreateCommandQueueWithPropertiesKHR(cl_command_qu
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)device,
       property_of(readable, properties, 0),
@@ -3058,7 +3553,7 @@ static cl_program wrap_clCreateProgramWithILKHR(cl_program (*real)(cl_context co
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)il,
       length,
@@ -3076,7 +3571,7 @@ static cl_int wrap_clGetKernelSuggestedLocalWorkSizeKHR(cl_int (*real)(cl_comman
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)kernel,
       dimensions,
@@ -3104,7 +3599,7 @@ static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       count,
       item_of(readable, objects, count, 0),
@@ -3135,7 +3630,7 @@ static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
@@ -3165,7 +3660,7 @@ static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)device,
       property_of(readable, properties, 0),
@@ -3196,7 +3691,7 @@ static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)device,
       property_of(readable, properties, 0),
@@ -3223,7 +3718,7 @@ static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *point
   cl_int status = real(context, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)pointer,
     };
@@ -3239,7 +3734,7 @@ static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, voi
   cl_int status = real(context, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)pointer,
     };
@@ -3256,7 +3751,7 @@ static cl_int wrap_clGetMemAllocInfoINTEL(cl_int (*real)(cl_context context, con
   cl_int status = real(context, pointer, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       (uintptr_t)pointer,
       name,
@@ -3275,7 +3770,7 @@ static cl_int wrap_clSetKernelArgMemPointerINTEL(cl_int (*real)(cl_kernel kernel
   cl_int status = real(kernel, index, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)kernel,
       index,
       (uintptr_t)pointer,
@@ -3294,7 +3789,7 @@ static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       blocking,
       (uintptr_t)target,
@@ -3324,7 +3819,7 @@ static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)pointer,
       bytes_of(readable, pattern, pattern_size),
@@ -3352,7 +3847,7 @@ static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, v
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)pointer,
       gtap_from_signed(value),
@@ -3379,7 +3874,7 @@ static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queu
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)pointer,
       size,
@@ -3406,7 +3901,7 @@ static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)queue,
       (uintptr_t)pointer,
       size,
@@ -3435,7 +3930,7 @@ static cl_mem wrap_clCreateBufferWithPropertiesINTEL(cl_mem (*real)(cl_context c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)context,
       property_of(readable, properties, 0),
       property_of(readable, properties, 1),
@@ -3466,7 +3961,7 @@ static void *wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, co
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       queue_count,
       item_of(readable, queues, queue_count, 0),
       item_of(readable, queues, queue_count, 1),
@@ -3492,7 +3987,7 @@ static cl_int wrap_clFinalizeCommandBufferKHR(cl_int (*real)(void *commands), vo
   cl_int status = real(commands);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -3506,7 +4001,7 @@ static cl_int wrap_clRetainCommandBufferKHR(cl_int (*real)(void *commands), void
   cl_int status = real(commands);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -3520,7 +4015,7 @@ static cl_int wrap_clReleaseCommandBufferKHR(cl_int (*real)(void *commands), voi
   cl_int status = real(commands);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
     };
     call_record(&call, fields, COUNT_OF(fields));
@@ -3535,7 +4030,7 @@ static cl_int wrap_clGetCommandBufferInfoKHR(cl_int (*real)(void *commands, cl_u
   cl_int status = real(commands, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       name,
       size,
@@ -3556,7 +4051,7 @@ static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count,
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       queue_count,
       item_of(readable, queues, queue_count, 0),
       item_of(readable, queues, queue_count, 1),
@@ -3582,7 +4077,7 @@ static cl_int wrap_clCommandNDRangeKernelKHR(cl_int (*real)(void *commands, cl_c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)properties,
@@ -3613,7 +4108,7 @@ static cl_int wrap_clCommandBarrierWithWaitListKHR_early(cl_int (*real)(void *co
   cl_int status = real(commands, queue, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       sync_count,
@@ -3632,7 +4127,7 @@ static cl_int wrap_clCommandBarrierWithWaitListKHR(cl_int (*real)(void *commands
   cl_int status = real(commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -3652,7 +4147,7 @@ static cl_int wrap_clCommandCopyBufferKHR_early(cl_int (*real)(void *commands, c
   cl_int status = real(commands, queue, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)source,
@@ -3676,7 +4171,7 @@ static cl_int wrap_clCommandCopyBufferKHR(cl_int (*real)(void *commands, cl_comm
   cl_int status = real(commands, queue, revised_properties, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -3702,7 +4197,7 @@ static cl_int wrap_clCommandCopyBufferRectKHR_early(cl_int (*real)(void *command
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)source,
@@ -3737,7 +4232,7 @@ static cl_int wrap_clCommandCopyBufferRectKHR(cl_int (*real)(void *commands, cl_
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -3773,7 +4268,7 @@ static cl_int wrap_clCommandCopyBufferToImageKHR_early(cl_int (*real)(void *comm
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)buffer,
@@ -3802,7 +4297,7 @@ static cl_int wrap_clCommandCopyBufferToImageKHR(cl_int (*real)(void *commands, 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -3832,7 +4327,7 @@ static cl_int wrap_clCommandCopyImageKHR_early(cl_int (*real)(void *commands, cl
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)source,
@@ -3863,7 +4358,7 @@ static cl_int wrap_clCommandCopyImageKHR(cl_int (*real)(void *commands, cl_comma
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -3895,7 +4390,7 @@ static cl_int wrap_clCommandCopyImageToBufferKHR_early(cl_int (*real)(void *comm
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)image,
@@ -3924,7 +4419,7 @@ static cl_int wrap_clCommandCopyImageToBufferKHR(cl_int (*real)(void *commands, 
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -3954,7 +4449,7 @@ static cl_int wrap_clCommandFillBufferKHR_early(cl_int (*real)(void *commands, c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)buffer,
@@ -3979,7 +4474,7 @@ static cl_int wrap_clCommandFillBufferKHR(cl_int (*real)(void *commands, cl_comm
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -4005,7 +4500,7 @@ static cl_int wrap_clCommandFillImageKHR_early(cl_int (*real)(void *commands, cl
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)image,
@@ -4033,7 +4528,7 @@ static cl_int wrap_clCommandFillImageKHR(cl_int (*real)(void *commands, cl_comma
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -4061,7 +4556,7 @@ static cl_int wrap_clCommandSVMMemcpyKHR_early(cl_int (*real)(void *commands, cl
   cl_int status = real(commands, queue, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)target,
@@ -4083,7 +4578,7 @@ static cl_int wrap_clCommandSVMMemcpyKHR(cl_int (*real)(void *commands, cl_comma
   cl_int status = real(commands, queue, revised_properties, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,
@@ -4107,7 +4602,7 @@ static cl_int wrap_clCommandSVMMemFillKHR_early(cl_int (*real)(void *commands, c
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)pointer,
@@ -4131,7 +4626,7 @@ static cl_int wrap_clCommandSVMMemFillKHR(cl_int (*real)(void *commands, cl_comm
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-      gtap_from_signed(status),
+      call_status(status),
       (uintptr_t)commands,
       (uintptr_t)queue,
       (uintptr_t)revised_properties,

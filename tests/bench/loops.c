@@ -1,5 +1,6 @@
-/* The benchmark's timed loops. Each prints "ns" and the time for one of its COUNT operations, and
- * "peak_kib" for the whole process. */
+/* The benchmark's timed loops. Each does COUNT operations in a turn, and prints "ns" and the time
+ * for one. With TAKE_TURNS set, it says "ready" and takes a turn for each line of input. At the end
+ * it prints "peak_kib". */
 #include "base/now.h"
 #include "tests/programs/rig.h"
 
@@ -9,62 +10,70 @@ enum { LAUNCHES_PER_FINISH = 100, MOST_THREADS = 1024 };
 
 static struct rig rig;
 static long count;
+static long thread_count;
 
-static void set_arguments(cl_kernel kernel, long times) {
-  for (long at = 0; at < times; at += 2) {
-    clSetKernelArg(kernel, 0, sizeof(cl_mem), &rig.buffer);
-    clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){(cl_int)at});
-  }
-}
-
-static void launch_kernels(cl_kernel kernel, long times) {
-  for (long at = 1; at <= times; at++) {
-    clEnqueueNDRangeKernel(rig.queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL);
-    if (at % LAUNCHES_PER_FINISH == 0)
-      clFinish(rig.queue);
-  }
-}
-
-static double ns_for_one(void (*loop)(cl_kernel, long), cl_kernel kernel) {
-  loop(kernel, LAUNCHES_PER_FINISH);
-  uint64_t start = now_ns(CLOCK_MONOTONIC);
-  loop(kernel, count);
+static double ns_each_since(uint64_t start) {
   return (double)(now_ns(CLOCK_MONOTONIC) - start) / (double)count;
 }
 
-static void finish(double ns) {
-  printf("ns %f\npeak_kib %ld\n", ns, status_kib("VmHWM"));
-  rig_release(&rig);
-}
-
-static void *time_calls(void *ns) {
+static void *set_arguments(void *ns) {
   cl_kernel kernel = clCreateKernel(rig.program, "beta", NULL);
-  *(double *)ns = ns_for_one(set_arguments, kernel);
+  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  for (long at = 0, end = count; at < end; at += 2) {
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &rig.buffer);
+    clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){(cl_int)at});
+  }
+  *(double *)ns = ns_each_since(start);
   clReleaseKernel(kernel);
   return NULL;
 }
 
-/* call_loop COUNT [THREADS] */
-SCENARIO(call_loop) {
+static double call_on_threads(void) {
   pthread_t threads[MOST_THREADS];
   double times[MOST_THREADS];
-  long thread_count = arguments[1] ? MIN(number(arguments[1]), MOST_THREADS) : 1;
   double sum = 0;
-  count = number(arguments[0]);
-  rig = rig_on(0, 0);
   for (long at = 0; at < thread_count; at++)
-    OK(pthread_create(&threads[at], NULL, time_calls, &times[at]));
+    OK(pthread_create(&threads[at], NULL, set_arguments, &times[at]));
   for (long at = 0; at < thread_count; at++) {
     OK(pthread_join(threads[at], NULL));
     sum += times[at];
   }
-  finish(sum / (double)thread_count);
+  return sum / (double)thread_count;
+}
+
+static double launch_kernels(void) {
+  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  for (long at = 1; at <= count; at++) {
+    clEnqueueNDRangeKernel(rig.queue, rig.beta, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL);
+    if (at % LAUNCHES_PER_FINISH == 0)
+      clFinish(rig.queue);
+  }
+  return ns_each_since(start);
+}
+
+static void measure(double (*turn)(void), const char *operations) {
+  rig = rig_on(0, 0);
+  count = LAUNCHES_PER_FINISH;
+  turn();
+  count = number(operations);
+  if (getenv("TAKE_TURNS")) {
+    for (puts("ready"); fflush(stdout) == 0 && getchar() == '\n';)
+      printf("ns %f\n", turn());
+  } else {
+    printf("ns %f\n", turn());
+  }
+  printf("peak_kib %ld\n", status_kib("VmHWM"));
+  rig_release(&rig);
+}
+
+/* call_loop COUNT [THREADS] */
+SCENARIO(call_loop) {
+  thread_count = arguments[1] ? MIN(number(arguments[1]), MOST_THREADS) : 1;
+  measure(call_on_threads, arguments[0]);
 }
 
 SCENARIO(launch_loop) {
-  count = number(arguments[0]);
-  rig = rig_on(0, 0);
-  finish(ns_for_one(launch_kernels, rig.beta));
+  measure(launch_kernels, arguments[0]);
 }
 
 SCENARIO(one_launch) {

@@ -17,12 +17,14 @@ from paired import (
     print_table,
     ratios,
     recording,
+    rounds_in_turns,
     run,
     spread,
 )
 
 BARE, INTERCEPT = "no profiler", "Intercept Layer"
-INTERCEPT_SHARE = 10  # it is slow enough to be timed on a part of the calls
+CALLS, LAUNCHES, DISPATCHES = 200_000, 2000, 8000
+INTERCEPT_SHARE = 20  # it is slow enough to be timed on a part of the calls
 PROGRAMS = {
     "clpeak --compute-sp": ["clpeak", "--compute-sp"],
     "clblast_test_xgemv -q": ["clblast_test_xgemv", "-q"],
@@ -40,15 +42,8 @@ def opencl_contenders(options, **more):
     return found
 
 
-def loop_trial(contender, program, loop, count, *arguments):
-    """Returns the time and the file's bytes for one operation."""
-    sample = run(contender, program, loop, count, *arguments)
-    return float(sample.printed["ns"]), sample.file_bytes / count
-
-
-def compare_loops(options, title, trials):
+def compare_loops(title, results):
     """Prints their table, and returns each one's added times."""
-    results = interleaved(options.rounds, trials)
     times = {name: [ns for ns, _ in each] for name, each in results.items()}
     added = {name: differences(each, times[BARE]) for name, each in times.items()}
     print_table(
@@ -70,20 +65,15 @@ def print_ratio(added, name, other):
 
 def calls(options):
     contenders = opencl_contenders(options)
+    contenders["empty layer"] = Contender({"OPENCL_LAYERS": options.build / "tests/libempty_layer.so"})
     contenders["paused"] = recording(options.build, GPUTAP_PAUSED=1)
     contenders["dormant"] = Contender({"OPENCL_LAYERS": collector(options.build, "opencl_system")})
     loops = options.build / "tests/loops"
-    trials = {
-        name: partial(
-            loop_trial,
-            each,
-            loops,
-            "call_loop",
-            2_000_000 // (INTERCEPT_SHARE if name == INTERCEPT else 1),
-        )
+    entrants = {
+        name: (each, loops, "call_loop", CALLS // (INTERCEPT_SHARE if name == INTERCEPT else 1))
         for name, each in contenders.items()
     }
-    added = compare_loops(options, "`clSetKernelArg`", trials)
+    added = compare_loops("`clSetKernelArg`", rounds_in_turns(options.rounds, entrants))
     print_ratio(added, "gputap", "floor")
     if options.intercept:
         print_ratio(added, INTERCEPT, "gputap")
@@ -92,12 +82,12 @@ def calls(options):
 
 def threads(options):
     loops, cores = options.build / "tests/loops", len(os.sched_getaffinity(0))
-    trials = {
-        (name, count): partial(loop_trial, each, loops, "call_loop", 2_000_000, count)
+    entrants = {
+        (name, count): (each, loops, "call_loop", CALLS, count)
         for name, each in ((BARE, Contender()), ("gputap", recording(options.build)))
         for count in (1, cores)
     }
-    times = {key: [ns for ns, _ in each] for key, each in interleaved(options.rounds, trials).items()}
+    times = {key: [ns for ns, _ in each] for key, each in rounds_in_turns(options.rounds, entrants).items()}
     one, all_cores = (differences(times["gputap", n], times[BARE, n]) for n in (1, cores))
     print_table(
         ["Added ns a call", "1 thread", f"{cores} threads", "Ratio"],
@@ -107,11 +97,12 @@ def threads(options):
 
 def launches(options):
     timing = {"floor with device times": floor(options.build, FLOOR_DEVICE_TIMES=1)}
-    trials = {
-        name: partial(loop_trial, each, options.build / "tests/loops", "launch_loop", 50_000)
+    entrants = {
+        name: (each, options.build / "tests/loops", "launch_loop", LAUNCHES)
         for name, each in opencl_contenders(options, **timing).items()
     }
-    added = compare_loops(options, "64-item launch, `clFinish` every 100", trials)
+    results = rounds_in_turns(options.rounds, entrants)
+    added = compare_loops("64-item launch, `clFinish` every 100", results)
     return {name: each for name, each in added.items() if name not in (BARE, "floor")}
 
 
@@ -128,11 +119,14 @@ def hsa(options):
         "floor": Contender(stand_in | {"HSA_TOOLS_LIB": tests / "libhsa_floor.so"}),
         "gputap": Contender(stand_in | tools),
     }
-    trials = {
-        name: partial(loop_trial, each, tests / "hsa_scenarios", "dispatches", 8000, 8192)
-        for name, each in contenders.items()
-    }
-    print_ratio(compare_loops(options, "HSA dispatch, back to back", trials), "gputap", "floor")
+
+    def trial(contender):
+        sample = run(contender, tests / "hsa_scenarios", "dispatches", DISPATCHES, 8192)
+        return float(sample.printed["ns"]), sample.file_bytes / DISPATCHES
+
+    trials = {name: partial(trial, each) for name, each in contenders.items()}
+    results = interleaved(options.rounds, trials)
+    print_ratio(compare_loops("HSA dispatch, back to back", results), "gputap", "floor")
 
 
 def compare_whole_runs(options, commands, rounds):

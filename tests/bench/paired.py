@@ -8,8 +8,11 @@ import statistics
 import subprocess
 import tempfile
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+
+TURNS = 20
 
 
 @dataclass
@@ -27,17 +30,53 @@ class Sample:
     file_bytes: int
 
 
+def start(contender, command, out, **more):
+    words = [str(word).replace("{out}", out) for word in (*contender.prefix, *command)]
+    variables = {key: str(text).replace("{out}", out) for key, text in contender.variables.items()}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen(words, env=os.environ | variables | more, text=True, **pipes)
+
+
+def finish(process):
+    output, errors = process.communicate()
+    if process.returncode:
+        raise SystemExit(f"{process.args} failed with status {process.returncode}:\n{errors}")
+    return dict(words for words in map(str.split, output.splitlines()) if len(words) == 2)
+
+
 def run(contender, *command):
     with tempfile.TemporaryDirectory() as out:
-        words = [str(word).replace("{out}", out) for word in (*contender.prefix, *command)]
-        variables = {k: str(v).replace("{out}", out) for k, v in contender.variables.items()}
-        start = time.perf_counter_ns()
-        done = subprocess.run(
-            words, env=os.environ | variables, capture_output=True, text=True, check=True
-        )
-        wall_ns = time.perf_counter_ns() - start
-        lines = (line.split() for line in done.stdout.splitlines())
-        return Sample(wall_ns, dict(each for each in lines if len(each) == 2), size_of(out))
+        began = time.perf_counter_ns()
+        printed = finish(start(contender, command, out))
+        return Sample(time.perf_counter_ns() - began, printed, size_of(out))
+
+
+def in_turns(entrants):
+    """Starts each (contender, loop, count, ...) and has them take short turns, so that a machine
+    whose speed drifts slows all alike. Returns each one's time and file bytes for an operation."""
+    with ExitStack() as stack:
+        outs = {name: stack.enter_context(tempfile.TemporaryDirectory()) for name in entrants}
+        processes = {
+            name: stack.enter_context(start(contender, command, outs[name], TAKE_TURNS="1"))
+            for name, (contender, *command) in entrants.items()
+        }
+        for process in processes.values():
+            if not process.stdout.readline():
+                finish(process)
+        ns = dict.fromkeys(entrants, 0)
+        for _ in range(TURNS):
+            for name, process in random.sample(list(processes.items()), len(processes)):
+                print(file=process.stdin, flush=True)
+                ns[name] += float(process.stdout.readline().split()[1]) / TURNS
+        for process in processes.values():
+            finish(process)
+        counts = {name: TURNS * count for name, (_, _, _, count, *_) in entrants.items()}
+        return {name: (ns[name], size_of(outs[name]) / counts[name]) for name in entrants}
+
+
+def rounds_in_turns(rounds, entrants):
+    results = [in_turns(entrants) for _ in range(rounds)]
+    return {name: [each[name] for each in results] for name in entrants}
 
 
 def size_of(directory):

@@ -28,6 +28,11 @@ static struct field random_field(bool may_be_text) {
   }
 }
 
+static uint8_t *encode_brief_at_run_time(struct codec *state, uint8_t *out, uint32_t type,
+                                         struct span span, const uint64_t *values, size_t count) {
+  return encode_brief(state, out, type, span, values, count);
+}
+
 static int write_records(__attribute__((unused)) void **state) {
   uint8_t *out = bytes;
   codec_reset(&codec, 1000);
@@ -38,12 +43,19 @@ static int write_records(__attribute__((unused)) void **state) {
     record->span.start = random_number();
     record->span.duration = random_number();
     record->count = random_below(CODEC_MAX_FIELDS + 1);
+    if (random_below(2)) {
+      record->type = GTAP_FIRST_CALL + 40 * (uint32_t)random_below(8);
+      record->span = (struct span){codec.time + random_below(BRIEF_TICKS + 9) - 4,
+                                   random_below(BRIEF_TICKS + 9)};
+      record->count = random_below(BRIEF_FIELDS + 1);
+    }
+    bool brief = record->count <= BRIEF_FIELDS && is_brief(&codec, record->type, record->span);
     for (size_t at = 0; at < record->count; at++)
       values[at] = (record->fields[at] = random_field(with_text)).number;
-    uint8_t *end =
-        with_text
-            ? encode_fields(&codec, out, record->type, record->span, record->fields, record->count)
-            : encode_numbers(&codec, out, record->type, record->span, values, record->count);
+    uint8_t *end = with_text ? encode_fields(&codec, out, record->type, record->span,
+                                             record->fields, record->count)
+                             : (brief ? encode_brief_at_run_time : encode_numbers)(
+                                   &codec, out, record->type, record->span, values, record->count);
     assert_true((size_t)(end - out) <= encode_fields_bound(record->fields, record->count));
     record->end = (size_t)((out = end) - bytes);
   }
