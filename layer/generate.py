@@ -295,7 +295,9 @@ def by_route(function: Function, declared: str, begin: str, rest: list[str]) -> 
         f"return route == ROUTE_PLAIN ? plain_{symbol}({names}) : general_{symbol}({names});",
     ]
     beginnings = {"plain": f"call_begin_plain(FUNCTION_{symbol})", "general": begin}
-    text = definition(function, f"ALWAYS_INLINE trace_{symbol}", f"struct call call, {declared}", rest)
+    text = definition(
+        function, f"ALWAYS_INLINE trace_{symbol}", f"struct call call, {declared}", rest
+    )
     for route, beginning in beginnings.items():
         body = [f"return trace_{symbol}({beginning}, {names});"]
         text += definition(function, f"NEVER_INLINE {route}_{symbol}", declared, body)

@@ -8,6 +8,7 @@ add_library(gputap_merge STATIC
   api.c
   attribution.c
   code.c
+  columns.c
   counted.c
   coverage.c
   demangle.c
@@ -16,6 +17,7 @@ add_library(gputap_merge STATIC
   diagnosis.c
   diff/comparison.c
   diff/noise.c
+  digest.c
   durations.c
   explain.c
   explain_emptiness.c
@@ -34,6 +36,7 @@ add_library(gputap_merge STATIC
   packer.c
   placement.c
   profile.c
+  read_ahead.c
   reader.c
   reduced_reader.c
   reduced_writer.c

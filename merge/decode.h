@@ -59,16 +59,44 @@ static inline uint64_t decode_number(struct codec *codec, uint8_t code, const ui
   return value;
 }
 
+struct record_head {
+  uint64_t type;
+  uint64_t step;
+  uint64_t duration;
+  uint64_t mask;
+  bool padded; /* the step and the duration take two bytes each */
+};
+
+ALWAYS_INLINE struct record_head decode_head(const uint8_t **at) {
+  uint64_t bytes;
+  memcpy(&bytes, *at, sizeof bytes);
+  /* Lengths of 1, 2, 2 and 1, as encode_brief mostly writes them. */
+  if ((bytes & 0x808080808080) == 0x000080008000) {
+    *at += 6;
+    return (struct record_head){bytes & 0x7f, (bytes >> 8 & 0x7f) | (bytes >> 9 & 0x3f80),
+                                (bytes >> 24 & 0x7f) | (bytes >> 25 & 0x3f80), bytes >> 40 & 0x7f,
+                                true};
+  }
+  struct record_head head = {.type = decode_varint(at)};
+  const uint8_t *times = *at;
+  head.step = decode_varint(at);
+  head.duration = decode_varint(at);
+  head.padded = *at == times + 4 && times[0] >= 0x80 && times[1] < 0x80;
+  head.mask = decode_varint(at);
+  return head;
+}
+
 /* False at the end, and at a record that is cut or malformed; `at` then stays short of `end`. */
-static inline bool decode_record(struct decoder *decoder, struct record *record) {
+ALWAYS_INLINE bool decode_record(struct decoder *decoder, struct record *record) {
   const uint8_t *at = decoder->at;
   if (at >= decoder->end)
     return false;
   struct codec *codec = &decoder->codec;
-  uint64_t type = decode_varint(&at);
-  record->start = codec->time += (uint64_t)gtap_to_signed(decode_varint(&at));
-  record->duration = decode_varint(&at);
-  uint64_t changed = decode_varint(&at);
+  struct record_head head = decode_head(&at);
+  uint64_t type = head.type;
+  uint64_t changed = head.mask;
+  record->start = codec->time += (uint64_t)gtap_to_signed(head.step);
+  record->duration = head.duration;
   if (UNLIKELY(!type || (type | changed) > UINT32_MAX))
     return false;
   record->type = (uint32_t)type;

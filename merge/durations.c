@@ -20,13 +20,6 @@ uint64_t bucket_middle(uint32_t bucket) {
   return (kept_bits << dropped_bits) + (UINT64_C(1) << (dropped_bits - 1));
 }
 
-void durations_count(struct durations *durations, uint64_t ns) {
-  durations->min = durations->count ? MIN(durations->min, ns) : ns;
-  durations->max = MAX(durations->max, ns);
-  durations->count++;
-  durations->total += ns;
-}
-
 void durations_fill_bucket(struct durations *durations, struct bucket bucket) {
   uint32_t number = bucket.number;
   size_t low = 0;

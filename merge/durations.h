@@ -26,7 +26,12 @@ uint64_t bucket_middle(uint32_t bucket);
 
 void durations_add(struct durations *durations, uint64_t ns);
 /* The same, where no percentile will be asked for. */
-void durations_count(struct durations *durations, uint64_t ns);
+static inline void durations_count(struct durations *durations, uint64_t ns) {
+  durations->min = durations->count ? MIN(durations->min, ns) : ns;
+  durations->max = MAX(durations->max, ns);
+  durations->count++;
+  durations->total += ns;
+}
 /* Adds what another has counted. */
 void durations_absorb(struct durations *durations, const struct durations *other);
 /* For durations that have been counted already. */

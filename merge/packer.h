@@ -10,11 +10,13 @@ struct packer {
   uint64_t size;
   struct ZSTD_CCtx_s *compressor;
   ARRAY(uint8_t) compressed;
+  struct columns *columns;
 };
 
 struct packer packer_create(FILE *out);
 void packer_write(struct packer *packer, const void *bytes, size_t length);
 void packer_write_header(struct packer *packer, struct gtap_header header);
+/* Events must be followed by DECODE_PADDING bytes. */
 void packer_write_chunk(struct packer *packer, const struct source *source,
                         struct gtap_chunk header, const uint8_t *records, size_t length);
 void packer_free(struct packer *packer);

@@ -1,5 +1,7 @@
 #include "merge/reader.h"
 
+#include "merge/columns.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -20,6 +22,7 @@ void reader_destroy(struct reader *reader) {
     close(reader->descriptor);
   ZSTD_freeDCtx(reader->decompressor);
   free(reader->stored.items);
+  free(reader->columns.items);
   free(reader->payload.items);
   free(reader);
 }
@@ -39,14 +42,22 @@ static size_t read_body(struct reader *reader, uint8_t *bytes, size_t length) {
   return got > 0 ? (size_t)got : 0;
 }
 
-static size_t load_compressed(struct reader *reader, size_t length) {
+static size_t decompress(struct reader *reader, uint8_t *bytes, size_t room) {
   size_t available = reader->chunk->available;
   reader->stored.items =
       array_reserve(reader->stored.items, &reader->stored.capacity, available, 1);
   size_t stored = read_body(reader, reader->stored.items, available);
-  size_t got = ZSTD_decompressDCtx(reader->decompressor, reader->payload.items, length,
-                                   reader->stored.items, stored);
+  size_t got = ZSTD_decompressDCtx(reader->decompressor, bytes, room, reader->stored.items, stored);
   return ZSTD_isError(got) ? 0 : got;
+}
+
+static size_t load_columns(struct reader *reader, size_t length) {
+  size_t room = columns_bound(length);
+  uint8_t *columns = reader->columns.items =
+      array_reserve(reader->columns.items, &reader->columns.capacity, room + DECODE_PADDING, 1);
+  size_t stored = decompress(reader, columns, room);
+  memset(columns + stored, 0, DECODE_PADDING);
+  return columns_join(columns, stored, reader->payload.items, length) ? length : 0;
 }
 
 static bool was_overwritten(const struct reader *reader) {
@@ -72,22 +83,55 @@ static size_t load_plain(struct reader *reader, size_t length) {
   return got;
 }
 
-void reader_load(struct reader *reader, struct chunk *chunk) {
-  const struct gtap_chunk *header = &chunk->header;
-  size_t promised = header->codec ? header->committed : MAX(header->committed, header->seal >> 32);
-  limits_check_memory(chunk->source, MAX(promised, LEAST_BYTES_COUNTED));
-  bool refused = chunk->source->profile->error;
-  size_t length = refused ? 0 : MIN(promised, (size_t)GTAP_LARGEST_CHUNK);
+bool reader_may_load(const struct chunk *chunk) {
+  limits_check_memory(chunk->source, MAX(chunk_promised_length(chunk), LEAST_BYTES_COUNTED));
+  return !chunk->source->profile->error;
+}
+
+static void make_room(struct reader *reader, struct chunk *chunk, size_t length) {
   reader->chunk = chunk;
-  reader->records = 0;
   reader->payload.items =
       array_reserve(reader->payload.items, &reader->payload.capacity, length + DECODE_PADDING, 1);
-  if (header->codec == GTAP_CODEC_NONE)
-    length = load_plain(reader, length);
+}
+
+void reader_rewind(struct reader *reader) {
+  reader->records = 0;
+  memset(reader->payload.items + reader->payload.count, 0, DECODE_PADDING);
+  decoder_start(&reader->decoder, reader->payload.items, reader->payload.count,
+                reader->chunk->header.clock_ticks);
+}
+
+static size_t load(struct reader *reader, size_t length) {
+  switch (reader->chunk->header.codec) {
+  case GTAP_CODEC_NONE:
+    return load_plain(reader, length);
+  case GTAP_CODEC_ZSTD:
+    return decompress(reader, reader->payload.items, length);
+  case GTAP_CODEC_COLUMNS:
+    return load_columns(reader, length);
+  default:
+    return 0;
+  }
+}
+
+void reader_fetch(struct reader *reader, struct chunk *chunk) {
+  size_t promised = chunk_promised_length(chunk);
+  size_t length = MIN(promised, (size_t)GTAP_LARGEST_CHUNK);
+  make_room(reader, chunk, length);
+  reader->payload.count = load(reader, length);
+  chunk->damaged |= reader->payload.count != promised && !chunk->overwritten;
+  reader_rewind(reader);
+}
+
+void reader_pass_over(struct reader *reader, struct chunk *chunk) {
+  make_room(reader, chunk, 0);
+  reader->payload.count = 0;
+  reader_rewind(reader);
+}
+
+void reader_load(struct reader *reader, struct chunk *chunk) {
+  if (reader_may_load(chunk))
+    reader_fetch(reader, chunk);
   else
-    length = header->codec == GTAP_CODEC_ZSTD ? load_compressed(reader, length) : 0;
-  chunk->damaged |= length != promised && !chunk->overwritten && !refused;
-  reader->payload.count = length;
-  memset(reader->payload.items + length, 0, DECODE_PADDING);
-  decoder_start(&reader->decoder, reader->payload.items, length, header->clock_ticks);
+    reader_pass_over(reader, chunk);
 }

@@ -7,6 +7,7 @@ struct reader {
   const char *path;
   int descriptor;
   ARRAY(uint8_t) stored;
+  ARRAY(uint8_t) columns;
   ARRAY(uint8_t) payload; /* followed by DECODE_PADDING bytes */
   struct ZSTD_DCtx_s *decompressor;
   struct chunk *chunk;
@@ -20,6 +21,19 @@ void reader_destroy(struct reader *reader);
 /* Loads and verifies a chunk into `payload`. Of a cut one, what is left is loaded; of a corrupt
  * one, nothing. Either is marked as damaged. Nothing is loaded once the profile has an error. */
 void reader_load(struct reader *reader, struct chunk *chunk);
+
+/* Its steps. Only the first touches the profile, so the others can run on any thread. */
+bool reader_may_load(const struct chunk *chunk);
+void reader_fetch(struct reader *reader, struct chunk *chunk);
+void reader_pass_over(struct reader *reader, struct chunk *chunk);
+
+/* Goes back to the chunk's first record. */
+void reader_rewind(struct reader *reader);
+
+static inline size_t chunk_promised_length(const struct chunk *chunk) {
+  const struct gtap_chunk *header = &chunk->header;
+  return header->codec ? header->committed : MAX(header->committed, header->seal >> 32);
+}
 
 static inline bool reader_next(struct reader *reader, struct record *record) {
   if (decode_record(&reader->decoder, record)) {

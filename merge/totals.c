@@ -42,9 +42,8 @@ static struct process_totals *process_of(const struct tally *tally, const struct
   return &tally->totals->processes[source->process->number];
 }
 
-static struct row *call_row(struct tally *tally, const struct call_event *event) {
-  const struct source *source = event->origin.source;
-  size_t slot = MIN(event->number, source->api->functions.count);
+static struct row *call_row(struct tally *tally, const struct source *source, uint32_t number) {
+  size_t slot = MIN(number, source->api->functions.count);
   if (tally->cached_source != source) {
     tally->cached_source = source;
     tally->cached_rows.count = 0;
@@ -53,7 +52,8 @@ static struct row *call_row(struct tally *tally, const struct call_event *event)
     APPEND(tally->cached_rows, NULL);
   struct row **cached = &tally->cached_rows.items[slot];
   if (!*cached)
-    *cached = totals_row(tally->totals, &tally->totals->calls, source, event->function->name);
+    *cached = totals_row(tally->totals, &tally->totals->calls, source,
+                         api_function(source->api, number)->name);
   return *cached;
 }
 
@@ -81,7 +81,7 @@ void totals_remember_if_late(struct process_totals *process, const struct call_e
 static void count_call(void *context, const struct call_event *event) {
   struct tally *tally = context;
   PASS_ON(tally, call, event);
-  struct row *row = call_row(tally, event);
+  struct row *row = call_row(tally, event->origin.source, event->number);
   durations_count(&row->durations, event->origin.duration);
   if (event->status) {
     row->errors++;
@@ -89,6 +89,15 @@ static void count_call(void *context, const struct call_event *event) {
   }
   if (event->origin.source->process->state != PROCESS_CLOSED)
     totals_remember_if_late(process_of(tally, event->origin.source), event);
+}
+
+static void count_call_run(void *context, const struct source *source, const struct call_run *run) {
+  PASS_ON((struct tally *)context, call_run, source, run);
+}
+
+static void count_call_totals(void *context, const struct source *source, uint32_t number,
+                              const struct durations *durations) {
+  durations_absorb(&call_row(context, source, number)->durations, durations);
 }
 
 static void count_open_call(void *context, const struct call_event *event) {
@@ -323,9 +332,9 @@ void totals_compute_beside(struct totals *totals, struct profile *profile, enum 
       .active = {INT64_MAX, INT64_MIN},
   };
   struct tally tally = {.beside = beside, .totals = totals, .profile = profile};
-  walk_profile(profile,
-               &(struct visitor){&tally, count_call, count_open_call, count_command, count_build,
-                                 count_allocation, count_range, settle, settle_process});
+  walk_profile(profile, &(struct visitor){&tally, count_call, count_open_call, count_command,
+                                          count_build, count_allocation, count_range, settle,
+                                          settle_process, count_call_run, count_call_totals});
   free(tally.unsettled.items);
   attribution_free(&tally.attribution);
   free(tally.cached_rows.items);

@@ -135,7 +135,8 @@ struct totals {
 };
 
 void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping);
-/* The same, while `beside` sees the calls, commands, builds, allocations and ranges too. */
+/* The same, while `beside` sees the calls and their runs, commands, builds, allocations and ranges
+ * too. */
 void totals_compute_beside(struct totals *totals, struct profile *profile, enum grouping grouping,
                            const struct visitor *beside);
 void totals_free(struct totals *totals, const struct profile *profile);

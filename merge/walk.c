@@ -1,6 +1,6 @@
 #include "merge/walk.h"
 
-#include "merge/reader.h"
+#include "merge/read_ahead.h"
 #include "merge/timeline.h"
 #include "merge/twins.h"
 
@@ -52,7 +52,7 @@ struct step {
 struct walk {
   const struct visitor *visitor;
   struct window window;
-  struct reader *reader;
+  struct read_ahead *ahead;
   const struct source *source;
   struct open_commands *open;
   struct tick_scale scale;
@@ -292,11 +292,14 @@ static bool misses_window(const struct walk *walk) {
          origin.start + (int64_t)origin.duration < walk->window.from;
 }
 
+static bool is_narrow(const struct window *window) {
+  return window->from != INT64_MIN || window->to != INT64_MAX;
+}
+
 static void take_record(struct walk *walk) {
   const struct visitor *visitor = walk->visitor;
   uint32_t type = walk->record.type;
-  if (UNLIKELY(walk->window.from != INT64_MIN || walk->window.to != INT64_MAX) &&
-      misses_window(walk))
+  if (UNLIKELY(is_narrow(&walk->window)) && misses_window(walk))
     return;
   if (type >= GTAP_FIRST_CALL && visitor->call)
     take_call(walk);
@@ -316,15 +319,33 @@ static void take_record(struct walk *walk) {
     walk->thread = walk->record.fields[THREAD_ID];
 }
 
+static void take_digest(struct walk *walk, struct digest *digest) {
+  const struct visitor *visitor = walk->visitor;
+  struct call_run run;
+  for (enum digest_item item; (item = digest_next(digest, &run, &walk->record)) != DIGEST_END;) {
+    if (item == DIGEST_RUN)
+      visitor->call_run(visitor->context, walk->source, &run);
+    else
+      take_record(walk);
+  }
+  for (uint32_t number = 0; number < digest->by_function.count; number++)
+    if (digest->by_function.items[number].count)
+      visitor->call_totals(visitor->context, walk->source, number,
+                           &digest->by_function.items[number]);
+}
+
 static void take_step(struct walk *walk, const struct step *step) {
   walk->source = step->chunk->source;
   walk->open = step->open;
   walk->scale = timeline_scale(step->chunk);
   walk->thread = GTAP_UNKNOWN;
   walk->readings = NULL;
-  reader_load(walk->reader, step->chunk);
-  while (reader_next(walk->reader, &walk->record))
-    take_record(walk);
+  struct loaded_chunk *loaded = read_ahead_next(walk->ahead);
+  if (loaded->digested)
+    take_digest(walk, &loaded->digest);
+  else
+    while (reader_next(loaded->reader, &walk->record))
+      take_record(walk);
   if (walk->visitor->open_call && step->chunk->header.call_type >= GTAP_FIRST_CALL &&
       !step->chunk->overwritten)
     deliver_open_call(walk, &step->chunk->header);
@@ -377,15 +398,18 @@ void walk_profile(struct profile *profile, const struct visitor *visitor) {
   for (size_t at = 0; at < profile->sources.count; at++)
     plan_source(&steps, &profile->window, profile->sources.items[at], &open[at]);
   SORT(steps, compare_steps);
+  ARRAY(struct chunk *) chunks = {0};
   FOR_EACH (step, steps) {
+    APPEND(chunks, step->chunk);
     if (step->open->last_planned)
       step->open->last_planned->next_of_source = step->earliest;
     step->open->last_planned = step;
   }
 
+  bool digests = visitor->call_run && !is_narrow(&profile->window);
   struct walk walk = {.visitor = visitor,
                       .window = profile->window,
-                      .reader = reader_create(),
+                      .ahead = read_ahead_start(chunks.items, chunks.count, digests),
                       .twins = {.visitor = visitor}};
   for (size_t at = 0; at < steps.count; at++) {
     const struct step *step = &steps.items[at];
@@ -401,7 +425,8 @@ void walk_profile(struct profile *profile, const struct visitor *visitor) {
     if (profile->progress)
       profile->progress(at + 1, steps.count);
   }
-  reader_destroy(walk.reader);
+  read_ahead_end(walk.ahead);
+  free(chunks.items);
   twins_free(&walk.twins);
   FOR_EACH (readings, walk.all_readings) {
     free((*readings)->items);

@@ -2,6 +2,7 @@
  * Events come chunk by chunk: close to the order of time within a machine, but not in it. */
 #pragma once
 
+#include "merge/durations.h"
 #include "merge/placement.h"
 #include "merge/profile.h"
 
@@ -19,6 +20,16 @@ struct call_event {
   uint32_t number;
   int64_t status;
   const struct record *record;
+};
+
+enum { CLOSE_SUCCESSION_NS = 20000 };
+
+/* Uneventful calls of one thread, with no gap over CLOSE_SUCCESSION_NS and no other record. */
+struct call_run {
+  int64_t start;
+  int64_t end;
+  uint64_t longest_ns;
+  uint64_t longest_function;
 };
 
 enum outcome {
@@ -111,6 +122,11 @@ struct visitor {
   void (*settled)(void *context, int64_t time);
   /* The same for all events of one process. The call for its end may be left out. */
   void (*process_settled)(void *context, const struct process *process, int64_t time);
+  /* With both of these, most uneventful calls come summed up by digest.c, and not through `call`.
+   */
+  void (*call_run)(void *context, const struct source *source, const struct call_run *run);
+  void (*call_totals)(void *context, const struct source *source, uint32_t number,
+                      const struct durations *durations);
 };
 
 /* Passes on the events that touch the profile's window. */

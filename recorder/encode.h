@@ -44,6 +44,14 @@ ALWAYS_INLINE uint8_t *encode_varint(uint8_t *out, uint64_t number) {
   return out;
 }
 
+/* Two varints below 2^14. One may be longer than it need be, so each takes two bytes. */
+ALWAYS_INLINE uint8_t *encode_padded_pair(uint8_t *out, uint32_t first, uint32_t second) {
+  uint32_t both = first + (second << 16);
+  both += (both & 0x3f803f80) + 0x00800080;
+  memcpy(out, &both, sizeof both);
+  return out + sizeof both;
+}
+
 /* `value` differs from `*previous`, and replaces it. */
 ALWAYS_INLINE uint8_t *encode_number(struct codec *codec, uint8_t *out, uint64_t *previous,
                                      uint64_t value) {
@@ -72,17 +80,14 @@ ALWAYS_INLINE bool is_brief(const struct codec *codec, uint32_t type, struct spa
   return ((span.start - codec->time) | span.duration) < BRIEF_TICKS && codec_has_row(codec, type);
 }
 
-/* For a call that follows closely on another, which is when the cost of recording shows. A varint
- * may be longer than it need be, so both times take two bytes and no branch. */
+/* For a call that follows closely on another, which is when the cost of recording shows. */
 ALWAYS_INLINE uint8_t *encode_brief(struct codec *codec, uint8_t *out, uint32_t type,
                                     struct span span, const uint64_t *values, size_t count) {
   uint64_t *row = codec->rows[codec_row_number(type)];
-  uint32_t times = (uint32_t)(2 * (span.start - codec->time) + (span.duration << 16));
-  times += (times & 0x3f803f80) + 0x00800080;
+  uint8_t *mask =
+      encode_padded_pair(encode_varint(out, type), (uint32_t)(2 * (span.start - codec->time)),
+                         (uint32_t)span.duration);
   codec->time = span.start;
-  out = encode_varint(out, type);
-  memcpy(out, &times, sizeof times);
-  uint8_t *mask = out + sizeof times;
   uint8_t changed = 0;
   out = mask + 1;
 #pragma GCC unroll 7

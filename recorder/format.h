@@ -85,7 +85,7 @@ static_assert(sizeof(struct gtap_header) == 512 && offsetof(struct gtap_header, 
               "the layout is fixed");
 
 enum gtap_chunk_kind { GTAP_CHUNK_METADATA = 1, GTAP_CHUNK_EVENTS, GTAP_CHUNK_REDUCED };
-enum gtap_codec { GTAP_CODEC_NONE, GTAP_CODEC_ZSTD };
+enum gtap_codec { GTAP_CODEC_NONE, GTAP_CODEC_ZSTD, GTAP_CODEC_COLUMNS };
 
 struct gtap_chunk {
   char magic[4];

@@ -112,5 +112,5 @@ static void write_range(void *json, const struct range_event *range) {
 void write_events(FILE *out, struct profile *profile) {
   struct json json = {.out = out};
   walk_profile(profile, &(struct visitor){&json, write_call, write_open_call, write_command,
-                                          write_build, write_allocation, write_range, NULL, NULL});
+                                          write_build, write_allocation, .range = write_range});
 }

@@ -2,10 +2,7 @@
 
 #include "base/files.h"
 
-enum {
-  CLOSE_SUCCESSION_NS = 20000,
-  TRAITS_OF_HABITS = GTAP_ENQUEUES | GTAP_CREATES | GTAP_RETAINS | GTAP_RELEASES
-};
+enum { TRAITS_OF_HABITS = GTAP_ENQUEUES | GTAP_CREATES | GTAP_RETAINS | GTAP_RELEASES };
 
 bool is_communication(const char *kernel) {
   static const char *const prefixes[] = {"nccl", "rccl", "msccl"};
@@ -54,10 +51,7 @@ static void close_calls(struct process_analysis *process) {
   process->open_calls.name = NULL;
 }
 
-static void take_call(void *context, const struct call_event *call) {
-  struct stretch stretch = stretch_of(&call->origin, call->function->name);
-  struct process_analysis *process =
-      process_of(context, call->origin.source, stretch.start, stretch.end);
+static void add_calls(struct process_analysis *process, struct stretch stretch) {
   struct stretch *open = &process->open_calls;
   if (!open->name || stretch.start > open->end + CLOSE_SUCCESSION_NS || stretch.end < open->start) {
     close_calls(process);
@@ -68,6 +62,20 @@ static void take_call(void *context, const struct call_event *call) {
     open->name = stretch.mark > open->mark ? stretch.name : open->name;
     open->mark = MAX(open->mark, stretch.mark);
   }
+}
+
+static void take_call_run(void *context, const struct source *source, const struct call_run *run) {
+  const char *longest = api_function(source->api, run->longest_function)->name;
+  add_calls(
+      process_of(context, source, run->start, run->end),
+      (struct stretch){run->start, run->end, (int64_t)run->longest_ns, longest, WORK_COMPUTE});
+}
+
+static void take_call(void *context, const struct call_event *call) {
+  struct stretch stretch = stretch_of(&call->origin, call->function->name);
+  struct process_analysis *process =
+      process_of(context, call->origin.source, stretch.start, stretch.end);
+  add_calls(process, stretch);
   if (call->function->traits & GTAP_WAITS)
     flow_add(&process->flow, STREAM_WAITS, stretch);
   if (call->function->traits & TRAITS_OF_HABITS)
@@ -193,7 +201,8 @@ void analysis_compute(struct analysis *analysis, struct totals *totals, struct p
       profile, must(calloc(profile->processes.entries.count + 1, sizeof(void *))), .steps = NULL};
   totals_compute_beside(totals, profile, grouping,
                         &(struct visitor){analysis, take_call, .command = take_command, take_build,
-                                          take_allocation, take_range, .process_settled = settle});
+                                          take_allocation, take_range, .process_settled = settle,
+                                          .call_run = take_call_run});
   conclude(analysis);
 }
 

@@ -65,7 +65,9 @@ def print_ratio(added, name, other):
 
 def calls(options):
     contenders = opencl_contenders(options)
-    contenders["empty layer"] = Contender({"OPENCL_LAYERS": options.build / "tests/libempty_layer.so"})
+    contenders["empty layer"] = Contender(
+        {"OPENCL_LAYERS": options.build / "tests/libempty_layer.so"}
+    )
     contenders["paused"] = recording(options.build, GPUTAP_PAUSED=1)
     contenders["dormant"] = Contender({"OPENCL_LAYERS": collector(options.build, "opencl_system")})
     loops = options.build / "tests/loops"
@@ -87,7 +89,10 @@ def threads(options):
         for name, each in ((BARE, Contender()), ("gputap", recording(options.build)))
         for count in (1, cores)
     }
-    times = {key: [ns for ns, _ in each] for key, each in rounds_in_turns(options.rounds, entrants).items()}
+    times = {
+        key: [ns for ns, _ in each]
+        for key, each in rounds_in_turns(options.rounds, entrants).items()
+    }
     one, all_cores = (differences(times["gputap", n], times[BARE, n]) for n in (1, cores))
     print_table(
         ["Added ns a call", "1 thread", f"{cores} threads", "Ratio"],

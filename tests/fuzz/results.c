@@ -1,6 +1,7 @@
 /* A result file or merged file, through every report, a merge and an export. Its checksum chooses
  * among the groupings, merges and exports, so that many more inputs are tried. */
 #include "merge/code.h"
+#include "merge/columns.h"
 #include "merge/merged_file.h"
 #include "report/export/export.h"
 #include "report/kernel_page.h"
@@ -87,12 +88,38 @@ static void merge(FILE *out, struct profile *profile, bool totals_only) {
   profile_close(&merged);
 }
 
+/* In a file, zstd's checksum stands before the columns. So the input is tried as records, and then
+ * their columns are changed by it. */
+static void rearrange(const uint8_t *bytes, size_t length) {
+  static struct columns columns;
+  uint8_t *records = memcpy(must(calloc(length + DECODE_PADDING, 1)), bytes, length);
+  uint8_t *stored = must(calloc(columns_bound(length) + DECODE_PADDING, 1));
+  if (columns_split(&columns, records, length)) {
+    uint8_t *end = mempcpy(stored, columns.lengths.items, columns.lengths.count);
+    for (size_t at = 0; at < COLUMN_COUNT; at++)
+      FOR_EACH (byte, columns.each[at])
+        *end++ = *byte;
+    size_t stored_length = (size_t)(end - stored);
+    REQUIRE(columns_join(stored, stored_length, records, length));
+    REQUIRE(memcmp(records, bytes, length) == 0);
+    for (size_t at = 0; at < MIN(length, 8); at++) {
+      stored[stored_length - 1 - crc32c((uint32_t)at, bytes, length) % MIN(length, stored_length)] =
+          bytes[at];
+      columns_join(stored, stored_length, records, length);
+    }
+  }
+  columns_join(memcpy(stored, bytes, length), length, records, length);
+  free(records);
+  free(stored);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   static FILE *out;
   if (!out) {
     out = must(fopen("/dev/null", "we"));
     unsetenv("DEBUGINFOD_URLS"); /* or a stack's libraries would be looked up on the network */
   }
+  rearrange(bytes, length);
   uint8_t *repaired = memcpy(must(malloc(length + 1)), bytes, length);
   repair_checksums(repaired, length);
   uint32_t choice = crc32c(0, repaired, length);

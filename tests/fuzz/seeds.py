@@ -73,6 +73,14 @@ def totals_only():
     return source
 
 
+def long_run():
+    """Enough for a digest, and for columns when it is merged."""
+    source = c.Source()
+    calls = [c.plain_call(100 * at, 20, at) for at in range(300)]
+    source.record([*calls[:99], *source.launch(9950, 9960, 10), *calls[99:]])
+    return source
+
+
 def launcher():
     source = c.Source(pid=99, collector="launcher")
     source.describe((c.EXIT, 100, 1, 11, 0), (c.DIAGNOSIS, "no-device", "said", "do", "one\ntwo"))
@@ -87,6 +95,8 @@ def ordinary_results():
         "hosts": c.merged_file(busy(rank=0, ranks=3), busy(host="other", rank=1, ranks=3)),
         "idle": c.merged_file(launcher(), c.Source()),
         "totals": c.merged_file(totals_only()),
+        "records": busy().chunks[-1][128:].rstrip(b"\0"),
+        "long": bytes(long_run()),
     }
 
 

@@ -1,4 +1,4 @@
-#include "merge/decode.h"
+#include "merge/columns.h"
 #include "recorder/encode.h"
 #include "tests/unit/unit.h"
 
@@ -44,7 +44,8 @@ static int write_records(__attribute__((unused)) void **state) {
     record->span.duration = random_number();
     record->count = random_below(CODEC_MAX_FIELDS + 1);
     if (random_below(2)) {
-      record->type = GTAP_FIRST_CALL + 40 * (uint32_t)random_below(8);
+      record->type = random_below(2) ? GTAP_FIRST_CALL + 40 * (uint32_t)random_below(8)
+                                     : GTAP_COMMAND + (uint32_t)random_below(2);
       record->span = (struct span){codec.time + random_below(BRIEF_TICKS + 9) - 4,
                                    random_below(BRIEF_TICKS + 9)};
       record->count = random_below(BRIEF_FIELDS + 1);
@@ -105,10 +106,31 @@ TEST(noise_is_never_read_past_its_end) {
   }
 }
 
+TEST(columns_restore_every_byte) {
+  static struct columns columns;
+  static uint8_t stored[3 * BUFFER];
+  static uint8_t restored[BUFFER + DECODE_PADDING];
+  size_t length = written[RECORDS - 1].end;
+  assert_true(columns_split(&columns, bytes, length));
+  uint8_t *end = mempcpy(stored, columns.lengths.items, columns.lengths.count);
+  for (size_t at = 0; at < COLUMN_COUNT; at++)
+    FOR_EACH (byte, columns.each[at])
+      *end++ = *byte;
+  assert_true(columns_join(stored, (size_t)(end - stored), restored, length));
+  assert_memory_equal(restored, bytes, length);
+  assert_false(columns_join(stored, (size_t)(end - stored) - 1, restored, length));
+  assert_false(columns_split(&columns, bytes, length - 1));
+
+  static const uint8_t overlong_type[5 + DECODE_PADDING] = {0x81, 0, 0, 0, 0};
+  assert_false(columns_split(&columns, overlong_type, 5));
+  columns_free(&columns);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(what_is_written_is_read_back),
       cmocka_unit_test(a_cut_at_any_byte_keeps_the_whole_records),
+      cmocka_unit_test(columns_restore_every_byte),
       cmocka_unit_test(noise_is_never_read_past_its_end),
   };
   return cmocka_run_group_tests(tests, write_records, NULL);

@@ -1,6 +1,7 @@
-"""Every export within 256 MiB and 256 descriptors, at 100 million events and at 10,000 files.
+"""Every reader within 256 MiB and 256 descriptors, at 100 million events and at 10,000 files.
 It needs about 20 GB of disk."""
 
+import json
 import os
 import sqlite3
 import subprocess
@@ -10,10 +11,14 @@ from pathlib import Path
 import pytest
 
 import crafted
-from harness import GPUTAP
+from harness import GPUTAP, Report
 
 COMMANDS = {kind: ["export", "--format", kind] for kind in ("perfetto", "chrome", "sqlite", "csv")}
 COMMANDS["calls"] = ["report", "--calls"]
+COMMANDS["report"] = ["report", "--format", "json"]
+COMMANDS["html"] = ["report", "--format", "html"]
+COMMANDS["merge"] = ["merge"]
+OUTPUTS = {"sqlite": "export.db", "report": "report.json", "merge": "all.gtap"}
 
 
 def many_events(directory):
@@ -49,10 +54,15 @@ def results(request, tmp_path_factory):
 @pytest.mark.parametrize("kind", COMMANDS)
 def test_memory_and_descriptors(results, kind):
     directory, kernels = results
-    output = "export.db" if kind == "sqlite" else os.devnull
+    output = OUTPUTS.get(kind, os.devnull)
     # This limits all that it allocates. A child's peak resident size would start at Python's.
     limited = ["prlimit", "--nofile=256", f"--data={256 << 20}", GPUTAP]
-    subprocess.run([*limited, *COMMANDS[kind], directory, "-o", output], check=True)
+    timed = ["/usr/bin/time", "-f", f"{kind}: %M KiB, %U + %S CPU seconds"]
+    subprocess.run([*timed, *limited, *COMMANDS[kind], directory, "-o", output], check=True)
+    if kind == "report":
+        assert json.loads(Path(output).read_text())["commands"]["timed"] == kernels
+    if kind == "merge":
+        assert Report(output).kernels == {"alpha": kernels}
     if kind == "sqlite":
         with closing(sqlite3.connect(output)) as database:
             assert database.execute("SELECT count(*) FROM kernels").fetchone() == (kernels,)

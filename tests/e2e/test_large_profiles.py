@@ -1,0 +1,58 @@
+"""What only profiles of many chunks meet: digests, reading on several cores, and columns."""
+
+import json
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+import crafted
+from harness import BUILD, GPUTAP, STUB, Report, execute, gputap, profile, result_files
+
+LOOPS = BUILD / "tests/loops"
+INSTANT_KERNELS = {**STUB, "STUB_KERNEL_US": 1}
+# A filter by time has every call read by itself.
+CALL_BY_CALL = ["--to", "1000s"]
+
+
+def test_summed_up_calls_give_the_same_report():
+    generator, source, time = random.Random(1), crafted.Source(closed=False), 0
+    for _ in range(4):
+        records = []
+        for _ in range(3000):
+            time += generator.choice([30] * 200 + [19_990, 20_100, 11_000_000])
+            duration, luck = generator.randrange(29), generator.randrange(300)
+            records.append(crafted.plain_call(time, duration, status=-1 if luck == 1 else 0))
+            if luck == 2:
+                records += source.launch(time + 29, time + 40, 500)
+        source.record(records)
+    path = source.save()
+    report = Report(path)
+    assert report.calls["plain"] == 12_000
+    assert report["errors"]
+    assert report["time"]["idle_without_calls_ns"]
+    assert report == Report(path, *CALL_BY_CALL)
+
+
+@pytest.mark.threaded
+def test_any_number_of_cores_gives_the_same_report():
+    line = f"{LOOPS} call_loop 300000 2 & {LOOPS} launch_loop 30000; wait"
+    report = profile("sh", "-c", line, env=INSTANT_KERNELS)
+    assert report.calls["clSetKernelArg"] == 2 * (300_000 + 100) + 2 * 4
+    one_core = ["taskset", "-c", min(os.sched_getaffinity(0)), GPUTAP]
+    assert json.loads(execute(*one_core, "report", "out", "--format=json").stdout) == report
+    for table in ("calls", "kernels", "commands"):
+        assert Report("out", *CALL_BY_CALL)[table] == report[table]
+
+
+@pytest.mark.parametrize(("loop", "most_bytes"), [("call_loop", 16), ("launch_loop", 64)])
+def test_bytes_for_each_event_as_recorded_and_merged(loop, most_bytes):
+    count = 200_000
+    report = profile(LOOPS, loop, count, env=INSTANT_KERNELS)
+    gputap("merge", "out", "-o", "all.gtap")
+    assert result_files()[0].stat().st_size <= most_bytes * count
+    assert Path("all.gtap").stat().st_size <= most_bytes * count / 4
+    assert Report("all.gtap") == report
+    gputap("merge", "all.gtap", "-o", "again.gtap")
+    assert Path("again.gtap").read_bytes() == Path("all.gtap").read_bytes()
