@@ -8,6 +8,8 @@
 #include "recorder/guest.h"
 #include "recorder/stacks.h"
 
+#include <stdlib.h>
+
 enum { IDS_PER_DOMAIN = 2048, DEEPEST_NESTING = 8, RECENT_KERNELS = 32, NOT_READY = 600 };
 
 static struct function {
@@ -19,7 +21,6 @@ static struct function {
 
 /* A runtime call makes driver calls inside it. The outermost one that gives work stands for it. */
 struct thread {
-  bool ignored;
   size_t depth;
   size_t launch_depth;  /* 0 if there is no such call */
   size_t counted_depth; /* likewise */
@@ -27,7 +28,30 @@ struct thread {
   struct call calls[DEEPEST_NESTING];
   const struct kernel_name *recent_kernels[RECENT_KERNELS];
 };
-static _Thread_local struct thread this_thread;
+
+/* The recorder's pointer puts all of this library's thread storage in the C library's small static
+ * reserve, and a library that does not fit there fails to load. So this is on the heap. */
+static _Thread_local struct thread *this_thread;
+static _Thread_local bool this_thread_ignored;
+static pthread_key_t thread_end;
+
+static void forget_thread(void *thread) {
+  this_thread = NULL;
+  free(thread);
+}
+
+__attribute__((constructor)) static void watch_for_ends(void) {
+  pthread_key_create(&thread_end, forget_thread);
+}
+
+static struct thread *current_thread(void) {
+  if (UNLIKELY(!this_thread)) {
+    pthread_setspecific(thread_end, this_thread = calloc(1, sizeof *this_thread));
+    if (!this_thread)
+      recorder_count_dropped();
+  }
+  return this_thread;
+}
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t launch_count;
@@ -158,8 +182,8 @@ static void leave(struct thread *thread, uint32_t number, const struct api_callb
 
 void calls_take(uint32_t domain, uint32_t id, const struct api_callback *data) {
   uint32_t number = id + (domain == DOMAIN_RUNTIME ? IDS_PER_DOMAIN : 0);
-  struct thread *thread = &this_thread;
-  if (thread->ignored || id >= IDS_PER_DOMAIN)
+  struct thread *thread = this_thread_ignored || id >= IDS_PER_DOMAIN ? NULL : current_thread();
+  if (!thread)
     return;
   /* Pairs with the release store in describe. */
   if (UNLIKELY(!LOAD_ACQUIRE(functions[number].described)))
@@ -173,7 +197,7 @@ void calls_take(uint32_t domain, uint32_t id, const struct api_callback *data) {
 }
 
 void calls_ignore_thread(bool ignore) {
-  this_thread.ignored = ignore;
+  this_thread_ignored = ignore;
 }
 
 uint64_t calls_launch_count(void) {

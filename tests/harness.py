@@ -76,7 +76,7 @@ def execute(*command, env=None, status=0, **options):
     )
     assert "Sanitizer" not in done.stderr
     assert "runtime error:" not in done.stderr
-    assert status is None or done.returncode == status, done.stderr
+    assert status is None or done.returncode == status, done.stderr + done.stdout[-4000:]
     return done
 
 

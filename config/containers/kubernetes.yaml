@@ -34,8 +34,10 @@ spec:
       volumeMounts:
         - {name: gputap, mountPath: /opt/gputap, readOnly: true}
         - {name: gputap-results, mountPath: /gputap-results}
+        - {name: scratch, mountPath: /tmp}  # for the driver's compiler; gputap needs none
   volumes:
     - {name: gputap, emptyDir: {}}
     # Or a claim on a shared volume. Any user must be able to write there: mkdir -m 1777.
     - name: gputap-results
       hostPath: {type: Directory, path: /var/tmp/gputap-results}
+    - {name: scratch, emptyDir: {}}

@@ -1,5 +1,7 @@
 /* Compiles only if the bridge's declarations agree with the real headers on the include path.
  * The test that builds it names each release's structs in "structs.h". */
+#include <stdbool.h> /* which a header of CUDA 13.1 forgets */
+
 #include <cupti_activity.h>
 #include <cupti_callbacks.h>
 #include <cupti_version.h>

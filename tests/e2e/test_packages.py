@@ -36,6 +36,13 @@ def test_collectors_need_glibc_2_17_and_nothing_else():
         assert newest <= (2, 17), execute("nm", "-D", "-u", library).stdout
 
 
+def test_collectors_take_little_of_the_static_thread_storage():
+    """A program's other libraries may have used nearly all of it."""
+    for library in LAYER.parent.glob("libgputap_*.so"):
+        segments = map(str.split, execute("readelf", "-lW", library).stdout.splitlines())
+        assert sum(int(words[5], 16) for words in segments if words[:1] == ["TLS"]) <= 32
+
+
 def test_the_tarball_and_the_deb():
     Path("build").symlink_to(BUILD)
     follow("installing.md", "cpack")

@@ -61,7 +61,7 @@ def podman():
         "CONTAINERS_STORAGE_CONF": script("storage.conf", storage),
         "IMAGE": "localhost/solver:latest",
     }
-    line = "tar -C root -c . | podman import -c CMD=solver -c ENV=POCL_CACHE_DIR=/dev/shm - $IMAGE"
+    line = "tar -C root -c . | podman import -c CMD=solver -c ENV=POCL_CACHE_DIR=/tmp - $IMAGE"
     root = copy_of_bare_root()
     execute("sh", "-ec", line, env=env)
     shutil.rmtree(root)
@@ -71,8 +71,10 @@ def podman():
 
 def play(pod, env):
     script("pod.yaml", yaml.safe_dump(pod))
-    line = f"podman kube play --network none pod.yaml; podman wait {pod['metadata']['name']}-app"
-    assert execute("sh", "-ec", line, env=env).stdout.split()[-1] == "0"
+    app = f"{pod['metadata']['name']}-app"
+    line = f"podman kube play --network none pod.yaml; podman wait {app}; podman logs {app} >&2"
+    done = execute("sh", "-ec", line, env=env)
+    assert done.stdout.split()[-1] == "0", done.stderr
 
 
 def test_podman_and_pods(podman):
@@ -202,13 +204,9 @@ def test_a_build_from_a_git_url_and_for_aarch64():
     assert len(libraries) == 6
     assert {needs_of(library)[1] for library in libraries} == {(2, 17)}
     env = {"NVTX_INJECTION64_PATH": libraries[0].with_name(BRIDGE.name), "GPUTAP_OUTPUT": "on-arm"}
-    execute(
-        "qemu-aarch64",
-        "-L",
-        "/usr/aarch64-linux-gnu",
-        nvtx_program("aarch64-linux-gnu-gcc"),
-        *libraries,
-        env=env,
-    )
+    # Not QEMU's -L, which would redirect the collector's walk from / to its output directory.
+    system = Path("/usr/aarch64-linux-gnu/lib")
+    emulated = ["qemu-aarch64", system / "ld-linux-aarch64.so.1", "--library-path", system]
+    execute(*emulated, nvtx_program("aarch64-linux-gnu-gcc"), *libraries, env=env)
     assert Report("on-arm").counts("ranges") == {"step": 50000}
     assert "[" not in gputap("merge", "on-arm", "out", "-o", "both.gtap").stderr
