@@ -61,7 +61,8 @@ def podman():
         "CONTAINERS_STORAGE_CONF": script("storage.conf", storage),
         "IMAGE": "localhost/solver:latest",
     }
-    line = "tar -C root -c . | podman import -c CMD=solver -c ENV=POCL_CACHE_DIR=/tmp - $IMAGE"
+    changes = "-c CMD=solver -c ENV=POCL_CACHE_DIR=/tmp -c ENV=PATH=/usr/local/bin:/usr/bin"
+    line = f"tar -C root -c . | podman import {changes} - $IMAGE"
     root = copy_of_bare_root()
     execute("sh", "-ec", line, env=env)
     shutil.rmtree(root)
