@@ -11,6 +11,10 @@ enum {
   MOST_SPARES = 4096,
   POLL_EVERY_COMMANDS = 256,
   POLL_EVERY_NS = 2 * NS_PER_MS,
+  /* The stages of a wait end this many commands before the last: 12, 48, 192 and so on. */
+  LAST_STAGE_LEAD = 12,
+  STAGE_FACTOR = 4,
+  MOST_STAGES = 6,
 };
 
 struct pending {
@@ -279,6 +283,37 @@ void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait)
   uint64_t horizon = MAX(queue ? queue->last_command : 0, state.newest_unheld);
   layer_unlock();
   sweep(horizon);
+}
+
+/* Pins the command that ends each stage, the latest first, and returns how many there are. */
+static size_t pin_stage_ends(cl_command_queue handle, struct pending **ends) {
+  size_t count = 0;
+  size_t lead = LAST_STAGE_LEAD;
+  layer_lock();
+  const struct queue *queue = queue_find(handle);
+  struct pending *pending = queue && !queue->out_of_order && !state.stopped ? queue->last : NULL;
+  for (size_t behind = 0; pending && count < MOST_STAGES; behind++, pending = pending->previous) {
+    if (behind == lead) {
+      pending->pins++;
+      ends[count++] = pending;
+      lead *= STAGE_FACTOR;
+    }
+  }
+  layer_unlock();
+  return count;
+}
+
+void commands_collect_during_finish(cl_command_queue handle) {
+  if (suspensions || LOAD_RELAXED(state.unrecorded) < 2 * (size_t)LAST_STAGE_LEAD)
+    return;
+  struct pending *ends[MOST_STAGES];
+  bool sound = true;
+  for (size_t count = pin_stage_ends(handle, ends); count--;) {
+    sound = sound && driver.clWaitForEvents(1, &ends[count]->event) == CL_SUCCESS;
+    commands_unpin(ends[count]);
+    if (sound)
+      sweep(0);
+  }
 }
 
 /* Records an event's own command, which may have failed ahead of its turn, and returns the newest

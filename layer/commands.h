@@ -1,7 +1,7 @@
 /* Commands in flight. The layer holds each one's event, and records its times once it is over.
  *
  * Whenever the program is about to learn that a command finished, that command and all that it can
- * have depended on are recorded first. Nothing here ever waits for a device. */
+ * have depended on are recorded first. Nothing here waits unless the program does. */
 #pragma once
 
 #include "layer/queues.h"
@@ -23,6 +23,9 @@ void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait)
 void commands_saw_blocking_call_return(uint64_t id);
 /* From a callback, which some drivers run before the event's own status says so. */
 void commands_saw_callback(cl_event event, cl_int status);
+/* Inside clFinish: waits for a long queue in stages, so that most of it is recorded while the
+ * device is still busy, and not afterwards, when the device would stand idle for it. */
+void commands_collect_during_finish(cl_command_queue handle);
 /* Records and releases whatever has finished. */
 void commands_collect_finished(void);
 

@@ -14,6 +14,7 @@ from harness import (
     Report,
     assert_exact,
     assert_on_timeline,
+    by_variable,
     events,
     execute,
     gputap,
@@ -24,6 +25,8 @@ from harness import (
     register_drivers,
     result_files,
     scenario,
+    started,
+    wait_until,
 )
 
 
@@ -85,6 +88,20 @@ def test_a_command_failed_through_its_user_event_is_kept_out_of_totals():
     assert report.kernels == {"alpha": 10}
     assert report["commands"]["failed"] == 1
     report.only()
+
+
+def test_a_long_queue_is_recorded_while_the_program_waits_for_it():
+    with started(SCENARIOS, "long_finish", 0, "stuck", env=by_variable()):
+        wait_until(lambda: result_files() and Report("out").kernels.get("alpha", 0) >= 88)
+        report = Report("out")
+    assert "inside clFinish" in report["triage"][0]
+    assert "clWaitForEvents" not in report.calls
+
+
+@pytest.mark.parametrize(("status", "timed", "failed"), [(0, 100, 0), (-5, 0, 100)])
+def test_the_wait_for_a_long_queue_ends(status, timed, failed):
+    commands = scenario("long_finish", status, "free")["commands"]
+    assert (commands["timed"], commands["failed"]) == (timed, failed)
 
 
 def test_several_platforms_at_once():

@@ -78,6 +78,24 @@ SCENARIO(stuck) {
   end_by(arguments[0]);
 }
 
+/* 99 kernels get the given status to start on while another thread is inside clFinish. A last one
+ * follows them, and with "stuck" it never starts. */
+SCENARIO(long_finish) {
+  struct rig rig = rig_on(0, 0);
+  cl_event gate = clCreateUserEvent(rig.context, NULL);
+  bool stuck = strcmp(arguments[1], "stuck") == 0;
+  for (int at = 0; at < 99; at++)
+    launch(rig.queue, rig.alpha, gate, NULL);
+  launch(rig.queue, rig.beta, stuck ? clCreateUserEvent(rig.context, NULL) : gate, NULL);
+  pthread_t thread;
+  pthread_create(&thread, NULL, finish_forever, rig.queue);
+  sleep(1);
+  OK(clSetUserEventStatus(gate, (cl_int)number(arguments[0])));
+  if (stuck)
+    end_by("pause");
+  pthread_join(thread, NULL);
+}
+
 static struct rig late_rig;
 
 static void launch_late(void) {
