@@ -14,13 +14,17 @@ struct moments {
   double variance;
 };
 
-static struct moments moments_of(const struct sample *sample) {
+static struct moments moments_of(const struct sample *sample, double (*scale)(double)) {
   struct moments moments = {.count = (double)sample->values.count};
   FOR_EACH (value, sample->values)
-    moments.mean += *value / moments.count;
+    moments.mean += scale(*value) / moments.count;
   FOR_EACH (value, sample->values)
-    moments.variance += pow(*value - moments.mean, 2) / fmax(moments.count - 1, 1);
+    moments.variance += pow(scale(*value) - moments.mean, 2) / fmax(moments.count - 1, 1);
   return moments;
+}
+
+static double as_it_is(double value) {
+  return value;
 }
 
 /* Student's t, two-sided at 95%. */
@@ -44,11 +48,26 @@ static double margin_between_runs(struct moments a, struct moments b) {
   return critical_value(freedom) * sqrt(of_a + of_b);
 }
 
+/* Times scatter in proportion to their size, so they are compared as logarithms: otherwise a slow
+ * side's own scatter could hide a hundredfold change. Runs with a zero have no logarithm. */
+static double noise_between_runs(const struct sample *before, const struct sample *after) {
+  struct moments a = moments_of(before, as_it_is);
+  struct moments b = moments_of(after, as_it_is);
+  struct moments log_a = moments_of(before, log);
+  struct moments log_b = moments_of(after, log);
+  if (!isfinite(log_a.mean + log_b.mean))
+    return margin_between_runs(a, b);
+  /* The means that are shown differ from the geometric ones by a known factor. */
+  double skew = log(b.mean / a.mean) - (log_b.mean - log_a.mean);
+  double margin = margin_between_runs(log_a, log_b);
+  return a.mean * (b.mean > a.mean ? expm1(skew + margin) : -expm1(skew - margin));
+}
+
 struct change change_between(const struct sample *before, const struct sample *after) {
-  struct moments a = moments_of(before);
-  struct moments b = moments_of(after);
+  struct moments a = moments_of(before, as_it_is);
+  struct moments b = moments_of(after, as_it_is);
   double margin = a.count + b.count > 2
-                      ? fmax(margin_between_runs(a, b), LEAST_NOISE * a.mean)
+                      ? fmax(noise_between_runs(before, after), LEAST_NOISE * a.mean)
                       : fmax(ERRORS_OF_ONE_RUN * hypot(before->error_within_run * a.mean,
                                                        after->error_within_run * b.mean),
                              LEAST_NOISE_OF_ONE_RUN * a.mean);

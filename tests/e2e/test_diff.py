@@ -66,6 +66,8 @@ def test_counts_medians_totals_new_and_gone():
         ((1000, 1002, 998), (1030, 1032, 1029), "slower"),
         ((100, 101, 99), (120,), "slower"),
         ((100, 150), (160,), "same"),
+        ((10, 11, 9), (500, 1000, 2100), "slower"),
+        ((500, 1000, 2100), (10, 11, 9), "faster"),
     ],
 )
 def test_several_runs_tell_change_from_noise(before, after, verdict):
