@@ -1,3 +1,7 @@
+# Apart from the command, so that it can be fuzzed.
+add_library(gputap_inspection STATIC probe/executable.c probe/isolate.c)
+target_link_libraries(gputap_inspection PUBLIC gputap_report gputap_recorder PkgConfig::ELF)
+
 add_executable(gputap
   collectors.c
   command.c
@@ -32,9 +36,7 @@ add_executable(gputap
   pause.c
   probe/counter_probe.c
   probe/cuda_probe.c
-  probe/executable.c
   probe/hsa_probe.c
-  probe/isolate.c
   probe/opencl_probe.c
   probe/opencl_setup.c
   progress.c
@@ -51,7 +53,7 @@ add_executable(gputap
   top.c)
 target_compile_definitions(gputap PRIVATE GPUTAP_LIBRARY_DIRECTORY="${library_directory}"
                                           GPUTAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
-target_link_libraries(gputap PRIVATE gputap_report gputap_counters PkgConfig::ELF)
+target_link_libraries(gputap PRIVATE gputap_inspection gputap_report gputap_counters PkgConfig::ELF)
 set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD_BINDIR}")
 
 # The tarball brings the libraries that a bare system lacks.

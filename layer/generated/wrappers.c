@@ -191,10 +191,10 @@ static cl_int wrap_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms,
   cl_int status = driver.clGetPlatformIDs(capacity, platforms, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        capacity,
-        (uintptr_t)platforms,
-        bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
+      call_status(status),
+      capacity,
+      (uintptr_t)platforms,
+      bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -203,55 +203,45 @@ static cl_int wrap_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms,
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clGetPlatformInfo(struct call call, cl_platform_id platform,
-                                             cl_uint name, size_t size, void *value,
-                                             size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetPlatformInfo(struct call call, cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetPlatformInfo(platform, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)platform,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)platform,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size,
-                                            void *value, size_t *size_needed) {
-  return trace_clGetPlatformInfo(call_begin_plain(FUNCTION_clGetPlatformInfo), platform, name, size,
-                                 value, size_needed);
+NEVER_INLINE cl_int plain_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPlatformInfo(call_begin_plain(FUNCTION_clGetPlatformInfo), platform, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size,
-                                              void *value, size_t *size_needed) {
-  return trace_clGetPlatformInfo(
-      call_begin(FUNCTION_clGetPlatformInfo, interest[FUNCTION_clGetPlatformInfo]), platform, name,
-      size, value, size_needed);
+NEVER_INLINE cl_int general_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPlatformInfo(call_begin(FUNCTION_clGetPlatformInfo, interest[FUNCTION_clGetPlatformInfo]), platform, name, size, value, size_needed);
 }
-static cl_int wrap_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size,
-                                     void *value, size_t *size_needed) {
+static cl_int wrap_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetPlatformInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetPlatformInfo(platform, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetPlatformInfo(platform, name, size, value, size_needed)
-                              : general_clGetPlatformInfo(platform, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetPlatformInfo(platform, name, size, value, size_needed) : general_clGetPlatformInfo(platform, name, size, value, size_needed);
 }
 
-static cl_int wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity,
-                                  cl_device_id *devices, cl_uint *count) {
+static cl_int wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   struct call call = call_begin(FUNCTION_clGetDeviceIDs, interest[FUNCTION_clGetDeviceIDs]);
   cl_int status = driver.clGetDeviceIDs(platform, type, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)platform,
-        type,
-        capacity,
-        (uintptr_t)devices,
-        bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
+      call_status(status),
+      (uintptr_t)platform,
+      type,
+      capacity,
+      (uintptr_t)devices,
+      bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -260,129 +250,96 @@ static cl_int wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, 
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clGetDeviceInfo(struct call call, cl_device_id device, cl_uint name,
-                                           size_t size, void *value, size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetDeviceInfo(struct call call, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetDeviceInfo(device, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)device,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)device,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size,
-                                          void *value, size_t *size_needed) {
-  return trace_clGetDeviceInfo(call_begin_plain(FUNCTION_clGetDeviceInfo), device, name, size,
-                               value, size_needed);
+NEVER_INLINE cl_int plain_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetDeviceInfo(call_begin_plain(FUNCTION_clGetDeviceInfo), device, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size,
-                                            void *value, size_t *size_needed) {
-  return trace_clGetDeviceInfo(
-      call_begin(FUNCTION_clGetDeviceInfo, interest[FUNCTION_clGetDeviceInfo]), device, name, size,
-      value, size_needed);
+NEVER_INLINE cl_int general_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetDeviceInfo(call_begin(FUNCTION_clGetDeviceInfo, interest[FUNCTION_clGetDeviceInfo]), device, name, size, value, size_needed);
 }
-static cl_int wrap_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value,
-                                   size_t *size_needed) {
+static cl_int wrap_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetDeviceInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetDeviceInfo(device, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetDeviceInfo(device, name, size, value, size_needed)
-                              : general_clGetDeviceInfo(device, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetDeviceInfo(device, name, size, value, size_needed) : general_clGetDeviceInfo(device, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clCreateSubDevices(struct call call, cl_device_id device,
-                                              const cl_device_partition_property *properties,
-                                              cl_uint capacity, cl_device_id *devices,
-                                              cl_uint *count) {
+ALWAYS_INLINE cl_int trace_clCreateSubDevices(struct call call, cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   cl_int status = driver.clCreateSubDevices(device, properties, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),   (uintptr_t)device,
-        (uintptr_t)properties, capacity,
-        (uintptr_t)devices,    bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
+      call_status(status),
+      (uintptr_t)device,
+      (uintptr_t)properties,
+      capacity,
+      (uintptr_t)devices,
+      bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clCreateSubDevices(cl_device_id device,
-                                             const cl_device_partition_property *properties,
-                                             cl_uint capacity, cl_device_id *devices,
-                                             cl_uint *count) {
-  return trace_clCreateSubDevices(call_begin_plain(FUNCTION_clCreateSubDevices), device, properties,
-                                  capacity, devices, count);
+NEVER_INLINE cl_int plain_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevices(call_begin_plain(FUNCTION_clCreateSubDevices), device, properties, capacity, devices, count);
 }
-NEVER_INLINE cl_int general_clCreateSubDevices(cl_device_id device,
-                                               const cl_device_partition_property *properties,
-                                               cl_uint capacity, cl_device_id *devices,
-                                               cl_uint *count) {
-  return trace_clCreateSubDevices(
-      call_begin(FUNCTION_clCreateSubDevices, interest[FUNCTION_clCreateSubDevices]), device,
-      properties, capacity, devices, count);
+NEVER_INLINE cl_int general_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevices(call_begin(FUNCTION_clCreateSubDevices, interest[FUNCTION_clCreateSubDevices]), device, properties, capacity, devices, count);
 }
-static cl_int wrap_clCreateSubDevices(cl_device_id device,
-                                      const cl_device_partition_property *properties,
-                                      cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+static cl_int wrap_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   enum call_route route = call_route(interest[FUNCTION_clCreateSubDevices]);
   if (route == ROUTE_PAUSED)
     return driver.clCreateSubDevices(device, properties, capacity, devices, count);
-  return route == ROUTE_PLAIN
-             ? plain_clCreateSubDevices(device, properties, capacity, devices, count)
-             : general_clCreateSubDevices(device, properties, capacity, devices, count);
+  return route == ROUTE_PLAIN ? plain_clCreateSubDevices(device, properties, capacity, devices, count) : general_clCreateSubDevices(device, properties, capacity, devices, count);
 }
 
-ALWAYS_INLINE cl_int trace_clCreateSubDevicesEXT(struct call call, cl_device_id device,
-                                                 const cl_device_partition_property_ext *properties,
-                                                 cl_uint capacity, cl_device_id *devices,
-                                                 cl_uint *count) {
+ALWAYS_INLINE cl_int trace_clCreateSubDevicesEXT(struct call call, cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   cl_int status = driver.clCreateSubDevicesEXT(device, properties, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),   (uintptr_t)device,
-        (uintptr_t)properties, capacity,
-        (uintptr_t)devices,    bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
+      call_status(status),
+      (uintptr_t)device,
+      (uintptr_t)properties,
+      capacity,
+      (uintptr_t)devices,
+      bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clCreateSubDevicesEXT(cl_device_id device,
-                                                const cl_device_partition_property_ext *properties,
-                                                cl_uint capacity, cl_device_id *devices,
-                                                cl_uint *count) {
-  return trace_clCreateSubDevicesEXT(call_begin_plain(FUNCTION_clCreateSubDevicesEXT), device,
-                                     properties, capacity, devices, count);
+NEVER_INLINE cl_int plain_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevicesEXT(call_begin_plain(FUNCTION_clCreateSubDevicesEXT), device, properties, capacity, devices, count);
 }
-NEVER_INLINE cl_int general_clCreateSubDevicesEXT(
-    cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity,
-    cl_device_id *devices, cl_uint *count) {
-  return trace_clCreateSubDevicesEXT(
-      call_begin(FUNCTION_clCreateSubDevicesEXT, interest[FUNCTION_clCreateSubDevicesEXT]), device,
-      properties, capacity, devices, count);
+NEVER_INLINE cl_int general_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  return trace_clCreateSubDevicesEXT(call_begin(FUNCTION_clCreateSubDevicesEXT, interest[FUNCTION_clCreateSubDevicesEXT]), device, properties, capacity, devices, count);
 }
-static cl_int wrap_clCreateSubDevicesEXT(cl_device_id device,
-                                         const cl_device_partition_property_ext *properties,
-                                         cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+static cl_int wrap_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   enum call_route route = call_route(interest[FUNCTION_clCreateSubDevicesEXT]);
   if (route == ROUTE_PAUSED)
     return driver.clCreateSubDevicesEXT(device, properties, capacity, devices, count);
-  return route == ROUTE_PLAIN
-             ? plain_clCreateSubDevicesEXT(device, properties, capacity, devices, count)
-             : general_clCreateSubDevicesEXT(device, properties, capacity, devices, count);
+  return route == ROUTE_PLAIN ? plain_clCreateSubDevicesEXT(device, properties, capacity, devices, count) : general_clCreateSubDevicesEXT(device, properties, capacity, devices, count);
 }
 
 ALWAYS_INLINE cl_int trace_clRetainDevice(struct call call, cl_device_id device) {
   cl_int status = driver.clRetainDevice(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)device,
+      call_status(status),
+      (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -392,8 +349,7 @@ NEVER_INLINE cl_int plain_clRetainDevice(cl_device_id device) {
   return trace_clRetainDevice(call_begin_plain(FUNCTION_clRetainDevice), device);
 }
 NEVER_INLINE cl_int general_clRetainDevice(cl_device_id device) {
-  return trace_clRetainDevice(
-      call_begin(FUNCTION_clRetainDevice, interest[FUNCTION_clRetainDevice]), device);
+  return trace_clRetainDevice(call_begin(FUNCTION_clRetainDevice, interest[FUNCTION_clRetainDevice]), device);
 }
 static cl_int wrap_clRetainDevice(cl_device_id device) {
   enum call_route route = call_route(interest[FUNCTION_clRetainDevice]);
@@ -406,8 +362,8 @@ ALWAYS_INLINE cl_int trace_clRetainDeviceEXT(struct call call, cl_device_id devi
   cl_int status = driver.clRetainDeviceEXT(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)device,
+      call_status(status),
+      (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -417,8 +373,7 @@ NEVER_INLINE cl_int plain_clRetainDeviceEXT(cl_device_id device) {
   return trace_clRetainDeviceEXT(call_begin_plain(FUNCTION_clRetainDeviceEXT), device);
 }
 NEVER_INLINE cl_int general_clRetainDeviceEXT(cl_device_id device) {
-  return trace_clRetainDeviceEXT(
-      call_begin(FUNCTION_clRetainDeviceEXT, interest[FUNCTION_clRetainDeviceEXT]), device);
+  return trace_clRetainDeviceEXT(call_begin(FUNCTION_clRetainDeviceEXT, interest[FUNCTION_clRetainDeviceEXT]), device);
 }
 static cl_int wrap_clRetainDeviceEXT(cl_device_id device) {
   enum call_route route = call_route(interest[FUNCTION_clRetainDeviceEXT]);
@@ -431,8 +386,8 @@ ALWAYS_INLINE cl_int trace_clReleaseDevice(struct call call, cl_device_id device
   cl_int status = driver.clReleaseDevice(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)device,
+      call_status(status),
+      (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -442,8 +397,7 @@ NEVER_INLINE cl_int plain_clReleaseDevice(cl_device_id device) {
   return trace_clReleaseDevice(call_begin_plain(FUNCTION_clReleaseDevice), device);
 }
 NEVER_INLINE cl_int general_clReleaseDevice(cl_device_id device) {
-  return trace_clReleaseDevice(
-      call_begin(FUNCTION_clReleaseDevice, interest[FUNCTION_clReleaseDevice]), device);
+  return trace_clReleaseDevice(call_begin(FUNCTION_clReleaseDevice, interest[FUNCTION_clReleaseDevice]), device);
 }
 static cl_int wrap_clReleaseDevice(cl_device_id device) {
   enum call_route route = call_route(interest[FUNCTION_clReleaseDevice]);
@@ -456,8 +410,8 @@ ALWAYS_INLINE cl_int trace_clReleaseDeviceEXT(struct call call, cl_device_id dev
   cl_int status = driver.clReleaseDeviceEXT(device);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)device,
+      call_status(status),
+      (uintptr_t)device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -467,59 +421,48 @@ NEVER_INLINE cl_int plain_clReleaseDeviceEXT(cl_device_id device) {
   return trace_clReleaseDeviceEXT(call_begin_plain(FUNCTION_clReleaseDeviceEXT), device);
 }
 NEVER_INLINE cl_int general_clReleaseDeviceEXT(cl_device_id device) {
-  return trace_clReleaseDeviceEXT(
-      call_begin(FUNCTION_clReleaseDeviceEXT, interest[FUNCTION_clReleaseDeviceEXT]), device);
+  return trace_clReleaseDeviceEXT(call_begin(FUNCTION_clReleaseDeviceEXT, interest[FUNCTION_clReleaseDeviceEXT]), device);
 }
 static cl_int wrap_clReleaseDeviceEXT(cl_device_id device) {
   enum call_route route = call_route(interest[FUNCTION_clReleaseDeviceEXT]);
   if (route == ROUTE_PAUSED)
     return driver.clReleaseDeviceEXT(device);
-  return route == ROUTE_PLAIN ? plain_clReleaseDeviceEXT(device)
-                              : general_clReleaseDeviceEXT(device);
+  return route == ROUTE_PLAIN ? plain_clReleaseDeviceEXT(device) : general_clReleaseDeviceEXT(device);
 }
 
-ALWAYS_INLINE cl_int trace_clGetDeviceAndHostTimer(struct call call, cl_device_id device,
-                                                   cl_ulong *device_time, cl_ulong *host_time) {
+ALWAYS_INLINE cl_int trace_clGetDeviceAndHostTimer(struct call call, cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
   cl_int status = driver.clGetDeviceAndHostTimer(device, device_time, host_time);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)device,
-        bytes_of(status == CL_SUCCESS, device_time, sizeof(cl_ulong)),
-        bytes_of(status == CL_SUCCESS, host_time, sizeof(cl_ulong)),
+      call_status(status),
+      (uintptr_t)device,
+      bytes_of(status == CL_SUCCESS, device_time, sizeof(cl_ulong)),
+      bytes_of(status == CL_SUCCESS, host_time, sizeof(cl_ulong)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time,
-                                                  cl_ulong *host_time) {
-  return trace_clGetDeviceAndHostTimer(call_begin_plain(FUNCTION_clGetDeviceAndHostTimer), device,
-                                       device_time, host_time);
+NEVER_INLINE cl_int plain_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
+  return trace_clGetDeviceAndHostTimer(call_begin_plain(FUNCTION_clGetDeviceAndHostTimer), device, device_time, host_time);
 }
-NEVER_INLINE cl_int general_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time,
-                                                    cl_ulong *host_time) {
-  return trace_clGetDeviceAndHostTimer(
-      call_begin(FUNCTION_clGetDeviceAndHostTimer, interest[FUNCTION_clGetDeviceAndHostTimer]),
-      device, device_time, host_time);
+NEVER_INLINE cl_int general_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
+  return trace_clGetDeviceAndHostTimer(call_begin(FUNCTION_clGetDeviceAndHostTimer, interest[FUNCTION_clGetDeviceAndHostTimer]), device, device_time, host_time);
 }
-static cl_int wrap_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time,
-                                           cl_ulong *host_time) {
+static cl_int wrap_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
   enum call_route route = call_route(interest[FUNCTION_clGetDeviceAndHostTimer]);
   if (route == ROUTE_PAUSED)
     return driver.clGetDeviceAndHostTimer(device, device_time, host_time);
-  return route == ROUTE_PLAIN ? plain_clGetDeviceAndHostTimer(device, device_time, host_time)
-                              : general_clGetDeviceAndHostTimer(device, device_time, host_time);
+  return route == ROUTE_PLAIN ? plain_clGetDeviceAndHostTimer(device, device_time, host_time) : general_clGetDeviceAndHostTimer(device, device_time, host_time);
 }
 
-ALWAYS_INLINE cl_int trace_clGetHostTimer(struct call call, cl_device_id device,
-                                          cl_ulong *host_time) {
+ALWAYS_INLINE cl_int trace_clGetHostTimer(struct call call, cl_device_id device, cl_ulong *host_time) {
   cl_int status = driver.clGetHostTimer(device, host_time);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)device,
-        bytes_of(status == CL_SUCCESS, host_time, sizeof(cl_ulong)),
+      call_status(status),
+      (uintptr_t)device,
+      bytes_of(status == CL_SUCCESS, host_time, sizeof(cl_ulong)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -529,28 +472,25 @@ NEVER_INLINE cl_int plain_clGetHostTimer(cl_device_id device, cl_ulong *host_tim
   return trace_clGetHostTimer(call_begin_plain(FUNCTION_clGetHostTimer), device, host_time);
 }
 NEVER_INLINE cl_int general_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
-  return trace_clGetHostTimer(
-      call_begin(FUNCTION_clGetHostTimer, interest[FUNCTION_clGetHostTimer]), device, host_time);
+  return trace_clGetHostTimer(call_begin(FUNCTION_clGetHostTimer, interest[FUNCTION_clGetHostTimer]), device, host_time);
 }
 static cl_int wrap_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
   enum call_route route = call_route(interest[FUNCTION_clGetHostTimer]);
   if (route == ROUTE_PAUSED)
     return driver.clGetHostTimer(device, host_time);
-  return route == ROUTE_PLAIN ? plain_clGetHostTimer(device, host_time)
-                              : general_clGetHostTimer(device, host_time);
+  return route == ROUTE_PLAIN ? plain_clGetHostTimer(device, host_time) : general_clGetHostTimer(device, host_time);
 }
 
 static void *wrap_clGetExtensionFunctionAddress(const char *name) {
-  struct call call = call_begin(FUNCTION_clGetExtensionFunctionAddress,
-                                interest[FUNCTION_clGetExtensionFunctionAddress]);
+  struct call call = call_begin(FUNCTION_clGetExtensionFunctionAddress, interest[FUNCTION_clGetExtensionFunctionAddress]);
   void *result = driver.clGetExtensionFunctionAddress(name);
   cl_int status = CL_SUCCESS;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-        number_field(call_status(status)),
-        text_field(readable ? name : NULL),
-        number_field((uintptr_t)result),
+      number_field(call_status(status)),
+      text_field(readable ? name : NULL),
+      number_field((uintptr_t)result),
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
@@ -558,19 +498,17 @@ static void *wrap_clGetExtensionFunctionAddress(const char *name) {
   return result;
 }
 
-static void *wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
-                                                           const char *name) {
-  struct call call = call_begin(FUNCTION_clGetExtensionFunctionAddressForPlatform,
-                                interest[FUNCTION_clGetExtensionFunctionAddressForPlatform]);
+static void *wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
+  struct call call = call_begin(FUNCTION_clGetExtensionFunctionAddressForPlatform, interest[FUNCTION_clGetExtensionFunctionAddressForPlatform]);
   void *result = driver.clGetExtensionFunctionAddressForPlatform(platform, name);
   cl_int status = CL_SUCCESS;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-        number_field(call_status(status)),
-        number_field((uintptr_t)platform),
-        text_field(readable ? name : NULL),
-        number_field((uintptr_t)result),
+      number_field(call_status(status)),
+      number_field((uintptr_t)platform),
+      text_field(readable ? name : NULL),
+      number_field((uintptr_t)result),
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
@@ -578,65 +516,57 @@ static void *wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platfo
   return result;
 }
 
-static cl_context wrap_clCreateContext(const cl_context_properties *properties,
-                                       cl_uint device_count, const cl_device_id *devices,
-                                       error_callback notify, void *user_data,
-                                       cl_int *errcode_ret) {
+static cl_context wrap_clCreateContext(const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateContext, interest[FUNCTION_clCreateContext]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_context result =
-      driver.clCreateContext(properties, device_count, devices, notify, user_data, errcode_ret);
+  cl_context result = driver.clCreateContext(properties, device_count, devices, notify, user_data, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        device_count,
-        item_of(readable, devices, device_count, 0),
-        item_of(readable, devices, device_count, 1),
-        item_of(readable, devices, device_count, 2),
-        (uintptr_t)notify,
-        (uintptr_t)user_data,
-        (uintptr_t)result,
+      call_status(status),
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      device_count,
+      item_of(readable, devices, device_count, 0),
+      item_of(readable, devices, device_count, 1),
+      item_of(readable, devices, device_count, 2),
+      (uintptr_t)notify,
+      (uintptr_t)user_data,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_context wrap_clCreateContextFromType(const cl_context_properties *properties,
-                                               cl_device_type type, error_callback notify,
-                                               void *user_data, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateContextFromType, interest[FUNCTION_clCreateContextFromType]);
+static cl_context wrap_clCreateContextFromType(const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateContextFromType, interest[FUNCTION_clCreateContextFromType]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_context result =
-      driver.clCreateContextFromType(properties, type, notify, user_data, errcode_ret);
+  cl_context result = driver.clCreateContextFromType(properties, type, notify, user_data, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        type,
-        (uintptr_t)notify,
-        (uintptr_t)user_data,
-        (uintptr_t)result,
+      call_status(status),
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      type,
+      (uintptr_t)notify,
+      (uintptr_t)user_data,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -647,8 +577,8 @@ ALWAYS_INLINE cl_int trace_clRetainContext(struct call call, cl_context context)
   cl_int status = driver.clRetainContext(context);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
+      call_status(status),
+      (uintptr_t)context,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -658,8 +588,7 @@ NEVER_INLINE cl_int plain_clRetainContext(cl_context context) {
   return trace_clRetainContext(call_begin_plain(FUNCTION_clRetainContext), context);
 }
 NEVER_INLINE cl_int general_clRetainContext(cl_context context) {
-  return trace_clRetainContext(
-      call_begin(FUNCTION_clRetainContext, interest[FUNCTION_clRetainContext]), context);
+  return trace_clRetainContext(call_begin(FUNCTION_clRetainContext, interest[FUNCTION_clRetainContext]), context);
 }
 static cl_int wrap_clRetainContext(cl_context context) {
   enum call_route route = call_route(interest[FUNCTION_clRetainContext]);
@@ -674,115 +603,98 @@ static cl_int wrap_clReleaseContext(cl_context context) {
   cl_int status = driver.clReleaseContext(context);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
+      call_status(status),
+      (uintptr_t)context,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-static cl_int wrap_clGetContextInfo(cl_context context, cl_uint name, size_t size, void *value,
-                                    size_t *size_needed) {
+static cl_int wrap_clGetContextInfo(cl_context context, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_CONTEXT_REFERENCE_COUNT) commands_collect_finished());
   struct call call = call_begin(FUNCTION_clGetContextInfo, interest[FUNCTION_clGetContextInfo]);
   cl_int status = driver.clGetContextInfo(context, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)context,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clSetContextDestructorCallback(struct call call, cl_context context,
-                                                          context_callback notify,
-                                                          void *user_data) {
+ALWAYS_INLINE cl_int trace_clSetContextDestructorCallback(struct call call, cl_context context, context_callback notify, void *user_data) {
   cl_int status = driver.clSetContextDestructorCallback(context, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)notify,
-        (uintptr_t)user_data,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)notify,
+      (uintptr_t)user_data,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetContextDestructorCallback(cl_context context,
-                                                         context_callback notify, void *user_data) {
-  return trace_clSetContextDestructorCallback(
-      call_begin_plain(FUNCTION_clSetContextDestructorCallback), context, notify, user_data);
+NEVER_INLINE cl_int plain_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
+  return trace_clSetContextDestructorCallback(call_begin_plain(FUNCTION_clSetContextDestructorCallback), context, notify, user_data);
 }
-NEVER_INLINE cl_int general_clSetContextDestructorCallback(cl_context context,
-                                                           context_callback notify,
-                                                           void *user_data) {
-  return trace_clSetContextDestructorCallback(
-      call_begin(FUNCTION_clSetContextDestructorCallback,
-                 interest[FUNCTION_clSetContextDestructorCallback]),
-      context, notify, user_data);
+NEVER_INLINE cl_int general_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
+  return trace_clSetContextDestructorCallback(call_begin(FUNCTION_clSetContextDestructorCallback, interest[FUNCTION_clSetContextDestructorCallback]), context, notify, user_data);
 }
-static cl_int wrap_clSetContextDestructorCallback(cl_context context, context_callback notify,
-                                                  void *user_data) {
+static cl_int wrap_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
   enum call_route route = call_route(interest[FUNCTION_clSetContextDestructorCallback]);
   if (route == ROUTE_PAUSED)
     return driver.clSetContextDestructorCallback(context, notify, user_data);
-  return route == ROUTE_PLAIN ? plain_clSetContextDestructorCallback(context, notify, user_data)
-                              : general_clSetContextDestructorCallback(context, notify, user_data);
+  return route == ROUTE_PLAIN ? plain_clSetContextDestructorCallback(context, notify, user_data) : general_clSetContextDestructorCallback(context, notify, user_data);
 }
 
-static cl_command_queue wrap_clCreateCommandQueue(cl_context context, cl_device_id device,
-                                                  cl_command_queue_properties properties,
-                                                  cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateCommandQueue, interest[FUNCTION_clCreateCommandQueue]);
+static cl_command_queue wrap_clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateCommandQueue, interest[FUNCTION_clCreateCommandQueue]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_command_queue result =
-      queue_create(driver.clCreateCommandQueue, context, device, properties, errcode_ret);
+  cl_command_queue result = queue_create(driver.clCreateCommandQueue, context, device, properties, errcode_ret);
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, (uintptr_t)device, properties, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)device,
+      properties,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_command_queue
-wrap_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
-                                        const cl_queue_properties *properties,
-                                        cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateCommandQueueWithProperties,
-                                interest[FUNCTION_clCreateCommandQueueWithProperties]);
+static cl_command_queue wrap_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateCommandQueueWithProperties, interest[FUNCTION_clCreateCommandQueueWithProperties]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_command_queue result = queue_create_with_properties(driver.clCreateCommandQueueWithProperties,
-                                                         context, device, properties, errcode_ret);
+  cl_command_queue result = queue_create_with_properties(driver.clCreateCommandQueueWithProperties, context, device, properties, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)device,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)device,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -793,8 +705,8 @@ ALWAYS_INLINE cl_int trace_clRetainCommandQueue(struct call call, cl_command_que
   cl_int status = driver.clRetainCommandQueue(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
+      call_status(status),
+      (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -804,26 +716,23 @@ NEVER_INLINE cl_int plain_clRetainCommandQueue(cl_command_queue queue) {
   return trace_clRetainCommandQueue(call_begin_plain(FUNCTION_clRetainCommandQueue), queue);
 }
 NEVER_INLINE cl_int general_clRetainCommandQueue(cl_command_queue queue) {
-  return trace_clRetainCommandQueue(
-      call_begin(FUNCTION_clRetainCommandQueue, interest[FUNCTION_clRetainCommandQueue]), queue);
+  return trace_clRetainCommandQueue(call_begin(FUNCTION_clRetainCommandQueue, interest[FUNCTION_clRetainCommandQueue]), queue);
 }
 static cl_int wrap_clRetainCommandQueue(cl_command_queue queue) {
   enum call_route route = call_route(interest[FUNCTION_clRetainCommandQueue]);
   if (route == ROUTE_PAUSED)
     return driver.clRetainCommandQueue(queue);
-  return route == ROUTE_PLAIN ? plain_clRetainCommandQueue(queue)
-                              : general_clRetainCommandQueue(queue);
+  return route == ROUTE_PLAIN ? plain_clRetainCommandQueue(queue) : general_clRetainCommandQueue(queue);
 }
 
 static cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
   KEEPING_ERRNO(commands_collect_finished());
-  struct call call =
-      call_begin(FUNCTION_clReleaseCommandQueue, interest[FUNCTION_clReleaseCommandQueue]);
+  struct call call = call_begin(FUNCTION_clReleaseCommandQueue, interest[FUNCTION_clReleaseCommandQueue]);
   cl_int status = driver.clReleaseCommandQueue(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
+      call_status(status),
+      (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -832,85 +741,72 @@ static cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
   return status;
 }
 
-static cl_int wrap_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t size,
-                                         void *value, size_t *size_needed) {
+static cl_int wrap_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_QUEUE_REFERENCE_COUNT) commands_collect_finished());
-  struct call call =
-      call_begin(FUNCTION_clGetCommandQueueInfo, interest[FUNCTION_clGetCommandQueueInfo]);
-  cl_int status =
-      queue_get_info(driver.clGetCommandQueueInfo, queue, name, size, value, size_needed);
+  struct call call = call_begin(FUNCTION_clGetCommandQueueInfo, interest[FUNCTION_clGetCommandQueueInfo]);
+  cl_int status = queue_get_info(driver.clGetCommandQueueInfo, queue, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)queue,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-static cl_int wrap_clSetCommandQueueProperty(cl_command_queue queue,
-                                             cl_command_queue_properties properties, cl_bool enable,
-                                             cl_command_queue_properties *old_properties) {
-  struct call call =
-      call_begin(FUNCTION_clSetCommandQueueProperty, interest[FUNCTION_clSetCommandQueueProperty]);
-  cl_int status = queue_set_property(driver.clSetCommandQueueProperty, queue, properties, enable,
-                                     old_properties);
+static cl_int wrap_clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable, cl_command_queue_properties *old_properties) {
+  struct call call = call_begin(FUNCTION_clSetCommandQueueProperty, interest[FUNCTION_clSetCommandQueueProperty]);
+  cl_int status = queue_set_property(driver.clSetCommandQueueProperty, queue, properties, enable, old_properties);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)queue, properties, enable, (uintptr_t)old_properties,
+      call_status(status),
+      (uintptr_t)queue,
+      properties,
+      enable,
+      (uintptr_t)old_properties,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clSetDefaultDeviceCommandQueue(struct call call, cl_context context,
-                                                          cl_device_id device,
-                                                          cl_command_queue queue) {
+ALWAYS_INLINE cl_int trace_clSetDefaultDeviceCommandQueue(struct call call, cl_context context, cl_device_id device, cl_command_queue queue) {
   cl_int status = driver.clSetDefaultDeviceCommandQueue(context, device, queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)device,
-        (uintptr_t)queue,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)device,
+      (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
-                                                         cl_command_queue queue) {
-  return trace_clSetDefaultDeviceCommandQueue(
-      call_begin_plain(FUNCTION_clSetDefaultDeviceCommandQueue), context, device, queue);
+NEVER_INLINE cl_int plain_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
+  return trace_clSetDefaultDeviceCommandQueue(call_begin_plain(FUNCTION_clSetDefaultDeviceCommandQueue), context, device, queue);
 }
-NEVER_INLINE cl_int general_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
-                                                           cl_command_queue queue) {
-  return trace_clSetDefaultDeviceCommandQueue(
-      call_begin(FUNCTION_clSetDefaultDeviceCommandQueue,
-                 interest[FUNCTION_clSetDefaultDeviceCommandQueue]),
-      context, device, queue);
+NEVER_INLINE cl_int general_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
+  return trace_clSetDefaultDeviceCommandQueue(call_begin(FUNCTION_clSetDefaultDeviceCommandQueue, interest[FUNCTION_clSetDefaultDeviceCommandQueue]), context, device, queue);
 }
-static cl_int wrap_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
-                                                  cl_command_queue queue) {
+static cl_int wrap_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
   enum call_route route = call_route(interest[FUNCTION_clSetDefaultDeviceCommandQueue]);
   if (route == ROUTE_PAUSED)
     return driver.clSetDefaultDeviceCommandQueue(context, device, queue);
-  return route == ROUTE_PLAIN ? plain_clSetDefaultDeviceCommandQueue(context, device, queue)
-                              : general_clSetDefaultDeviceCommandQueue(context, device, queue);
+  return route == ROUTE_PLAIN ? plain_clSetDefaultDeviceCommandQueue(context, device, queue) : general_clSetDefaultDeviceCommandQueue(context, device, queue);
 }
 
 ALWAYS_INLINE cl_int trace_clFlush(struct call call, cl_command_queue queue) {
   cl_int status = driver.clFlush(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
+      call_status(status),
+      (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -935,8 +831,8 @@ static cl_int wrap_clFinish(cl_command_queue queue) {
   cl_int status = driver.clFinish(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
+      call_status(status),
+      (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -944,8 +840,7 @@ static cl_int wrap_clFinish(cl_command_queue queue) {
   return status;
 }
 
-static cl_mem wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
-                                  cl_int *errcode_ret) {
+static cl_mem wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateBuffer, interest[FUNCTION_clCreateBuffer]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
@@ -954,7 +849,12 @@ static cl_mem wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, flags, size, (uintptr_t)host, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      size,
+      (uintptr_t)host,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -963,33 +863,28 @@ static cl_mem wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t
   return result;
 }
 
-static cl_mem wrap_clCreateBufferWithProperties(cl_context context,
-                                                const cl_mem_properties *properties,
-                                                cl_mem_flags flags, size_t size, void *host,
-                                                cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateBufferWithProperties,
-                                interest[FUNCTION_clCreateBufferWithProperties]);
+static cl_mem wrap_clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateBufferWithProperties, interest[FUNCTION_clCreateBufferWithProperties]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result =
-      driver.clCreateBufferWithProperties(context, properties, flags, size, host, errcode_ret);
+  cl_mem result = driver.clCreateBufferWithProperties(context, properties, flags, size, host, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        flags,
-        size,
-        (uintptr_t)host,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      flags,
+      size,
+      (uintptr_t)host,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -998,8 +893,7 @@ static cl_mem wrap_clCreateBufferWithProperties(cl_context context,
   return result;
 }
 
-static cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
-                                     const void *region, cl_int *errcode_ret) {
+static cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type, const void *region, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateSubBuffer, interest[FUNCTION_clCreateSubBuffer]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
@@ -1009,14 +903,14 @@ static cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffe
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)buffer,
-        flags,
-        type,
-        item_of(readable, region, 2, 0),
-        item_of(readable, region, 2, 1),
-        item_of(readable, region, 2, 2),
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)buffer,
+      flags,
+      type,
+      item_of(readable, region, 2, 0),
+      item_of(readable, region, 2, 1),
+      item_of(readable, region, 2, 2),
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1025,9 +919,7 @@ static cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffe
   return result;
 }
 
-static cl_mem wrap_clCreateImage(cl_context context, cl_mem_flags flags,
-                                 const cl_image_format *format, const cl_image_desc *description,
-                                 void *host, cl_int *errcode_ret) {
+static cl_mem wrap_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *description, void *host, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateImage, interest[FUNCTION_clCreateImage]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
@@ -1037,13 +929,13 @@ static cl_mem wrap_clCreateImage(cl_context context, cl_mem_flags flags,
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        flags,
-        bytes_of(readable, format, 8),
-        (uintptr_t)description,
-        (uintptr_t)host,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      bytes_of(readable, format, 8),
+      (uintptr_t)description,
+      (uintptr_t)host,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1052,35 +944,29 @@ static cl_mem wrap_clCreateImage(cl_context context, cl_mem_flags flags,
   return result;
 }
 
-static cl_mem wrap_clCreateImageWithProperties(cl_context context,
-                                               const cl_mem_properties *properties,
-                                               cl_mem_flags flags, const cl_image_format *format,
-                                               const cl_image_desc *description, void *host,
-                                               cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateImageWithProperties,
-                                interest[FUNCTION_clCreateImageWithProperties]);
+static cl_mem wrap_clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *description, void *host, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateImageWithProperties, interest[FUNCTION_clCreateImageWithProperties]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result = driver.clCreateImageWithProperties(context, properties, flags, format,
-                                                     description, host, errcode_ret);
+  cl_mem result = driver.clCreateImageWithProperties(context, properties, flags, format, description, host, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        flags,
-        bytes_of(readable, format, 8),
-        (uintptr_t)description,
-        (uintptr_t)host,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      flags,
+      bytes_of(readable, format, 8),
+      (uintptr_t)description,
+      (uintptr_t)host,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1089,28 +975,25 @@ static cl_mem wrap_clCreateImageWithProperties(cl_context context,
   return result;
 }
 
-static cl_mem wrap_clCreateImage2D(cl_context context, cl_mem_flags flags,
-                                   const cl_image_format *format, size_t width, size_t height,
-                                   size_t row_pitch, void *host, cl_int *errcode_ret) {
+static cl_mem wrap_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height, size_t row_pitch, void *host, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateImage2D, interest[FUNCTION_clCreateImage2D]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result =
-      driver.clCreateImage2D(context, flags, format, width, height, row_pitch, host, errcode_ret);
+  cl_mem result = driver.clCreateImage2D(context, flags, format, width, height, row_pitch, host, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        flags,
-        bytes_of(readable, format, 8),
-        width,
-        height,
-        row_pitch,
-        (uintptr_t)host,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      bytes_of(readable, format, 8),
+      width,
+      height,
+      row_pitch,
+      (uintptr_t)host,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1119,31 +1002,27 @@ static cl_mem wrap_clCreateImage2D(cl_context context, cl_mem_flags flags,
   return result;
 }
 
-static cl_mem wrap_clCreateImage3D(cl_context context, cl_mem_flags flags,
-                                   const cl_image_format *format, size_t width, size_t height,
-                                   size_t depth, size_t row_pitch, size_t slice_pitch, void *host,
-                                   cl_int *errcode_ret) {
+static cl_mem wrap_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height, size_t depth, size_t row_pitch, size_t slice_pitch, void *host, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateImage3D, interest[FUNCTION_clCreateImage3D]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result = driver.clCreateImage3D(context, flags, format, width, height, depth, row_pitch,
-                                         slice_pitch, host, errcode_ret);
+  cl_mem result = driver.clCreateImage3D(context, flags, format, width, height, depth, row_pitch, slice_pitch, host, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        flags,
-        bytes_of(readable, format, 8),
-        width,
-        height,
-        depth,
-        row_pitch,
-        slice_pitch,
-        (uintptr_t)host,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      bytes_of(readable, format, 8),
+      width,
+      height,
+      depth,
+      row_pitch,
+      slice_pitch,
+      (uintptr_t)host,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1152,20 +1031,22 @@ static cl_mem wrap_clCreateImage3D(cl_context context, cl_mem_flags flags,
   return result;
 }
 
-static cl_mem wrap_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size,
-                                cl_uint packets, const cl_pipe_properties *properties,
-                                cl_int *errcode_ret) {
+static cl_mem wrap_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint packets, const cl_pipe_properties *properties, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreatePipe, interest[FUNCTION_clCreatePipe]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result =
-      driver.clCreatePipe(context, flags, packet_size, packets, properties, errcode_ret);
+  cl_mem result = driver.clCreatePipe(context, flags, packet_size, packets, properties, errcode_ret);
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),   (uintptr_t)context, flags, packet_size, packets,
-        (uintptr_t)properties, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      packet_size,
+      packets,
+      (uintptr_t)properties,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1179,8 +1060,8 @@ static cl_int wrap_clRetainMemObject(cl_mem memory) {
   cl_int status = driver.clRetainMemObject(memory);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)memory,
+      call_status(status),
+      (uintptr_t)memory,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1195,191 +1076,155 @@ static cl_int wrap_clReleaseMemObject(cl_mem memory) {
   cl_int status = driver.clReleaseMemObject(memory);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)memory,
+      call_status(status),
+      (uintptr_t)memory,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clGetSupportedImageFormats(struct call call, cl_context context,
-                                                      cl_mem_flags flags, cl_mem_object_type type,
-                                                      cl_uint capacity, cl_image_format *formats,
-                                                      cl_uint *count) {
+ALWAYS_INLINE cl_int trace_clGetSupportedImageFormats(struct call call, cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
   cl_int status = driver.clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        flags,
-        type,
-        capacity,
-        (uintptr_t)formats,
-        bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      type,
+      capacity,
+      (uintptr_t)formats,
+      bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
-                                                     cl_mem_object_type type, cl_uint capacity,
-                                                     cl_image_format *formats, cl_uint *count) {
-  return trace_clGetSupportedImageFormats(call_begin_plain(FUNCTION_clGetSupportedImageFormats),
-                                          context, flags, type, capacity, formats, count);
+NEVER_INLINE cl_int plain_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
+  return trace_clGetSupportedImageFormats(call_begin_plain(FUNCTION_clGetSupportedImageFormats), context, flags, type, capacity, formats, count);
 }
-NEVER_INLINE cl_int general_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
-                                                       cl_mem_object_type type, cl_uint capacity,
-                                                       cl_image_format *formats, cl_uint *count) {
-  return trace_clGetSupportedImageFormats(call_begin(FUNCTION_clGetSupportedImageFormats,
-                                                     interest[FUNCTION_clGetSupportedImageFormats]),
-                                          context, flags, type, capacity, formats, count);
+NEVER_INLINE cl_int general_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
+  return trace_clGetSupportedImageFormats(call_begin(FUNCTION_clGetSupportedImageFormats, interest[FUNCTION_clGetSupportedImageFormats]), context, flags, type, capacity, formats, count);
 }
-static cl_int wrap_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
-                                              cl_mem_object_type type, cl_uint capacity,
-                                              cl_image_format *formats, cl_uint *count) {
+static cl_int wrap_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
   enum call_route route = call_route(interest[FUNCTION_clGetSupportedImageFormats]);
   if (route == ROUTE_PAUSED)
     return driver.clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
-  return route == ROUTE_PLAIN
-             ? plain_clGetSupportedImageFormats(context, flags, type, capacity, formats, count)
-             : general_clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
+  return route == ROUTE_PLAIN ? plain_clGetSupportedImageFormats(context, flags, type, capacity, formats, count) : general_clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
 }
 
-static cl_int wrap_clGetMemObjectInfo(cl_mem memory, cl_uint name, size_t size, void *value,
-                                      size_t *size_needed) {
+static cl_int wrap_clGetMemObjectInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_MEM_REFERENCE_COUNT) commands_collect_finished());
   struct call call = call_begin(FUNCTION_clGetMemObjectInfo, interest[FUNCTION_clGetMemObjectInfo]);
   cl_int status = driver.clGetMemObjectInfo(memory, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)memory,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)memory,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clGetImageInfo(struct call call, cl_mem image, cl_uint name, size_t size,
-                                          void *value, size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetImageInfo(struct call call, cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetImageInfo(image, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)image,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)image,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value,
-                                         size_t *size_needed) {
-  return trace_clGetImageInfo(call_begin_plain(FUNCTION_clGetImageInfo), image, name, size, value,
-                              size_needed);
+NEVER_INLINE cl_int plain_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetImageInfo(call_begin_plain(FUNCTION_clGetImageInfo), image, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value,
-                                           size_t *size_needed) {
-  return trace_clGetImageInfo(
-      call_begin(FUNCTION_clGetImageInfo, interest[FUNCTION_clGetImageInfo]), image, name, size,
-      value, size_needed);
+NEVER_INLINE cl_int general_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetImageInfo(call_begin(FUNCTION_clGetImageInfo, interest[FUNCTION_clGetImageInfo]), image, name, size, value, size_needed);
 }
-static cl_int wrap_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value,
-                                  size_t *size_needed) {
+static cl_int wrap_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetImageInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetImageInfo(image, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetImageInfo(image, name, size, value, size_needed)
-                              : general_clGetImageInfo(image, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetImageInfo(image, name, size, value, size_needed) : general_clGetImageInfo(image, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clGetPipeInfo(struct call call, cl_mem pipe, cl_uint name, size_t size,
-                                         void *value, size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetPipeInfo(struct call call, cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetPipeInfo(pipe, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)pipe,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)pipe,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value,
-                                        size_t *size_needed) {
-  return trace_clGetPipeInfo(call_begin_plain(FUNCTION_clGetPipeInfo), pipe, name, size, value,
-                             size_needed);
+NEVER_INLINE cl_int plain_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPipeInfo(call_begin_plain(FUNCTION_clGetPipeInfo), pipe, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value,
-                                          size_t *size_needed) {
-  return trace_clGetPipeInfo(call_begin(FUNCTION_clGetPipeInfo, interest[FUNCTION_clGetPipeInfo]),
-                             pipe, name, size, value, size_needed);
+NEVER_INLINE cl_int general_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetPipeInfo(call_begin(FUNCTION_clGetPipeInfo, interest[FUNCTION_clGetPipeInfo]), pipe, name, size, value, size_needed);
 }
-static cl_int wrap_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value,
-                                 size_t *size_needed) {
+static cl_int wrap_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetPipeInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetPipeInfo(pipe, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetPipeInfo(pipe, name, size, value, size_needed)
-                              : general_clGetPipeInfo(pipe, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetPipeInfo(pipe, name, size, value, size_needed) : general_clGetPipeInfo(pipe, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clSetMemObjectDestructorCallback(struct call call, cl_mem memory,
-                                                            memory_callback notify,
-                                                            void *user_data) {
+ALWAYS_INLINE cl_int trace_clSetMemObjectDestructorCallback(struct call call, cl_mem memory, memory_callback notify, void *user_data) {
   cl_int status = driver.clSetMemObjectDestructorCallback(memory, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)memory,
-        (uintptr_t)notify,
-        (uintptr_t)user_data,
+      call_status(status),
+      (uintptr_t)memory,
+      (uintptr_t)notify,
+      (uintptr_t)user_data,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify,
-                                                           void *user_data) {
-  return trace_clSetMemObjectDestructorCallback(
-      call_begin_plain(FUNCTION_clSetMemObjectDestructorCallback), memory, notify, user_data);
+NEVER_INLINE cl_int plain_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
+  return trace_clSetMemObjectDestructorCallback(call_begin_plain(FUNCTION_clSetMemObjectDestructorCallback), memory, notify, user_data);
 }
-NEVER_INLINE cl_int general_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify,
-                                                             void *user_data) {
-  return trace_clSetMemObjectDestructorCallback(
-      call_begin(FUNCTION_clSetMemObjectDestructorCallback,
-                 interest[FUNCTION_clSetMemObjectDestructorCallback]),
-      memory, notify, user_data);
+NEVER_INLINE cl_int general_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
+  return trace_clSetMemObjectDestructorCallback(call_begin(FUNCTION_clSetMemObjectDestructorCallback, interest[FUNCTION_clSetMemObjectDestructorCallback]), memory, notify, user_data);
 }
-static cl_int wrap_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify,
-                                                    void *user_data) {
+static cl_int wrap_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
   enum call_route route = call_route(interest[FUNCTION_clSetMemObjectDestructorCallback]);
   if (route == ROUTE_PAUSED)
     return driver.clSetMemObjectDestructorCallback(memory, notify, user_data);
-  return route == ROUTE_PLAIN ? plain_clSetMemObjectDestructorCallback(memory, notify, user_data)
-                              : general_clSetMemObjectDestructorCallback(memory, notify, user_data);
+  return route == ROUTE_PLAIN ? plain_clSetMemObjectDestructorCallback(memory, notify, user_data) : general_clSetMemObjectDestructorCallback(memory, notify, user_data);
 }
 
-static void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size,
-                             cl_uint alignment) {
+static void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
   struct call call = call_begin(FUNCTION_clSVMAlloc, interest[FUNCTION_clSVMAlloc]);
   void *result = driver.clSVMAlloc(context, flags, size, alignment);
   cl_int status = result ? CL_SUCCESS : STATUS_RETURNED_NULL;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, flags, size, alignment, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      size,
+      alignment,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1395,17 +1240,15 @@ static void wrap_clSVMFree(cl_context context, void *pointer) {
   cl_int status = CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)pointer,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)pointer,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
 }
 
-static cl_sampler wrap_clCreateSampler(cl_context context, cl_bool normalized,
-                                       cl_addressing_mode addressing, cl_filter_mode filter,
-                                       cl_int *errcode_ret) {
+static cl_sampler wrap_clCreateSampler(cl_context context, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateSampler, interest[FUNCTION_clCreateSampler]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
@@ -1414,18 +1257,20 @@ static cl_sampler wrap_clCreateSampler(cl_context context, cl_bool normalized,
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, normalized, addressing, filter, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      normalized,
+      addressing,
+      filter,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_sampler wrap_clCreateSamplerWithProperties(cl_context context,
-                                                     const cl_sampler_properties *properties,
-                                                     cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateSamplerWithProperties,
-                                interest[FUNCTION_clCreateSamplerWithProperties]);
+static cl_sampler wrap_clCreateSamplerWithProperties(cl_context context, const cl_sampler_properties *properties, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateSamplerWithProperties, interest[FUNCTION_clCreateSamplerWithProperties]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -1434,15 +1279,15 @@ static cl_sampler wrap_clCreateSamplerWithProperties(cl_context context,
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1453,8 +1298,8 @@ ALWAYS_INLINE cl_int trace_clRetainSampler(struct call call, cl_sampler sampler)
   cl_int status = driver.clRetainSampler(sampler);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)sampler,
+      call_status(status),
+      (uintptr_t)sampler,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1464,8 +1309,7 @@ NEVER_INLINE cl_int plain_clRetainSampler(cl_sampler sampler) {
   return trace_clRetainSampler(call_begin_plain(FUNCTION_clRetainSampler), sampler);
 }
 NEVER_INLINE cl_int general_clRetainSampler(cl_sampler sampler) {
-  return trace_clRetainSampler(
-      call_begin(FUNCTION_clRetainSampler, interest[FUNCTION_clRetainSampler]), sampler);
+  return trace_clRetainSampler(call_begin(FUNCTION_clRetainSampler, interest[FUNCTION_clRetainSampler]), sampler);
 }
 static cl_int wrap_clRetainSampler(cl_sampler sampler) {
   enum call_route route = call_route(interest[FUNCTION_clRetainSampler]);
@@ -1478,8 +1322,8 @@ ALWAYS_INLINE cl_int trace_clReleaseSampler(struct call call, cl_sampler sampler
   cl_int status = driver.clReleaseSampler(sampler);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)sampler,
+      call_status(status),
+      (uintptr_t)sampler,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1489,8 +1333,7 @@ NEVER_INLINE cl_int plain_clReleaseSampler(cl_sampler sampler) {
   return trace_clReleaseSampler(call_begin_plain(FUNCTION_clReleaseSampler), sampler);
 }
 NEVER_INLINE cl_int general_clReleaseSampler(cl_sampler sampler) {
-  return trace_clReleaseSampler(
-      call_begin(FUNCTION_clReleaseSampler, interest[FUNCTION_clReleaseSampler]), sampler);
+  return trace_clReleaseSampler(call_begin(FUNCTION_clReleaseSampler, interest[FUNCTION_clReleaseSampler]), sampler);
 }
 static cl_int wrap_clReleaseSampler(cl_sampler sampler) {
   enum call_route route = call_route(interest[FUNCTION_clReleaseSampler]);
@@ -1499,126 +1342,107 @@ static cl_int wrap_clReleaseSampler(cl_sampler sampler) {
   return route == ROUTE_PLAIN ? plain_clReleaseSampler(sampler) : general_clReleaseSampler(sampler);
 }
 
-ALWAYS_INLINE cl_int trace_clGetSamplerInfo(struct call call, cl_sampler sampler, cl_uint name,
-                                            size_t size, void *value, size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetSamplerInfo(struct call call, cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetSamplerInfo(sampler, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)sampler,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)sampler,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size,
-                                           void *value, size_t *size_needed) {
-  return trace_clGetSamplerInfo(call_begin_plain(FUNCTION_clGetSamplerInfo), sampler, name, size,
-                                value, size_needed);
+NEVER_INLINE cl_int plain_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetSamplerInfo(call_begin_plain(FUNCTION_clGetSamplerInfo), sampler, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size,
-                                             void *value, size_t *size_needed) {
-  return trace_clGetSamplerInfo(
-      call_begin(FUNCTION_clGetSamplerInfo, interest[FUNCTION_clGetSamplerInfo]), sampler, name,
-      size, value, size_needed);
+NEVER_INLINE cl_int general_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetSamplerInfo(call_begin(FUNCTION_clGetSamplerInfo, interest[FUNCTION_clGetSamplerInfo]), sampler, name, size, value, size_needed);
 }
-static cl_int wrap_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value,
-                                    size_t *size_needed) {
+static cl_int wrap_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetSamplerInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetSamplerInfo(sampler, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetSamplerInfo(sampler, name, size, value, size_needed)
-                              : general_clGetSamplerInfo(sampler, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetSamplerInfo(sampler, name, size, value, size_needed) : general_clGetSamplerInfo(sampler, name, size, value, size_needed);
 }
 
-static cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint count,
-                                                 const char **strings, const size_t *lengths,
-                                                 cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateProgramWithSource, interest[FUNCTION_clCreateProgramWithSource]);
+static cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateProgramWithSource, interest[FUNCTION_clCreateProgramWithSource]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_program result =
-      driver.clCreateProgramWithSource(context, count, strings, lengths, errcode_ret);
+  cl_program result = driver.clCreateProgramWithSource(context, count, strings, lengths, errcode_ret);
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, count,
-        (uintptr_t)strings,  (uintptr_t)lengths, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      count,
+      (uintptr_t)strings,
+      (uintptr_t)lengths,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_program wrap_clCreateProgramWithBinary(cl_context context, cl_uint device_count,
-                                                 const cl_device_id *devices, const size_t *lengths,
-                                                 const unsigned char **binaries,
-                                                 cl_int *binary_status, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateProgramWithBinary, interest[FUNCTION_clCreateProgramWithBinary]);
+static cl_program wrap_clCreateProgramWithBinary(cl_context context, cl_uint device_count, const cl_device_id *devices, const size_t *lengths, const unsigned char **binaries, cl_int *binary_status, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateProgramWithBinary, interest[FUNCTION_clCreateProgramWithBinary]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_program result = driver.clCreateProgramWithBinary(context, device_count, devices, lengths,
-                                                       binaries, binary_status, errcode_ret);
+  cl_program result = driver.clCreateProgramWithBinary(context, device_count, devices, lengths, binaries, binary_status, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        device_count,
-        item_of(readable, devices, device_count, 0),
-        item_of(readable, devices, device_count, 1),
-        item_of(readable, devices, device_count, 2),
-        (uintptr_t)lengths,
-        (uintptr_t)binaries,
-        (uintptr_t)binary_status,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      device_count,
+      item_of(readable, devices, device_count, 0),
+      item_of(readable, devices, device_count, 1),
+      item_of(readable, devices, device_count, 2),
+      (uintptr_t)lengths,
+      (uintptr_t)binaries,
+      (uintptr_t)binary_status,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_program wrap_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint device_count,
-                                                         const cl_device_id *devices,
-                                                         const char *names, cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateProgramWithBuiltInKernels,
-                                interest[FUNCTION_clCreateProgramWithBuiltInKernels]);
+static cl_program wrap_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint device_count, const cl_device_id *devices, const char *names, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateProgramWithBuiltInKernels, interest[FUNCTION_clCreateProgramWithBuiltInKernels]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_program result =
-      driver.clCreateProgramWithBuiltInKernels(context, device_count, devices, names, errcode_ret);
+  cl_program result = driver.clCreateProgramWithBuiltInKernels(context, device_count, devices, names, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-        number_field(call_status(status)),
-        number_field((uintptr_t)context),
-        number_field(device_count),
-        number_field(item_of(readable, devices, device_count, 0)),
-        number_field(item_of(readable, devices, device_count, 1)),
-        number_field(item_of(readable, devices, device_count, 2)),
-        text_field(readable ? names : NULL),
-        number_field((uintptr_t)result),
+      number_field(call_status(status)),
+      number_field((uintptr_t)context),
+      number_field(device_count),
+      number_field(item_of(readable, devices, device_count, 0)),
+      number_field(item_of(readable, devices, device_count, 1)),
+      number_field(item_of(readable, devices, device_count, 2)),
+      text_field(readable ? names : NULL),
+      number_field((uintptr_t)result),
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il, size_t length,
-                                             cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateProgramWithIL, interest[FUNCTION_clCreateProgramWithIL]);
+static cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateProgramWithIL, interest[FUNCTION_clCreateProgramWithIL]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -1626,7 +1450,11 @@ static cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il,
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, (uintptr_t)il, length, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)il,
+      length,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1637,8 +1465,8 @@ ALWAYS_INLINE cl_int trace_clRetainProgram(struct call call, cl_program program)
   cl_int status = driver.clRetainProgram(program);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)program,
+      call_status(status),
+      (uintptr_t)program,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1648,8 +1476,7 @@ NEVER_INLINE cl_int plain_clRetainProgram(cl_program program) {
   return trace_clRetainProgram(call_begin_plain(FUNCTION_clRetainProgram), program);
 }
 NEVER_INLINE cl_int general_clRetainProgram(cl_program program) {
-  return trace_clRetainProgram(
-      call_begin(FUNCTION_clRetainProgram, interest[FUNCTION_clRetainProgram]), program);
+  return trace_clRetainProgram(call_begin(FUNCTION_clRetainProgram, interest[FUNCTION_clRetainProgram]), program);
 }
 static cl_int wrap_clRetainProgram(cl_program program) {
   enum call_route route = call_route(interest[FUNCTION_clRetainProgram]);
@@ -1662,8 +1489,8 @@ ALWAYS_INLINE cl_int trace_clReleaseProgram(struct call call, cl_program program
   cl_int status = driver.clReleaseProgram(program);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)program,
+      call_status(status),
+      (uintptr_t)program,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1673,8 +1500,7 @@ NEVER_INLINE cl_int plain_clReleaseProgram(cl_program program) {
   return trace_clReleaseProgram(call_begin_plain(FUNCTION_clReleaseProgram), program);
 }
 NEVER_INLINE cl_int general_clReleaseProgram(cl_program program) {
-  return trace_clReleaseProgram(
-      call_begin(FUNCTION_clReleaseProgram, interest[FUNCTION_clReleaseProgram]), program);
+  return trace_clReleaseProgram(call_begin(FUNCTION_clReleaseProgram, interest[FUNCTION_clReleaseProgram]), program);
 }
 static cl_int wrap_clReleaseProgram(cl_program program) {
   enum call_route route = call_route(interest[FUNCTION_clReleaseProgram]);
@@ -1683,25 +1509,22 @@ static cl_int wrap_clReleaseProgram(cl_program program) {
   return route == ROUTE_PLAIN ? plain_clReleaseProgram(program) : general_clReleaseProgram(program);
 }
 
-static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count,
-                                  const cl_device_id *devices, const char *options,
-                                  program_callback notify, void *user_data) {
+static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, const cl_device_id *devices, const char *options, program_callback notify, void *user_data) {
   struct call call = call_begin(FUNCTION_clBuildProgram, interest[FUNCTION_clBuildProgram]);
   struct build build = build_begin(&call, options, notify, user_data);
-  cl_int status =
-      driver.clBuildProgram(program, device_count, devices, options, build.notify, build.user_data);
+  cl_int status = driver.clBuildProgram(program, device_count, devices, options, build.notify, build.user_data);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-        number_field(call_status(status)),
-        number_field((uintptr_t)program),
-        number_field(device_count),
-        number_field(item_of(readable, devices, device_count, 0)),
-        number_field(item_of(readable, devices, device_count, 1)),
-        number_field(item_of(readable, devices, device_count, 2)),
-        text_field(readable ? options : NULL),
-        number_field((uintptr_t)notify),
-        number_field((uintptr_t)user_data),
+      number_field(call_status(status)),
+      number_field((uintptr_t)program),
+      number_field(device_count),
+      number_field(item_of(readable, devices, device_count, 0)),
+      number_field(item_of(readable, devices, device_count, 1)),
+      number_field(item_of(readable, devices, device_count, 2)),
+      text_field(readable ? options : NULL),
+      number_field((uintptr_t)notify),
+      number_field((uintptr_t)user_data),
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
@@ -1709,30 +1532,25 @@ static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count,
   return status;
 }
 
-static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count,
-                                    const cl_device_id *devices, const char *options,
-                                    cl_uint header_count, const cl_program *headers,
-                                    const char **header_names, program_callback notify,
-                                    void *user_data) {
+static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count, const cl_device_id *devices, const char *options, cl_uint header_count, const cl_program *headers, const char **header_names, program_callback notify, void *user_data) {
   struct call call = call_begin(FUNCTION_clCompileProgram, interest[FUNCTION_clCompileProgram]);
   struct build build = build_begin(&call, options, notify, user_data);
-  cl_int status = driver.clCompileProgram(program, device_count, devices, options, header_count,
-                                          headers, header_names, build.notify, build.user_data);
+  cl_int status = driver.clCompileProgram(program, device_count, devices, options, header_count, headers, header_names, build.notify, build.user_data);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-        number_field(call_status(status)),
-        number_field((uintptr_t)program),
-        number_field(device_count),
-        number_field(item_of(readable, devices, device_count, 0)),
-        number_field(item_of(readable, devices, device_count, 1)),
-        number_field(item_of(readable, devices, device_count, 2)),
-        text_field(readable ? options : NULL),
-        number_field(header_count),
-        number_field((uintptr_t)headers),
-        number_field((uintptr_t)header_names),
-        number_field((uintptr_t)notify),
-        number_field((uintptr_t)user_data),
+      number_field(call_status(status)),
+      number_field((uintptr_t)program),
+      number_field(device_count),
+      number_field(item_of(readable, devices, device_count, 0)),
+      number_field(item_of(readable, devices, device_count, 1)),
+      number_field(item_of(readable, devices, device_count, 2)),
+      text_field(readable ? options : NULL),
+      number_field(header_count),
+      number_field((uintptr_t)headers),
+      number_field((uintptr_t)header_names),
+      number_field((uintptr_t)notify),
+      number_field((uintptr_t)user_data),
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
@@ -1740,36 +1558,31 @@ static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count,
   return status;
 }
 
-static cl_program wrap_clLinkProgram(cl_context context, cl_uint device_count,
-                                     const cl_device_id *devices, const char *options,
-                                     cl_uint input_count, const cl_program *inputs,
-                                     program_callback notify, void *user_data,
-                                     cl_int *errcode_ret) {
+static cl_program wrap_clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices, const char *options, cl_uint input_count, const cl_program *inputs, program_callback notify, void *user_data, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clLinkProgram, interest[FUNCTION_clLinkProgram]);
   struct build build = build_begin(&call, options, notify, user_data);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_program result = driver.clLinkProgram(context, device_count, devices, options, input_count,
-                                           inputs, build.notify, build.user_data, errcode_ret);
+  cl_program result = driver.clLinkProgram(context, device_count, devices, options, input_count, inputs, build.notify, build.user_data, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const struct field fields[] = {
-        number_field(call_status(status)),
-        number_field((uintptr_t)context),
-        number_field(device_count),
-        number_field(item_of(readable, devices, device_count, 0)),
-        number_field(item_of(readable, devices, device_count, 1)),
-        number_field(item_of(readable, devices, device_count, 2)),
-        text_field(readable ? options : NULL),
-        number_field(input_count),
-        number_field(item_of(readable, inputs, input_count, 0)),
-        number_field(item_of(readable, inputs, input_count, 1)),
-        number_field(item_of(readable, inputs, input_count, 2)),
-        number_field((uintptr_t)notify),
-        number_field((uintptr_t)user_data),
-        number_field((uintptr_t)result),
+      number_field(call_status(status)),
+      number_field((uintptr_t)context),
+      number_field(device_count),
+      number_field(item_of(readable, devices, device_count, 0)),
+      number_field(item_of(readable, devices, device_count, 1)),
+      number_field(item_of(readable, devices, device_count, 2)),
+      text_field(readable ? options : NULL),
+      number_field(input_count),
+      number_field(item_of(readable, inputs, input_count, 0)),
+      number_field(item_of(readable, inputs, input_count, 1)),
+      number_field(item_of(readable, inputs, input_count, 2)),
+      number_field((uintptr_t)notify),
+      number_field((uintptr_t)user_data),
+      number_field((uintptr_t)result),
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
@@ -1782,7 +1595,7 @@ static cl_int wrap_clUnloadCompiler(void) {
   cl_int status = driver.clUnloadCompiler();
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
+      call_status(status),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1793,158 +1606,125 @@ ALWAYS_INLINE cl_int trace_clUnloadPlatformCompiler(struct call call, cl_platfor
   cl_int status = driver.clUnloadPlatformCompiler(platform);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)platform,
+      call_status(status),
+      (uintptr_t)platform,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 NEVER_INLINE cl_int plain_clUnloadPlatformCompiler(cl_platform_id platform) {
-  return trace_clUnloadPlatformCompiler(call_begin_plain(FUNCTION_clUnloadPlatformCompiler),
-                                        platform);
+  return trace_clUnloadPlatformCompiler(call_begin_plain(FUNCTION_clUnloadPlatformCompiler), platform);
 }
 NEVER_INLINE cl_int general_clUnloadPlatformCompiler(cl_platform_id platform) {
-  return trace_clUnloadPlatformCompiler(
-      call_begin(FUNCTION_clUnloadPlatformCompiler, interest[FUNCTION_clUnloadPlatformCompiler]),
-      platform);
+  return trace_clUnloadPlatformCompiler(call_begin(FUNCTION_clUnloadPlatformCompiler, interest[FUNCTION_clUnloadPlatformCompiler]), platform);
 }
 static cl_int wrap_clUnloadPlatformCompiler(cl_platform_id platform) {
   enum call_route route = call_route(interest[FUNCTION_clUnloadPlatformCompiler]);
   if (route == ROUTE_PAUSED)
     return driver.clUnloadPlatformCompiler(platform);
-  return route == ROUTE_PLAIN ? plain_clUnloadPlatformCompiler(platform)
-                              : general_clUnloadPlatformCompiler(platform);
+  return route == ROUTE_PLAIN ? plain_clUnloadPlatformCompiler(platform) : general_clUnloadPlatformCompiler(platform);
 }
 
-static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t size, void *value,
-                                    size_t *size_needed) {
+static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_PROGRAM_REFERENCE_COUNT) commands_collect_finished());
   struct call call = call_begin(FUNCTION_clGetProgramInfo, interest[FUNCTION_clGetProgramInfo]);
   cl_int status = driver.clGetProgramInfo(program, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)program,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)program,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clGetProgramBuildInfo(struct call call, cl_program program,
-                                                 cl_device_id device, cl_uint name, size_t size,
-                                                 void *value, size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetProgramBuildInfo(struct call call, cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetProgramBuildInfo(program, device, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)program,
-        (uintptr_t)device,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)program,
+      (uintptr_t)device,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetProgramBuildInfo(cl_program program, cl_device_id device,
-                                                cl_uint name, size_t size, void *value,
-                                                size_t *size_needed) {
-  return trace_clGetProgramBuildInfo(call_begin_plain(FUNCTION_clGetProgramBuildInfo), program,
-                                     device, name, size, value, size_needed);
+NEVER_INLINE cl_int plain_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetProgramBuildInfo(call_begin_plain(FUNCTION_clGetProgramBuildInfo), program, device, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetProgramBuildInfo(cl_program program, cl_device_id device,
-                                                  cl_uint name, size_t size, void *value,
-                                                  size_t *size_needed) {
-  return trace_clGetProgramBuildInfo(
-      call_begin(FUNCTION_clGetProgramBuildInfo, interest[FUNCTION_clGetProgramBuildInfo]), program,
-      device, name, size, value, size_needed);
+NEVER_INLINE cl_int general_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetProgramBuildInfo(call_begin(FUNCTION_clGetProgramBuildInfo, interest[FUNCTION_clGetProgramBuildInfo]), program, device, name, size, value, size_needed);
 }
-static cl_int wrap_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name,
-                                         size_t size, void *value, size_t *size_needed) {
+static cl_int wrap_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetProgramBuildInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetProgramBuildInfo(program, device, name, size, value, size_needed);
-  return route == ROUTE_PLAIN
-             ? plain_clGetProgramBuildInfo(program, device, name, size, value, size_needed)
-             : general_clGetProgramBuildInfo(program, device, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetProgramBuildInfo(program, device, name, size, value, size_needed) : general_clGetProgramBuildInfo(program, device, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clSetProgramReleaseCallback(struct call call, cl_program program,
-                                                       program_callback notify, void *user_data) {
+ALWAYS_INLINE cl_int trace_clSetProgramReleaseCallback(struct call call, cl_program program, program_callback notify, void *user_data) {
   cl_int status = driver.clSetProgramReleaseCallback(program, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)program,
-        (uintptr_t)notify,
-        (uintptr_t)user_data,
+      call_status(status),
+      (uintptr_t)program,
+      (uintptr_t)notify,
+      (uintptr_t)user_data,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetProgramReleaseCallback(cl_program program, program_callback notify,
-                                                      void *user_data) {
-  return trace_clSetProgramReleaseCallback(call_begin_plain(FUNCTION_clSetProgramReleaseCallback),
-                                           program, notify, user_data);
+NEVER_INLINE cl_int plain_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
+  return trace_clSetProgramReleaseCallback(call_begin_plain(FUNCTION_clSetProgramReleaseCallback), program, notify, user_data);
 }
-NEVER_INLINE cl_int general_clSetProgramReleaseCallback(cl_program program, program_callback notify,
-                                                        void *user_data) {
-  return trace_clSetProgramReleaseCallback(
-      call_begin(FUNCTION_clSetProgramReleaseCallback,
-                 interest[FUNCTION_clSetProgramReleaseCallback]),
-      program, notify, user_data);
+NEVER_INLINE cl_int general_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
+  return trace_clSetProgramReleaseCallback(call_begin(FUNCTION_clSetProgramReleaseCallback, interest[FUNCTION_clSetProgramReleaseCallback]), program, notify, user_data);
 }
-static cl_int wrap_clSetProgramReleaseCallback(cl_program program, program_callback notify,
-                                               void *user_data) {
+static cl_int wrap_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
   enum call_route route = call_route(interest[FUNCTION_clSetProgramReleaseCallback]);
   if (route == ROUTE_PAUSED)
     return driver.clSetProgramReleaseCallback(program, notify, user_data);
-  return route == ROUTE_PLAIN ? plain_clSetProgramReleaseCallback(program, notify, user_data)
-                              : general_clSetProgramReleaseCallback(program, notify, user_data);
+  return route == ROUTE_PLAIN ? plain_clSetProgramReleaseCallback(program, notify, user_data) : general_clSetProgramReleaseCallback(program, notify, user_data);
 }
 
-ALWAYS_INLINE cl_int trace_clSetProgramSpecializationConstant(struct call call, cl_program program,
-                                                              cl_uint id, size_t size,
-                                                              const void *value) {
+ALWAYS_INLINE cl_int trace_clSetProgramSpecializationConstant(struct call call, cl_program program, cl_uint id, size_t size, const void *value) {
   cl_int status = driver.clSetProgramSpecializationConstant(program, id, size, value);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)program, id, size, bytes_of(readable, value, size),
+      call_status(status),
+      (uintptr_t)program,
+      id,
+      size,
+      bytes_of(readable, value, size),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetProgramSpecializationConstant(cl_program program, cl_uint id,
-                                                             size_t size, const void *value) {
-  return trace_clSetProgramSpecializationConstant(
-      call_begin_plain(FUNCTION_clSetProgramSpecializationConstant), program, id, size, value);
+NEVER_INLINE cl_int plain_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
+  return trace_clSetProgramSpecializationConstant(call_begin_plain(FUNCTION_clSetProgramSpecializationConstant), program, id, size, value);
 }
-NEVER_INLINE cl_int general_clSetProgramSpecializationConstant(cl_program program, cl_uint id,
-                                                               size_t size, const void *value) {
-  return trace_clSetProgramSpecializationConstant(
-      call_begin(FUNCTION_clSetProgramSpecializationConstant,
-                 interest[FUNCTION_clSetProgramSpecializationConstant]),
-      program, id, size, value);
+NEVER_INLINE cl_int general_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
+  return trace_clSetProgramSpecializationConstant(call_begin(FUNCTION_clSetProgramSpecializationConstant, interest[FUNCTION_clSetProgramSpecializationConstant]), program, id, size, value);
 }
-static cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size,
-                                                      const void *value) {
+static cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
   enum call_route route = call_route(interest[FUNCTION_clSetProgramSpecializationConstant]);
   if (route == ROUTE_PAUSED)
     return driver.clSetProgramSpecializationConstant(program, id, size, value);
-  return route == ROUTE_PLAIN
-             ? plain_clSetProgramSpecializationConstant(program, id, size, value)
-             : general_clSetProgramSpecializationConstant(program, id, size, value);
+  return route == ROUTE_PLAIN ? plain_clSetProgramSpecializationConstant(program, id, size, value) : general_clSetProgramSpecializationConstant(program, id, size, value);
 }
 
 static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_int *errcode_ret) {
@@ -1957,10 +1737,10 @@ static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_in
   bool readable = status == CL_SUCCESS || status == CL_INVALID_KERNEL_NAME;
   if (call_end(&call)) {
     const struct field fields[] = {
-        number_field(call_status(status)),
-        number_field((uintptr_t)program),
-        text_field(readable ? name : NULL),
-        number_field((uintptr_t)result),
+      number_field(call_status(status)),
+      number_field((uintptr_t)program),
+      text_field(readable ? name : NULL),
+      number_field((uintptr_t)result),
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
@@ -1969,18 +1749,16 @@ static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_in
   return result;
 }
 
-static cl_int wrap_clCreateKernelsInProgram(cl_program program, cl_uint capacity,
-                                            cl_kernel *kernels, cl_uint *count) {
-  struct call call =
-      call_begin(FUNCTION_clCreateKernelsInProgram, interest[FUNCTION_clCreateKernelsInProgram]);
+static cl_int wrap_clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel *kernels, cl_uint *count) {
+  struct call call = call_begin(FUNCTION_clCreateKernelsInProgram, interest[FUNCTION_clCreateKernelsInProgram]);
   cl_int status = driver.clCreateKernelsInProgram(program, capacity, kernels, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)program,
-        capacity,
-        (uintptr_t)kernels,
-        bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
+      call_status(status),
+      (uintptr_t)program,
+      capacity,
+      (uintptr_t)kernels,
+      bytes_of(status == CL_SUCCESS, count, sizeof(cl_uint)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -1998,9 +1776,9 @@ static cl_kernel wrap_clCloneKernel(cl_kernel kernel, cl_int *errcode_ret) {
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)kernel,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -2013,8 +1791,8 @@ ALWAYS_INLINE cl_int trace_clRetainKernel(struct call call, cl_kernel kernel) {
   cl_int status = driver.clRetainKernel(kernel);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
+      call_status(status),
+      (uintptr_t)kernel,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -2024,8 +1802,7 @@ NEVER_INLINE cl_int plain_clRetainKernel(cl_kernel kernel) {
   return trace_clRetainKernel(call_begin_plain(FUNCTION_clRetainKernel), kernel);
 }
 NEVER_INLINE cl_int general_clRetainKernel(cl_kernel kernel) {
-  return trace_clRetainKernel(
-      call_begin(FUNCTION_clRetainKernel, interest[FUNCTION_clRetainKernel]), kernel);
+  return trace_clRetainKernel(call_begin(FUNCTION_clRetainKernel, interest[FUNCTION_clRetainKernel]), kernel);
 }
 static cl_int wrap_clRetainKernel(cl_kernel kernel) {
   enum call_route route = call_route(interest[FUNCTION_clRetainKernel]);
@@ -2038,8 +1815,8 @@ ALWAYS_INLINE cl_int trace_clReleaseKernel(struct call call, cl_kernel kernel) {
   cl_int status = driver.clReleaseKernel(kernel);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
+      call_status(status),
+      (uintptr_t)kernel,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -2049,8 +1826,7 @@ NEVER_INLINE cl_int plain_clReleaseKernel(cl_kernel kernel) {
   return trace_clReleaseKernel(call_begin_plain(FUNCTION_clReleaseKernel), kernel);
 }
 NEVER_INLINE cl_int general_clReleaseKernel(cl_kernel kernel) {
-  return trace_clReleaseKernel(
-      call_begin(FUNCTION_clReleaseKernel, interest[FUNCTION_clReleaseKernel]), kernel);
+  return trace_clReleaseKernel(call_begin(FUNCTION_clReleaseKernel, interest[FUNCTION_clReleaseKernel]), kernel);
 }
 static cl_int wrap_clReleaseKernel(cl_kernel kernel) {
   enum call_route route = call_route(interest[FUNCTION_clReleaseKernel]);
@@ -2059,303 +1835,224 @@ static cl_int wrap_clReleaseKernel(cl_kernel kernel) {
   return route == ROUTE_PLAIN ? plain_clReleaseKernel(kernel) : general_clReleaseKernel(kernel);
 }
 
-ALWAYS_INLINE cl_int trace_clSetKernelArg(struct call call, cl_kernel kernel, cl_uint index,
-                                          size_t size, const void *value) {
+ALWAYS_INLINE cl_int trace_clSetKernelArg(struct call call, cl_kernel kernel, cl_uint index, size_t size, const void *value) {
   cl_int status = driver.clSetKernelArg(kernel, index, size, value);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)kernel, index, size, bytes_of(readable, value, size),
+      call_status(status),
+      (uintptr_t)kernel,
+      index,
+      size,
+      bytes_of(readable, value, size),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size,
-                                         const void *value) {
-  return trace_clSetKernelArg(call_begin_plain(FUNCTION_clSetKernelArg), kernel, index, size,
-                              value);
+NEVER_INLINE cl_int plain_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  return trace_clSetKernelArg(call_begin_plain(FUNCTION_clSetKernelArg), kernel, index, size, value);
 }
-NEVER_INLINE cl_int general_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size,
-                                           const void *value) {
-  return trace_clSetKernelArg(
-      call_begin(FUNCTION_clSetKernelArg, interest[FUNCTION_clSetKernelArg]), kernel, index, size,
-      value);
+NEVER_INLINE cl_int general_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  return trace_clSetKernelArg(call_begin(FUNCTION_clSetKernelArg, interest[FUNCTION_clSetKernelArg]), kernel, index, size, value);
 }
 static cl_int wrap_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
   enum call_route route = call_route(interest[FUNCTION_clSetKernelArg]);
   if (route == ROUTE_PAUSED)
     return driver.clSetKernelArg(kernel, index, size, value);
-  return route == ROUTE_PLAIN ? plain_clSetKernelArg(kernel, index, size, value)
-                              : general_clSetKernelArg(kernel, index, size, value);
+  return route == ROUTE_PLAIN ? plain_clSetKernelArg(kernel, index, size, value) : general_clSetKernelArg(kernel, index, size, value);
 }
 
-ALWAYS_INLINE cl_int trace_clSetKernelArgSVMPointer(struct call call, cl_kernel kernel,
-                                                    cl_uint index, const void *pointer) {
+ALWAYS_INLINE cl_int trace_clSetKernelArgSVMPointer(struct call call, cl_kernel kernel, cl_uint index, const void *pointer) {
   cl_int status = driver.clSetKernelArgSVMPointer(kernel, index, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        index,
-        (uintptr_t)pointer,
+      call_status(status),
+      (uintptr_t)kernel,
+      index,
+      (uintptr_t)pointer,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index,
-                                                   const void *pointer) {
-  return trace_clSetKernelArgSVMPointer(call_begin_plain(FUNCTION_clSetKernelArgSVMPointer), kernel,
-                                        index, pointer);
+NEVER_INLINE cl_int plain_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+  return trace_clSetKernelArgSVMPointer(call_begin_plain(FUNCTION_clSetKernelArgSVMPointer), kernel, index, pointer);
 }
-NEVER_INLINE cl_int general_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index,
-                                                     const void *pointer) {
-  return trace_clSetKernelArgSVMPointer(
-      call_begin(FUNCTION_clSetKernelArgSVMPointer, interest[FUNCTION_clSetKernelArgSVMPointer]),
-      kernel, index, pointer);
+NEVER_INLINE cl_int general_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+  return trace_clSetKernelArgSVMPointer(call_begin(FUNCTION_clSetKernelArgSVMPointer, interest[FUNCTION_clSetKernelArgSVMPointer]), kernel, index, pointer);
 }
 static cl_int wrap_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
   enum call_route route = call_route(interest[FUNCTION_clSetKernelArgSVMPointer]);
   if (route == ROUTE_PAUSED)
     return driver.clSetKernelArgSVMPointer(kernel, index, pointer);
-  return route == ROUTE_PLAIN ? plain_clSetKernelArgSVMPointer(kernel, index, pointer)
-                              : general_clSetKernelArgSVMPointer(kernel, index, pointer);
+  return route == ROUTE_PLAIN ? plain_clSetKernelArgSVMPointer(kernel, index, pointer) : general_clSetKernelArgSVMPointer(kernel, index, pointer);
 }
 
-ALWAYS_INLINE cl_int trace_clSetKernelExecInfo(struct call call, cl_kernel kernel,
-                                               cl_kernel_exec_info name, size_t size,
-                                               const void *value) {
+ALWAYS_INLINE cl_int trace_clSetKernelExecInfo(struct call call, cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
   cl_int status = driver.clSetKernelExecInfo(kernel, name, size, value);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)kernel, name, size, bytes_of(readable, value, size),
+      call_status(status),
+      (uintptr_t)kernel,
+      name,
+      size,
+      bytes_of(readable, value, size),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name,
-                                              size_t size, const void *value) {
-  return trace_clSetKernelExecInfo(call_begin_plain(FUNCTION_clSetKernelExecInfo), kernel, name,
-                                   size, value);
+NEVER_INLINE cl_int plain_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+  return trace_clSetKernelExecInfo(call_begin_plain(FUNCTION_clSetKernelExecInfo), kernel, name, size, value);
 }
-NEVER_INLINE cl_int general_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name,
-                                                size_t size, const void *value) {
-  return trace_clSetKernelExecInfo(
-      call_begin(FUNCTION_clSetKernelExecInfo, interest[FUNCTION_clSetKernelExecInfo]), kernel,
-      name, size, value);
+NEVER_INLINE cl_int general_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+  return trace_clSetKernelExecInfo(call_begin(FUNCTION_clSetKernelExecInfo, interest[FUNCTION_clSetKernelExecInfo]), kernel, name, size, value);
 }
-static cl_int wrap_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
-                                       const void *value) {
+static cl_int wrap_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
   enum call_route route = call_route(interest[FUNCTION_clSetKernelExecInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clSetKernelExecInfo(kernel, name, size, value);
-  return route == ROUTE_PLAIN ? plain_clSetKernelExecInfo(kernel, name, size, value)
-                              : general_clSetKernelExecInfo(kernel, name, size, value);
+  return route == ROUTE_PLAIN ? plain_clSetKernelExecInfo(kernel, name, size, value) : general_clSetKernelExecInfo(kernel, name, size, value);
 }
 
-static cl_int wrap_clGetKernelInfo(cl_kernel kernel, cl_uint name, size_t size, void *value,
-                                   size_t *size_needed) {
+static cl_int wrap_clGetKernelInfo(cl_kernel kernel, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_KERNEL_REFERENCE_COUNT) commands_collect_finished());
   struct call call = call_begin(FUNCTION_clGetKernelInfo, interest[FUNCTION_clGetKernelInfo]);
   cl_int status = driver.clGetKernelInfo(kernel, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)kernel,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clGetKernelArgInfo(struct call call, cl_kernel kernel, cl_uint index,
-                                              cl_uint name, size_t size, void *value,
-                                              size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetKernelArgInfo(struct call call, cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetKernelArgInfo(kernel, index, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        index,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)kernel,
+      index,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name,
-                                             size_t size, void *value, size_t *size_needed) {
-  return trace_clGetKernelArgInfo(call_begin_plain(FUNCTION_clGetKernelArgInfo), kernel, index,
-                                  name, size, value, size_needed);
+NEVER_INLINE cl_int plain_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelArgInfo(call_begin_plain(FUNCTION_clGetKernelArgInfo), kernel, index, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name,
-                                               size_t size, void *value, size_t *size_needed) {
-  return trace_clGetKernelArgInfo(
-      call_begin(FUNCTION_clGetKernelArgInfo, interest[FUNCTION_clGetKernelArgInfo]), kernel, index,
-      name, size, value, size_needed);
+NEVER_INLINE cl_int general_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelArgInfo(call_begin(FUNCTION_clGetKernelArgInfo, interest[FUNCTION_clGetKernelArgInfo]), kernel, index, name, size, value, size_needed);
 }
-static cl_int wrap_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size,
-                                      void *value, size_t *size_needed) {
+static cl_int wrap_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetKernelArgInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetKernelArgInfo(kernel, index, name, size, value, size_needed);
-  return route == ROUTE_PLAIN
-             ? plain_clGetKernelArgInfo(kernel, index, name, size, value, size_needed)
-             : general_clGetKernelArgInfo(kernel, index, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelArgInfo(kernel, index, name, size, value, size_needed) : general_clGetKernelArgInfo(kernel, index, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clGetKernelWorkGroupInfo(struct call call, cl_kernel kernel,
-                                                    cl_device_id device, cl_uint name, size_t size,
-                                                    void *value, size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetKernelWorkGroupInfo(struct call call, cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        (uintptr_t)device,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)kernel,
+      (uintptr_t)device,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-                                                   cl_uint name, size_t size, void *value,
-                                                   size_t *size_needed) {
-  return trace_clGetKernelWorkGroupInfo(call_begin_plain(FUNCTION_clGetKernelWorkGroupInfo), kernel,
-                                        device, name, size, value, size_needed);
+NEVER_INLINE cl_int plain_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelWorkGroupInfo(call_begin_plain(FUNCTION_clGetKernelWorkGroupInfo), kernel, device, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-                                                     cl_uint name, size_t size, void *value,
-                                                     size_t *size_needed) {
-  return trace_clGetKernelWorkGroupInfo(
-      call_begin(FUNCTION_clGetKernelWorkGroupInfo, interest[FUNCTION_clGetKernelWorkGroupInfo]),
-      kernel, device, name, size, value, size_needed);
+NEVER_INLINE cl_int general_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelWorkGroupInfo(call_begin(FUNCTION_clGetKernelWorkGroupInfo, interest[FUNCTION_clGetKernelWorkGroupInfo]), kernel, device, name, size, value, size_needed);
 }
-static cl_int wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name,
-                                            size_t size, void *value, size_t *size_needed) {
+static cl_int wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetKernelWorkGroupInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed);
-  return route == ROUTE_PLAIN
-             ? plain_clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed)
-             : general_clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed) : general_clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfo(struct call call, cl_kernel kernel,
-                                                   cl_device_id device, cl_uint name,
-                                                   size_t input_size, const void *input,
-                                                   size_t size, void *value, size_t *size_needed) {
-  cl_int status = driver.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size,
-                                                 value, size_needed);
+ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfo(struct call call, cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  cl_int status = driver.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        (uintptr_t)device,
-        name,
-        input_size,
-        (uintptr_t)input,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)kernel,
+      (uintptr_t)device,
+      name,
+      input_size,
+      (uintptr_t)input,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
-                                                  cl_uint name, size_t input_size,
-                                                  const void *input, size_t size, void *value,
-                                                  size_t *size_needed) {
-  return trace_clGetKernelSubGroupInfo(call_begin_plain(FUNCTION_clGetKernelSubGroupInfo), kernel,
-                                       device, name, input_size, input, size, value, size_needed);
+NEVER_INLINE cl_int plain_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfo(call_begin_plain(FUNCTION_clGetKernelSubGroupInfo), kernel, device, name, input_size, input, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
-                                                    cl_uint name, size_t input_size,
-                                                    const void *input, size_t size, void *value,
-                                                    size_t *size_needed) {
-  return trace_clGetKernelSubGroupInfo(
-      call_begin(FUNCTION_clGetKernelSubGroupInfo, interest[FUNCTION_clGetKernelSubGroupInfo]),
-      kernel, device, name, input_size, input, size, value, size_needed);
+NEVER_INLINE cl_int general_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfo(call_begin(FUNCTION_clGetKernelSubGroupInfo, interest[FUNCTION_clGetKernelSubGroupInfo]), kernel, device, name, input_size, input, size, value, size_needed);
 }
-static cl_int wrap_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name,
-                                           size_t input_size, const void *input, size_t size,
-                                           void *value, size_t *size_needed) {
+static cl_int wrap_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetKernelSubGroupInfo]);
   if (route == ROUTE_PAUSED)
-    return driver.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value,
-                                          size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetKernelSubGroupInfo(kernel, device, name, input_size,
-                                                              input, size, value, size_needed)
-                              : general_clGetKernelSubGroupInfo(kernel, device, name, input_size,
-                                                                input, size, value, size_needed);
+    return driver.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed) : general_clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfoKHR(struct call call, cl_kernel kernel,
-                                                      cl_device_id device, cl_uint name,
-                                                      size_t input_size, const void *input,
-                                                      size_t size, void *value,
-                                                      size_t *size_needed) {
-  cl_int status = driver.clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size,
-                                                    value, size_needed);
+ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfoKHR(struct call call, cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  cl_int status = driver.clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        (uintptr_t)device,
-        name,
-        input_size,
-        (uintptr_t)input,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)kernel,
+      (uintptr_t)device,
+      name,
+      input_size,
+      (uintptr_t)input,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device,
-                                                     cl_uint name, size_t input_size,
-                                                     const void *input, size_t size, void *value,
-                                                     size_t *size_needed) {
-  return trace_clGetKernelSubGroupInfoKHR(call_begin_plain(FUNCTION_clGetKernelSubGroupInfoKHR),
-                                          kernel, device, name, input_size, input, size, value,
-                                          size_needed);
+NEVER_INLINE cl_int plain_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfoKHR(call_begin_plain(FUNCTION_clGetKernelSubGroupInfoKHR), kernel, device, name, input_size, input, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device,
-                                                       cl_uint name, size_t input_size,
-                                                       const void *input, size_t size, void *value,
-                                                       size_t *size_needed) {
-  return trace_clGetKernelSubGroupInfoKHR(call_begin(FUNCTION_clGetKernelSubGroupInfoKHR,
-                                                     interest[FUNCTION_clGetKernelSubGroupInfoKHR]),
-                                          kernel, device, name, input_size, input, size, value,
-                                          size_needed);
+NEVER_INLINE cl_int general_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetKernelSubGroupInfoKHR(call_begin(FUNCTION_clGetKernelSubGroupInfoKHR, interest[FUNCTION_clGetKernelSubGroupInfoKHR]), kernel, device, name, input_size, input, size, value, size_needed);
 }
-static cl_int wrap_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name,
-                                              size_t input_size, const void *input, size_t size,
-                                              void *value, size_t *size_needed) {
+static cl_int wrap_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetKernelSubGroupInfoKHR]);
   if (route == ROUTE_PAUSED)
-    return driver.clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value,
-                                             size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetKernelSubGroupInfoKHR(kernel, device, name, input_size,
-                                                                 input, size, value, size_needed)
-                              : general_clGetKernelSubGroupInfoKHR(kernel, device, name, input_size,
-                                                                   input, size, value, size_needed);
+    return driver.clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed) : general_clGetKernelSubGroupInfoKHR(kernel, device, name, input_size, input, size, value, size_needed);
 }
 
 static cl_int wrap_clWaitForEvents(cl_uint count, const cl_event *events) {
@@ -2364,31 +2061,29 @@ static cl_int wrap_clWaitForEvents(cl_uint count, const cl_event *events) {
   bool readable = status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        count,
-        item_of(readable, events, count, 0),
-        item_of(readable, events, count, 1),
-        item_of(readable, events, count, 2),
+      call_status(status),
+      count,
+      item_of(readable, events, count, 0),
+      item_of(readable, events, count, 1),
+      item_of(readable, events, count, 2),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
-  KEEPING_ERRNO(if (readable)
-                    commands_saw_events_finish(events, count, status == CL_SUCCESS ? &call : NULL));
+  KEEPING_ERRNO(if (readable) commands_saw_events_finish(events, count, status == CL_SUCCESS ? &call : NULL));
   return status;
 }
 
-static cl_int wrap_clGetEventInfo(cl_event event, cl_uint name, size_t size, void *value,
-                                  size_t *size_needed) {
+static cl_int wrap_clGetEventInfo(cl_event event, cl_uint name, size_t size, void *value, size_t *size_needed) {
   struct call call = call_begin(FUNCTION_clGetEventInfo, interest[FUNCTION_clGetEventInfo]);
   cl_int status = event_get_info(driver.clGetEventInfo, event, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)event,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)event,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -2397,20 +2092,17 @@ static cl_int wrap_clGetEventInfo(cl_event event, cl_uint name, size_t size, voi
   return status;
 }
 
-static cl_int wrap_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t size, void *value,
-                                           size_t *size_needed) {
-  struct call call =
-      call_begin(FUNCTION_clGetEventProfilingInfo, interest[FUNCTION_clGetEventProfilingInfo]);
-  cl_int status = event_get_profiling_info(driver.clGetEventProfilingInfo, event, name, size, value,
-                                           size_needed);
+static cl_int wrap_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  struct call call = call_begin(FUNCTION_clGetEventProfilingInfo, interest[FUNCTION_clGetEventProfilingInfo]);
+  cl_int status = event_get_profiling_info(driver.clGetEventProfilingInfo, event, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)event,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)event,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -2423,8 +2115,8 @@ ALWAYS_INLINE cl_int trace_clRetainEvent(struct call call, cl_event event) {
   cl_int status = driver.clRetainEvent(event);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)event,
+      call_status(status),
+      (uintptr_t)event,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -2434,8 +2126,7 @@ NEVER_INLINE cl_int plain_clRetainEvent(cl_event event) {
   return trace_clRetainEvent(call_begin_plain(FUNCTION_clRetainEvent), event);
 }
 NEVER_INLINE cl_int general_clRetainEvent(cl_event event) {
-  return trace_clRetainEvent(call_begin(FUNCTION_clRetainEvent, interest[FUNCTION_clRetainEvent]),
-                             event);
+  return trace_clRetainEvent(call_begin(FUNCTION_clRetainEvent, interest[FUNCTION_clRetainEvent]), event);
 }
 static cl_int wrap_clRetainEvent(cl_event event) {
   enum call_route route = call_route(interest[FUNCTION_clRetainEvent]);
@@ -2448,8 +2139,8 @@ ALWAYS_INLINE cl_int trace_clReleaseEvent(struct call call, cl_event event) {
   cl_int status = driver.clReleaseEvent(event);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)event,
+      call_status(status),
+      (uintptr_t)event,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -2459,8 +2150,7 @@ NEVER_INLINE cl_int plain_clReleaseEvent(cl_event event) {
   return trace_clReleaseEvent(call_begin_plain(FUNCTION_clReleaseEvent), event);
 }
 NEVER_INLINE cl_int general_clReleaseEvent(cl_event event) {
-  return trace_clReleaseEvent(
-      call_begin(FUNCTION_clReleaseEvent, interest[FUNCTION_clReleaseEvent]), event);
+  return trace_clReleaseEvent(call_begin(FUNCTION_clReleaseEvent, interest[FUNCTION_clReleaseEvent]), event);
 }
 static cl_int wrap_clReleaseEvent(cl_event event) {
   enum call_route route = call_route(interest[FUNCTION_clReleaseEvent]);
@@ -2478,108 +2168,91 @@ static cl_event wrap_clCreateUserEvent(cl_context context, cl_int *errcode_ret) 
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-ALWAYS_INLINE cl_int trace_clSetUserEventStatus(struct call call, cl_event event,
-                                                cl_int execution_status) {
+ALWAYS_INLINE cl_int trace_clSetUserEventStatus(struct call call, cl_event event, cl_int execution_status) {
   cl_int status = driver.clSetUserEventStatus(event, execution_status);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)event,
-        gtap_from_signed(execution_status),
+      call_status(status),
+      (uintptr_t)event,
+      gtap_from_signed(execution_status),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 NEVER_INLINE cl_int plain_clSetUserEventStatus(cl_event event, cl_int execution_status) {
-  return trace_clSetUserEventStatus(call_begin_plain(FUNCTION_clSetUserEventStatus), event,
-                                    execution_status);
+  return trace_clSetUserEventStatus(call_begin_plain(FUNCTION_clSetUserEventStatus), event, execution_status);
 }
 NEVER_INLINE cl_int general_clSetUserEventStatus(cl_event event, cl_int execution_status) {
-  return trace_clSetUserEventStatus(
-      call_begin(FUNCTION_clSetUserEventStatus, interest[FUNCTION_clSetUserEventStatus]), event,
-      execution_status);
+  return trace_clSetUserEventStatus(call_begin(FUNCTION_clSetUserEventStatus, interest[FUNCTION_clSetUserEventStatus]), event, execution_status);
 }
 static cl_int wrap_clSetUserEventStatus(cl_event event, cl_int execution_status) {
   enum call_route route = call_route(interest[FUNCTION_clSetUserEventStatus]);
   if (route == ROUTE_PAUSED)
     return driver.clSetUserEventStatus(event, execution_status);
-  return route == ROUTE_PLAIN ? plain_clSetUserEventStatus(event, execution_status)
-                              : general_clSetUserEventStatus(event, execution_status);
+  return route == ROUTE_PLAIN ? plain_clSetUserEventStatus(event, execution_status) : general_clSetUserEventStatus(event, execution_status);
 }
 
-static cl_int wrap_clSetEventCallback(cl_event event, cl_int trigger, event_callback notify,
-                                      void *user_data) {
+static cl_int wrap_clSetEventCallback(cl_event event, cl_int trigger, event_callback notify, void *user_data) {
   struct call call = call_begin(FUNCTION_clSetEventCallback, interest[FUNCTION_clSetEventCallback]);
   cl_int status = event_set_callback(driver.clSetEventCallback, event, trigger, notify, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)event,     gtap_from_signed(trigger),
-        (uintptr_t)notify,   (uintptr_t)user_data,
+      call_status(status),
+      (uintptr_t)event,
+      gtap_from_signed(trigger),
+      (uintptr_t)notify,
+      (uintptr_t)user_data,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
 
-static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
-                                          cl_uint dimensions, const size_t *global_offset,
-                                          const size_t *global_size, const size_t *local_size,
-                                          cl_uint wait_count, const cl_event *wait_list,
-                                          cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueNDRangeKernel, interest[FUNCTION_clEnqueueNDRangeKernel]);
+static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueNDRangeKernel, interest[FUNCTION_clEnqueueNDRangeKernel]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, global_offset, global_size,
-                                    local_size, wait_count, wait_list, enqueue.event);
-  bool readable = status == CL_SUCCESS || status == CL_INVALID_WORK_GROUP_SIZE ||
-                  status == CL_INVALID_WORK_ITEM_SIZE;
+  cl_int status = driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, global_offset, global_size, local_size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS || status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)kernel,
-        dimensions,
-        item_of(readable, global_offset, dimensions, 0),
-        item_of(readable, global_offset, dimensions, 1),
-        item_of(readable, global_offset, dimensions, 2),
-        item_of(readable, global_size, dimensions, 0),
-        item_of(readable, global_size, dimensions, 1),
-        item_of(readable, global_size, dimensions, 2),
-        item_of(readable, local_size, dimensions, 0),
-        item_of(readable, local_size, dimensions, 1),
-        item_of(readable, local_size, dimensions, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)kernel,
+      dimensions,
+      item_of(readable, global_offset, dimensions, 0),
+      item_of(readable, global_offset, dimensions, 1),
+      item_of(readable, global_offset, dimensions, 2),
+      item_of(readable, global_size, dimensions, 0),
+      item_of(readable, global_size, dimensions, 1),
+      item_of(readable, global_size, dimensions, 2),
+      item_of(readable, local_size, dimensions, 0),
+      item_of(readable, local_size, dimensions, 1),
+      item_of(readable, local_size, dimensions, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL,
-                                                                .kernel = kernel,
-                                                                .dimensions = dimensions,
-                                                                .global_size = global_size,
-                                                                .local_size = local_size,
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = dimensions, .global_size = global_size, .local_size = local_size, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
-                                 const cl_event *wait_list, cl_event *event) {
+static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueTask, interest[FUNCTION_clEnqueueTask]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
@@ -2587,767 +2260,614 @@ static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)kernel,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)kernel,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL,
-                                                                .kernel = kernel,
-                                                                .dimensions = 1,
-                                                                .global_size = &(size_t){1},
-                                                                .local_size = &(size_t){1},
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = 1, .global_size = &(size_t){1}, .local_size = &(size_t){1}, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function function,
-                                         void *arguments, size_t size, cl_uint memory_count,
-                                         const cl_mem *memory, const void **memory_places,
-                                         cl_uint wait_count, const cl_event *wait_list,
-                                         cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueNativeKernel, interest[FUNCTION_clEnqueueNativeKernel]);
+static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function function, void *arguments, size_t size, cl_uint memory_count, const cl_mem *memory, const void **memory_places, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueNativeKernel, interest[FUNCTION_clEnqueueNativeKernel]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueNativeKernel(queue, function, arguments, size, memory_count, memory,
-                                   memory_places, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueNativeKernel(queue, function, arguments, size, memory_count, memory, memory_places, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)function,
-        (uintptr_t)arguments,
-        size,
-        memory_count,
-        (uintptr_t)memory,
-        (uintptr_t)memory_places,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)function,
+      (uintptr_t)arguments,
+      size,
+      memory_count,
+      (uintptr_t)memory,
+      (uintptr_t)memory_places,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                                       size_t offset, size_t size, void *host, cl_uint wait_count,
-                                       const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueReadBuffer, interest[FUNCTION_clEnqueueReadBuffer]);
+static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReadBuffer, interest[FUNCTION_clEnqueueReadBuffer]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host,
-                                             wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        blocking,
-        offset,
-        size,
-        (uintptr_t)host,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      blocking,
+      offset,
+      size,
+      (uintptr_t)host,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST,
-                                                                .bytes = size,
-                                                                .queue = queue,
-                                                                .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                                        size_t offset, size_t size, const void *host,
-                                        cl_uint wait_count, const cl_event *wait_list,
-                                        cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueWriteBuffer, interest[FUNCTION_clEnqueueWriteBuffer]);
+static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWriteBuffer, interest[FUNCTION_clEnqueueWriteBuffer]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host,
-                                              wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        blocking,
-        offset,
-        size,
-        (uintptr_t)host,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      blocking,
+      offset,
+      size,
+      (uintptr_t)host,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE,
-                                                                .bytes = size,
-                                                                .queue = queue,
-                                                                .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target,
-                                       size_t source_offset, size_t target_offset, size_t size,
-                                       cl_uint wait_count, const cl_event *wait_list,
-                                       cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueCopyBuffer, interest[FUNCTION_clEnqueueCopyBuffer]);
+static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueCopyBuffer, interest[FUNCTION_clEnqueueCopyBuffer]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueCopyBuffer(queue, source, target, source_offset, target_offset,
-                                             size, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueCopyBuffer(queue, source, target, source_offset, target_offset, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        source_offset,
-        target_offset,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      source_offset,
+      target_offset,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue,
-        &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
-                                       size_t pattern_size, size_t offset, size_t size,
-                                       cl_uint wait_count, const cl_event *wait_list,
-                                       cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueFillBuffer, interest[FUNCTION_clEnqueueFillBuffer]);
+static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueFillBuffer, interest[FUNCTION_clEnqueueFillBuffer]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size,
-                                             wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        bytes_of(readable, pattern, pattern_size),
-        pattern_size,
-        offset,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      offset,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                                           const size_t *buffer_origin, const size_t *host_origin,
-                                           const size_t *region, size_t buffer_row_pitch,
-                                           size_t buffer_slice_pitch, size_t host_row_pitch,
-                                           size_t host_slice_pitch, void *host, cl_uint wait_count,
-                                           const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueReadBufferRect, interest[FUNCTION_clEnqueueReadBufferRect]);
+static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *buffer_origin, const size_t *host_origin, const size_t *region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReadBufferRect, interest[FUNCTION_clEnqueueReadBufferRect]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueReadBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region,
-                                     buffer_row_pitch, buffer_slice_pitch, host_row_pitch,
-                                     host_slice_pitch, host, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueReadBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        blocking,
-        item_of(readable, buffer_origin, 3, 0),
-        item_of(readable, buffer_origin, 3, 1),
-        item_of(readable, buffer_origin, 3, 2),
-        item_of(readable, host_origin, 3, 0),
-        item_of(readable, host_origin, 3, 1),
-        item_of(readable, host_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        buffer_row_pitch,
-        buffer_slice_pitch,
-        host_row_pitch,
-        host_slice_pitch,
-        (uintptr_t)host,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      blocking,
+      item_of(readable, buffer_origin, 3, 0),
+      item_of(readable, buffer_origin, 3, 1),
+      item_of(readable, buffer_origin, 3, 2),
+      item_of(readable, host_origin, 3, 0),
+      item_of(readable, host_origin, 3, 1),
+      item_of(readable, host_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      buffer_row_pitch,
+      buffer_slice_pitch,
+      host_row_pitch,
+      host_slice_pitch,
+      (uintptr_t)host,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST,
-                                                                .bytes = region_volume(region),
-                                                                .queue = queue,
-                                                                .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                                            const size_t *buffer_origin, const size_t *host_origin,
-                                            const size_t *region, size_t buffer_row_pitch,
-                                            size_t buffer_slice_pitch, size_t host_row_pitch,
-                                            size_t host_slice_pitch, const void *host,
-                                            cl_uint wait_count, const cl_event *wait_list,
-                                            cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueWriteBufferRect, interest[FUNCTION_clEnqueueWriteBufferRect]);
+static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *buffer_origin, const size_t *host_origin, const size_t *region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWriteBufferRect, interest[FUNCTION_clEnqueueWriteBufferRect]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueWriteBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region,
-                                      buffer_row_pitch, buffer_slice_pitch, host_row_pitch,
-                                      host_slice_pitch, host, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueWriteBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        blocking,
-        item_of(readable, buffer_origin, 3, 0),
-        item_of(readable, buffer_origin, 3, 1),
-        item_of(readable, buffer_origin, 3, 2),
-        item_of(readable, host_origin, 3, 0),
-        item_of(readable, host_origin, 3, 1),
-        item_of(readable, host_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        buffer_row_pitch,
-        buffer_slice_pitch,
-        host_row_pitch,
-        host_slice_pitch,
-        (uintptr_t)host,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      blocking,
+      item_of(readable, buffer_origin, 3, 0),
+      item_of(readable, buffer_origin, 3, 1),
+      item_of(readable, buffer_origin, 3, 2),
+      item_of(readable, host_origin, 3, 0),
+      item_of(readable, host_origin, 3, 1),
+      item_of(readable, host_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      buffer_row_pitch,
+      buffer_slice_pitch,
+      host_row_pitch,
+      host_slice_pitch,
+      (uintptr_t)host,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE,
-                                                                .bytes = region_volume(region),
-                                                                .queue = queue,
-                                                                .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem target,
-                                           const size_t *source_origin, const size_t *target_origin,
-                                           const size_t *region, size_t source_row_pitch,
-                                           size_t source_slice_pitch, size_t target_row_pitch,
-                                           size_t target_slice_pitch, cl_uint wait_count,
-                                           const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueCopyBufferRect, interest[FUNCTION_clEnqueueCopyBufferRect]);
+static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueCopyBufferRect, interest[FUNCTION_clEnqueueCopyBufferRect]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueCopyBufferRect(queue, source, target, source_origin, target_origin, region,
-                                     source_row_pitch, source_slice_pitch, target_row_pitch,
-                                     target_slice_pitch, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueCopyBufferRect(queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        item_of(readable, source_origin, 3, 0),
-        item_of(readable, source_origin, 3, 1),
-        item_of(readable, source_origin, 3, 2),
-        item_of(readable, target_origin, 3, 0),
-        item_of(readable, target_origin, 3, 1),
-        item_of(readable, target_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        source_row_pitch,
-        source_slice_pitch,
-        target_row_pitch,
-        target_slice_pitch,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      item_of(readable, source_origin, 3, 0),
+      item_of(readable, source_origin, 3, 1),
+      item_of(readable, source_origin, 3, 2),
+      item_of(readable, target_origin, 3, 0),
+      item_of(readable, target_origin, 3, 1),
+      item_of(readable, target_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      source_row_pitch,
+      source_slice_pitch,
+      target_row_pitch,
+      target_slice_pitch,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE,
-                                                                .bytes = region_volume(region),
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = region_volume(region), .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
-                                      const size_t *origin, const size_t *region, size_t row_pitch,
-                                      size_t slice_pitch, void *host, cl_uint wait_count,
-                                      const cl_event *wait_list, cl_event *event) {
+static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region, size_t row_pitch, size_t slice_pitch, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReadImage, interest[FUNCTION_clEnqueueReadImage]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueReadImage(queue, image, blocking, origin, region, row_pitch, slice_pitch,
-                                host, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueReadImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)image,
-        blocking,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        row_pitch,
-        slice_pitch,
-        (uintptr_t)host,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)image,
+      blocking,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      row_pitch,
+      slice_pitch,
+      (uintptr_t)host,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST,
-                                                                .bytes = image_bytes(image, region),
-                                                                .queue = queue,
-                                                                .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
-                                       const size_t *origin, const size_t *region, size_t row_pitch,
-                                       size_t slice_pitch, const void *host, cl_uint wait_count,
-                                       const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueWriteImage, interest[FUNCTION_clEnqueueWriteImage]);
+static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region, size_t row_pitch, size_t slice_pitch, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWriteImage, interest[FUNCTION_clEnqueueWriteImage]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueWriteImage(queue, image, blocking, origin, region, row_pitch, slice_pitch,
-                                 host, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueWriteImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)image,
-        blocking,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        row_pitch,
-        slice_pitch,
-        (uintptr_t)host,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)image,
+      blocking,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      row_pitch,
+      slice_pitch,
+      (uintptr_t)host,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE,
-                                                                .bytes = image_bytes(image, region),
-                                                                .queue = queue,
-                                                                .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target,
-                                      const size_t *source_origin, const size_t *target_origin,
-                                      const size_t *region, cl_uint wait_count,
-                                      const cl_event *wait_list, cl_event *event) {
+static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyImage, interest[FUNCTION_clEnqueueCopyImage]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueCopyImage(queue, source, target, source_origin, target_origin,
-                                            region, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueCopyImage(queue, source, target, source_origin, target_origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        item_of(readable, source_origin, 3, 0),
-        item_of(readable, source_origin, 3, 1),
-        item_of(readable, source_origin, 3, 2),
-        item_of(readable, target_origin, 3, 0),
-        item_of(readable, target_origin, 3, 1),
-        item_of(readable, target_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      item_of(readable, source_origin, 3, 0),
+      item_of(readable, source_origin, 3, 1),
+      item_of(readable, source_origin, 3, 2),
+      item_of(readable, target_origin, 3, 0),
+      item_of(readable, target_origin, 3, 1),
+      item_of(readable, target_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE,
-                                                      .bytes = image_bytes(source, region),
-                                                      .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(source, region), .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
-                                              const size_t *origin, const size_t *region,
-                                              size_t offset, cl_uint wait_count,
-                                              const cl_event *wait_list, cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueCopyImageToBuffer,
-                                interest[FUNCTION_clEnqueueCopyImageToBuffer]);
+static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueCopyImageToBuffer, interest[FUNCTION_clEnqueueCopyImageToBuffer]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, offset,
-                                                    wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, offset, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)image,
-        (uintptr_t)buffer,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        offset,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)image,
+      (uintptr_t)buffer,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      offset,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE,
-                                                                .bytes = image_bytes(image, region),
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
-                                              size_t offset, const size_t *origin,
-                                              const size_t *region, cl_uint wait_count,
-                                              const cl_event *wait_list, cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueCopyBufferToImage,
-                                interest[FUNCTION_clEnqueueCopyBufferToImage]);
+static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueCopyBufferToImage, interest[FUNCTION_clEnqueueCopyBufferToImage]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueCopyBufferToImage(queue, buffer, image, offset, origin, region,
-                                                    wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueCopyBufferToImage(queue, buffer, image, offset, origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        (uintptr_t)image,
-        offset,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      (uintptr_t)image,
+      offset,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE,
-                                                                .bytes = image_bytes(image, region),
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color,
-                                      const size_t *origin, const size_t *region,
-                                      cl_uint wait_count, const cl_event *wait_list,
-                                      cl_event *event) {
+static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueFillImage, interest[FUNCTION_clEnqueueFillImage]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueFillImage(queue, image, color, origin, region, wait_count,
-                                            wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueFillImage(queue, image, color, origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)image,
-        (uintptr_t)color,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)image,
+      (uintptr_t)color,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL,
-                                                                .bytes = image_bytes(image, region),
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = image_bytes(image, region), .queue = queue}));
   return status;
 }
 
-static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                                     cl_map_flags flags, size_t offset, size_t size,
-                                     cl_uint wait_count, const cl_event *wait_list, cl_event *event,
-                                     cl_int *errcode_ret) {
+static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clEnqueueMapBuffer, interest[FUNCTION_clEnqueueMapBuffer]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  void *result = driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, wait_count,
-                                           wait_list, enqueue.event, errcode_ret);
+  void *result = driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, wait_count, wait_list, enqueue.event, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        blocking,
-        flags,
-        offset,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      blocking,
+      flags,
+      offset,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP,
-                                                      .bytes = memory_mapped(result, size),
-                                                      .queue = queue,
-                                                      .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, size), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return result;
 }
 
-static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
-                                    cl_map_flags flags, const size_t *origin, const size_t *region,
-                                    size_t *row_pitch, size_t *slice_pitch, cl_uint wait_count,
-                                    const cl_event *wait_list, cl_event *event,
-                                    cl_int *errcode_ret) {
+static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags, const size_t *origin, const size_t *region, size_t *row_pitch, size_t *slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clEnqueueMapImage, interest[FUNCTION_clEnqueueMapImage]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  void *result =
-      driver.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row_pitch,
-                               slice_pitch, wait_count, wait_list, enqueue.event, errcode_ret);
+  void *result = driver.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row_pitch, slice_pitch, wait_count, wait_list, enqueue.event, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)image,
-        blocking,
-        flags,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        bytes_of(status == CL_SUCCESS, row_pitch, sizeof(size_t)),
-        bytes_of(status == CL_SUCCESS, slice_pitch, sizeof(size_t)),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)image,
+      blocking,
+      flags,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      bytes_of(status == CL_SUCCESS, row_pitch, sizeof(size_t)),
+      bytes_of(status == CL_SUCCESS, slice_pitch, sizeof(size_t)),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_MAP,
-                                    .bytes = memory_mapped(result, image_bytes(image, region)),
-                                    .queue = queue,
-                                    .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, image_bytes(image, region)), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return result;
 }
 
-static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,
-                                           cl_uint wait_count, const cl_event *wait_list,
-                                           cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueUnmapMemObject, interest[FUNCTION_clEnqueueUnmapMemObject]);
+static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueUnmapMemObject, interest[FUNCTION_clEnqueueUnmapMemObject]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueUnmapMemObject(queue, memory, pointer, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueUnmapMemObject(queue, memory, pointer, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)memory,
-        (uintptr_t)pointer,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)memory,
+      (uintptr_t)pointer,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP,
-                                                                .bytes = memory_unmapped(pointer),
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count,
-                                              const cl_mem *objects, cl_mem_migration_flags flags,
-                                              cl_uint wait_count, const cl_event *wait_list,
-                                              cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjects,
-                                interest[FUNCTION_clEnqueueMigrateMemObjects]);
+static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjects, interest[FUNCTION_clEnqueueMigrateMemObjects]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueMigrateMemObjects(queue, count, objects, flags, wait_count,
-                                                    wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueMigrateMemObjects(queue, count, objects, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, objects, count, 0),
-        item_of(readable, objects, count, 1),
-        item_of(readable, objects, count, 2),
-        flags,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      flags,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE,
-                                                      .bytes = objects_bytes(objects, count),
-                                                      .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
   return status;
 }
 
@@ -3358,67 +2878,60 @@ static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
   cl_int status = driver.clEnqueueMarker(queue, enqueue.event);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count,
-                                               const cl_event *wait_list, cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueMarkerWithWaitList,
-                                interest[FUNCTION_clEnqueueMarkerWithWaitList]);
+static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMarkerWithWaitList, interest[FUNCTION_clEnqueueMarkerWithWaitList]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count,
-                                                const cl_event *wait_list, cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueBarrierWithWaitList,
-                                interest[FUNCTION_clEnqueueBarrierWithWaitList]);
+static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueBarrierWithWaitList, interest[FUNCTION_clEnqueueBarrierWithWaitList]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueBarrierWithWaitList(queue, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_BARRIER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_BARRIER, .queue = queue}));
   return status;
 }
 
@@ -3426,8 +2939,8 @@ ALWAYS_INLINE cl_int trace_clEnqueueBarrier(struct call call, cl_command_queue q
   cl_int status = driver.clEnqueueBarrier(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
+      call_status(status),
+      (uintptr_t)queue,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -3437,8 +2950,7 @@ NEVER_INLINE cl_int plain_clEnqueueBarrier(cl_command_queue queue) {
   return trace_clEnqueueBarrier(call_begin_plain(FUNCTION_clEnqueueBarrier), queue);
 }
 NEVER_INLINE cl_int general_clEnqueueBarrier(cl_command_queue queue) {
-  return trace_clEnqueueBarrier(
-      call_begin(FUNCTION_clEnqueueBarrier, interest[FUNCTION_clEnqueueBarrier]), queue);
+  return trace_clEnqueueBarrier(call_begin(FUNCTION_clEnqueueBarrier, interest[FUNCTION_clEnqueueBarrier]), queue);
 }
 static cl_int wrap_clEnqueueBarrier(cl_command_queue queue) {
   enum call_route route = call_route(interest[FUNCTION_clEnqueueBarrier]);
@@ -3447,149 +2959,121 @@ static cl_int wrap_clEnqueueBarrier(cl_command_queue queue) {
   return route == ROUTE_PLAIN ? plain_clEnqueueBarrier(queue) : general_clEnqueueBarrier(queue);
 }
 
-ALWAYS_INLINE cl_int trace_clEnqueueWaitForEvents(struct call call, cl_command_queue queue,
-                                                  cl_uint count, const cl_event *events) {
+ALWAYS_INLINE cl_int trace_clEnqueueWaitForEvents(struct call call, cl_command_queue queue, cl_uint count, const cl_event *events) {
   cl_int status = driver.clEnqueueWaitForEvents(queue, count, events);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, events, count, 0),
-        item_of(readable, events, count, 1),
-        item_of(readable, events, count, 2),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, events, count, 0),
+      item_of(readable, events, count, 1),
+      item_of(readable, events, count, 2),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count,
-                                                 const cl_event *events) {
-  return trace_clEnqueueWaitForEvents(call_begin_plain(FUNCTION_clEnqueueWaitForEvents), queue,
-                                      count, events);
+NEVER_INLINE cl_int plain_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
+  return trace_clEnqueueWaitForEvents(call_begin_plain(FUNCTION_clEnqueueWaitForEvents), queue, count, events);
 }
-NEVER_INLINE cl_int general_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count,
-                                                   const cl_event *events) {
-  return trace_clEnqueueWaitForEvents(
-      call_begin(FUNCTION_clEnqueueWaitForEvents, interest[FUNCTION_clEnqueueWaitForEvents]), queue,
-      count, events);
+NEVER_INLINE cl_int general_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
+  return trace_clEnqueueWaitForEvents(call_begin(FUNCTION_clEnqueueWaitForEvents, interest[FUNCTION_clEnqueueWaitForEvents]), queue, count, events);
 }
-static cl_int wrap_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count,
-                                          const cl_event *events) {
+static cl_int wrap_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
   enum call_route route = call_route(interest[FUNCTION_clEnqueueWaitForEvents]);
   if (route == ROUTE_PAUSED)
     return driver.clEnqueueWaitForEvents(queue, count, events);
-  return route == ROUTE_PLAIN ? plain_clEnqueueWaitForEvents(queue, count, events)
-                              : general_clEnqueueWaitForEvents(queue, count, events);
+  return route == ROUTE_PLAIN ? plain_clEnqueueWaitForEvents(queue, count, events) : general_clEnqueueWaitForEvents(queue, count, events);
 }
 
-static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target,
-                                      const void *source, size_t size, cl_uint wait_count,
-                                      const cl_event *wait_list, cl_event *event) {
+static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMemcpy, interest[FUNCTION_clEnqueueSVMMemcpy]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueSVMMemcpy(queue, blocking, target, source, size, wait_count,
-                                            wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueSVMMemcpy(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        blocking,
-        (uintptr_t)target,
-        (uintptr_t)source,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      blocking,
+      (uintptr_t)target,
+      (uintptr_t)source,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source),
-                                                      .bytes = size,
-                                                      .queue = queue,
-                                                      .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, const void *pattern,
-                                       size_t pattern_size, size_t size, cl_uint wait_count,
-                                       const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueSVMMemFill, interest[FUNCTION_clEnqueueSVMMemFill]);
+static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMMemFill, interest[FUNCTION_clEnqueueSVMMemFill]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueSVMMemFill(queue, pointer, pattern, pattern_size, size,
-                                             wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueSVMMemFill(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)pointer,
-        bytes_of(readable, pattern, pattern_size),
-        pattern_size,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
-                                   void *pointer, size_t size, cl_uint wait_count,
-                                   const cl_event *wait_list, cl_event *event) {
+static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMap, interest[FUNCTION_clEnqueueSVMMap]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueSVMMap(queue, blocking, flags, pointer, size, wait_count,
-                                         wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueSVMMap(queue, blocking, flags, pointer, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        blocking,
-        flags,
-        (uintptr_t)pointer,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      blocking,
+      flags,
+      (uintptr_t)pointer,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP,
-                                                      .bytes = memory_mapped(pointer, size),
-                                                      .queue = queue,
-                                                      .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(pointer, size), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
 
-static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_count,
-                                     const cl_event *wait_list, cl_event *event) {
+static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMUnmap, interest[FUNCTION_clEnqueueSVMUnmap]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
@@ -3597,100 +3081,82 @@ static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_u
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)pointer,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP,
-                                                                .bytes = memory_unmapped(pointer),
-                                                                .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
-                                          const void **pointers, const size_t *sizes,
-                                          cl_mem_migration_flags flags, cl_uint wait_count,
-                                          const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueSVMMigrateMem, interest[FUNCTION_clEnqueueSVMMigrateMem]);
+static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers, const size_t *sizes, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMMigrateMem, interest[FUNCTION_clEnqueueSVMMigrateMem]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueSVMMigrateMem(queue, count, pointers, sizes, flags, wait_count,
-                                                wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueSVMMigrateMem(queue, count, pointers, sizes, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, pointers, count, 0),
-        item_of(readable, pointers, count, 1),
-        item_of(readable, pointers, count, 2),
-        (uintptr_t)sizes,
-        flags,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, pointers, count, 0),
+      item_of(readable, pointers, count, 1),
+      item_of(readable, pointers, count, 2),
+      (uintptr_t)sizes,
+      flags,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE,
-                                    .bytes = pointers_bytes(pointers, sizes, count),
-                                    .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = pointers_bytes(pointers, sizes, count), .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers,
-                                    svm_free_callback free_function, void *user_data,
-                                    cl_uint wait_count, const cl_event *wait_list,
-                                    cl_event *event) {
+static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers, svm_free_callback free_function, void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMFree, interest[FUNCTION_clEnqueueSVMFree]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueSVMFree(queue, count, pointers, free_function, user_data,
-                                          wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueSVMFree(queue, count, pointers, free_function, user_data, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        (uintptr_t)pointers,
-        (uintptr_t)free_function,
-        (uintptr_t)user_data,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      (uintptr_t)pointers,
+      (uintptr_t)free_function,
+      (uintptr_t)user_data,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(for (cl_uint at = 0; pointers && !free_function && at < count; at++)
-                      allocation_remove_range(&call, pointers[at]));
+    KEEPING_ERRNO(for (cl_uint at = 0; pointers && !free_function && at < count; at++) allocation_remove_range(&call, pointers[at]));
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   return status;
 }
 
-static cl_mem wrap_clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint buffer,
-                                        cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateFromGLBuffer, interest[FUNCTION_clCreateFromGLBuffer]);
+static cl_mem wrap_clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint buffer, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateFromGLBuffer, interest[FUNCTION_clCreateFromGLBuffer]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -3698,17 +3164,19 @@ static cl_mem wrap_clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, 
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, flags, buffer, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      buffer,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_mem wrap_clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target,
-                                         cl_GLint level, cl_GLuint texture, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateFromGLTexture, interest[FUNCTION_clCreateFromGLTexture]);
+static cl_mem wrap_clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level, cl_GLuint texture, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateFromGLTexture, interest[FUNCTION_clCreateFromGLTexture]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -3716,58 +3184,65 @@ static cl_mem wrap_clCreateFromGLTexture(cl_context context, cl_mem_flags flags,
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, flags, target, gtap_from_signed(level), texture,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      target,
+      gtap_from_signed(level),
+      texture,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_mem wrap_clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum target,
-                                           cl_GLint level, cl_GLuint texture, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateFromGLTexture2D, interest[FUNCTION_clCreateFromGLTexture2D]);
+static cl_mem wrap_clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level, cl_GLuint texture, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateFromGLTexture2D, interest[FUNCTION_clCreateFromGLTexture2D]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result =
-      driver.clCreateFromGLTexture2D(context, flags, target, level, texture, errcode_ret);
+  cl_mem result = driver.clCreateFromGLTexture2D(context, flags, target, level, texture, errcode_ret);
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, flags, target, gtap_from_signed(level), texture,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      target,
+      gtap_from_signed(level),
+      texture,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_mem wrap_clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum target,
-                                           cl_GLint level, cl_GLuint texture, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateFromGLTexture3D, interest[FUNCTION_clCreateFromGLTexture3D]);
+static cl_mem wrap_clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level, cl_GLuint texture, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateFromGLTexture3D, interest[FUNCTION_clCreateFromGLTexture3D]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result =
-      driver.clCreateFromGLTexture3D(context, flags, target, level, texture, errcode_ret);
+  cl_mem result = driver.clCreateFromGLTexture3D(context, flags, target, level, texture, errcode_ret);
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, flags, target, gtap_from_signed(level), texture,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      target,
+      gtap_from_signed(level),
+      texture,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_mem wrap_clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags,
-                                              cl_GLuint buffer, cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateFromGLRenderbuffer,
-                                interest[FUNCTION_clCreateFromGLRenderbuffer]);
+static cl_mem wrap_clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags, cl_GLuint buffer, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateFromGLRenderbuffer, interest[FUNCTION_clCreateFromGLRenderbuffer]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -3775,133 +3250,107 @@ static cl_mem wrap_clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags f
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, flags, buffer, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      buffer,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-ALWAYS_INLINE cl_int trace_clGetGLObjectInfo(struct call call, cl_mem memory,
-                                             cl_gl_object_type *type, cl_GLuint *object) {
+ALWAYS_INLINE cl_int trace_clGetGLObjectInfo(struct call call, cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
   cl_int status = driver.clGetGLObjectInfo(memory, type, object);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)memory,
-        (uintptr_t)type,
-        (uintptr_t)object,
+      call_status(status),
+      (uintptr_t)memory,
+      (uintptr_t)type,
+      (uintptr_t)object,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type,
-                                            cl_GLuint *object) {
-  return trace_clGetGLObjectInfo(call_begin_plain(FUNCTION_clGetGLObjectInfo), memory, type,
-                                 object);
+NEVER_INLINE cl_int plain_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
+  return trace_clGetGLObjectInfo(call_begin_plain(FUNCTION_clGetGLObjectInfo), memory, type, object);
 }
-NEVER_INLINE cl_int general_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type,
-                                              cl_GLuint *object) {
-  return trace_clGetGLObjectInfo(
-      call_begin(FUNCTION_clGetGLObjectInfo, interest[FUNCTION_clGetGLObjectInfo]), memory, type,
-      object);
+NEVER_INLINE cl_int general_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
+  return trace_clGetGLObjectInfo(call_begin(FUNCTION_clGetGLObjectInfo, interest[FUNCTION_clGetGLObjectInfo]), memory, type, object);
 }
 static cl_int wrap_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
   enum call_route route = call_route(interest[FUNCTION_clGetGLObjectInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetGLObjectInfo(memory, type, object);
-  return route == ROUTE_PLAIN ? plain_clGetGLObjectInfo(memory, type, object)
-                              : general_clGetGLObjectInfo(memory, type, object);
+  return route == ROUTE_PLAIN ? plain_clGetGLObjectInfo(memory, type, object) : general_clGetGLObjectInfo(memory, type, object);
 }
 
-ALWAYS_INLINE cl_int trace_clGetGLTextureInfo(struct call call, cl_mem memory, cl_uint name,
-                                              size_t size, void *value, size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetGLTextureInfo(struct call call, cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetGLTextureInfo(memory, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)memory,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)memory,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value,
-                                             size_t *size_needed) {
-  return trace_clGetGLTextureInfo(call_begin_plain(FUNCTION_clGetGLTextureInfo), memory, name, size,
-                                  value, size_needed);
+NEVER_INLINE cl_int plain_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLTextureInfo(call_begin_plain(FUNCTION_clGetGLTextureInfo), memory, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size,
-                                               void *value, size_t *size_needed) {
-  return trace_clGetGLTextureInfo(
-      call_begin(FUNCTION_clGetGLTextureInfo, interest[FUNCTION_clGetGLTextureInfo]), memory, name,
-      size, value, size_needed);
+NEVER_INLINE cl_int general_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLTextureInfo(call_begin(FUNCTION_clGetGLTextureInfo, interest[FUNCTION_clGetGLTextureInfo]), memory, name, size, value, size_needed);
 }
-static cl_int wrap_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value,
-                                      size_t *size_needed) {
+static cl_int wrap_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetGLTextureInfo]);
   if (route == ROUTE_PAUSED)
     return driver.clGetGLTextureInfo(memory, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetGLTextureInfo(memory, name, size, value, size_needed)
-                              : general_clGetGLTextureInfo(memory, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetGLTextureInfo(memory, name, size, value, size_needed) : general_clGetGLTextureInfo(memory, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clGetGLContextInfoKHR(struct call call,
-                                                 const cl_context_properties *properties,
-                                                 cl_uint name, size_t size, void *value,
-                                                 size_t *size_needed) {
+ALWAYS_INLINE cl_int trace_clGetGLContextInfoKHR(struct call call, const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetGLContextInfoKHR(properties, name, size, value, size_needed);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-NEVER_INLINE cl_int plain_clGetGLContextInfoKHR(const cl_context_properties *properties,
-                                                cl_uint name, size_t size, void *value,
-                                                size_t *size_needed) {
-  return trace_clGetGLContextInfoKHR(call_begin_plain(FUNCTION_clGetGLContextInfoKHR), properties,
-                                     name, size, value, size_needed);
+NEVER_INLINE cl_int plain_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLContextInfoKHR(call_begin_plain(FUNCTION_clGetGLContextInfoKHR), properties, name, size, value, size_needed);
 }
-NEVER_INLINE cl_int general_clGetGLContextInfoKHR(const cl_context_properties *properties,
-                                                  cl_uint name, size_t size, void *value,
-                                                  size_t *size_needed) {
-  return trace_clGetGLContextInfoKHR(
-      call_begin(FUNCTION_clGetGLContextInfoKHR, interest[FUNCTION_clGetGLContextInfoKHR]),
-      properties, name, size, value, size_needed);
+NEVER_INLINE cl_int general_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  return trace_clGetGLContextInfoKHR(call_begin(FUNCTION_clGetGLContextInfoKHR, interest[FUNCTION_clGetGLContextInfoKHR]), properties, name, size, value, size_needed);
 }
-static cl_int wrap_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name,
-                                         size_t size, void *value, size_t *size_needed) {
+static cl_int wrap_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
   enum call_route route = call_route(interest[FUNCTION_clGetGLContextInfoKHR]);
   if (route == ROUTE_PAUSED)
     return driver.clGetGLContextInfoKHR(properties, name, size, value, size_needed);
-  return route == ROUTE_PLAIN
-             ? plain_clGetGLContextInfoKHR(properties, name, size, value, size_needed)
-             : general_clGetGLContextInfoKHR(properties, name, size, value, size_needed);
+  return route == ROUTE_PLAIN ? plain_clGetGLContextInfoKHR(properties, name, size, value, size_needed) : general_clGetGLContextInfoKHR(properties, name, size, value, size_needed);
 }
 
-static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync,
-                                                cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateEventFromGLsyncKHR,
-                                interest[FUNCTION_clCreateEventFromGLsyncKHR]);
+static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateEventFromGLsyncKHR, interest[FUNCTION_clCreateEventFromGLsyncKHR]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -3909,106 +3358,94 @@ static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sy
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)sync,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)sync,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count,
-                                             const cl_mem *objects, cl_uint wait_count,
-                                             const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueAcquireGLObjects, interest[FUNCTION_clEnqueueAcquireGLObjects]);
+static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueAcquireGLObjects, interest[FUNCTION_clEnqueueAcquireGLObjects]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueAcquireGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueAcquireGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, objects, count, 0),
-        item_of(readable, objects, count, 1),
-        item_of(readable, objects, count, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count,
-                                             const cl_mem *objects, cl_uint wait_count,
-                                             const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueReleaseGLObjects, interest[FUNCTION_clEnqueueReleaseGLObjects]);
+static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReleaseGLObjects, interest[FUNCTION_clEnqueueReleaseGLObjects]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      driver.clEnqueueReleaseGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
+  cl_int status = driver.clEnqueueReleaseGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, objects, count, 0),
-        item_of(readable, objects, count, 1),
-        item_of(readable, objects, count, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   return status;
 }
 
-static cl_mem wrap_clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR display,
-                                           CLeglImageKHR image, cl_mem_flags flags,
-                                           const cl_egl_image_properties_khr *properties,
-                                           cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateFromEGLImageKHR, interest[FUNCTION_clCreateFromEGLImageKHR]);
+static cl_mem wrap_clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR display, CLeglImageKHR image, cl_mem_flags flags, const cl_egl_image_properties_khr *properties, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateFromEGLImageKHR, interest[FUNCTION_clCreateFromEGLImageKHR]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_mem result =
-      driver.clCreateFromEGLImageKHR(context, display, image, flags, properties, errcode_ret);
+  cl_mem result = driver.clCreateFromEGLImageKHR(context, display, image, flags, properties, errcode_ret);
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),   (uintptr_t)context, (uintptr_t)display, (uintptr_t)image, flags,
-        (uintptr_t)properties, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)display,
+      (uintptr_t)image,
+      flags,
+      (uintptr_t)properties,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync,
-                                                 CLeglDisplayKHR display, cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateEventFromEGLSyncKHR,
-                                interest[FUNCTION_clCreateEventFromEGLSyncKHR]);
+static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateEventFromEGLSyncKHR, interest[FUNCTION_clCreateEventFromEGLSyncKHR]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -4016,119 +3453,100 @@ static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKH
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, (uintptr_t)sync,
-        (uintptr_t)display,  (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)sync,
+      (uintptr_t)display,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
 
-static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint count,
-                                                 const cl_mem *objects, cl_uint wait_count,
-                                                 const cl_event *wait_list, cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueAcquireEGLObjectsKHR,
-                                interest[FUNCTION_clEnqueueAcquireEGLObjectsKHR]);
+static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueAcquireEGLObjectsKHR, interest[FUNCTION_clEnqueueAcquireEGLObjectsKHR]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueAcquireEGLObjectsKHR(queue, count, objects, wait_count, wait_list,
-                                                       enqueue.event);
+  cl_int status = driver.clEnqueueAcquireEGLObjectsKHR(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, objects, count, 0),
-        item_of(readable, objects, count, 1),
-        item_of(readable, objects, count, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   return status;
 }
 
-static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint count,
-                                                 const cl_mem *objects, cl_uint wait_count,
-                                                 const cl_event *wait_list, cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueReleaseEGLObjectsKHR,
-                                interest[FUNCTION_clEnqueueReleaseEGLObjectsKHR]);
+static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReleaseEGLObjectsKHR, interest[FUNCTION_clEnqueueReleaseEGLObjectsKHR]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status = driver.clEnqueueReleaseEGLObjectsKHR(queue, count, objects, wait_count, wait_list,
-                                                       enqueue.event);
+  cl_int status = driver.clEnqueueReleaseEGLObjectsKHR(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, objects, count, 0),
-        item_of(readable, objects, count, 1),
-        item_of(readable, objects, count, 2),
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   return status;
 }
 
-static cl_command_queue wrap_clCreateCommandQueueWithPropertiesKHR(
-    cl_command_queue (*real)(cl_context context, cl_device_id device,
-                             const cl_queue_properties *properties, cl_int *errcode_ret),
-    cl_context context, cl_device_id device, const cl_queue_properties *properties,
-    cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateCommandQueueWithPropertiesKHR,
-                                interest[FUNCTION_clCreateCommandQueueWithPropertiesKHR]);
+static cl_command_queue wrap_clCreateCommandQueueWithPropertiesKHR(cl_command_queue (*real)(cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret), cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateCommandQueueWithPropertiesKHR, interest[FUNCTION_clCreateCommandQueueWithPropertiesKHR]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_command_queue result =
-      queue_create_with_properties(real, context, device, properties, errcode_ret);
+  cl_command_queue result = queue_create_with_properties(real, context, device, properties, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)device,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)device,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
-DEFINE_EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR,
-                 (cl_context context, cl_device_id device, const cl_queue_properties *properties,
-                  cl_int *errcode_ret),
-                 context, device, properties, errcode_ret);
+DEFINE_EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR, (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret), context, device, properties, errcode_ret);
 
-static cl_program wrap_clCreateProgramWithILKHR(
-    cl_program (*real)(cl_context context, const void *il, size_t length, cl_int *errcode_ret),
-    cl_context context, const void *il, size_t length, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateProgramWithILKHR, interest[FUNCTION_clCreateProgramWithILKHR]);
+static cl_program wrap_clCreateProgramWithILKHR(cl_program (*real)(cl_context context, const void *il, size_t length, cl_int *errcode_ret), cl_context context, const void *il, size_t length, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateProgramWithILKHR, interest[FUNCTION_clCreateProgramWithILKHR]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -4136,99 +3554,75 @@ static cl_program wrap_clCreateProgramWithILKHR(
   cl_int status = *errcode_ret;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status), (uintptr_t)context, (uintptr_t)il, length, (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)il,
+      length,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
 }
-DEFINE_EXTENSION(cl_program, clCreateProgramWithILKHR,
-                 (cl_context context, const void *il, size_t length, cl_int *errcode_ret), context,
-                 il, length, errcode_ret);
+DEFINE_EXTENSION(cl_program, clCreateProgramWithILKHR, (cl_context context, const void *il, size_t length, cl_int *errcode_ret), context, il, length, errcode_ret);
 
-static cl_int wrap_clGetKernelSuggestedLocalWorkSizeKHR(
-    cl_int (*real)(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                   const size_t *global_offset, const size_t *global_size, size_t *local_size),
-    cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset,
-    const size_t *global_size, size_t *local_size) {
-  struct call call = call_begin(FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR,
-                                interest[FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR]);
+static cl_int wrap_clGetKernelSuggestedLocalWorkSizeKHR(cl_int (*real)(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size) {
+  struct call call = call_begin(FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR, interest[FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR]);
   cl_int status = real(queue, kernel, dimensions, global_offset, global_size, local_size);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)kernel,
-        dimensions,
-        item_of(readable, global_offset, dimensions, 0),
-        item_of(readable, global_offset, dimensions, 1),
-        item_of(readable, global_offset, dimensions, 2),
-        item_of(readable, global_size, dimensions, 0),
-        item_of(readable, global_size, dimensions, 1),
-        item_of(readable, global_size, dimensions, 2),
-        item_of(readable, local_size, dimensions, 0),
-        item_of(readable, local_size, dimensions, 1),
-        item_of(readable, local_size, dimensions, 2),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)kernel,
+      dimensions,
+      item_of(readable, global_offset, dimensions, 0),
+      item_of(readable, global_offset, dimensions, 1),
+      item_of(readable, global_offset, dimensions, 2),
+      item_of(readable, global_size, dimensions, 0),
+      item_of(readable, global_size, dimensions, 1),
+      item_of(readable, global_size, dimensions, 2),
+      item_of(readable, local_size, dimensions, 0),
+      item_of(readable, local_size, dimensions, 1),
+      item_of(readable, local_size, dimensions, 2),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clGetKernelSuggestedLocalWorkSizeKHR,
-                 (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                  const size_t *global_offset, const size_t *global_size, size_t *local_size),
-                 queue, kernel, dimensions, global_offset, global_size, local_size);
+DEFINE_EXTENSION(cl_int, clGetKernelSuggestedLocalWorkSizeKHR, (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), queue, kernel, dimensions, global_offset, global_size, local_size);
 
-static cl_int wrap_clEnqueueMigrateMemObjectEXT(
-    cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects,
-                   cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
-                   cl_event *event),
-    cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags,
-    cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjectEXT,
-                                interest[FUNCTION_clEnqueueMigrateMemObjectEXT]);
+static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjectEXT, interest[FUNCTION_clEnqueueMigrateMemObjectEXT]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = real(queue, count, objects, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        count,
-        item_of(readable, objects, count, 0),
-        item_of(readable, objects, count, 1),
-        item_of(readable, objects, count, 2),
-        flags,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      flags,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE,
-                                                      .bytes = objects_bytes(objects, count),
-                                                      .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMigrateMemObjectEXT,
-                 (cl_command_queue queue, cl_uint count, const cl_mem *objects,
-                  cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
-                  cl_event *event),
-                 queue, count, objects, flags, wait_count, wait_list, event);
+DEFINE_EXTENSION(cl_int, clEnqueueMigrateMemObjectEXT, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, flags, wait_count, wait_list, event);
 
-static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl_ulong *properties,
-                                                    size_t size, cl_uint alignment,
-                                                    cl_int *errcode_ret),
-                                      cl_context context, const cl_ulong *properties, size_t size,
-                                      cl_uint alignment, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clHostMemAllocINTEL, interest[FUNCTION_clHostMemAllocINTEL]);
+static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clHostMemAllocINTEL, interest[FUNCTION_clHostMemAllocINTEL]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -4237,17 +3631,17 @@ static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        size,
-        alignment,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      size,
+      alignment,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4255,19 +3649,10 @@ static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl
     KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_HOST));
   return result;
 }
-DEFINE_EXTENSION(void *, clHostMemAllocINTEL,
-                 (cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment,
-                  cl_int *errcode_ret),
-                 context, properties, size, alignment, errcode_ret);
+DEFINE_EXTENSION(void *, clHostMemAllocINTEL, (cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, properties, size, alignment, errcode_ret);
 
-static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device,
-                                                      const cl_ulong *properties, size_t size,
-                                                      cl_uint alignment, cl_int *errcode_ret),
-                                        cl_context context, cl_device_id device,
-                                        const cl_ulong *properties, size_t size, cl_uint alignment,
-                                        cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clDeviceMemAllocINTEL, interest[FUNCTION_clDeviceMemAllocINTEL]);
+static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clDeviceMemAllocINTEL, interest[FUNCTION_clDeviceMemAllocINTEL]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -4276,18 +3661,18 @@ static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)device,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        size,
-        alignment,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)device,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      size,
+      alignment,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4295,19 +3680,10 @@ static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_dev
     KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_DEVICE));
   return result;
 }
-DEFINE_EXTENSION(void *, clDeviceMemAllocINTEL,
-                 (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size,
-                  cl_uint alignment, cl_int *errcode_ret),
-                 context, device, properties, size, alignment, errcode_ret);
+DEFINE_EXTENSION(void *, clDeviceMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
 
-static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device,
-                                                      const cl_ulong *properties, size_t size,
-                                                      cl_uint alignment, cl_int *errcode_ret),
-                                        cl_context context, cl_device_id device,
-                                        const cl_ulong *properties, size_t size, cl_uint alignment,
-                                        cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clSharedMemAllocINTEL, interest[FUNCTION_clSharedMemAllocINTEL]);
+static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clSharedMemAllocINTEL, interest[FUNCTION_clSharedMemAllocINTEL]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -4316,18 +3692,18 @@ static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)device,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        size,
-        alignment,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)device,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      size,
+      alignment,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4335,21 +3711,17 @@ static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_dev
     KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_SHARED));
   return result;
 }
-DEFINE_EXTENSION(void *, clSharedMemAllocINTEL,
-                 (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size,
-                  cl_uint alignment, cl_int *errcode_ret),
-                 context, device, properties, size, alignment, errcode_ret);
+DEFINE_EXTENSION(void *, clSharedMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
 
-static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *pointer),
-                                  cl_context context, void *pointer) {
+static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *pointer), cl_context context, void *pointer) {
   struct call call = call_begin(FUNCTION_clMemFreeINTEL, interest[FUNCTION_clMemFreeINTEL]);
   KEEPING_ERRNO(allocation_remove_range(&call, pointer));
   cl_int status = real(context, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)pointer,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)pointer,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4357,17 +3729,15 @@ static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *point
 }
 DEFINE_EXTENSION(cl_int, clMemFreeINTEL, (cl_context context, void *pointer), context, pointer);
 
-static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, void *pointer),
-                                          cl_context context, void *pointer) {
-  struct call call =
-      call_begin(FUNCTION_clMemBlockingFreeINTEL, interest[FUNCTION_clMemBlockingFreeINTEL]);
+static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, void *pointer), cl_context context, void *pointer) {
+  struct call call = call_begin(FUNCTION_clMemBlockingFreeINTEL, interest[FUNCTION_clMemBlockingFreeINTEL]);
   KEEPING_ERRNO(allocation_remove_range(&call, pointer));
   cl_int status = real(context, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)pointer,
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)pointer,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4375,254 +3745,184 @@ static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, voi
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
-DEFINE_EXTENSION(cl_int, clMemBlockingFreeINTEL, (cl_context context, void *pointer), context,
-                 pointer);
+DEFINE_EXTENSION(cl_int, clMemBlockingFreeINTEL, (cl_context context, void *pointer), context, pointer);
 
-static cl_int wrap_clGetMemAllocInfoINTEL(cl_int (*real)(cl_context context, const void *pointer,
-                                                         cl_uint name, size_t size, void *value,
-                                                         size_t *size_needed),
-                                          cl_context context, const void *pointer, cl_uint name,
-                                          size_t size, void *value, size_t *size_needed) {
-  struct call call =
-      call_begin(FUNCTION_clGetMemAllocInfoINTEL, interest[FUNCTION_clGetMemAllocInfoINTEL]);
+static cl_int wrap_clGetMemAllocInfoINTEL(cl_int (*real)(cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  struct call call = call_begin(FUNCTION_clGetMemAllocInfoINTEL, interest[FUNCTION_clGetMemAllocInfoINTEL]);
   cl_int status = real(context, pointer, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        (uintptr_t)pointer,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)pointer,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clGetMemAllocInfoINTEL,
-                 (cl_context context, const void *pointer, cl_uint name, size_t size, void *value,
-                  size_t *size_needed),
-                 context, pointer, name, size, value, size_needed);
+DEFINE_EXTENSION(cl_int, clGetMemAllocInfoINTEL, (cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), context, pointer, name, size, value, size_needed);
 
-static cl_int wrap_clSetKernelArgMemPointerINTEL(cl_int (*real)(cl_kernel kernel, cl_uint index,
-                                                                const void *pointer),
-                                                 cl_kernel kernel, cl_uint index,
-                                                 const void *pointer) {
-  struct call call = call_begin(FUNCTION_clSetKernelArgMemPointerINTEL,
-                                interest[FUNCTION_clSetKernelArgMemPointerINTEL]);
+static cl_int wrap_clSetKernelArgMemPointerINTEL(cl_int (*real)(cl_kernel kernel, cl_uint index, const void *pointer), cl_kernel kernel, cl_uint index, const void *pointer) {
+  struct call call = call_begin(FUNCTION_clSetKernelArgMemPointerINTEL, interest[FUNCTION_clSetKernelArgMemPointerINTEL]);
   cl_int status = real(kernel, index, pointer);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)kernel,
-        index,
-        (uintptr_t)pointer,
+      call_status(status),
+      (uintptr_t)kernel,
+      index,
+      (uintptr_t)pointer,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clSetKernelArgMemPointerINTEL,
-                 (cl_kernel kernel, cl_uint index, const void *pointer), kernel, index, pointer);
+DEFINE_EXTENSION(cl_int, clSetKernelArgMemPointerINTEL, (cl_kernel kernel, cl_uint index, const void *pointer), kernel, index, pointer);
 
-static cl_int wrap_clEnqueueMemcpyINTEL(
-    cl_int (*real)(cl_command_queue queue, cl_bool blocking, void *target, const void *source,
-                   size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-    cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size,
-    cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueMemcpyINTEL, interest[FUNCTION_clEnqueueMemcpyINTEL]);
+static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMemcpyINTEL, interest[FUNCTION_clEnqueueMemcpyINTEL]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = real(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        blocking,
-        (uintptr_t)target,
-        (uintptr_t)source,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      blocking,
+      (uintptr_t)target,
+      (uintptr_t)source,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source),
-                                                      .bytes = size,
-                                                      .queue = queue,
-                                                      .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemcpyINTEL,
-                 (cl_command_queue queue, cl_bool blocking, void *target, const void *source,
-                  size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-                 queue, blocking, target, source, size, wait_count, wait_list, event);
+DEFINE_EXTENSION(cl_int, clEnqueueMemcpyINTEL, (cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, target, source, size, wait_count, wait_list, event);
 
-static cl_int wrap_clEnqueueMemFillINTEL(
-    cl_int (*real)(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size,
-                   size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-    cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size,
-    cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueMemFillINTEL, interest[FUNCTION_clEnqueueMemFillINTEL]);
+static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMemFillINTEL, interest[FUNCTION_clEnqueueMemFillINTEL]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
-  cl_int status =
-      real(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
+  cl_int status = real(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)pointer,
-        bytes_of(readable, pattern, pattern_size),
-        pattern_size,
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemFillINTEL,
-                 (cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size,
-                  size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-                 queue, pointer, pattern, pattern_size, size, wait_count, wait_list, event);
+DEFINE_EXTENSION(cl_int, clEnqueueMemFillINTEL, (cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, pattern, pattern_size, size, wait_count, wait_list, event);
 
-static cl_int wrap_clEnqueueMemsetINTEL(
-    cl_int (*real)(cl_command_queue queue, void *pointer, cl_int value, size_t size,
-                   cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-    cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count,
-    const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueMemsetINTEL, interest[FUNCTION_clEnqueueMemsetINTEL]);
+static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMemsetINTEL, interest[FUNCTION_clEnqueueMemsetINTEL]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = real(queue, pointer, value, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)pointer,
-        gtap_from_signed(value),
-        size,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      gtap_from_signed(value),
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemsetINTEL,
-                 (cl_command_queue queue, void *pointer, cl_int value, size_t size,
-                  cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-                 queue, pointer, value, size, wait_count, wait_list, event);
+DEFINE_EXTENSION(cl_int, clEnqueueMemsetINTEL, (cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, value, size, wait_count, wait_list, event);
 
-static cl_int wrap_clEnqueueMigrateMemINTEL(
-    cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size,
-                   cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
-                   cl_event *event),
-    cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags,
-    cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueMigrateMemINTEL, interest[FUNCTION_clEnqueueMigrateMemINTEL]);
+static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMigrateMemINTEL, interest[FUNCTION_clEnqueueMigrateMemINTEL]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = real(queue, pointer, size, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)pointer,
-        size,
-        flags,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      size,
+      flags,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = size, .queue = queue}));
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMigrateMemINTEL,
-                 (cl_command_queue queue, const void *pointer, size_t size,
-                  cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
-                  cl_event *event),
-                 queue, pointer, size, flags, wait_count, wait_list, event);
+DEFINE_EXTENSION(cl_int, clEnqueueMigrateMemINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, flags, wait_count, wait_list, event);
 
-static cl_int wrap_clEnqueueMemAdviseINTEL(
-    cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_uint advice,
-                   cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-    cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count,
-    const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueMemAdviseINTEL, interest[FUNCTION_clEnqueueMemAdviseINTEL]);
+static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMemAdviseINTEL, interest[FUNCTION_clEnqueueMemAdviseINTEL]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = real(queue, pointer, size, advice, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)queue,
-        (uintptr_t)pointer,
-        size,
-        advice,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      size,
+      advice,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(
-        enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemAdviseINTEL,
-                 (cl_command_queue queue, const void *pointer, size_t size, cl_uint advice,
-                  cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-                 queue, pointer, size, advice, wait_count, wait_list, event);
+DEFINE_EXTENSION(cl_int, clEnqueueMemAdviseINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, advice, wait_count, wait_list, event);
 
-static cl_mem wrap_clCreateBufferWithPropertiesINTEL(
-    cl_mem (*real)(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                   size_t size, void *host, cl_int *errcode_ret),
-    cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
-    void *host, cl_int *errcode_ret) {
-  struct call call = call_begin(FUNCTION_clCreateBufferWithPropertiesINTEL,
-                                interest[FUNCTION_clCreateBufferWithPropertiesINTEL]);
+static cl_mem wrap_clCreateBufferWithPropertiesINTEL(cl_mem (*real)(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateBufferWithPropertiesINTEL, interest[FUNCTION_clCreateBufferWithPropertiesINTEL]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -4631,18 +3931,18 @@ static cl_mem wrap_clCreateBufferWithPropertiesINTEL(
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)context,
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        flags,
-        size,
-        (uintptr_t)host,
-        (uintptr_t)result,
+      call_status(status),
+      (uintptr_t)context,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      flags,
+      size,
+      (uintptr_t)host,
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4650,18 +3950,10 @@ static cl_mem wrap_clCreateBufferWithPropertiesINTEL(
     KEEPING_ERRNO(memory_created(&call, result));
   return result;
 }
-DEFINE_EXTENSION(cl_mem, clCreateBufferWithPropertiesINTEL,
-                 (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                  size_t size, void *host, cl_int *errcode_ret),
-                 context, properties, flags, size, host, errcode_ret);
+DEFINE_EXTENSION(cl_mem, clCreateBufferWithPropertiesINTEL, (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), context, properties, flags, size, host, errcode_ret);
 
-static void *
-wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, const cl_command_queue *queues,
-                                            const cl_ulong *properties, cl_int *errcode_ret),
-                              cl_uint queue_count, const cl_command_queue *queues,
-                              const cl_ulong *properties, cl_int *errcode_ret) {
-  struct call call =
-      call_begin(FUNCTION_clCreateCommandBufferKHR, interest[FUNCTION_clCreateCommandBufferKHR]);
+static void *wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateCommandBufferKHR, interest[FUNCTION_clCreateCommandBufferKHR]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -4670,18 +3962,18 @@ wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, const cl_comman
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        queue_count,
-        item_of(readable, queues, queue_count, 0),
-        item_of(readable, queues, queue_count, 1),
-        item_of(readable, queues, queue_count, 2),
-        property_of(readable, properties, 0),
-        property_of(readable, properties, 1),
-        property_of(readable, properties, 2),
-        property_of(readable, properties, 3),
-        property_of(readable, properties, 4),
-        property_of(readable, properties, 5),
-        (uintptr_t)result,
+      call_status(status),
+      queue_count,
+      item_of(readable, queues, queue_count, 0),
+      item_of(readable, queues, queue_count, 1),
+      item_of(readable, queues, queue_count, 2),
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4689,19 +3981,15 @@ wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, const cl_comman
     KEEPING_ERRNO(command_buffer_created(result, queues));
   return result;
 }
-DEFINE_EXTENSION(void *, clCreateCommandBufferKHR,
-                 (cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties,
-                  cl_int *errcode_ret),
-                 queue_count, queues, properties, errcode_ret);
+DEFINE_EXTENSION(void *, clCreateCommandBufferKHR, (cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), queue_count, queues, properties, errcode_ret);
 
 static cl_int wrap_clFinalizeCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
-  struct call call = call_begin(FUNCTION_clFinalizeCommandBufferKHR,
-                                interest[FUNCTION_clFinalizeCommandBufferKHR]);
+  struct call call = call_begin(FUNCTION_clFinalizeCommandBufferKHR, interest[FUNCTION_clFinalizeCommandBufferKHR]);
   cl_int status = real(commands);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
+      call_status(status),
+      (uintptr_t)commands,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4710,13 +3998,12 @@ static cl_int wrap_clFinalizeCommandBufferKHR(cl_int (*real)(void *commands), vo
 DEFINE_EXTENSION(cl_int, clFinalizeCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clRetainCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
-  struct call call =
-      call_begin(FUNCTION_clRetainCommandBufferKHR, interest[FUNCTION_clRetainCommandBufferKHR]);
+  struct call call = call_begin(FUNCTION_clRetainCommandBufferKHR, interest[FUNCTION_clRetainCommandBufferKHR]);
   cl_int status = real(commands);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
+      call_status(status),
+      (uintptr_t)commands,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4725,13 +4012,12 @@ static cl_int wrap_clRetainCommandBufferKHR(cl_int (*real)(void *commands), void
 DEFINE_EXTENSION(cl_int, clRetainCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clReleaseCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
-  struct call call =
-      call_begin(FUNCTION_clReleaseCommandBufferKHR, interest[FUNCTION_clReleaseCommandBufferKHR]);
+  struct call call = call_begin(FUNCTION_clReleaseCommandBufferKHR, interest[FUNCTION_clReleaseCommandBufferKHR]);
   cl_int status = real(commands);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
+      call_status(status),
+      (uintptr_t)commands,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -4739,1651 +4025,988 @@ static cl_int wrap_clReleaseCommandBufferKHR(cl_int (*real)(void *commands), voi
 }
 DEFINE_EXTENSION(cl_int, clReleaseCommandBufferKHR, (void *commands), commands);
 
-static cl_int wrap_clGetCommandBufferInfoKHR(
-    cl_int (*real)(void *commands, cl_uint name, size_t size, void *value, size_t *size_needed),
-    void *commands, cl_uint name, size_t size, void *value, size_t *size_needed) {
+static cl_int wrap_clGetCommandBufferInfoKHR(cl_int (*real)(void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), void *commands, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(commands_collect_finished());
-  struct call call =
-      call_begin(FUNCTION_clGetCommandBufferInfoKHR, interest[FUNCTION_clGetCommandBufferInfoKHR]);
+  struct call call = call_begin(FUNCTION_clGetCommandBufferInfoKHR, interest[FUNCTION_clGetCommandBufferInfoKHR]);
   cl_int status = real(commands, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        name,
-        size,
-        (uintptr_t)value,
-        bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+      call_status(status),
+      (uintptr_t)commands,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clGetCommandBufferInfoKHR,
-                 (void *commands, cl_uint name, size_t size, void *value, size_t *size_needed),
-                 commands, name, size, value, size_needed);
+DEFINE_EXTENSION(cl_int, clGetCommandBufferInfoKHR, (void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), commands, name, size, value, size_needed);
 
-static cl_int wrap_clEnqueueCommandBufferKHR(
-    cl_int (*real)(cl_uint queue_count, cl_command_queue *queues, void *commands,
-                   cl_uint wait_count, const cl_event *wait_list, cl_event *event),
-    cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count,
-    const cl_event *wait_list, cl_event *event) {
-  struct call call =
-      call_begin(FUNCTION_clEnqueueCommandBufferKHR, interest[FUNCTION_clEnqueueCommandBufferKHR]);
+static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueCommandBufferKHR, interest[FUNCTION_clEnqueueCommandBufferKHR]);
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = real(queue_count, queues, commands, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        queue_count,
-        item_of(readable, queues, queue_count, 0),
-        item_of(readable, queues, queue_count, 1),
-        item_of(readable, queues, queue_count, 2),
-        (uintptr_t)commands,
-        wait_count,
-        item_of(readable, wait_list, wait_count, 0),
-        item_of(readable, wait_list, wait_count, 1),
-        item_of(readable, wait_list, wait_count, 2),
-        bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      call_status(status),
+      queue_count,
+      item_of(readable, queues, queue_count, 0),
+      item_of(readable, queues, queue_count, 1),
+      item_of(readable, queues, queue_count, 2),
+      (uintptr_t)commands,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(
-        &enqueue, &(struct command){.kind = GTAP_KIND_COMMAND_BUFFER,
-                                    .queue = command_buffer_queue(commands, queues, queue_count)}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_COMMAND_BUFFER, .queue = command_buffer_queue(commands, queues, queue_count)}));
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueCommandBufferKHR,
-                 (cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count,
-                  const cl_event *wait_list, cl_event *event),
-                 queue_count, queues, commands, wait_count, wait_list, event);
+DEFINE_EXTENSION(cl_int, clEnqueueCommandBufferKHR, (cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue_count, queues, commands, wait_count, wait_list, event);
 
-static cl_int wrap_clCommandNDRangeKernelKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *properties,
-                   cl_kernel kernel, cl_uint dimensions, const size_t *global_offset,
-                   const size_t *global_size, const size_t *local_size, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel,
-    cl_uint dimensions, const size_t *global_offset, const size_t *global_size,
-    const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-    void **mutable_handle) {
-  struct call call =
-      call_begin(FUNCTION_clCommandNDRangeKernelKHR, interest[FUNCTION_clCommandNDRangeKernelKHR]);
-  cl_int status = real(commands, queue, properties, kernel, dimensions, global_offset, global_size,
-                       local_size, sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandNDRangeKernelKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandNDRangeKernelKHR, interest[FUNCTION_clCommandNDRangeKernelKHR]);
+  cl_int status = real(commands, queue, properties, kernel, dimensions, global_offset, global_size, local_size, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)properties,
-        (uintptr_t)kernel,
-        dimensions,
-        item_of(readable, global_offset, dimensions, 0),
-        item_of(readable, global_offset, dimensions, 1),
-        item_of(readable, global_offset, dimensions, 2),
-        item_of(readable, global_size, dimensions, 0),
-        item_of(readable, global_size, dimensions, 1),
-        item_of(readable, global_size, dimensions, 2),
-        item_of(readable, local_size, dimensions, 0),
-        item_of(readable, local_size, dimensions, 1),
-        item_of(readable, local_size, dimensions, 2),
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)properties,
+      (uintptr_t)kernel,
+      dimensions,
+      item_of(readable, global_offset, dimensions, 0),
+      item_of(readable, global_offset, dimensions, 1),
+      item_of(readable, global_offset, dimensions, 2),
+      item_of(readable, global_size, dimensions, 0),
+      item_of(readable, global_size, dimensions, 1),
+      item_of(readable, global_size, dimensions, 2),
+      item_of(readable, local_size, dimensions, 0),
+      item_of(readable, local_size, dimensions, 1),
+      item_of(readable, local_size, dimensions, 2),
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandNDRangeKernelKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *properties,
-                  cl_kernel kernel, cl_uint dimensions, const size_t *global_offset,
-                  const size_t *global_size, const size_t *local_size, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, properties, kernel, dimensions, global_offset, global_size,
-                 local_size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandNDRangeKernelKHR, (void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, properties, kernel, dimensions, global_offset, global_size, local_size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandBarrierWithWaitListKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list,
-    cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR_early,
-                                interest[FUNCTION_clCommandBarrierWithWaitListKHR_early]);
+static cl_int wrap_clCommandBarrierWithWaitListKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR_early, interest[FUNCTION_clCommandBarrierWithWaitListKHR_early]);
   cl_int status = real(commands, queue, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),       (uintptr_t)commands,
-        (uintptr_t)queue,          sync_count,
-        (uintptr_t)sync_list,      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandBarrierWithWaitListKHR_early,
-                 (void *commands, cl_command_queue queue, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandBarrierWithWaitListKHR_early, (void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandBarrierWithWaitListKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count,
-    const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR,
-                                interest[FUNCTION_clCommandBarrierWithWaitListKHR]);
-  cl_int status =
-      real(commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandBarrierWithWaitListKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR, interest[FUNCTION_clCommandBarrierWithWaitListKHR]);
+  cl_int status = real(commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandBarrierWithWaitListKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, revised_properties, sync_count, sync_list, sync_point,
-                 mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandBarrierWithWaitListKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyBufferKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-                   size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset,
-    size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list,
-    cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyBufferKHR_early,
-                                interest[FUNCTION_clCommandCopyBufferKHR_early]);
-  cl_int status = real(commands, queue, source, target, source_offset, target_offset, size,
-                       sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyBufferKHR_early, interest[FUNCTION_clCommandCopyBufferKHR_early]);
+  cl_int status = real(commands, queue, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        source_offset,
-        target_offset,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      source_offset,
+      target_offset,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferKHR_early,
-                 (void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-                  size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, source, target, source_offset, target_offset, size, sync_count,
-                 sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyBufferKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_mem source, cl_mem target, size_t source_offset, size_t target_offset,
-                   size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source,
-    cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count,
-    const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call =
-      call_begin(FUNCTION_clCommandCopyBufferKHR, interest[FUNCTION_clCommandCopyBufferKHR]);
-  cl_int status = real(commands, queue, revised_properties, source, target, source_offset,
-                       target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyBufferKHR, interest[FUNCTION_clCommandCopyBufferKHR]);
+  cl_int status = real(commands, queue, revised_properties, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        source_offset,
-        target_offset,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      source_offset,
+      target_offset,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_mem source, cl_mem target, size_t source_offset, size_t target_offset,
-                  size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, revised_properties, source, target, source_offset, target_offset,
-                 size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyBufferRectKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-                   const size_t *source_origin, const size_t *target_origin, const size_t *region,
-                   size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch,
-                   size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list,
-                   cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-    const size_t *source_origin, const size_t *target_origin, const size_t *region,
-    size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch,
-    size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-    void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR_early,
-                                interest[FUNCTION_clCommandCopyBufferRectKHR_early]);
-  cl_int status = real(commands, queue, source, target, source_origin, target_origin, region,
-                       source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch,
-                       sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyBufferRectKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR_early, interest[FUNCTION_clCommandCopyBufferRectKHR_early]);
+  cl_int status = real(commands, queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        item_of(readable, source_origin, 3, 0),
-        item_of(readable, source_origin, 3, 1),
-        item_of(readable, source_origin, 3, 2),
-        item_of(readable, target_origin, 3, 0),
-        item_of(readable, target_origin, 3, 1),
-        item_of(readable, target_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        source_row_pitch,
-        source_slice_pitch,
-        target_row_pitch,
-        target_slice_pitch,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      item_of(readable, source_origin, 3, 0),
+      item_of(readable, source_origin, 3, 1),
+      item_of(readable, source_origin, 3, 2),
+      item_of(readable, target_origin, 3, 0),
+      item_of(readable, target_origin, 3, 1),
+      item_of(readable, target_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      source_row_pitch,
+      source_slice_pitch,
+      target_row_pitch,
+      target_slice_pitch,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferRectKHR_early,
-                 (void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-                  const size_t *source_origin, const size_t *target_origin, const size_t *region,
-                  size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch,
-                  size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list,
-                  cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, source, target, source_origin, target_origin, region,
-                 source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch,
-                 sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyBufferRectKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyBufferRectKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_mem source, cl_mem target, const size_t *source_origin,
-                   const size_t *target_origin, const size_t *region, size_t source_row_pitch,
-                   size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch,
-                   cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source,
-    cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region,
-    size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch,
-    size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-    void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR,
-                                interest[FUNCTION_clCommandCopyBufferRectKHR]);
-  cl_int status =
-      real(commands, queue, revised_properties, source, target, source_origin, target_origin,
-           region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch,
-           sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyBufferRectKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR, interest[FUNCTION_clCommandCopyBufferRectKHR]);
+  cl_int status = real(commands, queue, revised_properties, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        item_of(readable, source_origin, 3, 0),
-        item_of(readable, source_origin, 3, 1),
-        item_of(readable, source_origin, 3, 2),
-        item_of(readable, target_origin, 3, 0),
-        item_of(readable, target_origin, 3, 1),
-        item_of(readable, target_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        source_row_pitch,
-        source_slice_pitch,
-        target_row_pitch,
-        target_slice_pitch,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      item_of(readable, source_origin, 3, 0),
+      item_of(readable, source_origin, 3, 1),
+      item_of(readable, source_origin, 3, 2),
+      item_of(readable, target_origin, 3, 0),
+      item_of(readable, target_origin, 3, 1),
+      item_of(readable, target_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      source_row_pitch,
+      source_slice_pitch,
+      target_row_pitch,
+      target_slice_pitch,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferRectKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_mem source, cl_mem target, const size_t *source_origin,
-                  const size_t *target_origin, const size_t *region, size_t source_row_pitch,
-                  size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch,
-                  cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, revised_properties, source, target, source_origin, target_origin,
-                 region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch,
-                 sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyBufferRectKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyBufferToImageKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image,
-                   size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset,
-    const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list,
-    cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR_early,
-                                interest[FUNCTION_clCommandCopyBufferToImageKHR_early]);
-  cl_int status = real(commands, queue, buffer, image, offset, origin, region, sync_count,
-                       sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyBufferToImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR_early, interest[FUNCTION_clCommandCopyBufferToImageKHR_early]);
+  cl_int status = real(commands, queue, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        (uintptr_t)image,
-        offset,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      (uintptr_t)image,
+      offset,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferToImageKHR_early,
-                 (void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image,
-                  size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, buffer, image, offset, origin, region, sync_count, sync_list,
-                 sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyBufferToImageKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyBufferToImageKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_mem buffer, cl_mem image, size_t offset, const size_t *origin,
-                   const size_t *region, cl_uint sync_count, const cl_uint *sync_list,
-                   cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer,
-    cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count,
-    const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR,
-                                interest[FUNCTION_clCommandCopyBufferToImageKHR]);
-  cl_int status = real(commands, queue, revised_properties, buffer, image, offset, origin, region,
-                       sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyBufferToImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR, interest[FUNCTION_clCommandCopyBufferToImageKHR]);
+  cl_int status = real(commands, queue, revised_properties, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)buffer,
-        (uintptr_t)image,
-        offset,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)buffer,
+      (uintptr_t)image,
+      offset,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferToImageKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_mem buffer, cl_mem image, size_t offset, const size_t *origin,
-                  const size_t *region, cl_uint sync_count, const cl_uint *sync_list,
-                  cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, revised_properties, buffer, image, offset, origin, region,
-                 sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyBufferToImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyImageKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-                   const size_t *source_origin, const size_t *target_origin, const size_t *region,
-                   cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-    const size_t *source_origin, const size_t *target_origin, const size_t *region,
-    cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyImageKHR_early,
-                                interest[FUNCTION_clCommandCopyImageKHR_early]);
-  cl_int status = real(commands, queue, source, target, source_origin, target_origin, region,
-                       sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyImageKHR_early, interest[FUNCTION_clCommandCopyImageKHR_early]);
+  cl_int status = real(commands, queue, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        item_of(readable, source_origin, 3, 0),
-        item_of(readable, source_origin, 3, 1),
-        item_of(readable, source_origin, 3, 2),
-        item_of(readable, target_origin, 3, 0),
-        item_of(readable, target_origin, 3, 1),
-        item_of(readable, target_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      item_of(readable, source_origin, 3, 0),
+      item_of(readable, source_origin, 3, 1),
+      item_of(readable, source_origin, 3, 2),
+      item_of(readable, target_origin, 3, 0),
+      item_of(readable, target_origin, 3, 1),
+      item_of(readable, target_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageKHR_early,
-                 (void *commands, cl_command_queue queue, cl_mem source, cl_mem target,
-                  const size_t *source_origin, const size_t *target_origin, const size_t *region,
-                  cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, source, target, source_origin, target_origin, region, sync_count,
-                 sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyImageKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyImageKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_mem source, cl_mem target, const size_t *source_origin,
-                   const size_t *target_origin, const size_t *region, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source,
-    cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region,
-    cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call =
-      call_begin(FUNCTION_clCommandCopyImageKHR, interest[FUNCTION_clCommandCopyImageKHR]);
-  cl_int status = real(commands, queue, revised_properties, source, target, source_origin,
-                       target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyImageKHR, interest[FUNCTION_clCommandCopyImageKHR]);
+  cl_int status = real(commands, queue, revised_properties, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)source,
-        (uintptr_t)target,
-        item_of(readable, source_origin, 3, 0),
-        item_of(readable, source_origin, 3, 1),
-        item_of(readable, source_origin, 3, 2),
-        item_of(readable, target_origin, 3, 0),
-        item_of(readable, target_origin, 3, 1),
-        item_of(readable, target_origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      item_of(readable, source_origin, 3, 0),
+      item_of(readable, source_origin, 3, 1),
+      item_of(readable, source_origin, 3, 2),
+      item_of(readable, target_origin, 3, 0),
+      item_of(readable, target_origin, 3, 1),
+      item_of(readable, target_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_mem source, cl_mem target, const size_t *source_origin,
-                  const size_t *target_origin, const size_t *region, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, revised_properties, source, target, source_origin, target_origin,
-                 region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyImageToBufferKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer,
-                   const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin,
-    const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list,
-    cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR_early,
-                                interest[FUNCTION_clCommandCopyImageToBufferKHR_early]);
-  cl_int status = real(commands, queue, image, buffer, origin, region, offset, sync_count,
-                       sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyImageToBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR_early, interest[FUNCTION_clCommandCopyImageToBufferKHR_early]);
+  cl_int status = real(commands, queue, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)image,
-        (uintptr_t)buffer,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        offset,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)image,
+      (uintptr_t)buffer,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      offset,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageToBufferKHR_early,
-                 (void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer,
-                  const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, image, buffer, origin, region, offset, sync_count, sync_list,
-                 sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyImageToBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandCopyImageToBufferKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region,
-                   size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image,
-    cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count,
-    const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR,
-                                interest[FUNCTION_clCommandCopyImageToBufferKHR]);
-  cl_int status = real(commands, queue, revised_properties, image, buffer, origin, region, offset,
-                       sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandCopyImageToBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR, interest[FUNCTION_clCommandCopyImageToBufferKHR]);
+  cl_int status = real(commands, queue, revised_properties, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)image,
-        (uintptr_t)buffer,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        offset,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)image,
+      (uintptr_t)buffer,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      offset,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageToBufferKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region,
-                  size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, revised_properties, image, buffer, origin, region, offset,
-                 sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandCopyImageToBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandFillBufferKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern,
-                   size_t pattern_size, size_t offset, size_t size, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
-    size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-    void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandFillBufferKHR_early,
-                                interest[FUNCTION_clCommandFillBufferKHR_early]);
-  cl_int status = real(commands, queue, buffer, pattern, pattern_size, offset, size, sync_count,
-                       sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandFillBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandFillBufferKHR_early, interest[FUNCTION_clCommandFillBufferKHR_early]);
+  cl_int status = real(commands, queue, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)buffer,
-        bytes_of(readable, pattern, pattern_size),
-        pattern_size,
-        offset,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)buffer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      offset,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillBufferKHR_early,
-                 (void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern,
-                  size_t pattern_size, size_t offset, size_t size, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, buffer, pattern, pattern_size, offset, size, sync_count,
-                 sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandFillBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandFillBufferKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
-                   size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer,
-    const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count,
-    const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call =
-      call_begin(FUNCTION_clCommandFillBufferKHR, interest[FUNCTION_clCommandFillBufferKHR]);
-  cl_int status = real(commands, queue, revised_properties, buffer, pattern, pattern_size, offset,
-                       size, sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandFillBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandFillBufferKHR, interest[FUNCTION_clCommandFillBufferKHR]);
+  cl_int status = real(commands, queue, revised_properties, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)buffer,
-        bytes_of(readable, pattern, pattern_size),
-        pattern_size,
-        offset,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)buffer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      offset,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillBufferKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
-                  size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, revised_properties, buffer, pattern, pattern_size, offset, size,
-                 sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandFillBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandFillImageKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, const void *color,
-                   const size_t *origin, const size_t *region, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin,
-    const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-    void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandFillImageKHR_early,
-                                interest[FUNCTION_clCommandFillImageKHR_early]);
-  cl_int status = real(commands, queue, image, color, origin, region, sync_count, sync_list,
-                       sync_point, mutable_handle);
+static cl_int wrap_clCommandFillImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandFillImageKHR_early, interest[FUNCTION_clCommandFillImageKHR_early]);
+  cl_int status = real(commands, queue, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)image,
-        (uintptr_t)color,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)image,
+      (uintptr_t)color,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillImageKHR_early,
-                 (void *commands, cl_command_queue queue, cl_mem image, const void *color,
-                  const size_t *origin, const size_t *region, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, image, color, origin, region, sync_count, sync_list, sync_point,
-                 mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandFillImageKHR_early, (void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandFillImageKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   cl_mem image, const void *color, const size_t *origin, const size_t *region,
-                   cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image,
-    const void *color, const size_t *origin, const size_t *region, cl_uint sync_count,
-    const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call =
-      call_begin(FUNCTION_clCommandFillImageKHR, interest[FUNCTION_clCommandFillImageKHR]);
-  cl_int status = real(commands, queue, revised_properties, image, color, origin, region,
-                       sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandFillImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandFillImageKHR, interest[FUNCTION_clCommandFillImageKHR]);
+  cl_int status = real(commands, queue, revised_properties, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)image,
-        (uintptr_t)color,
-        item_of(readable, origin, 3, 0),
-        item_of(readable, origin, 3, 1),
-        item_of(readable, origin, 3, 2),
-        item_of(readable, region, 3, 0),
-        item_of(readable, region, 3, 1),
-        item_of(readable, region, 3, 2),
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)image,
+      (uintptr_t)color,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillImageKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  cl_mem image, const void *color, const size_t *origin, const size_t *region,
-                  cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, revised_properties, image, color, origin, region, sync_count,
-                 sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandFillImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandSVMMemcpyKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, void *target, const void *source,
-                   size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, void *target, const void *source, size_t size,
-    cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandSVMMemcpyKHR_early,
-                                interest[FUNCTION_clCommandSVMMemcpyKHR_early]);
-  cl_int status = real(commands, queue, target, source, size, sync_count, sync_list, sync_point,
-                       mutable_handle);
+static cl_int wrap_clCommandSVMMemcpyKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandSVMMemcpyKHR_early, interest[FUNCTION_clCommandSVMMemcpyKHR_early]);
+  cl_int status = real(commands, queue, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)target,
-        (uintptr_t)source,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)target,
+      (uintptr_t)source,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemcpyKHR_early,
-                 (void *commands, cl_command_queue queue, void *target, const void *source,
-                  size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, target, source, size, sync_count, sync_list, sync_point,
-                 mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandSVMMemcpyKHR_early, (void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandSVMMemcpyKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   void *target, const void *source, size_t size, cl_uint sync_count,
-                   const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target,
-    const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list,
-    cl_uint *sync_point, void **mutable_handle) {
-  struct call call =
-      call_begin(FUNCTION_clCommandSVMMemcpyKHR, interest[FUNCTION_clCommandSVMMemcpyKHR]);
-  cl_int status = real(commands, queue, revised_properties, target, source, size, sync_count,
-                       sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandSVMMemcpyKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandSVMMemcpyKHR, interest[FUNCTION_clCommandSVMMemcpyKHR]);
+  cl_int status = real(commands, queue, revised_properties, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)target,
-        (uintptr_t)source,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)target,
+      (uintptr_t)source,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemcpyKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  void *target, const void *source, size_t size, cl_uint sync_count,
-                  const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, revised_properties, target, source, size, sync_count, sync_list,
-                 sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandSVMMemcpyKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandSVMMemFillKHR_early(
-    cl_int (*real)(void *commands, cl_command_queue queue, void *pointer, const void *pattern,
-                   size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list,
-                   cl_uint *sync_point, void **mutable_handle),
-    void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size,
-    size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-    void **mutable_handle) {
-  struct call call = call_begin(FUNCTION_clCommandSVMMemFillKHR_early,
-                                interest[FUNCTION_clCommandSVMMemFillKHR_early]);
-  cl_int status = real(commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list,
-                       sync_point, mutable_handle);
+static cl_int wrap_clCommandSVMMemFillKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandSVMMemFillKHR_early, interest[FUNCTION_clCommandSVMMemFillKHR_early]);
+  cl_int status = real(commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)pointer,
-        bytes_of(readable, pattern, pattern_size),
-        pattern_size,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemFillKHR_early,
-                 (void *commands, cl_command_queue queue, void *pointer, const void *pattern,
-                  size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list,
-                  cl_uint *sync_point, void **mutable_handle),
-                 commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list,
-                 sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandSVMMemFillKHR_early, (void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
 
-static cl_int wrap_clCommandSVMMemFillKHR(
-    cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                   void *pointer, const void *pattern, size_t pattern_size, size_t size,
-                   cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                   void **mutable_handle),
-    void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer,
-    const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count,
-    const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
-  struct call call =
-      call_begin(FUNCTION_clCommandSVMMemFillKHR, interest[FUNCTION_clCommandSVMMemFillKHR]);
-  cl_int status = real(commands, queue, revised_properties, pointer, pattern, pattern_size, size,
-                       sync_count, sync_list, sync_point, mutable_handle);
+static cl_int wrap_clCommandSVMMemFillKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
+  struct call call = call_begin(FUNCTION_clCommandSVMMemFillKHR, interest[FUNCTION_clCommandSVMMemFillKHR]);
+  cl_int status = real(commands, queue, revised_properties, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
-        call_status(status),
-        (uintptr_t)commands,
-        (uintptr_t)queue,
-        (uintptr_t)revised_properties,
-        (uintptr_t)pointer,
-        bytes_of(readable, pattern, pattern_size),
-        pattern_size,
-        size,
-        sync_count,
-        (uintptr_t)sync_list,
-        bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
-        (uintptr_t)mutable_handle,
+      call_status(status),
+      (uintptr_t)commands,
+      (uintptr_t)queue,
+      (uintptr_t)revised_properties,
+      (uintptr_t)pointer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      size,
+      sync_count,
+      (uintptr_t)sync_list,
+      bytes_of(status == CL_SUCCESS, sync_point, sizeof(cl_uint)),
+      (uintptr_t)mutable_handle,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemFillKHR,
-                 (void *commands, cl_command_queue queue, const cl_ulong *revised_properties,
-                  void *pointer, const void *pattern, size_t pattern_size, size_t size,
-                  cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point,
-                  void **mutable_handle),
-                 commands, queue, revised_properties, pointer, pattern, pattern_size, size,
-                 sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_EXTENSION(cl_int, clCommandSVMMemFillKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static const struct api_function functions[] = {
-    {"clGetPlatformIDs", "capacity:uint platforms:pointer count:uint", GTAP_FINDS_PLATFORMS, NULL},
-    {"clGetPlatformInfo",
-     "platform:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clGetDeviceIDs",
-     "platform:pointer type:flags.device capacity:uint devices:pointer count:uint",
-     GTAP_FINDS_DEVICES, NULL},
-    {"clGetDeviceInfo",
-     "device:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clCreateSubDevices",
-     "device:pointer properties:pointer capacity:uint devices:pointer count:uint", GTAP_CREATES,
-     "device"},
-    {"clCreateSubDevicesEXT",
-     "device:pointer properties:pointer capacity:uint devices:pointer count:uint", GTAP_CREATES,
-     "device"},
-    {"clRetainDevice", "device:pointer", GTAP_RETAINS, "device"},
-    {"clRetainDeviceEXT", "device:pointer", GTAP_RETAINS, "device"},
-    {"clReleaseDevice", "device:pointer", GTAP_RELEASES, "device"},
-    {"clReleaseDeviceEXT", "device:pointer", GTAP_RELEASES, "device"},
-    {"clGetDeviceAndHostTimer", "device:pointer device_time:uint host_time:uint", 0, NULL},
-    {"clGetHostTimer", "device:pointer host_time:uint", 0, NULL},
-    {"clGetExtensionFunctionAddress", "name:text return:pointer", GTAP_DEPRECATED, NULL},
-    {"clGetExtensionFunctionAddressForPlatform", "platform:pointer name:text return:pointer", 0,
-     NULL},
-    {"clCreateContext",
-     "properties:hex*6 device_count:uint devices:pointer*3 notify:pointer user_data:pointer "
-     "return:pointer",
-     GTAP_CREATES, "context"},
-    {"clCreateContextFromType",
-     "properties:hex*6 type:flags.device notify:pointer user_data:pointer return:pointer",
-     GTAP_CREATES | GTAP_FINDS_DEVICES, "context"},
-    {"clRetainContext", "context:pointer", GTAP_RETAINS, "context"},
-    {"clReleaseContext", "context:pointer", GTAP_RELEASES, "context"},
-    {"clGetContextInfo",
-     "context:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clSetContextDestructorCallback", "context:pointer notify:pointer user_data:pointer", 0, NULL},
-    {"clCreateCommandQueue", "context:pointer device:pointer properties:flags.queue return:pointer",
-     GTAP_CREATES | GTAP_DEPRECATED, "queue"},
-    {"clCreateCommandQueueWithProperties",
-     "context:pointer device:pointer properties:hex*6 return:pointer", GTAP_CREATES, "queue"},
-    {"clRetainCommandQueue", "queue:pointer", GTAP_RETAINS, "queue"},
-    {"clReleaseCommandQueue", "queue:pointer", GTAP_RELEASES, "queue"},
-    {"clGetCommandQueueInfo",
-     "queue:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clSetCommandQueueProperty",
-     "queue:pointer properties:flags.queue enable:bool old_properties:pointer", GTAP_DEPRECATED,
-     NULL},
-    {"clSetDefaultDeviceCommandQueue", "context:pointer device:pointer queue:pointer", 0, NULL},
-    {"clFlush", "queue:pointer", 0, NULL},
-    {"clFinish", "queue:pointer", GTAP_WAITS, NULL},
-    {"clCreateBuffer", "context:pointer flags:flags.memory size:uint host:pointer return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateBufferWithProperties",
-     "context:pointer properties:hex*6 flags:flags.memory size:uint host:pointer return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateSubBuffer",
-     "buffer:pointer flags:flags.memory type:enum.constant region:uint*3 return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateImage",
-     "context:pointer flags:flags.memory format:hex description:pointer host:pointer "
-     "return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateImageWithProperties",
-     "context:pointer properties:hex*6 flags:flags.memory format:hex description:pointer "
-     "host:pointer return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateImage2D",
-     "context:pointer flags:flags.memory format:hex width:uint height:uint row_pitch:uint "
-     "host:pointer return:pointer",
-     GTAP_CREATES | GTAP_DEPRECATED, "memory"},
-    {"clCreateImage3D",
-     "context:pointer flags:flags.memory format:hex width:uint height:uint depth:uint "
-     "row_pitch:uint slice_pitch:uint host:pointer return:pointer",
-     GTAP_CREATES | GTAP_DEPRECATED, "memory"},
-    {"clCreatePipe",
-     "context:pointer flags:flags.memory packet_size:uint packets:uint properties:pointer "
-     "return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clRetainMemObject", "memory:pointer", GTAP_RETAINS, "memory"},
-    {"clReleaseMemObject", "memory:pointer", GTAP_RELEASES, "memory"},
-    {"clGetSupportedImageFormats",
-     "context:pointer flags:flags.memory type:enum.constant capacity:uint formats:pointer "
-     "count:uint",
-     0, NULL},
-    {"clGetMemObjectInfo",
-     "memory:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clGetImageInfo", "image:pointer name:enum.constant size:uint value:pointer size_needed:uint",
-     0, NULL},
-    {"clGetPipeInfo", "pipe:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0,
-     NULL},
-    {"clSetMemObjectDestructorCallback", "memory:pointer notify:pointer user_data:pointer", 0,
-     NULL},
-    {"clSVMAlloc", "context:pointer flags:flags.memory size:uint alignment:uint return:pointer",
-     GTAP_CREATES, "pointer"},
-    {"clSVMFree", "context:pointer pointer:pointer", GTAP_RELEASES, "pointer"},
-    {"clCreateSampler",
-     "context:pointer normalized:bool addressing:enum.constant filter:enum.constant return:pointer",
-     GTAP_CREATES | GTAP_DEPRECATED, "sampler"},
-    {"clCreateSamplerWithProperties", "context:pointer properties:hex*6 return:pointer",
-     GTAP_CREATES, "sampler"},
-    {"clRetainSampler", "sampler:pointer", GTAP_RETAINS, "sampler"},
-    {"clReleaseSampler", "sampler:pointer", GTAP_RELEASES, "sampler"},
-    {"clGetSamplerInfo",
-     "sampler:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clCreateProgramWithSource",
-     "context:pointer count:uint strings:pointer lengths:pointer return:pointer", GTAP_CREATES,
-     "program"},
-    {"clCreateProgramWithBinary",
-     "context:pointer device_count:uint devices:pointer*3 lengths:pointer binaries:pointer "
-     "binary_status:pointer return:pointer",
-     GTAP_CREATES, "program"},
-    {"clCreateProgramWithBuiltInKernels",
-     "context:pointer device_count:uint devices:pointer*3 names:text return:pointer", GTAP_CREATES,
-     "program"},
-    {"clCreateProgramWithIL", "context:pointer il:pointer length:uint return:pointer", GTAP_CREATES,
-     "program"},
-    {"clRetainProgram", "program:pointer", GTAP_RETAINS, "program"},
-    {"clReleaseProgram", "program:pointer", GTAP_RELEASES, "program"},
-    {"clBuildProgram",
-     "program:pointer device_count:uint devices:pointer*3 options:text notify:pointer "
-     "user_data:pointer",
-     GTAP_BUILDS, NULL},
-    {"clCompileProgram",
-     "program:pointer device_count:uint devices:pointer*3 options:text header_count:uint "
-     "headers:pointer header_names:pointer notify:pointer user_data:pointer",
-     GTAP_BUILDS, NULL},
-    {"clLinkProgram",
-     "context:pointer device_count:uint devices:pointer*3 options:text input_count:uint "
-     "inputs:pointer*3 notify:pointer user_data:pointer return:pointer",
-     GTAP_CREATES | GTAP_BUILDS, "program"},
-    {"clUnloadCompiler", "", GTAP_DEPRECATED, NULL},
-    {"clUnloadPlatformCompiler", "platform:pointer", 0, NULL},
-    {"clGetProgramInfo",
-     "program:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clGetProgramBuildInfo",
-     "program:pointer device:pointer name:enum.constant size:uint value:pointer size_needed:uint",
-     0, NULL},
-    {"clSetProgramReleaseCallback", "program:pointer notify:pointer user_data:pointer",
-     GTAP_DEPRECATED, NULL},
-    {"clSetProgramSpecializationConstant", "program:pointer id:uint size:uint value:hex", 0, NULL},
-    {"clCreateKernel", "program:pointer name:text return:pointer", GTAP_CREATES, "kernel"},
-    {"clCreateKernelsInProgram", "program:pointer capacity:uint kernels:pointer count:uint",
-     GTAP_CREATES, "kernel"},
-    {"clCloneKernel", "kernel:pointer return:pointer", GTAP_CREATES, "kernel"},
-    {"clRetainKernel", "kernel:pointer", GTAP_RETAINS, "kernel"},
-    {"clReleaseKernel", "kernel:pointer", GTAP_RELEASES, "kernel"},
-    {"clSetKernelArg", "kernel:pointer index:uint size:uint value:hex", 0, NULL},
-    {"clSetKernelArgSVMPointer", "kernel:pointer index:uint pointer:pointer", 0, NULL},
-    {"clSetKernelExecInfo", "kernel:pointer name:enum.constant size:uint value:hex", 0, NULL},
-    {"clGetKernelInfo",
-     "kernel:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clGetKernelArgInfo",
-     "kernel:pointer index:uint name:enum.constant size:uint value:pointer size_needed:uint", 0,
-     NULL},
-    {"clGetKernelWorkGroupInfo",
-     "kernel:pointer device:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0,
-     NULL},
-    {"clGetKernelSubGroupInfo",
-     "kernel:pointer device:pointer name:enum.constant input_size:uint input:pointer size:uint "
-     "value:pointer size_needed:uint",
-     0, NULL},
-    {"clGetKernelSubGroupInfoKHR",
-     "kernel:pointer device:pointer name:enum.constant input_size:uint input:pointer size:uint "
-     "value:pointer size_needed:uint",
-     GTAP_DEPRECATED, NULL},
-    {"clWaitForEvents", "count:uint events:pointer*3", GTAP_WAITS, NULL},
-    {"clGetEventInfo", "event:pointer name:enum.constant size:uint value:pointer size_needed:uint",
-     0, NULL},
-    {"clGetEventProfilingInfo",
-     "event:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clRetainEvent", "event:pointer", GTAP_RETAINS, "event"},
-    {"clReleaseEvent", "event:pointer", GTAP_RELEASES, "event"},
-    {"clCreateUserEvent", "context:pointer return:pointer", GTAP_CREATES, "event"},
-    {"clSetUserEventStatus", "event:pointer execution_status:int", 0, NULL},
-    {"clSetEventCallback", "event:pointer trigger:int notify:pointer user_data:pointer", 0, NULL},
-    {"clEnqueueNDRangeKernel",
-     "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 global_size:uint*3 "
-     "local_size:uint*3 wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
-    {"clEnqueueTask",
-     "queue:pointer kernel:pointer wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_LAUNCHES | GTAP_DEPRECATED | GTAP_ENQUEUES, NULL},
-    {"clEnqueueNativeKernel",
-     "queue:pointer function:pointer arguments:pointer size:uint memory_count:uint memory:pointer "
-     "memory_places:pointer wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
-    {"clEnqueueReadBuffer",
-     "queue:pointer buffer:pointer blocking:bool offset:uint size:uint host:pointer "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueWriteBuffer",
-     "queue:pointer buffer:pointer blocking:bool offset:uint size:uint host:pointer "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueCopyBuffer",
-     "queue:pointer source:pointer target:pointer source_offset:uint target_offset:uint size:uint "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueFillBuffer",
-     "queue:pointer buffer:pointer pattern:hex pattern_size:uint offset:uint size:uint "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueReadBufferRect",
-     "queue:pointer buffer:pointer blocking:bool buffer_origin:uint*3 host_origin:uint*3 "
-     "region:uint*3 buffer_row_pitch:uint buffer_slice_pitch:uint host_row_pitch:uint "
-     "host_slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueWriteBufferRect",
-     "queue:pointer buffer:pointer blocking:bool buffer_origin:uint*3 host_origin:uint*3 "
-     "region:uint*3 buffer_row_pitch:uint buffer_slice_pitch:uint host_row_pitch:uint "
-     "host_slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueCopyBufferRect",
-     "queue:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 "
-     "region:uint*3 source_row_pitch:uint source_slice_pitch:uint target_row_pitch:uint "
-     "target_slice_pitch:uint wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueReadImage",
-     "queue:pointer image:pointer blocking:bool origin:uint*3 region:uint*3 row_pitch:uint "
-     "slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueWriteImage",
-     "queue:pointer image:pointer blocking:bool origin:uint*3 region:uint*3 row_pitch:uint "
-     "slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueCopyImage",
-     "queue:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 "
-     "region:uint*3 wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueCopyImageToBuffer",
-     "queue:pointer image:pointer buffer:pointer origin:uint*3 region:uint*3 offset:uint "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueCopyBufferToImage",
-     "queue:pointer buffer:pointer image:pointer offset:uint origin:uint*3 region:uint*3 "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueFillImage",
-     "queue:pointer image:pointer color:pointer origin:uint*3 region:uint*3 wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueMapBuffer",
-     "queue:pointer buffer:pointer blocking:bool flags:flags.map offset:uint size:uint "
-     "wait_count:uint wait_list:pointer*3 event:pointer return:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueMapImage",
-     "queue:pointer image:pointer blocking:bool flags:flags.map origin:uint*3 region:uint*3 "
-     "row_pitch:uint slice_pitch:uint wait_count:uint wait_list:pointer*3 event:pointer "
-     "return:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueUnmapMemObject",
-     "queue:pointer memory:pointer pointer:pointer wait_count:uint wait_list:pointer*3 "
-     "event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueMigrateMemObjects",
-     "queue:pointer count:uint objects:pointer*3 flags:flags.migration wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueMarker", "queue:pointer event:pointer", GTAP_DEPRECATED | GTAP_ENQUEUES, NULL},
-    {"clEnqueueMarkerWithWaitList",
-     "queue:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
-    {"clEnqueueBarrierWithWaitList",
-     "queue:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
-    {"clEnqueueBarrier", "queue:pointer", GTAP_DEPRECATED, NULL},
-    {"clEnqueueWaitForEvents", "queue:pointer count:uint events:pointer*3", GTAP_DEPRECATED, NULL},
-    {"clEnqueueSVMMemcpy",
-     "queue:pointer blocking:bool target:pointer source:pointer size:uint wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueSVMMemFill",
-     "queue:pointer pointer:pointer pattern:hex pattern_size:uint size:uint wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueSVMMap",
-     "queue:pointer blocking:bool flags:flags.map pointer:pointer size:uint wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueSVMUnmap",
-     "queue:pointer pointer:pointer wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueSVMMigrateMem",
-     "queue:pointer count:uint pointers:pointer*3 sizes:pointer flags:flags.migration "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueSVMFree",
-     "queue:pointer count:uint pointers:pointer free_function:pointer user_data:pointer "
-     "wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_RELEASES | GTAP_ENQUEUES, "pointer"},
-    {"clCreateFromGLBuffer", "context:pointer flags:flags.memory buffer:uint return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateFromGLTexture",
-     "context:pointer flags:flags.memory target:hex level:int texture:uint return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateFromGLTexture2D",
-     "context:pointer flags:flags.memory target:hex level:int texture:uint return:pointer",
-     GTAP_CREATES | GTAP_DEPRECATED, "memory"},
-    {"clCreateFromGLTexture3D",
-     "context:pointer flags:flags.memory target:hex level:int texture:uint return:pointer",
-     GTAP_CREATES | GTAP_DEPRECATED, "memory"},
-    {"clCreateFromGLRenderbuffer", "context:pointer flags:flags.memory buffer:uint return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clGetGLObjectInfo", "memory:pointer type:pointer object:pointer", 0, NULL},
-    {"clGetGLTextureInfo",
-     "memory:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clGetGLContextInfoKHR",
-     "properties:hex*6 name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clCreateEventFromGLsyncKHR", "context:pointer sync:pointer return:pointer", GTAP_CREATES,
-     "event"},
-    {"clEnqueueAcquireGLObjects",
-     "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueReleaseGLObjects",
-     "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clCreateFromEGLImageKHR",
-     "context:pointer display:pointer image:pointer flags:flags.memory properties:pointer "
-     "return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateEventFromEGLSyncKHR", "context:pointer sync:pointer display:pointer return:pointer",
-     GTAP_CREATES, "event"},
-    {"clEnqueueAcquireEGLObjectsKHR",
-     "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueReleaseEGLObjectsKHR",
-     "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clCreateCommandQueueWithPropertiesKHR",
-     "context:pointer device:pointer properties:hex*6 return:pointer", GTAP_CREATES, "queue"},
-    {"clCreateProgramWithILKHR", "context:pointer il:pointer length:uint return:pointer",
-     GTAP_CREATES, "program"},
-    {"clGetKernelSuggestedLocalWorkSizeKHR",
-     "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 global_size:uint*3 "
-     "local_size:uint*3",
-     0, NULL},
-    {"clEnqueueMigrateMemObjectEXT",
-     "queue:pointer count:uint objects:pointer*3 flags:flags.migration wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clHostMemAllocINTEL",
-     "context:pointer properties:hex*6 size:uint alignment:uint return:pointer", GTAP_CREATES,
-     "pointer"},
-    {"clDeviceMemAllocINTEL",
-     "context:pointer device:pointer properties:hex*6 size:uint alignment:uint return:pointer",
-     GTAP_CREATES, "pointer"},
-    {"clSharedMemAllocINTEL",
-     "context:pointer device:pointer properties:hex*6 size:uint alignment:uint return:pointer",
-     GTAP_CREATES, "pointer"},
-    {"clMemFreeINTEL", "context:pointer pointer:pointer", GTAP_RELEASES, "pointer"},
-    {"clMemBlockingFreeINTEL", "context:pointer pointer:pointer", GTAP_RELEASES | GTAP_WAITS,
-     "pointer"},
-    {"clGetMemAllocInfoINTEL",
-     "context:pointer pointer:pointer name:enum.constant size:uint value:pointer size_needed:uint",
-     0, NULL},
-    {"clSetKernelArgMemPointerINTEL", "kernel:pointer index:uint pointer:pointer", 0, NULL},
-    {"clEnqueueMemcpyINTEL",
-     "queue:pointer blocking:bool target:pointer source:pointer size:uint wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueMemFillINTEL",
-     "queue:pointer pointer:pointer pattern:hex pattern_size:uint size:uint wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueMemsetINTEL",
-     "queue:pointer pointer:pointer value:int size:uint wait_count:uint wait_list:pointer*3 "
-     "event:pointer",
-     GTAP_DEPRECATED | GTAP_ENQUEUES, NULL},
-    {"clEnqueueMigrateMemINTEL",
-     "queue:pointer pointer:pointer size:uint flags:flags.migration wait_count:uint "
-     "wait_list:pointer*3 event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clEnqueueMemAdviseINTEL",
-     "queue:pointer pointer:pointer size:uint advice:uint wait_count:uint wait_list:pointer*3 "
-     "event:pointer",
-     GTAP_ENQUEUES, NULL},
-    {"clCreateBufferWithPropertiesINTEL",
-     "context:pointer properties:hex*6 flags:flags.memory size:uint host:pointer return:pointer",
-     GTAP_CREATES, "memory"},
-    {"clCreateCommandBufferKHR",
-     "queue_count:uint queues:pointer*3 properties:hex*6 return:pointer", GTAP_CREATES,
-     "command_buffer"},
-    {"clFinalizeCommandBufferKHR", "commands:pointer", 0, NULL},
-    {"clRetainCommandBufferKHR", "commands:pointer", GTAP_RETAINS, "command_buffer"},
-    {"clReleaseCommandBufferKHR", "commands:pointer", GTAP_RELEASES, "command_buffer"},
-    {"clGetCommandBufferInfoKHR",
-     "commands:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
-    {"clEnqueueCommandBufferKHR",
-     "queue_count:uint queues:pointer*3 commands:pointer wait_count:uint wait_list:pointer*3 "
-     "event:pointer",
-     GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
-    {"clCommandNDRangeKernelKHR",
-     "commands:pointer queue:pointer properties:pointer kernel:pointer dimensions:uint "
-     "global_offset:uint*3 global_size:uint*3 local_size:uint*3 sync_count:uint sync_list:pointer "
-     "sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandBarrierWithWaitListKHR",
-     "commands:pointer queue:pointer sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
-    {"clCommandBarrierWithWaitListKHR",
-     "commands:pointer queue:pointer revised_properties:pointer sync_count:uint sync_list:pointer "
-     "sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyBufferKHR",
-     "commands:pointer queue:pointer source:pointer target:pointer source_offset:uint "
-     "target_offset:uint size:uint sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyBufferKHR",
-     "commands:pointer queue:pointer revised_properties:pointer source:pointer target:pointer "
-     "source_offset:uint target_offset:uint size:uint sync_count:uint sync_list:pointer "
-     "sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyBufferRectKHR",
-     "commands:pointer queue:pointer source:pointer target:pointer source_origin:uint*3 "
-     "target_origin:uint*3 region:uint*3 source_row_pitch:uint source_slice_pitch:uint "
-     "target_row_pitch:uint target_slice_pitch:uint sync_count:uint sync_list:pointer "
-     "sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyBufferRectKHR",
-     "commands:pointer queue:pointer revised_properties:pointer source:pointer target:pointer "
-     "source_origin:uint*3 target_origin:uint*3 region:uint*3 source_row_pitch:uint "
-     "source_slice_pitch:uint target_row_pitch:uint target_slice_pitch:uint sync_count:uint "
-     "sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyBufferToImageKHR",
-     "commands:pointer queue:pointer buffer:pointer image:pointer offset:uint origin:uint*3 "
-     "region:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyBufferToImageKHR",
-     "commands:pointer queue:pointer revised_properties:pointer buffer:pointer image:pointer "
-     "offset:uint origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyImageKHR",
-     "commands:pointer queue:pointer source:pointer target:pointer source_origin:uint*3 "
-     "target_origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyImageKHR",
-     "commands:pointer queue:pointer revised_properties:pointer source:pointer target:pointer "
-     "source_origin:uint*3 target_origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer "
-     "sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyImageToBufferKHR",
-     "commands:pointer queue:pointer image:pointer buffer:pointer origin:uint*3 region:uint*3 "
-     "offset:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandCopyImageToBufferKHR",
-     "commands:pointer queue:pointer revised_properties:pointer image:pointer buffer:pointer "
-     "origin:uint*3 region:uint*3 offset:uint sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
-    {"clCommandFillBufferKHR",
-     "commands:pointer queue:pointer buffer:pointer pattern:hex pattern_size:uint offset:uint "
-     "size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandFillBufferKHR",
-     "commands:pointer queue:pointer revised_properties:pointer buffer:pointer pattern:hex "
-     "pattern_size:uint offset:uint size:uint sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
-    {"clCommandFillImageKHR",
-     "commands:pointer queue:pointer image:pointer color:pointer origin:uint*3 region:uint*3 "
-     "sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandFillImageKHR",
-     "commands:pointer queue:pointer revised_properties:pointer image:pointer color:pointer "
-     "origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
-    {"clCommandSVMMemcpyKHR",
-     "commands:pointer queue:pointer target:pointer source:pointer size:uint sync_count:uint "
-     "sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandSVMMemcpyKHR",
-     "commands:pointer queue:pointer revised_properties:pointer target:pointer source:pointer "
-     "size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandSVMMemFillKHR",
-     "commands:pointer queue:pointer pointer:pointer pattern:hex pattern_size:uint size:uint "
-     "sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer",
-     0, NULL},
-    {"clCommandSVMMemFillKHR",
-     "commands:pointer queue:pointer revised_properties:pointer pointer:pointer pattern:hex "
-     "pattern_size:uint size:uint sync_count:uint sync_list:pointer sync_point:uint "
-     "mutable_handle:pointer",
-     0, NULL},
+  {"clGetPlatformIDs", "capacity:uint platforms:pointer count:uint", GTAP_FINDS_PLATFORMS, NULL},
+  {"clGetPlatformInfo", "platform:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetDeviceIDs", "platform:pointer type:flags.device capacity:uint devices:pointer count:uint", GTAP_FINDS_DEVICES, NULL},
+  {"clGetDeviceInfo", "device:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clCreateSubDevices", "device:pointer properties:pointer capacity:uint devices:pointer count:uint", GTAP_CREATES, "device"},
+  {"clCreateSubDevicesEXT", "device:pointer properties:pointer capacity:uint devices:pointer count:uint", GTAP_CREATES, "device"},
+  {"clRetainDevice", "device:pointer", GTAP_RETAINS, "device"},
+  {"clRetainDeviceEXT", "device:pointer", GTAP_RETAINS, "device"},
+  {"clReleaseDevice", "device:pointer", GTAP_RELEASES, "device"},
+  {"clReleaseDeviceEXT", "device:pointer", GTAP_RELEASES, "device"},
+  {"clGetDeviceAndHostTimer", "device:pointer device_time:uint host_time:uint", 0, NULL},
+  {"clGetHostTimer", "device:pointer host_time:uint", 0, NULL},
+  {"clGetExtensionFunctionAddress", "name:text return:pointer", GTAP_DEPRECATED, NULL},
+  {"clGetExtensionFunctionAddressForPlatform", "platform:pointer name:text return:pointer", 0, NULL},
+  {"clCreateContext", "properties:hex*6 device_count:uint devices:pointer*3 notify:pointer user_data:pointer return:pointer", GTAP_CREATES, "context"},
+  {"clCreateContextFromType", "properties:hex*6 type:flags.device notify:pointer user_data:pointer return:pointer", GTAP_CREATES | GTAP_FINDS_DEVICES, "context"},
+  {"clRetainContext", "context:pointer", GTAP_RETAINS, "context"},
+  {"clReleaseContext", "context:pointer", GTAP_RELEASES, "context"},
+  {"clGetContextInfo", "context:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clSetContextDestructorCallback", "context:pointer notify:pointer user_data:pointer", 0, NULL},
+  {"clCreateCommandQueue", "context:pointer device:pointer properties:flags.queue return:pointer", GTAP_CREATES | GTAP_DEPRECATED, "queue"},
+  {"clCreateCommandQueueWithProperties", "context:pointer device:pointer properties:hex*6 return:pointer", GTAP_CREATES, "queue"},
+  {"clRetainCommandQueue", "queue:pointer", GTAP_RETAINS, "queue"},
+  {"clReleaseCommandQueue", "queue:pointer", GTAP_RELEASES, "queue"},
+  {"clGetCommandQueueInfo", "queue:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clSetCommandQueueProperty", "queue:pointer properties:flags.queue enable:bool old_properties:pointer", GTAP_DEPRECATED, NULL},
+  {"clSetDefaultDeviceCommandQueue", "context:pointer device:pointer queue:pointer", 0, NULL},
+  {"clFlush", "queue:pointer", 0, NULL},
+  {"clFinish", "queue:pointer", GTAP_WAITS, NULL},
+  {"clCreateBuffer", "context:pointer flags:flags.memory size:uint host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateBufferWithProperties", "context:pointer properties:hex*6 flags:flags.memory size:uint host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateSubBuffer", "buffer:pointer flags:flags.memory type:enum.constant region:uint*3 return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateImage", "context:pointer flags:flags.memory format:hex description:pointer host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateImageWithProperties", "context:pointer properties:hex*6 flags:flags.memory format:hex description:pointer host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateImage2D", "context:pointer flags:flags.memory format:hex width:uint height:uint row_pitch:uint host:pointer return:pointer", GTAP_CREATES | GTAP_DEPRECATED, "memory"},
+  {"clCreateImage3D", "context:pointer flags:flags.memory format:hex width:uint height:uint depth:uint row_pitch:uint slice_pitch:uint host:pointer return:pointer", GTAP_CREATES | GTAP_DEPRECATED, "memory"},
+  {"clCreatePipe", "context:pointer flags:flags.memory packet_size:uint packets:uint properties:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clRetainMemObject", "memory:pointer", GTAP_RETAINS, "memory"},
+  {"clReleaseMemObject", "memory:pointer", GTAP_RELEASES, "memory"},
+  {"clGetSupportedImageFormats", "context:pointer flags:flags.memory type:enum.constant capacity:uint formats:pointer count:uint", 0, NULL},
+  {"clGetMemObjectInfo", "memory:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetImageInfo", "image:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetPipeInfo", "pipe:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clSetMemObjectDestructorCallback", "memory:pointer notify:pointer user_data:pointer", 0, NULL},
+  {"clSVMAlloc", "context:pointer flags:flags.memory size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
+  {"clSVMFree", "context:pointer pointer:pointer", GTAP_RELEASES, "pointer"},
+  {"clCreateSampler", "context:pointer normalized:bool addressing:enum.constant filter:enum.constant return:pointer", GTAP_CREATES | GTAP_DEPRECATED, "sampler"},
+  {"clCreateSamplerWithProperties", "context:pointer properties:hex*6 return:pointer", GTAP_CREATES, "sampler"},
+  {"clRetainSampler", "sampler:pointer", GTAP_RETAINS, "sampler"},
+  {"clReleaseSampler", "sampler:pointer", GTAP_RELEASES, "sampler"},
+  {"clGetSamplerInfo", "sampler:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clCreateProgramWithSource", "context:pointer count:uint strings:pointer lengths:pointer return:pointer", GTAP_CREATES, "program"},
+  {"clCreateProgramWithBinary", "context:pointer device_count:uint devices:pointer*3 lengths:pointer binaries:pointer binary_status:pointer return:pointer", GTAP_CREATES, "program"},
+  {"clCreateProgramWithBuiltInKernels", "context:pointer device_count:uint devices:pointer*3 names:text return:pointer", GTAP_CREATES, "program"},
+  {"clCreateProgramWithIL", "context:pointer il:pointer length:uint return:pointer", GTAP_CREATES, "program"},
+  {"clRetainProgram", "program:pointer", GTAP_RETAINS, "program"},
+  {"clReleaseProgram", "program:pointer", GTAP_RELEASES, "program"},
+  {"clBuildProgram", "program:pointer device_count:uint devices:pointer*3 options:text notify:pointer user_data:pointer", GTAP_BUILDS, NULL},
+  {"clCompileProgram", "program:pointer device_count:uint devices:pointer*3 options:text header_count:uint headers:pointer header_names:pointer notify:pointer user_data:pointer", GTAP_BUILDS, NULL},
+  {"clLinkProgram", "context:pointer device_count:uint devices:pointer*3 options:text input_count:uint inputs:pointer*3 notify:pointer user_data:pointer return:pointer", GTAP_CREATES | GTAP_BUILDS, "program"},
+  {"clUnloadCompiler", "", GTAP_DEPRECATED, NULL},
+  {"clUnloadPlatformCompiler", "platform:pointer", 0, NULL},
+  {"clGetProgramInfo", "program:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetProgramBuildInfo", "program:pointer device:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clSetProgramReleaseCallback", "program:pointer notify:pointer user_data:pointer", GTAP_DEPRECATED, NULL},
+  {"clSetProgramSpecializationConstant", "program:pointer id:uint size:uint value:hex", 0, NULL},
+  {"clCreateKernel", "program:pointer name:text return:pointer", GTAP_CREATES, "kernel"},
+  {"clCreateKernelsInProgram", "program:pointer capacity:uint kernels:pointer count:uint", GTAP_CREATES, "kernel"},
+  {"clCloneKernel", "kernel:pointer return:pointer", GTAP_CREATES, "kernel"},
+  {"clRetainKernel", "kernel:pointer", GTAP_RETAINS, "kernel"},
+  {"clReleaseKernel", "kernel:pointer", GTAP_RELEASES, "kernel"},
+  {"clSetKernelArg", "kernel:pointer index:uint size:uint value:hex", 0, NULL},
+  {"clSetKernelArgSVMPointer", "kernel:pointer index:uint pointer:pointer", 0, NULL},
+  {"clSetKernelExecInfo", "kernel:pointer name:enum.constant size:uint value:hex", 0, NULL},
+  {"clGetKernelInfo", "kernel:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetKernelArgInfo", "kernel:pointer index:uint name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetKernelWorkGroupInfo", "kernel:pointer device:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetKernelSubGroupInfo", "kernel:pointer device:pointer name:enum.constant input_size:uint input:pointer size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetKernelSubGroupInfoKHR", "kernel:pointer device:pointer name:enum.constant input_size:uint input:pointer size:uint value:pointer size_needed:uint", GTAP_DEPRECATED, NULL},
+  {"clWaitForEvents", "count:uint events:pointer*3", GTAP_WAITS, NULL},
+  {"clGetEventInfo", "event:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetEventProfilingInfo", "event:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clRetainEvent", "event:pointer", GTAP_RETAINS, "event"},
+  {"clReleaseEvent", "event:pointer", GTAP_RELEASES, "event"},
+  {"clCreateUserEvent", "context:pointer return:pointer", GTAP_CREATES, "event"},
+  {"clSetUserEventStatus", "event:pointer execution_status:int", 0, NULL},
+  {"clSetEventCallback", "event:pointer trigger:int notify:pointer user_data:pointer", 0, NULL},
+  {"clEnqueueNDRangeKernel", "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 global_size:uint*3 local_size:uint*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
+  {"clEnqueueTask", "queue:pointer kernel:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_LAUNCHES | GTAP_DEPRECATED | GTAP_ENQUEUES, NULL},
+  {"clEnqueueNativeKernel", "queue:pointer function:pointer arguments:pointer size:uint memory_count:uint memory:pointer memory_places:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
+  {"clEnqueueReadBuffer", "queue:pointer buffer:pointer blocking:bool offset:uint size:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueWriteBuffer", "queue:pointer buffer:pointer blocking:bool offset:uint size:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueCopyBuffer", "queue:pointer source:pointer target:pointer source_offset:uint target_offset:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueFillBuffer", "queue:pointer buffer:pointer pattern:hex pattern_size:uint offset:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReadBufferRect", "queue:pointer buffer:pointer blocking:bool buffer_origin:uint*3 host_origin:uint*3 region:uint*3 buffer_row_pitch:uint buffer_slice_pitch:uint host_row_pitch:uint host_slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueWriteBufferRect", "queue:pointer buffer:pointer blocking:bool buffer_origin:uint*3 host_origin:uint*3 region:uint*3 buffer_row_pitch:uint buffer_slice_pitch:uint host_row_pitch:uint host_slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueCopyBufferRect", "queue:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 region:uint*3 source_row_pitch:uint source_slice_pitch:uint target_row_pitch:uint target_slice_pitch:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReadImage", "queue:pointer image:pointer blocking:bool origin:uint*3 region:uint*3 row_pitch:uint slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueWriteImage", "queue:pointer image:pointer blocking:bool origin:uint*3 region:uint*3 row_pitch:uint slice_pitch:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueCopyImage", "queue:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 region:uint*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueCopyImageToBuffer", "queue:pointer image:pointer buffer:pointer origin:uint*3 region:uint*3 offset:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueCopyBufferToImage", "queue:pointer buffer:pointer image:pointer offset:uint origin:uint*3 region:uint*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueFillImage", "queue:pointer image:pointer color:pointer origin:uint*3 region:uint*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMapBuffer", "queue:pointer buffer:pointer blocking:bool flags:flags.map offset:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer return:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMapImage", "queue:pointer image:pointer blocking:bool flags:flags.map origin:uint*3 region:uint*3 row_pitch:uint slice_pitch:uint wait_count:uint wait_list:pointer*3 event:pointer return:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueUnmapMemObject", "queue:pointer memory:pointer pointer:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMigrateMemObjects", "queue:pointer count:uint objects:pointer*3 flags:flags.migration wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMarker", "queue:pointer event:pointer", GTAP_DEPRECATED | GTAP_ENQUEUES, NULL},
+  {"clEnqueueMarkerWithWaitList", "queue:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueBarrierWithWaitList", "queue:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueBarrier", "queue:pointer", GTAP_DEPRECATED, NULL},
+  {"clEnqueueWaitForEvents", "queue:pointer count:uint events:pointer*3", GTAP_DEPRECATED, NULL},
+  {"clEnqueueSVMMemcpy", "queue:pointer blocking:bool target:pointer source:pointer size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMMemFill", "queue:pointer pointer:pointer pattern:hex pattern_size:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMMap", "queue:pointer blocking:bool flags:flags.map pointer:pointer size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMUnmap", "queue:pointer pointer:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMMigrateMem", "queue:pointer count:uint pointers:pointer*3 sizes:pointer flags:flags.migration wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMFree", "queue:pointer count:uint pointers:pointer free_function:pointer user_data:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_RELEASES | GTAP_ENQUEUES, "pointer"},
+  {"clCreateFromGLBuffer", "context:pointer flags:flags.memory buffer:uint return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateFromGLTexture", "context:pointer flags:flags.memory target:hex level:int texture:uint return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateFromGLTexture2D", "context:pointer flags:flags.memory target:hex level:int texture:uint return:pointer", GTAP_CREATES | GTAP_DEPRECATED, "memory"},
+  {"clCreateFromGLTexture3D", "context:pointer flags:flags.memory target:hex level:int texture:uint return:pointer", GTAP_CREATES | GTAP_DEPRECATED, "memory"},
+  {"clCreateFromGLRenderbuffer", "context:pointer flags:flags.memory buffer:uint return:pointer", GTAP_CREATES, "memory"},
+  {"clGetGLObjectInfo", "memory:pointer type:pointer object:pointer", 0, NULL},
+  {"clGetGLTextureInfo", "memory:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetGLContextInfoKHR", "properties:hex*6 name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clCreateEventFromGLsyncKHR", "context:pointer sync:pointer return:pointer", GTAP_CREATES, "event"},
+  {"clEnqueueAcquireGLObjects", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReleaseGLObjects", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clCreateFromEGLImageKHR", "context:pointer display:pointer image:pointer flags:flags.memory properties:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateEventFromEGLSyncKHR", "context:pointer sync:pointer display:pointer return:pointer", GTAP_CREATES, "event"},
+  {"clEnqueueAcquireEGLObjectsKHR", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReleaseEGLObjectsKHR", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clCreateCommandQueueWithPropertiesKHR", "context:pointer device:pointer properties:hex*6 return:pointer", GTAP_CREATES, "queue"},
+  {"clCreateProgramWithILKHR", "context:pointer il:pointer length:uint return:pointer", GTAP_CREATES, "program"},
+  {"clGetKernelSuggestedLocalWorkSizeKHR", "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 global_size:uint*3 local_size:uint*3", 0, NULL},
+  {"clEnqueueMigrateMemObjectEXT", "queue:pointer count:uint objects:pointer*3 flags:flags.migration wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clHostMemAllocINTEL", "context:pointer properties:hex*6 size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
+  {"clDeviceMemAllocINTEL", "context:pointer device:pointer properties:hex*6 size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
+  {"clSharedMemAllocINTEL", "context:pointer device:pointer properties:hex*6 size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
+  {"clMemFreeINTEL", "context:pointer pointer:pointer", GTAP_RELEASES, "pointer"},
+  {"clMemBlockingFreeINTEL", "context:pointer pointer:pointer", GTAP_RELEASES | GTAP_WAITS, "pointer"},
+  {"clGetMemAllocInfoINTEL", "context:pointer pointer:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clSetKernelArgMemPointerINTEL", "kernel:pointer index:uint pointer:pointer", 0, NULL},
+  {"clEnqueueMemcpyINTEL", "queue:pointer blocking:bool target:pointer source:pointer size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMemFillINTEL", "queue:pointer pointer:pointer pattern:hex pattern_size:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMemsetINTEL", "queue:pointer pointer:pointer value:int size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_DEPRECATED | GTAP_ENQUEUES, NULL},
+  {"clEnqueueMigrateMemINTEL", "queue:pointer pointer:pointer size:uint flags:flags.migration wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMemAdviseINTEL", "queue:pointer pointer:pointer size:uint advice:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clCreateBufferWithPropertiesINTEL", "context:pointer properties:hex*6 flags:flags.memory size:uint host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clCreateCommandBufferKHR", "queue_count:uint queues:pointer*3 properties:hex*6 return:pointer", GTAP_CREATES, "command_buffer"},
+  {"clFinalizeCommandBufferKHR", "commands:pointer", 0, NULL},
+  {"clRetainCommandBufferKHR", "commands:pointer", GTAP_RETAINS, "command_buffer"},
+  {"clReleaseCommandBufferKHR", "commands:pointer", GTAP_RELEASES, "command_buffer"},
+  {"clGetCommandBufferInfoKHR", "commands:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clEnqueueCommandBufferKHR", "queue_count:uint queues:pointer*3 commands:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
+  {"clCommandNDRangeKernelKHR", "commands:pointer queue:pointer properties:pointer kernel:pointer dimensions:uint global_offset:uint*3 global_size:uint*3 local_size:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandBarrierWithWaitListKHR", "commands:pointer queue:pointer sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandBarrierWithWaitListKHR", "commands:pointer queue:pointer revised_properties:pointer sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyBufferKHR", "commands:pointer queue:pointer source:pointer target:pointer source_offset:uint target_offset:uint size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyBufferKHR", "commands:pointer queue:pointer revised_properties:pointer source:pointer target:pointer source_offset:uint target_offset:uint size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyBufferRectKHR", "commands:pointer queue:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 region:uint*3 source_row_pitch:uint source_slice_pitch:uint target_row_pitch:uint target_slice_pitch:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyBufferRectKHR", "commands:pointer queue:pointer revised_properties:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 region:uint*3 source_row_pitch:uint source_slice_pitch:uint target_row_pitch:uint target_slice_pitch:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyBufferToImageKHR", "commands:pointer queue:pointer buffer:pointer image:pointer offset:uint origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyBufferToImageKHR", "commands:pointer queue:pointer revised_properties:pointer buffer:pointer image:pointer offset:uint origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyImageKHR", "commands:pointer queue:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyImageKHR", "commands:pointer queue:pointer revised_properties:pointer source:pointer target:pointer source_origin:uint*3 target_origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyImageToBufferKHR", "commands:pointer queue:pointer image:pointer buffer:pointer origin:uint*3 region:uint*3 offset:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandCopyImageToBufferKHR", "commands:pointer queue:pointer revised_properties:pointer image:pointer buffer:pointer origin:uint*3 region:uint*3 offset:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandFillBufferKHR", "commands:pointer queue:pointer buffer:pointer pattern:hex pattern_size:uint offset:uint size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandFillBufferKHR", "commands:pointer queue:pointer revised_properties:pointer buffer:pointer pattern:hex pattern_size:uint offset:uint size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandFillImageKHR", "commands:pointer queue:pointer image:pointer color:pointer origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandFillImageKHR", "commands:pointer queue:pointer revised_properties:pointer image:pointer color:pointer origin:uint*3 region:uint*3 sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandSVMMemcpyKHR", "commands:pointer queue:pointer target:pointer source:pointer size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandSVMMemcpyKHR", "commands:pointer queue:pointer revised_properties:pointer target:pointer source:pointer size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandSVMMemFillKHR", "commands:pointer queue:pointer pointer:pointer pattern:hex pattern_size:uint size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
+  {"clCommandSVMMemFillKHR", "commands:pointer queue:pointer revised_properties:pointer pointer:pointer pattern:hex pattern_size:uint size:uint sync_count:uint sync_list:pointer sync_point:uint mutable_handle:pointer", 0, NULL},
 };
 
 static const cl_icd_dispatch dispatch = {
-    .clGetPlatformIDs = wrap_clGetPlatformIDs,
-    .clGetPlatformInfo = wrap_clGetPlatformInfo,
-    .clGetDeviceIDs = wrap_clGetDeviceIDs,
-    .clGetDeviceInfo = wrap_clGetDeviceInfo,
-    .clCreateSubDevices = wrap_clCreateSubDevices,
-    .clCreateSubDevicesEXT = wrap_clCreateSubDevicesEXT,
-    .clRetainDevice = wrap_clRetainDevice,
-    .clRetainDeviceEXT = wrap_clRetainDeviceEXT,
-    .clReleaseDevice = wrap_clReleaseDevice,
-    .clReleaseDeviceEXT = wrap_clReleaseDeviceEXT,
-    .clGetDeviceAndHostTimer = wrap_clGetDeviceAndHostTimer,
-    .clGetHostTimer = wrap_clGetHostTimer,
-    .clGetExtensionFunctionAddress = wrap_clGetExtensionFunctionAddress,
-    .clGetExtensionFunctionAddressForPlatform = wrap_clGetExtensionFunctionAddressForPlatform,
-    .clCreateContext = wrap_clCreateContext,
-    .clCreateContextFromType = wrap_clCreateContextFromType,
-    .clRetainContext = wrap_clRetainContext,
-    .clReleaseContext = wrap_clReleaseContext,
-    .clGetContextInfo = wrap_clGetContextInfo,
-    .clSetContextDestructorCallback = wrap_clSetContextDestructorCallback,
-    .clCreateCommandQueue = wrap_clCreateCommandQueue,
-    .clCreateCommandQueueWithProperties = wrap_clCreateCommandQueueWithProperties,
-    .clRetainCommandQueue = wrap_clRetainCommandQueue,
-    .clReleaseCommandQueue = wrap_clReleaseCommandQueue,
-    .clGetCommandQueueInfo = wrap_clGetCommandQueueInfo,
-    .clSetCommandQueueProperty = wrap_clSetCommandQueueProperty,
-    .clSetDefaultDeviceCommandQueue = wrap_clSetDefaultDeviceCommandQueue,
-    .clFlush = wrap_clFlush,
-    .clFinish = wrap_clFinish,
-    .clCreateBuffer = wrap_clCreateBuffer,
-    .clCreateBufferWithProperties = wrap_clCreateBufferWithProperties,
-    .clCreateSubBuffer = wrap_clCreateSubBuffer,
-    .clCreateImage = wrap_clCreateImage,
-    .clCreateImageWithProperties = wrap_clCreateImageWithProperties,
-    .clCreateImage2D = wrap_clCreateImage2D,
-    .clCreateImage3D = wrap_clCreateImage3D,
-    .clCreatePipe = wrap_clCreatePipe,
-    .clRetainMemObject = wrap_clRetainMemObject,
-    .clReleaseMemObject = wrap_clReleaseMemObject,
-    .clGetSupportedImageFormats = wrap_clGetSupportedImageFormats,
-    .clGetMemObjectInfo = wrap_clGetMemObjectInfo,
-    .clGetImageInfo = wrap_clGetImageInfo,
-    .clGetPipeInfo = wrap_clGetPipeInfo,
-    .clSetMemObjectDestructorCallback = wrap_clSetMemObjectDestructorCallback,
-    .clSVMAlloc = wrap_clSVMAlloc,
-    .clSVMFree = wrap_clSVMFree,
-    .clCreateSampler = wrap_clCreateSampler,
-    .clCreateSamplerWithProperties = wrap_clCreateSamplerWithProperties,
-    .clRetainSampler = wrap_clRetainSampler,
-    .clReleaseSampler = wrap_clReleaseSampler,
-    .clGetSamplerInfo = wrap_clGetSamplerInfo,
-    .clCreateProgramWithSource = wrap_clCreateProgramWithSource,
-    .clCreateProgramWithBinary = wrap_clCreateProgramWithBinary,
-    .clCreateProgramWithBuiltInKernels = wrap_clCreateProgramWithBuiltInKernels,
-    .clCreateProgramWithIL = wrap_clCreateProgramWithIL,
-    .clRetainProgram = wrap_clRetainProgram,
-    .clReleaseProgram = wrap_clReleaseProgram,
-    .clBuildProgram = wrap_clBuildProgram,
-    .clCompileProgram = wrap_clCompileProgram,
-    .clLinkProgram = wrap_clLinkProgram,
-    .clUnloadCompiler = wrap_clUnloadCompiler,
-    .clUnloadPlatformCompiler = wrap_clUnloadPlatformCompiler,
-    .clGetProgramInfo = wrap_clGetProgramInfo,
-    .clGetProgramBuildInfo = wrap_clGetProgramBuildInfo,
-    .clSetProgramReleaseCallback = wrap_clSetProgramReleaseCallback,
-    .clSetProgramSpecializationConstant = wrap_clSetProgramSpecializationConstant,
-    .clCreateKernel = wrap_clCreateKernel,
-    .clCreateKernelsInProgram = wrap_clCreateKernelsInProgram,
-    .clCloneKernel = wrap_clCloneKernel,
-    .clRetainKernel = wrap_clRetainKernel,
-    .clReleaseKernel = wrap_clReleaseKernel,
-    .clSetKernelArg = wrap_clSetKernelArg,
-    .clSetKernelArgSVMPointer = wrap_clSetKernelArgSVMPointer,
-    .clSetKernelExecInfo = wrap_clSetKernelExecInfo,
-    .clGetKernelInfo = wrap_clGetKernelInfo,
-    .clGetKernelArgInfo = wrap_clGetKernelArgInfo,
-    .clGetKernelWorkGroupInfo = wrap_clGetKernelWorkGroupInfo,
-    .clGetKernelSubGroupInfo = wrap_clGetKernelSubGroupInfo,
-    .clGetKernelSubGroupInfoKHR = wrap_clGetKernelSubGroupInfoKHR,
-    .clWaitForEvents = wrap_clWaitForEvents,
-    .clGetEventInfo = wrap_clGetEventInfo,
-    .clGetEventProfilingInfo = wrap_clGetEventProfilingInfo,
-    .clRetainEvent = wrap_clRetainEvent,
-    .clReleaseEvent = wrap_clReleaseEvent,
-    .clCreateUserEvent = wrap_clCreateUserEvent,
-    .clSetUserEventStatus = wrap_clSetUserEventStatus,
-    .clSetEventCallback = wrap_clSetEventCallback,
-    .clEnqueueNDRangeKernel = wrap_clEnqueueNDRangeKernel,
-    .clEnqueueTask = wrap_clEnqueueTask,
-    .clEnqueueNativeKernel = wrap_clEnqueueNativeKernel,
-    .clEnqueueReadBuffer = wrap_clEnqueueReadBuffer,
-    .clEnqueueWriteBuffer = wrap_clEnqueueWriteBuffer,
-    .clEnqueueCopyBuffer = wrap_clEnqueueCopyBuffer,
-    .clEnqueueFillBuffer = wrap_clEnqueueFillBuffer,
-    .clEnqueueReadBufferRect = wrap_clEnqueueReadBufferRect,
-    .clEnqueueWriteBufferRect = wrap_clEnqueueWriteBufferRect,
-    .clEnqueueCopyBufferRect = wrap_clEnqueueCopyBufferRect,
-    .clEnqueueReadImage = wrap_clEnqueueReadImage,
-    .clEnqueueWriteImage = wrap_clEnqueueWriteImage,
-    .clEnqueueCopyImage = wrap_clEnqueueCopyImage,
-    .clEnqueueCopyImageToBuffer = wrap_clEnqueueCopyImageToBuffer,
-    .clEnqueueCopyBufferToImage = wrap_clEnqueueCopyBufferToImage,
-    .clEnqueueFillImage = wrap_clEnqueueFillImage,
-    .clEnqueueMapBuffer = wrap_clEnqueueMapBuffer,
-    .clEnqueueMapImage = wrap_clEnqueueMapImage,
-    .clEnqueueUnmapMemObject = wrap_clEnqueueUnmapMemObject,
-    .clEnqueueMigrateMemObjects = wrap_clEnqueueMigrateMemObjects,
-    .clEnqueueMarker = wrap_clEnqueueMarker,
-    .clEnqueueMarkerWithWaitList = wrap_clEnqueueMarkerWithWaitList,
-    .clEnqueueBarrierWithWaitList = wrap_clEnqueueBarrierWithWaitList,
-    .clEnqueueBarrier = wrap_clEnqueueBarrier,
-    .clEnqueueWaitForEvents = wrap_clEnqueueWaitForEvents,
-    .clEnqueueSVMMemcpy = wrap_clEnqueueSVMMemcpy,
-    .clEnqueueSVMMemFill = wrap_clEnqueueSVMMemFill,
-    .clEnqueueSVMMap = wrap_clEnqueueSVMMap,
-    .clEnqueueSVMUnmap = wrap_clEnqueueSVMUnmap,
-    .clEnqueueSVMMigrateMem = wrap_clEnqueueSVMMigrateMem,
-    .clEnqueueSVMFree = wrap_clEnqueueSVMFree,
-    .clCreateFromGLBuffer = wrap_clCreateFromGLBuffer,
-    .clCreateFromGLTexture = wrap_clCreateFromGLTexture,
-    .clCreateFromGLTexture2D = wrap_clCreateFromGLTexture2D,
-    .clCreateFromGLTexture3D = wrap_clCreateFromGLTexture3D,
-    .clCreateFromGLRenderbuffer = wrap_clCreateFromGLRenderbuffer,
-    .clGetGLObjectInfo = wrap_clGetGLObjectInfo,
-    .clGetGLTextureInfo = wrap_clGetGLTextureInfo,
-    .clGetGLContextInfoKHR = wrap_clGetGLContextInfoKHR,
-    .clCreateEventFromGLsyncKHR = wrap_clCreateEventFromGLsyncKHR,
-    .clEnqueueAcquireGLObjects = wrap_clEnqueueAcquireGLObjects,
-    .clEnqueueReleaseGLObjects = wrap_clEnqueueReleaseGLObjects,
-    .clCreateFromEGLImageKHR = wrap_clCreateFromEGLImageKHR,
-    .clCreateEventFromEGLSyncKHR = wrap_clCreateEventFromEGLSyncKHR,
-    .clEnqueueAcquireEGLObjectsKHR = wrap_clEnqueueAcquireEGLObjectsKHR,
-    .clEnqueueReleaseEGLObjectsKHR = wrap_clEnqueueReleaseEGLObjectsKHR,
+  .clGetPlatformIDs = wrap_clGetPlatformIDs,
+  .clGetPlatformInfo = wrap_clGetPlatformInfo,
+  .clGetDeviceIDs = wrap_clGetDeviceIDs,
+  .clGetDeviceInfo = wrap_clGetDeviceInfo,
+  .clCreateSubDevices = wrap_clCreateSubDevices,
+  .clCreateSubDevicesEXT = wrap_clCreateSubDevicesEXT,
+  .clRetainDevice = wrap_clRetainDevice,
+  .clRetainDeviceEXT = wrap_clRetainDeviceEXT,
+  .clReleaseDevice = wrap_clReleaseDevice,
+  .clReleaseDeviceEXT = wrap_clReleaseDeviceEXT,
+  .clGetDeviceAndHostTimer = wrap_clGetDeviceAndHostTimer,
+  .clGetHostTimer = wrap_clGetHostTimer,
+  .clGetExtensionFunctionAddress = wrap_clGetExtensionFunctionAddress,
+  .clGetExtensionFunctionAddressForPlatform = wrap_clGetExtensionFunctionAddressForPlatform,
+  .clCreateContext = wrap_clCreateContext,
+  .clCreateContextFromType = wrap_clCreateContextFromType,
+  .clRetainContext = wrap_clRetainContext,
+  .clReleaseContext = wrap_clReleaseContext,
+  .clGetContextInfo = wrap_clGetContextInfo,
+  .clSetContextDestructorCallback = wrap_clSetContextDestructorCallback,
+  .clCreateCommandQueue = wrap_clCreateCommandQueue,
+  .clCreateCommandQueueWithProperties = wrap_clCreateCommandQueueWithProperties,
+  .clRetainCommandQueue = wrap_clRetainCommandQueue,
+  .clReleaseCommandQueue = wrap_clReleaseCommandQueue,
+  .clGetCommandQueueInfo = wrap_clGetCommandQueueInfo,
+  .clSetCommandQueueProperty = wrap_clSetCommandQueueProperty,
+  .clSetDefaultDeviceCommandQueue = wrap_clSetDefaultDeviceCommandQueue,
+  .clFlush = wrap_clFlush,
+  .clFinish = wrap_clFinish,
+  .clCreateBuffer = wrap_clCreateBuffer,
+  .clCreateBufferWithProperties = wrap_clCreateBufferWithProperties,
+  .clCreateSubBuffer = wrap_clCreateSubBuffer,
+  .clCreateImage = wrap_clCreateImage,
+  .clCreateImageWithProperties = wrap_clCreateImageWithProperties,
+  .clCreateImage2D = wrap_clCreateImage2D,
+  .clCreateImage3D = wrap_clCreateImage3D,
+  .clCreatePipe = wrap_clCreatePipe,
+  .clRetainMemObject = wrap_clRetainMemObject,
+  .clReleaseMemObject = wrap_clReleaseMemObject,
+  .clGetSupportedImageFormats = wrap_clGetSupportedImageFormats,
+  .clGetMemObjectInfo = wrap_clGetMemObjectInfo,
+  .clGetImageInfo = wrap_clGetImageInfo,
+  .clGetPipeInfo = wrap_clGetPipeInfo,
+  .clSetMemObjectDestructorCallback = wrap_clSetMemObjectDestructorCallback,
+  .clSVMAlloc = wrap_clSVMAlloc,
+  .clSVMFree = wrap_clSVMFree,
+  .clCreateSampler = wrap_clCreateSampler,
+  .clCreateSamplerWithProperties = wrap_clCreateSamplerWithProperties,
+  .clRetainSampler = wrap_clRetainSampler,
+  .clReleaseSampler = wrap_clReleaseSampler,
+  .clGetSamplerInfo = wrap_clGetSamplerInfo,
+  .clCreateProgramWithSource = wrap_clCreateProgramWithSource,
+  .clCreateProgramWithBinary = wrap_clCreateProgramWithBinary,
+  .clCreateProgramWithBuiltInKernels = wrap_clCreateProgramWithBuiltInKernels,
+  .clCreateProgramWithIL = wrap_clCreateProgramWithIL,
+  .clRetainProgram = wrap_clRetainProgram,
+  .clReleaseProgram = wrap_clReleaseProgram,
+  .clBuildProgram = wrap_clBuildProgram,
+  .clCompileProgram = wrap_clCompileProgram,
+  .clLinkProgram = wrap_clLinkProgram,
+  .clUnloadCompiler = wrap_clUnloadCompiler,
+  .clUnloadPlatformCompiler = wrap_clUnloadPlatformCompiler,
+  .clGetProgramInfo = wrap_clGetProgramInfo,
+  .clGetProgramBuildInfo = wrap_clGetProgramBuildInfo,
+  .clSetProgramReleaseCallback = wrap_clSetProgramReleaseCallback,
+  .clSetProgramSpecializationConstant = wrap_clSetProgramSpecializationConstant,
+  .clCreateKernel = wrap_clCreateKernel,
+  .clCreateKernelsInProgram = wrap_clCreateKernelsInProgram,
+  .clCloneKernel = wrap_clCloneKernel,
+  .clRetainKernel = wrap_clRetainKernel,
+  .clReleaseKernel = wrap_clReleaseKernel,
+  .clSetKernelArg = wrap_clSetKernelArg,
+  .clSetKernelArgSVMPointer = wrap_clSetKernelArgSVMPointer,
+  .clSetKernelExecInfo = wrap_clSetKernelExecInfo,
+  .clGetKernelInfo = wrap_clGetKernelInfo,
+  .clGetKernelArgInfo = wrap_clGetKernelArgInfo,
+  .clGetKernelWorkGroupInfo = wrap_clGetKernelWorkGroupInfo,
+  .clGetKernelSubGroupInfo = wrap_clGetKernelSubGroupInfo,
+  .clGetKernelSubGroupInfoKHR = wrap_clGetKernelSubGroupInfoKHR,
+  .clWaitForEvents = wrap_clWaitForEvents,
+  .clGetEventInfo = wrap_clGetEventInfo,
+  .clGetEventProfilingInfo = wrap_clGetEventProfilingInfo,
+  .clRetainEvent = wrap_clRetainEvent,
+  .clReleaseEvent = wrap_clReleaseEvent,
+  .clCreateUserEvent = wrap_clCreateUserEvent,
+  .clSetUserEventStatus = wrap_clSetUserEventStatus,
+  .clSetEventCallback = wrap_clSetEventCallback,
+  .clEnqueueNDRangeKernel = wrap_clEnqueueNDRangeKernel,
+  .clEnqueueTask = wrap_clEnqueueTask,
+  .clEnqueueNativeKernel = wrap_clEnqueueNativeKernel,
+  .clEnqueueReadBuffer = wrap_clEnqueueReadBuffer,
+  .clEnqueueWriteBuffer = wrap_clEnqueueWriteBuffer,
+  .clEnqueueCopyBuffer = wrap_clEnqueueCopyBuffer,
+  .clEnqueueFillBuffer = wrap_clEnqueueFillBuffer,
+  .clEnqueueReadBufferRect = wrap_clEnqueueReadBufferRect,
+  .clEnqueueWriteBufferRect = wrap_clEnqueueWriteBufferRect,
+  .clEnqueueCopyBufferRect = wrap_clEnqueueCopyBufferRect,
+  .clEnqueueReadImage = wrap_clEnqueueReadImage,
+  .clEnqueueWriteImage = wrap_clEnqueueWriteImage,
+  .clEnqueueCopyImage = wrap_clEnqueueCopyImage,
+  .clEnqueueCopyImageToBuffer = wrap_clEnqueueCopyImageToBuffer,
+  .clEnqueueCopyBufferToImage = wrap_clEnqueueCopyBufferToImage,
+  .clEnqueueFillImage = wrap_clEnqueueFillImage,
+  .clEnqueueMapBuffer = wrap_clEnqueueMapBuffer,
+  .clEnqueueMapImage = wrap_clEnqueueMapImage,
+  .clEnqueueUnmapMemObject = wrap_clEnqueueUnmapMemObject,
+  .clEnqueueMigrateMemObjects = wrap_clEnqueueMigrateMemObjects,
+  .clEnqueueMarker = wrap_clEnqueueMarker,
+  .clEnqueueMarkerWithWaitList = wrap_clEnqueueMarkerWithWaitList,
+  .clEnqueueBarrierWithWaitList = wrap_clEnqueueBarrierWithWaitList,
+  .clEnqueueBarrier = wrap_clEnqueueBarrier,
+  .clEnqueueWaitForEvents = wrap_clEnqueueWaitForEvents,
+  .clEnqueueSVMMemcpy = wrap_clEnqueueSVMMemcpy,
+  .clEnqueueSVMMemFill = wrap_clEnqueueSVMMemFill,
+  .clEnqueueSVMMap = wrap_clEnqueueSVMMap,
+  .clEnqueueSVMUnmap = wrap_clEnqueueSVMUnmap,
+  .clEnqueueSVMMigrateMem = wrap_clEnqueueSVMMigrateMem,
+  .clEnqueueSVMFree = wrap_clEnqueueSVMFree,
+  .clCreateFromGLBuffer = wrap_clCreateFromGLBuffer,
+  .clCreateFromGLTexture = wrap_clCreateFromGLTexture,
+  .clCreateFromGLTexture2D = wrap_clCreateFromGLTexture2D,
+  .clCreateFromGLTexture3D = wrap_clCreateFromGLTexture3D,
+  .clCreateFromGLRenderbuffer = wrap_clCreateFromGLRenderbuffer,
+  .clGetGLObjectInfo = wrap_clGetGLObjectInfo,
+  .clGetGLTextureInfo = wrap_clGetGLTextureInfo,
+  .clGetGLContextInfoKHR = wrap_clGetGLContextInfoKHR,
+  .clCreateEventFromGLsyncKHR = wrap_clCreateEventFromGLsyncKHR,
+  .clEnqueueAcquireGLObjects = wrap_clEnqueueAcquireGLObjects,
+  .clEnqueueReleaseGLObjects = wrap_clEnqueueReleaseGLObjects,
+  .clCreateFromEGLImageKHR = wrap_clCreateFromEGLImageKHR,
+  .clCreateEventFromEGLSyncKHR = wrap_clCreateEventFromEGLSyncKHR,
+  .clEnqueueAcquireEGLObjectsKHR = wrap_clEnqueueAcquireEGLObjectsKHR,
+  .clEnqueueReleaseEGLObjectsKHR = wrap_clEnqueueReleaseEGLObjectsKHR,
 };
 
 static const struct extension extensions[] = {
-    {"clCreateCommandQueueWithPropertiesKHR", LAYOUT_ANY,
-     real_clCreateCommandQueueWithPropertiesKHR, thunks_clCreateCommandQueueWithPropertiesKHR},
-    {"clCreateProgramWithILKHR", LAYOUT_ANY, real_clCreateProgramWithILKHR,
-     thunks_clCreateProgramWithILKHR},
-    {"clGetKernelSuggestedLocalWorkSizeKHR", LAYOUT_ANY, real_clGetKernelSuggestedLocalWorkSizeKHR,
-     thunks_clGetKernelSuggestedLocalWorkSizeKHR},
-    {"clEnqueueMigrateMemObjectEXT", LAYOUT_ANY, real_clEnqueueMigrateMemObjectEXT,
-     thunks_clEnqueueMigrateMemObjectEXT},
-    {"clHostMemAllocINTEL", LAYOUT_ANY, real_clHostMemAllocINTEL, thunks_clHostMemAllocINTEL},
-    {"clDeviceMemAllocINTEL", LAYOUT_ANY, real_clDeviceMemAllocINTEL, thunks_clDeviceMemAllocINTEL},
-    {"clSharedMemAllocINTEL", LAYOUT_ANY, real_clSharedMemAllocINTEL, thunks_clSharedMemAllocINTEL},
-    {"clMemFreeINTEL", LAYOUT_ANY, real_clMemFreeINTEL, thunks_clMemFreeINTEL},
-    {"clMemBlockingFreeINTEL", LAYOUT_ANY, real_clMemBlockingFreeINTEL,
-     thunks_clMemBlockingFreeINTEL},
-    {"clGetMemAllocInfoINTEL", LAYOUT_ANY, real_clGetMemAllocInfoINTEL,
-     thunks_clGetMemAllocInfoINTEL},
-    {"clSetKernelArgMemPointerINTEL", LAYOUT_ANY, real_clSetKernelArgMemPointerINTEL,
-     thunks_clSetKernelArgMemPointerINTEL},
-    {"clEnqueueMemcpyINTEL", LAYOUT_ANY, real_clEnqueueMemcpyINTEL, thunks_clEnqueueMemcpyINTEL},
-    {"clEnqueueMemFillINTEL", LAYOUT_ANY, real_clEnqueueMemFillINTEL, thunks_clEnqueueMemFillINTEL},
-    {"clEnqueueMemsetINTEL", LAYOUT_ANY, real_clEnqueueMemsetINTEL, thunks_clEnqueueMemsetINTEL},
-    {"clEnqueueMigrateMemINTEL", LAYOUT_ANY, real_clEnqueueMigrateMemINTEL,
-     thunks_clEnqueueMigrateMemINTEL},
-    {"clEnqueueMemAdviseINTEL", LAYOUT_ANY, real_clEnqueueMemAdviseINTEL,
-     thunks_clEnqueueMemAdviseINTEL},
-    {"clCreateBufferWithPropertiesINTEL", LAYOUT_ANY, real_clCreateBufferWithPropertiesINTEL,
-     thunks_clCreateBufferWithPropertiesINTEL},
-    {"clCreateCommandBufferKHR", LAYOUT_ANY, real_clCreateCommandBufferKHR,
-     thunks_clCreateCommandBufferKHR},
-    {"clFinalizeCommandBufferKHR", LAYOUT_ANY, real_clFinalizeCommandBufferKHR,
-     thunks_clFinalizeCommandBufferKHR},
-    {"clRetainCommandBufferKHR", LAYOUT_ANY, real_clRetainCommandBufferKHR,
-     thunks_clRetainCommandBufferKHR},
-    {"clReleaseCommandBufferKHR", LAYOUT_ANY, real_clReleaseCommandBufferKHR,
-     thunks_clReleaseCommandBufferKHR},
-    {"clGetCommandBufferInfoKHR", LAYOUT_ANY, real_clGetCommandBufferInfoKHR,
-     thunks_clGetCommandBufferInfoKHR},
-    {"clEnqueueCommandBufferKHR", LAYOUT_ANY, real_clEnqueueCommandBufferKHR,
-     thunks_clEnqueueCommandBufferKHR},
-    {"clCommandNDRangeKernelKHR", LAYOUT_ANY, real_clCommandNDRangeKernelKHR,
-     thunks_clCommandNDRangeKernelKHR},
-    {"clCommandBarrierWithWaitListKHR", LAYOUT_EARLY, real_clCommandBarrierWithWaitListKHR_early,
-     thunks_clCommandBarrierWithWaitListKHR_early},
-    {"clCommandBarrierWithWaitListKHR", LAYOUT_REVISED, real_clCommandBarrierWithWaitListKHR,
-     thunks_clCommandBarrierWithWaitListKHR},
-    {"clCommandCopyBufferKHR", LAYOUT_EARLY, real_clCommandCopyBufferKHR_early,
-     thunks_clCommandCopyBufferKHR_early},
-    {"clCommandCopyBufferKHR", LAYOUT_REVISED, real_clCommandCopyBufferKHR,
-     thunks_clCommandCopyBufferKHR},
-    {"clCommandCopyBufferRectKHR", LAYOUT_EARLY, real_clCommandCopyBufferRectKHR_early,
-     thunks_clCommandCopyBufferRectKHR_early},
-    {"clCommandCopyBufferRectKHR", LAYOUT_REVISED, real_clCommandCopyBufferRectKHR,
-     thunks_clCommandCopyBufferRectKHR},
-    {"clCommandCopyBufferToImageKHR", LAYOUT_EARLY, real_clCommandCopyBufferToImageKHR_early,
-     thunks_clCommandCopyBufferToImageKHR_early},
-    {"clCommandCopyBufferToImageKHR", LAYOUT_REVISED, real_clCommandCopyBufferToImageKHR,
-     thunks_clCommandCopyBufferToImageKHR},
-    {"clCommandCopyImageKHR", LAYOUT_EARLY, real_clCommandCopyImageKHR_early,
-     thunks_clCommandCopyImageKHR_early},
-    {"clCommandCopyImageKHR", LAYOUT_REVISED, real_clCommandCopyImageKHR,
-     thunks_clCommandCopyImageKHR},
-    {"clCommandCopyImageToBufferKHR", LAYOUT_EARLY, real_clCommandCopyImageToBufferKHR_early,
-     thunks_clCommandCopyImageToBufferKHR_early},
-    {"clCommandCopyImageToBufferKHR", LAYOUT_REVISED, real_clCommandCopyImageToBufferKHR,
-     thunks_clCommandCopyImageToBufferKHR},
-    {"clCommandFillBufferKHR", LAYOUT_EARLY, real_clCommandFillBufferKHR_early,
-     thunks_clCommandFillBufferKHR_early},
-    {"clCommandFillBufferKHR", LAYOUT_REVISED, real_clCommandFillBufferKHR,
-     thunks_clCommandFillBufferKHR},
-    {"clCommandFillImageKHR", LAYOUT_EARLY, real_clCommandFillImageKHR_early,
-     thunks_clCommandFillImageKHR_early},
-    {"clCommandFillImageKHR", LAYOUT_REVISED, real_clCommandFillImageKHR,
-     thunks_clCommandFillImageKHR},
-    {"clCommandSVMMemcpyKHR", LAYOUT_EARLY, real_clCommandSVMMemcpyKHR_early,
-     thunks_clCommandSVMMemcpyKHR_early},
-    {"clCommandSVMMemcpyKHR", LAYOUT_REVISED, real_clCommandSVMMemcpyKHR,
-     thunks_clCommandSVMMemcpyKHR},
-    {"clCommandSVMMemFillKHR", LAYOUT_EARLY, real_clCommandSVMMemFillKHR_early,
-     thunks_clCommandSVMMemFillKHR_early},
-    {"clCommandSVMMemFillKHR", LAYOUT_REVISED, real_clCommandSVMMemFillKHR,
-     thunks_clCommandSVMMemFillKHR},
+  {"clCreateCommandQueueWithPropertiesKHR", LAYOUT_ANY, real_clCreateCommandQueueWithPropertiesKHR, thunks_clCreateCommandQueueWithPropertiesKHR},
+  {"clCreateProgramWithILKHR", LAYOUT_ANY, real_clCreateProgramWithILKHR, thunks_clCreateProgramWithILKHR},
+  {"clGetKernelSuggestedLocalWorkSizeKHR", LAYOUT_ANY, real_clGetKernelSuggestedLocalWorkSizeKHR, thunks_clGetKernelSuggestedLocalWorkSizeKHR},
+  {"clEnqueueMigrateMemObjectEXT", LAYOUT_ANY, real_clEnqueueMigrateMemObjectEXT, thunks_clEnqueueMigrateMemObjectEXT},
+  {"clHostMemAllocINTEL", LAYOUT_ANY, real_clHostMemAllocINTEL, thunks_clHostMemAllocINTEL},
+  {"clDeviceMemAllocINTEL", LAYOUT_ANY, real_clDeviceMemAllocINTEL, thunks_clDeviceMemAllocINTEL},
+  {"clSharedMemAllocINTEL", LAYOUT_ANY, real_clSharedMemAllocINTEL, thunks_clSharedMemAllocINTEL},
+  {"clMemFreeINTEL", LAYOUT_ANY, real_clMemFreeINTEL, thunks_clMemFreeINTEL},
+  {"clMemBlockingFreeINTEL", LAYOUT_ANY, real_clMemBlockingFreeINTEL, thunks_clMemBlockingFreeINTEL},
+  {"clGetMemAllocInfoINTEL", LAYOUT_ANY, real_clGetMemAllocInfoINTEL, thunks_clGetMemAllocInfoINTEL},
+  {"clSetKernelArgMemPointerINTEL", LAYOUT_ANY, real_clSetKernelArgMemPointerINTEL, thunks_clSetKernelArgMemPointerINTEL},
+  {"clEnqueueMemcpyINTEL", LAYOUT_ANY, real_clEnqueueMemcpyINTEL, thunks_clEnqueueMemcpyINTEL},
+  {"clEnqueueMemFillINTEL", LAYOUT_ANY, real_clEnqueueMemFillINTEL, thunks_clEnqueueMemFillINTEL},
+  {"clEnqueueMemsetINTEL", LAYOUT_ANY, real_clEnqueueMemsetINTEL, thunks_clEnqueueMemsetINTEL},
+  {"clEnqueueMigrateMemINTEL", LAYOUT_ANY, real_clEnqueueMigrateMemINTEL, thunks_clEnqueueMigrateMemINTEL},
+  {"clEnqueueMemAdviseINTEL", LAYOUT_ANY, real_clEnqueueMemAdviseINTEL, thunks_clEnqueueMemAdviseINTEL},
+  {"clCreateBufferWithPropertiesINTEL", LAYOUT_ANY, real_clCreateBufferWithPropertiesINTEL, thunks_clCreateBufferWithPropertiesINTEL},
+  {"clCreateCommandBufferKHR", LAYOUT_ANY, real_clCreateCommandBufferKHR, thunks_clCreateCommandBufferKHR},
+  {"clFinalizeCommandBufferKHR", LAYOUT_ANY, real_clFinalizeCommandBufferKHR, thunks_clFinalizeCommandBufferKHR},
+  {"clRetainCommandBufferKHR", LAYOUT_ANY, real_clRetainCommandBufferKHR, thunks_clRetainCommandBufferKHR},
+  {"clReleaseCommandBufferKHR", LAYOUT_ANY, real_clReleaseCommandBufferKHR, thunks_clReleaseCommandBufferKHR},
+  {"clGetCommandBufferInfoKHR", LAYOUT_ANY, real_clGetCommandBufferInfoKHR, thunks_clGetCommandBufferInfoKHR},
+  {"clEnqueueCommandBufferKHR", LAYOUT_ANY, real_clEnqueueCommandBufferKHR, thunks_clEnqueueCommandBufferKHR},
+  {"clCommandNDRangeKernelKHR", LAYOUT_ANY, real_clCommandNDRangeKernelKHR, thunks_clCommandNDRangeKernelKHR},
+  {"clCommandBarrierWithWaitListKHR", LAYOUT_EARLY, real_clCommandBarrierWithWaitListKHR_early, thunks_clCommandBarrierWithWaitListKHR_early},
+  {"clCommandBarrierWithWaitListKHR", LAYOUT_REVISED, real_clCommandBarrierWithWaitListKHR, thunks_clCommandBarrierWithWaitListKHR},
+  {"clCommandCopyBufferKHR", LAYOUT_EARLY, real_clCommandCopyBufferKHR_early, thunks_clCommandCopyBufferKHR_early},
+  {"clCommandCopyBufferKHR", LAYOUT_REVISED, real_clCommandCopyBufferKHR, thunks_clCommandCopyBufferKHR},
+  {"clCommandCopyBufferRectKHR", LAYOUT_EARLY, real_clCommandCopyBufferRectKHR_early, thunks_clCommandCopyBufferRectKHR_early},
+  {"clCommandCopyBufferRectKHR", LAYOUT_REVISED, real_clCommandCopyBufferRectKHR, thunks_clCommandCopyBufferRectKHR},
+  {"clCommandCopyBufferToImageKHR", LAYOUT_EARLY, real_clCommandCopyBufferToImageKHR_early, thunks_clCommandCopyBufferToImageKHR_early},
+  {"clCommandCopyBufferToImageKHR", LAYOUT_REVISED, real_clCommandCopyBufferToImageKHR, thunks_clCommandCopyBufferToImageKHR},
+  {"clCommandCopyImageKHR", LAYOUT_EARLY, real_clCommandCopyImageKHR_early, thunks_clCommandCopyImageKHR_early},
+  {"clCommandCopyImageKHR", LAYOUT_REVISED, real_clCommandCopyImageKHR, thunks_clCommandCopyImageKHR},
+  {"clCommandCopyImageToBufferKHR", LAYOUT_EARLY, real_clCommandCopyImageToBufferKHR_early, thunks_clCommandCopyImageToBufferKHR_early},
+  {"clCommandCopyImageToBufferKHR", LAYOUT_REVISED, real_clCommandCopyImageToBufferKHR, thunks_clCommandCopyImageToBufferKHR},
+  {"clCommandFillBufferKHR", LAYOUT_EARLY, real_clCommandFillBufferKHR_early, thunks_clCommandFillBufferKHR_early},
+  {"clCommandFillBufferKHR", LAYOUT_REVISED, real_clCommandFillBufferKHR, thunks_clCommandFillBufferKHR},
+  {"clCommandFillImageKHR", LAYOUT_EARLY, real_clCommandFillImageKHR_early, thunks_clCommandFillImageKHR_early},
+  {"clCommandFillImageKHR", LAYOUT_REVISED, real_clCommandFillImageKHR, thunks_clCommandFillImageKHR},
+  {"clCommandSVMMemcpyKHR", LAYOUT_EARLY, real_clCommandSVMMemcpyKHR_early, thunks_clCommandSVMMemcpyKHR_early},
+  {"clCommandSVMMemcpyKHR", LAYOUT_REVISED, real_clCommandSVMMemcpyKHR, thunks_clCommandSVMMemcpyKHR},
+  {"clCommandSVMMemFillKHR", LAYOUT_EARLY, real_clCommandSVMMemFillKHR_early, thunks_clCommandSVMMemFillKHR_early},
+  {"clCommandSVMMemFillKHR", LAYOUT_REVISED, real_clCommandSVMMemFillKHR, thunks_clCommandSVMMemFillKHR},
 };
 
-const struct wrappers wrappers = {functions, interest,   FUNCTION_COUNT,
-                                  &dispatch, extensions, COUNT_OF(extensions)};
+const struct wrappers wrappers = {functions, interest, FUNCTION_COUNT, &dispatch, extensions, COUNT_OF(extensions)};

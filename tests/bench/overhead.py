@@ -49,10 +49,13 @@ def compare_loops(title, results):
     print_table(
         [title, "ns", "Added ns", "Times unprofiled", "File bytes"],
         (
-            [name, f"{statistics.median(each):,.1f}"]
-            + ["" if name == BARE else spread(added[name])]
-            + ["" if name == BARE else spread(ratios(each, times[BARE]), 2)]
-            + [f"{results[name][-1][1]:.1f}"]
+            [
+                name,
+                f"{statistics.median(each):,.1f}",
+                "" if name == BARE else spread(added[name]),
+                "" if name == BARE else spread(ratios(each, times[BARE]), 2),
+                f"{results[name][-1][1]:.1f}",
+            ]
             for name, each in times.items()
         ),
     )

@@ -13,9 +13,9 @@ function(add_fuzz_target name)
 endfunction()
 
 add_fuzz_target(results)
-add_fuzz_target(user_files ../../cli/probe/executable.c ../../cli/probe/isolate.c
-                ../../hsa_tools/registers.c ../../counters/amd_plan.c ../../counters/amd_table.c
-                ../../counters/amd_values.c ../../counters/formula.c)
+add_fuzz_target(user_files ../../hsa_tools/registers.c ../../counters/amd_plan.c
+                ../../counters/amd_table.c ../../counters/amd_values.c ../../counters/formula.c)
+target_link_libraries(fuzz_user_files PRIVATE gputap_inspection)
 
 add_executable(until_killed until_killed.c)
 target_link_libraries(until_killed PRIVATE rig)
