@@ -2,6 +2,7 @@
 #include "recorder/dormant.h"
 #include "base/macros.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 EXPORTED bool OnLoad(const void *root, uint64_t version, uint64_t failed_count,
