@@ -7,9 +7,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { LARGEST_FILE = 16 << 20 };
+enum { LARGEST_FILE = 16 << 20, PF_FORKNOEXEC = 0x40 };
 /* Field numbers from proc(5). */
-enum { STATE_FIELD = 3, PARENT_FIELD = 4, START_TIME_FIELD = 22, MAPPED_BYTES_FIELD = 23 };
+enum {
+  STATE_FIELD = 3,
+  PARENT_FIELD = 4,
+  FLAGS_FIELD = 9,
+  START_TIME_FIELD = 22,
+  MAPPED_BYTES_FIELD = 23
+};
 
 char *procfs_read(pid_t pid, const char *name, size_t *length) {
   char path[128];
@@ -31,6 +37,8 @@ bool procfs_stat(pid_t pid, struct process_stat *stat) {
       stat->state = *at;
     else if (field == PARENT_FIELD)
       stat->parent = (pid_t)number;
+    else if (field == FLAGS_FIELD)
+      stat->forked = number & PF_FORKNOEXEC;
     else if (field == START_TIME_FIELD)
       stat->start_time = number;
     else if (field == MAPPED_BYTES_FIELD)

@@ -9,6 +9,7 @@
 struct process_stat {
   char state;
   pid_t parent;
+  bool forked;         /* and has not called exec since */
   uint64_t start_time; /* clock ticks since boot */
   uint64_t mapped_bytes;
 };

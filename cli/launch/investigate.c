@@ -8,7 +8,7 @@
 
 #include <sys/wait.h>
 
-enum { MOST_EXPLAINED = 3, MOST_WORDS_INSPECTED = 16 };
+enum { MOST_EXPLAINED = 3, MOST_WORDS_INSPECTED = 16, ANY_PROCESS = -1 };
 
 char *sighting_name(const struct sighting *sighting) {
   const char *name = sighting->arguments.items[0];
@@ -101,7 +101,7 @@ static bool inspect_command(const struct investigation *investigation) {
 
 static bool has_recorded(const struct profile *profile, pid_t pid, enum backend api) {
   FOR_EACH (source, profile->sources)
-    if ((*source)->header.pid == (uint32_t)pid &&
+    if ((pid == ANY_PROCESS || (*source)->header.pid == (uint32_t)pid) &&
         strcmp((*source)->collector, option_specs[OPTION_APIS].choices[api]) == 0)
       return true;
   return false;
@@ -136,8 +136,10 @@ static bool explain_runtime(const struct investigation *investigation,
   if (!collector)
     return (sole || !sighting->has_result_file) && (api == API_OPENCL || !sighting->has_driver) &&
            DIAGNOSE(investigation->diagnoses, COLLECTOR_NOT_BUILT, who, spec->title, spec->file);
-  /* A forked child has its parent's collector and file. */
-  if (sighting->has_result_file && sighting->has_collector[api])
+  /* A forked child has its parent's collector and file, which plain writes do not map. */
+  if (sighting->has_collector[api] &&
+      (sighting->has_result_file ||
+       (sighting->forked && has_recorded(investigation->profile, ANY_PROCESS, api))))
     return false;
   if (api == API_HSA)
     return investigate_hsa(investigation, sighting, sole);

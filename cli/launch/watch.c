@@ -145,8 +145,8 @@ static void keep(struct watch *watch, struct sighting *sighting) {
     sighting_free(sighting);
 }
 
-static void look_into(struct watch *watch, pid_t pid) {
-  struct sighting sighting = {.pid = pid};
+static void look_into(struct watch *watch, pid_t pid, bool forked) {
+  struct sighting sighting = {.pid = pid, .forked = forked};
   read_maps(&sighting, watch);
   watch->collector_seen |= sighting.has_result_file;
   bool of_interest = sighting.privileged;
@@ -172,7 +172,7 @@ void watch_sample(struct watch *watch, pid_t except) {
     /* Reading the maps holds up the process's own mmap calls, so skip it while nothing changes. */
     const uint64_t *before = map_get(&watch->sizes, (uint64_t)*pid);
     if (!before || *before != stat.mapped_bytes)
-      look_into(watch, *pid);
+      look_into(watch, *pid, stat.forked);
     uint64_t *size = NEW(uint64_t);
     *size = stat.mapped_bytes;
     free(map_take(&sizes, (uint64_t)*pid));

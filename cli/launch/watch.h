@@ -21,6 +21,7 @@ struct sighting {
   bool has_result_file;
   bool lost_variable[API_COUNT];
   bool privileged;
+  bool forked;
 };
 
 struct watch {

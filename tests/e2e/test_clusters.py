@@ -38,6 +38,11 @@ def test_plain_writes_record_exactly_and_map_no_file():
         assert ".gtap" not in Path(f"/proc/{run_kernels.process.pid}/maps").read_text()
 
 
+@pytest.mark.parametrize("writes", ["mapped", "plain"])
+def test_a_forked_worker_that_makes_no_call_is_no_failure(writes):
+    scenario("idle_worker", options=["--writes", writes], env=STUB).only()
+
+
 def test_plain_writes_are_saved_as_work_finishes_and_a_kill_is_owned_up_to():
     with server(env=by_variable() | {"GPUTAP_WRITES": "plain"}, status=-9) as run_kernels:
         run_kernels(20)
@@ -128,7 +133,8 @@ def test_hosts_state_their_uncertainty_and_take_an_offset():
 
 
 def record_a_mixed_run():
-    names = ["every_command", "bursts", "memory", "bad_build", "bad_launch", "stuck kill"]
+    names = ["every_command", "bursts", "memory", "stuck kill"]
+    names += ["bad_build fail", "bad_launch fail"]
     names += [f"kernels {count}" for count in range(1, 6)]
     line = "; ".join(f"{SCENARIOS} {name}" for name in names)
     profile("sh", "-c", line)

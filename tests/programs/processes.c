@@ -50,6 +50,16 @@ SCENARIO(forks) {
   printf("parent %d\nchild %d\n", getpid(), child);
 }
 
+/* A worker that inherits the runtime, never calls it, and lives long enough to be seen. */
+SCENARIO(idle_worker) {
+  struct rig rig = rig_on(0, 0);
+  run_one(&rig);
+  pid_t worker = fork();
+  if (!worker)
+    _exit(usleep(500 * 1000));
+  waitpid(worker, NULL, 0);
+}
+
 /* For each line of input, runs that many kernels and answers. */
 SCENARIO(serves) {
   struct rig rig = rig_on(0, 0);
