@@ -90,7 +90,7 @@ def test_hsa_programs_get_them_too():
 
 
 def test_failing_deprecated_and_leaking_calls():
-    untidy = scenario("bad_launch", status=None)
+    untidy = scenario("bad_launch", "return")
     assert "clEnqueueNDRangeKernel returned CL_" in evidence(untidy, "failing-calls")
     assert "clCreateCommandQueue" in evidence(untidy, "deprecated-calls")
     assert "event: 2" in evidence(scenario("user_event", 0, "return"), "leaked-objects")

@@ -22,6 +22,7 @@ def listing(*words, status=0):
 
 
 @needs_toolkit
+@pytest.mark.uninstrumented
 def test_the_real_library_lists_checks_and_plans_without_a_gpu():
     counters = named(listing("GH100")[0]["counters"])
     assert len(counters) > 3000
