@@ -9,9 +9,12 @@ static struct event {
   HsaEvent shared;
   uint64_t mailbox;
   bool in_use;
-  bool set;
-  bool manual_reset;
+  uint32_t age;        /* how often it has been set */
 } events[MOST_EVENTS]; /* 0 is no event */
+
+/* The runtime's threads can wait for one event together, as in destroying one of two queues. So
+ * each is woken by every setting that it has not seen, like the ages of newer kernel drivers. */
+static _Thread_local uint32_t ages_seen[MOST_EVENTS];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
@@ -26,8 +29,7 @@ HSAKMT_STATUS hsaKmtCreateEvent(HsaEventDescriptor *description, bool manual_res
   if (id < limit) {
     HsaEvent shared = {
         id, {.EventType = description->EventType, .HWData2 = (uintptr_t)&events[id].mailbox}};
-    events[id] =
-        (struct event){.shared = shared, .in_use = true, .set = set, .manual_reset = manual_reset};
+    events[id] = (struct event){.shared = shared, .in_use = true, .age = events[id].age + set};
     *out = &events[id].shared;
   }
   pthread_mutex_unlock(&lock);
@@ -43,9 +45,9 @@ HSAKMT_STATUS hsaKmtDestroyEvent(HsaEvent *event) {
 
 void interrupt(uint32_t event_id) {
   pthread_mutex_lock(&lock);
-  events[event_id].set = true;
+  events[event_id].age++;
   for (size_t id = 1; !event_id && id < MOST_EVENTS; id++)
-    events[id].set |= EXCHANGE(events[id].mailbox, 0) != 0;
+    events[id].age += EXCHANGE(events[id].mailbox, 0) != 0;
   pthread_cond_broadcast(&changed);
   pthread_mutex_unlock(&lock);
 }
@@ -58,10 +60,10 @@ HSAKMT_STATUS hsaKmtSetEvent(HsaEvent *event) {
 static bool take_any(HsaEvent *list[], HSAuint32 count) {
   bool any = false;
   for (HSAuint32 at = 0; at < count; at++) {
-    struct event *event = list[at] ? &events[list[at]->EventId] : NULL;
-    if (event && event->set) {
+    HSAuint32 id = list[at] ? list[at]->EventId : 0;
+    if (id && events[id].age != ages_seen[id]) {
       any = true;
-      event->set = event->manual_reset;
+      ages_seen[id] = events[id].age;
     }
   }
   return any;
