@@ -79,14 +79,16 @@ SCENARIO(stuck) {
 }
 
 /* 99 kernels get the given status to start on while another thread is inside clFinish. A last one
- * follows them, and with "stuck" it never starts. */
+ * follows them, and with "stuck" it never starts. Their events are kept, since PoCL 3.1 frees one
+ * that nobody holds while it is still failing it. */
 SCENARIO(long_finish) {
   struct rig rig = rig_on(0, 0);
   cl_event gate = clCreateUserEvent(rig.context, NULL);
   bool stuck = strcmp(arguments[1], "stuck") == 0;
+  cl_event kept;
   for (int at = 0; at < 99; at++)
-    launch(rig.queue, rig.alpha, gate, NULL);
-  launch(rig.queue, rig.beta, stuck ? clCreateUserEvent(rig.context, NULL) : gate, NULL);
+    launch(rig.queue, rig.alpha, gate, &kept);
+  launch(rig.queue, rig.beta, stuck ? clCreateUserEvent(rig.context, NULL) : gate, &kept);
   pthread_t thread;
   pthread_create(&thread, NULL, finish_forever, rig.queue);
   sleep(1);
