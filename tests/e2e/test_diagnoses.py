@@ -187,7 +187,7 @@ def test_a_failed_build_that_the_program_gets_over_is_healthy():
 @pytest.mark.parametrize(
     "line",
     [
-        "env -i {keep} {program} lingers",
+        "env -i PATH=/usr/bin {keep} {program} lingers",  # PoCL runs ld
         "OPENCL_LAYERS= {program} lingers",
         "{program} kernels 1; env -u OPENCL_LAYERS {program} lingers",
     ],
