@@ -48,6 +48,17 @@ bool procfs_stat(pid_t pid, struct process_stat *stat) {
   return field > MAPPED_BYTES_FIELD;
 }
 
+pid_t procfs_own_pid(pid_t pid) {
+  static const char key[] = "\nNSpid:";
+  char *text = procfs_read(pid, "status", NULL);
+  char *at = text ? strstr(text, key) : NULL;
+  /* One id for each namespace, the innermost last. */
+  for (at = at ? at + strlen(key) : NULL; at && *at == '\t';)
+    pid = (pid_t)strtol(at + 1, &at, 10);
+  free(text);
+  return pid;
+}
+
 void procfs_boot_id(uint8_t id[16]) {
   memset(id, 0, 16);
   char *text = read_file("/proc/sys/kernel/random/boot_id", 64, NULL);

@@ -17,6 +17,8 @@ struct process_stat {
 /* In both, pid 0 means this process. */
 char *procfs_read(pid_t pid, const char *name, size_t *length);
 bool procfs_stat(pid_t pid, struct process_stat *stat);
+/* Its id in its own namespace, which is what getpid tells it. */
+pid_t procfs_own_pid(pid_t pid);
 
 /* Zero where /proc is not mounted. */
 void procfs_boot_id(uint8_t id[16]);

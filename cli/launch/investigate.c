@@ -8,7 +8,7 @@
 
 #include <sys/wait.h>
 
-enum { MOST_EXPLAINED = 3, MOST_WORDS_INSPECTED = 16, ANY_PROCESS = -1 };
+enum { MOST_EXPLAINED = 3, MOST_WORDS_INSPECTED = 16 };
 
 char *sighting_name(const struct sighting *sighting) {
   const char *name = sighting->arguments.items[0];
@@ -99,9 +99,18 @@ static bool inspect_command(const struct investigation *investigation) {
   return false;
 }
 
-static bool has_recorded(const struct profile *profile, pid_t pid, enum backend api) {
+/* Ids repeat across namespaces, so the start time tells those processes apart. */
+static bool is_file_of(const struct source *source, const struct sighting *sighting) {
+  return source->header.pid == (uint32_t)sighting->pid ||
+         (source->header.pid == (uint32_t)sighting->own_pid &&
+          source->header.process_start == sighting->start_time);
+}
+
+/* With no sighting, whether any process has. */
+static bool has_recorded(const struct profile *profile, const struct sighting *sighting,
+                         enum backend api) {
   FOR_EACH (source, profile->sources)
-    if ((pid == ANY_PROCESS || (*source)->header.pid == (uint32_t)pid) &&
+    if ((!sighting || is_file_of(*source, sighting)) &&
         strcmp((*source)->collector, option_specs[OPTION_APIS].choices[api]) == 0)
       return true;
   return false;
@@ -139,7 +148,7 @@ static bool explain_runtime(const struct investigation *investigation,
   /* A forked child has its parent's collector and file, which plain writes do not map. */
   if (sighting->has_collector[api] &&
       (sighting->has_result_file ||
-       (sighting->forked && has_recorded(investigation->profile, ANY_PROCESS, api))))
+       (sighting->forked && has_recorded(investigation->profile, NULL, api))))
     return false;
   if (api == API_HSA)
     return investigate_hsa(investigation, sighting, sole);
@@ -163,7 +172,7 @@ static size_t explain_sightings(const struct investigation *investigation, bool 
     if (last && is_same_program(last, sighting))
       continue;
     for (enum backend api = 0; api < API_COUNT; api++) {
-      if (sighting->runtimes[api] && !has_recorded(investigation->profile, sighting->pid, api) &&
+      if (sighting->runtimes[api] && !has_recorded(investigation->profile, sighting, api) &&
           explain_runtime(investigation, sighting, api, sole)) {
         explained++;
         last = sighting;

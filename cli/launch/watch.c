@@ -124,6 +124,7 @@ static bool read_details(struct sighting *sighting) {
   OWNED char *link = format_text("/proc/%d/exe", sighting->pid);
   sighting->executable = realpath(link, NULL);
   sighting->privileged |= is_secure_execution(sighting->pid);
+  sighting->own_pid = procfs_own_pid(sighting->pid);
   sighting->arguments = read_list(sighting->pid, "cmdline");
   return sighting->arguments.count;
 }
@@ -145,8 +146,8 @@ static void keep(struct watch *watch, struct sighting *sighting) {
     sighting_free(sighting);
 }
 
-static void look_into(struct watch *watch, pid_t pid, bool forked) {
-  struct sighting sighting = {.pid = pid, .forked = forked};
+static void look_into(struct watch *watch, pid_t pid, const struct process_stat *stat) {
+  struct sighting sighting = {.pid = pid, .start_time = stat->start_time, .forked = stat->forked};
   read_maps(&sighting, watch);
   watch->collector_seen |= sighting.has_result_file;
   bool of_interest = sighting.privileged;
@@ -172,7 +173,7 @@ void watch_sample(struct watch *watch, pid_t except) {
     /* Reading the maps holds up the process's own mmap calls, so skip it while nothing changes. */
     const uint64_t *before = map_get(&watch->sizes, (uint64_t)*pid);
     if (!before || *before != stat.mapped_bytes)
-      look_into(watch, *pid, stat.forked);
+      look_into(watch, *pid, &stat);
     uint64_t *size = NEW(uint64_t);
     *size = stat.mapped_bytes;
     free(map_take(&sizes, (uint64_t)*pid));

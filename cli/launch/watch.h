@@ -9,7 +9,9 @@
 
 /* A process that had a GPU runtime, or could not be looked into. */
 struct sighting {
-  pid_t pid; /* 0 if it was not seen, and this is what its file suggests */
+  pid_t pid;     /* 0 if it was not seen, and this is what its file suggests */
+  pid_t own_pid; /* in its own namespace, as its result file has it */
+  uint64_t start_time;
   struct strings arguments;
   char *executable;
   char *runtimes[API_COUNT]; /* paths */

@@ -43,6 +43,15 @@ def test_a_forked_worker_that_makes_no_call_is_no_failure(writes):
     scenario("idle_worker", options=["--writes", writes], env=STUB).only()
 
 
+@pytest.mark.uninstrumented
+@pytest.mark.parametrize("writes", ["mapped", "plain"])
+def test_a_process_with_another_pid_in_its_namespace_is_no_failure(writes):
+    isolated = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc"]
+    report = profile(*isolated, SCENARIOS, "lingers", options=["--writes", writes], env=STUB)
+    assert report.kernels == {"beta": 1}
+    report.only()
+
+
 def test_plain_writes_are_saved_as_work_finishes_and_a_kill_is_owned_up_to():
     with server(env=by_variable() | {"GPUTAP_WRITES": "plain"}, status=-9) as run_kernels:
         run_kernels(20)
