@@ -23,6 +23,7 @@ add_executable(gputap
   launch/investigate.c
   launch/investigate_hsa.c
   launch/investigate_opencl.c
+  launch/job_control.c
   launch/journal.c
   launch/loader_choice.c
   launch/program.c

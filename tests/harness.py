@@ -12,6 +12,7 @@ import signal
 import struct
 import subprocess
 import termios
+import threading
 import time
 import uuid
 from contextlib import contextmanager, suppress
@@ -234,17 +235,27 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
+def state_of(pid):
+    return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0]
+
+
 def is_alive(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+        return state_of(pid) != "Z"
     except OSError:
         return False
 
 
 def default_signals():
     """A test runner started in the background has some signals ignored."""
-    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTSTP, signal.SIGTTIN):
         signal.signal(number, signal.SIG_DFL)
+
+
+def become_job():
+    """A group, not a session, in which the kernel would discard SIGTSTP."""
+    os.setpgid(0, 0)
+    default_signals()
 
 
 @contextmanager
@@ -257,15 +268,17 @@ def started(*command, env=None):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        start_new_session=True,
-        preexec_fn=default_signals,
+        preexec_fn=become_job,
     ) as process:
+        time_limit = threading.Timer(TIME_LIMIT, os.killpg, [process.pid, signal.SIGKILL])
+        time_limit.start()
         try:
             process.ready_pid = int(
                 next(line for line in process.stdout if line.startswith("ready")).split()[1]
             )
             yield process
         finally:
+            time_limit.cancel()
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
 

@@ -1,10 +1,12 @@
 #include "cli/launch/supervise.h"
 
 #include "base/now.h"
+#include "cli/launch/job_control.h"
 #include "cli/launch/witness.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -14,7 +16,7 @@
 enum {
   FIRST_SAMPLE_NS = NS_PER_MS,
   SEARCHING_SAMPLE_NS = 40 * NS_PER_MS,
-  SETTLED_SAMPLE_NS = 100 * NS_PER_MS,
+  SETTLED_SAMPLE_NS = JOB_FOLLOW_INTERVAL_MS * NS_PER_MS,
   MOST_ORPHANS_KEPT = 100,
 };
 
@@ -26,12 +28,9 @@ struct signal_state {
 };
 
 static void take_signals(struct signal_state *state) {
-  /* Job control must stop and continue the launcher along with the command. */
-  static const int left_alone[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT};
   sigfillset(&state->awaited);
-  for (size_t at = 0; at < COUNT_OF(left_alone); at++)
-    sigdelset(&state->awaited, left_alone[at]);
   sigprocmask(SIG_BLOCK, &state->awaited, &state->mask);
+  job_hold_stops(&state->awaited);
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &state->on_child);
 }
 
@@ -39,6 +38,7 @@ static void take_signals(struct signal_state *state) {
 static void give_back_signals(const struct signal_state *state) {
   while (sigtimedwait(&state->awaited, NULL, &(struct timespec){0}) > 0)
     continue;
+  job_drop_stops();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   sigprocmask(SIG_SETMASK, &state->mask, NULL);
@@ -77,6 +77,9 @@ static pid_t start(const struct program *program, char *const *arguments,
     become_command(program, arguments, state, report[1]);
   int fork_error = errno;
   close(report[1]);
+  /* Ctrl-Z may catch the child before its exec. */
+  while (poll(&(struct pollfd){report[0], POLLIN, 0}, 1, JOB_FOLLOW_INTERVAL_MS) == 0)
+    job_stop_if_stopped(child);
   if (TEMP_FAILURE_RETRY(read(report[0], exec_error, sizeof *exec_error)) <= 0)
     *exec_error = 0;
   close(report[0]);
@@ -113,6 +116,7 @@ static void pass_on(const siginfo_t *signal, const struct witness *witness,
 
 static void wait_for_command(const struct signal_state *state, struct witness *witness,
                              struct watch *watch, struct supervision *result) {
+  struct job job = {.child = result->command.pid};
   uint64_t interval = FIRST_SAMPLE_NS;
   uint64_t next_sample = now_ns(CLOCK_MONOTONIC) + interval;
   for (;;) {
@@ -128,8 +132,11 @@ static void wait_for_command(const struct signal_state *state, struct witness *w
                               &(struct timespec){.tv_nsec = (long)(next_sample - now)});
     if (number == SIGCHLD && reap(result, witness))
       break;
-    if (number > 0 && number != SIGCHLD)
+    if (number == SIGCONT)
+      job_continue(&job);
+    else if (number > 0 && number != SIGCHLD)
       pass_on(&signal, witness, result);
+    job_follow(&job, witness);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "cli/launch/job_control.h"
 #include "cli/launch/program.h"
 #include "recorder/output_name.h"
 
@@ -116,19 +117,26 @@ static int run_in_child(const struct request *request, const char *counters,
 
 /* A terminal's signals, which have a positive code, have reached the child already. */
 static int wait_passing_signals_on(pid_t child, const sigset_t *signals) {
+  static const struct timespec interval = {.tv_nsec = (long)JOB_FOLLOW_INTERVAL_MS * NS_PER_MS};
+  struct job job = {.child = child};
   int ended = 0;
   while (waitpid(child, &ended, WNOHANG) == 0) {
     siginfo_t received;
-    if (sigwaitinfo(signals, &received) > 0 && received.si_signo != SIGCHLD &&
-        received.si_code <= 0)
-      kill(child, received.si_signo);
+    int number = sigtimedwait(signals, &received, &interval);
+    if (number == SIGCONT)
+      job_continue(&job);
+    else if (number > 0 && number != SIGCHLD && received.si_code <= 0)
+      kill(child, number);
+    job_follow(&job, NULL);
   }
+  job_drop_stops();
   return WIFSIGNALED(ended) ? -WTERMSIG(ended) : WEXITSTATUS(ended);
 }
 
 /* `run` changes its process for good and dies of Ctrl-C, after which the files are still due. */
 int rcprof_launch(const struct request *request, const char *counters, const char *directory) {
-  static const int awaited[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+  static const int awaited[] = {SIGCHLD, SIGCONT, SIGHUP,  SIGINT,
+                                SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
   sigset_t signals;
   sigset_t mask;
   struct sigaction on_child;
@@ -136,6 +144,7 @@ int rcprof_launch(const struct request *request, const char *counters, const cha
   for (size_t at = 0; at < COUNT_OF(awaited); at++)
     sigaddset(&signals, awaited[at]);
   sigprocmask(SIG_BLOCK, &signals, &mask);
+  job_hold_stops(&signals);
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
   fflush(NULL);
   pid_t child = fork();

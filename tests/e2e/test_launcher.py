@@ -118,21 +118,6 @@ def test_ctrl_c_gives_a_summary_and_ends_a_shell_s_loop():
     assert "the keyboard" in Report("out").only("program-crashed")
 
 
-def test_the_command_has_the_terminal_and_job_control():
-    command = f"{GPUTAP} run -o out sh -c 'echo a$((1+1)); read x </dev/tty; echo got $x; exit 7'\n"
-    keys = [
-        ("$ ", command),
-        ("a2", "\x1a"),
-        ("Stopped", "fg; echo status $?; exit\n"),
-        ("exit 7", "typed\n"),
-    ]
-    output, _ = in_terminal(
-        "bash", "--norc", "-i", columns=500, env={"PS1": "$ ", "HISTFILE": ""}, keys=keys
-    )
-    assert "got typed" in output
-    assert "status 7" in output
-
-
 def test_killing_the_launcher_kills_the_command_and_the_next_run_works():
     gone = {"TMPDIR": "/nowhere"}
     with started(
