@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,36 +56,53 @@ static void exec_with_shell(const char *path, char *const *arguments) {
 }
 
 static _Noreturn void become_command(const struct program *program, char *const *arguments,
-                                     const struct signal_state *state, int report) {
+                                     const struct signal_state *state, int channel) {
   /* SIGKILL cannot be passed on, and a program left behind would keep its GPU. */
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (read(channel, &(char){0}, 1) != 1)
+    _exit(STATUS_OWN_FAILURE);
   sigaction(SIGCHLD, &state->on_child, NULL);
   sigprocmask(SIG_SETMASK, &state->mask, NULL);
   execv(program->path, arguments);
   if (errno == ENOEXEC && program->needs_shell)
     exec_with_shell(program->path, arguments);
   int error = errno;
-  _exit(write(report, &error, sizeof error) > 0 ? STATUS_NOT_EXECUTABLE : STATUS_OWN_FAILURE);
+  _exit(write(channel, &error, sizeof error) > 0 ? STATUS_NOT_EXECUTABLE : STATUS_OWN_FAILURE);
 }
 
-static pid_t start(const struct program *program, char *const *arguments,
-                   const struct signal_state *state, int *exec_error) {
-  int report[2];
-  if (pipe2(report, O_CLOEXEC) != 0)
-    return -1;
-  pid_t child = fork();
-  if (!child)
-    become_command(program, arguments, state, report[1]);
+/* Returns the error of the exec, or 0. */
+static int release_command(pid_t command, int channel) {
+  int error = 0;
+  send(channel, "", 1, MSG_NOSIGNAL);
+  /* Ctrl-Z may catch the command before its exec. */
+  while (poll(&(struct pollfd){channel, POLLIN, 0}, 1, JOB_FOLLOW_INTERVAL_MS) == 0)
+    job_stop_if_stopped(command);
+  return TEMP_FAILURE_RETRY(read(channel, &error, sizeof error)) > 0 ? error : 0;
+}
+
+/* The witness is made after the command, so that it gets no signal that the command has missed, and
+ * before the exec, so that it misses none that the command could handle. */
+static bool start(const struct program *program, char *const *arguments,
+                  const struct signal_state *state, struct witness *witness,
+                  struct supervision *result) {
+  int channel[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+    return false;
+  pid_t command = fork();
+  if (!command) {
+    close(channel[0]);
+    become_command(program, arguments, state, channel[1]);
+  }
   int fork_error = errno;
-  close(report[1]);
-  /* Ctrl-Z may catch the child before its exec. */
-  while (poll(&(struct pollfd){report[0], POLLIN, 0}, 1, JOB_FOLLOW_INTERVAL_MS) == 0)
-    job_stop_if_stopped(child);
-  if (TEMP_FAILURE_RETRY(read(report[0], exec_error, sizeof *exec_error)) <= 0)
-    *exec_error = 0;
-  close(report[0]);
+  close(channel[1]);
+  if (command > 0) {
+    *witness = witness_start();
+    result->command.pid = command;
+    result->exec_error = release_command(command, channel[0]);
+  }
+  close(channel[0]);
   errno = fork_error;
-  return child;
+  return command > 0;
 }
 
 /* Returns whether the command has ended. */
@@ -147,11 +165,10 @@ bool supervise(const struct program *program, char *const *arguments, struct wat
   /* Orphans then stay our descendants, to be watched and reaped. */
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   *result = (struct supervision){0};
-  result->command.pid = start(program, arguments, &state, &result->exec_error);
+  struct witness witness;
+  bool started = start(program, arguments, &state, &witness, result);
   int error = errno;
-  if (result->command.pid > 0) {
-    /* Started second, so that it gets no signal that the command has missed. */
-    struct witness witness = witness_start();
+  if (started) {
     wait_for_command(&state, &witness, watch, result);
     witness_stop(&witness);
     struct pids survivors = find_descendants(0);
@@ -160,5 +177,5 @@ bool supervise(const struct program *program, char *const *arguments, struct wat
   }
   give_back_signals(&state);
   errno = error;
-  return result->command.pid > 0;
+  return started;
 }

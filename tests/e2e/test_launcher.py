@@ -100,6 +100,13 @@ def test_a_signal_arrives_once(send, number):
         assert process.wait() == 0
 
 
+def test_a_signal_to_the_group_in_the_command_s_first_moments_arrives_once():
+    line = "trap 'echo got' USR1; (trap '' USR1; kill -USR1 0); sleep 0.1"
+    run = f'setsid -w {GPUTAP} run -q -o out sh -c "$0"'
+    crowd = f"for i in $(seq 30); do {run} & done; wait"
+    assert execute("sh", "-c", crowd, line).stdout == "got\n" * 30
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGABRT])
 def test_a_handler_that_raises_again_runs_once(number):
     with started(GPUTAP, "run", "-o", "out", SCENARIOS, "handler", int(number)) as process:
