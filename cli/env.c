@@ -13,7 +13,7 @@ static char *absolute_pattern(const char *pattern) {
   if (*pattern == '/' || starts_with(pattern, "%q{"))
     return format_text("%s", pattern);
   OWNED char *here = getcwd(NULL, 0);
-  OWNED char *literal = here ? must(output_name_literal(here)) : NULL;
+  OWNED char *literal = here ? escape_percent_signs(here) : NULL;
   return here ? format_text("%s%s%s", literal, ends_with(here, "/") ? "" : "/",
                             pattern + (starts_with(pattern, "./") ? 2 : 0))
               : NULL;

@@ -7,7 +7,6 @@
 #include "cli/reading.h"
 #include "recorder/clock.h"
 #include "recorder/errors.h"
-#include "recorder/output_name.h"
 #include "report/summary.h"
 #include "support/units.h"
 
@@ -47,7 +46,7 @@ static bool open_results(struct launch *launch) {
   int error = errno;
   if (absolute) {
     /* Expanded once, here, so that the whole run is in one directory. */
-    OWNED char *literal = must(output_name_literal(absolute));
+    OWNED char *literal = escape_percent_signs(absolute);
     settings_set(settings, OPTION_OUTPUT, literal, "the output directory");
     error = journal_open(settings, launch->destination.run, launch->arguments);
   }
@@ -76,7 +75,7 @@ static bool set_environment(struct launch *launch) {
   FOR_EACH (assignment, launch->environment.assignments)
     setenv(assignment->name, assignment->value, 1);
   if (launch->spooling.directory) {
-    OWNED char *literal = must(output_name_literal(launch->spooling.directory));
+    OWNED char *literal = escape_percent_signs(launch->spooling.directory);
     setenv(option_specs[OPTION_OUTPUT].variable, literal, 1);
     setenv(option_specs[OPTION_SPOOL].variable, literal, 1);
   }

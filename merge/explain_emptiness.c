@@ -152,7 +152,9 @@ static void explain_no_launch(const struct explanation *explanation) {
 
 void explain_no_results(const struct profile *profile, struct diagnoses *diagnoses) {
   OWNED char *inputs = shell_line(&profile->inputs);
-  OWNED char *first = shell_word(profile->inputs.count ? profile->inputs.items[0] : ".");
+  OWNED char *pattern =
+      escape_percent_signs(profile->inputs.count ? profile->inputs.items[0] : ".");
+  OWNED char *first = shell_word(pattern);
   DIAGNOSE(diagnoses, NO_RESULTS, inputs, first);
 }
 

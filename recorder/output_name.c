@@ -85,11 +85,3 @@ char *output_name_resolve(const char *pattern) {
   KEEPING_ERRNO(free(name));
   return path;
 }
-
-char *output_name_literal(const char *path) {
-  char *pattern = calloc(2 * strlen(path) + 1, 1);
-  for (char *out = pattern; out && *path; *out++ = *path++)
-    if (*path == '%')
-      *out++ = '%';
-  return pattern;
-}

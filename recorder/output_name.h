@@ -11,5 +11,3 @@ bool output_name_is_valid(const char *pattern);
 char *output_name_expand(const char *pattern);
 /* The same as an absolute path. Sets errno on failure. */
 char *output_name_resolve(const char *pattern);
-/* The pattern that expands to exactly `path`. */
-char *output_name_literal(const char *path);

@@ -68,6 +68,13 @@ char *shell_word(const char *word) {
   return text_take(&text);
 }
 
+char *escape_percent_signs(const char *path) {
+  struct text text = {0};
+  for (; *path; path++)
+    text_add(&text, *path == '%' ? "%%%c" : "%c", *path);
+  return text_take(&text);
+}
+
 char *shell_line(const struct strings *words) {
   struct text text = {0};
   FOR_EACH (word, *words) {

@@ -28,6 +28,8 @@ PRINTF_LIKE(1) char *format_text(const char *format, ...);
 __attribute__((format(printf, 1, 0))) char *format_list(const char *format, va_list arguments);
 char *shell_word(const char *word);
 char *shell_line(const struct strings *words);
+/* The output name that expands to exactly `path`. */
+char *escape_percent_signs(const char *path);
 
 /* Frees a string when its variable goes out of scope. */
 #define OWNED __attribute__((cleanup(free_owned)))

@@ -3,7 +3,6 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "merge/describe.h"
-#include "recorder/output_name.h"
 #include "report/summary.h"
 #include "support/units.h"
 
@@ -120,7 +119,7 @@ static void run_trial(FILE *out, const void *context) {
       unsetenv(option_specs[id].variable);
   setenv(CONFIG_VARIABLE, "/dev/null", 1);
   setenv(option_specs[OPTION_WRITES].variable, "mapped", 1);
-  OWNED char *output = must(output_name_literal(trial->output));
+  OWNED char *output = escape_percent_signs(trial->output);
   setenv(option_specs[OPTION_OUTPUT].variable, output, 1);
   trial->job(out, trial->context);
 }

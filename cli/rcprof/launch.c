@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "cli/launch/job_control.h"
 #include "cli/launch/program.h"
-#include "recorder/output_name.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -60,7 +59,7 @@ static char *config_flag(void) {
 static struct strings words_for_run(const struct request *request, const char *counters,
                                     const char *directory) {
   struct strings words = {0};
-  OWNED char *literal = must(output_name_literal(directory));
+  OWNED char *literal = escape_percent_signs(directory);
   strings_add(&words, "--quiet");
   APPEND(words, config_flag());
   APPEND(words, format_text("--output=%s", literal));

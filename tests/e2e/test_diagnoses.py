@@ -308,6 +308,8 @@ def test_a_directory_without_results():
     Path("wrong mount").mkdir()
     assert "`gputap doctor -o 'wrong mount'`" in Report("wrong mount").only("no-results")
     assert "[no-results]" in gputap("merge", "wrong mount", "-o", "all.gtap", status=1).stderr
+    Path("100%h").mkdir()
+    assert "doctor -o 100%%h`" in Report("100%h").only("no-results")
 
 
 @pytest.mark.parametrize("variable", ["CUDA_INJECTION64_PATH", "NVTX_INJECTION64_PATH"])
