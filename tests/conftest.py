@@ -33,3 +33,8 @@ def _clean_environment():
 @pytest.fixture(autouse=True)
 def _own_directory(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=["run", "rcprof -t"])
+def launcher(request):
+    return [str(harness.GPUTAP), *request.param.split(), "-o", "out"]

@@ -61,7 +61,7 @@ void job_follow(struct job *job, const struct witness *witness) {
     return;
   if (!job->stop_seen) {
     job->stop_seen = true;
-    bool reached_group = witness && witness_also_got(witness, number);
+    bool reached_group = witness_also_got(witness, number);
     job->stop_passed_on = !reached_group || getpgid(job->child) != getpgrp();
     if (job->stop_passed_on)
       signal_job(job->child, number);

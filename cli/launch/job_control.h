@@ -24,8 +24,7 @@ void job_hold_stops(sigset_t *awaited);
 void job_drop_stops(void);
 
 void job_stop_if_stopped(pid_t child);
-/* Passes a new stop on as well, unless `witness`, which may be NULL, shows that the child has it.
- */
+/* Passes a new stop on as well, unless `witness` shows that the child has it. */
 void job_follow(struct job *job, const struct witness *witness);
 /* For when the launcher has got SIGCONT. */
 void job_continue(struct job *job);

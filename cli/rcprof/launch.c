@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -114,20 +115,38 @@ static int run_in_child(const struct request *request, const char *counters,
   return status;
 }
 
-/* A terminal's signals, which have a positive code, have reached the child already. */
-static int wait_passing_signals_on(pid_t child, const sigset_t *signals) {
+/* The child starts nothing until there is a witness, which must miss no signal that it handles. */
+static pid_t fork_with_witness(struct witness *witness) {
+  int gate[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate) != 0)
+    return -1;
+  pid_t child = fork();
+  int error = errno;
+  if (child > 0) {
+    *witness = witness_start();
+    send(gate[0], "", 1, MSG_NOSIGNAL);
+  }
+  close(gate[0]);
+  if (!child && read(gate[1], &(char){0}, 1) != 1)
+    _exit(STATUS_OWN_FAILURE);
+  close(gate[1]);
+  errno = error;
+  return child;
+}
+
+static int wait_passing_signals_on(pid_t child, const sigset_t *signals, struct witness *witness) {
   static const struct timespec interval = {.tv_nsec = (long)JOB_FOLLOW_INTERVAL_MS * NS_PER_MS};
   struct job job = {.child = child};
   int ended = 0;
   while (waitpid(child, &ended, WNOHANG) == 0) {
-    siginfo_t received;
-    int number = sigtimedwait(signals, &received, &interval);
+    int number = sigtimedwait(signals, NULL, &interval);
     if (number == SIGCONT)
       job_continue(&job);
-    else if (number > 0 && number != SIGCHLD && received.si_code <= 0)
+    else if (number > 0 && number != SIGCHLD && !witness_also_got(witness, number))
       kill(child, number);
-    job_follow(&job, NULL);
+    job_follow(&job, witness);
   }
+  witness_stop(witness);
   job_drop_stops();
   return WIFSIGNALED(ended) ? -WTERMSIG(ended) : WEXITSTATUS(ended);
 }
@@ -146,10 +165,11 @@ int rcprof_launch(const struct request *request, const char *counters, const cha
   job_hold_stops(&signals);
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
   fflush(NULL);
-  pid_t child = fork();
+  struct witness witness;
+  pid_t child = fork_with_witness(&witness);
   if (child < 0)
     say("cannot start a process: %s", strerror(errno));
-  int status = child > 0 ? wait_passing_signals_on(child, &signals) : STATUS_OWN_FAILURE;
+  int status = child > 0 ? wait_passing_signals_on(child, &signals, &witness) : STATUS_OWN_FAILURE;
   sigaction(SIGCHLD, &on_child, NULL);
   sigprocmask(SIG_SETMASK, &mask, NULL);
   if (!child)

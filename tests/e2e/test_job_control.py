@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import GPUTAP, in_terminal, started, state_of, wait_until
+from harness import in_terminal, started, state_of, wait_until
 
 # Stops only once the named file is there, as an editor first gives the terminal back.
 TIDIES_FIRST = """
@@ -23,11 +23,6 @@ while signal.sigwait([signal.SIGTSTP]):
     print("continued", flush=True)
 """
 SLEEPS = "echo ready $$; exec sleep 100"
-
-
-@pytest.fixture(params=["run", "rcprof -t"])
-def launcher(request):
-    return [str(GPUTAP), *request.param.split(), "-o", "out"]
 
 
 def is_stopped(pid):

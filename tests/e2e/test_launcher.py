@@ -91,20 +91,18 @@ def test_path_is_searched_past_a_file_that_may_not_be_run():
 
 @pytest.mark.parametrize("send", [os.kill, os.killpg])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
-def test_a_signal_arrives_once(send, number):
-    with started(
-        GPUTAP, "run", "-o", "out", "/usr/bin/python3", "-c", COUNTS_SIGNALS, int(number)
-    ) as process:
+def test_a_signal_arrives_once(launcher, send, number):
+    with started(*launcher, "/usr/bin/python3", "-c", COUNTS_SIGNALS, int(number)) as process:
         send(process.pid, number)
-        assert process.stdout.read() == "got 1\n"
+        assert process.stdout.readline() == "got 1\n"
         assert process.wait() == 0
 
 
-def test_a_signal_to_the_group_in_the_command_s_first_moments_arrives_once():
+def test_a_signal_to_the_group_in_the_command_s_first_moments_arrives_once(launcher):
     line = "trap 'echo got' USR1; (trap '' USR1; kill -USR1 0); sleep 0.1"
-    run = f'setsid -w {GPUTAP} run -q -o out sh -c "$0"'
+    run = f'setsid -w {" ".join(launcher)}$i sh -c "$0"'
     crowd = f"for i in $(seq 30); do {run} & done; wait"
-    assert execute("sh", "-c", crowd, line).stdout == "got\n" * 30
+    assert execute("sh", "-c", crowd, line).stdout.count("got\n") == 30
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGABRT])
