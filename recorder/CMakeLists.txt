@@ -21,6 +21,7 @@ add_library(gputap_recorder STATIC
   pause.c
   quota.c
   ranges.c
+  readers.c
   recorder.c
   result_file.c
   ring.c

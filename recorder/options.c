@@ -16,8 +16,11 @@ static const char *const clock_names[] = {
 static const char *const keep_names[] = {[KEEP_FIRST] = "first", [KEEP_LATEST] = "latest", NULL};
 static const char *const writes_names[] = {
     [WRITES_AUTO] = "auto", [WRITES_MAPPED] = "mapped", [WRITES_PLAIN] = "plain", NULL};
-static const char *const reader_names[] = {
-    [READABLE_BY_USER] = "user", [READABLE_BY_GROUP] = "group", [READABLE_BY_ALL] = "all", NULL};
+static const char *const reader_names[] = {[READABLE_BY_USER] = "user",
+                                           [READABLE_BY_OWNER] = "owner",
+                                           [READABLE_BY_GROUP] = "group",
+                                           [READABLE_BY_ALL] = "all",
+                                           NULL};
 /* In pairs, off before on. */
 static const char *const switch_names[] = {"no", "yes", "false", "true", "off",
                                            "on", "0",   "1",     NULL};
@@ -72,7 +75,7 @@ const struct option_spec option_specs[KEY_COUNT] = {
       "record there, and move the results out at the end", NULL},
   [OPTION_WRITES] = {"writes", "GPUTAP_WRITES", TYPE_CHOICE, "auto|mapped|plain",
       "by default, plain on network file systems", writes_names},
-  [OPTION_READABLE_BY] = {"readable-by", "GPUTAP_READABLE_BY", TYPE_CHOICE, "user|group|all",
+  [OPTION_READABLE_BY] = {"readable-by", "GPUTAP_READABLE_BY", TYPE_CHOICE, "user|owner|group|all",
       "who may read the results", reader_names},
   [OPTION_CUPTI] = {"cupti", "GPUTAP_CUPTI", TYPE_TEXT, "PATH",
       "use this libcupti, and look for no other", NULL},

@@ -6,6 +6,7 @@
 #include "recorder/file_systems.h"
 #include "recorder/guest.h"
 #include "recorder/quota.h"
+#include "recorder/readers.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -147,17 +148,6 @@ void result_file_set_paused(uint32_t paused) {
   STORE_RELEASE(result_header->paused, paused);
 }
 
-unsigned result_file_mode(const struct settings *settings) {
-  static const unsigned modes[] = {
-      [READABLE_BY_USER] = 0600, [READABLE_BY_GROUP] = 0640, [READABLE_BY_ALL] = 0644};
-  return modes[settings->values[OPTION_READABLE_BY].number];
-}
-
-int result_directory_open(const char *path, const struct settings *settings) {
-  unsigned mode = result_file_mode(settings);
-  return open_trusted_directory(path, mode | (mode & 0444) >> 2);
-}
-
 static bool choose_path(const char *directory, const struct gtap_header *header) {
   char host[sizeof header->host];
   memcpy(host, header->host, sizeof host);
@@ -193,14 +183,15 @@ static struct gtap_header *write_header(int descriptor, const struct gtap_header
 }
 
 /* The file gets its name once it has a header, so a kill leaves no result file that is not one. */
-static int create_in(int directory, const struct gtap_header *header, unsigned mode) {
+static int create_in(int directory, const struct gtap_header *header,
+                     const struct settings *settings) {
   char draft[NAME_MAX + 1];
   snprintf(draft, sizeof draft, "%.200s.new", base_name(file.path));
   int descriptor = open_above_standard_streams(directory, draft, O_CREAT | O_EXCL);
   if (descriptor < 0)
     return errno;
   struct stat status = {0};
-  fchmod(descriptor, mode);
+  readers_admit(descriptor, directory, settings);
   struct gtap_header *memory = quota_allows(header->size) && fstat(descriptor, &status) == 0
                                    ? write_header(descriptor, header)
                                    : NULL;
@@ -228,7 +219,7 @@ int result_file_create(const char *path, struct gtap_header header,
                             : writes == WRITES_PLAIN)
     header.flags |= GTAP_HEADER_PLAIN_WRITES;
   header.signature.check = gtap_header_check(&header);
-  int error = create_in(directory, &header, result_file_mode(settings));
+  int error = create_in(directory, &header, settings);
   close(directory);
   return error;
 }

@@ -33,7 +33,3 @@ struct file_piece {
 int result_file_save(const struct file_piece *pieces, size_t count);
 
 void result_file_set_paused(uint32_t paused);
-
-/* The permissions that `readable-by` gives. */
-unsigned result_file_mode(const struct settings *settings);
-int result_directory_open(const char *path, const struct settings *settings);

@@ -4,7 +4,7 @@
 #include "recorder/errors.h"
 #include "recorder/guest.h"
 #include "recorder/identity.h"
-#include "recorder/result_file.h"
+#include "recorder/readers.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -17,7 +17,7 @@ enum { COPY_BYTES = 1 << 20 };
 static int create(const struct spool *spool, int directory, const char *name) {
   int descriptor = openat(directory, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (descriptor >= 0)
-    fchmod(descriptor, result_file_mode(spool->settings));
+    readers_admit(descriptor, directory, spool->settings);
   return descriptor;
 }
 
