@@ -5,6 +5,7 @@ add_library(gputap_base STATIC
   installation.c
   map.c
   procfs.c
+  redaction.c
   spelling.c)
 build_as_guest(gputap_base)
 target_compile_definitions(gputap_base PRIVATE GPUTAP_DATA_FROM_PROGRAMS="${data_from_programs}"

@@ -57,7 +57,7 @@ static int step_into(struct descent *descent, const char *name) {
     return errno;
   int entry = openat(descent->directory, name, ANCHOR_FLAGS);
   mode_t mode = parent.st_mode & S_IWOTH ? descent->shared_mode : 0777;
-  if (entry < 0 && errno == ENOENT &&
+  if (entry < 0 && errno == ENOENT && descent->shared_mode != MAKE_NO_DIRECTORY &&
       (mkdirat(descent->directory, name, mode) == 0 || errno == EEXIST))
     entry = openat(descent->directory, name, ANCHOR_FLAGS);
   if (entry < 0)

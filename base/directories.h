@@ -13,7 +13,8 @@ enum { ERROR_PLANTED = 5001 };
 bool is_planted(const struct stat *directory, const struct stat *entry);
 
 /* Like `mkdir -p`, and returns an O_PATH descriptor; or -1, and sets errno. What it makes where
- * anyone may create files gets `shared_mode`. */
+ * anyone may create files gets `shared_mode`. With MAKE_NO_DIRECTORY, the directory must exist. */
+#define MAKE_NO_DIRECTORY ((mode_t)0)
 int open_trusted_directory(const char *path, mode_t shared_mode);
 
 /* The same for a private directory, with no descriptor. */

@@ -33,7 +33,10 @@ add_executable(gputap
   launch/witness.c
   main.c
   merge.c
-  output.c
+  output/draft.c
+  output/inputs.c
+  output/output.c
+  output/target.c
   pause.c
   probe/counter_probe.c
   probe/cuda_probe.c

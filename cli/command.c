@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/spelling.h"
 #include "cli/help.h"
+#include "recorder/local_settings.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -138,14 +139,16 @@ static void apply_option(struct invocation *invocation, enum option_id id) {
   free(value.bytes);
 }
 
-static int run_parsed(struct invocation *invocation) {
+static int run_parsed(struct invocation *invocation, bool has_read_files) {
   const struct subcommand *subcommand = invocation->subcommand;
   if (flag_value(invocation, help_flag.name)) {
     print_help(subcommand);
     return EXIT_SUCCESS;
   }
   if (subcommand->takes_recording_options) {
-    settings_load(&invocation->settings, flag_value(invocation, config_flag.name));
+    if (!has_read_files)
+      settings_load_files(&invocation->settings, flag_value(invocation, config_flag.name));
+    settings_load_variables(&invocation->settings);
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
       apply_option(invocation, id);
     if (*invocation->settings.error)
@@ -154,13 +157,24 @@ static int run_parsed(struct invocation *invocation) {
   return subcommand->run(invocation);
 }
 
-int invoke(const struct subcommand *subcommand, char **arguments) {
+int invoke(const struct subcommand *subcommand, char **arguments, const struct settings *files) {
   struct invocation invocation = {.subcommand = subcommand};
-  int status = parse(&invocation, arguments) ? run_parsed(&invocation) : subcommand->usage_status;
+  if (files)
+    invocation.settings = *files;
+  int status =
+      parse(&invocation, arguments) ? run_parsed(&invocation, files) : subcommand->usage_status;
   strings_free(&invocation.operands);
   free(invocation.flags.items);
   settings_free(&invocation.settings);
   return status;
+}
+
+void mention_local_settings(const struct settings *settings) {
+  char text[LOCAL_TEXT_SIZE];
+  if (local_settings_describe_used(settings, text))
+    say("%s", text);
+  if (local_settings_describe_ignored(settings, text))
+    say("%s", text);
 }
 
 const char *flag_value(const struct invocation *invocation, const char *name) {

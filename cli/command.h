@@ -41,8 +41,12 @@ extern const struct subcommand run_command, report_command, merge_command, event
     export_command, env_command, doctor_command, pause_command, resume_command, top_command,
     kernel_command, diff_command, counters_command, system_command;
 
-/* Parses `arguments`, which end with NULL, and runs the subcommand. Returns the exit status. */
-int invoke(const struct subcommand *subcommand, char **arguments);
+/* Parses `arguments`, which end with NULL, and runs the subcommand. Returns the exit status. Unless
+ * it is NULL, `files` has the settings files already read, and is taken over. */
+int invoke(const struct subcommand *subcommand, char **arguments, const struct settings *files);
+
+/* Says what ./gputap.conf set, and what of it was ignored, where no summary will. */
+void mention_local_settings(const struct settings *settings);
 
 /* Every flag of a subcommand, one by one: its own, then the recording options. NULL at the end. */
 const struct flag *flag_at(const struct subcommand *subcommand, size_t at);

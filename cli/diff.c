@@ -1,4 +1,5 @@
 #include "report/diff.h"
+#include "cli/output/inputs.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
 #include "report/summary.h"
@@ -12,6 +13,7 @@ static bool open_input(struct profile *profile, const char *input, const char *r
   bool opened = profile_open(profile, &(struct strings){(char *[]){(char *)input}, 1, 1}, run);
   if (!opened)
     say("%s", profile->error);
+  inputs_remember_profile(profile);
   progress_watch(profile);
   return opened;
 }

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/doctor/checks.h"
+#include "recorder/local_settings.h"
 #include "recorder/output_name.h"
 #include "report/json.h"
 #include "report/terminal.h"
@@ -88,6 +89,16 @@ static void release(struct examination *examination) {
   free(examination->checks.items);
 }
 
+static void examine_settings(struct examination *examination, const struct settings *settings) {
+  char text[LOCAL_TEXT_SIZE];
+  if (*settings->error)
+    add_check(examination, "settings", VERDICT_ERROR, NULL, "%s", settings->error);
+  if (local_settings_describe_used(settings, text))
+    add_check(examination, "settings", VERDICT_OK, NULL, "%s", text);
+  if (local_settings_describe_ignored(settings, text))
+    add_check(examination, "settings", VERDICT_WARNING, NULL, "%s", text);
+}
+
 /* Text appears area by area, since a driver can take its whole time limit. Returns the errors. */
 static size_t examine(struct examination *examination, const struct settings *settings,
                       bool as_text) {
@@ -95,8 +106,7 @@ static size_t examine(struct examination *examination, const struct settings *se
   if (as_text)
     puts("gputap " GPUTAP_VERSION);
   examination->area = areas[0].name;
-  if (*settings->error)
-    add_check(examination, "settings", VERDICT_ERROR, NULL, "%s", settings->error);
+  examine_settings(examination, settings);
   for (size_t at = 0; at < COUNT_OF(areas); at++) {
     examination->area = areas[at].name;
     areas[at].examine(examination);

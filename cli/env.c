@@ -39,7 +39,7 @@ static int print_as(const struct env_format *format, struct invocation *invocati
   if (format->in_container && !*results)
     return usage_error(invocation, "-o must begin with a directory that can be mounted");
   if (format->as_another_user && !settings->values[OPTION_READABLE_BY].text)
-    settings_set(settings, OPTION_READABLE_BY, "all", "");
+    settings_set(settings, OPTION_READABLE_BY, "owner", "");
   struct recording_environment environment = recording_environment(
       settings, format->in_container ? inside : output, flag_value(invocation, "replace-injection"),
       format->in_container ? CONTAINER_PREFIX : NULL);
@@ -69,6 +69,7 @@ static int env(struct invocation *invocation) {
     say("cannot find the current directory: %s", strerror(errno));
     return EXIT_FAILURE;
   }
+  mention_local_settings(&invocation->settings);
   return print_as(&env_formats[format], invocation, output);
 }
 

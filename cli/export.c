@@ -29,7 +29,7 @@ static char *scratch_directory(const char *draft) {
 }
 
 static void write_format(const struct output *output, struct profile *profile,
-                         const struct format *format) {
+                         const struct format *format, bool with_values) {
   OWNED char *scratch = scratch_directory(output->draft);
   progress_avoid(profile, output->stream);
   if (format->need == NEEDS_FILE && !output->draft)
@@ -37,7 +37,8 @@ static void write_format(const struct output *output, struct profile *profile,
   else if (format->need == NEEDS_NO_TERMINAL && isatty(fileno(output->stream)))
     profile->error = format_text("this format is not text; name a file with -o FILE");
   else
-    format->write(&(struct export_target){output->stream, output->draft, scratch}, profile);
+    format->write(&(struct export_target){output->stream, output->draft, scratch, with_values},
+                  profile);
   if (!profile->error)
     warn_of_gaps(profile);
 }
@@ -47,7 +48,7 @@ static int export_as(const struct invocation *invocation, const struct format *f
   struct output output;
   int status = open_for_writing(invocation, &profile, &output);
   if (!status) {
-    write_format(&output, &profile, format);
+    write_format(&output, &profile, format, flag_value(invocation, "values"));
     status = finish_writing(&profile, &output);
   }
   profile_close(&profile);
@@ -79,9 +80,11 @@ static int export(struct invocation *invocation) {
 static const struct flag flags[] = {
     {"format", 0, "perfetto|chrome|sqlite|csv", "a timeline, a database or a table"},
     {"output", 'o', "FILE", "write to FILE, not standard output"},
+    {"values", 0, NULL, "put kernel arguments and fill patterns on the timeline"},
     FILTER_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,
+    DEBUGINFOD_FLAG,
     {0},
 };
 

@@ -46,15 +46,27 @@ static const char *find_kernel(const struct summary *summary, const char *wanted
   return found;
 }
 
+/* The user named only the directory, where a file of this name may be the kernel's own source. */
+static bool is_taken(const char *path, const char *bytes, size_t length) {
+  struct stat status;
+  if (lstat(path, &status) != 0)
+    return false;
+  size_t old_length = 0;
+  OWNED char *old = S_ISREG(status.st_mode) ? read_file(path, length + 1, &old_length) : NULL;
+  return !old || old_length != length || memcmp(old, bytes, length) != 0;
+}
+
 static bool save_file(const char *stem, const char *ending, const char *bytes, size_t length) {
   OWNED char *path = format_text("%s%s", stem, ending);
-  struct output output;
-  if (!bytes)
+  if (!bytes) {
     say("%s is not whole in these results", path);
-  if (!bytes || !output_open(&output, path, false))
     return false;
-  fwrite(bytes, 1, length, output.stream);
-  if (!output_commit(&output))
+  }
+  if (is_taken(path, bytes, length)) {
+    say("%s is there already, with other content; remove it, or choose another directory", path);
+    return false;
+  }
+  if (!output_save(path, bytes, length))
     return false;
   say("wrote %s", path);
   return true;

@@ -30,7 +30,7 @@ static int dispatch(const char *name, char **arguments) {
       return EXIT_SUCCESS;
     }
     if (strcmp(name, subcommands[at]->name) == 0)
-      return invoke(subcommands[at], help ? (char *[]){"--help", NULL} : arguments);
+      return invoke(subcommands[at], help ? (char *[]){"--help", NULL} : arguments, NULL);
     suggestion_consider(&suggestion, subcommands[at]->name);
   }
   if (strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {

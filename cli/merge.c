@@ -1,17 +1,33 @@
 #include "base/files.h"
+#include "cli/output/inputs.h"
 #include "cli/reading.h"
 #include "cli/share.h"
+#include "merge/containment.h"
 #include "merge/merged_file.h"
+#include "merge/scan.h"
 #include "recorder/errors.h"
 #include "recorder/output_name.h"
 
 #include <errno.h>
+
+static void check_nothing_is_lost(struct profile *profile, const struct output *output) {
+  if (file_kind_of(output->target.path) != FILE_MERGED || fflush(output->stream) != 0 ||
+      ferror(output->stream))
+    return;
+  OWNED char *lost = containment_shortfall(output->draft, output->target.path);
+  if (lost)
+    profile->error = format_text("%s holds %s, which the new file would not. Choose another name, "
+                                 "or add it to the inputs, with --run all and no --totals",
+                                 output->path, lost);
+}
 
 static int write_merged(struct profile *profile, const struct merge_plan *plan, const char *path) {
   struct output output;
   if (!output_open(&output, path, true))
     return EXIT_FAILURE;
   merged_file_write(profile, plan, output.stream);
+  if (!profile->error)
+    check_nothing_is_lost(profile, &output);
   if (!profile->error)
     warn_of_damage(profile);
   return finish_writing(profile, &output);
@@ -57,10 +73,12 @@ static int merge_share(struct invocation *invocation, struct merge_plan *plan,
     return EXIT_FAILURE;
   struct profile profile;
   int status = EXIT_FAILURE;
-  if (profile_open(&profile, &invocation->operands, NULL))
+  if (profile_open(&profile, &invocation->operands, NULL)) {
+    inputs_remember_profile(&profile);
     status = write_merged(&profile, plan, path);
-  else
+  } else {
     say("%s", profile.error);
+  }
   profile_close(&profile);
   return status;
 }

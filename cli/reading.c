@@ -1,8 +1,10 @@
 #include "cli/reading.h"
 
 #include "base/spelling.h"
+#include "cli/output/inputs.h"
 #include "cli/progress.h"
 #include "merge/explain.h"
+#include "merge/stacks.h"
 #include "merge/timeline.h"
 #include "report/summary.h"
 #include "support/units.h"
@@ -56,6 +58,9 @@ int open_operands(const struct invocation *invocation, struct profile *profile) 
     say("%s", profile->error);
     return EXIT_FAILURE;
   }
+  inputs_remember_profile(profile);
+  if (flag_value(invocation, "debuginfod"))
+    stacks_allow_downloads();
   if (!run && profile->other_runs.count)
     mention_other_runs(profile);
   int status = EXIT_SUCCESS;

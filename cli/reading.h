@@ -3,13 +3,15 @@
 
 #include "cli/command.h"
 #include "cli/filters.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 #include "merge/totals.h"
 
 #define RUN_FLAG                                                                                   \
   { "run", 0, "ID|all", "the run to read (default: a directory's latest)" }
 #define HOST_OFFSET_FLAG                                                                           \
   { "host-offset", 0, "HOST=TIME", "add TIME, such as -1.5ms, to that host's clock" }
+#define DEBUGINFOD_FLAG                                                                            \
+  { "debuginfod", 0, NULL, "fetch missing symbols from DEBUGINFOD_URLS" }
 #define BY_FLAG                                                                                    \
   { "by", 0, "process|host|device|shape", "split the rows" }
 

@@ -63,6 +63,7 @@ static const struct flag flags[] = {
     FILTER_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,
+    DEBUGINFOD_FLAG,
     {0},
 };
 

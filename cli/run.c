@@ -188,6 +188,8 @@ static bool summarise(const struct launch *launch, bool quiet) {
 static int conclude(const struct launch *launch, int status) {
   bool quiet = flag_value(launch->invocation, "quiet");
   journal_add_diagnoses(&launch->diagnoses);
+  if (quiet || (is_rank(launch) && !launch->destination.job.rank))
+    mention_local_settings(&launch->invocation->settings);
   if (!launch->supervision.command.pid || launch->supervision.exec_error) {
     print_refusal(&launch->diagnoses);
   } else if (is_rank(launch)) {

@@ -1,5 +1,6 @@
 #include "layer/builds.h"
 
+#include "base/redaction.h"
 #include "layer/programs.h"
 #include "layer/relay.h"
 #include "recorder/guest.h"
@@ -54,18 +55,22 @@ static struct outcome ask_outcome(cl_program program) {
 
 static void record(uint32_t function, struct span span, cl_program program, cl_int status,
                    const char *options, const char *log) {
+  char *safe_options = redact_text(options);
+  char *safe_log = redact_log(log, options);
   struct field fields[BUILD_FIELDS] = {
       [BUILD_FUNCTION] = number_field(function),
       [BUILD_HANDLE] = number_field((uintptr_t)program),
       [BUILD_STATUS] = number_field(gtap_from_signed(status)),
-      [BUILD_OPTIONS] = text_field(options),
-      [BUILD_LOG] = text_field(log),
+      [BUILD_OPTIONS] = text_field(safe_options),
+      [BUILD_LOG] = text_field(safe_log),
       [BUILD_PROGRAM] =
           number_field(status == CL_SUCCESS ? program_fingerprint(program) : GTAP_UNKNOWN),
   };
   struct lane *lane = recorder_lane();
   if (lane)
     lane_write_fields(lane, GTAP_BUILD, span, fields, COUNT_OF(fields));
+  free(safe_options);
+  free(safe_log);
 }
 
 static void finish_side(struct build_relay *relay) {

@@ -1,6 +1,7 @@
 #include "layer/programs.h"
 
 #include "base/map.h"
+#include "base/redaction.h"
 #include "recorder/code.h"
 
 #include <stdlib.h>
@@ -32,7 +33,8 @@ static void keep_builds(cl_program program, const char *kernels) {
     char *options = NULL;
     QUERY_WHOLE(&options, &size, driver.clGetProgramBuildInfo, program, devices[at],
                 CL_PROGRAM_BUILD_OPTIONS);
-    keep_text(GTAP_CODE_OPTIONS, options, kernels);
+    keep_text(GTAP_CODE_OPTIONS, redact_text(options), kernels);
+    free(options);
     if (ready)
       code_keep(GTAP_CODE_BINARY, binaries[at], lengths[at], kernels);
     free(binaries[at]);

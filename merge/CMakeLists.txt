@@ -9,8 +9,10 @@ add_library(gputap_merge STATIC
   attribution.c
   code.c
   columns.c
+  containment.c
   counted.c
   coverage.c
+  credentials.c
   demangle.c
   describe.c
   device_limits.c

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/macros.h"
-#include "recorder/codec.h"
+#include "recorder/encode.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -33,6 +33,15 @@ struct decoder {
 
 static inline struct slice record_text(const struct record *record, size_t field) {
   return record->text_mask >> field & 1 ? record->texts[field] : (struct slice){0};
+}
+
+/* As the encoder takes them. */
+static inline void record_fields(const struct record *record, struct field *fields) {
+  for (size_t at = 0; at < CODEC_MAX_FIELDS; at++) {
+    struct slice text = record_text(record, at);
+    fields[at] = text.bytes ? (struct field){.number = text.length, .text = text.bytes}
+                            : number_field(record->fields[at]);
+  }
 }
 
 static inline void decoder_start(struct decoder *decoder, const uint8_t *bytes, size_t length,

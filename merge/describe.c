@@ -127,3 +127,16 @@ void add_failures(struct diagnosis *diagnosis, const struct totals *totals) {
                            as_time((uint64_t)MAX(failure->first.start, 0)).text, who);
   }
 }
+
+struct strings describe_local_settings(const struct profile *profile) {
+  enum { MOST_SENTENCES = 8 };
+  struct strings sentences = {0};
+  FOR_EACH (source, profile->sources)
+    FOR_EACH (note, (*source)->notes)
+      if (strcmp(note->name, GTAP_NOTE_LOCAL_SETTINGS) == 0)
+        strings_add(&sentences, note->text);
+  strings_sort(&sentences);
+  while (sentences.count > MOST_SENTENCES)
+    free(sentences.items[--sentences.count]);
+  return sentences;
+}

@@ -24,3 +24,6 @@ char *describe_alignment(const struct profile *profile);
 
 /* The first failing calls of the run, as evidence. */
 void add_failures(struct diagnosis *diagnosis, const struct totals *totals);
+
+/* Sentences on the settings files that were used without being named. */
+struct strings describe_local_settings(const struct profile *profile);

@@ -10,6 +10,10 @@ static void copy_chunk(struct packer *packer, struct reader *reader, struct chun
     return;
   struct gtap_chunk header = chunk->header;
   header.committed = MAX(header.committed, (uint32_t)(header.seal >> 32));
+  if (reader->rewritten) {
+    header.committed = (uint32_t)reader->payload.count + chunk->damaged;
+    header.seal = 0;
+  }
   packer_write_chunk(packer, chunk->source, header, reader->payload.items, reader->payload.count);
 }
 

@@ -155,6 +155,7 @@ void profile_close(struct profile *profile) {
   free(profile->unwritten.items);
   free(profile->parts.items);
   strings_free(&profile->inputs);
+  strings_free(&profile->files);
   strings_free(&profile->runs);
   strings_free(&profile->other_runs);
   free(profile->error);

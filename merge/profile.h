@@ -230,6 +230,7 @@ struct profile {
   const char *step_range; /* the range that is a step, if the reader named one */
   bool narrowed;          /* by the reader's filters */
   struct strings inputs;
+  struct strings files; /* that the inputs stand for */
   struct strings runs;
   struct strings other_runs; /* present in a directory, and left out */
   uint64_t origin_wall_ns;   /* time 0 of the timeline */

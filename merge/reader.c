@@ -1,6 +1,7 @@
 #include "merge/reader.h"
 
 #include "merge/columns.h"
+#include "merge/credentials.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,6 +25,7 @@ void reader_destroy(struct reader *reader) {
   free(reader->stored.items);
   free(reader->columns.items);
   free(reader->payload.items);
+  free(reader->last_argument);
   free(reader);
 }
 
@@ -90,6 +92,7 @@ bool reader_may_load(const struct chunk *chunk) {
 
 static void make_room(struct reader *reader, struct chunk *chunk, size_t length) {
   reader->chunk = chunk;
+  reader->rewritten = false;
   reader->payload.items =
       array_reserve(reader->payload.items, &reader->payload.capacity, length + DECODE_PADDING, 1);
 }
@@ -120,6 +123,7 @@ void reader_fetch(struct reader *reader, struct chunk *chunk) {
   make_room(reader, chunk, length);
   reader->payload.count = load(reader, length);
   chunk->damaged |= reader->payload.count != promised && !chunk->overwritten;
+  credentials_remove(reader);
   reader_rewind(reader);
 }
 

@@ -11,7 +11,9 @@ struct reader {
   ARRAY(uint8_t) payload; /* followed by DECODE_PADDING bytes */
   struct ZSTD_DCtx_s *decompressor;
   struct chunk *chunk;
-  size_t records; /* decoded from it */
+  size_t records;      /* decoded from it */
+  bool rewritten;      /* the payload, without its credentials */
+  char *last_argument; /* of the previous chunk, if a command line goes on in this one */
   struct decoder decoder;
 };
 

@@ -54,11 +54,7 @@ static void copy_description(struct reduction *reduction, const struct record *r
       (record->type == GTAP_CONSTANT &&
        !slice_equals(record_text(record, CONSTANT_SET), GTAP_STATUS_SET)))
     return;
-  for (size_t at = 0; at < CODEC_MAX_FIELDS; at++) {
-    struct slice text = record_text(record, at);
-    fields[at] = text.bytes ? (struct field){.number = text.length, .text = text.bytes}
-                            : number_field(record->fields[at]);
-  }
+  record_fields(record, fields);
   if (record->type == GTAP_FUNCTION)
     fields[FUNCTION_PARAMETERS] = text_field(NULL);
   add_record(reduction, record->type, (struct span){record->start, record->duration}, fields,

@@ -194,6 +194,7 @@ bool scan_file(struct profile *profile, const char *path, struct source_list *fo
                       .found = found,
                       .path = intern(&profile->strings, path),
                       .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+  strings_add(&profile->files, path);
   if (scan.descriptor < 0) {
     OWNED char *problem = format_text("cannot be opened: %s", strerror(errno));
     add_flaw(&scan, problem);

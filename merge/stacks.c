@@ -63,6 +63,20 @@ static bool has_build_id(Dwfl_Module *module, const char *identity) {
   return starts_with(identity, text);
 }
 
+static bool may_download;
+
+void stacks_allow_downloads(void) {
+  may_download = true;
+}
+
+/* These variables are the only control that libdw offers. Distributions set the first. */
+static void control_downloads(void) {
+  if (may_download)
+    setenv("DEBUGINFOD_PROGRESS", "1", 0);
+  else
+    unsetenv("DEBUGINFOD_URLS");
+}
+
 static Dwfl_Module *open_binary(struct profile *profile, const char *identity, const char *path) {
   static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                            .section_address = dwfl_offline_section_address};
@@ -72,6 +86,7 @@ static Dwfl_Module *open_binary(struct profile *profile, const char *identity, c
   if (binary->tried || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
     return binary->module;
   binary->tried = true;
+  control_downloads();
   binary->session = must(dwfl_begin(&callbacks));
   Dwfl_Module *module = dwfl_report_elf(binary->session, path, path, -1, 0, true);
   dwfl_report_end(binary->session, NULL, NULL);

@@ -32,3 +32,6 @@ char *describe_frame(const struct frame *frame);
 char *describe_site(struct profile *profile, const struct stack *stack);
 
 void stacks_free(struct profile *profile);
+
+/* Lets debug information be fetched from the servers in DEBUGINFOD_URLS. By default it is not. */
+void stacks_allow_downloads(void);

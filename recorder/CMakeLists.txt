@@ -1,5 +1,6 @@
 add_library(gputap_recorder STATIC
   allocations.c
+  call.c
   capture.c
   census.c
   clock.c
@@ -16,6 +17,7 @@ add_library(gputap_recorder STATIC
   lane.c
   libraries.c
   lists.c
+  local_settings.c
   options.c
   output_name.c
   pause.c

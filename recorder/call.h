@@ -110,7 +110,5 @@ ALWAYS_INLINE void call_record(const struct call *call, const uint64_t *values, 
   }
 }
 
-static inline void call_record_fields(const struct call *call, const struct field *fields,
-                                      size_t count) {
-  lane_write_fields(call->lane, GTAP_FIRST_CALL + call->function, call->span, fields, count);
-}
+/* For a call with text among its arguments, which is redacted. */
+void call_record_fields(const struct call *call, const struct field *fields, size_t count);

@@ -7,6 +7,7 @@
 #include "recorder/errors.h"
 #include "recorder/guest.h"
 #include "recorder/job.h"
+#include "recorder/local_settings.h"
 #include "recorder/recorder.h"
 #include "recorder/selection.h"
 #include "recorder/stacks.h"
@@ -102,6 +103,9 @@ static bool start(const struct collector *collector) {
   guest_logs = settings.values[OPTION_LOG].number;
   if (*settings.error)
     guest_warn("%s; going on without it", settings.error);
+  char ignored[LOCAL_TEXT_SIZE];
+  if (local_settings_describe_ignored(&settings, ignored))
+    guest_warn("%s", ignored);
   if (!settings_want_api(&settings, collector->api))
     return stay_passive("not among the chosen APIs");
 

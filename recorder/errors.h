@@ -10,8 +10,8 @@ enum { ERROR_MAX_SIZE = ERROR_PLANTED + 1, ERROR_MAX_TOTAL_SIZE, ERROR_STILL_SPO
 static inline const char *storage_error_text(int error) {
   switch (error) {
   case ERROR_PLANTED:
-    return "its path leads through another user's link or directory, in a place where anyone "
-           "could have planted it";
+    return "its path leads through another user's file, link or directory, in a place where "
+           "others could have planted it";
   case ERROR_MAX_SIZE:
     return "the file had reached max-size";
   case ERROR_MAX_TOTAL_SIZE:

@@ -42,7 +42,8 @@ enum gtap_header_flag {
   GTAP_HEADER_FROZEN = 1,
   GTAP_HEADER_PLAIN_WRITES = 2,
   GTAP_HEADER_OVERWRITES = 4,
-  GTAP_HEADER_REDUCED = 8, /* totals stand in for its events */
+  GTAP_HEADER_REDUCED = 8,   /* totals stand in for its events */
+  GTAP_HEADER_REDACTED = 16, /* credentials were left out when it was written */
 };
 
 struct gtap_header {

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/procfs.h"
+#include "base/redaction.h"
 #include "recorder/clock.h"
 #include "recorder/job.h"
 #include "recorder/recorder.h"
@@ -45,6 +46,7 @@ struct gtap_header identity_new_header(const char *collector, const char *run) {
   uint64_t wall_ns = now_ns(CLOCK_REALTIME);
   struct gtap_header header = {
       .signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
+      .flags = GTAP_HEADER_REDACTED,
       .base_wall_ns = wall_ns,
       .base_ticks = base.ticks,
       .base_ns = base.ns,
@@ -66,16 +68,21 @@ struct gtap_header identity_new_header(const char *collector, const char *run) {
   return header;
 }
 
-static void describe_argument(const char *argument) {
-  struct field fields[ARGUMENT_FIELDS] = {[ARGUMENT_TEXT] = text_field(argument)};
+static void describe_argument(const char *previous, const char *argument) {
+  char *redacted = redact_argument(previous, argument);
+  struct field fields[ARGUMENT_FIELDS] = {[ARGUMENT_TEXT] = text_field(redacted)};
   recorder_describe(GTAP_ARGUMENT, fields, COUNT_OF(fields));
+  free(redacted);
 }
 
 static void describe_own_arguments(void) {
   size_t length = 0;
   char *line = procfs_read(0, "cmdline", &length);
-  for (size_t at = 0; line && at < length; at += strlen(line + at) + 1)
-    describe_argument(line + at);
+  const char *previous = NULL;
+  for (size_t at = 0; line && at < length; at += strlen(line + at) + 1) {
+    describe_argument(previous, line + at);
+    previous = line + at;
+  }
   free(line);
 }
 
@@ -96,6 +103,6 @@ void identity_describe_process(char *const *arguments) {
   free(directory);
   if (!arguments)
     describe_own_arguments();
-  for (; arguments && *arguments; arguments++)
-    describe_argument(*arguments);
+  for (size_t at = 0; arguments && arguments[at]; at++)
+    describe_argument(at ? arguments[at - 1] : NULL, arguments[at]);
 }

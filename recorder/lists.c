@@ -63,6 +63,11 @@ char *list_read(const char *path, const char **problem) {
   char *list = list_from_lines(text, length);
   free(text);
   *problem = list ? "it lists nothing" : "it holds zero bytes, as UTF-16 does; save it as UTF-8";
+  /* With @ first, it would be taken for a file's name when it is passed on. */
+  if (list && *list == '@') {
+    memmove(list + 1, list, strlen(list) + 1);
+    *list = ',';
+  }
   if (list && *list)
     return list;
   free(list);

@@ -1,10 +1,12 @@
 #include "recorder/recorder.h"
 
+#include "base/redaction.h"
 #include "recorder/clock.h"
 #include "recorder/errors.h"
 #include "recorder/guest.h"
 #include "recorder/identity.h"
 #include "recorder/job.h"
+#include "recorder/local_settings.h"
 #include "recorder/output_name.h"
 #include "recorder/spool.h"
 #include "recorder/storage.h"
@@ -45,16 +47,22 @@ static void reset_for_this_process(void) {
 
 static void describe_settings(void) {
   for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-    const char *value = recorder.settings->values[id].text;
+    char *value = redact_text(recorder.settings->values[id].text);
     struct field fields[SETTING_FIELDS] = {
         [SETTING_NAME] = text_field(option_specs[id].name), [SETTING_VALUE] = text_field(value)};
     bool switched_off =
         option_specs[id].type == TYPE_SWITCH && !recorder.settings->values[id].number;
     if (value && !switched_off)
       recorder_describe(GTAP_SETTING, fields, COUNT_OF(fields));
+    free(value);
   }
   if (*recorder.settings->error)
     recorder_note(GTAP_NOTE_BAD_SETTING, recorder.settings->error);
+  char text[LOCAL_TEXT_SIZE];
+  if (local_settings_describe_used(recorder.settings, text))
+    recorder_note(GTAP_NOTE_LOCAL_SETTINGS, text);
+  if (local_settings_describe_ignored(recorder.settings, text))
+    recorder_note(GTAP_NOTE_LOCAL_SETTINGS, text);
 }
 
 static int open_file(void) {

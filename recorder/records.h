@@ -226,6 +226,7 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 /* Topics of notes. */
 #define GTAP_NOTE_RUNTIME "runtime"
 #define GTAP_NOTE_BAD_SETTING "bad-setting"
+#define GTAP_NOTE_LOCAL_SETTINGS "local-settings"
 #define GTAP_NOTE_UNSEEN "unseen"
 #define GTAP_NOTE_UNSUPPORTED "unsupported"
 #define GTAP_NOTE_PART "part"

@@ -1,10 +1,10 @@
 #include "recorder/settings.h"
 
-#include "base/directories.h"
 #include "base/files.h"
 #include "base/macros.h"
 #include "base/spelling.h"
 #include "recorder/lists.h"
+#include "recorder/local_settings.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 1 << 20, NEAR_MISS_EDITS = 2 };
+enum { LARGEST_FILE = 1 << 20, NEAR_MISS_EDITS = 2, MISSPELT_KEY_EDITS = 3 };
 
 PRINTF_LIKE(2) static void complain(struct settings *settings, const char *format, ...) {
   if (*settings->error)
@@ -28,6 +28,16 @@ void settings_set(struct settings *settings, enum option_id id, const char *text
                   const char *place) {
   char problem[OPTION_PROBLEM_SIZE];
   uint64_t number = 0;
+  if (!option_parse(id, text, &number, problem)) {
+    complain(settings, "%s: %s", place, problem);
+    return;
+  }
+  uint64_t bit = UINT64_C(1) << id;
+  bool is_local = settings->reading == FROM_LOCAL_FILE;
+  if (is_local && !local_settings_allow(settings, id, text, number)) {
+    settings->local.ignored |= bit;
+    return;
+  }
   const char *unreadable = NULL;
   bool names_file = option_specs[id].type == TYPE_PATTERNS && *text == '@';
   char *listed = names_file ? list_read(text + 1, &unreadable) : NULL;
@@ -35,14 +45,14 @@ void settings_set(struct settings *settings, enum option_id id, const char *text
     complain(settings, "%s: %s: %s", place, text + 1, unreadable);
     return;
   }
-  if (!option_parse(id, text, &number, problem)) {
-    complain(settings, "%s: %s", place, problem);
-    free(listed);
-    return;
-  }
   free(settings->values[id].text);
   settings->values[id].text = listed ? listed : strdup(text);
   settings->values[id].number = number;
+  if (settings->reading == FROM_SYSTEM_FILE) {
+    settings->values[id].by_system = true;
+    settings->values[id].system_number = number;
+  }
+  settings->local.used = is_local ? settings->local.used | bit : settings->local.used & ~bit;
 }
 
 static char *trim(char *text) {
@@ -82,13 +92,14 @@ static char *with_plain_spaces(char *line) {
   return line;
 }
 
+/* The file may be some other one, with secrets in it, so errors quote no text that is not ours. */
 static void parse_line(struct settings *settings, char *line, const char *place) {
   line = trim(with_plain_spaces(line));
   if (!*line || *line == '#' || *line == ';')
     return;
   char *equals = strchr(line, '=');
   if (!equals) {
-    complain(settings, "%s: expected 'key = value', found '%.64s'", place, line);
+    complain(settings, "%s: expected 'key = value'", place);
     return;
   }
   *equals = '\0';
@@ -100,10 +111,12 @@ static void parse_line(struct settings *settings, char *line, const char *place)
       break;
   }
   const char *value = bare_value(trim(equals + 1));
-  if (id == KEY_COUNT)
+  if (id == KEY_COUNT && key.distance > MISSPELT_KEY_EDITS)
+    complain(settings, "%s: unknown key; the nearest is '%s'", place, key.nearest);
+  else if (id == KEY_COUNT)
     complain(settings, "%s: unknown key '%.64s'; the nearest is '%s'", place, key.typed,
              key.nearest);
-  else if (id >= OPTION_COUNT && !settings->reading_system_file)
+  else if (id >= OPTION_COUNT && settings->reading != FROM_SYSTEM_FILE)
     complain(settings, "%s: '%s' counts only in " SYSTEM_CONFIG, place, key.nearest);
   else if (!value)
     complain(settings, "%s: quotes must enclose the whole value of '%s'", place, key.nearest);
@@ -130,16 +143,18 @@ void settings_parse(struct settings *settings, char *text, size_t length, const 
   }
 }
 
-static void load_file(struct settings *settings, const char *path, bool required) {
+static void load_file(struct settings *settings, const char *path, enum settings_source source) {
+  settings->reading = source;
   size_t length = 0;
   char *text = read_file(path, LARGEST_FILE + 1, &length);
   if (text && length > LARGEST_FILE)
     complain(settings, "%s: a settings file may hold at most 1 MiB", path);
   else if (text)
     settings_parse(settings, text, length, path);
-  else if (required || access(path, F_OK) == 0)
+  else if (source == FROM_USER || access(path, F_OK) == 0)
     complain(settings, "%s: %s", path, strerror(errno));
   free(text);
+  settings->reading = FROM_USER;
 }
 
 /* Other GPUTAP_* names are left to users' own scripts, unless they look like a slip. */
@@ -155,7 +170,7 @@ static void check_spelling(struct settings *settings, const char *assignment) {
     complain(settings, "unknown variable %s; the nearest is %s", name, suggestion.nearest);
 }
 
-static void load_variables(struct settings *settings) {
+void settings_load_variables(struct settings *settings) {
   for (enum option_id id = 0; id < OPTION_COUNT; id++) {
     const char *text = secure_getenv(option_specs[id].variable);
     if (text && *text)
@@ -167,37 +182,23 @@ static void load_variables(struct settings *settings) {
 }
 
 void settings_load_system(struct settings *settings, const char *path) {
-  settings->reading_system_file = true;
-  load_file(settings, path, false);
-  settings->reading_system_file = false;
+  load_file(settings, path, FROM_SYSTEM_FILE);
 }
 
-/* Settings say where to write and which CUPTI to load, which is not for strangers to choose. */
-static void load_local_file(struct settings *settings) {
-  static const char name[] = "gputap.conf";
-  struct stat directory;
-  struct stat file;
-  if (lstat(name, &file) != 0 || stat(".", &directory) != 0)
-    return;
-  if (is_planted(&directory, &file))
-    complain(settings,
-             "%s: is another user's, in a directory where anyone could have planted it; "
-             "to use it, name it with " CONFIG_VARIABLE,
-             name);
-  else
-    load_file(settings, name, false);
-}
-
-void settings_load(struct settings *settings, const char *config) {
+void settings_load_files(struct settings *settings, const char *config) {
   *settings = (struct settings){0};
   if (!config)
     config = secure_getenv(CONFIG_VARIABLE);
   settings_load_system(settings, SYSTEM_CONFIG);
   if (config && *config)
-    load_file(settings, config, true);
-  else
-    load_local_file(settings);
-  load_variables(settings);
+    load_file(settings, config, FROM_USER);
+  else if (local_settings_find(settings))
+    load_file(settings, LOCAL_CONFIG, FROM_LOCAL_FILE);
+}
+
+void settings_load(struct settings *settings, const char *config) {
+  settings_load_files(settings, config);
+  settings_load_variables(settings);
 }
 
 void settings_load_selected(struct settings *settings) {
@@ -206,7 +207,7 @@ void settings_load_selected(struct settings *settings) {
   settings_load_system(settings, SYSTEM_CONFIG);
   const char *output = settings->values[OPTION_SYSTEM_OUTPUT].text;
   settings_set(settings, OPTION_OUTPUT, output ? output : DEFAULT_SYSTEM_OUTPUT, SYSTEM_CONFIG);
-  load_variables(settings);
+  settings_load_variables(settings);
 }
 
 bool settings_want_api(const struct settings *settings, enum backend api) {
@@ -216,5 +217,6 @@ bool settings_want_api(const struct settings *settings, enum backend api) {
 void settings_free(struct settings *settings) {
   for (enum option_id id = 0; id < KEY_COUNT; id++)
     free(settings->values[id].text);
+  free(settings->local.path);
   *settings = (struct settings){0};
 }

@@ -10,19 +10,33 @@
 #define DEFAULT_SYSTEM_OUTPUT "/var/tmp/gputap-%u"
 #define DEFAULT_SYSTEM_TOTAL_SIZE "1G"
 
+enum settings_source { FROM_USER, FROM_SYSTEM_FILE, FROM_LOCAL_FILE };
+
 struct settings {
   struct {
     char *text; /* NULL if the option is not set */
     uint64_t number;
+    bool by_system; /* SYSTEM_CONFIG set it, to this */
+    uint64_t system_number;
   } values[KEY_COUNT];
   /* The first mistake found, with its place; or empty. The option at fault stays as it was. */
   char error[1024];
-  bool reading_system_file;
+  enum settings_source reading;
+  /* What became of ./gputap.conf. The sets have a bit for each option. */
+  struct {
+    char *path;
+    const char *unread; /* why, if so */
+    uint64_t used;
+    uint64_t ignored;
+  } local;
 };
 
 /* Reads /etc/gputap.conf, then `config` (else $GPUTAP_CONFIG, else ./gputap.conf), then the
  * variables. Later ones win. */
 void settings_load(struct settings *settings, const char *config);
+/* Its two halves. */
+void settings_load_files(struct settings *settings, const char *config);
+void settings_load_variables(struct settings *settings);
 
 /* For a program that SYSTEM_CONFIG selected, which its directory's settings do not concern. */
 void settings_load_selected(struct settings *settings);

@@ -73,6 +73,14 @@ void arguments_free(struct arguments *arguments) {
   strings_free(&arguments->texts);
 }
 
+bool is_program_data(const struct call_event *call, const struct member *member) {
+  const char *function = call->function->name;
+  if (strcmp(member->name, "value") == 0)
+    return strstr(function, "SetKernel") || strstr(function, "Specialization") ||
+           strstr(function, "_fill");
+  return strcmp(member->name, "pattern") == 0;
+}
+
 void write_arguments(struct json *json, const char *key, const struct call_event *call) {
   struct arguments arguments;
   arguments_decode(&arguments, call);

@@ -249,6 +249,9 @@ void write_json(FILE *out, const struct summary *summary) {
   json_unsigned(json, "schema", SCHEMA);
   json_strings(json, "runs", &profile->runs);
   write_launches(json, profile);
+  struct strings local_settings = describe_local_settings(profile);
+  json_strings(json, "local_settings", &local_settings);
+  strings_free(&local_settings);
   json_unsigned(json, "start_unix_ns",
                 profile->sources.count ? profile->origin_wall_ns : GTAP_UNKNOWN);
   json_signed(json, "span_ns", totals->latest);

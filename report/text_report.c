@@ -299,7 +299,7 @@ static void note_extent(const struct page *page, struct strings *notes) {
 }
 
 static void write_notes(const struct page *page) {
-  struct strings notes = {0};
+  struct strings notes = describe_local_settings(page->profile);
   note_builds(page->totals, &notes);
   note_memory(page, &notes);
   note_commands(page->totals, &notes);

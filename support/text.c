@@ -1,4 +1,5 @@
 #include "support/text.h"
+#include "base/redaction.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -66,6 +67,15 @@ char *shell_word(const char *word) {
   struct text text = {0};
   text_add_shell_word(&text, word);
   return text_take(&text);
+}
+
+char *redacted_shell_line(const struct strings *words) {
+  struct strings safe = {0};
+  FOR_EACH (word, *words)
+    APPEND(safe, must(redact_argument(word > words->items ? word[-1] : NULL, *word)));
+  char *line = shell_line(&safe);
+  strings_free(&safe);
+  return line;
 }
 
 char *escape_percent_signs(const char *path) {

@@ -28,6 +28,8 @@ PRINTF_LIKE(1) char *format_text(const char *format, ...);
 __attribute__((format(printf, 1, 0))) char *format_list(const char *format, va_list arguments);
 char *shell_word(const char *word);
 char *shell_line(const struct strings *words);
+/* The same for a command, without its credentials. */
+char *redacted_shell_line(const struct strings *words);
 /* The output name that expands to exactly `path`. */
 char *escape_percent_signs(const char *path);
 

@@ -43,6 +43,7 @@ static int start(pid_t *child, const char *const *words, int output) {
 
 char *tool_output(const char *const *words) {
   int ends[2];
+  unsetenv("DEBUGINFOD_URLS"); /* LLVM's tools would ask those servers */
   pid_t child = 0;
   if (pipe2(ends, O_CLOEXEC) != 0)
     return format_text("%s cannot be run: %s", words[0], strerror(errno));

@@ -18,6 +18,8 @@ import uuid
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
+
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("TEST_BUILD", SOURCE / "build/default")).resolve()
 GPUTAP = BUILD / "bin/gputap"
@@ -35,6 +37,7 @@ BASE_ENVIRONMENT = {
     "LSAN_OPTIONS": f"suppressions={SOURCE}/tests/lsan.supp:print_suppressions=0",
 }
 STUB = {"OCL_ICD_VENDORS": str(BUILD / "tests/vendors/stub")}
+needs_root = pytest.mark.skipif(os.geteuid() and not os.environ.get("CI"), reason="needs root")
 
 
 def register_drivers(directory, **libraries):
@@ -204,6 +207,10 @@ def script(name, text, mode=0o755):
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     path.chmod(mode)
     return path
+
+
+def mode_of(path):
+    return Path(path).stat().st_mode & 0o7777
 
 
 def compile_c(output, source, *flags):

@@ -1,6 +1,7 @@
 #include "cli/launch/destination.h"
 
 #include "base/files.h"
+#include "base/redaction.h"
 #include "recorder/identity.h"
 #include "recorder/output_name.h"
 #include "support/text.h"
@@ -13,7 +14,8 @@
 
 /* Creating the directory is what claims its name against another run. */
 static char *claim_directory(const char *command, const struct tm *now) {
-  OWNED char *name = format_text("%.40s", base_name(command));
+  OWNED char *safe = must(redact_argument(NULL, command));
+  OWNED char *name = format_text("%.40s", base_name(safe));
   make_safe_for_file_name(name);
   OWNED char *stem = format_text("gputap-%s-%02d%02d", name, now->tm_hour, now->tm_min);
   char *directory = format_text("%s", stem);

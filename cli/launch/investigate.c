@@ -17,7 +17,7 @@ char *sighting_name(const struct sighting *sighting) {
 }
 
 static char *sighting_command(const struct sighting *sighting, const char *prefix) {
-  OWNED char *line = shell_line(&sighting->arguments);
+  OWNED char *line = redacted_shell_line(&sighting->arguments);
   return format_text("`%s%s`", prefix, line);
 }
 

@@ -64,7 +64,7 @@ static void explain_loader(const struct investigation *investigation,
   OWNED char *capable = investigation->chosen_loader ? must(strdup(investigation->chosen_loader))
                                                      : capable_system_loader();
   OWNED char *quoted = shell_word(capable ? capable : "CAPABLE_LOADER");
-  OWNED char *command = shell_line(investigation->command);
+  OWNED char *command = redacted_shell_line(investigation->command);
   OWNED char *old = shell_word(loader);
   OWNED char *preload =
       format_text("Have the linker take a capable one first: `LD_PRELOAD=%s gputap run -- %s`. "

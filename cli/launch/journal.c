@@ -1,5 +1,6 @@
 #include "cli/launch/journal.h"
 
+#include "base/redaction.h"
 #include "recorder/recorder.h"
 #include "recorder/storage.h"
 
@@ -32,11 +33,14 @@ void journal_add_endings(const struct supervision *supervision, struct span span
 
 void journal_add_diagnoses(const struct diagnoses *diagnoses) {
   FOR_EACH (diagnosis, *diagnoses) {
-    OWNED char *evidence = diagnosis_join_evidence(diagnosis);
+    OWNED char *lines = diagnosis_join_evidence(diagnosis);
+    OWNED char *message = redact_text(diagnosis->message);
+    OWNED char *remedy = redact_text(diagnosis->remedy);
+    OWNED char *evidence = redact_text(lines);
     struct field fields[DIAGNOSIS_FIELDS] = {
         [DIAGNOSIS_CODE] = text_field(diagnosis->code),
-        [DIAGNOSIS_MESSAGE] = text_field(diagnosis->message),
-        [DIAGNOSIS_REMEDY] = text_field(diagnosis->remedy),
+        [DIAGNOSIS_MESSAGE] = text_field(message),
+        [DIAGNOSIS_REMEDY] = text_field(remedy),
         [DIAGNOSIS_EVIDENCE] = text_field(evidence),
     };
     recorder_describe(GTAP_DIAGNOSIS, fields, COUNT_OF(fields));

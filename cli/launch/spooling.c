@@ -26,9 +26,10 @@ static int move_all_out(const struct spooling *spooling) {
   int error = inputs_list_directory(&unreadable, spooling->directory, &names) ? 0 : errno;
   FOR_EACH (name, names) {
     OWNED char *path = format_text("%s/%s", spooling->directory, *name);
-    if (!ends_with(*name, GTAP_SUFFIX) && !ends_with(*name, GTAP_UNWRITTEN_SUFFIX))
+    if (ends_with(*name, ".paused") || ends_with(*name, ".resumed") ||
+        ends_with(*name, GTAP_SUFFIX ".new"))
       unlink(path); /* what `pause` left, or a file that never got its header */
-    else if (!error)
+    else if (!error && (ends_with(*name, GTAP_SUFFIX) || ends_with(*name, GTAP_UNWRITTEN_SUFFIX)))
       error = spool_move_out(&spooling->spool, path);
   }
   strings_free(&names);

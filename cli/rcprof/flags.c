@@ -148,7 +148,7 @@ int invoke_rcprof(char **arguments) {
   for (; *word; word++)
     strings_add(&words, *word);
   APPEND(words, NULL);
-  int status = invoke(&rcprof_command, words.items);
+  int status = invoke(&rcprof_command, words.items, NULL);
   strings_free(&words);
   return status;
 }

@@ -1,9 +1,9 @@
 #include "cli/rcprof/launch.h"
 
 #include "base/environment.h"
-#include "base/files.h"
 #include "cli/launch/job_control.h"
 #include "cli/launch/program.h"
+#include "recorder/output_name.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -49,12 +49,17 @@ static void add_selection(struct strings *words, const struct request *request) 
   APPEND(*words, format_text("--launch-count=%" PRIu64, options->most_kernels));
 }
 
-/* The caller's settings, not those in the program's directory. */
-static char *config_flag(void) {
-  const char *named = variable_or(CONFIG_VARIABLE, NULL);
-  const char *own = access("gputap.conf", F_OK) == 0 ? "gputap.conf" : "/dev/null";
-  OWNED char *path = must(absolute_path(named ? named : own));
-  return format_text("--config=%s", path);
+/* The caller's, not those in the program's directory. */
+static struct settings read_settings_files(void) {
+  struct settings settings;
+  settings_load_files(&settings, NULL);
+  char **spool = &settings.values[OPTION_SPOOL].text;
+  OWNED char *here = *spool ? output_name_resolve(*spool) : NULL;
+  if (here) {
+    free(*spool);
+    *spool = escape_percent_signs(here);
+  }
+  return settings;
 }
 
 static struct strings words_for_run(const struct request *request, const char *counters,
@@ -62,7 +67,6 @@ static struct strings words_for_run(const struct request *request, const char *c
   struct strings words = {0};
   OWNED char *literal = escape_percent_signs(directory);
   strings_add(&words, "--quiet");
-  APPEND(words, config_flag());
   APPEND(words, format_text("--output=%s", literal));
   if (*counters)
     APPEND(words, format_text("--counters=%s", counters));
@@ -110,7 +114,12 @@ static int run_in_child(const struct request *request, const char *counters,
                         const char *directory) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   struct strings words = words_for_run(request, counters, directory);
-  int status = enter_surroundings(request) ? invoke(&run_command, words.items) : STATUS_OWN_FAILURE;
+  struct settings files = read_settings_files();
+  int status = STATUS_OWN_FAILURE;
+  if (enter_surroundings(request))
+    status = invoke(&run_command, words.items, &files);
+  else
+    settings_free(&files);
   strings_free(&words);
   return status;
 }

@@ -1,6 +1,7 @@
 #include "cli/rcprof/listing.h"
 
 #include "base/files.h"
+#include "cli/output/output.h"
 #include "cli/rcprof/outputs.h"
 #include "counters/amd.h"
 
@@ -36,7 +37,7 @@ static bool save_list(const char *output, const char *chip, const char *part,
   for (size_t at = 0; saved && at < COUNT_OF(apis); at++) {
     OWNED char *path = format_text("%.*s_%s_%s%s%s", (int)(extension - output), output, apis[at],
                                    chip, part, extension);
-    if ((saved = save_bytes(path, list->bytes ? list->bytes : "", list->length)))
+    if ((saved = output_save(path, list->bytes ? list->bytes : "", list->length)))
       say("wrote %s", path);
   }
   return saved;
@@ -107,7 +108,7 @@ int answer_about_counters(const struct invocation *invocation) {
   if (asks_about_devices(invocation)) {
     if (has_output)
       say("--outputfile is ignored: the installed devices' counters go to standard output");
-    return invoke(&counters_command, (char *[]){NULL});
+    return invoke(&counters_command, (char *[]){NULL}, NULL);
   }
   struct question question = {.invocation = invocation};
   bool splits = flag_value(invocation, "maxpassperfile");

@@ -1,7 +1,8 @@
 #include "cli/rcprof/outputs.h"
 
 #include "base/files.h"
-#include "cli/output.h"
+#include "cli/output/inputs.h"
+#include "cli/output/output.h"
 #include "merge/scan.h"
 #include "report/disassembly.h"
 #include "report/rcprof/words.h"
@@ -12,14 +13,6 @@
 
 enum { LONGEST_LABEL = 200 };
 
-bool save_bytes(const char *path, const char *bytes, size_t length) {
-  struct output output;
-  if (!output_open(&output, path, false))
-    return false;
-  fwrite(bytes, 1, length, output.stream);
-  return output_commit(&output);
-}
-
 /* Scripts look for these two lines. */
 static void announce(const char *path, bool written) {
   OWNED char *shown = printable(path);
@@ -27,29 +20,33 @@ static void announce(const char *path, bool written) {
   fflush(stdout);
 }
 
-/* An earlier run's file would pass for this one's. */
-static void give_up_on(const char *path) {
+/* `-o data` does not name data.csv, which may be anything. */
+static bool is_other_data(const struct request *request, const char *path) {
+  enum { HEADERS_BYTES = 4096 };
+  const char *named = flag_value(request->invocation, "outputfile");
   struct stat status;
-  if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && file_kind_of(path) == FILE_OTHER)
-    unlink(path);
-  announce(path, false);
+  if ((named && strcmp(base_name(named), base_name(path)) == 0) || stat(path, &status) != 0 ||
+      !S_ISREG(status.st_mode) || file_kind_of(path) != FILE_OTHER)
+    return false;
+  OWNED char *start = read_file(path, HEADERS_BYTES, NULL);
+  return status.st_size && !(start && strstr(start, "ProfilerVersion="));
 }
 
 static bool write_file(const char *base, const char *ending, rcprof_writer *write,
                        const struct capture *capture, const struct request *request) {
   OWNED char *path = format_text("%s%s", base, ending);
   struct output output;
-  if (!write) {
-    give_up_on(path);
-    return true;
-  }
-  bool written = output_open(&output, path, false);
-  if (written) {
+  bool written = false;
+  if (!write && access(path, F_OK) == 0) {
+    say("%s is left as it was, and is not from this run", path);
+  } else if (write && is_other_data(request, path)) {
+    say("%s is there already, and is no profile; choose another name with -o", path);
+  } else if (write && output_open(&output, path, false)) {
     write(output.stream, capture, &request->session);
     written = output_commit(&output);
   }
   announce(path, written);
-  return written;
+  return written || !write;
 }
 
 static bool write_pass_file(const struct request *request, char *directory, size_t pass) {
@@ -125,7 +122,7 @@ static bool write_code_of(const struct request *request, struct profile *profile
     if (bytes && is_listing && !strchr(bytes, '\n'))
       say("there is no listing of %s. %s", kernel, bytes);
     else if (bytes)
-      written &= save_bytes(path, bytes, is_listing ? strlen(bytes) : length);
+      written &= output_save(path, bytes, is_listing ? strlen(bytes) : length);
     else if (request->kernel_files & kinds[at].flag)
       say("--kerneloutput %s: the runtime had no such code for %s", kinds[at].ending, kernel);
   }
@@ -190,6 +187,7 @@ bool write_outputs(const struct request *request, const struct strings *director
                    struct profile *profile) {
   struct capture_options options = request->options;
   struct capture capture;
+  inputs_remember_profile(profile);
   if (request->wants_trace)
     follow_the_program(&options, profile);
   capture_profile(&capture, profile, &options);

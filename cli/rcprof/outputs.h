@@ -9,5 +9,3 @@ bool write_outputs(const struct request *request, const struct strings *director
 
 bool write_summary_pages(const char *trace_path);
 bool write_occupancy_page(const struct invocation *invocation);
-
-bool save_bytes(const char *path, const char *bytes, size_t length);

@@ -1,11 +1,13 @@
 /* -T and -P, which make pages from files that were written earlier. */
 #include "report/rcprof/pages.h"
+#include "cli/output/inputs.h"
+#include "cli/output/output.h"
 #include "cli/rcprof/outputs.h"
 
 #include <errno.h>
 
 static bool save_page(const char *path, const struct page *page) {
-  if (!save_bytes(path, page->html.bytes, page->html.length))
+  if (!output_save(path, page->html.bytes, page->html.length))
     return false;
   OWNED char *shown = printable(path);
   printf("Page written: %s\n", shown);
@@ -18,6 +20,7 @@ bool write_summary_pages(const char *trace_path) {
     say("cannot read %s: %s", trace_path, strerror(errno));
     return false;
   }
+  inputs_remember(trace_path);
   struct read_trace trace;
   struct pages pages = {0};
   trace_read(&trace, in);

@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "cli/output/inputs.h"
 #include "cli/probe/executable.h"
 #include "recorder/lists.h"
 #include "report/rcprof/functions.h"
@@ -17,6 +18,7 @@ const char *read_lines(const char *path, struct strings *lines) {
   OWNED char *text = read_file(path, LARGEST_INPUT, &length);
   if (!text)
     return strerror(errno);
+  inputs_remember(path);
   if (strlen(text) != length)
     return "it holds zero bytes, as UTF-16 does; save it as UTF-8";
   size_t before = lines->count;
@@ -43,6 +45,7 @@ void read_counter_lists(const struct invocation *invocation, struct strings *lis
       continue;
     const char *problem = NULL;
     OWNED char *list = list_read(given->value, &problem);
+    inputs_remember(given->value);
     if (list)
       strings_add(lists, list);
     else

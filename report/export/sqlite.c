@@ -1,9 +1,12 @@
 /* A database with a view for each kind of event. Texts that repeat, such as the long names of C++
  * kernels, are stored once, and the views put them back. */
+#include "base/files.h"
 #include "merge/stacks.h"
 #include "report/export/rows.h"
 
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 enum { SCHEMA_VERSION = 1, MOST_REMEMBERED_BYTES = 16 << 20, BYTES_TO_REMEMBER_ONE = 128 };
 
@@ -217,4 +220,40 @@ void write_sqlite(const struct export_target *target, struct profile *profile) {
   forget_texts(&database);
   free(database.repaired.bytes);
   rows_free(&rows);
+}
+
+static int note_table(void *context, int count, char **values, char **names) {
+  (void)count;
+  (void)names;
+  bool *is_export = context;
+  const char *name = values[0] ? values[0] : "";
+  OWNED char *creation = format_text("CREATE TABLE %s(", name);
+  bool is_ours = strstr(preamble, creation) || starts_with(name, "sqlite_");
+  for (size_t table = 0; table < EVENT_TABLE_COUNT && starts_with(name, "stored_"); table++)
+    is_ours |= strcmp(name + strlen("stored_"), table_specs[table].name) == 0;
+  *is_export |= strcmp(name, "stored_texts") == 0;
+  return !is_ours;
+}
+
+bool is_foreign_database(const char *path) {
+  static const char magic[] = "SQLite format 3";
+  char start[sizeof magic] = "";
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return false;
+  bool foreign =
+      read(descriptor, start, sizeof start) > 0 && memcmp(start, magic, sizeof magic) == 0;
+  /* As immutable, it gets no lock and no files beside it. */
+  OWNED char *uri = format_text("file:/proc/self/fd/%d?immutable=1", descriptor);
+  sqlite3 *connection = NULL;
+  bool is_export = false;
+  if (foreign &&
+      sqlite3_open_v2(uri, &connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) ==
+          SQLITE_OK &&
+      sqlite3_exec(connection, "SELECT name FROM sqlite_master WHERE type = 'table'", note_table,
+                   &is_export, NULL) == SQLITE_OK)
+    foreign = !is_export;
+  sqlite3_close(connection);
+  close(descriptor);
+  return foreign;
 }

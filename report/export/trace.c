@@ -9,6 +9,7 @@ struct trace {
   struct tracks tracks;
   struct rows rows;
   bool started;
+  bool with_values;
   int64_t origin; /* negative if an event lies before the timeline's start: readers drop those */
   int64_t last_record;
   int64_t launch_time;
@@ -108,7 +109,7 @@ static void take_call(void *context, const struct call_event *call) {
   arguments_decode(&arguments, call);
   for (const struct member *member = arguments.members;
        member < arguments.members + arguments.count; member++)
-    if (member->values->type)
+    if (member->values->type && (trace->with_values || !is_program_data(call, member)))
       APPEND(trace->details, *member);
   row_of_call(&trace->rows, call);
   add_detail(trace, "returned", &trace->rows.cells[COLUMN_STATUS]);
@@ -220,7 +221,9 @@ static int64_t last_record(const struct profile *profile) {
 
 void write_trace(const struct export_target *target, struct profile *profile,
                  const struct trace_writer *writer) {
-  struct trace trace = {.rows = {.profile = profile}, .last_record = last_record(profile)};
+  struct trace trace = {.with_values = target->with_values,
+                        .rows = {.profile = profile},
+                        .last_record = last_record(profile)};
   tracks_start(&trace.tracks, profile, writer);
   walk_in_order(
       target, profile,

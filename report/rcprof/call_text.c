@@ -42,6 +42,10 @@ static void add_argument(struct text *text, const struct call_event *call,
                       strcmp(member->name, "event") == 0 && !is_null(member->values);
   if (is_from(call->origin.source, "hsa"))
     text_add(text, "%s=", member->name);
+  if (is_program_data(call, member) && member->values->type != VALUE_UNKNOWN) {
+    text_add(text, "?");
+    return;
+  }
   if (!member->is_list && !is_new_event) {
     add_value(text, call, member->values);
     return;

@@ -1,5 +1,6 @@
 #include "report/rcprof/headers.h"
 
+#include "base/redaction.h"
 #include "report/rcprof/words.h"
 #include "support/units.h"
 
@@ -27,7 +28,7 @@ void write_version_header(FILE *out, const char *mark) {
 }
 
 void write_program_headers(FILE *out, const char *mark, const struct rcprof_session *session) {
-  OWNED char *arguments = shell_line(&session->arguments);
+  OWNED char *arguments = redacted_shell_line(&session->arguments);
   write_header(out, mark, "Application", session->program);
   write_header(out, mark, "ApplicationArgs", arguments);
 }
@@ -36,8 +37,10 @@ void write_environment_headers(FILE *out, const char *mark, const struct rcprof_
   write_header(out, mark, "WorkingDirectory", session->directory);
   if (session->variables.count)
     write_header(out, mark, "FullEnvironment", session->full_environment ? "1" : "0");
-  FOR_EACH (variable, session->variables)
-    write_header(out, mark, "EnvVar", *variable);
+  FOR_EACH (variable, session->variables) {
+    OWNED char *safe = must(redact_argument(NULL, *variable));
+    write_header(out, mark, "EnvVar", safe);
+  }
 }
 
 void write_system_headers(FILE *out, const char *mark, const struct rcprof_session *session) {

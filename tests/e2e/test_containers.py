@@ -81,4 +81,4 @@ def test_many_confined_processes_1_write_to_one_volume():
     report = Report("all.gtap")
     assert [(each["host"], each["pid"]) for each in report["processes"]] == [("same", 1)] * 8
     assert (report.kernels, report.codes) == ({"alpha": 36}, [])
-    assert all(path.stat().st_mode & 0o004 for path in result_files("results"))
+    assert not any(path.stat().st_mode & 0o077 for path in result_files("results"))

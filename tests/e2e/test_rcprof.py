@@ -110,7 +110,7 @@ cl.Program(queue.context, "kernel void hello() {}").build().hello(queue, (8, 4),
     done = rcprof(*line, status=126)
     assert "not-executable" in done.stderr
     assert f"Failed to generate profile result {Path.cwd()}/result.csv.\n" in done.stdout
-    assert not Path("result.csv").exists()
+    assert "result.csv is left as it was, and is not from this run" in done.stderr
 
 
 @pytest.mark.uninstrumented

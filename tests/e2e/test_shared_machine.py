@@ -1,15 +1,24 @@
 """What other users of a machine can and cannot do to a recording."""
 
 import os
-import stat
 from pathlib import Path
 
 import pytest
 
-from harness import SCENARIOS, STUB, by_variable, execute, gputap, result_files, scenario, script
+from harness import (
+    SCENARIOS,
+    STUB,
+    by_variable,
+    execute,
+    gputap,
+    mode_of,
+    needs_root,
+    result_files,
+    scenario,
+    script,
+)
 
 STRANGER = 4242
-needs_root = pytest.mark.skipif(os.geteuid() and not os.environ.get("CI"), reason="needs root")
 
 
 @pytest.fixture(autouse=True)
@@ -17,10 +26,6 @@ def _shared_directory(_own_directory):
     Path("shared").mkdir()
     Path("shared").chmod(0o1777)
     Path("victim").mkdir()
-
-
-def mode_of(path):
-    return stat.S_IMODE(Path(path).stat().st_mode)
 
 
 @pytest.mark.parametrize(

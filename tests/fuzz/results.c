@@ -69,7 +69,7 @@ static void write_database(const struct export_target *target, struct profile *p
 static void export(FILE *out, struct profile *profile, uint32_t choice) {
   static exporter *const writers[] = {write_json_lines, write_calls,     write_perfetto,
                                       write_chrome,     write_event_csv, write_database};
-  writers[choice % COUNT_OF(writers)](&(struct export_target){out, "fuzz.db", "."}, profile);
+  writers[choice % COUNT_OF(writers)](&(struct export_target){out, "fuzz.db", ".", true}, profile);
   FOR_EACH (code, profile->code.entries)
     code_has_kernel(profile, *code, "alpha");
 }
@@ -115,10 +115,8 @@ static void rearrange(const uint8_t *bytes, size_t length) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   static FILE *out;
-  if (!out) {
+  if (!out)
     out = must(fopen("/dev/null", "we"));
-    unsetenv("DEBUGINFOD_URLS"); /* or a stack's libraries would be looked up on the network */
-  }
   rearrange(bytes, length);
   uint8_t *repaired = memcpy(must(malloc(length + 1)), bytes, length);
   repair_checksums(repaired, length);

@@ -1,5 +1,5 @@
-/* Every input goes to each parser of settings, lists, executables, code objects and data tables, so
- * that time spent on this target is spent on all of them. */
+/* Every input goes to each parser of settings, lists, secrets, executables, code objects and data
+ * tables, so that time spent on this target is spent on all of them. */
 #include "cli/probe/executable.h"
 #include "counters/amd_table.h"
 #include "hsa_tools/registers.h"
@@ -11,6 +11,7 @@
 #include "tests/fuzz/fuzz.h"
 
 /* For its answers, which would otherwise outlive each table. */
+#include "base/redaction.h"
 #include "merge/device_limits.c" // NOLINT(bugprone-suspicious-include)
 
 static const char *input_path;
@@ -33,7 +34,7 @@ static void parse_settings(const uint8_t *bytes, size_t length) {
   /* A value such as @/dev/tty would have a file read from outside the working directory. */
   for (char *slash = text; (slash = strchr(slash, '/'));)
     *slash = '_';
-  struct settings settings = {.reading_system_file = length % 2};
+  struct settings settings = {.reading = (enum settings_source)(length % 3)};
   settings_parse(&settings, text, length, "gputap.conf");
   for (enum option_id id = 0; id < KEY_COUNT; id++) {
     const char *value = settings.values[id].text;
@@ -54,6 +55,14 @@ static void parse_list(const char *path) {
   char item[LONGEST_ITEM];
   for (const char *rest = list; rest && list_next(&rest, item);)
     REQUIRE(*item);
+}
+
+static void redact(const uint8_t *bytes, size_t length) {
+  OWNED char *text = copy_of(bytes, length);
+  OWNED char *once = redact_text(text);
+  REQUIRE(strstr(once, REDACTED) || strcmp(once, text) == 0);
+  free(redact_argument(text + length / 2, text));
+  free(redact_log(text, text + length / 2));
 }
 
 static void parse_code(const uint8_t *bytes, size_t length) {
@@ -98,6 +107,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   executable_free(&executable);
   parse_settings(bytes, length);
   parse_list(path);
+  redact(bytes, length);
   parse_code(bytes, length);
   parse_devices();
   parse_counters();

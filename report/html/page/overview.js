@@ -28,7 +28,12 @@ function headline(summary) {
     summary.start_unix_ns && new Date(summary.start_unix_ns / 1e6).toLocaleString(),
   ];
   const title = commandLine(summary);
-  return element("div", having(element("h1", title), { title }), element("p.quiet", facts.filter(Boolean).join(" · ")));
+  return element(
+    "div",
+    having(element("h1", title), { title }),
+    element("p.quiet", facts.filter(Boolean).join(" · ")),
+    ...summary.local_settings.map((sentence) => element("p.quiet", sentence)),
+  );
 }
 
 /** @param {string} title @param {string} figure @param {string} remark */

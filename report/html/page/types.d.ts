@@ -122,6 +122,7 @@ interface Steps {
 
 interface Summary {
   launches: { argv: string[]; status: Maybe<number>; signal: Maybe<number>; wall_ns: Maybe<number> }[];
+  local_settings: string[];
   start_unix_ns: Maybe<number>;
   span_ns: number;
   active_ns: number;

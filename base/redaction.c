@@ -1,0 +1,192 @@
+#include "base/redaction.h"
+
+#include "base/files.h"
+#include "base/macros.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define NAME_CHARACTERS CAPITALS "abcdefghijklmnopqrstuvwxyz" DIGITS "_.-"
+#define BLANKS " \t\r\n"
+
+enum { LONGEST_NAME = 128, SHORTEST_ECHO = 3 };
+
+/* Names are matched as lower-case words, each with a dash on both sides. */
+/* clang-format off */
+static const char *const secret_names[] = {
+  "*password-*", "*passwd-*", "*passphrase-*", "*secret-*", "*secrets-", "*credential*",
+  "*token-", "*apikey-*", "*accesskey-", "*secretkey-", "*privatekey-", "*-key-", "*-access-key-*",
+  "*-pass-", "*-pwd-", "*-pw-", "*auth-", "*authorization-", "*-bearer-", "*-jwt-", "*-pat-",
+  "*cookie-", "*-sig-", "*signature-", "*licen[cs]e-", NULL};
+static const char *const ordinary_names[] = {
+  "-no-*", "*-file-", "*-path-", "*-dir-", "*-sort-key-", "*-cache-key-", "*-public-key-",
+  "*-[be]os-token-", "*-pad-token-", "*-unk-token-", "*-per-token-", NULL};
+/* clang-format on */
+
+static bool is_one_of(char letter, const char *letters) {
+  return letter && strchr(letters, letter);
+}
+
+static bool matches(const char *const *patterns, const char *words) {
+  for (; *patterns; patterns++)
+    if (fnmatch(*patterns, words, 0) == 0)
+      return true;
+  return false;
+}
+
+/* Not tolower(): the program's locale would have a say. */
+static bool is_secret_name(const char *name, size_t length) {
+  bool is_macro = length > strlen("-D") && starts_with(name, "-D") && !is_one_of(name[2], "_-");
+  size_t skipped = MAX(is_macro ? strlen("-D") : 0, length - MIN(length, LONGEST_NAME));
+  char words[2 * LONGEST_NAME + 3] = "-";
+  char *out = words + 1;
+  bool after_small = false;
+  for (const char *at = name + skipped; at < name + length; at++) {
+    bool capital = is_one_of(*at, CAPITALS);
+    bool small = *at >= 'a' && *at <= 'z';
+    if (out[-1] != '-' && (capital ? after_small : !small))
+      *out++ = '-';
+    if (capital || small)
+      *out++ = (char)(*at | ('a' - 'A'));
+    after_small = small;
+  }
+  if (out[-1] != '-')
+    *out = '-';
+  return matches(secret_names, words) && !matches(ordinary_names, words);
+}
+
+struct scan {
+  const char *text;
+  bool is_one_word; /* so a value that its first name introduces runs to its end */
+  bool *hidden;     /* for each byte */
+};
+
+/* A number of two digits is a count or a switch, as in `--pass 2`. */
+static void hide(const struct scan *scan, const char *value, size_t length) {
+  bool done = starts_with(value, REDACTED) && !is_one_of(value[strlen(REDACTED)], NAME_CHARACTERS);
+  if (!done && (length > 2 || strspn(value, DIGITS) < length))
+    memset(scan->hidden + (value - scan->text), true, length);
+}
+
+/* Hides the value of the name at `name`, and returns the value's end. */
+static const char *hide_value(const struct scan *scan, const char *name, const char *value) {
+  char before = name > scan->text ? name[-1] : '\0';
+  const char *quote = value + (*value == '\\');
+  const char *close = is_one_of(*quote, "\"'") ? strchr(quote + 1, *quote) : NULL;
+  size_t length = strcspn(value, is_one_of(before, "?&") ? BLANKS "`&" : BLANKS "`");
+  if (!before && scan->is_one_word) {
+    length = strlen(value);
+  } else if (close && !is_one_of(close[1], "\"'\\")) {
+    length = (size_t)(close - quote - 1) - (quote > value && close[-1] == '\\');
+    value = quote + 1;
+  } else if (close) { /* a quote within quotes */
+    length = (size_t)(strrchr(close, *quote) + 1 - value);
+  } else if (is_one_of(before, "\"'") && strchr(value, before)) {
+    length = MAX((size_t)(strchr(value, before) - value), length - (value[length - 1] == before));
+  }
+  hide(scan, value, length);
+  return value + length;
+}
+
+/* `at` follows a "://". On the web, a lone user name is usually a token. */
+static void hide_url_password(const struct scan *scan, const char *at, bool is_web) {
+  const char *end = at + strcspn(at, BLANKS);
+  const char *colon = at + strcspn(at, BLANKS ":/");
+  bool has_password = *colon == ':' && colon[1 + strspn(colon + 1, DIGITS)] != '/';
+  const char *sign = has_password ? memrchr(colon, '@', (size_t)(end - colon)) : NULL;
+  if (sign)
+    hide(scan, colon + 1, (size_t)(sign - colon - 1));
+  else if (is_web && (sign = memchr(at, '@', (size_t)(colon - at))))
+    hide(scan, at, (size_t)(sign - at));
+}
+
+/* Where the value begins, if a name from `name` to `end` has one. Headers and JSON use a colon. */
+static const char *value_after(const struct scan *scan, const char *name, const char *end) {
+  if (*end == '=')
+    return end + 1;
+  if (starts_with(end, "\":") || (name == scan->text && scan->is_one_word && *end == ':'))
+    return strchr(end, ':') + 1 + strspn(strchr(end, ':') + 1, " ");
+  const char *next = end + strspn(end, " \t");
+  return *name == '-' && next > end && !starts_with(next, "--") ? next : NULL;
+}
+
+static void find_secrets(const struct scan *scan) {
+  for (const char *at = scan->text; *(at += strcspn(at, NAME_CHARACTERS));) {
+    const char *name = at;
+    at += strspn(at, NAME_CHARACTERS);
+    const char *value = value_after(scan, name, at);
+    if (starts_with(at, "://"))
+      hide_url_password(scan, at + strlen("://"), memmem(name, (size_t)(at - name), "http", 4));
+    else if (value && *value && is_secret_name(name, (size_t)(at - name)))
+      at = hide_value(scan, name, value);
+  }
+}
+
+static struct scan scan_of(const char *text, bool is_one_word) {
+  struct scan scan = {text, is_one_word, text ? calloc(strlen(text) + 1, sizeof(bool)) : NULL};
+  if (scan.hidden)
+    find_secrets(&scan);
+  return scan;
+}
+
+/* Frees the scan. */
+static char *without_hidden(struct scan scan) {
+  if (!scan.hidden)
+    return NULL;
+  size_t size = 1;
+  for (size_t at = 0; scan.text[at]; at++)
+    size += !scan.hidden[at] ? 1 : !scan.hidden[at + 1] ? strlen(REDACTED) : 0;
+  char *result = calloc(size, 1);
+  char *out = result;
+  for (size_t at = 0; result && scan.text[at]; at++) {
+    if (!scan.hidden[at])
+      *out++ = scan.text[at];
+    else if (!scan.hidden[at + 1])
+      out = stpcpy(out, REDACTED);
+  }
+  free(scan.hidden);
+  return result;
+}
+
+char *redact_text(const char *text) {
+  return without_hidden(scan_of(text, false));
+}
+
+char *redact_argument(const char *previous, const char *argument) {
+  bool after_flag = previous && *previous == '-' && !previous[strspn(previous, NAME_CHARACTERS)];
+  bool is_script = after_flag && previous[1] != '-' && ends_with(previous, "c"); /* sh -ec */
+  struct scan scan = scan_of(argument, !is_script);
+  if (scan.hidden && after_flag && is_secret_name(previous, strlen(previous)) &&
+      !starts_with(argument, "--"))
+    hide(&scan, argument, strlen(argument));
+  return without_hidden(scan);
+}
+
+static void hide_echoes(const struct scan *log, const char *secret, size_t length) {
+  const char *end = log->text + strlen(log->text);
+  for (const char *at = log->text; (at = memmem(at, (size_t)(end - at), secret, length));
+       at += length)
+    hide(log, at, length);
+}
+
+char *redact_log(const char *log, const char *options) {
+  struct scan scan = scan_of(log, false);
+  struct scan secrets = scan_of(options, false);
+  for (size_t at = 0, length = 0; scan.hidden && secrets.hidden && options[at]; at += length + 1) {
+    for (length = 0; secrets.hidden[at + length];)
+      length++;
+    if (length >= SHORTEST_ECHO)
+      hide_echoes(&scan, options + at, length);
+    if (!options[at + length])
+      break;
+  }
+  if (options && !secrets.hidden) {
+    free(scan.hidden);
+    return NULL;
+  }
+  free(secrets.hidden);
+  return without_hidden(scan);
+}
