@@ -1,5 +1,5 @@
 # Apart from the command, so that it can be fuzzed.
-add_library(gputap_inspection STATIC probe/executable.c probe/isolate.c)
+add_library(gputap_inspection STATIC probe/executable.c probe/isolate.c probe/opencl_library.c)
 target_link_libraries(gputap_inspection PUBLIC gputap_report gputap_recorder PkgConfig::ELF)
 
 add_executable(gputap
@@ -22,6 +22,7 @@ add_executable(gputap
   launch/destination.c
   launch/investigate.c
   launch/investigate_hsa.c
+  launch/investigate_loaders.c
   launch/investigate_opencl.c
   launch/job_control.c
   launch/journal.c

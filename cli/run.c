@@ -92,14 +92,19 @@ static bool is_rank(const struct launch *launch) {
 }
 
 static void find_causes(struct launch *launch, struct watch *watch) {
-  struct profile profile;
-  /* A rank that uses no GPU is normal, and the others' files are not its own. */
+  struct profile profile = {0};
+  struct investigation investigation = {&launch->invocation->operands,
+                                        &launch->invocation->settings,
+                                        &launch->environment,
+                                        launch->loader,
+                                        &launch->supervision,
+                                        watch,
+                                        &profile,
+                                        &launch->diagnoses};
   if (is_rank(launch))
-    return;
-  if (profile_open(&profile, &launch->inputs, launch->destination.run))
-    investigate(&(struct investigation){
-        &launch->invocation->operands, &launch->invocation->settings, &launch->environment,
-        launch->loader, &launch->supervision, watch, &profile, &launch->diagnoses});
+    investigate_rank(&investigation);
+  else if (profile_open(&profile, &launch->inputs, launch->destination.run))
+    investigate(&investigation);
   profile_close(&profile);
 }
 
@@ -195,6 +200,8 @@ static int conclude(const struct launch *launch, int status) {
   } else if (is_rank(launch)) {
     /* Ranks never wait for each other, so none of them has the whole profile. */
     struct terminal terminal = terminal_for(stderr);
+    if (!launch->destination.job.rank)
+      write_diagnoses(&terminal, &launch->diagnoses);
     if (!quiet && !launch->destination.job.rank)
       print_next_step(launch, &terminal, false);
   } else if (launch->supervision.command.pid > 0 && !summarise(launch, quiet) && !status &&

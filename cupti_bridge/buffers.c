@@ -6,6 +6,7 @@
 #include "cupti_bridge/library.h"
 #include "recorder/guest.h"
 #include "recorder/recorder.h"
+#include "recorder/saving.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -24,7 +25,7 @@ static bool exiting;
 static uint64_t dropped;
 
 void buffers_give(uint8_t **buffer, size_t *size, size_t *most_records) {
-  int kept_errno = errno;
+  struct guest_visit visit = guest_enter();
   pthread_mutex_lock(&pool_lock);
   /* Older releases can crash when refused, so there the bound has to give. */
   bool refused = lent.count >= MOST_BUFFERS && cupti_version >= CUPTI_THAT_TAKES_NO_BUFFER;
@@ -34,7 +35,7 @@ void buffers_give(uint8_t **buffer, size_t *size, size_t *most_records) {
   pthread_mutex_unlock(&pool_lock);
   *size = *buffer ? BUFFER_BYTES : 0;
   *most_records = 0;
-  errno = kept_errno;
+  guest_leave(visit);
 }
 
 /* A buffer that another profiler lent to CUPTI is not ours to free. */
@@ -74,6 +75,7 @@ void buffers_take_back(void *context, uint32_t stream, uint8_t *buffer, size_t s
   if (status != STATUS_NO_MORE_RECORDS)
     recorder_count_dropped();
   recycle(buffer);
+  saving_flush_essentials();
   guest_leave(visit);
 }
 
@@ -87,10 +89,11 @@ void buffers_flush_at_exit(void) {
   STORE_RELAXED(exiting, true);
   cupti.ActivityFlushAll(FLUSH_FORCED);
   count_dropped();
-  if (!guest_lock_at_exit(&reading_lock))
-    return;
+  struct guest_visit visit = guest_enter();
+  pthread_mutex_lock(&reading_lock);
   uint64_t accounted = activities_launches_seen() + LOAD_RELAXED(dropped);
   pthread_mutex_unlock(&reading_lock);
+  guest_leave(visit);
   if (accounted < launched) {
     char text[64];
     snprintf(text, sizeof text, "%" PRIu64 " of %" PRIu64, launched - accounted, launched);

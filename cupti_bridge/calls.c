@@ -15,6 +15,7 @@ enum { IDS_PER_DOMAIN = 2048, DEEPEST_NESTING = 8, RECENT_KERNELS = 32, NOT_READ
 static struct function {
   bool described;
   bool silenced;
+  bool waits;
   uint8_t role;
   uint8_t interest;
 } functions[2 * IDS_PER_DOMAIN];
@@ -61,6 +62,7 @@ static int streams_capturing;
 static void describe(uint32_t domain, uint32_t id, uint32_t number, const char *full_name) {
   struct casting casting = casting_of(full_name);
   struct function *function = &functions[number];
+  struct guest_visit visit = guest_enter();
   pthread_mutex_lock(&lock);
   if (!function->described) {
     function->role = (uint8_t)casting.role;
@@ -68,12 +70,14 @@ static void describe(uint32_t domain, uint32_t id, uint32_t number, const char *
         number,
         &(struct api_function){casting.name, "", casting.traits,
                                casting.traits & (GTAP_CREATES | GTAP_RELEASES) ? "memory" : NULL});
+    function->waits = casting.traits & GTAP_WAITS || casting.role == ROLE_BLOCKING_COPY;
     function->silenced = casting.traits & GTAP_CHATTY && function->interest == CALL_IGNORED;
     if (function->silenced)
       cupti.EnableCallback(0, cupti_subscriber, domain, id);
     STORE_RELEASE(function->described, true);
   }
   pthread_mutex_unlock(&lock);
+  guest_leave(visit);
 }
 
 /* CUPTI keeps one copy of each name, but may reuse its place once a module is unloaded. */
@@ -132,6 +136,8 @@ static void enter(struct thread *thread, uint32_t number, const struct api_callb
     return;
   struct call *call = &thread->calls[thread->depth - 1];
   *call = call_begin(number, function->interest);
+  if (function->waits && thread->depth == 1)
+    saving_enter_wait(false);
   if (function->role < ROLE_KERNEL || function->role > ROLE_BLOCKING_COPY)
     return;
   if (!thread->launch_depth) {
@@ -172,6 +178,8 @@ static void leave(struct thread *thread, uint32_t number, const struct api_callb
     call_record(call, (const uint64_t[]){gtap_from_signed(status)}, 1);
   if (thread->launch_depth == thread->depth + 1)
     end_launch(thread, call, !status);
+  if (!thread->depth && functions[number].waits)
+    saving_leave_wait();
   if (!thread->depth && role == ROLE_BEGIN_CAPTURE && !status)
     FETCH_ADD(streams_capturing, 1);
   if (!thread->depth && role == ROLE_END_CAPTURE && LOAD_RELAXED(streams_capturing) > 0)

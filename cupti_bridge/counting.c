@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "counters/nvidia.h"
 #include "cupti_bridge/library.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,12 +30,14 @@ struct session {
 
 bool counting_wanted;
 
+enum { LONGEST_TURN_S = 120 };
+
 /* Held from a counted launch's beginning to its end. */
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock turn;
 static struct map sessions;
 static struct session *current;
 
-static pthread_mutex_t results_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock results_lock;
 static struct map results;
 
 static void note_failure(int status) {
@@ -128,19 +130,23 @@ static int start(const struct session *session) {
 
 static void expect(uint64_t command, size_t counters) {
   struct counted_launch *launch = calloc(1, sizeof *launch + counters * sizeof *launch->readings);
-  pthread_mutex_lock(&results_lock);
+  if (!guest_lock(&results_lock)) {
+    free(launch);
+    return;
+  }
   if (launch && map_put(&results, command, launch))
     launch->times = DEVICE_TIMES_UNKNOWN;
   else
     free(launch);
-  pthread_mutex_unlock(&results_lock);
+  guest_unlock(&results_lock);
 }
 
 bool counting_begin(void *context, const char *kernel, uint64_t command) {
   /* These wait for their peers, which would wait for their turn. */
   if (!context || strstr(kernel, "nccl") || strstr(kernel, "nvshmem"))
     return false;
-  pthread_mutex_lock(&turn);
+  if (!guest_lock_within(&turn, LONGEST_TURN_S))
+    return false;
   int status = 0;
   current = map_get(&sessions, (uintptr_t)context);
   if (!current) {
@@ -160,7 +166,7 @@ bool counting_begin(void *context, const char *kernel, uint64_t command) {
     expect(command, current->plan.count);
     return true;
   }
-  pthread_mutex_unlock(&turn);
+  guest_unlock(&turn);
   return false;
 }
 
@@ -203,30 +209,36 @@ static void finish_half(struct counted_launch *launch, uint64_t command) {
   }
 }
 
+static void take_values(uint64_t command, bool launched, const double *values) {
+  if (!guest_lock(&results_lock))
+    return;
+  struct counted_launch *launch = map_get(&results, command);
+  if (launch && launched && values)
+    fill_in(launch, current, values);
+  if (launch && launched)
+    finish_half(launch, command);
+  else
+    free(map_take(&results, command));
+  guest_unlock(&results_lock);
+}
+
 void counting_end(uint64_t command, bool launched) {
   double values[MOST_NVIDIA_COUNTERS] = {0};
   int status = 0;
   PROFILER_STEP(status, RangeProfilerStop, stopped, .profiler = current->profiler);
   if (launched && !status)
     status = read_values(current, values);
-  pthread_mutex_lock(&results_lock);
-  struct counted_launch *launch = map_get(&results, command);
-  if (launch && launched && !status)
-    fill_in(launch, current, values);
-  if (launch && launched)
-    finish_half(launch, command);
-  else
-    free(map_take(&results, command));
-  pthread_mutex_unlock(&results_lock);
+  take_values(command, launched, status ? NULL : values);
   if (status && launched) {
     note_failure(status);
     stop_counting(current);
   }
-  pthread_mutex_unlock(&turn);
+  guest_unlock(&turn);
 }
 
 bool counting_complete(const struct command_record *record, uint64_t queued) {
-  pthread_mutex_lock(&results_lock);
+  if (!guest_lock(&results_lock))
+    return false;
   struct counted_launch *launch = map_get(&results, record->fields[COMMAND_ID]);
   bool counted = launch;
   if (counted) {
@@ -234,12 +246,13 @@ bool counting_complete(const struct command_record *record, uint64_t queued) {
     launch->times.queued = queued;
     finish_half(launch, record->fields[COMMAND_ID]);
   }
-  pthread_mutex_unlock(&results_lock);
+  guest_unlock(&results_lock);
   return counted;
 }
 
 void counting_forget_context(void *context) {
-  pthread_mutex_lock(&turn);
+  if (!guest_lock_within(&turn, LONGEST_TURN_S))
+    return;
   struct session *session = map_take(&sessions, (uintptr_t)context);
   if (session) {
     stop_counting(session);
@@ -247,5 +260,5 @@ void counting_forget_context(void *context) {
     free(session->data);
     free(session);
   }
-  pthread_mutex_unlock(&turn);
+  guest_unlock(&turn);
 }

@@ -5,9 +5,11 @@
 #include "cupti_bridge/counting.h"
 #include "cupti_bridge/devices.h"
 #include "cupti_bridge/library.h"
+#include "recorder/clock.h"
 #include "recorder/code.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 #include "recorder/recorder.h"
+#include "recorder/saving.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -17,12 +19,12 @@
 
 EXPORTED int InitializeInjection(void);
 
-enum { FLUSH_EVERY_NS = 100 * NS_PER_MS };
+enum { FLUSH_EVERY_NS = 100 * NS_PER_MS, LONGEST_FLUSH_S = 10 };
 
 /* False in a forked child, where a call into CUPTI can hang for good. */
 static bool active;
 /* Held while the timer works, so that exit does not overlap with it. */
-static pthread_mutex_t timer_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock timer_lock;
 static bool timer_stopped;
 
 static void stand_down(void) {
@@ -59,13 +61,15 @@ static void *flush_regularly(void *unused) {
   prctl(PR_SET_NAME, "gputap-flush");
   for (bool running = true; running;) {
     nanosleep(&(struct timespec){.tv_nsec = FLUSH_EVERY_NS}, NULL);
-    pthread_mutex_lock(&timer_lock);
+    if (!guest_lock(&timer_lock))
+      break;
     running = !timer_stopped && LOAD_RELAXED(active);
     if (running) {
       devices_describe_when_ready();
       buffers_flush();
+      saving_flush_if_due(clock_ticks());
     }
-    pthread_mutex_unlock(&timer_lock);
+    guest_unlock(&timer_lock);
   }
   return unused;
 }
@@ -82,16 +86,16 @@ static void start_timer(void) {
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
+/* Signals stay as they are, so that a flush which hangs can be interrupted. */
 static void flush_at_exit(void) {
-  if (!LOAD_RELAXED(active))
+  int kept_errno = errno;
+  if (!LOAD_RELAXED(active) || !guest_lock_within(&timer_lock, LONGEST_FLUSH_S))
     return;
-  struct guest_visit visit = guest_enter();
-  pthread_mutex_lock(&timer_lock);
   timer_stopped = true;
-  pthread_mutex_unlock(&timer_lock);
+  guest_unlock(&timer_lock);
   devices_describe_when_ready();
   buffers_flush_at_exit();
-  guest_leave(visit);
+  errno = kept_errno;
 }
 
 static int enable(void *subscriber) {

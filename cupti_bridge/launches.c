@@ -1,9 +1,12 @@
 #include "cupti_bridge/launches.h"
 
-#include <sched.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
 /* A ring, because nothing says when the last record of a graph's launch has come. */
 enum { REMEMBERED_CALLS = 1 << 16 };
+enum { PAUSE_NS = 1000, MOST_PAUSES = 20000 };
 
 /* Each has a lock of its own, so that reading records never holds a launch up. */
 static struct slot {
@@ -14,8 +17,9 @@ static_assert(sizeof(struct slot) == 64, "a slot is one cache line");
 
 static struct slot *lock_slot(uint32_t correlation) {
   struct slot *slot = &ring[correlation % REMEMBERED_CALLS];
-  while (EXCHANGE(slot->locked, true))
-    sched_yield();
+  /* A signal handler may have taken the holder away for good. Any content of a slot is safe. */
+  for (unsigned pauses = 0; EXCHANGE(slot->locked, true) && pauses < MOST_PAUSES; pauses++)
+    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = PAUSE_NS}, NULL); /* cannot be cancelled */
   return slot;
 }
 

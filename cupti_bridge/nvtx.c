@@ -1,7 +1,7 @@
 /* NVTX marks and ranges. They need neither a GPU nor CUPTI. */
 #include "cupti_bridge/bridge.h"
 #include "cupti_bridge/nvtx_abi.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 #include "recorder/ranges.h"
 #include "recorder/recorder.h"
 
@@ -17,7 +17,7 @@ struct name {
   char text[LONGEST_NAME];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static void *handles;
 static uint64_t last_range;
 HOLD_ACROSS_FORKS(lock);
@@ -46,10 +46,13 @@ static int compare_texts(const void *a, const void *b) {
  * creates them anew, so equal texts share one. */
 static const char *handle_for(const char *text) {
   char *copy = strdup(text ? text : "");
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock)) {
+    free(copy);
+    return NULL;
+  }
   char **entry = copy ? tsearch(copy, &handles, compare_texts) : NULL;
   const char *handle = entry ? *entry : NULL;
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   if (handle != copy)
     free(copy);
   return handle;

@@ -5,7 +5,7 @@
 #include "hsa_tools/agents.h"
 #include "hsa_tools/markers.h"
 #include "hsa_tools/registers.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ struct symbol {
   struct kernel kernel; /* its id is 0 until then */
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static struct map symbols;
 static uint64_t last_id;
 static uint64_t generation = 1; /* of `symbols`, since addresses are used again */
@@ -87,15 +87,16 @@ struct kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object) {
       &cache->slots[kernel_object / DESCRIPTOR_BYTES % COUNT_OF(cache->slots)];
   if (slot->object == kernel_object && slot->generation == LOAD_RELAXED(generation))
     return slot->kernel;
-  pthread_mutex_lock(&lock);
+  struct kernel kernel = {GTAP_UNKNOWN, GTAP_KIND_KERNEL, selection_wants_kernel("")};
+  if (!guest_lock(&lock))
+    return kernel;
   struct symbol *symbol = map_get(&symbols, kernel_object);
   if (symbol && !symbol->kernel.id)
     describe(symbol, kernel_object);
-  struct kernel kernel =
-      symbol ? symbol->kernel
-             : (struct kernel){GTAP_UNKNOWN, GTAP_KIND_KERNEL, selection_wants_kernel("")};
+  if (symbol)
+    kernel = symbol->kernel;
   *slot = (struct cached_kernel){kernel_object, generation, kernel};
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   return kernel;
 }
 
@@ -109,14 +110,17 @@ static hsa_status_t visit_symbol(hsa_executable_t executable, hsa_executable_sym
       !ask(handle, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, &kernel_object))
     return HSA_STATUS_SUCCESS;
   struct symbol *symbol = context ? malloc(sizeof *symbol) : NULL;
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock)) {
+    free(symbol);
+    return HSA_STATUS_SUCCESS;
+  }
   FETCH_ADD(generation, 1);
   free(map_take(&symbols, kernel_object));
   if (symbol && map_put(&symbols, kernel_object, symbol))
     *symbol = (struct symbol){.handle = handle, .module = *(uint64_t *)context};
   else
     free(symbol);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   return HSA_STATUS_SUCCESS;
 }
 
@@ -179,9 +183,10 @@ void executables_start(void) {
 }
 
 void executables_stop(void) {
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return;
   map_free_with_values(&symbols);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
 }
 
 const struct hook executable_hooks[] = {

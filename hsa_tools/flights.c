@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "hsa_tools/system_clock.h"
 #include "hsa_tools/turns.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 
 #include <hsa/amd_hsa_signal.h>
 #include <stdlib.h>
@@ -22,11 +22,12 @@ struct flight {
   enum pool pool;
   bool in_use;
   bool handler_armed;
+  bool fired; /* the program's signal */
   struct flight_plan plan;
 };
 
 /* The runtime runs no callback from the functions that are called with this held. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 HOLD_ACROSS_FORKS(lock);
 
 static struct {
@@ -42,6 +43,33 @@ static struct {
   uint64_t last_id;
   struct map copy_times;
 } state;
+
+/* With counters, kernels wait for turns that only the lock's holder can give. It must not be lost
+ * then, so signals are deferred. */
+static bool defers_signals;
+static struct guest_visit visit_of_holder;
+
+static bool lock_flights(void) {
+  if (!defers_signals)
+    return guest_lock(&lock);
+  struct guest_visit visit = guest_enter();
+  bool locked = guest_lock(&lock);
+  if (locked)
+    visit_of_holder = visit;
+  else
+    guest_leave(visit);
+  return locked;
+}
+
+static void unlock_flights(void) {
+  if (!defers_signals) {
+    guest_unlock(&lock);
+    return;
+  }
+  struct guest_visit visit = visit_of_holder;
+  guest_unlock(&lock);
+  guest_leave(visit);
+}
 
 /* A forked child cannot use its parent's runtime. */
 static void stand_down(void) {
@@ -125,13 +153,14 @@ static void land(struct flight *flight, uint64_t seen) {
   }
   if (plan->turn)
     turn_free(plan->turn);
-  if (plan->program_signal.handle && plan->program_wants_times && !plan->is_copy) {
+  if (plan->program_signal.handle && plan->program_wants_times && !plan->is_copy &&
+      !LOAD_RELAXED(flight->fired)) {
     memory_of(plan->program_signal)->start_ts = memory_of(flight->signal)->start_ts;
     memory_of(plan->program_signal)->end_ts = memory_of(flight->signal)->end_ts;
   }
   STORE_RELAXED(plan->line->finished, MAX(plan->line->finished, plan->position + 1));
   STORE_RELAXED(plan->line->in_flight, plan->line->in_flight - 1);
-  state.count--;
+  STORE_RELAXED(state.count, state.count - 1);
 }
 
 static bool has_finished(const struct flight *flight) {
@@ -206,37 +235,49 @@ static struct flight *sweep_lines(void) {
   return sweep.to_fire;
 }
 
+static void fire(struct flight *flight) {
+  if (!EXCHANGE(flight->fired, true))
+    REAL(hsa_signal_subtract_screlease)(flight->plan.program_signal, 1);
+}
+
 static void collect(void) {
   if (!state.running || !state.count)
     return;
   for (struct flight *landed = sweep_lines(), *later = NULL; landed; landed = later) {
     /* What these depended on may have finished just after its own line was looked at. */
     later = sweep_lines();
+    saving_flush_essentials();
     for (struct flight *next = NULL; landed; landed = next) {
       next = landed->next;
-      REAL(hsa_signal_subtract_screlease)(landed->plan.program_signal, 1);
+      fire(landed);
       release(landed);
     }
   }
 }
 
-void flights_collect(void) {
-  pthread_mutex_lock(&lock);
+bool flights_collect(void) {
+  if (!lock_flights())
+    return false;
   KEEPING_ERRNO(collect());
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
+  return true;
+}
+
+bool flights_any_unfinished(void) {
+  return LOAD_RELAXED(state.count);
 }
 
 static void collect_at_exit(void) {
-  if (guest_lock_at_exit(&lock)) {
-    KEEPING_ERRNO(collect());
-    pthread_mutex_unlock(&lock);
-  }
+  flights_collect();
 }
 
 static bool on_signal(hsa_signal_value_t value, void *context) {
   (void)value;
   struct flight *flight = context;
-  pthread_mutex_lock(&lock);
+  if (!lock_flights()) {
+    fire(flight);
+    return false;
+  }
   if (flight->in_use)
     collect();
   /* The program must get its signal even if an earlier packet's never fires. */
@@ -246,9 +287,11 @@ static bool on_signal(hsa_signal_value_t value, void *context) {
     state.distrusts_order = false;
   }
   flight->handler_armed = false;
-  if (state.running)
+  if (state.running) {
+    fire(flight); /* in case it never got into its line */
     recycle_if_idle(flight);
-  pthread_mutex_unlock(&lock);
+  }
+  unlock_flights();
   return false;
 }
 
@@ -266,6 +309,7 @@ static struct flight *prepare(const struct flight_plan *plan, hsa_signal_t *sign
   if (!flight)
     return NULL;
   flight->plan = *plan;
+  flight->fired = false;
   flight->plan.line = plan->line ? plan->line : &state.copies;
   flight->queued = system_clock_at(now);
   *signal = flight->signal;
@@ -290,7 +334,7 @@ static void add_to_line(struct flight *flight) {
   flight->in_use = true;
   flight->handler_armed = flight->pool == POOL_WAKING;
   STORE_RELAXED(line->in_flight, line->in_flight + 1);
-  state.count++;
+  STORE_RELAXED(state.count, state.count + 1);
 }
 
 /* These two calls take other locks, so they are made without ours. */
@@ -304,69 +348,79 @@ static void watch_for_ending(struct flight *flight) {
 }
 
 bool flight_launch(const struct flight_plan *plan, hsa_signal_t *signal) {
-  pthread_mutex_lock(&lock);
+  if (!lock_flights())
+    return false;
   struct flight *flight = prepare(plan, signal);
   if (flight)
     add_to_line(flight);
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
   if (flight)
     watch_for_ending(flight);
   return flight;
 }
 
 struct flight *flight_prepare(const struct flight_plan *plan, hsa_signal_t *signal) {
-  pthread_mutex_lock(&lock);
+  if (!lock_flights())
+    return NULL;
   struct flight *flight = prepare(plan, signal);
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
   return flight;
 }
 
 void flight_submit(struct flight *flight, struct span enqueue) {
-  pthread_mutex_lock(&lock);
   flight->plan.record.enqueue = enqueue;
-  add_to_line(flight);
-  pthread_mutex_unlock(&lock);
+  if (lock_flights()) {
+    add_to_line(flight);
+    unlock_flights();
+  }
   watch_for_ending(flight);
 }
 
 void flight_cancel(struct flight *flight) {
-  pthread_mutex_lock(&lock);
+  if (!lock_flights())
+    return;
   recycle_if_idle(flight);
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
 }
 
 bool flights_line_is_empty(const struct line *line) {
-  pthread_mutex_lock(&lock);
+  if (!lock_flights())
+    return false;
   bool is_empty = !line->first;
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
   return is_empty;
 }
 
 bool flights_copy_times(hsa_signal_t signal, hsa_amd_profiling_async_copy_time_t *times) {
-  pthread_mutex_lock(&lock);
+  if (!lock_flights())
+    return false;
   const hsa_amd_profiling_async_copy_time_t *kept = map_get(&state.copy_times, signal.handle);
   if (kept)
     *times = *kept;
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
   return kept;
 }
 
 void flights_forget_copy_times(hsa_signal_t signal) {
-  pthread_mutex_lock(&lock);
+  if (!lock_flights())
+    return;
   free(map_take(&state.copy_times, signal.handle));
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
 }
 
 void flights_start(void) {
-  pthread_mutex_lock(&lock);
+  defers_signals = collector_settings()->values[OPTION_COUNTERS].text;
+  if (!lock_flights())
+    return;
   system_clock_start();
   state.running = true;
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
 }
 
 /* A flight that is unfinished, or whose handler may yet run, is left to the departing runtime. */
 void flights_stop(void) {
-  pthread_mutex_lock(&lock);
+  if (!lock_flights())
+    return;
   collect();
   state.running = false;
   for (enum pool pool = 0; pool < POOL_COUNT; pool++) {
@@ -380,5 +434,5 @@ void flights_stop(void) {
   state.copies = (struct line){0};
   state.count = 0;
   map_free_with_values(&state.copy_times);
-  pthread_mutex_unlock(&lock);
+  unlock_flights();
 }

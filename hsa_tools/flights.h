@@ -41,8 +41,10 @@ void flight_cancel(struct flight *flight);
 
 bool flights_line_is_empty(const struct line *line);
 
-/* Records what has finished, and fires the program's signals for it. It never waits. */
-void flights_collect(void);
+/* Records what has finished, and fires the program's signals for it. It never waits for the device.
+ * False if flights cannot be followed any more. */
+bool flights_collect(void);
+bool flights_any_unfinished(void);
 
 /* The times of the copy that last fired this signal of the program's, if the collector made it. */
 bool flights_copy_times(hsa_signal_t signal, hsa_amd_profiling_async_copy_time_t *times);

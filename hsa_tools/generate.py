@@ -81,13 +81,16 @@ def wrapper(function: Function) -> str:
         items = [
             f"{'text' if kind == 'text' else 'number'}_field({value})" for kind, value in fields
         ]
+    waits = "waits" in function.traits
     body = [
         f"struct call call = call_begin({number}, interest[{number}]);",
+        *(["saving_enter_wait(flights_any_unfinished());"] if waits else []),
         invocation if result == "void" else f"{result} result = {invocation}",
         "if (call_end(&call)) {",
         f"  const {element} fields[] = {{{', '.join(items)}}};",
         f"  {writer}(&call, fields, COUNT_OF(fields));",
         "}",
+        *(["saving_leave_wait();"] if waits else []),
         *([] if result == "void" else ["return result;"]),
     ]
     lines = "".join(f"  {line}\n" for line in body)
@@ -119,7 +122,7 @@ def outputs(functions: list[Function]) -> dict[str, str]:
         f"{BANNER}#pragma once\n\nenum {{\n  FUNCTION_DOORBELL,\n{numbers}  FUNCTION_COUNT\n}};\n"
     )
     parts = [
-        BANNER + '#include "hsa_tools/wrappers.h"\n',
+        BANNER + '#include "hsa_tools/wrappers.h"\n\n#include "hsa_tools/flights.h"\n',
         *map(wrapper, functions),
         "const struct api_function hsa_functions[FUNCTION_COUNT] = {\n"
         f'  {{"(doorbell)", "", GTAP_ENQUEUES | GTAP_LAUNCHES, NULL}},\n{"".join(map(description, functions))}}};\n',

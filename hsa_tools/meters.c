@@ -222,6 +222,7 @@ size_t meter_read(struct meter *meter, struct reading *readings) {
 }
 
 void meters_stop(bool gpus_are_idle) {
+  struct guest_visit visit = guest_enter();
   pthread_mutex_lock(&lock);
   MAP_FOR_EACH (entry, &meters) {
     struct meter *meter = entry->value;
@@ -234,4 +235,5 @@ void meters_stop(bool gpus_are_idle) {
   amd_table_free(table);
   table = NULL;
   pthread_mutex_unlock(&lock);
+  guest_leave(visit);
 }

@@ -3,7 +3,6 @@
 #include "hsa_tools/flights.h"
 #include "recorder/guest.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 /* A kernel may be waiting, through memory, for one that is waiting for its turn. So after this long
@@ -46,6 +45,17 @@ static void forget_in_child(void) {
 }
 AFTER_FORK(forget_in_child);
 
+static struct guest_visit lock_turns(void) {
+  struct guest_visit visit = guest_enter();
+  pthread_mutex_lock(&lock);
+  return visit;
+}
+
+static void unlock_turns(struct guest_visit visit) {
+  pthread_mutex_unlock(&lock);
+  guest_leave(visit);
+}
+
 static bool on_news(hsa_signal_value_t value, void *context) {
   (void)value;
   (void)context;
@@ -76,7 +86,7 @@ struct turnstile *turnstile_open(const struct agent *agent) {
   struct meter *meter = meter_of(agent);
   if (!meter)
     return NULL;
-  pthread_mutex_lock(&lock);
+  struct guest_visit visit = lock_turns();
   struct turnstile *turnstile = turnstiles;
   while (turnstile && turnstile->meter)
     turnstile = turnstile->next;
@@ -86,7 +96,7 @@ struct turnstile *turnstile_open(const struct agent *agent) {
   }
   if (turnstile)
     turnstile->meter = meter;
-  pthread_mutex_unlock(&lock);
+  unlock_turns(visit);
   if (!turnstile)
     recorder_note(GTAP_NOTE_COUNTER_UNAVAILABLE,
                   "the runtime had no signals left, so a queue's kernels were not counted");
@@ -101,13 +111,13 @@ static void end_first_turn(struct turnstile *turnstile) {
 }
 
 void turnstile_close(struct turnstile *turnstile) {
-  pthread_mutex_lock(&lock);
+  struct guest_visit visit = lock_turns();
   while (turnstile->first)
     end_first_turn(turnstile);
   REAL(hsa_signal_store_relaxed)(turnstile->news, 1);
   REAL(hsa_signal_store_relaxed)(turnstile->gate, 1);
   turnstile->meter = NULL;
-  pthread_mutex_unlock(&lock);
+  unlock_turns(visit);
 }
 
 struct turn *turn_create(struct turnstile *turnstile, bool counted) {
@@ -144,10 +154,10 @@ size_t turn_join(struct turn *turn, union packet packets[MOST_PACKETS_PER_TURN])
   if (!turn->counted)
     *++packets = barrier((hsa_signal_t){0}, (hsa_signal_t){0});
   packets->barrier.completion_signal = turnstile->news;
-  pthread_mutex_lock(&lock);
+  struct guest_visit visit = lock_turns();
   *(turnstile->first ? &turnstile->last->next : &turnstile->first) = turn;
   turnstile->last = turn;
-  pthread_mutex_unlock(&lock);
+  unlock_turns(visit);
   return count;
 }
 
@@ -168,24 +178,20 @@ static void *watch(void *unused) {
   for (bool going_on = true; going_on;) {
     nanosleep(&(struct timespec){.tv_nsec = WATCH_STEP_NS}, NULL);
     flights_collect();
-    pthread_mutex_lock(&lock);
+    struct guest_visit visit = lock_turns();
     going_on = is_watched = is_contended;
-    pthread_mutex_unlock(&lock);
+    unlock_turns(visit);
   }
   return unused;
 }
 
-/* The runtime has no timers, so a thread keeps the time for as long as a kernel waits. */
+/* The runtime has no timers, so a thread keeps the time for as long as a kernel waits. It inherits
+ * the signals that are blocked with the lock. */
 static void start_watching(void) {
-  sigset_t all;
-  sigset_t before;
   pthread_t thread;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
   is_watched = pthread_create(&thread, NULL, watch, NULL) == 0;
   if (is_watched)
     pthread_detach(thread);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 /* The turn at the head of a queue of this GPU, if it is at that stage. */
@@ -269,7 +275,7 @@ static void take_news(struct turnstile *turnstile, uint64_t now) {
 void turns_advance(void) {
   if (!LOAD_RELAXED(turnstiles))
     return;
-  pthread_mutex_lock(&lock);
+  struct guest_visit visit = lock_turns();
   uint64_t now = now_ns(CLOCK_MONOTONIC);
   for (struct turnstile *each = turnstiles; each; each = each->next)
     take_news(each, now);
@@ -281,14 +287,14 @@ void turns_advance(void) {
   }
   if (is_contended && !is_watched)
     start_watching();
-  pthread_mutex_unlock(&lock);
+  unlock_turns(visit);
 }
 
 /* Kernels that are still in line, with their signals and buffers, are left to the departing
  * runtime. */
 void turns_stop(void) {
   bool all_idle = true;
-  pthread_mutex_lock(&lock);
+  struct guest_visit visit = lock_turns();
   for (struct turnstile *turnstile; (turnstile = turnstiles); free(turnstile)) {
     STORE_RELAXED(turnstiles, turnstile->next);
     all_idle &= !turnstile->first;
@@ -298,6 +304,6 @@ void turns_stop(void) {
     }
   }
   is_contended = false;
-  pthread_mutex_unlock(&lock);
+  unlock_turns(visit);
   meters_stop(all_idle);
 }

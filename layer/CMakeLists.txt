@@ -8,7 +8,9 @@ add_collector(gputap_opencl
   events.c
   extensions.c
   generated/wrappers.c
+  idle_loaders.c
   kernels.c
+  loaders.c
   lock.c
   memory.c
   programs.c

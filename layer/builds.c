@@ -67,8 +67,11 @@ static void record(uint32_t function, struct span span, cl_program program, cl_i
           number_field(status == CL_SUCCESS ? program_fingerprint(program) : GTAP_UNKNOWN),
   };
   struct lane *lane = recorder_lane();
-  if (lane)
+  if (lane) {
     lane_write_fields(lane, GTAP_BUILD, span, fields, COUNT_OF(fields));
+    saving_mark_essential(lane);
+    saving_flush_essentials();
+  }
   free(safe_options);
   free(safe_log);
 }

@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "layer/lock.h"
-#include "recorder/guest.h"
 
 #include <stdlib.h>
 
@@ -71,7 +70,7 @@ static void abandon_commands(void) {
   state.active_queues = NULL;
   state.unrecorded = state.sweeps_running = 0;
 }
-AFTER_FORK(abandon_commands);
+AFTER_FORK_UNDER(layer_tables, abandon_commands);
 
 /* These two need the lock. */
 static struct pending *take_spare(void) {
@@ -108,7 +107,8 @@ static cl_event drop_pin(struct pending *pending) {
 }
 
 struct pending *commands_pin(cl_event event) {
-  layer_lock();
+  if (!layer_lock())
+    return NULL;
   struct pending *pending = map_get(&state.by_event, (uintptr_t)event);
   if (pending)
     pending->pins++;
@@ -117,7 +117,8 @@ struct pending *commands_pin(cl_event event) {
 }
 
 void commands_unpin(struct pending *pending) {
-  layer_lock();
+  if (!layer_lock())
+    return;
   cl_event released = drop_pin(pending);
   layer_unlock();
   if (released)
@@ -155,7 +156,8 @@ static bool ask_driver(struct probe *probe) {
 static void record_and_unpin(struct probe *probes, size_t count) {
   uint64_t seen = clock_ticks();
   cl_event released[LARGEST_BATCH];
-  layer_lock();
+  if (!layer_lock())
+    return;
   for (size_t at = 0; at < count; at++) {
     struct pending *pending = probes[at].pending;
     if (probes[at].over && !pending->recorded) {
@@ -164,7 +166,7 @@ static void record_and_unpin(struct probe *probes, size_t count) {
       pending->recorded = true;
       pending->pins--;
       STORE_RELAXED(state.unrecorded, state.unrecorded - 1);
-      state.newest_unheld = MAX(state.newest_unheld, id_of(pending));
+      STORE_RELAXED(state.newest_unheld, MAX(state.newest_unheld, id_of(pending)));
     }
     released[at] = drop_pin(pending);
   }
@@ -187,7 +189,8 @@ static struct pending *pin_unrecorded(struct pending *pending, uint64_t newest) 
 /* Records the finished commands of one queue. It looks past an unfinished one only where the order
  * of completion is open, and only as far as `horizon`. */
 static void sweep_queue(struct queue *queue, uint64_t horizon) {
-  layer_lock();
+  if (!layer_lock())
+    return;
   uint64_t newest = queue->last_command;
   uint64_t unordered = MIN(horizon, queue->out_of_order ? newest : queue->unordered_until);
   struct pending *next = pin_unrecorded(queue->first, newest);
@@ -197,7 +200,8 @@ static void sweep_queue(struct queue *queue, uint64_t horizon) {
   for (size_t limit = 2; next; limit = MIN(4 * limit, LARGEST_BATCH)) {
     struct probe probes[LARGEST_BATCH];
     size_t count = 0;
-    layer_lock();
+    if (!layer_lock())
+      return;
     for (; next && count < limit; next = pin_unrecorded(next->next, newest))
       probes[count++] = (struct probe){.pending = next};
     layer_unlock();
@@ -228,7 +232,8 @@ static void retire_idle_queues(void) {
 static void sweep(uint64_t horizon) {
   if (suspensions)
     return;
-  layer_lock();
+  if (!layer_lock())
+    return;
   bool needed = state.unrecorded && !state.stopped;
   struct queue *queue = state.active_queues;
   state.sweeps_running += needed;
@@ -237,7 +242,8 @@ static void sweep(uint64_t horizon) {
     return;
   for (; queue; queue = queue->next_active)
     sweep_queue(queue, horizon);
-  layer_lock();
+  if (!layer_lock())
+    return;
   if (!--state.sweeps_running)
     retire_idle_queues();
   layer_unlock();
@@ -276,7 +282,8 @@ static void bound_with_predecessors(struct pending *pending, uint64_t over_by) {
 }
 
 void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait) {
-  layer_lock();
+  if (!layer_lock())
+    return;
   const struct queue *queue = queue_find(handle);
   if (queue && wait && wait->lane)
     bound_from(queue->last, wait->span.start, end_of(wait->span));
@@ -289,7 +296,8 @@ void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait)
 static size_t pin_stage_ends(cl_command_queue handle, struct pending **ends) {
   size_t count = 0;
   size_t lead = LAST_STAGE_LEAD;
-  layer_lock();
+  if (!layer_lock())
+    return 0;
   const struct queue *queue = queue_find(handle);
   struct pending *pending = queue && !queue->out_of_order && !state.stopped ? queue->last : NULL;
   for (size_t behind = 0; pending && count < MOST_STAGES; behind++, pending = pending->previous) {
@@ -320,20 +328,15 @@ void commands_collect_during_finish(cl_command_queue handle) {
  * id that it can have depended on. `announced` is a final status from a callback, or CL_QUEUED. */
 static uint64_t settle_event(cl_event event, cl_int announced, const struct call *wait) {
   struct probe probe = {.pending = suspensions ? NULL : commands_pin(event)};
-  if (!probe.pending) {
-    layer_lock();
-    uint64_t horizon = state.newest_unheld;
-    layer_unlock();
-    return horizon;
-  }
+  if (!probe.pending)
+    return LOAD_RELAXED(state.newest_unheld);
   uint64_t id = id_of(probe.pending);
   if (!ask_driver(&probe) && announced <= CL_COMPLETE) {
     probe.status = announced;
     read_times(&probe);
     probe.over = announced != CL_COMPLETE || probe.times.end != GTAP_UNKNOWN;
   }
-  if (wait && wait->lane && probe.status == CL_COMPLETE) {
-    layer_lock();
+  if (wait && wait->lane && probe.status == CL_COMPLETE && layer_lock()) {
     bound_with_predecessors(probe.pending, end_of(wait->span));
     layer_unlock();
   }
@@ -348,10 +351,12 @@ void commands_saw_events_finish(const cl_event *events, size_t count, const stru
     horizon = MAX(horizon, id);
   }
   sweep(horizon);
+  saving_leave_wait();
 }
 
 void commands_saw_callback(cl_event event, cl_int status) {
   sweep(settle_event(event, status, NULL));
+  saving_flush_essentials();
 }
 
 void commands_suspend_on_thread(bool suspend) {
@@ -359,13 +364,16 @@ void commands_suspend_on_thread(bool suspend) {
 }
 
 static void collect_at_exit(void) {
-  if (layer_lock_is_free_at_exit())
-    KEEPING_ERRNO(commands_collect_finished());
+  KEEPING_ERRNO(commands_collect_finished());
 }
 
 void commands_stop(void) {
   collect_at_exit();
   STORE_RELAXED(state.stopped, true);
+}
+
+bool commands_any_unrecorded(void) {
+  return LOAD_RELAXED(state.unrecorded);
 }
 
 uint64_t commands_newest(void) {
@@ -375,8 +383,9 @@ uint64_t commands_newest(void) {
 void commands_skip(void) {
   if (!LOAD_RELAXED(state.unrecorded))
     return;
-  layer_lock();
-  state.newest_unheld = state.newest;
+  if (!layer_lock())
+    return;
+  STORE_RELAXED(state.newest_unheld, state.newest);
   layer_unlock();
 }
 
@@ -406,7 +415,8 @@ static void append(struct pending *pending, uint64_t newest_before) {
  * when the backlog has doubled, so that the cost per command stays constant. */
 static void poll(bool in_full) {
   sweep(in_full ? UINT64_MAX : 0);
-  layer_lock();
+  if (!layer_lock())
+    return;
   size_t doubled = 2 * state.unrecorded + POLL_EVERY_COMMANDS;
   state.next_full_poll = in_full ? doubled : MIN(state.next_full_poll, doubled);
   layer_unlock();
@@ -421,7 +431,8 @@ static bool is_over_on_return(const struct command_record *record) {
 
 uint64_t commands_track(struct queue *queue, cl_event event, bool shared,
                         const struct command_record *record, uint64_t newest_before) {
-  layer_lock();
+  if (!layer_lock())
+    return 0;
   struct pending *pending = take_spare();
   if (!pending || (shared && !map_put(&state.by_event, (uintptr_t)event, pending))) {
     layer_unlock();

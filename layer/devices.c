@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "layer/lock.h"
-#include "recorder/guest.h"
 #include "recorder/recorder.h"
 
 #include <stdio.h>
@@ -25,11 +24,14 @@ static uint64_t last_id;
 static void forget_descriptions(void) {
   map_free_with_values(&described);
 }
-AFTER_FORK(forget_descriptions);
+AFTER_FORK_UNDER(layer_tables, forget_descriptions);
 
 /* Returns true if the caller is the one to describe it. */
 static bool assign_id(const void *handle, uint64_t *id) {
-  layer_lock();
+  if (!layer_lock()) {
+    *id = GTAP_UNKNOWN;
+    return false;
+  }
   uint64_t *known = map_get(&described, (uintptr_t)handle);
   *id = known ? *known : ++last_id;
   uint64_t *kept = known ? NULL : malloc(sizeof *kept);
@@ -167,17 +169,18 @@ uint64_t device_id(cl_device_id device) {
 }
 
 /* The program need not have asked how much of its array was filled, so these two ask again. */
-void platforms_found(const cl_platform_id *platforms, cl_uint capacity) {
+void platforms_found(__typeof__(driver.clGetPlatformIDs) real, const cl_platform_id *platforms,
+                     cl_uint capacity) {
   cl_uint count = 0;
-  if (platforms && driver.clGetPlatformIDs(0, NULL, &count) == CL_SUCCESS)
+  if (platforms && real(0, NULL, &count) == CL_SUCCESS)
     for (cl_uint at = 0; at < MIN(count, capacity); at++)
       platform_id(platforms[at]);
 }
 
-void devices_found(cl_platform_id platform, cl_device_type type, const cl_device_id *devices,
-                   cl_uint capacity) {
+void devices_found(__typeof__(driver.clGetDeviceIDs) real, cl_platform_id platform,
+                   cl_device_type type, const cl_device_id *devices, cl_uint capacity) {
   cl_uint count = 0;
-  if (devices && driver.clGetDeviceIDs(platform, type, 0, NULL, &count) == CL_SUCCESS)
+  if (devices && real(platform, type, 0, NULL, &count) == CL_SUCCESS)
     for (cl_uint at = 0; at < MIN(count, capacity); at++)
       device_id(devices[at]);
 }

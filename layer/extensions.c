@@ -32,8 +32,9 @@ static bool has_layout(cl_platform_id platform, enum extension_layout layout) {
 
 static any_function thunk_for(const struct extension *extension, any_function real) {
   any_function thunk = NULL;
-  layer_lock();
-  for (size_t slot = 0; !thunk && slot < EXTENSION_SLOTS; slot++) {
+  if (!layer_lock())
+    return NULL;
+  for (size_t slot = 0; !thunk && slot < SLOT_COUNT; slot++) {
     if (!extension->real[slot])
       extension->real[slot] = real;
     if (extension->real[slot] == real)

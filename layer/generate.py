@@ -15,6 +15,8 @@ Pointers are followed only if the call succeeded, or failed with a status listed
 Attributes:
   creates, retains, releases   the kind of object
   traits     more of the GTAP_* traits in recorder/records.h
+  per        `loader`, if no object of a driver decides where the call goes, so that loaders differ
+  unless     a condition under which the call is the layer's own, and is only passed on
   status     an expression for the status, where the function has none of its own
   via        a function to call in place of the real one, which it gets as its first argument
   before     a statement to run before the call is timed
@@ -66,7 +68,9 @@ OUTPUT_TYPES = {
 }
 BOOK_KEEPING = {"before", "entering", "via", "after", "always", "command", "build"}
 OBJECT_ATTRIBUTES = ("creates", "retains", "releases")
-OTHER_ATTRIBUTES = "traits status readable via before entering after always command queue build"
+OTHER_ATTRIBUTES = (
+    "traits per unless status readable via before entering after always command queue build"
+)
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,11 @@ class Function:
     @property
     def symbol(self) -> str:
         return self.name + ("_early" if self.layout == "EARLY" else "")
+
+    @property
+    def has_slots(self) -> bool:
+        """There are several real functions, and an entry point for each."""
+        return self.is_extension or "per" in self.attributes
 
     def has(self, parameter: str) -> bool:
         return any(each.name == parameter for each in self.parameters)
@@ -185,7 +194,7 @@ def all_recorded(function: Function) -> list[Recorded]:
 
 
 def real_of(function: Function) -> str:
-    return "real" if function.is_extension else f"driver.{function.name}"
+    return "real" if function.has_slots else f"driver.{function.name}"
 
 
 def invocation(function: Function) -> list[str]:
@@ -268,12 +277,19 @@ def consequences(function: Function) -> list[str]:
     return lines
 
 
+def waiting(function: Function, statement: str) -> list[str]:
+    """The statement, for calls that wait for the device."""
+    if function.has("blocking"):
+        return ["if (blocking)", f"  {statement};"]
+    return [f"{statement};"] if "waits" in function.attributes.get("traits", "") else []
+
+
 def is_light(function: Function) -> bool:
     """It needs no book-keeping, so that recording it is most of what it costs."""
     return (
         function.result == "cl_int"
         and bool(function.parameters)
-        and not function.is_extension
+        and not function.has_slots
         and not function.attributes.keys() & BOOK_KEEPING
     )
 
@@ -306,7 +322,8 @@ def by_route(function: Function, declared: str, begin: str, rest: list[str]) -> 
 
 def wrapper(function: Function) -> str:
     attributes, symbol = function.attributes, function.symbol
-    ending = recording(function) + consequences(function)
+    ending = recording(function) + consequences(function) + waiting(function, "saving_leave_wait()")
+    ending.append("idle_loaders_look_if_due(call.span.start);")
     if any("readable" in line for line in ending):
         statuses = ["CL_SUCCESS", *filter(None, attributes.get("readable", "").split(", "))]
         ending.insert(
@@ -315,18 +332,21 @@ def wrapper(function: Function) -> str:
     if function.result != "void":
         ending.append(f"return {'status' if function.result == 'cl_int' else 'result'};")
     begin = f"call_begin(FUNCTION_{symbol}, interest[FUNCTION_{symbol}])"
-    rest = [*hook(attributes.get("entering")), *invocation(function), *ending]
+    rest = waiting(function, "saving_enter_wait(commands_any_unrecorded())")
+    rest += [*hook(attributes.get("entering")), *invocation(function), *ending]
     declared = ", ".join(declare(each.type, each.name) for each in function.parameters) or "void"
     if is_light(function):
         return by_route(function, declared, begin, rest)
     signature = f"{declare(function.result, '(*real)')}({declared}), {declared}"
+    names = ", ".join(each.name for each in function.parameters)
     body = [*hook(attributes.get("before")), f"struct call call = {begin};", *rest]
+    if "unless" in attributes:
+        body = [f"if ({attributes['unless']})", f"  return {real_of(function)}({names});", *body]
     text = definition(
-        function, f"static wrap_{symbol}", signature if function.is_extension else declared, body
+        function, f"static wrap_{symbol}", signature if function.has_slots else declared, body
     )
-    if function.is_extension:
-        names = ", ".join(each.name for each in function.parameters)
-        text += f"DEFINE_EXTENSION({function.result}, {symbol}, ({declared}), {names});\n"
+    if function.has_slots:
+        text += f"DEFINE_SLOTS({function.result}, {symbol}, ({declared}), {names});\n"
     return text
 
 
@@ -346,7 +366,12 @@ def table_row(function: Function) -> str:
 def source(functions: list[Function]) -> str:
     numbers = "".join(f"  FUNCTION_{each.symbol},\n" for each in functions)
     slots = "".join(
-        f"  .{each.name} = wrap_{each.name},\n" for each in functions if not each.is_extension
+        f"  .{each.name} = wrap_{each.name},\n" for each in functions if not each.has_slots
+    )
+    per_loader = "".join(
+        f"  {{offsetof(cl_icd_dispatch, {each.name}), real_{each.name}, thunks_{each.name}}},\n"
+        for each in functions
+        if "per" in each.attributes
     )
     extensions = "".join(
         f'  {{"{each.name}", LAYOUT_{each.layout}, real_{each.symbol}, thunks_{each.symbol}}},\n'
@@ -361,8 +386,9 @@ def source(functions: list[Function]) -> str:
         f"static const struct api_function functions[] = {{\n{''.join(map(table_row, functions))}}};\n",
         f"static const cl_icd_dispatch dispatch = {{\n{slots}}};\n",
         f"static const struct extension extensions[] = {{\n{extensions}}};\n",
-        "const struct wrappers wrappers = "
-        "{functions, interest, FUNCTION_COUNT, &dispatch, extensions, COUNT_OF(extensions)};\n",
+        f"static const struct loader_function per_loader[] = {{\n{per_loader}}};\n",
+        "const struct wrappers wrappers = {functions, interest, FUNCTION_COUNT, &dispatch,\n"
+        "  extensions, COUNT_OF(extensions), per_loader, COUNT_OF(per_loader)};\n",
     ]
     return "\n".join(parts)
 

@@ -1,10 +1,10 @@
 #include "layer/kernels.h"
 
 #include "base/map.h"
+#include "layer/idle_loaders.h"
 #include "layer/lock.h"
 #include "layer/programs.h"
 #include "recorder/code.h"
-#include "recorder/guest.h"
 
 #include <stdlib.h>
 
@@ -13,17 +13,21 @@ static struct map names_by_handle;
 static void forget_handles(void) {
   map_free(&names_by_handle);
 }
-AFTER_FORK(forget_handles);
+AFTER_FORK_UNDER(layer_tables, forget_handles);
 
 void kernel_created(cl_kernel kernel) {
-  layer_lock();
+  idle_loaders_saw_new_kernel();
+  if (!layer_lock())
+    return;
   map_take(&names_by_handle, (uintptr_t)kernel);
   layer_unlock();
 }
 
 /* The program need not have asked how many there are. Names are looked up again when needed. */
 void kernels_created(void) {
-  layer_lock();
+  idle_loaders_saw_new_kernel();
+  if (!layer_lock())
+    return;
   forget_handles();
   layer_unlock();
 }
@@ -31,7 +35,8 @@ void kernels_created(void) {
 const struct kernel_name *kernel_name_of(cl_kernel kernel) {
   if (!kernel)
     return kernel_name_intern("(native kernel)");
-  layer_lock();
+  if (!layer_lock())
+    return NULL;
   const struct kernel_name *name = map_get(&names_by_handle, (uintptr_t)kernel);
   layer_unlock();
   if (name)
@@ -44,8 +49,7 @@ const struct kernel_name *kernel_name_of(cl_kernel kernel) {
   free(text);
   if (name && name->wanted && code_is_wanted())
     program_keep_code(kernel);
-  if (name) {
-    layer_lock();
+  if (name && layer_lock()) {
     map_put(&names_by_handle, (uintptr_t)kernel, (void *)name);
     layer_unlock();
   }

@@ -1,9 +1,14 @@
 /* One lock guards the layer's tables. It is held for moments, and never across a driver call. */
 #pragma once
 
-#include <stdbool.h>
+#include "recorder/lock.h"
 
-void layer_lock(void);
-void layer_unlock(void);
-/* Whether the lock can be had from an exit handler. It is not kept. */
-bool layer_lock_is_free_at_exit(void);
+extern HIDDEN struct guest_lock layer_tables;
+
+__attribute__((warn_unused_result)) static inline bool layer_lock(void) {
+  return guest_lock(&layer_tables);
+}
+
+static inline void layer_unlock(void) {
+  guest_unlock(&layer_tables);
+}

@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "layer/lock.h"
-#include "recorder/guest.h"
 
 #include <stdlib.h>
 
@@ -24,7 +23,7 @@ static struct map mappings_by_address;
 static void forget_objects(void) {
   map_free_with_values(&objects_by_handle);
 }
-AFTER_FORK(forget_objects);
+AFTER_FORK_UNDER(layer_tables, forget_objects);
 
 static uint64_t size_of(cl_mem memory) {
   size_t size = 0;
@@ -38,7 +37,10 @@ static bool add_object(cl_mem memory, uint64_t bytes, cl_mem parent) {
   if (!object)
     return false;
   *object = (struct object){1, bytes, parent};
-  layer_lock();
+  if (!layer_lock()) {
+    free(object);
+    return false;
+  }
   free(map_take(&objects_by_handle, (uintptr_t)memory));
   bool added = map_put(&objects_by_handle, (uintptr_t)memory, object);
   layer_unlock();
@@ -66,7 +68,8 @@ void memory_image_created(const struct call *call, cl_mem image, const cl_image_
 }
 
 void memory_retained(cl_mem memory) {
-  layer_lock();
+  if (!layer_lock())
+    return;
   struct object *object = map_get(&objects_by_handle, (uintptr_t)memory);
   if (object)
     object->references++;
@@ -75,7 +78,8 @@ void memory_retained(cl_mem memory) {
 
 void memory_releasing(const struct call *call, cl_mem memory) {
   while (memory) {
-    layer_lock();
+    if (!layer_lock())
+      return;
     struct object *object = map_get(&objects_by_handle, (uintptr_t)memory);
     bool gone = object && !--object->references && map_take(&objects_by_handle, (uintptr_t)memory);
     layer_unlock();
@@ -92,7 +96,10 @@ uint64_t memory_mapped(const void *pointer, uint64_t bytes) {
   struct mapping *mapping = malloc(sizeof *mapping);
   if (!mapping)
     return bytes;
-  layer_lock();
+  if (!layer_lock()) {
+    free(mapping);
+    return bytes;
+  }
   *mapping = (struct mapping){map_get(&mappings_by_address, (uintptr_t)pointer), bytes};
   if (!map_put(&mappings_by_address, (uintptr_t)pointer, mapping))
     free(mapping);
@@ -101,7 +108,8 @@ uint64_t memory_mapped(const void *pointer, uint64_t bytes) {
 }
 
 uint64_t memory_unmapped(const void *pointer) {
-  layer_lock();
+  if (!layer_lock())
+    return GTAP_UNKNOWN;
   struct mapping *mapping = map_take(&mappings_by_address, (uintptr_t)pointer);
   if (mapping && mapping->earlier)
     map_put(&mappings_by_address, (uintptr_t)pointer, mapping->earlier);

@@ -1,5 +1,6 @@
 #include "layer/programs.h"
 
+#include "base/files.h"
 #include "base/map.h"
 #include "base/redaction.h"
 #include "recorder/code.h"
@@ -14,23 +15,46 @@ static void keep_text(enum gtap_code_kind kind, char *text, const char *kernels)
   free(text);
 }
 
+/* Returns how many there are. */
+static size_t devices_of(cl_program program, cl_device_id devices[MOST_DEVICES]) {
+  size_t size = 0;
+  cl_int status = driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES,
+                                          MOST_DEVICES * sizeof(cl_device_id), devices, &size);
+  return status == CL_SUCCESS ? MIN(size / sizeof(cl_device_id), MOST_DEVICES) : 0;
+}
+
+static bool ask_lengths(cl_program program, size_t count, size_t *lengths) {
+  return count && driver.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *lengths,
+                                          lengths, NULL) == CL_SUCCESS;
+}
+
+/* Other drivers, PoCL among them, compile every kernel of a program when asked for its binary. */
+static bool has_binaries_ready(cl_device_id device) {
+  static const char *const vendors[] = {"NVIDIA", "Advanced Micro Devices", "Intel"};
+  cl_platform_id platform = NULL;
+  char vendor[256] = "";
+  if (driver.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ==
+      CL_SUCCESS)
+    driver.clGetPlatformInfo(platform, CL_PLATFORM_VENDOR, sizeof vendor - 1, vendor, NULL);
+  for (size_t at = 0; at < COUNT_OF(vendors); at++)
+    if (starts_with(vendor, vendors[at]))
+      return true;
+  return false;
+}
+
 static void keep_builds(cl_program program, const char *kernels) {
   cl_device_id devices[MOST_DEVICES];
   size_t lengths[MOST_DEVICES] = {0};
   unsigned char *binaries[MOST_DEVICES] = {0};
-  size_t size = 0;
-  if (driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &size) !=
-      CL_SUCCESS)
-    return;
-  size_t count = MIN(size / sizeof(cl_device_id), MOST_DEVICES);
-  bool ready = driver.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *lengths,
-                                       lengths, NULL) == CL_SUCCESS;
+  size_t count = devices_of(program, devices);
+  bool ready = count && has_binaries_ready(devices[0]) && ask_lengths(program, count, lengths);
   for (size_t at = 0; ready && at < count; at++)
     ready = (binaries[at] = malloc(lengths[at] + 1));
   ready = ready && driver.clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries,
                                            binaries, NULL) == CL_SUCCESS;
   for (size_t at = 0; at < count; at++) {
     char *options = NULL;
+    size_t size = 0;
     QUERY_WHOLE(&options, &size, driver.clGetProgramBuildInfo, program, devices[at],
                 CL_PROGRAM_BUILD_OPTIONS);
     keep_text(GTAP_CODE_OPTIONS, redact_text(options), kernels);
@@ -39,6 +63,20 @@ static void keep_builds(cl_program program, const char *kernels) {
       code_keep(GTAP_CODE_BINARY, binaries[at], lengths[at], kernels);
     free(binaries[at]);
   }
+}
+
+void program_gave_binaries(cl_program program, unsigned char *const *binaries) {
+  cl_device_id devices[MOST_DEVICES];
+  size_t lengths[MOST_DEVICES] = {0};
+  size_t count = code_is_wanted() ? devices_of(program, devices) : 0;
+  if (!ask_lengths(program, count, lengths))
+    return;
+  char *kernels = NULL;
+  size_t size = 0;
+  QUERY_WHOLE(&kernels, &size, driver.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+  for (size_t at = 0; kernels && at < count; at++)
+    code_keep(GTAP_CODE_BINARY, binaries[at], lengths[at], kernels);
+  free(kernels);
 }
 
 uint64_t program_fingerprint(cl_program program) {

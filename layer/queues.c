@@ -3,7 +3,6 @@
 #include "base/map.h"
 #include "layer/devices.h"
 #include "layer/lock.h"
-#include "recorder/guest.h"
 #include "recorder/recorder.h"
 
 #include <stdlib.h>
@@ -18,7 +17,7 @@ static void forget_descriptions(void) {
   MAP_FOR_EACH (entry, &queues_by_handle)
     ((struct queue *)entry->value)->id = 0;
 }
-AFTER_FORK(forget_descriptions);
+AFTER_FORK_UNDER(layer_tables, forget_descriptions);
 
 struct queue *queue_find(cl_command_queue handle) {
   return map_get(&queues_by_handle, (uintptr_t)handle);
@@ -38,7 +37,8 @@ static struct queue *find_or_add(cl_command_queue handle) {
 /* `original` is the program's property list, of `size` bytes, if the driver got another. */
 static void remember(cl_command_queue handle, bool hidden, bool replaced,
                      const cl_queue_properties *original, size_t size) {
-  layer_lock();
+  if (!layer_lock())
+    return;
   struct queue *queue = find_or_add(handle);
   if (queue) {
     free(queue->properties);
@@ -113,7 +113,8 @@ cl_command_queue queue_create_with_properties(queue_constructor real, cl_context
 }
 
 bool queue_hides_profiling(cl_command_queue handle) {
-  layer_lock();
+  if (!layer_lock())
+    return false;
   const struct queue *queue = queue_find(handle);
   bool hidden = queue && queue->profiling_hidden;
   layer_unlock();
@@ -122,7 +123,8 @@ bool queue_hides_profiling(cl_command_queue handle) {
 
 /* Copies the program's own property list. False if the driver's answer is the right one. */
 static bool original_properties(cl_command_queue handle, cl_queue_properties *list, size_t *size) {
-  layer_lock();
+  if (!layer_lock())
+    return false;
   const struct queue *queue = queue_find(handle);
   bool replaced = queue && queue->properties_replaced;
   *size = replaced ? queue->properties_size : 0;
@@ -162,7 +164,8 @@ cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
       real(handle, enable ? properties : properties & ~profiling, enable, old_properties);
   if (status != CL_SUCCESS)
     return status;
-  layer_lock();
+  if (!layer_lock())
+    return status;
   struct queue *queue = queue_find(handle);
   if (queue && queue->profiling_hidden && old_properties)
     *old_properties &= ~profiling;
@@ -187,7 +190,8 @@ static struct queue *describe(cl_command_queue handle) {
       [QUEUE_CONTEXT] = number_field((uintptr_t)context),
       [QUEUE_OUT_OF_ORDER] = number_field(!!(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)),
   };
-  layer_lock();
+  if (!layer_lock())
+    return NULL;
   struct queue *queue = find_or_add(handle);
   if (queue && !queue->id) {
     queue->id = ++last_id;
@@ -201,7 +205,8 @@ static struct queue *describe(cl_command_queue handle) {
 }
 
 struct queue *queue_in_use(cl_command_queue handle) {
-  layer_lock();
+  if (!layer_lock())
+    return NULL;
   struct queue *queue = queue_find(handle);
   bool described = queue && queue->id;
   layer_unlock();
@@ -209,7 +214,8 @@ struct queue *queue_in_use(cl_command_queue handle) {
 }
 
 void command_buffer_created(const void *commands, const cl_command_queue *queues) {
-  layer_lock();
+  if (!layer_lock())
+    return;
   if (queues)
     map_put(&queues_by_command_buffer, (uintptr_t)commands, queues[0]);
   layer_unlock();
@@ -219,7 +225,8 @@ cl_command_queue command_buffer_queue(const void *commands, const cl_command_que
                                       cl_uint count) {
   if (queues && count)
     return queues[0];
-  layer_lock();
+  if (!layer_lock())
+    return NULL;
   cl_command_queue handle = map_get(&queues_by_command_buffer, (uintptr_t)commands);
   layer_unlock();
   return handle;

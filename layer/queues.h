@@ -45,7 +45,7 @@ cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
 
 /* With the lock held. NULL for a handle never seen. */
 struct queue *queue_find(cl_command_queue handle);
-/* Without the lock. Describes a valid queue on first use. NULL if memory runs out. */
+/* Without the lock. Describes a valid queue on first use. NULL if it cannot be kept. */
 struct queue *queue_in_use(cl_command_queue handle);
 bool queue_hides_profiling(cl_command_queue handle);
 

@@ -10,7 +10,10 @@ void *relay_create(size_t size, any_function notify, void *user_data) {
   struct relay *relay = calloc(1, size);
   if (!relay)
     return NULL;
-  layer_lock();
+  if (!layer_lock()) {
+    free(relay);
+    return NULL;
+  }
   *relay = (struct relay){&relays, relays.next, notify, user_data};
   relays.next = relay->next->previous = relay;
   layer_unlock();
@@ -18,7 +21,8 @@ void *relay_create(size_t size, any_function notify, void *user_data) {
 }
 
 void relay_destroy(struct relay *relay) {
-  layer_lock();
+  if (!layer_lock())
+    return;
   relay->previous->next = relay->next;
   relay->next->previous = relay->previous;
   layer_unlock();

@@ -10,6 +10,13 @@ static void add_recorded(const struct explanation *explanation, const struct sou
   }
 }
 
+static bool is_superseded(const struct source *source, const struct pair *note) {
+  if (strcmp(note->name, GTAP_NOTE_LATE_LOADER) == 0)
+    return source_has_note(source, GTAP_NOTE_LOADER_IN_TIME, note->text);
+  return strcmp(note->name, GTAP_NOTE_TAKEN_OVER) == 0 &&
+         source_has_note(source, GTAP_NOTE_GPU_UNSUPPORTED, NULL);
+}
+
 /* One diagnosis for each topic, since every rank of a job would say the same. */
 static void explain_notes(const struct explanation *explanation) {
   static const struct {
@@ -18,6 +25,7 @@ static void explain_notes(const struct explanation *explanation) {
   } meanings[] = {
       {GTAP_NOTE_BAD_SETTING, SETTING_INVALID},
       {GTAP_NOTE_UNSEEN, CALLS_UNSEEN},
+      {GTAP_NOTE_LATE_LOADER, LOADER_FOUND_LATE},
       {GTAP_NOTE_UNSUPPORTED, HSA_LAYOUT_UNKNOWN},
       {GTAP_NOTE_NO_CUPTI, NO_CUPTI},
       {GTAP_NOTE_BUSY, CUPTI_HELD},
@@ -35,9 +43,7 @@ static void explain_notes(const struct explanation *explanation) {
     FOR_EACH (source, explanation->profile->sources) {
       FOR_EACH (note, (*source)->notes) {
         if (!(*source)->process || strcmp(note->name, meanings[at].topic) != 0 ||
-            (meanings[at].situation == CUPTI_TAKEN_OVER &&
-             source_has_note(*source, GTAP_NOTE_GPU_UNSUPPORTED, NULL)) ||
-            count++)
+            is_superseded(*source, note) || count++)
           continue;
         OWNED char *who = describe_process((*source)->process);
         diagnosis = DIAGNOSE(explanation->diagnoses, meanings[at].situation, who, note->text);

@@ -44,7 +44,8 @@ static void add_last_moments(struct endings *endings, struct diagnosis *diagnosi
                              const struct process *process) {
   const struct process_totals *left = totals_of(endings, process);
   endings->explained[process->number] = true;
-  if (!left->open_calls.count && left->last_call_count)
+  bool is_behind = process_lacks_last_calls(process);
+  if (!left->open_calls.count && left->last_call_count && !is_behind)
     diagnosis_add_evidence(diagnosis, "no thread was inside a recorded call");
   add_unfinished_work(diagnosis, left);
   struct text list = {0};
@@ -58,7 +59,8 @@ static void add_last_moments(struct endings *endings, struct diagnosis *diagnosi
     }
   }
   if (list.length)
-    diagnosis_add_evidence(diagnosis, "the last calls were %s", list.bytes);
+    diagnosis_add_evidence(diagnosis, "the last calls%s were %s",
+                           is_behind ? " that were saved" : "", list.bytes);
   free(list.bytes);
 }
 
@@ -230,8 +232,8 @@ static void explain_unsaved(struct endings *endings) {
   struct diagnosis *diagnosis = NULL;
   FOR_EACH (entry, endings->explanation->profile->processes.entries) {
     const struct process *process = *entry;
-    if (process->state != PROCESS_UNCLOSED ||
-        !(process->latest->header.flags & GTAP_HEADER_PLAIN_WRITES))
+    if (!process_lacks_last_calls(process) ||
+        process->latest->header.flags & GTAP_HEADER_SAVED_AT_WAITS)
       continue;
     OWNED char *who = describe_process(process);
     endings->explained[process->number] = true;

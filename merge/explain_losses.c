@@ -29,12 +29,16 @@ static const char *storage_limit(int error) {
 static enum situation situation_of(int error) {
   if (error == ERROR_MAX_SIZE || error == ERROR_MAX_TOTAL_SIZE)
     return SIZE_CAP_REACHED;
+  if (error == ERROR_INTERRUPTED)
+    return COLLECTOR_INTERRUPTED;
   return storage_limit(error) ? STORAGE_FULL : RECORDS_DROPPED;
 }
 
 static char *describe_storage_error(int error) {
   if (storage_limit(error))
     return format_text("%s", storage_limit(error));
+  if (error == ERROR_INTERRUPTED)
+    return format_text("%s", storage_error_text(error));
   if (error)
     return format_text("the result file could not be extended (%s)", strerror(error));
   return format_text(
@@ -85,22 +89,24 @@ void explain_losses(const struct explanation *explanation) {
   explain_bad_timestamps(explanation);
 }
 
-static void explain_unwritten(const struct profile *profile, struct diagnoses *diagnoses) {
+static void explain_unwritten(const struct profile *profile, struct diagnoses *diagnoses,
+                              bool have_files) {
   const struct unwritten *first = NULL;
   uint64_t lost = 0;
   FOR_EACH (marker, profile->unwritten)
-    if (marker->error != ERROR_STILL_SPOOLED && !lost++)
+    if (marker->error != ERROR_STILL_SPOOLED && marker->has_file == have_files && !lost++)
       first = marker;
   if (!first)
     return;
   OWNED char *count = first->pid ? describe_count(lost, "process", "processes")
                                  : format_text("one or more processes");
-  OWNED char *what = format_text("All records of %s, an unknown number, were", count);
+  OWNED char *what = format_text("%s records of %s, an unknown number, were",
+                                 have_files ? "The last" : "All", count);
   OWNED char *reason = describe_storage_error(first->error);
   struct diagnosis *diagnosis = DIAGNOSE(diagnoses, situation_of(first->error), what, reason);
   if (first->pid)
-    diagnosis_add_evidence(
-        diagnosis, "process %" PRIu64 " could not write the header of its result file", first->pid);
+    diagnosis_add_evidence(diagnosis, "process %" PRIu64 " could not write %s its result file",
+                           first->pid, have_files ? "to" : "the header of");
 }
 
 static void explain_spooled(const struct profile *profile, struct diagnoses *diagnoses) {
@@ -122,7 +128,8 @@ static bool has_flaw(const struct profile *profile, const char *path) {
 }
 
 void explain_damage(const struct profile *profile, struct diagnoses *diagnoses) {
-  explain_unwritten(profile, diagnoses);
+  explain_unwritten(profile, diagnoses, false);
+  explain_unwritten(profile, diagnoses, true);
   explain_spooled(profile, diagnoses);
   explain_parts(profile, diagnoses);
   size_t damaged = 0;

@@ -47,7 +47,8 @@ static void take_marker(struct profile *profile, const char *path, const char *c
     return;
   struct unwritten marker = {
       first > name ? intern_bytes(&profile->strings, name, (size_t)(first - name)) : MANUAL_RUN,
-      strtoull(first + 1, NULL, 10), (int)strtol(second + 1, NULL, 10), NULL};
+      strtoull(first + 1, NULL, 10), (int)strtol(second + 1, NULL, 10),
+      strstr(second, GTAP_BEHIND_MARK), NULL};
   struct stat status;
   OWNED char *place =
       stat(path, &status) == 0 && S_ISREG(status.st_mode) ? read_file(path, PATH_MAX, NULL) : NULL;

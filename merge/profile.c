@@ -180,6 +180,11 @@ const struct device *source_queue_device(const struct source *source, uint64_t q
   return known ? known->device : NULL;
 }
 
+bool process_lacks_last_calls(const struct process *process) {
+  return process->state == PROCESS_UNCLOSED &&
+         process->latest->header.flags & GTAP_HEADER_PLAIN_WRITES;
+}
+
 size_t profile_reduced_processes(const struct profile *profile) {
   size_t count = 0;
   FOR_EACH (process, profile->processes.entries)

@@ -180,11 +180,13 @@ struct flaw {
   const char *problem;
 };
 
-/* A process whose result file had no room for even a header, or is still in its spool. */
+/* A process whose result file had no room for even a header, is behind, or is still in its spool.
+ */
 struct unwritten {
   const char *run;
   uint64_t pid;
   int error;
+  bool has_file;
   const char *place; /* HOST:PATH of the spool */
 };
 
@@ -249,6 +251,8 @@ const char *source_setting(const struct source *source, const char *name);
 bool source_has_note(const struct source *source, const char *topic, const char *text);
 /* NULL if it is not known. */
 const struct device *source_queue_device(const struct source *source, uint64_t queue);
+/* It ended abruptly, and its file had plain writes. */
+bool process_lacks_last_calls(const struct process *process);
 /* Processes that have totals and no events. */
 size_t profile_reduced_processes(const struct profile *profile);
 /* Chunks that the header promises and no input holds intact. */

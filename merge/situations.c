@@ -46,13 +46,21 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "Run again with --log to hear from the collector, and run `gputap doctor` in the same environment."},
   [CALLS_UNSEEN] = {"collector-not-loaded",
     "gputap could not record {1}, in {0}.",
-    "Make the program and its plug-ins use one copy of the library."},
+    "Record it again: this gputap follows every loader in a process."},
+  [LOADER_FOUND_LATE] = {"collector-not-loaded",
+    "{0} loaded a second OpenCL loader, {1}, while it was at work. Any calls through it before the "
+    "next call through the first are not in this profile.",
+    "Load that library before the first OpenCL call, or run again with --opencl-loader system."},
   [LOADER_WITHOUT_LAYERS] = {"loader-without-layers",
-    "{0} loaded {1}, which cannot load layers.",
+    "{0} loaded {1}, which {3}cannot load layers.",
     "{2}"},
-  [LOADER_BUNDLED] = {"loader-without-layers",
-    "{0} loaded {1}, which cannot load layers. {2}, so --opencl-loader cannot replace it.",
-    "{3}"},
+  [SECOND_LOADER_WITHOUT_LAYERS] = {"loader-without-layers",
+    "{0} also loaded {1}, which {3}cannot load layers. If the program did OpenCL work through it, "
+    "that work is not in this profile.",
+    "{2}"},
+  [LOADER_BYPASSED] = {"collector-not-loaded",
+    "{0} loaded the OpenCL driver {1} itself. It bypassed the loader, which is what loads gputap.",
+    "{2}"},
 
   [NO_DRIVER_REGISTERED] = {"no-platform",
     "{0} needs OpenCL, and no driver is registered: {1} holds no .icd file.",
@@ -138,9 +146,9 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "unless it or the launcher is killed first, or this directory cannot take them.",
     "Once it has ended, copy them here from the places named, and delete their .unwritten markers."},
   [LAST_MOMENTS_UNSAVED] = {"cut-short",
-    "{0} has not exited normally, and its file gets plain writes, as on a network file system. "
+    "{0} did not exit normally, and an older gputap wrote its file with plain writes. "
     "What it recorded after the last save is missing.",
-    "With --spool and a directory on the node's own disk, a kill loses nothing."},
+    "Record it again: this gputap saves all that the program has seen finish."},
   [FILE_DAMAGED] = {"file-damaged",
     "{0} {1}. What could be read is included.",
     "If it is a copy, copy it again once the program has ended."},
@@ -148,6 +156,9 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "{0} lost: {1}.",
     "Leave the result files in place while the program runs, and check its limits on memory and "
     "open files."},
+  [COLLECTOR_INTERRUPTED] = {"records-dropped",
+    "{0} lost: {1}. The program itself was not affected.",
+    "Let the handler set a flag, and leave between GPU calls."},
   [DIED_MID_WORK] = {"cut-short",
     "{0} ended abruptly (by a signal, _exit or exec) with {1} unfinished.",
     "All that it saw finish is in the profile. To time the rest, let it wait for its queues "

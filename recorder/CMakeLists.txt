@@ -13,11 +13,13 @@ add_library(gputap_recorder STATIC
   guest.c
   identity.c
   job.c
+  kept_descriptor.c
   kernel_names.c
   lane.c
   libraries.c
   lists.c
   local_settings.c
+  lock.c
   options.c
   output_name.c
   pause.c
@@ -27,6 +29,7 @@ add_library(gputap_recorder STATIC
   recorder.c
   result_file.c
   ring.c
+  saving.c
   selection.c
   settings.c
   spool.c

@@ -1,22 +1,29 @@
 #include "recorder/allocations.h"
 
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 
 #include <search.h>
 #include <stdlib.h>
 
 static uint64_t in_use[GTAP_SPACE_COUNT];
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static void *ranges;
 HOLD_ACROSS_FORKS(lock);
 
-void allocations_forget(void) {
+static void forget_all(void) {
   tdestroy(ranges, free);
   ranges = NULL;
   memset(in_use, 0, sizeof in_use);
 }
 /* A forked child cannot use its parent's device memory. */
-AFTER_FORK(allocations_forget);
+AFTER_FORK_UNDER(lock, forget_all);
+
+void allocations_forget(void) {
+  if (!guest_lock(&lock))
+    return;
+  forget_all();
+  guest_unlock(&lock);
+}
 
 void allocation_changed(const struct call *call, bool freed, enum gtap_memory_space space,
                         uint64_t handle, uint64_t bytes) {
@@ -52,10 +59,13 @@ void allocation_add_range(const struct call *call, const void *start, size_t siz
   if (!kept)
     return;
   *kept = (struct address_range){(uintptr_t)start, size, space};
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock)) {
+    free(kept);
+    return;
+  }
   struct address_range **entry = tsearch(kept, &ranges, compare_ranges);
   bool added = entry && *entry == kept;
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   if (added)
     allocation_changed(call, false, space, (uintptr_t)start, size);
   else
@@ -63,11 +73,12 @@ void allocation_add_range(const struct call *call, const void *start, size_t siz
 }
 
 void allocation_remove_range(const struct call *call, const void *start) {
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return;
   struct address_range *range = find(start);
   bool removed =
       range && range->start == (uintptr_t)start && tdelete(range, &ranges, compare_ranges);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   if (removed) {
     allocation_changed(call, true, range->space, range->start, range->size);
     free(range);
@@ -75,10 +86,11 @@ void allocation_remove_range(const struct call *call, const void *start) {
 }
 
 struct address_range allocation_at(const void *address) {
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return (struct address_range){.space = GTAP_SPACE_HOST};
   const struct address_range *found = find(address);
   struct address_range range = found ? *found : (struct address_range){.space = GTAP_SPACE_HOST};
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   return range;
 }
 

@@ -18,7 +18,7 @@ void allocation_add_range(const struct call *call, const void *start, size_t siz
                           enum gtap_memory_space space);
 void allocation_remove_range(const struct call *call, const void *start);
 
-/* For when the runtime has gone, and no other thread is at work. */
+/* For when the runtime has gone. */
 void allocations_forget(void);
 
 /* The allocation that holds `address`. For any other memory, a host range of size 0. */

@@ -10,6 +10,7 @@
 #include "recorder/clock.h"
 #include "recorder/collector.h"
 #include "recorder/recorder.h"
+#include "recorder/saving.h"
 #include "recorder/selection.h"
 
 struct call {
@@ -26,7 +27,7 @@ struct call {
 /* For what happens outside a call: this thread's lane, or NULL if recording is off. */
 static inline struct lane *lane_if_recording(uint64_t ticks) {
   struct lane *lane = recorder_lane();
-  lanes_save_if_due(ticks);
+  saving_flush_if_due(ticks);
   return lane && !LOAD_RELAXED(lane->header->paused) && selection_covers(ticks) ? lane : NULL;
 }
 

@@ -1,7 +1,7 @@
 #include "recorder/capture.h"
 
-#include "recorder/guest.h"
 #include "recorder/libraries.h"
+#include "recorder/lock.h"
 #include "recorder/selection.h"
 
 #include <dlfcn.h>
@@ -22,7 +22,7 @@ static struct {
   bool inside;
 } capture;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 HOLD_ACROSS_FORKS(lock);
 
 bool gputap_capture(int request) {
@@ -64,19 +64,21 @@ void capture_start(const struct settings *settings) {
 bool capture_enter(const char *range) {
   if (!capture.name || strncmp(range, capture.name, capture.length) != 0 || range[capture.length])
     return false;
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return false;
   bool opens = ++capture.seen == capture.nth || !capture.nth;
   if (opens && !capture.depth++)
     announce(CAPTURE_OPEN);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   return opens;
 }
 
 void capture_leave(void) {
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return;
   if (!--capture.depth)
     announce(CAPTURE_CLOSE);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
 }
 
 void capture_by_api(bool recording) {

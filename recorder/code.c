@@ -2,17 +2,17 @@
 
 #include "base/map.h"
 #include "recorder/collector.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 #include "recorder/recorder.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static struct map kept;
 HOLD_ACROSS_FORKS(lock);
 
 static void start_afresh(void) {
   map_free(&kept);
 }
-AFTER_FORK(start_afresh);
+AFTER_FORK_UNDER(lock, start_afresh);
 
 bool code_is_wanted(void) {
   return collector_settings()->values[OPTION_CODE].number;
@@ -23,9 +23,10 @@ void code_keep(enum gtap_code_kind kind, const void *bytes, size_t length, const
     return;
   uint64_t id = map_hash(map_hash(kind, bytes, length), kernels ? kernels : "",
                          kernels ? strlen(kernels) : 0);
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return;
   bool added = !map_get(&kept, id) && map_put(&kept, id, &kept);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   for (size_t offset = 0; added && offset < length; offset += CODEC_MAX_TEXT) {
     struct field fields[CODE_FIELDS] = {
         [CODE_ID] = number_field(id),

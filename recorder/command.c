@@ -17,8 +17,10 @@ void command_record_init(struct command_record *record, const struct call *call,
 
 void command_write_submitted(const struct command_record *record) {
   struct lane *lane = recorder_lane();
-  if (lane)
-    lane_write_numbers(lane, GTAP_COMMAND, record->enqueue, record->fields, COMMAND_FIELDS);
+  if (!lane)
+    return;
+  lane_write_numbers(lane, GTAP_COMMAND, record->enqueue, record->fields, COMMAND_FIELDS);
+  saving_mark_essential(lane);
 }
 
 /* Differences wrap round, so even nonsense from a driver is kept exactly. */
@@ -43,8 +45,9 @@ void command_write_completed(const struct command_record *record, int64_t status
   uint64_t start = record->enqueue.start;
   struct span window = {start, MAX(seen, start) - start};
   lane_write_numbers(lane, GTAP_COMPLETION, window, fields, COMPLETION_FIELDS);
+  saving_mark_essential(lane);
   storage_refine_clock(seen);
-  lanes_save_if_due(seen);
+  saving_flush_if_due(seen);
 }
 
 uint64_t counter_describe(const char *name, const char *unit, enum gtap_counter_meaning meaning,
@@ -64,7 +67,7 @@ void command_write_counted(const struct command_record *record, const struct dev
                            uint64_t seen, const struct reading *readings, size_t count) {
   struct lane *lane = recorder_lane();
   size_t needed = count * encode_bound(READING_FIELDS) + encode_bound(COMPLETION_FIELDS);
-  if (!lane || (lane_room(lane) < needed && !lane_advance(lane, needed)))
+  if (!lane || !(lane = lane_with_room(lane, needed)))
     return;
   for (size_t at = 0; at < count; at++) {
     uint64_t fields[READING_FIELDS] = {[READING_COUNTER] = readings[at].counter};

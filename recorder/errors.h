@@ -5,7 +5,12 @@
 
 #include <string.h>
 
-enum { ERROR_MAX_SIZE = ERROR_PLANTED + 1, ERROR_MAX_TOTAL_SIZE, ERROR_STILL_SPOOLED };
+enum {
+  ERROR_MAX_SIZE = ERROR_PLANTED + 1,
+  ERROR_MAX_TOTAL_SIZE,
+  ERROR_STILL_SPOOLED,
+  ERROR_INTERRUPTED
+};
 
 static inline const char *storage_error_text(int error) {
   switch (error) {
@@ -16,6 +21,9 @@ static inline const char *storage_error_text(int error) {
     return "the file had reached max-size";
   case ERROR_MAX_TOTAL_SIZE:
     return "the directory's results had reached max-total-size";
+  case ERROR_INTERRUPTED:
+    return "a thread left the collector in the middle of its work, as by longjmp or exit from a "
+           "signal handler";
   default:
     return strerror(error);
   }

@@ -1,29 +1,37 @@
 #include "recorder/file_systems.h"
 
-#include "base/macros.h"
-
-#include <stddef.h>
+#include <linux/fs.h>
+#include <linux/magic.h>
 #include <stdint.h>
+#include <sys/ioctl.h>
 #include <sys/vfs.h>
 
-/* By statfs's magic number. ZFS is local, but does not keep the space that was reserved. */
-static const struct {
-  uint32_t magic;
-  const char *name;
-} unfit[] = {
-    {0x6969, "NFS"},        {0x517b, "SMB"},        {0xff534d42, "CIFS"},     {0xfe534d42, "SMB2"},
-    {0x0bd00bd0, "Lustre"}, {0x47504653, "GPFS"},   {0x19830326, "BeeGFS"},   {0x00c36400, "Ceph"},
-    {0xaad7aaea, "PanFS"},  {0x18031977, "WekaFS"}, {0x20030528, "OrangeFS"}, {0x5346414f, "AFS"},
-    {0x6b414653, "AFS"},    {0x01161970, "GFS2"},   {0x7461636f, "OCFS2"},    {0x01021997, "9P"},
-    {0x65735546, "FUSE"},   {0x2fc12fc1, "ZFS"},
-};
-
-const char *file_system_unfit_for_mappings(int directory) {
+static uint32_t magic_of(int descriptor) {
   struct statfs mount;
-  if (fstatfs(directory, &mount) != 0)
-    return NULL;
-  for (size_t at = 0; at < COUNT_OF(unfit); at++)
-    if ((uint32_t)mount.f_type == unfit[at].magic)
-      return unfit[at].name;
-  return NULL;
+  return fstatfs(descriptor, &mount) == 0 ? (uint32_t)mount.f_type : 0;
+}
+
+static unsigned flags_of(int descriptor) {
+  unsigned flags = 0;
+  return ioctl(descriptor, FS_IOC_GETFLAGS, &flags) == 0 ? flags : 0;
+}
+
+bool file_system_is_safe_to_map(int descriptor) {
+  switch (magic_of(descriptor)) {
+  case EXT4_SUPER_MAGIC:
+  case XFS_SUPER_MAGIC:
+  case TMPFS_MAGIC:
+  case RAMFS_MAGIC:
+    return true;
+  case OVERLAYFS_SUPER_MAGIC: /* it hides what is beneath, but only ext4 sets this flag */
+    return flags_of(descriptor) & FS_EXTENT_FL;
+  default:
+    return false;
+  }
+}
+
+void file_system_avoid_copy_on_write(int descriptor) {
+  uint32_t magic = magic_of(descriptor);
+  if (magic == BTRFS_SUPER_MAGIC || magic == OVERLAYFS_SUPER_MAGIC)
+    ioctl(descriptor, FS_IOC_SETFLAGS, &(unsigned){flags_of(descriptor) | FS_NOCOW_FL});
 }

@@ -14,6 +14,8 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(void *) == 8,
 /* An empty file, RUN@PID@ERRNO.unwritten, stands for a result file that had no room for a header.
  */
 #define GTAP_UNWRITTEN_SUFFIX ".unwritten"
+/* With this after ERRNO, the file exists, and could not be brought up to date. */
+#define GTAP_BEHIND_MARK "@behind"
 /* The run of files that were recorded with neither the launcher nor a job id. */
 #define MANUAL_RUN "manual"
 #define GTAP_LAUNCHER "launcher"
@@ -42,8 +44,9 @@ enum gtap_header_flag {
   GTAP_HEADER_FROZEN = 1,
   GTAP_HEADER_PLAIN_WRITES = 2,
   GTAP_HEADER_OVERWRITES = 4,
-  GTAP_HEADER_REDUCED = 8,   /* totals stand in for its events */
-  GTAP_HEADER_REDACTED = 16, /* credentials were left out when it was written */
+  GTAP_HEADER_REDUCED = 8,         /* totals stand in for its events */
+  GTAP_HEADER_REDACTED = 16,       /* credentials were left out when it was written */
+  GTAP_HEADER_SAVED_AT_WAITS = 32, /* with plain writes: what the program saw finish is there */
 };
 
 struct gtap_header {

@@ -4,20 +4,31 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { EXIT_LOCK_ATTEMPTS = 100 };
-
 bool guest_logs;
 
-bool guest_lock_at_exit(pthread_mutex_t *lock) {
-  for (int attempt = 0; attempt < EXIT_LOCK_ATTEMPTS; attempt++) {
-    if (pthread_mutex_trylock(lock) == 0)
-      return true;
-    nanosleep(&(struct timespec){.tv_nsec = NS_PER_MS}, NULL);
-  }
-  return false;
+#define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
+
+/* By the system call, since the C library will not block its signal for cancelling, and one that is
+ * on its way acts even where cancellation is disabled. */
+struct guest_visit guest_enter(void) {
+  /* Blocked, a fault would kill a process that handles it. The last is for setuid. */
+  const uint64_t deferred =
+      ~(SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGSYS) | SIGNAL_BIT(SIGTRAP) |
+        SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(__SIGRTMIN + 1));
+  struct guest_visit visit = {.saved_errno = errno};
+  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &deferred, &visit.mask, sizeof deferred);
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
+  return visit;
+}
+
+void guest_leave(struct guest_visit visit) {
+  pthread_setcancelstate(visit.cancel_state, NULL);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &visit.mask, NULL, sizeof visit.mask);
+  errno = visit.saved_errno;
 }
 
 bool guest_write(int descriptor, const char *bytes, size_t length) {

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define KEEPING_ERRNO(...)                                                                         \
   do {                                                                                             \
@@ -21,39 +22,16 @@
   }                                                                                                \
   struct needs_a_semicolon
 
-/* So that a child gets what `lock` guards in a consistent state. */
-#define HOLD_ACROSS_FORKS(lock)                                                                    \
-  static void take_##lock(void) {                                                                  \
-    pthread_mutex_lock(&(lock));                                                                   \
-  }                                                                                                \
-  static void give_##lock(void) {                                                                  \
-    pthread_mutex_unlock(&(lock));                                                                 \
-  }                                                                                                \
-  __attribute__((constructor)) static void register_##lock(void) {                                 \
-    pthread_atfork(take_##lock, give_##lock, give_##lock);                                         \
-  }                                                                                                \
-  struct needs_a_semicolon
-
-/* Brackets system calls: errno is kept, and the thread cannot be cancelled holding our locks. */
+/* Brackets system calls and the locks that are held round them. errno is kept, and neither a
+ * cancellation nor a signal handler can take the thread away in between. */
 struct guest_visit {
   int saved_errno;
   int cancel_state;
+  uint64_t mask;
 };
 
-static inline struct guest_visit guest_enter(void) {
-  struct guest_visit visit = {.saved_errno = errno};
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
-  return visit;
-}
-
-static inline void guest_leave(struct guest_visit visit) {
-  pthread_setcancelstate(visit.cancel_state, NULL);
-  errno = visit.saved_errno;
-}
-
-/* For exit handlers. Gives up soon, since a signal handler may have called exit() on the very
- * thread that holds the lock. */
-bool guest_lock_at_exit(pthread_mutex_t *lock);
+struct guest_visit guest_enter(void);
+void guest_leave(struct guest_visit visit);
 
 /* Writes it all, or sets errno. A closed pipe or a file-size limit raises no signal. */
 bool guest_write(int descriptor, const char *bytes, size_t length);

@@ -1,13 +1,13 @@
 #include "recorder/kernel_names.h"
 
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 #include "recorder/recorder.h"
 #include "recorder/selection.h"
 
 #include <search.h>
 #include <stdlib.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static void *names;
 static uint64_t last_id;
 HOLD_ACROSS_FORKS(lock);
@@ -17,7 +17,7 @@ static void start_afresh(void) {
   tdestroy(names, free);
   names = NULL;
 }
-AFTER_FORK(start_afresh);
+AFTER_FORK_UNDER(lock, start_afresh);
 
 static int compare_names(const void *left, const void *right) {
   return strcmp(((const struct kernel_name *)left)->text,
@@ -42,10 +42,11 @@ static struct kernel_name *add(const char *text) {
 }
 
 const struct kernel_name *kernel_name_intern(const char *text) {
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return NULL;
   struct kernel_name **found = tfind(&(struct kernel_name){.text = text}, &names, compare_names);
   const struct kernel_name *name = found ? *found : add(text);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   return name;
 }
 

@@ -10,7 +10,7 @@ struct kernel_name {
   const char *text;
 };
 
-/* The result lives as long as the process. NULL if memory runs out. */
+/* The result lives as long as the process. NULL if it cannot be kept. */
 const struct kernel_name *kernel_name_intern(const char *text);
 
 /* Whether to record a launch of this kernel, which may be NULL. Counts it as filtered if not. */

@@ -4,6 +4,7 @@
 #include "recorder/errors.h"
 #include "recorder/guest.h"
 #include "recorder/recorder.h"
+#include "recorder/saving.h"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -21,14 +22,14 @@ enum {
   /* Room for the thread and loss records that open a chunk. */
   OPENING_BYTES = 160,
   RETRY_INTERVAL_NS = 20 * NS_PER_MS,
-  SAVE_INTERVAL_NS = 100 * NS_PER_MS,
+  MOST_INTERRUPTED = 64,
 };
 
-/* Guards the lists, and each lane's change of chunk. */
+/* Guards the lists, and each lane's change of chunk. Taken during a guest's visit only. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct lane *all_lanes;
 static struct lane *idle_lanes;
-uint64_t lanes_next_save;
+static struct lane *interrupted_lanes[MOST_INTERRUPTED];
 
 static void commit(struct lane *lane, uint8_t *end, struct span span) {
   struct gtap_chunk *chunk = lane->chunk;
@@ -39,19 +40,20 @@ static void commit(struct lane *lane, uint8_t *end, struct span span) {
 
 static void append_fields(struct lane *lane, uint32_t type, struct span span,
                           const struct field *fields, size_t count) {
-  commit(lane, encode_fields(&lane->codec, lane->cursor, type, span, fields, count), span);
+  commit(lane, encode_fields(&lane->codec, lane_begin(lane), type, span, fields, count), span);
 }
 
 void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, const uint64_t *values,
                         size_t count) {
-  if (lane_room(lane) >= encode_bound(count) || lane_advance(lane, encode_bound(count)))
-    commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
+  lane = lane_with_room(lane, encode_bound(count));
+  if (lane)
+    commit(lane, encode_numbers(&lane->codec, lane_begin(lane), type, span, values, count), span);
 }
 
 void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
                        const struct field *fields, size_t count) {
-  size_t needed = encode_fields_bound(fields, count);
-  if (lane_room(lane) >= needed || lane_advance(lane, needed))
+  lane = lane_with_room(lane, encode_fields_bound(fields, count));
+  if (lane)
     append_fields(lane, type, span, fields, count);
 }
 
@@ -97,12 +99,20 @@ static void note_storage_failure(struct lane *lane, int error) {
                storage_error_text(error));
 }
 
+static bool save(struct lane *lane, enum save_kind kind) {
+  return lane->chunk == &lane->stand_in ||
+         storage_save(lane->chunk, &lane->place, kind, LOAD_RELAXED(lane->is_waiting));
+}
+
 /* The call in progress moves along. */
 static void move_on(struct lane *lane, struct gtap_chunk *chunk, struct chunk_place place) {
   struct gtap_chunk *old = lane->chunk;
   chunk->call_start = old->call_start;
   chunk->call_type = old->call_type;
   pthread_mutex_lock(&lock);
+  /* Other threads rely on finding unsaved essentials in the current chunk. */
+  if (LOAD_RELAXED(lane->has_essentials))
+    save(lane, SAVE_ESSENTIALS);
   struct chunk_place old_place = lane->place;
   lane->chunk = chunk;
   lane->place = place;
@@ -135,7 +145,7 @@ static bool change_chunk(struct lane *lane, size_t needed) {
     if (lane->unreported_losses)
       announce_losses(lane);
   }
-  lanes_save_if_due(chunk->clock_ticks);
+  saving_flush_if_due(chunk->clock_ticks);
   return true;
 }
 
@@ -148,14 +158,45 @@ static bool try_advance(struct lane *lane, size_t needed) {
   return changed;
 }
 
-bool lane_advance(struct lane *lane, size_t needed) {
+static uint8_t *committed_end(const struct lane *lane) {
+  return (uint8_t *)(lane->chunk + 1) + lane->chunk->committed;
+}
+
+static bool was_interrupted(const struct lane *lane) {
+  return lane->chunk != &lane->stand_in && lane->cursor != committed_end(lane);
+}
+
+/* A signal handler stopped the writing of a record, and may yet return to it. So the thread gets
+ * another lane, and this one is used again only much later, from a new chunk on. */
+static void set_aside(struct lane *lane) {
+  static size_t next;
+  struct guest_visit visit = guest_enter();
+  recorder_detach_thread();
+  pthread_mutex_lock(&lock);
+  struct lane *oldest = interrupted_lanes[next];
+  interrupted_lanes[next] = lane;
+  next = (next + 1) % MOST_INTERRUPTED;
+  pthread_mutex_unlock(&lock);
+  if (oldest)
+    lane_hand_back(oldest);
+  guest_leave(visit);
+}
+
+struct lane *lane_advance(struct lane *lane, size_t needed) {
   if (!lane->header) /* wiped: the process forked in the middle of this call */
-    return false;
+    return NULL;
+  if (was_interrupted(lane)) {
+    if (lane == recorder_thread_lane)
+      set_aside(lane);
+    lane = recorder_lane();
+    if (!lane || lane_room(lane) >= needed)
+      return lane;
+  }
   if (try_advance(lane, needed))
-    return true;
+    return lane;
   lane->unreported_losses++;
   FETCH_ADD(lane->header->dropped_records, 1);
-  return false;
+  return NULL;
 }
 
 struct lane *lane_create(enum gtap_chunk_kind kind) {
@@ -168,6 +209,7 @@ struct lane *lane_create(enum gtap_chunk_kind kind) {
   lane->chunk = &lane->stand_in;
   lane->header = result_header;
   lane->kind = kind;
+  lane->needs_saving = !result_file_is_mapped();
   pthread_mutex_lock(&lock);
   lane->next = all_lanes;
   all_lanes = lane;
@@ -196,50 +238,38 @@ struct lane *lane_adopt(void) {
 void lane_hand_back(struct lane *lane) {
   if (!lane->header)
     return;
+  if (was_interrupted(lane))
+    lane->cursor = lane->end = committed_end(lane);
   lane->chunk->call_type = 0;
+  STORE_RELAXED(lane->is_waiting, false);
   pthread_mutex_lock(&lock);
   lane->next_idle = idle_lanes;
   idle_lanes = lane;
   pthread_mutex_unlock(&lock);
 }
 
-static void save(struct lane *lane, bool last) {
-  if (lane->chunk != &lane->stand_in)
-    storage_save(lane->chunk, &lane->place, last);
-}
-
 void lane_save(struct lane *lane) {
   pthread_mutex_lock(&lock);
-  save(lane, false);
+  save(lane, SAVE_ESSENTIALS);
   pthread_mutex_unlock(&lock);
 }
 
-void lanes_save(uint64_t now) {
-  bool mapped = !result_header || result_file_is_mapped();
-  STORE_RELAXED(lanes_next_save, mapped ? UINT64_MAX : now + recorder_ticks_in(SAVE_INTERVAL_NS));
-  if (mapped)
-    return;
-  struct guest_visit visit = guest_enter();
+bool lanes_save(enum save_kind kind) {
+  bool all_saved = true;
   pthread_mutex_lock(&lock);
-  for (struct lane *lane = all_lanes; lane; lane = lane->next)
-    save(lane, false);
-  pthread_mutex_unlock(&lock);
-  guest_leave(visit);
-}
-
-void lanes_seal(void) {
-  if (!guest_lock_at_exit(&lock))
-    return;
   for (struct lane *lane = all_lanes; lane; lane = lane->next) {
-    if (lane->chunk != &lane->stand_in)
+    if (kind == SAVE_LAST && lane->chunk != &lane->stand_in)
       storage_seal(lane->chunk);
-    save(lane, true);
+    if (kind != SAVE_ESSENTIALS ||
+        (LOAD_RELAXED(lane->has_essentials) && EXCHANGE(lane->has_essentials, false)))
+      all_saved &= save(lane, kind);
   }
   pthread_mutex_unlock(&lock);
+  return all_saved;
 }
 
 void lanes_forget(void) {
   pthread_mutex_init(&lock, NULL);
   all_lanes = idle_lanes = NULL;
-  lanes_next_save = 0;
+  memset(interrupted_lanes, 0, sizeof interrupted_lanes);
 }

@@ -74,7 +74,7 @@ const struct option_spec option_specs[KEY_COUNT] = {
   [OPTION_SPOOL] = {"spool", "GPUTAP_SPOOL", TYPE_OUTPUT_NAME, "DIR",
       "record there, and move the results out at the end", NULL},
   [OPTION_WRITES] = {"writes", "GPUTAP_WRITES", TYPE_CHOICE, "auto|mapped|plain",
-      "by default, plain on network file systems", writes_names},
+      "by default, mapped only where that is safe", writes_names},
   [OPTION_READABLE_BY] = {"readable-by", "GPUTAP_READABLE_BY", TYPE_CHOICE, "user|owner|group|all",
       "who may read the results", reader_names},
   [OPTION_CUPTI] = {"cupti", "GPUTAP_CUPTI", TYPE_TEXT, "PATH",

@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "recorder/call.h"
 #include "recorder/capture.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ struct open_range {
   char name[];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static struct map started;
 static pthread_key_t innermost;
 HOLD_ACROSS_FORKS(lock);
@@ -33,13 +33,15 @@ __attribute__((constructor)) static void make_key(void) {
 
 static struct open_range *open_range(const char *name, enum gtap_range_kind kind) {
   size_t length = name ? strnlen(name, CODEC_MAX_TEXT) : 0;
-  struct open_range *range = calloc(1, sizeof *range + length + 1);
+  /* Unlike calloc, this mostly takes no lock that a signal handler could leave held. */
+  struct open_range *range = malloc(sizeof *range + length + 1);
   struct lane *lane = recorder_lane();
   if (!range) {
     recorder_count_dropped();
     return NULL;
   }
-  memcpy(range->name, name ? name : "", length);
+  *range = (struct open_range){0};
+  *(char *)mempcpy(range->name, name ? name : "", length) = '\0';
   range->captured = kind != GTAP_RANGE_MARK && capture_enter(range->name);
   uint64_t now = clock_ticks();
   if (lane && lane_if_recording(now)) {
@@ -103,16 +105,21 @@ int range_pop(const void *domain) {
 /* Ids may start at 0, and keys may not. */
 void range_start(uint64_t id, const char *name) {
   struct open_range *range = open_range(name, GTAP_RANGE_FREE);
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock)) {
+    free(range);
+    recorder_count_dropped();
+    return;
+  }
   free(map_take(&started, id + 1));
   if (range && !map_put(&started, id + 1, range))
     free(range);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
 }
 
 void range_stop(uint64_t id) {
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return;
   struct open_range *range = map_take(&started, id + 1);
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   end_range(range, GTAP_RANGE_FREE);
 }

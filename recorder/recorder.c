@@ -8,6 +8,7 @@
 #include "recorder/job.h"
 #include "recorder/local_settings.h"
 #include "recorder/output_name.h"
+#include "recorder/saving.h"
 #include "recorder/spool.h"
 #include "recorder/storage.h"
 
@@ -42,6 +43,7 @@ static void reset_for_this_process(void) {
     memset(recorder_thread_lane, 0, offsetof(struct lane, codec));
   recorder_thread_lane = NULL;
   lanes_forget();
+  saving_forget();
   storage_forget();
 }
 
@@ -81,7 +83,7 @@ static int open_file(void) {
   if (recorder.client->describe)
     recorder.client->describe();
   recorder.described = true;
-  lanes_save(clock_ticks());
+  saving_flush_all(clock_ticks());
   guest_log("%s: recording to %s", recorder.client->name, result_file_path());
   return 0;
 }
@@ -146,9 +148,16 @@ struct lane *recorder_attach_thread(void) {
   return lane;
 }
 
-static void detach_thread(void *lane) {
+void recorder_detach_thread(void) {
   recorder_thread_lane = NULL;
+  pthread_setspecific(recorder.thread_end, NULL);
+}
+
+static void end_thread(void *lane) {
+  struct guest_visit visit = guest_enter();
+  recorder_detach_thread();
   lane_hand_back(lane);
+  guest_leave(visit);
 }
 
 int recorder_start(const struct recorder_client *client, const struct settings *settings) {
@@ -171,7 +180,7 @@ int recorder_start(const struct recorder_client *client, const struct settings *
   else
     job_run_id(recorder.run);
   clock_choose(settings->values[OPTION_CLOCK].number != CLOCK_CHOICE_SYSTEM);
-  int error = pthread_key_create(&recorder.thread_end, detach_thread);
+  int error = pthread_key_create(&recorder.thread_end, end_thread);
   if (error || (error = pthread_atfork(NULL, NULL, reset_for_this_process)))
     return error;
   lock_file();
@@ -193,14 +202,17 @@ __attribute__((destructor)) static void close_file(void) {
   struct gtap_header *header = result_header;
   if (!header || getpid() != recorder.owner)
     return;
+  struct guest_visit visit = guest_enter();
   uint64_t now = clock_ticks();
   storage_refine_clock(now);
-  lanes_seal();
+  result_file_stop_resting();
+  lanes_save(SAVE_LAST);
   STORE_RELEASE(header->closed_ticks, now);
-  storage_save_header();
+  storage_save_header(true); /* what could not be saved has been counted */
   if (recorder.spool.output)
     move_out_of_spool();
   guest_log("%s: closed; %" PRIu64 " records dropped, %" PRIu64 " commands filtered out",
             recorder.client->name, LOAD_RELAXED(header->dropped_records),
             LOAD_RELAXED(header->filtered_commands));
+  guest_leave(visit);
 }

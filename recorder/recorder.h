@@ -30,6 +30,8 @@ void recorder_count_dropped(void);
 /* Initial-exec storage is the fastest, and scarce in a library opened at run time: one pointer. */
 extern _Thread_local struct lane *recorder_thread_lane __attribute__((tls_model("initial-exec")));
 struct lane *recorder_attach_thread(void);
+/* The thread gives its lane up, and gets another when it next needs one. */
+void recorder_detach_thread(void);
 
 /* The calling thread's lane, or NULL if this process cannot record. */
 ALWAYS_INLINE struct lane *recorder_lane(void) {

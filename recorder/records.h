@@ -228,6 +228,8 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_BAD_SETTING "bad-setting"
 #define GTAP_NOTE_LOCAL_SETTINGS "local-settings"
 #define GTAP_NOTE_UNSEEN "unseen"
+#define GTAP_NOTE_LATE_LOADER "late-loader"
+#define GTAP_NOTE_LOADER_IN_TIME "loader-in-time"
 #define GTAP_NOTE_UNSUPPORTED "unsupported"
 #define GTAP_NOTE_PART "part"
 #define GTAP_NOTE_MARKERS "markers"

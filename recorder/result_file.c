@@ -2,9 +2,11 @@
 
 #include "base/files.h"
 #include "base/macros.h"
+#include "base/now.h"
 #include "recorder/errors.h"
 #include "recorder/file_systems.h"
 #include "recorder/guest.h"
+#include "recorder/kept_descriptor.h"
 #include "recorder/quota.h"
 #include "recorder/readers.h"
 
@@ -22,6 +24,12 @@ static struct {
   char path[PATH_MAX];
   dev_t device;
   ino_t inode;
+  struct gtap_header saved_header;
+  int behind_error; /* that the marker names; or 0 */
+  uint64_t opened_ns;
+  uint64_t resting_until_ns;
+  int resting_error;
+  bool is_closing;
 } file;
 
 static size_t page_offset(uint64_t position) {
@@ -64,7 +72,12 @@ static void *reserve_and_map(int descriptor, uint64_t offset, size_t size) {
 }
 
 static void *extend_and_allocate(int descriptor, uint64_t offset, size_t size) {
-  if (!write_piece(descriptor, (struct file_piece){"", 1, offset + size - 1}))
+  if (!is_within_limit(offset + size))
+    return NULL;
+  /* Where space cannot be reserved, a full disk shows when the records are saved. */
+  if (fallocate(descriptor, 0, (off_t)offset, (off_t)size) != 0 &&
+      (errno == ENOSPC || errno == EDQUOT ||
+       !write_piece(descriptor, (struct file_piece){"", 1, offset + size - 1})))
     return NULL;
   void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return memory == MAP_FAILED ? NULL : memory;
@@ -80,11 +93,46 @@ static int open_above_standard_streams(int directory, const char *path, int flag
   return moved;
 }
 
-static int reopen(void) {
-  int descriptor = open_above_standard_streams(AT_FDCWD, file.path, 0);
+/* A FUSE mount may number its files anew, so the id in the header has the last word. */
+static bool is_own_file(int descriptor) {
   struct stat status;
-  if (descriptor >= 0 && (fstat(descriptor, &status) != 0 || status.st_dev != file.device ||
-                          status.st_ino != file.inode)) {
+  uint8_t id[sizeof result_header->id];
+  if (fstat(descriptor, &status) != 0)
+    return false;
+  if (status.st_dev == file.device && status.st_ino == file.inode)
+    return true;
+  if (!S_ISREG(status.st_mode) ||
+      pread(descriptor, id, sizeof id, offsetof(struct gtap_header, id)) != sizeof id ||
+      memcmp(id, result_header->id, sizeof id) != 0)
+    return false;
+  file.device = status.st_dev;
+  file.inode = status.st_ino;
+  return true;
+}
+
+/* A full disk can take long to say so. The file is then left alone for many times as long, so that
+ * the program keeps its pace. The attempts at exit are made regardless. */
+static void rest_after(int error) {
+  enum { SLOW_FAILURE_NS = NS_PER_MS, REST_FACTOR = 50 };
+  uint64_t now = now_ns(CLOCK_MONOTONIC);
+  if ((error == ENOSPC || error == EDQUOT) && now - file.opened_ns > SLOW_FAILURE_NS) {
+    file.resting_until_ns = now + REST_FACTOR * (now - file.opened_ns);
+    file.resting_error = error;
+  }
+}
+
+void result_file_stop_resting(void) {
+  STORE_RELAXED(file.is_closing, true);
+}
+
+static int reopen(void) {
+  file.opened_ns = now_ns(CLOCK_MONOTONIC);
+  if (file.opened_ns < file.resting_until_ns && !LOAD_RELAXED(file.is_closing)) {
+    errno = file.resting_error;
+    return -1;
+  }
+  int descriptor = open_above_standard_streams(AT_FDCWD, file.path, 0);
+  if (descriptor >= 0 && !is_own_file(descriptor)) {
     close(descriptor);
     errno = ESTALE;
     return -1;
@@ -99,6 +147,8 @@ void *result_file_attach(uint64_t offset, size_t size) {
   void *memory = result_file_is_mapped() ? reserve_and_map(descriptor, offset, size)
                                          : extend_and_allocate(descriptor, offset, size);
   KEEPING_ERRNO(close(descriptor));
+  if (!memory)
+    rest_after(errno);
   return memory;
 }
 
@@ -116,29 +166,78 @@ static struct gtap_header header_snapshot(void) {
   return *(struct gtap_header *)memcpy(&copy, words, sizeof copy);
 }
 
-static bool exchange_header(int descriptor) {
-  const size_t live = offsetof(struct gtap_header, tick_length);
+/* All but the pause flag, which `gputap pause` writes. */
+static bool save_header(int descriptor, bool only_if_changed) {
   const size_t flag = offsetof(struct gtap_header, paused);
   const size_t after = flag + sizeof result_header->paused;
   struct gtap_header copy = header_snapshot();
   const char *bytes = (const char *)&copy;
-  if (pread(descriptor, &copy.paused, sizeof copy.paused, (off_t)flag) == sizeof copy.paused)
-    STORE_RELAXED(result_header->paused, copy.paused);
-  return write_piece(descriptor, (struct file_piece){bytes + after, sizeof copy - after, after}) &&
-         write_piece(descriptor, (struct file_piece){bytes + live, flag - live, live});
+  if (only_if_changed && memcmp(&copy, &file.saved_header, sizeof copy) == 0)
+    return true;
+  if (!write_piece(descriptor, (struct file_piece){bytes + after, sizeof copy - after, after}) ||
+      !write_piece(descriptor, (struct file_piece){bytes, flag, 0}))
+    return false;
+  file.saved_header = copy;
+  return true;
 }
 
-int result_file_save(const struct file_piece *pieces, size_t count) {
-  int descriptor = reopen();
-  if (descriptor < 0)
-    return errno;
+static int write_all(int descriptor, const struct file_piece *pieces, size_t count, bool quickly) {
   int error = 0;
   for (size_t at = 0; !error && at < count; at++)
     error = write_piece(descriptor, pieces[at]) ? 0 : errno;
-  if (!exchange_header(descriptor) && !error)
+  return !save_header(descriptor, quickly) && !error ? errno : error;
+}
+
+/* A network file system may tell of a full disk only now. */
+static int close_after(int descriptor, int error) {
+  if (close(descriptor) != 0 && !error)
     error = errno;
-  /* A network file system may tell of a full disk only now. */
-  return close(descriptor) != 0 && !error ? errno : error;
+  rest_after(error);
+  return error;
+}
+
+int result_file_save(const struct file_piece *pieces, size_t count) {
+  uint32_t paused = 0;
+  int descriptor = reopen();
+  if (descriptor < 0)
+    return errno;
+  int error = write_all(descriptor, pieces, count, false);
+  if (pread(descriptor, &paused, sizeof paused, offsetof(struct gtap_header, paused)) ==
+      sizeof paused)
+    STORE_RELAXED(result_header->paused, paused);
+  return close_after(descriptor, error);
+}
+
+int result_file_save_quickly(const struct file_piece *pieces, size_t count) {
+  int descriptor = kept_descriptor();
+  if (descriptor >= 0 && !write_all(descriptor, pieces, count, true))
+    return 0;
+  kept_descriptor_drop();
+  if ((descriptor = reopen()) < 0)
+    return errno;
+  int error = write_all(descriptor, pieces, count, true);
+  kept_descriptor_offer(descriptor);
+  error = close_after(descriptor, error);
+  kept_descriptor_note_time(now_ns(CLOCK_MONOTONIC) - file.opened_ns);
+  return error;
+}
+
+/* An empty file needs no space. One whose result file is gone would be litter. */
+void result_file_mark_behind(int error) {
+  char marker[PATH_MAX + NAME_MAX];
+  if (!error == !file.behind_error || error == ENOENT || error == ESTALE)
+    return;
+  snprintf(marker, sizeof marker, "%.*s%s@%" PRIu32 "@%d" GTAP_BEHIND_MARK GTAP_UNWRITTEN_SUFFIX,
+           (int)(base_name(file.path) - file.path), file.path, result_header->run,
+           result_header->pid, error ? error : file.behind_error);
+  file.behind_error = error;
+  int descriptor = error ? open_above_standard_streams(AT_FDCWD, marker, O_CREAT | O_EXCL) : -1;
+  if (!error)
+    unlink(marker);
+  else if (descriptor >= 0)
+    close(descriptor);
+  else if (errno != EEXIST)
+    guest_warn("cannot write to %s: %s; records may be lost", file.path, strerror(error));
 }
 
 void result_file_set_paused(uint32_t paused) {
@@ -182,15 +281,27 @@ static struct gtap_header *write_header(int descriptor, const struct gtap_header
   return memory ? memcpy(memory, header, sizeof *header) : NULL;
 }
 
+static void choose_writes(int descriptor, struct gtap_header *header,
+                          const struct settings *settings) {
+  uint64_t writes = settings->values[OPTION_WRITES].number;
+  if (writes == WRITES_AUTO ? !file_system_is_safe_to_map(descriptor) : writes == WRITES_PLAIN)
+    header->flags |= GTAP_HEADER_PLAIN_WRITES;
+  if (header->flags & GTAP_HEADER_PLAIN_WRITES) {
+    header->flags |= GTAP_HEADER_SAVED_AT_WAITS;
+    file_system_avoid_copy_on_write(descriptor);
+  }
+  header->signature.check = gtap_header_check(header);
+}
+
 /* The file gets its name once it has a header, so a kill leaves no result file that is not one. */
-static int create_in(int directory, const struct gtap_header *header,
-                     const struct settings *settings) {
+static int create_in(int directory, struct gtap_header *header, const struct settings *settings) {
   char draft[NAME_MAX + 1];
   snprintf(draft, sizeof draft, "%.200s.new", base_name(file.path));
   int descriptor = open_above_standard_streams(directory, draft, O_CREAT | O_EXCL);
   if (descriptor < 0)
     return errno;
   struct stat status = {0};
+  choose_writes(descriptor, header, settings);
   readers_admit(descriptor, directory, settings);
   struct gtap_header *memory = quota_allows(header->size) && fstat(descriptor, &status) == 0
                                    ? write_header(descriptor, header)
@@ -205,6 +316,8 @@ static int create_in(int directory, const struct gtap_header *header,
   }
   file.device = status.st_dev;
   file.inode = status.st_ino;
+  file.behind_error = 0;
+  file.is_closing = false;
   result_header = memory;
   return 0;
 }
@@ -214,11 +327,6 @@ int result_file_create(const char *path, struct gtap_header header,
   int directory = choose_path(path, &header) ? result_directory_open(path, settings) : -1;
   if (directory < 0)
     return errno;
-  uint64_t writes = settings->values[OPTION_WRITES].number;
-  if (writes == WRITES_AUTO ? file_system_unfit_for_mappings(directory) != NULL
-                            : writes == WRITES_PLAIN)
-    header.flags |= GTAP_HEADER_PLAIN_WRITES;
-  header.signature.check = gtap_header_check(&header);
   int error = create_in(directory, &header, settings);
   close(directory);
   return error;

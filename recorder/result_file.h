@@ -1,6 +1,6 @@
 /* This process's result file, as bytes. Its parts are either mapped, or kept in memory and saved
- * with plain writes. No descriptor is kept, because programs close and reuse descriptors that are
- * not theirs. Functions that return an int return 0 or an error of recorder/errors.h. */
+ * with plain writes. It is opened anew each time, because programs close and reuse descriptors
+ * that are not theirs. Functions that return an int return 0 or an error of recorder/errors.h. */
 #pragma once
 
 #include "recorder/format.h"
@@ -31,5 +31,12 @@ struct file_piece {
 /* For a file that is not mapped. The pieces are written in order, and then the header. The pause
  * flag goes the other way. Callers take turns. */
 int result_file_save(const struct file_piece *pieces, size_t count);
+/* The same, but it leaves the pause flag alone, and other hosts may see the change later. */
+int result_file_save_quickly(const struct file_piece *pieces, size_t count);
+/* Leaves a marker beside the file, which could not tell of its own losses. 0 takes it away. */
+void result_file_mark_behind(int error);
+
+/* After a slow failure the file is not tried for a while. At exit it must be. */
+void result_file_stop_resting(void);
 
 void result_file_set_paused(uint32_t paused);

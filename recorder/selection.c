@@ -4,6 +4,7 @@
 #include "recorder/guest.h"
 #include "recorder/job.h"
 #include "recorder/recorder.h"
+#include "recorder/saving.h"
 #include "recorder/storage.h"
 
 struct recording_window selection_window = {.length = UINT64_MAX, .is_unusual = true};
@@ -72,5 +73,5 @@ void selection_count_filtered(void) {
   FETCH_ADD(lane->header->filtered_commands, 1);
   /* Saving is also how a paused process with plain writes hears of `gputap resume`. */
   if (!result_file_is_mapped())
-    lanes_save_if_due(clock_ticks());
+    saving_flush_if_due(clock_ticks());
 }

@@ -1,7 +1,7 @@
 #include "recorder/stacks.h"
 
 #include "base/map.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 #include "recorder/recorder.h"
 
 #include <execinfo.h>
@@ -16,7 +16,7 @@ enum { DEEPEST_STACK = 64, MOST_STACKS = 1 << 16, LONGEST_BUILD_ID = 32, FRAME_T
 
 bool stacks_wanted;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static struct map stack_ids;   /* by a hash of the addresses */
 static struct map library_ids; /* by a hash of the path and build id */
 HOLD_ACROSS_FORKS(lock);
@@ -25,7 +25,7 @@ static void start_afresh(void) {
   map_free(&stack_ids);
   map_free(&library_ids);
 }
-AFTER_FORK(start_afresh);
+AFTER_FORK_UNDER(lock, start_afresh);
 
 struct frame {
   uintptr_t address;
@@ -70,13 +70,14 @@ static int find_library(struct dl_phdr_info *library, size_t size, void *context
 
 /* Returns the key's id; `*added` says whether it is a new one. */
 static uint64_t id_in(struct map *ids, uint64_t key, bool *added) {
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return 0;
   uint64_t id = (uintptr_t)map_get(ids, key);
   *added =
       !id && ids->count < MOST_STACKS &&
       map_put(ids, key, (void *)(uintptr_t)(ids->count + 1)); // NOLINT(performance-no-int-to-ptr)
   id = *added ? ids->count : id;
-  pthread_mutex_unlock(&lock);
+  guest_unlock(&lock);
   return id;
 }
 

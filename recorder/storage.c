@@ -3,6 +3,8 @@
 #include "recorder/clock.h"
 #include "recorder/errors.h"
 #include "recorder/identity.h"
+#include "recorder/kept_descriptor.h"
+#include "recorder/lock.h"
 #include "recorder/pause.h"
 #include "recorder/quota.h"
 #include "recorder/ring.h"
@@ -19,10 +21,20 @@
 /* Of `max-size`: the size of a chunk, and the part that is kept free for names. */
 enum { CHUNKS_IN_CAPPED_FILE = 128, METADATA_RESERVE_DIVISOR = 16 };
 
-/* Guards the file's growth, the ring, and plain writes. */
+/* Guards the file's growth, the ring, and plain writes. Taken during a guest's visit only. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t max_size;
 static uint64_t next_refinement;
+
+static void lock_storage(void) {
+  guest_lock_expect_delay(true);
+  pthread_mutex_lock(&lock);
+}
+
+static void unlock_storage(void) {
+  pthread_mutex_unlock(&lock);
+  guest_lock_expect_delay(false);
+}
 
 int storage_create(const char *directory, const char *collector, const char *run,
                    const struct settings *settings) {
@@ -35,6 +47,9 @@ int storage_create(const char *directory, const char *collector, const char *run
   struct gtap_header header = identity_new_header(collector, run);
   if (max_size && settings->values[OPTION_KEEP].number == KEEP_LATEST)
     header.flags |= GTAP_HEADER_OVERWRITES;
+  /* The launcher must outlive whatever is done to its file. */
+  if (!capped)
+    header.flags |= GTAP_HEADER_PLAIN_WRITES;
   header.size = STORAGE_BLOCK;
   header.tick_length = clock_tick_length((struct clock_pair){header.base_ticks, header.base_ns});
   header.paused = settings->values[OPTION_PAUSED].number != 0;
@@ -125,13 +140,13 @@ struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_
                                      size_t least, size_t wanted) {
   if (max_size)
     wanted = fit_to_cap(kind, wanted);
-  pthread_mutex_lock(&lock);
+  lock_storage();
   struct gtap_chunk *chunk = append(place, kind, MAX(wanted, least));
   if (!chunk && storage_overwrites())
     chunk = overwrite(place, kind, least);
   if (!chunk && wanted > least)
     chunk = append(place, kind, least);
-  pthread_mutex_unlock(&lock);
+  unlock_storage();
   return chunk;
 }
 
@@ -160,45 +175,56 @@ snapshot_of(const struct gtap_chunk *chunk, uint32_t committed) {
   return copy;
 }
 
-void storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, bool last) {
+bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enum save_kind kind,
+                  bool with_call) {
   if (result_file_is_mapped())
-    return;
+    return true;
   /* Pairs with the release store in lane_commit. */
   struct gtap_chunk copy = snapshot_of(chunk, LOAD_ACQUIRE(chunk->committed));
+  copy.call_type = with_call ? copy.call_type : 0;
+  if (kind != SAVE_LAST && copy.committed == place->saved && !copy.call_type && !place->shows_call)
+    return true;
   const uint8_t *fresh = (const uint8_t *)(chunk + 1) + place->saved;
   const struct file_piece pieces[] = {
       {fresh, copy.committed - place->saved, place->offset + sizeof copy + place->saved},
       {&copy, sizeof copy, place->offset}};
-  pthread_mutex_lock(&lock);
-  int error = result_file_save(pieces, COUNT_OF(pieces));
-  pthread_mutex_unlock(&lock);
+  lock_storage();
+  int error = kind == SAVE_ESSENTIALS ? result_file_save_quickly(pieces, COUNT_OF(pieces))
+                                      : result_file_save(pieces, COUNT_OF(pieces));
+  if (error)
+    result_file_mark_behind(error);
+  unlock_storage();
   if (!error) {
     place->saved = copy.committed;
-  } else if (last) {
+    place->shows_call = copy.call_type;
+  } else if (kind == SAVE_LAST) {
     STORE_RELAXED(result_header->storage_error, (uint32_t)error);
     FETCH_ADD(result_header->dropped_records, census_of(fresh, fresh + pieces[0].length).records);
   }
+  return !error;
 }
 
-void storage_save_header(void) {
+void storage_save_header(bool is_complete) {
   if (result_file_is_mapped())
     return;
-  pthread_mutex_lock(&lock);
-  result_file_save(NULL, 0);
-  pthread_mutex_unlock(&lock);
+  lock_storage();
+  int error = result_file_save(NULL, 0);
+  if (error || is_complete)
+    result_file_mark_behind(error);
+  unlock_storage();
 }
 
 void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
   storage_seal(chunk);
-  storage_save(chunk, &place, true);
+  storage_save(chunk, &place, SAVE_LAST, false);
   if (storage_overwrites() && chunk->kind == GTAP_CHUNK_EVENTS) {
     const uint8_t *records = (const uint8_t *)(chunk + 1);
     uint32_t stored = result_file_is_mapped() ? chunk->committed : place.saved;
     struct full_chunk full = {place.offset, chunk->latest, chunk->size,
                               census_of(records, records + stored)};
-    pthread_mutex_lock(&lock);
+    lock_storage();
     ring_add(full);
-    pthread_mutex_unlock(&lock);
+    unlock_storage();
   }
   result_file_detach(chunk, chunk->size);
 }
@@ -218,5 +244,6 @@ void storage_refine_clock(uint64_t now) {
 void storage_forget(void) {
   pthread_mutex_init(&lock, NULL);
   ring_forget();
+  kept_descriptor_drop();
   result_header = NULL;
 }

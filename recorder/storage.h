@@ -6,12 +6,15 @@
 
 enum { STORAGE_BLOCK = 4096, LARGEST_EVENT_CHUNK = 512 << 10 };
 
-/* Where a chunk lies in the file, and with plain writes, how many bytes of its records are there.
- */
+/* Where a chunk lies in the file, and with plain writes, what of it is there. */
 struct chunk_place {
   uint64_t offset;
-  uint32_t saved;
+  uint32_t saved; /* bytes of records */
+  bool shows_call;
 };
+
+/* The first is frequent, and does the least. After the last, what is unsaved counts as lost. */
+enum save_kind { SAVE_ESSENTIALS, SAVE_REGULAR, SAVE_LAST };
 
 /* `directory` is an absolute path. It and `settings` must outlive the process. */
 int storage_create(const char *directory, const char *collector, const char *run,
@@ -29,9 +32,12 @@ static inline bool storage_overwrites(void) {
 void storage_prefault(struct gtap_chunk *chunk);
 /* Checksums what the chunk holds so far. Its writer may go on appending. */
 void storage_seal(struct gtap_chunk *chunk);
-/* With plain writes, brings the file up to date. If it is the `last` time, a failure is a loss. */
-void storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, bool last);
-void storage_save_header(void);
+/* With plain writes, brings the file up to date. The call in progress goes in only `with_call`,
+ * since it would stay there after it has returned. Returns whether it succeeded. */
+bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enum save_kind kind,
+                  bool with_call);
+/* `is_complete` says that the header and the chunks account for every record so far. */
+void storage_save_header(bool is_complete);
 /* For a chunk that nobody writes to any more. */
 void storage_retire(struct gtap_chunk *chunk, struct chunk_place place);
 

@@ -293,9 +293,29 @@ static void note_extent(const struct page *page, struct strings *notes) {
     APPEND(*notes, format_text("The program ran %d times, once for each pass of the counters. "
                                "Counts and totals are over all of them.",
                                __builtin_popcountll(passes)));
+  size_t behind = 0;
+  FOR_EACH (process, page->profile->processes.entries)
+    behind += process_lacks_last_calls(*process);
+  if (behind)
+    APPEND(*notes, format_text("Processes that ended abruptly, and may lack the calls and ranges "
+                               "after their last wait: %s.",
+                               as_count(behind).text));
   if (reduced)
     APPEND(*notes,
            format_text("Processes with totals only, and no events: %s.", as_count(reduced).text));
+}
+
+static void note_late_loader(const struct profile *profile, struct strings *notes) {
+  FOR_EACH (source, profile->sources) {
+    FOR_EACH (note, (*source)->notes) {
+      if (strcmp(note->name, GTAP_NOTE_LOADER_IN_TIME) == 0) {
+        APPEND(*notes, format_text("A second OpenCL loader came in mid-run, and was recorded from "
+                                   "the program's next call on: %s.",
+                                   note->text));
+        return;
+      }
+    }
+  }
 }
 
 static void write_notes(const struct page *page) {
@@ -304,6 +324,7 @@ static void write_notes(const struct page *page) {
   note_memory(page, &notes);
   note_commands(page->totals, &notes);
   note_extent(page, &notes);
+  note_late_loader(page->profile, &notes);
   if (notes.count)
     fputc('\n', page->terminal->out);
   FOR_EACH (note, notes)

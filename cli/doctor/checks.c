@@ -118,7 +118,7 @@ static void run_trial(FILE *out, const void *context) {
     if (id != OPTION_CUPTI)
       unsetenv(option_specs[id].variable);
   setenv(CONFIG_VARIABLE, "/dev/null", 1);
-  setenv(option_specs[OPTION_WRITES].variable, "mapped", 1);
+  setenv(option_specs[OPTION_WRITES].variable, "auto", 1);
   OWNED char *output = escape_percent_signs(trial->output);
   setenv(option_specs[OPTION_OUTPUT].variable, output, 1);
   trial->job(out, trial->context);

@@ -9,6 +9,7 @@
 #include "support/units.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <gnu/libc-version.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -49,8 +50,9 @@ static void check_space(struct examination *examination, const char *directory) 
             limited ? " (ulimit -f)" : "");
 }
 
-/* Returns whether trials can record there. They end abruptly, which plain writes do not survive. */
-static bool check_file_system(struct examination *examination, const char *existing) {
+/* Returns whether trials can record there. */
+static bool check_file_system(struct examination *examination, const char *existing,
+                              const char *scratch) {
   int directory = open_trusted_directory(existing, 0700);
   if (directory < 0) {
     add_check(examination, "output", VERDICT_ERROR,
@@ -58,13 +60,16 @@ static bool check_file_system(struct examination *examination, const char *exist
               examination->output, storage_error_text(errno));
     return false;
   }
-  const char *unfit = file_system_unfit_for_mappings(directory);
-  if (unfit)
-    add_check(examination, "output", VERDICT_WARNING,
-              "With --spool and a local directory, a kill loses nothing.",
-              "it is on %s, and so gets plain writes", unfit);
   close(directory);
-  return !unfit;
+  directory = open(scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (directory >= 0 && !file_system_is_safe_to_map(directory))
+    add_check(
+        examination, "output", VERDICT_OK,
+        "If a program waits for its device very often, --spool with a local directory costs less.",
+        "its file system is not known to be safe for mappings, and so gets plain writes");
+  if (directory >= 0)
+    close(directory);
+  return true;
 }
 
 /* Tries the nearest directory that exists, so that the check leaves nothing behind. */
@@ -75,7 +80,7 @@ static void check_output(struct examination *examination) {
   char *scratch = existing ? format_text("%s/.gputap-doctor-XXXXXX", existing) : NULL;
   if (scratch && mkdtemp(scratch)) {
     check_space(examination, scratch);
-    if (check_file_system(examination, existing)) {
+    if (check_file_system(examination, existing, scratch)) {
       examination->scratch = scratch;
       return;
     }

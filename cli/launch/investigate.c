@@ -61,7 +61,9 @@ static char *inspect_word(const struct investigation *investigation, size_t posi
   struct executable file = executable_inspect(sighting->executable);
   sighting->privileged = file.privileged;
   executable_free(&file);
-  struct dependencies dependencies = executable_dependencies(sighting->executable);
+  struct dependencies dependencies = executable_dependencies(sighting->executable, !position);
+  if (dependencies.found.count)
+    sighting_add_library(sighting, investigation->watch, sighting->executable);
   FOR_EACH (path, dependencies.found)
     sighting_add_library(sighting, investigation->watch, *path);
   struct text missing = {0};
@@ -89,7 +91,8 @@ static bool inspect_command(const struct investigation *investigation) {
       sighting_free(&sighting);
       return true;
     }
-    if (sighting.runtimes[API_OPENCL] || sighting.runtimes[API_HSA] || sighting.privileged)
+    if (sighting_uses(&sighting, API_OPENCL) || sighting_uses(&sighting, API_HSA) ||
+        sighting.privileged)
       APPEND(investigation->watch->sightings, sighting);
     else
       sighting_free(&sighting);
@@ -119,7 +122,7 @@ static bool has_recorded(const struct profile *profile, const struct sighting *s
 /* NVIDIA's OpenCL brings the CUDA driver's library along, and does not start CUDA. */
 static bool investigate_cuda(const struct investigation *investigation,
                              const struct sighting *sighting, bool sole) {
-  if (sighting->has_driver || investigation->environment->taken.count ||
+  if (sighting->driver || investigation->environment->taken.count ||
       !(sole || sighting->has_nvidia_node))
     return false;
   if (investigate_privilege(investigation, sighting) ||
@@ -143,7 +146,7 @@ static bool explain_runtime(const struct investigation *investigation,
                             option_specs[OPTION_APIS].choices[api]);
   /* Vendors' OpenCL drivers are built on their other runtimes, and the layer has seen that work. */
   if (!collector)
-    return (sole || !sighting->has_result_file) && (api == API_OPENCL || !sighting->has_driver) &&
+    return (sole || !sighting->has_result_file) && (api == API_OPENCL || !sighting->driver) &&
            DIAGNOSE(investigation->diagnoses, COLLECTOR_NOT_BUILT, who, spec->title, spec->file);
   /* A forked child has its parent's collector and file, which plain writes do not map. */
   if (sighting->has_collector[api] &&
@@ -172,7 +175,7 @@ static size_t explain_sightings(const struct investigation *investigation, bool 
     if (last && is_same_program(last, sighting))
       continue;
     for (enum backend api = 0; api < API_COUNT; api++) {
-      if (sighting->runtimes[api] && !has_recorded(investigation->profile, sighting, api) &&
+      if (sighting_uses(sighting, api) && !has_recorded(investigation->profile, sighting, api) &&
           explain_runtime(investigation, sighting, api, sole)) {
         explained++;
         last = sighting;
@@ -180,6 +183,25 @@ static size_t explain_sightings(const struct investigation *investigation, bool 
     }
   }
   return explained;
+}
+
+/* One program is named once. Under a job's launcher its ranks all say the same, without ids. */
+static void explain_other_loaders(const struct investigation *investigation, bool in_rank) {
+  if (!settings_want_api(investigation->settings, API_OPENCL))
+    return;
+  FOR_EACH (sighting, investigation->watch->sightings) {
+    bool has_layer = sighting->has_collector[API_OPENCL] ||
+                     (!in_rank && has_recorded(investigation->profile, sighting, API_OPENCL));
+    OWNED char *who = in_rank ? format_text("%s", base_name(sighting->arguments.items[0]))
+                              : sighting_name(sighting);
+    if (sighting->driver && (has_layer || in_rank) &&
+        investigate_loaders(investigation, sighting, who, has_layer))
+      return;
+  }
+}
+
+void investigate_rank(const struct investigation *investigation) {
+  explain_other_loaders(investigation, true);
 }
 
 static bool explain_privileges(const struct investigation *investigation) {
@@ -255,6 +277,7 @@ void investigate(const struct investigation *investigation) {
   if (sole && inspect_command(investigation))
     return;
   size_t explained = profile->unwritten.count ? 0 : explain_sightings(investigation, sole);
+  explain_other_loaders(investigation, false);
   explain_injections(investigation, sole);
   if (!sole && !profile->platforms.entries.count &&
       !investigation->settings->values[OPTION_PASSTHROUGH].number)

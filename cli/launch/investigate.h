@@ -17,6 +17,8 @@ struct investigation {
 };
 
 void investigate(const struct investigation *investigation);
+/* For one rank of a job, which has no profile to look at, and may well use no GPU. */
+void investigate_rank(const struct investigation *investigation);
 
 /* For a sighting with that runtime and no result file. `sole` says that nothing else was
  * recorded, so that weaker evidence is worth telling. Returns whether it added a diagnosis. */
@@ -24,6 +26,10 @@ bool investigate_opencl(const struct investigation *investigation, const struct 
                         bool sole);
 bool investigate_hsa(const struct investigation *investigation, const struct sighting *sighting,
                      bool sole);
+/* Adds a diagnosis if OpenCL calls may have gone past the layer. `has_layer` says that one loader
+ * did load it. */
+bool investigate_loaders(const struct investigation *investigation, const struct sighting *sighting,
+                         const char *who, bool has_layer);
 /* Adds `no-platform` if the loader gives none. */
 bool investigate_platforms(const struct investigation *investigation, const char *who,
                            const char *loader);

@@ -1,5 +1,6 @@
 #include "cli/launch/loader_choice.h"
 
+#include "base/environment.h"
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/probe/opencl_setup.h"
@@ -32,6 +33,22 @@ char *loader_resolve(const char *choice) {
   return loader;
 }
 
+static bool put_first(const char *variable, const char *entry) {
+  const char *before = variable_or(variable, "");
+  OWNED char *list = format_text("%s%s%s", entry, *before ? ":" : "", before);
+  return setenv(variable, list, 1) == 0;
+}
+
+/* This reaches callers that the library path does not: those with a loader of their own, or a
+ * DT_RPATH. What the user preloads stays ahead, and a sanitizer need not be first for this. */
+static bool preload(const char *loader) {
+  const char *before = variable_or("LD_PRELOAD", "");
+  OWNED char *list = format_text("%s%s%s", before, *before ? ":" : "",
+                                 strpbrk(loader, " :") ? OPENCL_LOADER_NAME : loader);
+  return setenv("LD_PRELOAD", list, 1) == 0 &&
+         put_first("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
 bool loader_put_first(const char *loader, const char *output, const char *run) {
   static const char *const names[] = {OPENCL_LOADER_NAME, "libOpenCL.so"};
   OWNED char *directory = format_text("%s/.loader-%s", output, run);
@@ -46,8 +63,5 @@ bool loader_put_first(const char *loader, const char *output, const char *run) {
       return false;
     }
   }
-  const char *before = getenv("LD_LIBRARY_PATH");
-  OWNED char *path =
-      before && *before ? format_text("%s:%s", directory, before) : format_text("%s", directory);
-  return setenv("LD_LIBRARY_PATH", path, 1) == 0;
+  return put_first("LD_LIBRARY_PATH", directory) && preload(loader);
 }

@@ -65,30 +65,54 @@ static bool is_same_library(const char *name, const char *registered) {
   return suffix && strncmp(name, registered, (size_t)(suffix - registered) + strlen(".so")) == 0;
 }
 
-void sighting_add_library(struct sighting *sighting, const struct watch *watch, const char *path) {
+static struct library *library_at(struct watch *watch, const char *path) {
+  size_t known = watch->libraries.entries.count;
+  path = intern(&watch->paths, path);
+  struct library *library = index_entry(&watch->libraries, &path, sizeof path, sizeof *library);
+  if (watch->libraries.entries.count == known)
+    return library;
+  library->opencl = opencl_library_inspect(path, false);
+  FOR_EACH (driver, watch->registrations.drivers)
+    library->opencl.is_driver |= is_same_library(base_name(path), driver->library);
+  return library;
+}
+
+bool sighting_uses(const struct sighting *sighting, enum backend api) {
+  return sighting->runtimes[api] || (api == API_OPENCL && sighting->driver);
+}
+
+void sighting_add_library(struct sighting *sighting, struct watch *watch, const char *path) {
   const char *name = base_name(path);
+  struct library *library = library_at(watch, path);
+  APPEND(sighting->libraries, library);
+  if (library->opencl.is_driver && !sighting->driver)
+    sighting->driver = library;
   for (enum backend api = 0; api < API_COUNT; api++)
     if (!sighting->runtimes[api] && starts_with(name, collector_specs[api].runtime))
       sighting->runtimes[api] = must(strdup(path));
-  FOR_EACH (driver, watch->registrations.drivers)
-    sighting->has_driver |= is_same_library(name, driver->library);
   for (enum backend api = 0; api < API_COUNT; api++)
     sighting->has_collector[api] |= strcmp(name, collector_specs[api].file) == 0;
-  sighting->has_kfd |= strcmp(path, "/dev/kfd") == 0;
-  sighting->has_nvidia_node |= starts_with(path, "/dev/nvidia");
   sighting->has_rocprofiler |= starts_with(name, "librocprofiler-register");
-  sighting->has_result_file |= ends_with(name, GTAP_SUFFIX);
 }
 
-static void read_maps(struct sighting *sighting, const struct watch *watch) {
+/* A line begins "START-END rwxp". */
+static void take_mapping(struct sighting *sighting, struct watch *watch, const char *line) {
+  const char *path = strchr(line, '/');
+  const char *permissions = strchr(line, ' ');
+  if (!path || !permissions)
+    return;
+  sighting->has_kfd |= strcmp(path, "/dev/kfd") == 0;
+  sighting->has_nvidia_node |= starts_with(path, "/dev/nvidia");
+  sighting->has_result_file |= ends_with(path, GTAP_SUFFIX);
+  if (starts_with(permissions, " r-x"))
+    sighting_add_library(sighting, watch, path);
+}
+
+static void read_maps(struct sighting *sighting, struct watch *watch) {
   OWNED char *maps = procfs_read(sighting->pid, "maps", NULL);
   sighting->privileged = !maps && (errno == EACCES || errno == EPERM);
-  const char *previous = "";
-  for (char *rest = maps, *line; (line = strsep(&rest, "\n"));) {
-    const char *path = strchr(line, '/');
-    if (path && strcmp(path, previous) != 0)
-      sighting_add_library(sighting, watch, previous = path);
-  }
+  for (char *rest = maps, *line; (line = strsep(&rest, "\n"));)
+    take_mapping(sighting, watch, line);
 }
 
 static struct strings read_list(pid_t pid, const char *name) {
@@ -120,6 +144,9 @@ static bool read_details(struct sighting *sighting) {
           strstr(*entry, collector_specs[api].file))
         sighting->lost_variable[api] = false;
   }
+  FOR_EACH (entry, environment)
+    sighting->preloads_loader |=
+        starts_with(*entry, "LD_PRELOAD=") && strstr(*entry, collector_specs[API_OPENCL].runtime);
   strings_free(&environment);
   OWNED char *link = format_text("/proc/%d/exe", sighting->pid);
   sighting->executable = realpath(link, NULL);
@@ -132,7 +159,7 @@ static bool read_details(struct sighting *sighting) {
 static void keep(struct watch *watch, struct sighting *sighting) {
   FOR_EACH (known, watch->sightings) {
     if (known->pid == sighting->pid) {
-      sighting->has_driver |= known->has_driver;
+      sighting->driver = sighting->driver ? sighting->driver : known->driver;
       sighting->has_kfd |= known->has_kfd;
       sighting->has_result_file |= known->has_result_file;
       sighting_free(known);
@@ -149,10 +176,11 @@ static void keep(struct watch *watch, struct sighting *sighting) {
 static void look_into(struct watch *watch, pid_t pid, const struct process_stat *stat) {
   struct sighting sighting = {.pid = pid, .start_time = stat->start_time, .forked = stat->forked};
   read_maps(&sighting, watch);
-  watch->collector_seen |= sighting.has_result_file;
   bool of_interest = sighting.privileged;
-  for (enum backend api = 0; api < API_COUNT; api++)
-    of_interest |= sighting.runtimes[api] != NULL;
+  for (enum backend api = 0; api < API_COUNT; api++) {
+    of_interest |= sighting_uses(&sighting, api);
+    watch->collector_seen |= sighting.has_collector[api];
+  }
   if (of_interest && read_details(&sighting))
     keep(watch, &sighting);
   else
@@ -187,6 +215,7 @@ void watch_sample(struct watch *watch, pid_t except) {
 void sighting_free(struct sighting *sighting) {
   strings_free(&sighting->arguments);
   free(sighting->executable);
+  free(sighting->libraries.items);
   for (enum backend api = 0; api < API_COUNT; api++)
     free(sighting->runtimes[api]);
 }
@@ -196,5 +225,7 @@ void watch_free(struct watch *watch) {
     sighting_free(sighting);
   free(watch->sightings.items);
   map_free_with_values(&watch->sizes);
+  index_free(&watch->paths);
+  index_free(&watch->libraries);
   registrations_free(&watch->registrations);
 }

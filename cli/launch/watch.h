@@ -2,10 +2,19 @@
 #pragma once
 
 #include "base/map.h"
+#include "cli/probe/opencl_library.h"
 #include "cli/probe/opencl_setup.h"
 #include "recorder/options.h"
+#include "support/index.h"
 
 #include <sys/types.h>
+
+/* A file with code that some process had mapped. */
+struct library {
+  const char *path;
+  struct opencl_library opencl;
+  bool is_searched; /* thoroughly */
+};
 
 /* A process that had a GPU runtime, or could not be looked into. */
 struct sighting {
@@ -15,9 +24,11 @@ struct sighting {
   struct strings arguments;
   char *executable;
   char *runtimes[API_COUNT]; /* paths */
-  bool has_driver;           /* so the OpenCL loader was really called */
-  bool has_kfd;              /* so the HSA runtime was really started */
-  bool has_nvidia_node;      /* and likewise CUDA */
+  ARRAY(struct library *) libraries;
+  const struct library *driver; /* of OpenCL, so that was really called */
+  bool preloads_loader;
+  bool has_kfd;         /* so the HSA runtime was really started */
+  bool has_nvidia_node; /* and likewise CUDA */
   bool has_rocprofiler;
   bool has_collector[API_COUNT];
   bool has_result_file;
@@ -28,6 +39,8 @@ struct sighting {
 
 struct watch {
   struct registrations registrations;
+  struct index paths;
+  struct index libraries;
   struct map sizes; /* of each process's address space when last read */
   ARRAY(struct sighting) sightings;
   bool collector_seen;
@@ -46,5 +59,6 @@ void watch_sample(struct watch *watch, pid_t except);
 void watch_free(struct watch *watch);
 
 /* Notes what a loaded library says about the process. */
-void sighting_add_library(struct sighting *sighting, const struct watch *watch, const char *path);
+void sighting_add_library(struct sighting *sighting, struct watch *watch, const char *path);
+bool sighting_uses(const struct sighting *sighting, enum backend api);
 void sighting_free(struct sighting *sighting);

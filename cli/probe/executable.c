@@ -52,18 +52,14 @@ static char *string_at_address(Elf *elf, GElf_Addr address) {
 static struct dynamic_facts read_dynamic(Elf *elf, const GElf_Phdr *segment,
                                          struct executable *executable) {
   struct dynamic_facts facts = {0};
-  GElf_Xword tags[DT_RUNPATH + 1] = {0};
   Elf_Data *data =
       elf_getdata_rawchunk(elf, (int64_t)segment->p_offset, segment->p_filesz, ELF_T_DYN);
   GElf_Dyn entry;
   for (int at = 0; data && gelf_getdyn(data, at, &entry) && entry.d_tag != DT_NULL; at++) {
-    if (entry.d_tag > 0 && entry.d_tag <= DT_RUNPATH)
-      tags[entry.d_tag] = entry.d_un.d_val;
+    facts.needs_libraries |= entry.d_tag == DT_NEEDED;
+    executable->is_audited |= entry.d_tag == DT_AUDIT || entry.d_tag == DT_DEPAUDIT;
     facts.position_independent_program |= entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE;
   }
-  facts.needs_libraries = tags[DT_NEEDED];
-  if (tags[DT_RPATH] && !tags[DT_RUNPATH] && !executable->rpath)
-    executable->rpath = string_at_address(elf, tags[DT_STRTAB] + tags[DT_RPATH]);
   return facts;
 }
 
@@ -152,7 +148,6 @@ struct executable executable_inspect(const char *path) {
 void executable_free(struct executable *executable) {
   free(executable->interpreter);
   free(executable->architecture);
-  free(executable->rpath);
 }
 
 char *executable_find(const char *name) {
@@ -205,7 +200,14 @@ static void take_traced_line(struct dependencies *dependencies, const char *line
   }
 }
 
-struct dependencies executable_dependencies(const char *path) {
+static bool uses_own_linker(const struct executable *executable) {
+  struct executable own = executable_inspect("/proc/self/exe");
+  bool same = own.interpreter && strcmp(own.interpreter, executable->interpreter) == 0;
+  executable_free(&own);
+  return same && !executable->is_audited;
+}
+
+struct dependencies executable_dependencies(const char *path, bool was_run) {
   struct dependencies dependencies = {0};
   struct executable executable = executable_inspect(path);
   const char *linker = executable.kind == KIND_PROGRAM && executable.interpreter
@@ -213,7 +215,8 @@ struct dependencies executable_dependencies(const char *path) {
                            : "";
   OWNED char *real_path = realpath(path, NULL);
   /* Any linker but glibc's would ignore the variable, and run the program again. */
-  if (real_path && (starts_with(linker, "ld-linux") || starts_with(linker, "ld64.so"))) {
+  if (real_path && (starts_with(linker, "ld-linux") || starts_with(linker, "ld64.so")) &&
+      (was_run || uses_own_linker(&executable))) {
     struct probe_result trace = isolate(
         trace_libraries, (char *[]){executable.interpreter, real_path, NULL}, PROBE_TIME_LIMIT_S);
     FOR_EACH (line, trace.lines)

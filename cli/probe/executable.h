@@ -22,7 +22,7 @@ struct executable {
   bool crlf;            /* the #! line ends as on Windows */
   bool byte_order_mark; /* stands before the #! */
   char *architecture;   /* NULL if it is this machine's */
-  char *rpath;          /* DT_RPATH, which wins over LD_LIBRARY_PATH; or NULL */
+  bool is_audited;      /* it names a library that the dynamic linker runs at once */
   bool privileged;      /* setuid, setgid or with capabilities, for this user */
 };
 
@@ -37,6 +37,7 @@ struct dependencies {
   struct strings missing; /* names of libraries, or of versions in them */
 };
 
-/* Asks the program's dynamic linker, without running the program. */
-struct dependencies executable_dependencies(const char *path);
+/* Asks the program's dynamic linker, without running the program. Unless the user has run it, it
+ * may be any file, and none of its code is run. */
+struct dependencies executable_dependencies(const char *path, bool was_run);
 void dependencies_free(struct dependencies *dependencies);

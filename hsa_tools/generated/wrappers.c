@@ -1,6 +1,8 @@
 /* Generated from hsa_tools/hsa.api by hsa_tools/generate.py. Do not edit. */
 #include "hsa_tools/wrappers.h"
 
+#include "hsa_tools/flights.h"
+
 static uint32_t wrap_hsa_init(void) {
   struct call call = call_begin(FUNCTION_hsa_init, interest[FUNCTION_hsa_init]);
   uint32_t result = ((uint32_t (*)(void))targets[FUNCTION_hsa_init])();
@@ -427,21 +429,25 @@ static void wrap_hsa_signal_store_screlease(uintptr_t signal, int64_t value) {
 
 static int64_t wrap_hsa_signal_wait_relaxed(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint) {
   struct call call = call_begin(FUNCTION_hsa_signal_wait_relaxed, interest[FUNCTION_hsa_signal_wait_relaxed]);
+  saving_enter_wait(flights_any_unfinished());
   int64_t result = ((int64_t (*)(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint))targets[FUNCTION_hsa_signal_wait_relaxed])(signal, condition, compare_value, timeout_hint, wait_state_hint);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, condition, gtap_from_signed(compare_value), timeout_hint, wait_state_hint, gtap_from_signed(result)};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  saving_leave_wait();
   return result;
 }
 
 static int64_t wrap_hsa_signal_wait_scacquire(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint) {
   struct call call = call_begin(FUNCTION_hsa_signal_wait_scacquire, interest[FUNCTION_hsa_signal_wait_scacquire]);
+  saving_enter_wait(flights_any_unfinished());
   int64_t result = ((int64_t (*)(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint))targets[FUNCTION_hsa_signal_wait_scacquire])(signal, condition, compare_value, timeout_hint, wait_state_hint);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, condition, gtap_from_signed(compare_value), timeout_hint, wait_state_hint, gtap_from_signed(result)};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  saving_leave_wait();
   return result;
 }
 
@@ -1035,21 +1041,25 @@ static uint32_t wrap_hsa_signal_group_destroy(uintptr_t signal_group) {
 
 static uint32_t wrap_hsa_signal_group_wait_any_scacquire(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value) {
   struct call call = call_begin(FUNCTION_hsa_signal_group_wait_any_scacquire, interest[FUNCTION_hsa_signal_group_wait_any_scacquire]);
+  saving_enter_wait(flights_any_unfinished());
   uint32_t result = ((uint32_t (*)(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value))targets[FUNCTION_hsa_signal_group_wait_any_scacquire])(signal_group, conditions, compare_values, wait_state_hint, signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal_group, conditions, compare_values, wait_state_hint, bytes_of(!result, signal, sizeof(void *)), value};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  saving_leave_wait();
   return result;
 }
 
 static uint32_t wrap_hsa_signal_group_wait_any_relaxed(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value) {
   struct call call = call_begin(FUNCTION_hsa_signal_group_wait_any_relaxed, interest[FUNCTION_hsa_signal_group_wait_any_relaxed]);
+  saving_enter_wait(flights_any_unfinished());
   uint32_t result = ((uint32_t (*)(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value))targets[FUNCTION_hsa_signal_group_wait_any_relaxed])(signal_group, conditions, compare_values, wait_state_hint, signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal_group, conditions, compare_values, wait_state_hint, bytes_of(!result, signal, sizeof(void *)), value};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  saving_leave_wait();
   return result;
 }
 
@@ -1315,11 +1325,13 @@ static uint32_t wrap_hsa_amd_async_function(uintptr_t callback, uintptr_t arg) {
 
 static uint32_t wrap_hsa_amd_signal_wait_any(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_value) {
   struct call call = call_begin(FUNCTION_hsa_amd_signal_wait_any, interest[FUNCTION_hsa_amd_signal_wait_any]);
+  saving_enter_wait(flights_any_unfinished());
   uint32_t result = ((uint32_t (*)(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_value))targets[FUNCTION_hsa_amd_signal_wait_any])(signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_value, result};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  saving_leave_wait();
   return result;
 }
 

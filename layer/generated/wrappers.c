@@ -186,9 +186,11 @@ enum {
 
 static uint8_t interest[FUNCTION_COUNT];
 
-static cl_int wrap_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count) {
+static cl_int wrap_clGetPlatformIDs(cl_int (*real)(cl_uint capacity, cl_platform_id *platforms, cl_uint *count), cl_uint capacity, cl_platform_id *platforms, cl_uint *count) {
+  if (count == &idle_loaders_count)
+    return real(capacity, platforms, count);
   struct call call = call_begin(FUNCTION_clGetPlatformIDs, interest[FUNCTION_clGetPlatformIDs]);
-  cl_int status = driver.clGetPlatformIDs(capacity, platforms, count);
+  cl_int status = real(capacity, platforms, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
       call_status(status),
@@ -199,12 +201,15 @@ static cl_int wrap_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms,
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(platforms_found(platforms, capacity));
+    KEEPING_ERRNO(platforms_found(real, platforms, capacity));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
+DEFINE_SLOTS(cl_int, clGetPlatformIDs, (cl_uint capacity, cl_platform_id *platforms, cl_uint *count), capacity, platforms, count);
 
-ALWAYS_INLINE cl_int trace_clGetPlatformInfo(struct call call, cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  cl_int status = driver.clGetPlatformInfo(platform, name, size, value, size_needed);
+static cl_int wrap_clGetPlatformInfo(cl_int (*real)(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed), cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  struct call call = call_begin(FUNCTION_clGetPlatformInfo, interest[FUNCTION_clGetPlatformInfo]);
+  cl_int status = real(platform, name, size, value, size_needed);
   if (call_end(&call)) {
     const uint64_t fields[] = {
       call_status(status),
@@ -216,24 +221,14 @@ ALWAYS_INLINE cl_int trace_clGetPlatformInfo(struct call call, cl_platform_id pl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-NEVER_INLINE cl_int plain_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  return trace_clGetPlatformInfo(call_begin_plain(FUNCTION_clGetPlatformInfo), platform, name, size, value, size_needed);
-}
-NEVER_INLINE cl_int general_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  return trace_clGetPlatformInfo(call_begin(FUNCTION_clGetPlatformInfo, interest[FUNCTION_clGetPlatformInfo]), platform, name, size, value, size_needed);
-}
-static cl_int wrap_clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  enum call_route route = call_route(interest[FUNCTION_clGetPlatformInfo]);
-  if (route == ROUTE_PAUSED)
-    return driver.clGetPlatformInfo(platform, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetPlatformInfo(platform, name, size, value, size_needed) : general_clGetPlatformInfo(platform, name, size, value, size_needed);
-}
+DEFINE_SLOTS(cl_int, clGetPlatformInfo, (cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed), platform, name, size, value, size_needed);
 
-static cl_int wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+static cl_int wrap_clGetDeviceIDs(cl_int (*real)(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count), cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   struct call call = call_begin(FUNCTION_clGetDeviceIDs, interest[FUNCTION_clGetDeviceIDs]);
-  cl_int status = driver.clGetDeviceIDs(platform, type, capacity, devices, count);
+  cl_int status = real(platform, type, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
       call_status(status),
@@ -246,9 +241,11 @@ static cl_int wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(devices_found(platform, type, devices, capacity));
+    KEEPING_ERRNO(devices_found(real, platform, type, devices, capacity));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
+DEFINE_SLOTS(cl_int, clGetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count), platform, type, capacity, devices, count);
 
 ALWAYS_INLINE cl_int trace_clGetDeviceInfo(struct call call, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetDeviceInfo(device, name, size, value, size_needed);
@@ -263,6 +260,7 @@ ALWAYS_INLINE cl_int trace_clGetDeviceInfo(struct call call, cl_device_id device
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -291,6 +289,7 @@ ALWAYS_INLINE cl_int trace_clCreateSubDevices(struct call call, cl_device_id dev
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
@@ -319,6 +318,7 @@ ALWAYS_INLINE cl_int trace_clCreateSubDevicesEXT(struct call call, cl_device_id 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
@@ -343,6 +343,7 @@ ALWAYS_INLINE cl_int trace_clRetainDevice(struct call call, cl_device_id device)
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainDevice(cl_device_id device) {
@@ -367,6 +368,7 @@ ALWAYS_INLINE cl_int trace_clRetainDeviceEXT(struct call call, cl_device_id devi
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainDeviceEXT(cl_device_id device) {
@@ -391,6 +393,7 @@ ALWAYS_INLINE cl_int trace_clReleaseDevice(struct call call, cl_device_id device
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clReleaseDevice(cl_device_id device) {
@@ -415,6 +418,7 @@ ALWAYS_INLINE cl_int trace_clReleaseDeviceEXT(struct call call, cl_device_id dev
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clReleaseDeviceEXT(cl_device_id device) {
@@ -441,6 +445,7 @@ ALWAYS_INLINE cl_int trace_clGetDeviceAndHostTimer(struct call call, cl_device_i
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time) {
@@ -466,6 +471,7 @@ ALWAYS_INLINE cl_int trace_clGetHostTimer(struct call call, cl_device_id device,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
@@ -481,9 +487,9 @@ static cl_int wrap_clGetHostTimer(cl_device_id device, cl_ulong *host_time) {
   return route == ROUTE_PLAIN ? plain_clGetHostTimer(device, host_time) : general_clGetHostTimer(device, host_time);
 }
 
-static void *wrap_clGetExtensionFunctionAddress(const char *name) {
+static void *wrap_clGetExtensionFunctionAddress(void *(*real)(const char *name), const char *name) {
   struct call call = call_begin(FUNCTION_clGetExtensionFunctionAddress, interest[FUNCTION_clGetExtensionFunctionAddress]);
-  void *result = driver.clGetExtensionFunctionAddress(name);
+  void *result = real(name);
   cl_int status = CL_SUCCESS;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -495,12 +501,14 @@ static void *wrap_clGetExtensionFunctionAddress(const char *name) {
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   KEEPING_ERRNO(result = extension_wrap(NULL, name, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
+DEFINE_SLOTS(void *, clGetExtensionFunctionAddress, (const char *name), name);
 
-static void *wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
+static void *wrap_clGetExtensionFunctionAddressForPlatform(void *(*real)(cl_platform_id platform, const char *name), cl_platform_id platform, const char *name) {
   struct call call = call_begin(FUNCTION_clGetExtensionFunctionAddressForPlatform, interest[FUNCTION_clGetExtensionFunctionAddressForPlatform]);
-  void *result = driver.clGetExtensionFunctionAddressForPlatform(platform, name);
+  void *result = real(platform, name);
   cl_int status = CL_SUCCESS;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -513,15 +521,17 @@ static void *wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platfo
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   KEEPING_ERRNO(result = extension_wrap(platform, name, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
+DEFINE_SLOTS(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name), platform, name);
 
-static cl_context wrap_clCreateContext(const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret) {
+static cl_context wrap_clCreateContext(cl_context (*real)(const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret), const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateContext, interest[FUNCTION_clCreateContext]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_context result = driver.clCreateContext(properties, device_count, devices, notify, user_data, errcode_ret);
+  cl_context result = real(properties, device_count, devices, notify, user_data, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -543,15 +553,19 @@ static cl_context wrap_clCreateContext(const cl_context_properties *properties, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(idle_loaders_saw_context());
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
+DEFINE_SLOTS(cl_context, clCreateContext, (const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret), properties, device_count, devices, notify, user_data, errcode_ret);
 
-static cl_context wrap_clCreateContextFromType(const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret) {
+static cl_context wrap_clCreateContextFromType(cl_context (*real)(const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret), const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateContextFromType, interest[FUNCTION_clCreateContextFromType]);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
-  cl_context result = driver.clCreateContextFromType(properties, type, notify, user_data, errcode_ret);
+  cl_context result = real(properties, type, notify, user_data, errcode_ret);
   cl_int status = *errcode_ret;
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -570,8 +584,12 @@ static cl_context wrap_clCreateContextFromType(const cl_context_properties *prop
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(idle_loaders_saw_context());
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
+DEFINE_SLOTS(cl_context, clCreateContextFromType, (const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret), properties, type, notify, user_data, errcode_ret);
 
 ALWAYS_INLINE cl_int trace_clRetainContext(struct call call, cl_context context) {
   cl_int status = driver.clRetainContext(context);
@@ -582,6 +600,7 @@ ALWAYS_INLINE cl_int trace_clRetainContext(struct call call, cl_context context)
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainContext(cl_context context) {
@@ -608,6 +627,7 @@ static cl_int wrap_clReleaseContext(cl_context context) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -626,6 +646,7 @@ static cl_int wrap_clGetContextInfo(cl_context context, cl_uint name, size_t siz
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -640,6 +661,7 @@ ALWAYS_INLINE cl_int trace_clSetContextDestructorCallback(struct call call, cl_c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetContextDestructorCallback(cl_context context, context_callback notify, void *user_data) {
@@ -672,6 +694,7 @@ static cl_command_queue wrap_clCreateCommandQueue(cl_context context, cl_device_
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -698,6 +721,7 @@ static cl_command_queue wrap_clCreateCommandQueueWithProperties(cl_context conte
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -710,6 +734,7 @@ ALWAYS_INLINE cl_int trace_clRetainCommandQueue(struct call call, cl_command_que
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainCommandQueue(cl_command_queue queue) {
@@ -738,6 +763,7 @@ static cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(commands_collect_finished());
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -756,6 +782,7 @@ static cl_int wrap_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, s
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -772,6 +799,7 @@ static cl_int wrap_clSetCommandQueueProperty(cl_command_queue queue, cl_command_
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -786,6 +814,7 @@ ALWAYS_INLINE cl_int trace_clSetDefaultDeviceCommandQueue(struct call call, cl_c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue) {
@@ -810,6 +839,7 @@ ALWAYS_INLINE cl_int trace_clFlush(struct call call, cl_command_queue queue) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clFlush(cl_command_queue queue) {
@@ -827,6 +857,7 @@ static cl_int wrap_clFlush(cl_command_queue queue) {
 
 static cl_int wrap_clFinish(cl_command_queue queue) {
   struct call call = call_begin(FUNCTION_clFinish, interest[FUNCTION_clFinish]);
+  saving_enter_wait(commands_any_unrecorded());
   KEEPING_ERRNO(commands_collect_during_finish(queue));
   cl_int status = driver.clFinish(queue);
   if (call_end(&call)) {
@@ -837,6 +868,8 @@ static cl_int wrap_clFinish(cl_command_queue queue) {
     call_record(&call, fields, COUNT_OF(fields));
   }
   KEEPING_ERRNO(commands_saw_queue_finish(queue, status == CL_SUCCESS ? &call : NULL));
+  saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -860,6 +893,7 @@ static cl_mem wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_created(&call, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -890,6 +924,7 @@ static cl_mem wrap_clCreateBufferWithProperties(cl_context context, const cl_mem
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_created(&call, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -916,6 +951,7 @@ static cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffe
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_view_created(result, buffer));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -941,6 +977,7 @@ static cl_mem wrap_clCreateImage(cl_context context, cl_mem_flags flags, const c
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_image_created(&call, result, description));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -972,6 +1009,7 @@ static cl_mem wrap_clCreateImageWithProperties(cl_context context, const cl_mem_
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_image_created(&call, result, description));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -999,6 +1037,7 @@ static cl_mem wrap_clCreateImage2D(cl_context context, cl_mem_flags flags, const
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_created(&call, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1028,6 +1067,7 @@ static cl_mem wrap_clCreateImage3D(cl_context context, cl_mem_flags flags, const
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_created(&call, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1052,6 +1092,7 @@ static cl_mem wrap_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint 
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_created(&call, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1067,6 +1108,7 @@ static cl_int wrap_clRetainMemObject(cl_mem memory) {
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_retained(memory));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1081,6 +1123,7 @@ static cl_int wrap_clReleaseMemObject(cl_mem memory) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1098,6 +1141,7 @@ ALWAYS_INLINE cl_int trace_clGetSupportedImageFormats(struct call call, cl_conte
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity, cl_image_format *formats, cl_uint *count) {
@@ -1128,6 +1172,7 @@ static cl_int wrap_clGetMemObjectInfo(cl_mem memory, cl_uint name, size_t size, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1144,6 +1189,7 @@ ALWAYS_INLINE cl_int trace_clGetImageInfo(struct call call, cl_mem image, cl_uin
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetImageInfo(cl_mem image, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -1172,6 +1218,7 @@ ALWAYS_INLINE cl_int trace_clGetPipeInfo(struct call call, cl_mem pipe, cl_uint 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetPipeInfo(cl_mem pipe, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -1198,6 +1245,7 @@ ALWAYS_INLINE cl_int trace_clSetMemObjectDestructorCallback(struct call call, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback notify, void *user_data) {
@@ -1230,6 +1278,7 @@ static void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_SHARED));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1246,6 +1295,7 @@ static void wrap_clSVMFree(cl_context context, void *pointer) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
 }
 
 static cl_sampler wrap_clCreateSampler(cl_context context, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter, cl_int *errcode_ret) {
@@ -1266,6 +1316,7 @@ static cl_sampler wrap_clCreateSampler(cl_context context, cl_bool normalized, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1291,6 +1342,7 @@ static cl_sampler wrap_clCreateSamplerWithProperties(cl_context context, const c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1303,6 +1355,7 @@ ALWAYS_INLINE cl_int trace_clRetainSampler(struct call call, cl_sampler sampler)
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainSampler(cl_sampler sampler) {
@@ -1327,6 +1380,7 @@ ALWAYS_INLINE cl_int trace_clReleaseSampler(struct call call, cl_sampler sampler
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clReleaseSampler(cl_sampler sampler) {
@@ -1355,6 +1409,7 @@ ALWAYS_INLINE cl_int trace_clGetSamplerInfo(struct call call, cl_sampler sampler
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetSamplerInfo(cl_sampler sampler, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -1388,6 +1443,7 @@ static cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint cou
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1414,6 +1470,7 @@ static cl_program wrap_clCreateProgramWithBinary(cl_context context, cl_uint dev
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1438,6 +1495,7 @@ static cl_program wrap_clCreateProgramWithBuiltInKernels(cl_context context, cl_
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1458,6 +1516,7 @@ static cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1470,6 +1529,7 @@ ALWAYS_INLINE cl_int trace_clRetainProgram(struct call call, cl_program program)
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainProgram(cl_program program) {
@@ -1494,6 +1554,7 @@ ALWAYS_INLINE cl_int trace_clReleaseProgram(struct call call, cl_program program
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clReleaseProgram(cl_program program) {
@@ -1529,6 +1590,7 @@ static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, cons
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   KEEPING_ERRNO(build_end(&build, &call, program, status));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1555,6 +1617,7 @@ static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count, co
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   KEEPING_ERRNO(build_end(&build, &call, program, status));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1587,6 +1650,7 @@ static cl_program wrap_clLinkProgram(cl_context context, cl_uint device_count, c
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   KEEPING_ERRNO(build_end(&build, &call, result, status));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1599,11 +1663,13 @@ static cl_int wrap_clUnloadCompiler(void) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
-ALWAYS_INLINE cl_int trace_clUnloadPlatformCompiler(struct call call, cl_platform_id platform) {
-  cl_int status = driver.clUnloadPlatformCompiler(platform);
+static cl_int wrap_clUnloadPlatformCompiler(cl_int (*real)(cl_platform_id platform), cl_platform_id platform) {
+  struct call call = call_begin(FUNCTION_clUnloadPlatformCompiler, interest[FUNCTION_clUnloadPlatformCompiler]);
+  cl_int status = real(platform);
   if (call_end(&call)) {
     const uint64_t fields[] = {
       call_status(status),
@@ -1611,20 +1677,10 @@ ALWAYS_INLINE cl_int trace_clUnloadPlatformCompiler(struct call call, cl_platfor
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-NEVER_INLINE cl_int plain_clUnloadPlatformCompiler(cl_platform_id platform) {
-  return trace_clUnloadPlatformCompiler(call_begin_plain(FUNCTION_clUnloadPlatformCompiler), platform);
-}
-NEVER_INLINE cl_int general_clUnloadPlatformCompiler(cl_platform_id platform) {
-  return trace_clUnloadPlatformCompiler(call_begin(FUNCTION_clUnloadPlatformCompiler, interest[FUNCTION_clUnloadPlatformCompiler]), platform);
-}
-static cl_int wrap_clUnloadPlatformCompiler(cl_platform_id platform) {
-  enum call_route route = call_route(interest[FUNCTION_clUnloadPlatformCompiler]);
-  if (route == ROUTE_PAUSED)
-    return driver.clUnloadPlatformCompiler(platform);
-  return route == ROUTE_PLAIN ? plain_clUnloadPlatformCompiler(platform) : general_clUnloadPlatformCompiler(platform);
-}
+DEFINE_SLOTS(cl_int, clUnloadPlatformCompiler, (cl_platform_id platform), platform);
 
 static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_PROGRAM_REFERENCE_COUNT) commands_collect_finished());
@@ -1641,6 +1697,9 @@ static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t siz
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(if (name == CL_PROGRAM_BINARIES && value && call.lane) program_gave_binaries(program, value));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1658,6 +1717,7 @@ ALWAYS_INLINE cl_int trace_clGetProgramBuildInfo(struct call call, cl_program pr
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -1684,6 +1744,7 @@ ALWAYS_INLINE cl_int trace_clSetProgramReleaseCallback(struct call call, cl_prog
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetProgramReleaseCallback(cl_program program, program_callback notify, void *user_data) {
@@ -1712,6 +1773,7 @@ ALWAYS_INLINE cl_int trace_clSetProgramSpecializationConstant(struct call call, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
@@ -1746,6 +1808,7 @@ static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_in
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(kernel_created(result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1764,6 +1827,7 @@ static cl_int wrap_clCreateKernelsInProgram(cl_program program, cl_uint capacity
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(if (kernels) kernels_created());
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1784,6 +1848,7 @@ static cl_kernel wrap_clCloneKernel(cl_kernel kernel, cl_int *errcode_ret) {
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(kernel_created(result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -1796,6 +1861,7 @@ ALWAYS_INLINE cl_int trace_clRetainKernel(struct call call, cl_kernel kernel) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainKernel(cl_kernel kernel) {
@@ -1820,6 +1886,7 @@ ALWAYS_INLINE cl_int trace_clReleaseKernel(struct call call, cl_kernel kernel) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clReleaseKernel(cl_kernel kernel) {
@@ -1848,6 +1915,7 @@ ALWAYS_INLINE cl_int trace_clSetKernelArg(struct call call, cl_kernel kernel, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
@@ -1874,6 +1942,7 @@ ALWAYS_INLINE cl_int trace_clSetKernelArgSVMPointer(struct call call, cl_kernel 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
@@ -1902,6 +1971,7 @@ ALWAYS_INLINE cl_int trace_clSetKernelExecInfo(struct call call, cl_kernel kerne
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
@@ -1932,6 +2002,7 @@ static cl_int wrap_clGetKernelInfo(cl_kernel kernel, cl_uint name, size_t size, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -1949,6 +2020,7 @@ ALWAYS_INLINE cl_int trace_clGetKernelArgInfo(struct call call, cl_kernel kernel
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -1978,6 +2050,7 @@ ALWAYS_INLINE cl_int trace_clGetKernelWorkGroupInfo(struct call call, cl_kernel 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -2009,6 +2082,7 @@ ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfo(struct call call, cl_kernel k
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
@@ -2040,6 +2114,7 @@ ALWAYS_INLINE cl_int trace_clGetKernelSubGroupInfoKHR(struct call call, cl_kerne
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_needed) {
@@ -2057,6 +2132,7 @@ static cl_int wrap_clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id dev
 
 static cl_int wrap_clWaitForEvents(cl_uint count, const cl_event *events) {
   struct call call = call_begin(FUNCTION_clWaitForEvents, interest[FUNCTION_clWaitForEvents]);
+  saving_enter_wait(commands_any_unrecorded());
   cl_int status = driver.clWaitForEvents(count, events);
   bool readable = status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (call_end(&call)) {
@@ -2070,6 +2146,8 @@ static cl_int wrap_clWaitForEvents(cl_uint count, const cl_event *events) {
     call_record(&call, fields, COUNT_OF(fields));
   }
   KEEPING_ERRNO(if (readable) commands_saw_events_finish(events, count, status == CL_SUCCESS ? &call : NULL));
+  saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2089,6 +2167,7 @@ static cl_int wrap_clGetEventInfo(cl_event event, cl_uint name, size_t size, voi
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(event_info_shown(&call, event, name, value));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2108,6 +2187,7 @@ static cl_int wrap_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t 
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(commands_saw_events_finish(&event, 1, NULL));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2120,6 +2200,7 @@ ALWAYS_INLINE cl_int trace_clRetainEvent(struct call call, cl_event event) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clRetainEvent(cl_event event) {
@@ -2144,6 +2225,7 @@ ALWAYS_INLINE cl_int trace_clReleaseEvent(struct call call, cl_event event) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clReleaseEvent(cl_event event) {
@@ -2174,6 +2256,7 @@ static cl_event wrap_clCreateUserEvent(cl_context context, cl_int *errcode_ret) 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -2187,6 +2270,7 @@ ALWAYS_INLINE cl_int trace_clSetUserEventStatus(struct call call, cl_event event
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clSetUserEventStatus(cl_event event, cl_int execution_status) {
@@ -2215,6 +2299,7 @@ static cl_int wrap_clSetEventCallback(cl_event event, cl_int trigger, event_call
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2249,6 +2334,7 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = dimensions, .global_size = global_size, .local_size = local_size, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2273,6 +2359,7 @@ static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = 1, .global_size = &(size_t){1}, .local_size = &(size_t){1}, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2302,11 +2389,14 @@ static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReadBuffer, interest[FUNCTION_clEnqueueReadBuffer]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
@@ -2332,11 +2422,16 @@ static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueWriteBuffer, interest[FUNCTION_clEnqueueWriteBuffer]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
@@ -2362,6 +2457,9 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2390,6 +2488,7 @@ static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2418,11 +2517,14 @@ static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, co
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *buffer_origin, const size_t *host_origin, const size_t *region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReadBufferRect, interest[FUNCTION_clEnqueueReadBufferRect]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueReadBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
@@ -2459,11 +2561,16 @@ static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *buffer_origin, const size_t *host_origin, const size_t *region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueWriteBufferRect, interest[FUNCTION_clEnqueueWriteBufferRect]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueWriteBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
@@ -2500,6 +2607,9 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2538,11 +2648,14 @@ static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = region_volume(region), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region, size_t row_pitch, size_t slice_pitch, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReadImage, interest[FUNCTION_clEnqueueReadImage]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueReadImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
@@ -2574,11 +2687,16 @@ static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_b
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region, size_t row_pitch, size_t slice_pitch, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueWriteImage, interest[FUNCTION_clEnqueueWriteImage]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueWriteImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
@@ -2610,6 +2728,9 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2644,6 +2765,7 @@ static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(source, region), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2676,6 +2798,7 @@ static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2708,6 +2831,7 @@ static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2739,11 +2863,14 @@ static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, cons
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = image_bytes(image, region), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clEnqueueMapBuffer, interest[FUNCTION_clEnqueueMapBuffer]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int own_status = CL_SUCCESS;
@@ -2774,11 +2901,16 @@ static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, size), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
 static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags, const size_t *origin, const size_t *region, size_t *row_pitch, size_t *slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clEnqueueMapImage, interest[FUNCTION_clEnqueueMapImage]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int own_status = CL_SUCCESS;
@@ -2815,6 +2947,9 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, image_bytes(image, region)), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -2840,6 +2975,7 @@ static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2868,6 +3004,7 @@ static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2886,6 +3023,7 @@ static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2909,6 +3047,7 @@ static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint w
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2932,6 +3071,7 @@ static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint 
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_BARRIER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -2944,6 +3084,7 @@ ALWAYS_INLINE cl_int trace_clEnqueueBarrier(struct call call, cl_command_queue q
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clEnqueueBarrier(cl_command_queue queue) {
@@ -2973,6 +3114,7 @@ ALWAYS_INLINE cl_int trace_clEnqueueWaitForEvents(struct call call, cl_command_q
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
@@ -2990,6 +3132,8 @@ static cl_int wrap_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count,
 
 static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMemcpy, interest[FUNCTION_clEnqueueSVMMemcpy]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueSVMMemcpy(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
@@ -3014,6 +3158,9 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3041,11 +3188,14 @@ static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, co
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMap, interest[FUNCTION_clEnqueueSVMMap]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = driver.clEnqueueSVMMap(queue, blocking, flags, pointer, size, wait_count, wait_list, enqueue.event);
@@ -3070,6 +3220,9 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(pointer, size), .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3094,6 +3247,7 @@ static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_u
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3123,6 +3277,7 @@ static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = pointers_bytes(pointers, sizes, count), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3152,6 +3307,7 @@ static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void 
     KEEPING_ERRNO(for (cl_uint at = 0; pointers && !free_function && at < count; at++) allocation_remove_range(&call, pointers[at]));
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3172,6 +3328,7 @@ static cl_mem wrap_clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3194,6 +3351,7 @@ static cl_mem wrap_clCreateFromGLTexture(cl_context context, cl_mem_flags flags,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3216,6 +3374,7 @@ static cl_mem wrap_clCreateFromGLTexture2D(cl_context context, cl_mem_flags flag
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3238,6 +3397,7 @@ static cl_mem wrap_clCreateFromGLTexture3D(cl_context context, cl_mem_flags flag
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3258,6 +3418,7 @@ static cl_mem wrap_clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags f
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3272,6 +3433,7 @@ ALWAYS_INLINE cl_int trace_clGetGLObjectInfo(struct call call, cl_mem memory, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetGLObjectInfo(cl_mem memory, cl_gl_object_type *type, cl_GLuint *object) {
@@ -3300,6 +3462,7 @@ ALWAYS_INLINE cl_int trace_clGetGLTextureInfo(struct call call, cl_mem memory, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 NEVER_INLINE cl_int plain_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, void *value, size_t *size_needed) {
@@ -3315,8 +3478,9 @@ static cl_int wrap_clGetGLTextureInfo(cl_mem memory, cl_uint name, size_t size, 
   return route == ROUTE_PLAIN ? plain_clGetGLTextureInfo(memory, name, size, value, size_needed) : general_clGetGLTextureInfo(memory, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clGetGLContextInfoKHR(struct call call, const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  cl_int status = driver.clGetGLContextInfoKHR(properties, name, size, value, size_needed);
+static cl_int wrap_clGetGLContextInfoKHR(cl_int (*real)(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed), const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  struct call call = call_begin(FUNCTION_clGetGLContextInfoKHR, interest[FUNCTION_clGetGLContextInfoKHR]);
+  cl_int status = real(properties, name, size, value, size_needed);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
     const uint64_t fields[] = {
@@ -3334,20 +3498,10 @@ ALWAYS_INLINE cl_int trace_clGetGLContextInfoKHR(struct call call, const cl_cont
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-NEVER_INLINE cl_int plain_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  return trace_clGetGLContextInfoKHR(call_begin_plain(FUNCTION_clGetGLContextInfoKHR), properties, name, size, value, size_needed);
-}
-NEVER_INLINE cl_int general_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  return trace_clGetGLContextInfoKHR(call_begin(FUNCTION_clGetGLContextInfoKHR, interest[FUNCTION_clGetGLContextInfoKHR]), properties, name, size, value, size_needed);
-}
-static cl_int wrap_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  enum call_route route = call_route(interest[FUNCTION_clGetGLContextInfoKHR]);
-  if (route == ROUTE_PAUSED)
-    return driver.clGetGLContextInfoKHR(properties, name, size, value, size_needed);
-  return route == ROUTE_PLAIN ? plain_clGetGLContextInfoKHR(properties, name, size, value, size_needed) : general_clGetGLContextInfoKHR(properties, name, size, value, size_needed);
-}
+DEFINE_SLOTS(cl_int, clGetGLContextInfoKHR, (const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed), properties, name, size, value, size_needed);
 
 static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateEventFromGLsyncKHR, interest[FUNCTION_clCreateEventFromGLsyncKHR]);
@@ -3365,6 +3519,7 @@ static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sy
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3392,6 +3547,7 @@ static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint cou
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3419,6 +3575,7 @@ static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint cou
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3441,6 +3598,7 @@ static cl_mem wrap_clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR d
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3461,6 +3619,7 @@ static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKH
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
 
@@ -3488,6 +3647,7 @@ static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3515,6 +3675,7 @@ static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
@@ -3541,9 +3702,10 @@ static cl_command_queue wrap_clCreateCommandQueueWithPropertiesKHR(cl_command_qu
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR, (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret), context, device, properties, errcode_ret);
+DEFINE_SLOTS(cl_command_queue, clCreateCommandQueueWithPropertiesKHR, (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret), context, device, properties, errcode_ret);
 
 static cl_program wrap_clCreateProgramWithILKHR(cl_program (*real)(cl_context context, const void *il, size_t length, cl_int *errcode_ret), cl_context context, const void *il, size_t length, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateProgramWithILKHR, interest[FUNCTION_clCreateProgramWithILKHR]);
@@ -3562,9 +3724,10 @@ static cl_program wrap_clCreateProgramWithILKHR(cl_program (*real)(cl_context co
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_EXTENSION(cl_program, clCreateProgramWithILKHR, (cl_context context, const void *il, size_t length, cl_int *errcode_ret), context, il, length, errcode_ret);
+DEFINE_SLOTS(cl_program, clCreateProgramWithILKHR, (cl_context context, const void *il, size_t length, cl_int *errcode_ret), context, il, length, errcode_ret);
 
 static cl_int wrap_clGetKernelSuggestedLocalWorkSizeKHR(cl_int (*real)(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size) {
   struct call call = call_begin(FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR, interest[FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR]);
@@ -3588,9 +3751,10 @@ static cl_int wrap_clGetKernelSuggestedLocalWorkSizeKHR(cl_int (*real)(cl_comman
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clGetKernelSuggestedLocalWorkSizeKHR, (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), queue, kernel, dimensions, global_offset, global_size, local_size);
+DEFINE_SLOTS(cl_int, clGetKernelSuggestedLocalWorkSizeKHR, (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), queue, kernel, dimensions, global_offset, global_size, local_size);
 
 static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjectEXT, interest[FUNCTION_clEnqueueMigrateMemObjectEXT]);
@@ -3617,9 +3781,10 @@ static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue 
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMigrateMemObjectEXT, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, flags, wait_count, wait_list, event);
+DEFINE_SLOTS(cl_int, clEnqueueMigrateMemObjectEXT, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, flags, wait_count, wait_list, event);
 
 static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clHostMemAllocINTEL, interest[FUNCTION_clHostMemAllocINTEL]);
@@ -3647,9 +3812,10 @@ static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_HOST));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_EXTENSION(void *, clHostMemAllocINTEL, (cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, properties, size, alignment, errcode_ret);
+DEFINE_SLOTS(void *, clHostMemAllocINTEL, (cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, properties, size, alignment, errcode_ret);
 
 static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clDeviceMemAllocINTEL, interest[FUNCTION_clDeviceMemAllocINTEL]);
@@ -3678,9 +3844,10 @@ static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_DEVICE));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_EXTENSION(void *, clDeviceMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
+DEFINE_SLOTS(void *, clDeviceMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
 
 static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clSharedMemAllocINTEL, interest[FUNCTION_clSharedMemAllocINTEL]);
@@ -3709,9 +3876,10 @@ static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_SHARED));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_EXTENSION(void *, clSharedMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
+DEFINE_SLOTS(void *, clSharedMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
 
 static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *pointer), cl_context context, void *pointer) {
   struct call call = call_begin(FUNCTION_clMemFreeINTEL, interest[FUNCTION_clMemFreeINTEL]);
@@ -3725,12 +3893,14 @@ static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *point
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clMemFreeINTEL, (cl_context context, void *pointer), context, pointer);
+DEFINE_SLOTS(cl_int, clMemFreeINTEL, (cl_context context, void *pointer), context, pointer);
 
 static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, void *pointer), cl_context context, void *pointer) {
   struct call call = call_begin(FUNCTION_clMemBlockingFreeINTEL, interest[FUNCTION_clMemBlockingFreeINTEL]);
+  saving_enter_wait(commands_any_unrecorded());
   KEEPING_ERRNO(allocation_remove_range(&call, pointer));
   cl_int status = real(context, pointer);
   if (call_end(&call)) {
@@ -3743,9 +3913,11 @@ static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, voi
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(commands_collect_finished());
+  saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clMemBlockingFreeINTEL, (cl_context context, void *pointer), context, pointer);
+DEFINE_SLOTS(cl_int, clMemBlockingFreeINTEL, (cl_context context, void *pointer), context, pointer);
 
 static cl_int wrap_clGetMemAllocInfoINTEL(cl_int (*real)(cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed) {
   struct call call = call_begin(FUNCTION_clGetMemAllocInfoINTEL, interest[FUNCTION_clGetMemAllocInfoINTEL]);
@@ -3762,9 +3934,10 @@ static cl_int wrap_clGetMemAllocInfoINTEL(cl_int (*real)(cl_context context, con
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clGetMemAllocInfoINTEL, (cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), context, pointer, name, size, value, size_needed);
+DEFINE_SLOTS(cl_int, clGetMemAllocInfoINTEL, (cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), context, pointer, name, size, value, size_needed);
 
 static cl_int wrap_clSetKernelArgMemPointerINTEL(cl_int (*real)(cl_kernel kernel, cl_uint index, const void *pointer), cl_kernel kernel, cl_uint index, const void *pointer) {
   struct call call = call_begin(FUNCTION_clSetKernelArgMemPointerINTEL, interest[FUNCTION_clSetKernelArgMemPointerINTEL]);
@@ -3778,12 +3951,15 @@ static cl_int wrap_clSetKernelArgMemPointerINTEL(cl_int (*real)(cl_kernel kernel
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clSetKernelArgMemPointerINTEL, (cl_kernel kernel, cl_uint index, const void *pointer), kernel, index, pointer);
+DEFINE_SLOTS(cl_int, clSetKernelArgMemPointerINTEL, (cl_kernel kernel, cl_uint index, const void *pointer), kernel, index, pointer);
 
 static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemcpyINTEL, interest[FUNCTION_clEnqueueMemcpyINTEL]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
   enqueue_begin(&enqueue, &call, event, true);
   cl_int status = real(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
@@ -3808,9 +3984,12 @@ static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, c
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemcpyINTEL, (cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, target, source, size, wait_count, wait_list, event);
+DEFINE_SLOTS(cl_int, clEnqueueMemcpyINTEL, (cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, target, source, size, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemFillINTEL, interest[FUNCTION_clEnqueueMemFillINTEL]);
@@ -3836,9 +4015,10 @@ static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, 
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemFillINTEL, (cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, pattern, pattern_size, size, wait_count, wait_list, event);
+DEFINE_SLOTS(cl_int, clEnqueueMemFillINTEL, (cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, pattern, pattern_size, size, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemsetINTEL, interest[FUNCTION_clEnqueueMemsetINTEL]);
@@ -3863,9 +4043,10 @@ static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, v
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemsetINTEL, (cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, value, size, wait_count, wait_list, event);
+DEFINE_SLOTS(cl_int, clEnqueueMemsetINTEL, (cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, value, size, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemINTEL, interest[FUNCTION_clEnqueueMigrateMemINTEL]);
@@ -3890,9 +4071,10 @@ static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queu
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = size, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMigrateMemINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, flags, wait_count, wait_list, event);
+DEFINE_SLOTS(cl_int, clEnqueueMigrateMemINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, flags, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemAdviseINTEL, interest[FUNCTION_clEnqueueMemAdviseINTEL]);
@@ -3917,9 +4099,10 @@ static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueMemAdviseINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, advice, wait_count, wait_list, event);
+DEFINE_SLOTS(cl_int, clEnqueueMemAdviseINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, advice, wait_count, wait_list, event);
 
 static cl_mem wrap_clCreateBufferWithPropertiesINTEL(cl_mem (*real)(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateBufferWithPropertiesINTEL, interest[FUNCTION_clCreateBufferWithPropertiesINTEL]);
@@ -3948,9 +4131,10 @@ static cl_mem wrap_clCreateBufferWithPropertiesINTEL(cl_mem (*real)(cl_context c
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(memory_created(&call, result));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_EXTENSION(cl_mem, clCreateBufferWithPropertiesINTEL, (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), context, properties, flags, size, host, errcode_ret);
+DEFINE_SLOTS(cl_mem, clCreateBufferWithPropertiesINTEL, (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), context, properties, flags, size, host, errcode_ret);
 
 static void *wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateCommandBufferKHR, interest[FUNCTION_clCreateCommandBufferKHR]);
@@ -3979,9 +4163,10 @@ static void *wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, co
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(command_buffer_created(result, queues));
+  idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_EXTENSION(void *, clCreateCommandBufferKHR, (cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), queue_count, queues, properties, errcode_ret);
+DEFINE_SLOTS(void *, clCreateCommandBufferKHR, (cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), queue_count, queues, properties, errcode_ret);
 
 static cl_int wrap_clFinalizeCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
   struct call call = call_begin(FUNCTION_clFinalizeCommandBufferKHR, interest[FUNCTION_clFinalizeCommandBufferKHR]);
@@ -3993,9 +4178,10 @@ static cl_int wrap_clFinalizeCommandBufferKHR(cl_int (*real)(void *commands), vo
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clFinalizeCommandBufferKHR, (void *commands), commands);
+DEFINE_SLOTS(cl_int, clFinalizeCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clRetainCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
   struct call call = call_begin(FUNCTION_clRetainCommandBufferKHR, interest[FUNCTION_clRetainCommandBufferKHR]);
@@ -4007,9 +4193,10 @@ static cl_int wrap_clRetainCommandBufferKHR(cl_int (*real)(void *commands), void
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clRetainCommandBufferKHR, (void *commands), commands);
+DEFINE_SLOTS(cl_int, clRetainCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clReleaseCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
   struct call call = call_begin(FUNCTION_clReleaseCommandBufferKHR, interest[FUNCTION_clReleaseCommandBufferKHR]);
@@ -4021,9 +4208,10 @@ static cl_int wrap_clReleaseCommandBufferKHR(cl_int (*real)(void *commands), voi
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clReleaseCommandBufferKHR, (void *commands), commands);
+DEFINE_SLOTS(cl_int, clReleaseCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clGetCommandBufferInfoKHR(cl_int (*real)(void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), void *commands, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(commands_collect_finished());
@@ -4040,9 +4228,10 @@ static cl_int wrap_clGetCommandBufferInfoKHR(cl_int (*real)(void *commands, cl_u
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clGetCommandBufferInfoKHR, (void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), commands, name, size, value, size_needed);
+DEFINE_SLOTS(cl_int, clGetCommandBufferInfoKHR, (void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), commands, name, size, value, size_needed);
 
 static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCommandBufferKHR, interest[FUNCTION_clEnqueueCommandBufferKHR]);
@@ -4068,9 +4257,10 @@ static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count,
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_COMMAND_BUFFER, .queue = command_buffer_queue(commands, queues, queue_count)}));
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clEnqueueCommandBufferKHR, (cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue_count, queues, commands, wait_count, wait_list, event);
+DEFINE_SLOTS(cl_int, clEnqueueCommandBufferKHR, (cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue_count, queues, commands, wait_count, wait_list, event);
 
 static cl_int wrap_clCommandNDRangeKernelKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandNDRangeKernelKHR, interest[FUNCTION_clCommandNDRangeKernelKHR]);
@@ -4100,9 +4290,10 @@ static cl_int wrap_clCommandNDRangeKernelKHR(cl_int (*real)(void *commands, cl_c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandNDRangeKernelKHR, (void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, properties, kernel, dimensions, global_offset, global_size, local_size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandNDRangeKernelKHR, (void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, properties, kernel, dimensions, global_offset, global_size, local_size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandBarrierWithWaitListKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR_early, interest[FUNCTION_clCommandBarrierWithWaitListKHR_early]);
@@ -4119,9 +4310,10 @@ static cl_int wrap_clCommandBarrierWithWaitListKHR_early(cl_int (*real)(void *co
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandBarrierWithWaitListKHR_early, (void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandBarrierWithWaitListKHR_early, (void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandBarrierWithWaitListKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR, interest[FUNCTION_clCommandBarrierWithWaitListKHR]);
@@ -4139,9 +4331,10 @@ static cl_int wrap_clCommandBarrierWithWaitListKHR(cl_int (*real)(void *commands
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandBarrierWithWaitListKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandBarrierWithWaitListKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferKHR_early, interest[FUNCTION_clCommandCopyBufferKHR_early]);
@@ -4163,9 +4356,10 @@ static cl_int wrap_clCommandCopyBufferKHR_early(cl_int (*real)(void *commands, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferKHR, interest[FUNCTION_clCommandCopyBufferKHR]);
@@ -4188,9 +4382,10 @@ static cl_int wrap_clCommandCopyBufferKHR(cl_int (*real)(void *commands, cl_comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferRectKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR_early, interest[FUNCTION_clCommandCopyBufferRectKHR_early]);
@@ -4223,9 +4418,10 @@ static cl_int wrap_clCommandCopyBufferRectKHR_early(cl_int (*real)(void *command
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferRectKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyBufferRectKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferRectKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR, interest[FUNCTION_clCommandCopyBufferRectKHR]);
@@ -4259,9 +4455,10 @@ static cl_int wrap_clCommandCopyBufferRectKHR(cl_int (*real)(void *commands, cl_
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferRectKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyBufferRectKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferToImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR_early, interest[FUNCTION_clCommandCopyBufferToImageKHR_early]);
@@ -4288,9 +4485,10 @@ static cl_int wrap_clCommandCopyBufferToImageKHR_early(cl_int (*real)(void *comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferToImageKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyBufferToImageKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferToImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR, interest[FUNCTION_clCommandCopyBufferToImageKHR]);
@@ -4318,9 +4516,10 @@ static cl_int wrap_clCommandCopyBufferToImageKHR(cl_int (*real)(void *commands, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyBufferToImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyBufferToImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageKHR_early, interest[FUNCTION_clCommandCopyImageKHR_early]);
@@ -4349,9 +4548,10 @@ static cl_int wrap_clCommandCopyImageKHR_early(cl_int (*real)(void *commands, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyImageKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageKHR, interest[FUNCTION_clCommandCopyImageKHR]);
@@ -4381,9 +4581,10 @@ static cl_int wrap_clCommandCopyImageKHR(cl_int (*real)(void *commands, cl_comma
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageToBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR_early, interest[FUNCTION_clCommandCopyImageToBufferKHR_early]);
@@ -4410,9 +4611,10 @@ static cl_int wrap_clCommandCopyImageToBufferKHR_early(cl_int (*real)(void *comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageToBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyImageToBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageToBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR, interest[FUNCTION_clCommandCopyImageToBufferKHR]);
@@ -4440,9 +4642,10 @@ static cl_int wrap_clCommandCopyImageToBufferKHR(cl_int (*real)(void *commands, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandCopyImageToBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandCopyImageToBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillBufferKHR_early, interest[FUNCTION_clCommandFillBufferKHR_early]);
@@ -4465,9 +4668,10 @@ static cl_int wrap_clCommandFillBufferKHR_early(cl_int (*real)(void *commands, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandFillBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillBufferKHR, interest[FUNCTION_clCommandFillBufferKHR]);
@@ -4491,9 +4695,10 @@ static cl_int wrap_clCommandFillBufferKHR(cl_int (*real)(void *commands, cl_comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandFillBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillImageKHR_early, interest[FUNCTION_clCommandFillImageKHR_early]);
@@ -4519,9 +4724,10 @@ static cl_int wrap_clCommandFillImageKHR_early(cl_int (*real)(void *commands, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillImageKHR_early, (void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandFillImageKHR_early, (void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillImageKHR, interest[FUNCTION_clCommandFillImageKHR]);
@@ -4548,9 +4754,10 @@ static cl_int wrap_clCommandFillImageKHR(cl_int (*real)(void *commands, cl_comma
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandFillImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandFillImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemcpyKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemcpyKHR_early, interest[FUNCTION_clCommandSVMMemcpyKHR_early]);
@@ -4570,9 +4777,10 @@ static cl_int wrap_clCommandSVMMemcpyKHR_early(cl_int (*real)(void *commands, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemcpyKHR_early, (void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandSVMMemcpyKHR_early, (void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemcpyKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemcpyKHR, interest[FUNCTION_clCommandSVMMemcpyKHR]);
@@ -4593,9 +4801,10 @@ static cl_int wrap_clCommandSVMMemcpyKHR(cl_int (*real)(void *commands, cl_comma
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemcpyKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandSVMMemcpyKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemFillKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemFillKHR_early, interest[FUNCTION_clCommandSVMMemFillKHR_early]);
@@ -4617,9 +4826,10 @@ static cl_int wrap_clCommandSVMMemFillKHR_early(cl_int (*real)(void *commands, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemFillKHR_early, (void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandSVMMemFillKHR_early, (void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemFillKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemFillKHR, interest[FUNCTION_clCommandSVMMemFillKHR]);
@@ -4642,9 +4852,10 @@ static cl_int wrap_clCommandSVMMemFillKHR(cl_int (*real)(void *commands, cl_comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_EXTENSION(cl_int, clCommandSVMMemFillKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(cl_int, clCommandSVMMemFillKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static const struct api_function functions[] = {
   {"clGetPlatformIDs", "capacity:uint platforms:pointer count:uint", GTAP_FINDS_PLATFORMS, NULL},
@@ -4827,9 +5038,6 @@ static const struct api_function functions[] = {
 };
 
 static const cl_icd_dispatch dispatch = {
-  .clGetPlatformIDs = wrap_clGetPlatformIDs,
-  .clGetPlatformInfo = wrap_clGetPlatformInfo,
-  .clGetDeviceIDs = wrap_clGetDeviceIDs,
   .clGetDeviceInfo = wrap_clGetDeviceInfo,
   .clCreateSubDevices = wrap_clCreateSubDevices,
   .clCreateSubDevicesEXT = wrap_clCreateSubDevicesEXT,
@@ -4839,10 +5047,6 @@ static const cl_icd_dispatch dispatch = {
   .clReleaseDeviceEXT = wrap_clReleaseDeviceEXT,
   .clGetDeviceAndHostTimer = wrap_clGetDeviceAndHostTimer,
   .clGetHostTimer = wrap_clGetHostTimer,
-  .clGetExtensionFunctionAddress = wrap_clGetExtensionFunctionAddress,
-  .clGetExtensionFunctionAddressForPlatform = wrap_clGetExtensionFunctionAddressForPlatform,
-  .clCreateContext = wrap_clCreateContext,
-  .clCreateContextFromType = wrap_clCreateContextFromType,
   .clRetainContext = wrap_clRetainContext,
   .clReleaseContext = wrap_clReleaseContext,
   .clGetContextInfo = wrap_clGetContextInfo,
@@ -4888,7 +5092,6 @@ static const cl_icd_dispatch dispatch = {
   .clCompileProgram = wrap_clCompileProgram,
   .clLinkProgram = wrap_clLinkProgram,
   .clUnloadCompiler = wrap_clUnloadCompiler,
-  .clUnloadPlatformCompiler = wrap_clUnloadPlatformCompiler,
   .clGetProgramInfo = wrap_clGetProgramInfo,
   .clGetProgramBuildInfo = wrap_clGetProgramBuildInfo,
   .clSetProgramReleaseCallback = wrap_clSetProgramReleaseCallback,
@@ -4952,7 +5155,6 @@ static const cl_icd_dispatch dispatch = {
   .clCreateFromGLRenderbuffer = wrap_clCreateFromGLRenderbuffer,
   .clGetGLObjectInfo = wrap_clGetGLObjectInfo,
   .clGetGLTextureInfo = wrap_clGetGLTextureInfo,
-  .clGetGLContextInfoKHR = wrap_clGetGLContextInfoKHR,
   .clCreateEventFromGLsyncKHR = wrap_clCreateEventFromGLsyncKHR,
   .clEnqueueAcquireGLObjects = wrap_clEnqueueAcquireGLObjects,
   .clEnqueueReleaseGLObjects = wrap_clEnqueueReleaseGLObjects,
@@ -5009,4 +5211,17 @@ static const struct extension extensions[] = {
   {"clCommandSVMMemFillKHR", LAYOUT_REVISED, real_clCommandSVMMemFillKHR, thunks_clCommandSVMMemFillKHR},
 };
 
-const struct wrappers wrappers = {functions, interest, FUNCTION_COUNT, &dispatch, extensions, COUNT_OF(extensions)};
+static const struct loader_function per_loader[] = {
+  {offsetof(cl_icd_dispatch, clGetPlatformIDs), real_clGetPlatformIDs, thunks_clGetPlatformIDs},
+  {offsetof(cl_icd_dispatch, clGetPlatformInfo), real_clGetPlatformInfo, thunks_clGetPlatformInfo},
+  {offsetof(cl_icd_dispatch, clGetDeviceIDs), real_clGetDeviceIDs, thunks_clGetDeviceIDs},
+  {offsetof(cl_icd_dispatch, clGetExtensionFunctionAddress), real_clGetExtensionFunctionAddress, thunks_clGetExtensionFunctionAddress},
+  {offsetof(cl_icd_dispatch, clGetExtensionFunctionAddressForPlatform), real_clGetExtensionFunctionAddressForPlatform, thunks_clGetExtensionFunctionAddressForPlatform},
+  {offsetof(cl_icd_dispatch, clCreateContext), real_clCreateContext, thunks_clCreateContext},
+  {offsetof(cl_icd_dispatch, clCreateContextFromType), real_clCreateContextFromType, thunks_clCreateContextFromType},
+  {offsetof(cl_icd_dispatch, clUnloadPlatformCompiler), real_clUnloadPlatformCompiler, thunks_clUnloadPlatformCompiler},
+  {offsetof(cl_icd_dispatch, clGetGLContextInfoKHR), real_clGetGLContextInfoKHR, thunks_clGetGLContextInfoKHR},
+};
+
+const struct wrappers wrappers = {functions, interest, FUNCTION_COUNT, &dispatch,
+  extensions, COUNT_OF(extensions), per_loader, COUNT_OF(per_loader)};

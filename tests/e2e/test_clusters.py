@@ -52,17 +52,6 @@ def test_a_process_with_another_pid_in_its_namespace_is_no_failure(writes):
     report.only()
 
 
-def test_plain_writes_are_saved_as_work_finishes_and_a_kill_is_owned_up_to():
-    with server(env=by_variable() | {"GPUTAP_WRITES": "plain"}, status=-9) as run_kernels:
-        run_kernels(20)
-        time.sleep(0.15)
-        run_kernels(1)
-        run_kernels.process.kill()
-    report = Report("out")
-    assert report.kernels == {"beta": 21}
-    assert "--spool" in report.only("cut-short")
-
-
 def test_plain_writes_follow_pause_and_resume():
     env = by_variable() | {"GPUTAP_WRITES": "plain", "GPUTAP_PAUSED": "yes"}
     with server(env=env) as run_kernels:

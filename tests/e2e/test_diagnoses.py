@@ -228,52 +228,6 @@ def test_a_privileged_program_records_nothing_and_says_so():
     assert result_files() == []
 
 
-@pytest.fixture
-def old_loader():
-    versions = script("versions", "OPENCL_1.0 { global: cl*; };")
-    flags = ["-shared", "-fPIC", "-Wl,-soname,libOpenCL.so.1", f"-Wl,--version-script={versions}"]
-    return compile_c("old/libOpenCL.so.1", SOURCE / "tests/stub/old_loader.c", *flags)
-
-
-@pytest.mark.uninstrumented
-def test_an_old_loader_is_named_and_can_be_replaced(old_loader):
-    program = compile_c("program", LIST_PLATFORMS, "-lOpenCL")
-    found_first = {"LD_LIBRARY_PATH": old_loader.parent}
-    said = profile(program, env=found_first).only("loader-without-layers")
-    assert f"loaded {old_loader}, which cannot load layers" in said
-    capable = re.search(r"(\S+) can\. Run again with --opencl-loader system", said)[1]
-    for choice in ("system", capable):
-        assert profile(program, env=found_first, options=["--opencl-loader", choice]).calls == {
-            "clGetPlatformIDs": 1
-        }
-    assert (
-        "cannot load layers"
-        in gputap("run", "--opencl-loader", old_loader, "true", status=125).stderr
-    )
-
-
-@pytest.mark.uninstrumented
-def test_an_old_loader_from_rpath_gets_a_remedy_that_works(old_loader):
-    program = compile_c(
-        "program", LIST_PLATFORMS, old_loader, "-Wl,--disable-new-dtags,-rpath,$ORIGIN/old"
-    )
-    said = profile(program, options=["--opencl-loader", "system"]).only("loader-without-layers")
-    assert "DT_RPATH" in said
-    remedy = re.search(r"`(LD_PRELOAD=.*?)`", said)[1]
-    execute("sh", "-c", remedy, env={"PATH": f"{GPUTAP.parent}:/bin", "GPUTAP_OUTPUT": "second"})
-    assert Report("second").calls == {"clGetPlatformIDs": 1}
-
-
-@pytest.mark.uninstrumented
-def test_a_bundled_old_loader_gets_a_remedy_that_works():
-    bundled = compile_c(
-        "libOpenCL-1a2b.so.1", SOURCE / "tests/stub/old_loader.c", "-shared", "-fPIC"
-    )
-    program = compile_c("program", LIST_PLATFORMS, bundled)
-    execute("sh", "-c", re.search(r"`(ln .*?)`", profile(program).only("loader-without-layers"))[1])
-    assert profile(program).calls == {"clGetPlatformIDs": 1}
-
-
 def test_no_driver_is_registered():
     nothing = register_drivers("vendors")
     report = scenario("looks_around", env=nothing)

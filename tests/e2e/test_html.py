@@ -166,7 +166,7 @@ def test_a_kernel_shows_its_source_and_call_site(browser):
     browser.settle()
     assert "void alpha(" in browser.one("#kernel pre").text
     assert report["sites"][0]["site"] in browser.texts("#kernel summary")
-    assert "Disassembly" in browser.texts("#kernel h3")
+    assert "Build options" in browser.texts("#kernel h3")
 
 
 def test_a_run_with_nothing_shows_why(browser):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cuda_harness import cuda_scenario, found_by_cmake, needs_toolkit
-from harness import BUILD, GPUTAP, Report, execute, gputap, named, profile, scenario, script
+from harness import BUILD, GPUTAP, STUB, Report, execute, gputap, named, profile, scenario, script
 from hsa_harness import code_object, hsa_scenario
 
 WORK_NS = 100_000
@@ -113,7 +113,26 @@ def test_opencl_source_and_binaries_are_kept_once_and_travel_in_a_merge():
     assert "Launches: 6,144" in page
     assert "occupancy is unknown" in page
     assert Path("code/blur.cl").read_text().splitlines()[1] in page
-    assert Path("code/blur.bin").stat().st_size > 1000
+    assert not Path("code/blur.bin").exists()
+
+
+@pytest.mark.parametrize(("vendor", "asked"), [("NVIDIA Corporation", True), ("Other", False)])
+def test_a_binary_is_asked_for_only_where_that_compiles_nothing(vendor, asked):
+    report = scenario("kernels", 1, options=["--code"], env=STUB | {"STUB_VENDOR": vendor})
+    gputap("kernel", "out", "alpha", "--save", "code")
+    assert ("compiling" in report.done.stdout, Path("code/alpha.bin").exists()) == (asked, asked)
+
+
+@pytest.mark.uninstrumented
+def test_a_binary_that_the_program_fetches_is_kept():
+    program = """import pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(False))
+program = cl.Program(queue.context, "kernel void hello() {}").build()
+open("own.bin", "wb").write(program.binaries[0])
+program.hello(queue, (1,), None).wait()"""
+    profile("/usr/bin/python3", "-c", program, options=["--code"], env={"PYOPENCL_NO_CACHE": 1})
+    gputap("kernel", "out", "hello", "--save", "code")
+    assert Path("code/hello.bin").read_bytes() == Path("own.bin").read_bytes()
 
 
 def test_without_the_option_no_code_is_kept():

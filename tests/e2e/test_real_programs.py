@@ -1,13 +1,11 @@
 """Programs that others wrote, on PoCL."""
 
-import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 
-from harness import Report, by_variable, execute, gputap, named, profile, script
+from harness import Report, by_variable, execute, profile, script
 
 pytestmark = pytest.mark.uninstrumented
 
@@ -98,15 +96,3 @@ def test_a_loader_that_is_closed_before_exit():
         "loader.clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint())); _ctypes.dlclose(loader._handle)"
     )
     assert profile("/usr/bin/python3", "-c", program).calls == {"clGetPlatformIDs": 1}
-
-
-def test_a_second_loader_in_one_process_is_named():
-    loader = named(json.loads(gputap("doctor", "--format", "json").stdout)["checks"])["loader"][
-        "detail"
-    ].split()[0]
-    copy = Path(shutil.copy(loader, "libOpenCL-bundled.so")).resolve()
-    program = (
-        f"import ctypes\nfor path in ({loader!r}, {str(copy)!r}):\n"
-        "  assert ctypes.CDLL(path).clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint())) == 0"
-    )
-    assert str(copy) in profile("/usr/bin/python3", "-c", program).only("collector-not-loaded")

@@ -46,17 +46,14 @@ def test_the_page_s_commands_on_a_fuse_file_system():
     script("solver", f"#!/bin/sh\nexec {SCENARIOS} kernels 5\n")
     blocks = [documented("clusters.md", text) for text in ("--ranks", "--totals", "--spool")]
     mount = "mkdir served results; bindfs served results; trap 'umount results' EXIT"
-    plain = f"gputap run -o results/killed {SCENARIOS} kernels 1 finish kill || gputap doctor -o results"
     env = on_path() | {
         "LOCAL_DISK": Path("local").resolve(),
         "OMPI_MCA_rmaps_base_oversubscribe": 1,
     }
     env |= {"OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1}
-    done = in_namespaces("\n".join([mount, *blocks, plain]), "--mount", env=env)
-    assert "it is on FUSE, and so gets plain writes" in done.stdout
+    in_namespaces("\n".join([mount, *blocks]), "--mount", env=env)
     assert kernels_by_rank("parts") == {0: 5, 2: 5, 3: 5}
     assert kernels_by_rank("served") == dict.fromkeys(range(4), 5)
-    assert "plain writes" in Report("served/killed").only("program-crashed", "cut-short")
 
 
 def two_jobs_and_a_merge(launcher, rank):

@@ -12,6 +12,7 @@
 
 /* For its answers, which would otherwise outlive each table. */
 #include "base/redaction.h"
+#include "cli/probe/opencl_library.h"
 #include "merge/device_limits.c" // NOLINT(bugprone-suspicious-include)
 
 static const char *input_path;
@@ -105,6 +106,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   struct executable executable = executable_inspect(path);
   REQUIRE(executable.kind != KIND_UNREADABLE);
   executable_free(&executable);
+  struct opencl_library library = opencl_library_inspect(path, true);
+  REQUIRE(!library.is_driver || !library.is_loader);
   parse_settings(bytes, length);
   parse_list(path);
   redact(bytes, length);

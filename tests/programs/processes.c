@@ -101,6 +101,17 @@ SCENARIO(daemon_like) {
   _exit(EXIT_SUCCESS);
 }
 
+/* takes_descriptor NUMBER FILE, between two rounds of kernels. */
+SCENARIO(takes_descriptor) {
+  struct rig rig = rig_on(0, 0);
+  for (int at = 0; at < 60; at++) {
+    if (at == 30)
+      OK(dup2(open(arguments[1], O_RDWR), (int)number(arguments[0])) < 0);
+    run_one(&rig);
+  }
+  _exit(EXIT_SUCCESS);
+}
+
 /* Has no descriptor to spare for a while. */
 SCENARIO(out_of_descriptors) {
   struct rig rig = rig_on(0, 0);

@@ -6,6 +6,7 @@
  * or makes it "fail". It can also be "crash-in-finish", "crash-at-start", "hang-at-start",
  * "no-device", "no-profiling", "late-callbacks", "no-callbacks" or "clock-step".
  * STUB_DRIFT_PPM makes the device's clock drift, and STUB_KERNEL_NAME renames every kernel.
+ * STUB_VENDOR renames the platform's vendor. Asking for a binary prints "compiling".
  * STUB_ON_HSA names a library through which commands also run on HSA.
  * STUB_TRUTH names a file that gets each kernel's true start on the wall clock. */
 #include "base/environment.h"
@@ -187,7 +188,8 @@ static cl_int get_info(struct object *object, cl_uint name, size_t size, void *v
   static const uint8_t uuid[16] = {0xab, 0xcd, [15] = 1};
   static const cl_uint pci[] = {0, 0x3b, 0, 1};
   static const cl_device_type type = CL_DEVICE_TYPE_GPU;
-  const void *const handles[] = {&platform, &device, object->queue};
+  const void *const handles[] = {&platform, &device, object->queue, object};
+  const size_t binary_size = strlen("binary");
   const cl_uint references = LOAD_RELAXED(object->references);
   switch (name) {
   case CL_DEVICE_NAME:
@@ -196,6 +198,16 @@ static cl_int get_info(struct object *object, cl_uint name, size_t size, void *v
     return ANSWER_TEXT("cl_khr_device_uuid cl_khr_pci_bus_info");
   case CL_KERNEL_FUNCTION_NAME:
     return ANSWER_TEXT(variable_or("STUB_KERNEL_NAME", object->text));
+  case CL_PLATFORM_VENDOR:
+    return ANSWER_TEXT(variable_or("STUB_VENDOR", "Stub"));
+  case CL_KERNEL_PROGRAM:
+    return ANSWER(handles[3]);
+  case CL_PROGRAM_BINARY_SIZES:
+    puts("compiling");
+    return ANSWER(binary_size);
+  case CL_PROGRAM_BINARIES:
+    memcpy(*(char **)value, "binary", binary_size);
+    return CL_SUCCESS;
   case CL_DEVICE_UUID_KHR:
     return ANSWER(uuid);
   case 0x410f: /* CL_DEVICE_PCI_BUS_INFO_KHR */
@@ -412,6 +424,7 @@ cl_platform_id start_driver(void) {
   SERVE(clGetEventProfilingInfo, get_times);
   SERVE(clGetProgramBuildInfo, get_build_info);
   SERVE(clRetainEvent, retain);
+  SERVE(clRetainMemObject, retain);
   SERVE(clReleaseEvent, release);
   SERVE(clReleaseKernel, release);
   SERVE(clReleaseProgram, release);

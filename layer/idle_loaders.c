@@ -1,0 +1,122 @@
+#include "layer/idle_loaders.h"
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "recorder/clock.h"
+#include "recorder/libraries.h"
+#include "recorder/lock.h"
+#include "recorder/recorder.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#define LOADER_NAME "libOpenCL"
+
+/* Loading a library takes longer than this, so the first call after that always looks. */
+enum { LOOK_EVERY_NS = 100000, MOST_LOADERS = 64 };
+
+_Thread_local cl_uint idle_loaders_count;
+uint64_t idle_loaders_next_look = UINT64_MAX;
+
+/* Also keeps a fork from copying the dynamic linker's lock while a search holds it. */
+static struct guest_lock lock;
+HOLD_ACROSS_FORKS(lock);
+
+static struct {
+  const char *known[MOST_LOADERS];
+  size_t known_count;
+  unsigned long long libraries_searched;
+  bool has_context;
+  const char *late; /* a loader that may have been used before it was found */
+} state;
+
+static bool remember(const char *path) {
+  if (!path || state.known_count == MOST_LOADERS)
+    return false;
+  state.known[state.known_count++] = path;
+  return true;
+}
+
+void idle_loaders_rule_out(const char *path) {
+  if (!guest_lock(&lock))
+    return;
+  remember(path);
+  guest_unlock(&lock);
+}
+
+static int find_unknown(struct dl_phdr_info *library, size_t size, void *found) {
+  (void)size;
+  if (!starts_with(base_name(library->dlpi_name), LOADER_NAME))
+    return 0;
+  for (size_t at = 0; at < state.known_count; at++)
+    if (strcmp(state.known[at], library->dlpi_name) == 0)
+      return 0;
+  *(char **)found = strdup(library->dlpi_name);
+  return 1;
+}
+
+static const char *next_unknown(void) {
+  char *path = NULL;
+  struct guest_visit visit = guest_enter();
+  if (guest_lock(&lock)) {
+    unsigned long long loaded = libraries_ever_loaded();
+    if (loaded != state.libraries_searched && !dl_iterate_phdr(find_unknown, &path))
+      state.libraries_searched = loaded;
+    if (!remember(path)) {
+      free(path);
+      path = NULL;
+    }
+    guest_unlock(&lock);
+  }
+  guest_leave(visit);
+  return path;
+}
+
+/* A preloaded loader takes the calls of every library, whenever that is loaded. */
+static void note_late(const char *path) {
+  if (strstr(variable_or("LD_PRELOAD", ""), LOADER_NAME))
+    return;
+  recorder_note(GTAP_NOTE_LATE_LOADER, path);
+  STORE_RELEASE(state.late, path);
+}
+
+static void ask_for_platforms(const char *path) {
+  void *loader = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  __typeof__(driver.clGetPlatformIDs) ask =
+      loader ? (__typeof__(ask))function_at(dlsym(loader, "clGetPlatformIDs")) : NULL;
+  if (ask)
+    ask(0, NULL, &idle_loaders_count);
+  else
+    dlerror();
+  if (loader)
+    dlclose(loader);
+}
+
+void idle_loaders_look(void) {
+  int kept_errno = errno;
+  STORE_RELAXED(idle_loaders_next_look, clock_ticks() + recorder_ticks_in(LOOK_EVERY_NS));
+  for (const char *path; (path = next_unknown());) {
+    ask_for_platforms(path);
+    if (LOAD_RELAXED(state.has_context))
+      note_late(path);
+  }
+  errno = kept_errno;
+}
+
+static void look_at_exit(void) {
+  for (const char *path; (path = next_unknown());)
+    note_late(path);
+}
+
+void idle_loaders_saw_context(void) {
+  idle_loaders_look();
+  if (!EXCHANGE(state.has_context, true))
+    atexit(look_at_exit);
+}
+
+/* A library that makes its kernels after its loader was found had most likely not yet begun. */
+void idle_loaders_saw_new_kernel(void) {
+  const char *path = LOAD_RELAXED(state.late) ? EXCHANGE(state.late, NULL) : NULL;
+  if (path)
+    recorder_note(GTAP_NOTE_LOADER_IN_TIME, path);
+}

@@ -1,0 +1,25 @@
+/* A loader loads its layers when it is first asked for a platform. A library that only works on
+ * objects which it was handed never asks, as pyvkfft with PyOpenCL's queues. So the layer looks out
+ * for such loaders, and asks them itself. */
+#pragma once
+
+#include "layer/driver.h"
+
+#include <stdbool.h>
+
+/* The layer's own question has this as its count, and is not recorded. */
+extern HIDDEN _Thread_local cl_uint idle_loaders_count;
+extern HIDDEN uint64_t idle_loaders_next_look; /* in ticks */
+
+void idle_loaders_look(void);
+
+static inline void idle_loaders_look_if_due(uint64_t now) {
+  if (UNLIKELY(now >= LOAD_RELAXED(idle_loaders_next_look)))
+    idle_loaders_look();
+}
+
+/* A loader that has loaded the layer needs no asking. `path` must outlive the process. */
+void idle_loaders_rule_out(const char *path);
+/* From then on there are objects to hand over. */
+void idle_loaders_saw_context(void);
+void idle_loaders_saw_new_kernel(void);

@@ -1,0 +1,58 @@
+#include "recorder/lock.h"
+
+#include "base/now.h"
+#include "recorder/errors.h"
+#include "recorder/result_file.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { SLICES_PER_SECOND = 10 };
+
+static int expected_delays;
+
+static void expect_no_delay(void) {
+  expected_delays = 0;
+}
+AFTER_FORK(expect_no_delay);
+
+void guest_lock_expect_delay(bool expect) {
+  FETCH_ADD(expected_delays, expect ? 1 : -1);
+}
+
+void guest_lock_wake_waiter(struct guest_lock *lock) {
+  STORE_RELAXED(lock->has_waiters, false);
+  KEEPING_ERRNO(syscall(SYS_futex, &lock->has_waiters, FUTEX_WAKE_PRIVATE, 1));
+}
+
+/* Returns whether a whole slice passed with no sign of progress. */
+static bool sleep_on(struct guest_lock *lock) {
+  /* An absolute time, or a program's frequent signals would start the slice again and again. */
+  uint64_t end = now_ns(CLOCK_MONOTONIC) + NS_PER_SECOND / SLICES_PER_SECOND;
+  struct timespec deadline = {(time_t)(end / NS_PER_SECOND), (long)(end % NS_PER_SECOND)};
+  int kept_errno = errno;
+  bool timed_out =
+      TEMP_FAILURE_RETRY(syscall(SYS_futex, &lock->has_waiters, FUTEX_WAIT_BITSET_PRIVATE, true,
+                                 &deadline, NULL, FUTEX_BITSET_MATCH_ANY)) != 0 &&
+      errno == ETIMEDOUT;
+  errno = kept_errno;
+  return timed_out && !LOAD_RELAXED(expected_delays);
+}
+
+/* Counts slices and not time, so that a process which was stopped does not give up. */
+bool guest_lock_within(struct guest_lock *lock, unsigned patience_s) {
+  for (unsigned slices = 0;; slices += sleep_on(lock)) {
+    /* Also for the other waiters, since only one is woken at a time. */
+    __atomic_store_n(&lock->has_waiters, true, __ATOMIC_SEQ_CST);
+    if (guest_lock_try(lock))
+      return true;
+    if (LOAD_RELAXED(lock->is_stuck) || slices == patience_s * SLICES_PER_SECOND ||
+        pthread_equal(LOAD_RELAXED(lock->holder), pthread_self()))
+      break;
+  }
+  STORE_RELAXED(lock->is_stuck, true);
+  if (result_header && !LOAD_RELAXED(result_header->storage_error))
+    STORE_RELAXED(result_header->storage_error, ERROR_INTERRUPTED);
+  return false;
+}

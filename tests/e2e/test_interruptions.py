@@ -1,0 +1,50 @@
+"""exit, longjmp, cancellation and fork in the middle of a call never hold the program up."""
+
+import pytest
+
+from harness import SCENARIOS, STUB, Report, by_variable, execute, printed, scenario
+from hsa_harness import hsa_scenario
+
+# Sanitizers have locks of their own, which these programs would leave held.
+pytestmark = pytest.mark.uninstrumented
+both_writes = pytest.mark.parametrize("writes", ["mapped", "plain"])
+
+
+def assert_went_on(report, output, work):
+    """A lock that is lost costs the later commands, which are counted."""
+    assert "went on" in output
+    if work == "calls" or not report["dropped_records"]:
+        assert report.kernels == {"beta": 2}
+        report.only()
+    else:
+        assert "longjmp or exit" in report.only("records-dropped")
+
+
+@both_writes
+@pytest.mark.parametrize("work", ["calls", "locks"])
+def test_exit_from_a_signal_handler(work, writes):
+    for microseconds in range(500, 3000, 100):
+        env = STUB | by_variable(f"out/{microseconds}") | {"GPUTAP_WRITES": writes}
+        done = execute(SCENARIOS, "handler_exits", work, microseconds, env=env)
+        assert_went_on(Report(f"out/{microseconds}"), done.stdout, work)
+
+
+@both_writes
+@pytest.mark.parametrize("work", ["calls", "locks"])
+@pytest.mark.parametrize(("how", "times"), [("handler_jumps", 1000), ("cancels", 100)])
+def test_leaving_a_call_again_and_again(how, times, work, writes):
+    report = scenario(how, work, times, env=STUB, options=["--writes", writes])
+    assert_went_on(report, report.done.stdout, work)
+
+
+@both_writes
+def test_a_handler_that_makes_a_call_and_returns(writes):
+    report = scenario("handler_calls", "locks", 40, env=STUB, options=["--writes", writes])
+    [[calls]] = printed(report.done.stdout, "set")
+    assert_went_on(report, report.done.stdout, "calls")
+    in_child = writes == "mapped"  # it ends without a wait
+    assert report.calls["clSetKernelArg"] == int(calls) + 5 + in_child
+
+
+def test_hsa_s_signals_still_fire():
+    assert "went on" in hsa_scenario("jumps_out_of_waits", 300).done.stdout
