@@ -91,6 +91,9 @@ static void add_collector(struct recording_environment *environment, enum backen
   } else if (api == API_OPENCL) {
     /* ocl-icd cuts the variable after its first entry, and children inherit that. */
     assign_first(environment, "OPENCL_LAYERS", path, ":", api);
+    const char *list = environment->assignments.items[environment->assignments.count - 1].value;
+    if (strchr(list, ':'))
+      assign(environment, OTHER_LAYERS_VARIABLE, strchr(list, ':') + 1);
   } else if (api == API_HSA) {
     OWNED char *quoted = format_text(strchr(path, ' ') ? "\"%s\"" : "%s", path);
     assign_first(environment, "HSA_TOOLS_LIB", quoted, " ", api);

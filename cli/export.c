@@ -80,7 +80,7 @@ static int export(struct invocation *invocation) {
 static const struct flag flags[] = {
     {"format", 0, "perfetto|chrome|sqlite|csv", "a timeline, a database or a table"},
     {"output", 'o', "FILE", "write to FILE, not standard output"},
-    {"values", 0, NULL, "put kernel arguments and fill patterns on the timeline"},
+    {"values", 0, NULL, "put kernel arguments' values on the timeline"},
     FILTER_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,

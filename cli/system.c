@@ -15,8 +15,9 @@ static bool act(enum action action, struct root root) {
     return done;
   }
   struct system_plan plan;
-  bool done =
-      system_plan_make(&plan, root) && (action == ACTION_STATUS || system_install(&plan, root));
+  bool done = system_plan_make(&plan, root);
+  if (done && action == ACTION_INSTALL)
+    done = (*root.directory || system_plan_is_safe(&plan)) && system_install(&plan, root);
   if (done)
     done = system_print_status(&plan, root) || action == ACTION_INSTALL;
   system_plan_free(&plan);

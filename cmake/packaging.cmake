@@ -1,5 +1,5 @@
 # What is installed besides the programs, and the packages that `cpack` makes of it.
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs config examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES config/completion/gputap.bash RENAME gputap
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

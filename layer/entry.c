@@ -1,4 +1,5 @@
 /* What the OpenCL loader calls. */
+#include "base/environment.h"
 #include "layer/commands.h"
 #include "layer/idle_loaders.h"
 #include "layer/loader_abi.h"
@@ -71,12 +72,25 @@ static const cl_icd_dispatch *start(cl_uint *entries, const cl_icd_dispatch *tar
   return table;
 }
 
+/* ocl-icd cuts OPENCL_LAYERS in place at each colon. Without gputap, children would still get the
+ * user's first layer, so the cut before that one is undone. The loader has moved past it. */
+static void rejoin_other_layers(void) {
+  const char *others = variable_or(OTHER_LAYERS_VARIABLE, NULL);
+  char *list = getenv("OPENCL_LAYERS");
+  if (!others || *others == ':' || !list || strchr(list, ':'))
+    return;
+  char *cut = list + strlen(list);
+  if (strncmp(cut + 1, others, strcspn(others, ":")) == 0)
+    *cut = ':';
+}
+
 static cl_int initialise(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entries_out,
                          const cl_icd_dispatch **table_out, const void *caller) {
   static const cl_icd_dispatch nothing;
   const cl_icd_dispatch *table = NULL;
   if (!target || !entries_out || !table_out)
     return CL_INVALID_VALUE;
+  rejoin_other_layers();
   KEEPING_ERRNO(table = start(&entries, target, caller));
   *entries_out = table ? entries : 0;
   *table_out = table ? table : &nothing;

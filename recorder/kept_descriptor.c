@@ -26,7 +26,7 @@ int kept_descriptor(void) {
   return kept.descriptor;
 }
 
-void kept_descriptor_note_time(uint64_t ns) {
+void kept_descriptor_note_closing(uint64_t ns) {
   kept.samples += kept.samples < SAMPLES;
   kept.fastest_ns = MIN(kept.fastest_ns, ns);
 }

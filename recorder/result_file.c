@@ -217,8 +217,9 @@ int result_file_save_quickly(const struct file_piece *pieces, size_t count) {
     return errno;
   int error = write_all(descriptor, pieces, count, true);
   kept_descriptor_offer(descriptor);
+  uint64_t written_ns = now_ns(CLOCK_MONOTONIC);
   error = close_after(descriptor, error);
-  kept_descriptor_note_time(now_ns(CLOCK_MONOTONIC) - file.opened_ns);
+  kept_descriptor_note_closing(now_ns(CLOCK_MONOTONIC) - written_ns);
   return error;
 }
 

@@ -4,6 +4,8 @@
 #include "recorder/options.h"
 
 #define CONFIG_VARIABLE "GPUTAP_CONFIG"
+/* The layers that the user had in OPENCL_LAYERS, which now follow gputap there. */
+#define OTHER_LAYERS_VARIABLE "GPUTAP_OTHER_LAYERS"
 #define SYSTEM_CONFIG "/etc/gputap.conf"
 #define DEFAULT_OUTPUT "gputap-results"
 /* For programs that SYSTEM_CONFIG selects. */

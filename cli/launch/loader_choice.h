@@ -1,4 +1,5 @@
-/* --opencl-loader: puts a loader that supports layers first on the command's library path. */
+/* --opencl-loader: preloads a loader that supports layers, and puts it first on the command's
+ * library path. */
 #pragma once
 
 #include <stdbool.h>

@@ -5,6 +5,7 @@
 #include "cli/probe/opencl_setup.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define NOTICE "Written by `gputap system install`, and removed by `gputap system uninstall`."
 #define BLOCK_START "# gputap: begin. " NOTICE "\n"
@@ -14,6 +15,37 @@ static void add_variable(struct system_plan *plan, const char *name, const char 
                          char separator) {
   if (value)
     APPEND(plan->variables, (struct system_variable){name, must(strdup(value)), separator});
+}
+
+/* Every program loads these, root's too. In a sticky directory, only an entry's owner can swap it.
+ */
+static bool only_root_can_change(const char *library) {
+  struct stat top;
+  struct stat status;
+  OWNED char *path = must(strdup(library));
+  for (char *slash; (slash = strrchr(path, '/')); *slash = '\0') {
+    if (stat("/", &top) != 0 || stat(path, &status) != 0)
+      return false;
+    bool others_write = status.st_mode & S_IWOTH || (status.st_mode & S_IWGRP && status.st_gid);
+    if ((status.st_uid && status.st_uid != top.st_uid) ||
+        (others_write && !(status.st_mode & S_ISVTX))) {
+      say("%s can be changed by a user other than root, who could then run code as anyone: install "
+          "gputap under a directory of root's",
+          path);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool system_plan_is_safe(const struct system_plan *plan) {
+  for (enum backend api = 0; api < API_COUNT; api++) {
+    OWNED char *collector = collector_path(api);
+    if ((plan->libraries[api] && !only_root_can_change(plan->libraries[api])) ||
+        (collector && !only_root_can_change(collector)))
+      return false;
+  }
+  return true;
 }
 
 static bool find_libraries(struct system_plan *plan, struct root root) {

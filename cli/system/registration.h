@@ -25,6 +25,8 @@ struct system_plan {
 
 /* False after saying why the collectors cannot be registered. Free the plan either way. */
 bool system_plan_make(struct system_plan *plan, struct root root);
+/* Whether this machine can trust the libraries. Says why not. */
+bool system_plan_is_safe(const struct system_plan *plan);
 void system_plan_free(struct system_plan *plan);
 
 /* The files that are gputap's alone. `text` returns NULL where the plan has no use for one. */

@@ -51,6 +51,15 @@ static double launch_kernels(void) {
   return ns_each_since(start);
 }
 
+static double launch_and_wait(void) {
+  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  for (long at = 0; at < count; at++) {
+    clEnqueueNDRangeKernel(rig.queue, rig.beta, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL);
+    clFinish(rig.queue);
+  }
+  return ns_each_since(start);
+}
+
 static void measure(double (*turn)(void), const char *operations) {
   rig = rig_on(0, 0);
   count = LAUNCHES_PER_FINISH;
@@ -74,6 +83,10 @@ SCENARIO(call_loop) {
 
 SCENARIO(launch_loop) {
   measure(launch_kernels, arguments[0]);
+}
+
+SCENARIO(wait_loop) {
+  measure(launch_and_wait, arguments[0]);
 }
 
 SCENARIO(one_launch) {

@@ -3,6 +3,8 @@
 
 import os
 import statistics
+import tempfile
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +25,7 @@ from paired import (
 )
 
 BARE, INTERCEPT = "no profiler", "Intercept Layer"
-CALLS, LAUNCHES, DISPATCHES = 200_000, 2000, 8000
+CALLS, LAUNCHES, WAITS, DISPATCHES = 200_000, 2000, 100, 8000
 INTERCEPT_SHARE = 20  # it is slow enough to be timed on a part of the calls
 PROGRAMS = {
     "clpeak --compute-sp": ["clpeak", "--compute-sp"],
@@ -54,7 +56,7 @@ def compare_loops(title, results):
                 f"{statistics.median(each):,.1f}",
                 "" if name == BARE else spread(added[name]),
                 "" if name == BARE else spread(ratios(each, times[BARE]), 2),
-                f"{results[name][-1][1]:.1f}",
+                f"{results[name][-1][1]:.1f}" if results[name][-1][1] else "",
             ]
             for name, each in times.items()
         ),
@@ -112,6 +114,23 @@ def launches(options):
     results = rounds_in_turns(options.rounds, entrants)
     added = compare_loops("64-item launch, `clFinish` every 100", results)
     return {name: each for name, each in added.items() if name not in (BARE, "floor")}
+
+
+def writes(options):
+    """What it costs to save before the program learns that work has finished."""
+    contenders = {BARE: Contender(), "mapped": recording(options.build)}
+    contenders["plain"] = recording(options.build, GPUTAP_WRITES="plain")
+    loops = {"every launch": ("wait_loop", WAITS), "every 100": ("launch_loop", LAUNCHES)}
+    with ExitStack() as stack:
+        for mount in options.mount:
+            out = stack.enter_context(tempfile.TemporaryDirectory(dir=mount))
+            contenders[f"on {mount}"] = recording(options.build, out)
+        for title, loop in loops.items():
+            entrants = {
+                name: (each, options.build / "tests/loops", *loop)
+                for name, each in contenders.items()
+            }
+            compare_loops(f"`clFinish` after {title}", rounds_in_turns(options.rounds, entrants))
 
 
 def hsa(options):
@@ -186,12 +205,14 @@ def memory(options):
 
 
 def main():
-    measures = {
-        each.__name__: each for each in (calls, threads, launches, hsa, start_up, programs, memory)
-    }
+    functions = (calls, threads, launches, writes, hsa, start_up, programs, memory)
+    measures = {each.__name__: each for each in functions}
     parser = parser_for(__doc__, measures)
     parser.add_argument("--intercept", metavar="CLILOADER", help="the Intercept Layer's cliloader")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw calls and launches")
+    parser.add_argument(
+        "--mount", action="append", default=[], metavar="DIR", help="for writes: also record there"
+    )
     options = parser.parse_args()
     added = {name: measures[name](options) for name in options.measure or measures}
     if options.chart:

@@ -108,11 +108,11 @@ def test_a_failed_build_s_log_is_saved_at_once():
 @needs_root
 def test_recording_goes_on_after_a_remount():
     remount = "umount out; mount -t tmpfs none spare; bindfs served out"
-    feed = f"echo 5; sleep 0.5; {remount}; echo 7"
+    feed = f"echo 50; sleep 1; {remount}; echo 7"
     line = f"mkdir spare; {FUSE}; ({feed}) | {SCENARIOS} serves"
     in_namespaces(line, "--mount", env=STUB | by_variable())
     report = Report("served")
-    assert report.kernels == {"beta": 12}
+    assert report.kernels == {"beta": 57}
     report.only()
 
 

@@ -18,6 +18,8 @@ from harness import (
     execute,
     gputap,
     in_private_system,
+    install,
+    needs_root,
     result_files,
     script,
     server,
@@ -199,3 +201,10 @@ def test_selection(selection, recorded):
 def test_the_system_s_keys_count_nowhere_else():
     script("gputap.conf", "system-users = root\n")
     assert "counts only in /etc/gputap.conf" in gputap("env", status=2).stderr
+
+
+@needs_root
+@pytest.mark.parametrize("change", ["chown 4242 prefix", "chmod o+w prefix/lib*/libgputap_hsa.so"])
+def test_libraries_that_a_user_could_change_are_not_registered(change):
+    line = f"{change}; {install('prefix')} system install || test ! -e /etc/gputap.installed"
+    assert "can be changed by a user other than root" in in_private_system(line).stderr

@@ -165,6 +165,15 @@ def test_the_user_s_own_layer_is_kept():
     assert report.kernels == {"alpha": 7}
 
 
+@pytest.mark.uninstrumented
+def test_children_of_an_opencl_process_get_that_layer_too():
+    program = f"""import ctypes
+ctypes.CDLL("libOpenCL.so.1").clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint()))
+ctypes.CDLL(None).system(b"{SCENARIOS} kernels 7")"""
+    report = profile("/usr/bin/python3", "-c", program, env={"OPENCL_LAYERS": COUNTING_LAYER})
+    assert ("counted 7" in report.done.stdout, report.kernels) == (True, {"alpha": 7})
+
+
 def test_the_layer_works_above_another():
     done = execute(
         SCENARIOS, "kernels", 7, env={**by_variable(), "OPENCL_LAYERS": f"{COUNTING_LAYER}:{LAYER}"}

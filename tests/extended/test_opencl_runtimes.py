@@ -108,7 +108,7 @@ def test_revised_command_buffers():
 def test_other_loaders(loader):
     report = scenario("every_command", options=loader)
     assert_exact(report, report.done.stdout)
-    assert b"/.loader-" in result_files()[0].read_bytes()
+    assert str(Path(loader[1]).resolve()).encode() in result_files()[0].read_bytes()
     assert scenario("exit_handlers", options=loader).kernels == {"alpha": 3}
     assert scenario("never_looks", options=loader).kernels == {"alpha": 11}
     assert scenario("command_buffer", options=loader).counts("other_commands", "kind") == {
