@@ -73,7 +73,7 @@ static void hide(const struct scan *scan, const char *value, size_t length) {
 
 /* Hides the value of the name at `name`, and returns the value's end. */
 static const char *hide_value(const struct scan *scan, const char *name, const char *value) {
-  char before = name > scan->text ? name[-1] : '\0';
+  char before = *(name > scan->text ? name - 1 : "");
   const char *quote = value + (*value == '\\');
   const char *close = is_one_of(*quote, "\"'") ? strchr(quote + 1, *quote) : NULL;
   size_t length = strcspn(value, is_one_of(before, "?&") ? BLANKS "`&" : BLANKS "`");

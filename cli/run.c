@@ -193,8 +193,6 @@ static bool summarise(const struct launch *launch, bool quiet) {
 static int conclude(const struct launch *launch, int status) {
   bool quiet = flag_value(launch->invocation, "quiet");
   journal_add_diagnoses(&launch->diagnoses);
-  if (quiet || (is_rank(launch) && !launch->destination.job.rank))
-    mention_local_settings(&launch->invocation->settings);
   if (!launch->supervision.command.pid || launch->supervision.exec_error) {
     print_refusal(&launch->diagnoses);
   } else if (is_rank(launch)) {
@@ -212,11 +210,22 @@ static int conclude(const struct launch *launch, int status) {
   return status;
 }
 
+/* The summary tells of these too. But there may be none, and what was ignored cannot wait for it.
+ */
+static void mention_settings(const struct launch *launch) {
+  const struct settings *settings = &launch->invocation->settings;
+  bool is_due =
+      settings->local.ignored || settings->local.unread || flag_value(launch->invocation, "quiet");
+  if (is_rank(launch) ? !launch->destination.job.rank : is_due)
+    mention_local_settings(settings);
+}
+
 static int launch_and_report(struct launch *launch) {
   const char *loader = flag_value(launch->invocation, "opencl-loader");
   if ((loader && !(launch->loader = loader_resolve(loader))) || !open_results(launch) ||
       !set_environment(launch))
     return STATUS_OWN_FAILURE;
+  mention_settings(launch);
   int status = program_resolve(launch->arguments[0], &launch->program, &launch->diagnoses);
   if (!status)
     status = flag_value(launch->invocation, "replay") ? run_each_pass(launch) : run_program(launch);

@@ -18,6 +18,7 @@ static bool may_hold_credentials(const struct record *record, size_t field) {
   switch (record->type) {
   case GTAP_ARGUMENT:
   case GTAP_SETTING:
+  case GTAP_NOTE:
   case GTAP_DIAGNOSIS:
   case GTAP_BUILD:
   case GTAP_EXAMPLE:

@@ -43,7 +43,7 @@ static bool pass_to(void *library, const char *path, void *request) {
 
 static void announce(enum request request) {
   gputap_capture((int)request);
-  KEEPING_ERRNO(libraries_find(pass_to, &(int){(int)request}));
+  libraries_find(pass_to, &(int){(int)request});
 }
 
 void capture_start(const struct settings *settings) {

@@ -1,4 +1,5 @@
 #include "recorder/libraries.h"
+#include "recorder/guest.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -26,6 +27,7 @@ static int collect_path(struct dl_phdr_info *library, size_t size, void *context
 bool libraries_find(bool (*visit)(void *handle, const char *path, void *context), void *context) {
   /* Opening a library from inside the walk would take the dynamic linker's locks out of order. */
   struct paths paths = {0};
+  struct guest_visit visit_of_linker = guest_enter();
   dl_iterate_phdr(collect_path, &paths);
   bool found = false;
   for (size_t at = 0; at < paths.count; at++) {
@@ -39,6 +41,7 @@ bool libraries_find(bool (*visit)(void *handle, const char *path, void *context)
   }
   free(paths.items);
   dlerror(); /* our failed look-ups are not the program's */
+  guest_leave(visit_of_linker);
   return found;
 }
 

@@ -45,14 +45,19 @@ void settings_set(struct settings *settings, enum option_id id, const char *text
     complain(settings, "%s: %s: %s", place, text + 1, unreadable);
     return;
   }
-  free(settings->values[id].text);
+  /* `gputap env` repeats the file's values in variables, and they are the file's all the same. */
+  char *old = settings->values[id].text;
+  if (is_local)
+    settings->local.used |= bit;
+  else if (!old || strcmp(old, listed ? listed : text) != 0)
+    settings->local.used &= ~bit;
   settings->values[id].text = listed ? listed : strdup(text);
+  free(old);
   settings->values[id].number = number;
   if (settings->reading == FROM_SYSTEM_FILE) {
     settings->values[id].by_system = true;
     settings->values[id].system_number = number;
   }
-  settings->local.used = is_local ? settings->local.used | bit : settings->local.used & ~bit;
 }
 
 static char *trim(char *text) {

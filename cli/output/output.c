@@ -72,7 +72,9 @@ bool output_open(struct output *output, const char *path, bool merging) {
     return true;
   int descriptor = open_descriptor(output);
   output->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-  return output->stream || release(output, errno);
+  if (!output->stream)
+    release(output, errno);
+  return output->stream;
 }
 
 bool output_commit(struct output *output) {

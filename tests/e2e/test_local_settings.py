@@ -115,9 +115,9 @@ def test_it_may_narrow_and_the_summary_says_so(way):
     script("gputap.conf", "output = results/%h\nkernels = @list\nstacks = no\n")
     done, report = record(way)
     assert report.kernels == {"beta": 20}
-    said = done.stderr if way != "collector" else report["local_settings"][0]
-    assert "gputap.conf" in said
-    assert "ignored" not in said
+    [said] = report["local_settings"]
+    assert ("gputap.conf: " in said, "kernels, stacks." in said) == (True, True)
+    assert way == "collector" or "Settings from" in done.stderr
     assert way == "rcprof" or Path("results", os.uname().nodename).is_dir()
 
 

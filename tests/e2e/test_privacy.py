@@ -212,6 +212,7 @@ def test_a_container_s_results_are_for_the_directory_s_owner_alone(writer):
     assert [execute(*command, status=None).returncode for command in reads] == [0, 1]
 
 
+@pytest.mark.uninstrumented
 def test_symbols_are_fetched_only_when_asked_for():
     asked = []
 

@@ -12,11 +12,13 @@ static bool takes_locks;
 static sigjmp_buf back;
 
 /* The stand-in driver takes no lock in these. The layer takes its own for the second. */
+/* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): that is what is tested */
 static void call_once(void) {
   clSetKernelArg(rig.alpha, 1, sizeof(cl_int), &(cl_int){1});
   if (takes_locks)
     clRetainMemObject(rig.buffer);
 }
+/* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
 
 static void call_until(void (*handler)(int), long microseconds) {
   signal(SIGALRM, handler);
