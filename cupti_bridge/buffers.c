@@ -4,7 +4,7 @@
 #include "cupti_bridge/activities.h"
 #include "cupti_bridge/calls.h"
 #include "cupti_bridge/library.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 #include "recorder/recorder.h"
 #include "recorder/saving.h"
 
@@ -15,24 +15,30 @@
 /* Small, because one unfinished record holds its whole buffer back, and a kill loses that. */
 enum { BUFFER_BYTES = 128 << 10, MOST_BUFFERS = 256, MOST_SPARES = 8 };
 
-static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock pool_lock;
 static struct map lent;
 static uint8_t *spares[MOST_SPARES];
 static size_t spare_count;
 
-static pthread_mutex_t reading_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock reading_lock;
 static bool exiting;
 static uint64_t dropped;
 
-void buffers_give(uint8_t **buffer, size_t *size, size_t *most_records) {
-  struct guest_visit visit = guest_enter();
-  pthread_mutex_lock(&pool_lock);
+static uint8_t *lend(void) {
+  if (!guest_lock(&pool_lock))
+    return cupti_version >= CUPTI_THAT_TAKES_NO_BUFFER ? NULL : malloc(BUFFER_BYTES);
   /* Older releases can crash when refused, so there the bound has to give. */
   bool refused = lent.count >= MOST_BUFFERS && cupti_version >= CUPTI_THAT_TAKES_NO_BUFFER;
-  *buffer = refused ? NULL : spare_count ? spares[--spare_count] : malloc(BUFFER_BYTES);
-  if (*buffer)
-    map_put(&lent, (uintptr_t)*buffer, *buffer);
-  pthread_mutex_unlock(&pool_lock);
+  uint8_t *buffer = refused ? NULL : spare_count ? spares[--spare_count] : malloc(BUFFER_BYTES);
+  if (buffer)
+    map_put(&lent, (uintptr_t)buffer, buffer);
+  guest_unlock(&pool_lock);
+  return buffer;
+}
+
+void buffers_give(uint8_t **buffer, size_t *size, size_t *most_records) {
+  struct guest_visit visit = guest_enter();
+  *buffer = lend();
   *size = *buffer ? BUFFER_BYTES : 0;
   *most_records = 0;
   guest_leave(visit);
@@ -40,13 +46,14 @@ void buffers_give(uint8_t **buffer, size_t *size, size_t *most_records) {
 
 /* A buffer that another profiler lent to CUPTI is not ours to free. */
 static void recycle(uint8_t *buffer) {
-  pthread_mutex_lock(&pool_lock);
+  if (!guest_lock(&pool_lock))
+    return;
   bool ours = map_take(&lent, (uintptr_t)buffer);
   if (ours && spare_count < MOST_SPARES)
     spares[spare_count++] = buffer;
   else if (ours)
     free(buffer);
-  pthread_mutex_unlock(&pool_lock);
+  guest_unlock(&pool_lock);
 }
 
 /* CUPTI's count starts again from 0 at each reading. */
@@ -60,19 +67,24 @@ static void count_dropped(void) {
   }
 }
 
+static bool read_all(uint8_t *buffer, size_t used) {
+  if (!guest_lock(&reading_lock))
+    return false;
+  void *record = NULL;
+  int status = STATUS_NO_MORE_RECORDS;
+  /* Only CUPTI knows the size of its own release's records. */
+  while (used && (status = cupti.ActivityGetNextRecord(buffer, used, &record)) == 0)
+    activity_take(record, LOAD_RELAXED(exiting));
+  guest_unlock(&reading_lock);
+  return status == STATUS_NO_MORE_RECORDS;
+}
+
 void buffers_take_back(void *context, uint32_t stream, uint8_t *buffer, size_t size, size_t used) {
   (void)context;
   (void)stream;
   (void)size;
   struct guest_visit visit = guest_enter();
-  void *record = NULL;
-  int status = STATUS_NO_MORE_RECORDS;
-  pthread_mutex_lock(&reading_lock);
-  /* Only CUPTI knows the size of its own release's records. */
-  while (used && (status = cupti.ActivityGetNextRecord(buffer, used, &record)) == 0)
-    activity_take(record, LOAD_RELAXED(exiting));
-  pthread_mutex_unlock(&reading_lock);
-  if (status != STATUS_NO_MORE_RECORDS)
+  if (!read_all(buffer, used))
     recorder_count_dropped();
   recycle(buffer);
   saving_flush_essentials();
@@ -89,11 +101,10 @@ void buffers_flush_at_exit(void) {
   STORE_RELAXED(exiting, true);
   cupti.ActivityFlushAll(FLUSH_FORCED);
   count_dropped();
-  struct guest_visit visit = guest_enter();
-  pthread_mutex_lock(&reading_lock);
+  if (!guest_lock(&reading_lock))
+    return;
   uint64_t accounted = activities_launches_seen() + LOAD_RELAXED(dropped);
-  pthread_mutex_unlock(&reading_lock);
-  guest_leave(visit);
+  guest_unlock(&reading_lock);
   if (accounted < launched) {
     char text[64];
     snprintf(text, sizeof text, "%" PRIu64 " of %" PRIu64, launched - accounted, launched);

@@ -5,7 +5,7 @@
 #include "cupti_bridge/library.h"
 #include "cupti_bridge/roles.h"
 #include "recorder/capture.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 #include "recorder/stacks.h"
 
 #include <stdlib.h>
@@ -54,17 +54,17 @@ static struct thread *current_thread(void) {
   return this_thread;
 }
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static uint64_t launch_count;
 static int streams_capturing;
 
 /* Frameworks make a dozen trivial calls for each launch. CUPTI is told to stop reporting those. */
-static void describe(uint32_t domain, uint32_t id, uint32_t number, const char *full_name) {
+static bool describe(uint32_t domain, uint32_t id, uint32_t number, const char *full_name) {
   struct casting casting = casting_of(full_name);
   struct function *function = &functions[number];
   struct guest_visit visit = guest_enter();
-  pthread_mutex_lock(&lock);
-  if (!function->described) {
+  bool locked = guest_lock(&lock);
+  if (locked && !function->described) {
     function->role = (uint8_t)casting.role;
     function->interest = (uint8_t)collector_add_function(
         number,
@@ -76,8 +76,12 @@ static void describe(uint32_t domain, uint32_t id, uint32_t number, const char *
       cupti.EnableCallback(0, cupti_subscriber, domain, id);
     STORE_RELEASE(function->described, true);
   }
-  pthread_mutex_unlock(&lock);
+  if (locked)
+    guest_unlock(&lock);
+  else
+    recorder_count_dropped();
   guest_leave(visit);
+  return locked;
 }
 
 /* CUPTI keeps one copy of each name, but may reuse its place once a module is unloaded. */
@@ -194,8 +198,9 @@ void calls_take(uint32_t domain, uint32_t id, const struct api_callback *data) {
   if (!thread)
     return;
   /* Pairs with the release store in describe. */
-  if (UNLIKELY(!LOAD_ACQUIRE(functions[number].described)))
-    describe(domain, id, number, data->function_name);
+  if (UNLIKELY(!LOAD_ACQUIRE(functions[number].described)) &&
+      !describe(domain, id, number, data->function_name))
+    return;
   if (functions[number].silenced)
     return;
   if (data->site == SITE_ENTER)

@@ -52,7 +52,7 @@ static struct guest_visit visit_of_holder;
 static bool lock_flights(void) {
   if (!defers_signals)
     return guest_lock(&lock);
-  struct guest_visit visit = guest_enter();
+  struct guest_visit visit = guest_enter_blocking_signals();
   bool locked = guest_lock(&lock);
   if (locked)
     visit_of_holder = visit;

@@ -141,7 +141,7 @@ struct meter *meter_of(const struct agent *agent) {
   const char *list = collector_settings()->values[OPTION_COUNTERS].text;
   if (!list || !agent || !agent->is_gpu)
     return NULL;
-  struct guest_visit visit = guest_enter();
+  struct guest_visit visit = guest_enter_blocking_signals();
   pthread_mutex_lock(&lock);
   struct meter *meter = map_get(&meters, agent->id);
   if (!meter && (meter = calloc(1, sizeof *meter))) {
@@ -222,7 +222,7 @@ size_t meter_read(struct meter *meter, struct reading *readings) {
 }
 
 void meters_stop(bool gpus_are_idle) {
-  struct guest_visit visit = guest_enter();
+  struct guest_visit visit = guest_enter_blocking_signals();
   pthread_mutex_lock(&lock);
   MAP_FOR_EACH (entry, &meters) {
     struct meter *meter = entry->value;

@@ -46,7 +46,7 @@ static void forget_in_child(void) {
 AFTER_FORK(forget_in_child);
 
 static struct guest_visit lock_turns(void) {
-  struct guest_visit visit = guest_enter();
+  struct guest_visit visit = guest_enter_blocking_signals();
   pthread_mutex_lock(&lock);
   return visit;
 }

@@ -2,7 +2,6 @@
 
 #include "base/environment.h"
 #include "base/files.h"
-#include "recorder/clock.h"
 #include "recorder/libraries.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
@@ -12,11 +11,11 @@
 
 #define LOADER_NAME "libOpenCL"
 
-/* Loading a library takes longer than this, so the first call after that always looks. */
-enum { LOOK_EVERY_NS = 100000, MOST_LOADERS = 64 };
+enum { QUICKEST_LOAD_NS = 100000, MOST_LOADERS = 64 };
 
 _Thread_local cl_uint idle_loaders_count;
-uint64_t idle_loaders_next_look = UINT64_MAX;
+uint64_t idle_loaders_least_gap = UINT64_MAX / 2;
+_Thread_local uint64_t idle_loaders_last_call;
 
 /* Also keeps a fork from copying the dynamic linker's lock while a search holds it. */
 static struct guest_lock lock;
@@ -92,9 +91,8 @@ static void ask_for_platforms(const char *path) {
     dlclose(loader);
 }
 
-void idle_loaders_look(void) {
+static void look(void) {
   int kept_errno = errno;
-  STORE_RELAXED(idle_loaders_next_look, clock_ticks() + recorder_ticks_in(LOOK_EVERY_NS));
   for (const char *path; (path = next_unknown());) {
     ask_for_platforms(path);
     if (LOAD_RELAXED(state.has_context))
@@ -103,13 +101,21 @@ void idle_loaders_look(void) {
   errno = kept_errno;
 }
 
+/* A look takes the dynamic linker's lock, which a program that jumps out of its calls would sooner
+ * or later leave held. */
+void idle_loaders_look(void) {
+  if (!lanes_were_interrupted())
+    look();
+}
+
 static void look_at_exit(void) {
   for (const char *path; (path = next_unknown());)
     note_late(path);
 }
 
 void idle_loaders_saw_context(void) {
-  idle_loaders_look();
+  STORE_RELAXED(idle_loaders_least_gap, recorder_ticks_in(QUICKEST_LOAD_NS));
+  look();
   if (!EXCHANGE(state.has_context, true))
     atexit(look_at_exit);
 }

@@ -9,12 +9,18 @@
 
 /* The layer's own question has this as its count, and is not recorded. */
 extern HIDDEN _Thread_local cl_uint idle_loaders_count;
-extern HIDDEN uint64_t idle_loaders_next_look; /* in ticks */
+/* In ticks. */
+extern HIDDEN uint64_t idle_loaders_least_gap;
+extern HIDDEN _Thread_local uint64_t idle_loaders_last_call
+    __attribute__((tls_model("initial-exec")));
 
 void idle_loaders_look(void);
 
+/* Looks only if the thread has had time to load a library since its last call. */
 static inline void idle_loaders_look_if_due(uint64_t now) {
-  if (UNLIKELY(now >= LOAD_RELAXED(idle_loaders_next_look)))
+  uint64_t last = idle_loaders_last_call;
+  idle_loaders_last_call = MAX(last, now);
+  if (UNLIKELY(now > last + LOAD_RELAXED(idle_loaders_least_gap)))
     idle_loaders_look();
 }
 

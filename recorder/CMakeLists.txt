@@ -34,6 +34,7 @@ add_library(gputap_recorder STATIC
   settings.c
   spool.c
   stacks.c
-  storage.c)
+  storage.c
+  storage_locks.c)
 target_link_libraries(gputap_recorder PUBLIC gputap_base Threads::Threads ${CMAKE_DL_LIBS})
 build_as_guest(gputap_recorder)

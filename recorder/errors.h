@@ -23,7 +23,7 @@ static inline const char *storage_error_text(int error) {
     return "the directory's results had reached max-total-size";
   case ERROR_INTERRUPTED:
     return "a thread left the collector in the middle of its work, as by longjmp or exit from a "
-           "signal handler";
+           "signal handler, or was held up there by slow storage";
   default:
     return strerror(error);
   }

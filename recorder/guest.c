@@ -9,20 +9,35 @@
 #include <unistd.h>
 
 bool guest_logs;
+static pthread_t main_thread;
 
 #define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
 
 /* By the system call, since the C library will not block its signal for cancelling, and one that is
  * on its way acts even where cancellation is disabled. */
-struct guest_visit guest_enter(void) {
-  /* Blocked, a fault would kill a process that handles it. The last is for setuid. */
-  const uint64_t deferred =
-      ~(SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGSYS) | SIGNAL_BIT(SIGTRAP) |
-        SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(__SIGRTMIN + 1));
+static struct guest_visit enter_blocking(uint64_t signals) {
   struct guest_visit visit = {.saved_errno = errno};
-  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &deferred, &visit.mask, sizeof deferred);
+  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &signals, &visit.mask, sizeof signals);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
   return visit;
+}
+
+struct guest_visit guest_enter_blocking_signals(void) {
+  /* Blocked, a fault would kill a process that handles it. The last is for setuid. */
+  return enter_blocking(~(SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGSYS) |
+                          SIGNAL_BIT(SIGTRAP) | SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGILL) |
+                          SIGNAL_BIT(__SIGRTMIN + 1)));
+}
+
+struct guest_visit guest_enter(void) {
+  if (syscall(SYS_gettid) != getpid())
+    return guest_enter_blocking_signals();
+  STORE_RELAXED(main_thread, pthread_self());
+  return enter_blocking(SIGNAL_BIT(__SIGRTMIN));
+}
+
+bool guest_may_be_interrupted(void) {
+  return pthread_equal(LOAD_RELAXED(main_thread), pthread_self());
 }
 
 void guest_leave(struct guest_visit visit) {

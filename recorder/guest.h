@@ -22,8 +22,11 @@
   }                                                                                                \
   struct needs_a_semicolon
 
-/* Brackets system calls and the locks that are held round them. errno is kept, and neither a
- * cancellation nor a signal handler can take the thread away in between. */
+/* Brackets system calls and the locks that are held round them. errno is kept, the thread cannot be
+ * cancelled, and its signals wait.
+ *
+ * The main thread's signals do not wait. The kernel gives it those that are sent to the process, and
+ * would pick another thread instead, such as the driver's, where a handler's longjmp is fatal. */
 struct guest_visit {
   int saved_errno;
   int cancel_state;
@@ -31,7 +34,11 @@ struct guest_visit {
 };
 
 struct guest_visit guest_enter(void);
+/* On the main thread too. Only for a lock whose loss would stop the program's kernels. */
+struct guest_visit guest_enter_blocking_signals(void);
 void guest_leave(struct guest_visit visit);
+/* During a visit: whether this is the thread whose signals do not wait. */
+bool guest_may_be_interrupted(void);
 
 /* Writes it all, or sets errno. A closed pipe or a file-size limit raises no signal. */
 bool guest_write(int descriptor, const char *bytes, size_t length);

@@ -2,9 +2,9 @@
 
 #include "recorder/clock.h"
 #include "recorder/errors.h"
-#include "recorder/guest.h"
 #include "recorder/recorder.h"
 #include "recorder/saving.h"
+#include "recorder/storage_locks.h"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -25,11 +25,10 @@ enum {
   MOST_INTERRUPTED = 64,
 };
 
-/* Guards the lists, and each lane's change of chunk. Taken during a guest's visit only. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct lane *all_lanes;
 static struct lane *idle_lanes;
 static struct lane *interrupted_lanes[MOST_INTERRUPTED];
+static size_t interruptions;
 
 static void commit(struct lane *lane, uint8_t *end, struct span span) {
   struct gtap_chunk *chunk = lane->chunk;
@@ -40,21 +39,7 @@ static void commit(struct lane *lane, uint8_t *end, struct span span) {
 
 static void append_fields(struct lane *lane, uint32_t type, struct span span,
                           const struct field *fields, size_t count) {
-  commit(lane, encode_fields(&lane->codec, lane_begin(lane), type, span, fields, count), span);
-}
-
-void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, const uint64_t *values,
-                        size_t count) {
-  lane = lane_with_room(lane, encode_bound(count));
-  if (lane)
-    commit(lane, encode_numbers(&lane->codec, lane_begin(lane), type, span, values, count), span);
-}
-
-void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
-                       const struct field *fields, size_t count) {
-  lane = lane_with_room(lane, encode_fields_bound(fields, count));
-  if (lane)
-    append_fields(lane, type, span, fields, count);
+  commit(lane, encode_fields(&lane->codec, lane->cursor, type, span, fields, count), span);
 }
 
 static void announce_thread(struct lane *lane) {
@@ -105,35 +90,45 @@ static bool save(struct lane *lane, enum save_kind kind) {
 }
 
 /* The call in progress moves along. */
-static void move_on(struct lane *lane, struct gtap_chunk *chunk, struct chunk_place place) {
+static bool move_on(struct lane *lane, struct gtap_chunk *chunk, struct chunk_place place) {
+  if (!storage_lock(LOCK_LANES))
+    return false;
   struct gtap_chunk *old = lane->chunk;
+  struct chunk_place old_place = lane->place;
   chunk->call_start = old->call_start;
   chunk->call_type = old->call_type;
-  pthread_mutex_lock(&lock);
-  /* Other threads rely on finding unsaved essentials in the current chunk. */
-  if (LOAD_RELAXED(lane->has_essentials))
-    save(lane, SAVE_ESSENTIALS);
-  struct chunk_place old_place = lane->place;
-  lane->chunk = chunk;
+  /* In this order, so that an interruption leaves no chunk with another's place. */
+  STORE_RELEASE(lane->chunk, &lane->stand_in);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
   lane->place = place;
-  pthread_mutex_unlock(&lock);
+  STORE_RELEASE(lane->chunk, chunk);
+  storage_unlock(LOCK_LANES);
   lane->end = lane->cursor;
   old->call_type = 0;
   if (old != &lane->stand_in)
     storage_retire(old, old_place);
+  return true;
 }
 
-static bool change_chunk(struct lane *lane, size_t needed) {
+/* Sets errno on failure. */
+static struct gtap_chunk *replace_chunk(struct lane *lane, size_t needed) {
   struct chunk_place place = {0};
+  /* Other threads look for unsaved records in the current chunk only. */
+  if (!lane_save(lane))
+    return NULL;
   /* Its own chunk may be the only one that a flight recorder can reuse. */
-  if (storage_overwrites() && lane->kind == GTAP_CHUNK_EVENTS && lane->chunk != &lane->stand_in)
-    move_on(lane, &lane->stand_in, place);
+  if (storage_overwrites() && lane->kind == GTAP_CHUNK_EVENTS && lane->chunk != &lane->stand_in &&
+      !move_on(lane, &lane->stand_in, place))
+    return NULL;
   struct gtap_chunk *chunk = add_chunk(lane, needed, &place);
-  if (!chunk) {
-    note_storage_failure(lane, errno);
-    return false;
+  if (chunk && !move_on(lane, chunk, place)) {
+    KEEPING_ERRNO(storage_retire(chunk, place));
+    return NULL;
   }
-  move_on(lane, chunk, place);
+  return chunk;
+}
+
+static void open_chunk(struct lane *lane, struct gtap_chunk *chunk) {
   lane->cursor = (uint8_t *)(chunk + 1);
   lane->end = (uint8_t *)chunk + chunk->size;
   lane->bytes_so_far += chunk->size;
@@ -146,57 +141,89 @@ static bool change_chunk(struct lane *lane, size_t needed) {
       announce_losses(lane);
   }
   saving_flush_if_due(chunk->clock_ticks);
-  return true;
 }
 
 static bool try_advance(struct lane *lane, size_t needed) {
   if (lane->retry_at_ns && now_ns(CLOCK_MONOTONIC) < lane->retry_at_ns)
     return false;
   struct guest_visit visit = guest_enter();
-  bool changed = change_chunk(lane, needed);
+  struct gtap_chunk *chunk = replace_chunk(lane, needed);
+  if (chunk)
+    open_chunk(lane, chunk);
+  else
+    note_storage_failure(lane, errno);
   guest_leave(visit);
-  return changed;
+  return chunk;
 }
 
-static uint8_t *committed_end(const struct lane *lane) {
-  return (uint8_t *)(lane->chunk + 1) + lane->chunk->committed;
+/* For a busy lane whose writer will not return to it. It goes on in a new chunk. */
+static void recover(struct lane *lane) {
+  lane->end = lane->cursor;
+  lane->bytes_so_far = 0;
+  lane_set_busy(lane, false);
 }
 
-static bool was_interrupted(const struct lane *lane) {
-  return lane->chunk != &lane->stand_in && lane->cursor != committed_end(lane);
-}
-
-/* A signal handler stopped the writing of a record, and may yet return to it. So the thread gets
- * another lane, and this one is used again only much later, from a new chunk on. */
+/* A signal handler stopped the work on a lane, and may yet return to it. So the thread gets another
+ * lane, and this one is used again only much later. */
 static void set_aside(struct lane *lane) {
-  static size_t next;
   struct guest_visit visit = guest_enter();
   recorder_detach_thread();
-  pthread_mutex_lock(&lock);
-  struct lane *oldest = interrupted_lanes[next];
-  interrupted_lanes[next] = lane;
-  next = (next + 1) % MOST_INTERRUPTED;
-  pthread_mutex_unlock(&lock);
+  size_t place = FETCH_ADD(interruptions, 1) % MOST_INTERRUPTED;
+  struct lane *oldest = EXCHANGE(interrupted_lanes[place], lane);
   if (oldest)
     lane_hand_back(oldest);
   guest_leave(visit);
 }
 
-struct lane *lane_advance(struct lane *lane, size_t needed) {
+static struct lane *replace_interrupted(struct lane *lane) {
+  if (lane->kind == GTAP_CHUNK_METADATA) { /* its lock has been taken over */
+    recover(lane);
+    return lane;
+  }
+  if (lane == recorder_thread_lane)
+    set_aside(lane);
+  return recorder_lane();
+}
+
+/* lane_with_room, which leaves the lane busy. */
+static inline struct lane *claim(struct lane *lane, size_t needed) {
+  while (UNLIKELY(lane->is_busy))
+    if (!(lane = replace_interrupted(lane)))
+      return NULL;
   if (!lane->header) /* wiped: the process forked in the middle of this call */
     return NULL;
-  if (was_interrupted(lane)) {
-    if (lane == recorder_thread_lane)
-      set_aside(lane);
-    lane = recorder_lane();
-    if (!lane || lane_room(lane) >= needed)
-      return lane;
-  }
-  if (try_advance(lane, needed))
+  lane_set_busy(lane, true);
+  if (lane_room(lane) >= needed || try_advance(lane, needed))
     return lane;
   lane->unreported_losses++;
   FETCH_ADD(lane->header->dropped_records, 1);
+  lane_set_busy(lane, false);
   return NULL;
+}
+
+struct lane *lane_with_room(struct lane *lane, size_t needed) {
+  lane = claim(lane, needed);
+  if (lane)
+    lane_set_busy(lane, false);
+  return lane;
+}
+
+void lane_write_numbers(struct lane *lane, uint32_t type, struct span span, const uint64_t *values,
+                        size_t count) {
+  lane = claim(lane, encode_bound(count));
+  if (!lane)
+    return;
+  commit(lane, encode_numbers(&lane->codec, lane->cursor, type, span, values, count), span);
+  lane_set_busy(lane, false);
+}
+
+void lane_write_fields(struct lane *lane, uint32_t type, struct span span,
+                       const struct field *fields, size_t count) {
+  lane = claim(lane, encode_fields_bound(fields, count));
+  if (!lane)
+    return;
+  append_fields(lane, type, span, fields, count);
+  lane_set_busy(lane, false);
 }
 
 struct lane *lane_create(enum gtap_chunk_kind kind) {
@@ -210,19 +237,23 @@ struct lane *lane_create(enum gtap_chunk_kind kind) {
   lane->header = result_header;
   lane->kind = kind;
   lane->needs_saving = !result_file_is_mapped();
-  pthread_mutex_lock(&lock);
+  if (!storage_lock(LOCK_LANES)) {
+    munmap(lane, sizeof *lane);
+    return NULL;
+  }
   lane->next = all_lanes;
-  all_lanes = lane;
-  pthread_mutex_unlock(&lock);
+  STORE_RELEASE(all_lanes, lane);
+  storage_unlock(LOCK_LANES);
   return lane;
 }
 
 struct lane *lane_adopt(void) {
-  pthread_mutex_lock(&lock);
+  if (!storage_lock(LOCK_LANES))
+    return NULL;
   struct lane *lane = idle_lanes;
   if (lane)
     idle_lanes = lane->next_idle;
-  pthread_mutex_unlock(&lock);
+  storage_unlock(LOCK_LANES);
   if (!lane && !(lane = lane_create(GTAP_CHUNK_EVENTS)))
     return NULL;
   lane->thread = (uint32_t)syscall(SYS_gettid);
@@ -238,25 +269,29 @@ struct lane *lane_adopt(void) {
 void lane_hand_back(struct lane *lane) {
   if (!lane->header)
     return;
-  if (was_interrupted(lane))
-    lane->cursor = lane->end = committed_end(lane);
+  if (lane->is_busy)
+    recover(lane);
   lane->chunk->call_type = 0;
   STORE_RELAXED(lane->is_waiting, false);
-  pthread_mutex_lock(&lock);
+  if (!storage_lock(LOCK_LANES))
+    return;
   lane->next_idle = idle_lanes;
-  idle_lanes = lane;
-  pthread_mutex_unlock(&lock);
+  STORE_RELEASE(idle_lanes, lane);
+  storage_unlock(LOCK_LANES);
 }
 
-void lane_save(struct lane *lane) {
-  pthread_mutex_lock(&lock);
+bool lane_save(struct lane *lane) {
+  if (!storage_lock(LOCK_LANES))
+    return false;
   save(lane, SAVE_ESSENTIALS);
-  pthread_mutex_unlock(&lock);
+  storage_unlock(LOCK_LANES);
+  return true;
 }
 
 bool lanes_save(enum save_kind kind) {
+  if (!storage_lock(LOCK_LANES))
+    return false;
   bool all_saved = true;
-  pthread_mutex_lock(&lock);
   for (struct lane *lane = all_lanes; lane; lane = lane->next) {
     if (kind == SAVE_LAST && lane->chunk != &lane->stand_in)
       storage_seal(lane->chunk);
@@ -264,12 +299,15 @@ bool lanes_save(enum save_kind kind) {
         (LOAD_RELAXED(lane->has_essentials) && EXCHANGE(lane->has_essentials, false)))
       all_saved &= save(lane, kind);
   }
-  pthread_mutex_unlock(&lock);
+  storage_unlock(LOCK_LANES);
   return all_saved;
 }
 
+bool lanes_were_interrupted(void) {
+  return LOAD_RELAXED(interruptions);
+}
+
 void lanes_forget(void) {
-  pthread_mutex_init(&lock, NULL);
   all_lanes = idle_lanes = NULL;
   memset(interrupted_lanes, 0, sizeof interrupted_lanes);
 }

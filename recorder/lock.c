@@ -3,23 +3,13 @@
 #include "base/now.h"
 #include "recorder/errors.h"
 #include "recorder/result_file.h"
+#include "recorder/storage_locks.h"
 
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { SLICES_PER_SECOND = 10 };
-
-static int expected_delays;
-
-static void expect_no_delay(void) {
-  expected_delays = 0;
-}
-AFTER_FORK(expect_no_delay);
-
-void guest_lock_expect_delay(bool expect) {
-  FETCH_ADD(expected_delays, expect ? 1 : -1);
-}
+enum { SLICES_PER_SECOND = 10, PATIENCE_WITH_STORAGE_S = 10 };
 
 void guest_lock_wake_waiter(struct guest_lock *lock) {
   STORE_RELAXED(lock->has_waiters, false);
@@ -37,7 +27,14 @@ static bool sleep_on(struct guest_lock *lock) {
                                  &deadline, NULL, FUTEX_BITSET_MATCH_ANY)) != 0 &&
       errno == ETIMEDOUT;
   errno = kept_errno;
-  return timed_out && !LOAD_RELAXED(expected_delays);
+  return timed_out;
+}
+
+static bool has_waited_enough(unsigned slices, unsigned patience_s) {
+  /* The holder may be waiting for storage, which can be slow though nothing is wrong. */
+  if (storage_locks_are_in_use())
+    patience_s = MAX(patience_s, PATIENCE_WITH_STORAGE_S);
+  return slices >= patience_s * SLICES_PER_SECOND;
 }
 
 /* Counts slices and not time, so that a process which was stopped does not give up. */
@@ -47,7 +44,7 @@ bool guest_lock_within(struct guest_lock *lock, unsigned patience_s) {
     __atomic_store_n(&lock->has_waiters, true, __ATOMIC_SEQ_CST);
     if (guest_lock_try(lock))
       return true;
-    if (LOAD_RELAXED(lock->is_stuck) || slices == patience_s * SLICES_PER_SECOND ||
+    if (LOAD_RELAXED(lock->is_stuck) || has_waited_enough(slices, patience_s) ||
         pthread_equal(LOAD_RELAXED(lock->holder), pthread_self()))
       break;
   }

@@ -1,4 +1,4 @@
-/* A lock for paths that are too frequent to block signals on.
+/* A lock for code that runs on the program's threads.
  *
  * A signal handler can leave it held for good, by exit or longjmp, with what it guards half
  * changed. So taking it can fail, and the caller then does without: it loses a measurement. */
@@ -39,10 +39,6 @@ static inline void guest_unlock(struct guest_lock *lock) {
   if (UNLIKELY(__atomic_load_n(&lock->has_waiters, __ATOMIC_SEQ_CST)))
     guest_lock_wake_waiter(lock);
 }
-
-/* Brackets what may be slow though nothing is wrong, such as storage. Waiters keep their patience
- * meanwhile. Signals must be blocked. */
-void guest_lock_expect_delay(bool expect);
 
 /* So that a child gets what `lock` guards in a consistent state. */
 #define HOLD_ACROSS_FORKS(lock)                                                                    \

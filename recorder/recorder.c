@@ -11,6 +11,7 @@
 #include "recorder/saving.h"
 #include "recorder/spool.h"
 #include "recorder/storage.h"
+#include "recorder/storage_locks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,17 +27,17 @@ static struct {
   char run[RUN_ID_SIZE];
   pthread_key_t thread_end;
   pid_t owner;          /* the process that everything below belongs to */
-  pthread_mutex_t lock; /* recursive, since opening the file writes metadata */
+  pthread_t opener; /* which holds the lock while it writes the first metadata */
   bool tried_to_open;
-  bool described; /* from then on, metadata is saved at once: it is rare, and events need it */
   int open_error;
   struct lane *metadata;
 } recorder;
 
 static void reset_for_this_process(void) {
   recorder.owner = getpid();
-  recorder.lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-  recorder.tried_to_open = recorder.described = false;
+  storage_locks_forget();
+  recorder.opener = 0;
+  recorder.tried_to_open = false;
   recorder.metadata = NULL;
   /* Kernels before 4.14 do not wipe it for us. */
   if (recorder_thread_lane)
@@ -82,34 +83,52 @@ static int open_file(void) {
   describe_settings();
   if (recorder.client->describe)
     recorder.client->describe();
-  recorder.described = true;
   saving_flush_all(clock_ticks());
   guest_log("%s: recording to %s", recorder.client->name, result_file_path());
   return 0;
 }
 
-/* Takes the lock, and says whether there is a file. A forked child gets its own here, on first
- * use, so children that only exec leave nothing behind. */
-static bool lock_file(void) {
+static bool is_opener(void) {
+  return pthread_equal(LOAD_RELAXED(recorder.opener), pthread_self());
+}
+
+/* A forked child gets its own file here, on first use, so children that only exec leave nothing
+ * behind. */
+static bool has_file(void) {
   if (getpid() != recorder.owner)
     reset_for_this_process();
-  pthread_mutex_lock(&recorder.lock);
+  if (LOAD_ACQUIRE(recorder.tried_to_open) || is_opener())
+    return recorder.metadata;
+  if (!storage_lock(LOCK_METADATA))
+    return false;
   if (!recorder.tried_to_open) {
-    recorder.tried_to_open = true;
+    STORE_RELAXED(recorder.opener, pthread_self());
     recorder.open_error = open_file();
+    STORE_RELAXED(recorder.opener, 0);
+    STORE_RELEASE(recorder.tried_to_open, true);
   }
+  storage_unlock(LOCK_METADATA);
   return recorder.metadata;
+}
+
+static void write_metadata(uint32_t type, struct span span, const struct field *fields,
+                           size_t count) {
+  if (is_opener()) {
+    lane_write_fields(recorder.metadata, type, span, fields, count);
+  } else if (storage_lock(LOCK_METADATA)) {
+    lane_write_fields(recorder.metadata, type, span, fields, count);
+    lane_save(recorder.metadata); /* at once: it is rare, and events need it */
+    storage_unlock(LOCK_METADATA);
+  } else {
+    FETCH_ADD(result_header->dropped_records, 1);
+  }
 }
 
 void recorder_describe_span(uint32_t type, struct span span, const struct field *fields,
                             size_t count) {
   struct guest_visit visit = guest_enter();
-  if (lock_file()) {
-    lane_write_fields(recorder.metadata, type, span, fields, count);
-    if (recorder.described)
-      lane_save(recorder.metadata);
-  }
-  pthread_mutex_unlock(&recorder.lock);
+  if (has_file())
+    write_metadata(type, span, fields, count);
   guest_leave(visit);
 }
 
@@ -137,10 +156,9 @@ void recorder_count_dropped(void) {
 
 struct lane *recorder_attach_thread(void) {
   struct guest_visit visit = guest_enter();
-  bool has_file = lock_file();
-  pthread_mutex_unlock(&recorder.lock);
-  struct lane *lane = has_file ? lane_adopt() : NULL;
-  if (has_file && !lane)
+  bool can_record = has_file();
+  struct lane *lane = can_record ? lane_adopt() : NULL;
+  if (can_record && !lane)
     FETCH_ADD(result_header->dropped_records, 1);
   recorder_thread_lane = lane;
   pthread_setspecific(recorder.thread_end, lane);
@@ -183,9 +201,7 @@ int recorder_start(const struct recorder_client *client, const struct settings *
   int error = pthread_key_create(&recorder.thread_end, end_thread);
   if (error || (error = pthread_atfork(NULL, NULL, reset_for_this_process)))
     return error;
-  lock_file();
-  pthread_mutex_unlock(&recorder.lock);
-  return recorder.open_error;
+  return has_file() ? 0 : recorder.open_error;
 }
 
 static void move_out_of_spool(void) {
@@ -206,6 +222,7 @@ __attribute__((destructor)) static void close_file(void) {
   uint64_t now = clock_ticks();
   storage_refine_clock(now);
   result_file_stop_resting();
+  storage_locks_expect_no_return();
   lanes_save(SAVE_LAST);
   STORE_RELEASE(header->closed_ticks, now);
   storage_save_header(true); /* what could not be saved has been counted */

@@ -30,6 +30,7 @@ static struct {
   uint64_t resting_until_ns;
   int resting_error;
   bool is_closing;
+  bool is_open; /* from reopen to close_reopened, which a longjmp may skip */
 } file;
 
 static size_t page_offset(uint64_t position) {
@@ -56,14 +57,26 @@ static bool write_piece(int descriptor, struct file_piece piece) {
   return true;
 }
 
+/* An interrupted step may be undone, so frequent signals get shorter steps. */
+static bool reserve(int descriptor, uint64_t offset, size_t size) {
+  for (size_t step = size; size;) {
+    step = MIN(step, size);
+    errno = posix_fallocate(descriptor, (off_t)offset, (off_t)step);
+    if (errno == EINTR) {
+      step -= step / 2;
+    } else if (errno) {
+      return false;
+    } else {
+      offset += step;
+      size -= step;
+    }
+  }
+  return true;
+}
+
 /* Touching a page without disk space behind it would be a signal too. */
 static void *reserve_and_map(int descriptor, uint64_t offset, size_t size) {
-  if (!is_within_limit(offset + size))
-    return NULL;
-  do
-    errno = posix_fallocate(descriptor, (off_t)offset, (off_t)size);
-  while (errno == EINTR);
-  if (errno)
+  if (!is_within_limit(offset + size) || !reserve(descriptor, offset, size))
     return NULL;
   size_t lead = page_offset(offset);
   char *mapping = mmap(NULL, lead + size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor,
@@ -85,7 +98,7 @@ static void *extend_and_allocate(int descriptor, uint64_t offset, size_t size) {
 
 /* Keeps clear of closed standard streams, whose numbers other threads may still write to. */
 static int open_above_standard_streams(int directory, const char *path, int flags) {
-  int descriptor = openat(directory, path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600);
+  int descriptor = (int)TEMP_FAILURE_RETRY(openat(directory, path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600));
   if (descriptor < 0 || descriptor > STDERR_FILENO)
     return descriptor;
   int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
@@ -125,15 +138,34 @@ void result_file_stop_resting(void) {
   STORE_RELAXED(file.is_closing, true);
 }
 
+static int close_reopened(int descriptor) {
+  int result = close(descriptor);
+  file.is_open = false;
+  return result;
+}
+
+/* Its number may never have been stored. It was the lowest that was free, as `newest` was. */
+static void close_abandoned(int newest) {
+  struct stat status;
+  for (int descriptor = STDERR_FILENO + 1; descriptor < newest; descriptor++)
+    if (fstat(descriptor, &status) == 0 && status.st_dev == file.device &&
+        status.st_ino == file.inode && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDWR &&
+        descriptor != kept_descriptor())
+      close(descriptor);
+}
+
 static int reopen(void) {
   file.opened_ns = now_ns(CLOCK_MONOTONIC);
   if (file.opened_ns < file.resting_until_ns && !LOAD_RELAXED(file.is_closing)) {
     errno = file.resting_error;
     return -1;
   }
+  bool was_open = EXCHANGE(file.is_open, true);
   int descriptor = open_above_standard_streams(AT_FDCWD, file.path, 0);
+  if (was_open)
+    close_abandoned(descriptor);
   if (descriptor >= 0 && !is_own_file(descriptor)) {
-    close(descriptor);
+    close_reopened(descriptor);
     errno = ESTALE;
     return -1;
   }
@@ -146,7 +178,7 @@ void *result_file_attach(uint64_t offset, size_t size) {
     return NULL;
   void *memory = result_file_is_mapped() ? reserve_and_map(descriptor, offset, size)
                                          : extend_and_allocate(descriptor, offset, size);
-  KEEPING_ERRNO(close(descriptor));
+  KEEPING_ERRNO(close_reopened(descriptor));
   if (!memory)
     rest_after(errno);
   return memory;
@@ -190,7 +222,7 @@ static int write_all(int descriptor, const struct file_piece *pieces, size_t cou
 
 /* A network file system may tell of a full disk only now. */
 static int close_after(int descriptor, int error) {
-  if (close(descriptor) != 0 && !error)
+  if (close_reopened(descriptor) != 0 && errno != EINTR && !error)
     error = errno;
   rest_after(error);
   return error;

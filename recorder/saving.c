@@ -1,13 +1,11 @@
 #include "recorder/saving.h"
 
-#include "recorder/guest.h"
+#include "recorder/storage_locks.h"
 
 enum { SAVE_INTERVAL_NS = 100 * NS_PER_MS };
 
 struct saving saving;
 
-/* Held from the start of catching up to its end, which a second thread must wait for. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void saving_flush_all(uint64_t now) {
   bool mapped = !result_header || result_file_is_mapped();
@@ -21,17 +19,17 @@ void saving_flush_all(uint64_t now) {
 
 void saving_catch_up(void) {
   struct guest_visit visit = guest_enter();
-  pthread_mutex_lock(&lock);
-  /* Pairs with the release in saving_mark_essential. */
-  uint64_t written = LOAD_ACQUIRE(saving.written);
-  if (written != saving.saved)
-    lanes_save(SAVE_ESSENTIALS);
-  STORE_RELEASE(saving.saved, written);
-  pthread_mutex_unlock(&lock);
+  if (storage_lock(LOCK_SAVING)) {
+    /* Pairs with the release in saving_mark_essential. */
+    uint64_t written = LOAD_ACQUIRE(saving.written);
+    if (written != saving.saved)
+      lanes_save(SAVE_ESSENTIALS);
+    STORE_RELEASE(saving.saved, written);
+    storage_unlock(LOCK_SAVING);
+  }
   guest_leave(visit);
 }
 
 void saving_forget(void) {
-  pthread_mutex_init(&lock, NULL);
   saving = (struct saving){0};
 }

@@ -4,13 +4,12 @@
 #include "recorder/errors.h"
 #include "recorder/identity.h"
 #include "recorder/kept_descriptor.h"
-#include "recorder/lock.h"
 #include "recorder/pause.h"
 #include "recorder/quota.h"
 #include "recorder/ring.h"
+#include "recorder/storage_locks.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -21,20 +20,8 @@
 /* Of `max-size`: the size of a chunk, and the part that is kept free for names. */
 enum { CHUNKS_IN_CAPPED_FILE = 128, METADATA_RESERVE_DIVISOR = 16 };
 
-/* Guards the file's growth, the ring, and plain writes. Taken during a guest's visit only. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t max_size;
 static uint64_t next_refinement;
-
-static void lock_storage(void) {
-  guest_lock_expect_delay(true);
-  pthread_mutex_lock(&lock);
-}
-
-static void unlock_storage(void) {
-  pthread_mutex_unlock(&lock);
-  guest_lock_expect_delay(false);
-}
 
 int storage_create(const char *directory, const char *collector, const char *run,
                    const struct settings *settings) {
@@ -140,13 +127,14 @@ struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_
                                      size_t least, size_t wanted) {
   if (max_size)
     wanted = fit_to_cap(kind, wanted);
-  lock_storage();
+  if (!storage_lock(LOCK_FILE))
+    return NULL;
   struct gtap_chunk *chunk = append(place, kind, MAX(wanted, least));
   if (!chunk && storage_overwrites())
     chunk = overwrite(place, kind, least);
   if (!chunk && wanted > least)
     chunk = append(place, kind, least);
-  unlock_storage();
+  storage_unlock(LOCK_FILE);
   return chunk;
 }
 
@@ -175,6 +163,17 @@ snapshot_of(const struct gtap_chunk *chunk, uint32_t committed) {
   return copy;
 }
 
+static int save_pieces(const struct file_piece *pieces, size_t count, enum save_kind kind) {
+  if (!storage_lock(LOCK_FILE))
+    return errno;
+  int error = kind == SAVE_ESSENTIALS ? result_file_save_quickly(pieces, count)
+                                      : result_file_save(pieces, count);
+  if (error)
+    result_file_mark_behind(error);
+  storage_unlock(LOCK_FILE);
+  return error;
+}
+
 bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enum save_kind kind,
                   bool with_call) {
   if (result_file_is_mapped())
@@ -188,12 +187,7 @@ bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enu
   const struct file_piece pieces[] = {
       {fresh, copy.committed - place->saved, place->offset + sizeof copy + place->saved},
       {&copy, sizeof copy, place->offset}};
-  lock_storage();
-  int error = kind == SAVE_ESSENTIALS ? result_file_save_quickly(pieces, COUNT_OF(pieces))
-                                      : result_file_save(pieces, COUNT_OF(pieces));
-  if (error)
-    result_file_mark_behind(error);
-  unlock_storage();
+  int error = save_pieces(pieces, COUNT_OF(pieces), kind);
   if (!error) {
     place->saved = copy.committed;
     place->shows_call = copy.call_type;
@@ -205,13 +199,12 @@ bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enu
 }
 
 void storage_save_header(bool is_complete) {
-  if (result_file_is_mapped())
+  if (result_file_is_mapped() || !storage_lock(LOCK_FILE))
     return;
-  lock_storage();
   int error = result_file_save(NULL, 0);
   if (error || is_complete)
     result_file_mark_behind(error);
-  unlock_storage();
+  storage_unlock(LOCK_FILE);
 }
 
 void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
@@ -222,9 +215,10 @@ void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
     uint32_t stored = result_file_is_mapped() ? chunk->committed : place.saved;
     struct full_chunk full = {place.offset, chunk->latest, chunk->size,
                               census_of(records, records + stored)};
-    lock_storage();
-    ring_add(full);
-    unlock_storage();
+    if (storage_lock(LOCK_FILE)) {
+      ring_add(full);
+      storage_unlock(LOCK_FILE);
+    }
   }
   result_file_detach(chunk, chunk->size);
 }
@@ -242,7 +236,6 @@ void storage_refine_clock(uint64_t now) {
 }
 
 void storage_forget(void) {
-  pthread_mutex_init(&lock, NULL);
   ring_forget();
   kept_descriptor_drop();
   result_header = NULL;

@@ -1,7 +1,9 @@
 /* Programs whose threads are taken away in the middle of a call. Each goes on using OpenCL. */
 #include "tests/programs/rig.h"
 
+#include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/time.h>
@@ -10,6 +12,7 @@
 static struct rig rig;
 static bool takes_locks;
 static sigjmp_buf back;
+static pthread_t main_thread;
 
 /* The stand-in driver takes no lock in these. The layer takes its own for the second. */
 /* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): that is what is tested */
@@ -27,7 +30,32 @@ static void call_until(void (*handler)(int), long microseconds) {
     call_once();
 }
 
+/* Like a driver's thread, it blocks no signal. */
+static void *idle(void *started) {
+  sem_post(started);
+  for (;;)
+    pause();
+  return NULL;
+}
+
+static void check_thread(void) {
+  if (!pthread_equal(pthread_self(), main_thread))
+    abort();
+}
+
+static int count_descriptors(void) {
+  int count = 0;
+  for (int descriptor = 0; descriptor < 1024; descriptor++)
+    count += fcntl(descriptor, F_GETFD) >= 0;
+  return count;
+}
+
 static void start(char **arguments) {
+  static sem_t started;
+  main_thread = pthread_self();
+  sem_init(&started, 0, 0);
+  pthread_create(&(pthread_t){0}, NULL, idle, &started);
+  sem_wait(&started); /* a thread that starts takes any signal that is pending */
   rig = rig_on(0, 0);
   takes_locks = strcmp(arguments[0], "locks") == 0;
 }
@@ -59,6 +87,7 @@ static void go_on(void) {
 
 static void exit_now(int signal_number) {
   (void)signal_number;
+  check_thread(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
   exit(EXIT_SUCCESS); // NOLINT(bugprone-signal-handler,cert-sig30-c)
 }
 
@@ -71,6 +100,7 @@ SCENARIO(handler_exits) {
 
 static void jump_back(int signal_number) {
   (void)signal_number;
+  check_thread(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
   siglongjmp(back, 1); // NOLINT(bugprone-signal-handler,cert-sig30-c)
 }
 
@@ -82,12 +112,14 @@ SCENARIO(handler_jumps) {
   if (jumps++ < number(arguments[1]))
     call_until(jump_back, 100);
   go_on();
+  printf("descriptors %d\n", count_descriptors());
 }
 
 static volatile sig_atomic_t handled;
 
 static void call_and_return(int signal_number) {
   (void)signal_number;
+  check_thread(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
   call_once(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
   handled++;
 }
