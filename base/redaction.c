@@ -18,12 +18,19 @@ enum { LONGEST_NAME = 128, SHORTEST_ECHO = 3 };
 /* clang-format off */
 static const char *const secret_names[] = {
   "*password-*", "*passwd-*", "*passphrase-*", "*secret-*", "*secrets-", "*credential*",
-  "*token-", "*apikey-*", "*accesskey-", "*secretkey-", "*privatekey-", "*-key-", "*-access-key-*",
+  "*token-", "*apikey*", "*accesskey-", "*secretkey-", "*privatekey-", "*-key-", "*-api-key*",
+  "*-access-key-*", "*-private-key-*", "*-api-token*", "*-access-token*", "*-auth-token*",
   "*-pass-", "*-pwd-", "*-pw-", "*auth-", "*authorization-", "*-bearer-", "*-jwt-", "*-pat-",
   "*cookie-", "*-sig-", "*signature-", "*licen[cs]e-", NULL};
 static const char *const ordinary_names[] = {
-  "-no-*", "*-file-", "*-path-", "*-dir-", "*-sort-key-", "*-cache-key-", "*-public-key-",
-  "*-[be]os-token-", "*-pad-token-", "*-unk-token-", "*-per-token-", NULL};
+  "-no-*", "-max-*", "-min-*", "-num-*", "-dim-*", "*-file-", "*-path-", "*-dir-", "*-stdin-",
+  "*-length-", "*-len-", "*-sort-key-", "*-cache-key-", "*-public-key-", "*-label-key-",
+  "*-[be]os-token-", "*-pad-token-", "*-unk-token-", "*-per-token-", "*-render-pass-",
+  "*-two-pass-", NULL};
+/* Switches, and the types that a macro such as KEY stands for. */
+static const char *const ordinary_values[] = {
+  "true", "True", "false", "False", "none", "None", "int", "uint", "long", "ulong", "float",
+  "double", NULL};
 /* clang-format on */
 
 static bool is_one_of(char letter, const char *letters) {
@@ -65,10 +72,25 @@ struct scan {
 };
 
 /* A number of two digits is a count or a switch, as in `--pass 2`. */
+static bool is_ordinary_value(const char *value, size_t length) {
+  for (const char *const *word = ordinary_values; *word; word++)
+    if (strlen(*word) == length && starts_with(value, *word))
+      return true;
+  return length <= 2 && strspn(value, DIGITS) >= length;
+}
+
 static void hide(const struct scan *scan, const char *value, size_t length) {
   bool done = starts_with(value, REDACTED) && !is_one_of(value[strlen(REDACTED)], NAME_CHARACTERS);
-  if (!done && (length > 2 || strspn(value, DIGITS) < length))
+  if (!done && !is_ordinary_value(value, length))
     memset(scan->hidden + (value - scan->text), true, length);
+}
+
+/* strcspn, where a backslash keeps a space in the word. */
+static size_t word_length(const char *word, const char *ends) {
+  size_t length = strcspn(word, ends);
+  while (length && word[length] == ' ' && word[length - 1] == '\\')
+    length += 1 + strcspn(word + length + 1, ends);
+  return length;
 }
 
 /* Hides the value of the name at `name`, and returns the value's end. */
@@ -76,7 +98,7 @@ static const char *hide_value(const struct scan *scan, const char *name, const c
   char before = *(name > scan->text ? name - 1 : "");
   const char *quote = value + (*value == '\\');
   const char *close = is_one_of(*quote, "\"'") ? strchr(quote + 1, *quote) : NULL;
-  size_t length = strcspn(value, is_one_of(before, "?&") ? BLANKS "`&" : BLANKS "`");
+  size_t length = word_length(value, is_one_of(before, "?&") ? BLANKS "`&" : BLANKS "`");
   if (!before && scan->is_one_word) {
     length = strlen(value);
   } else if (close && !is_one_of(close[1], "\"'\\")) {
@@ -103,25 +125,55 @@ static void hide_url_password(const struct scan *scan, const char *at, bool is_w
     hide(scan, at, (size_t)(sign - at));
 }
 
+/* As in `bob:password@host`, with no scheme; but not an image's `name:tag@sha256:digest`. */
+static void hide_bare_password(const struct scan *scan, const char *colon) {
+  const char *sign = memrchr(colon, '@', strcspn(colon, BLANKS "/"));
+  if (sign && !starts_with(sign, "@sha256:"))
+    hide(scan, colon + 1, (size_t)(sign - colon - 1));
+}
+
+/* As in `--user bob:password`; but not a container's `--user 1000:1000`. */
+static void hide_after_user(const struct scan *scan, const char *flag, size_t flag_length,
+                            const char *value) {
+  bool names_user = (flag_length == strlen("-u") && starts_with(flag, "-u")) ||
+                    (flag_length == strlen("--user") && starts_with(flag, "--user"));
+  value += is_one_of(*value, "\"'");
+  const char *colon = value + strspn(value, NAME_CHARACTERS "@");
+  if (names_user && *colon == ':' && !is_one_of(*value, DIGITS))
+    hide_value(scan, value, colon + 1);
+}
+
 /* Where the value begins, if a name from `name` to `end` has one. Headers and JSON use a colon. */
 static const char *value_after(const struct scan *scan, const char *name, const char *end) {
-  if (*end == '=')
-    return end + 1;
-  if (starts_with(end, "\":") || (name == scan->text && scan->is_one_word && *end == ':'))
-    return strchr(end, ':') + 1 + strspn(strchr(end, ':') + 1, " ");
   const char *next = end + strspn(end, " \t");
+  if (*next == '=') {
+    const char *value = next + 1 + strspn(next + 1, " \t");
+    /* In a shell's words, `name= next` has no value; in source code, `key = at` is no secret. */
+    if (scan->is_one_word || (next > end && is_one_of(*value, "\"'")))
+      return value;
+    if (next == end)
+      return end + 1;
+  }
+  if ((is_one_of(*end, "\"'") && end[1] == ':') ||
+      (name == scan->text && scan->is_one_word && *end == ':'))
+    return strchr(end, ':') + 1 + strspn(strchr(end, ':') + 1, " ");
   return *name == '-' && next > end && !starts_with(next, "--") ? next : NULL;
 }
 
 static void find_secrets(const struct scan *scan) {
   for (const char *at = scan->text; *(at += strcspn(at, NAME_CHARACTERS));) {
     const char *name = at;
-    at += strspn(at, NAME_CHARACTERS);
+    size_t length = strspn(name, NAME_CHARACTERS);
+    at += length;
     const char *value = value_after(scan, name, at);
     if (starts_with(at, "://"))
-      hide_url_password(scan, at + strlen("://"), memmem(name, (size_t)(at - name), "http", 4));
-    else if (value && *value && is_secret_name(name, (size_t)(at - name)))
+      hide_url_password(scan, at + strlen("://"), memmem(name, length, "http", 4));
+    else if (value && *value && is_secret_name(name, length))
       at = hide_value(scan, name, value);
+    else if (*at == ':')
+      hide_bare_password(scan, at);
+    else if (value)
+      hide_after_user(scan, name, length, value);
   }
 }
 
@@ -162,6 +214,8 @@ char *redact_argument(const char *previous, const char *argument) {
   if (scan.hidden && after_flag && is_secret_name(previous, strlen(previous)) &&
       !starts_with(argument, "--"))
     hide(&scan, argument, strlen(argument));
+  if (scan.hidden && after_flag)
+    hide_after_user(&scan, previous, strlen(previous), argument);
   return without_hidden(scan);
 }
 

@@ -5,6 +5,7 @@
 #include "base/macros.h"
 #include "recorder/output_name.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,6 +63,22 @@ static bool names_directory_inside(const char *pattern) {
   return inside;
 }
 
+/* A list's lines go into the results, so it must be a file that is meant to be seen: not `.env`,
+ * `.git/config` or one more private than the settings, which the user may have added themselves. */
+static bool is_public_list(const char *path) {
+  char here[PATH_MAX];
+  char real[PATH_MAX];
+  struct stat status;
+  struct stat settings;
+  if (!stays_inside(path) || stat(LOCAL_CONFIG, &settings) != 0)
+    return false;
+  if (!getcwd(here, sizeof here) || !realpath(path, real) || stat(real, &status) != 0)
+    return errno == ENOENT; /* which is reported as such */
+  bool is_hidden = strstr(real + strlen(here) - ends_with(here, "/"), "/.");
+  bool is_private = settings.st_mode & S_IROTH && !(status.st_mode & S_IROTH);
+  return S_ISREG(status.st_mode) && !is_hidden && !is_private;
+}
+
 bool local_settings_allow(const struct settings *settings, enum option_id id, const char *text,
                           uint64_t number) {
   bool by_system = settings->values[id].by_system;
@@ -76,7 +93,7 @@ bool local_settings_allow(const struct settings *settings, enum option_id id, co
   case OPTION_EXCLUDE_KERNELS:
   case OPTION_CALLS:
   case OPTION_EXCLUDE_CALLS:
-    return !by_system && (*text != '@' || (stays_inside(text + 1) && !is_special(text + 1)));
+    return !by_system && (*text != '@' || is_public_list(text + 1));
   case OPTION_CAPTURE_RANGE:
   case OPTION_RANKS:
     return !by_system;

@@ -88,6 +88,9 @@ def test_it_chooses_no_library():
         "calls = @way-out/../.netrc",
         "calls = @netrc",
         "calls = @pipe",
+        "calls = @.env",
+        "calls = @link-to-env",
+        "calls = @private",
     ],
 )
 def test_no_path_leads_out(line):
@@ -96,6 +99,8 @@ def test_no_path_leads_out(line):
     Path("dangling").symlink_to("../public/new")
     Path("netrc").symlink_to("../.netrc")
     os.mkfifo("pipe")
+    Path("link-to-env").symlink_to(script(".env", "TOKEN=x", 0o644))
+    script("private", "x", 0o600)
     plain = gputap("env").stdout
     script("gputap.conf", line)
     done = gputap("env")

@@ -12,16 +12,21 @@ static void expect(char *redacted, const char *wanted) {
 
 TEST(secret_names_are_told_from_ordinary_ones) {
   static const char *const secret[] = {
-      "--password",  "-passwd",     "--db-pass", "--api-key",     "--apiKey",   "--hf_token",
-      "--authToken", "--key",       "--auth",    "PGPASSWORD",    "MYSQL_PWD",  "SECRET_KEY_BASE",
-      "-DLICENCE",   "-DTOKEN",     "-DKEY",     "-Ddb.password", "--token2",   "WANDB_API_KEY",
-      "--secrets",   "--OAuth",     "--cookie",  "--credentials", "GITHUB_PAT", "AWS_ACCESS_KEY_ID",
-      "model.token", "--passphrase"};
+      "--password",  "-passwd",       "--db-pass",      "--api-key",
+      "--apiKey",    "--hf_token",    "--authToken",    "--key",
+      "--auth",      "PGPASSWORD",    "MYSQL_PWD",      "SECRET_KEY_BASE",
+      "-DLICENCE",   "-DTOKEN",       "-DKEY",          "-Ddb.password",
+      "--token2",    "WANDB_API_KEY", "--secrets",      "--OAuth",
+      "--cookie",    "--credentials", "GITHUB_PAT",     "AWS_ACCESS_KEY_ID",
+      "model.token", "--passphrase",  "API_KEY_OPENAI", "--api-key-prod",
+      "--api-keys"};
   static const char *const ordinary[] = {
-      "--max-tokens", "--tokenizer", "--token-budget", "--eos_token",     "--key-size",
-      "--keys",       "--monkey",    "--sort-key",     "--password-file", "--no-password",
-      "--passes",     "--bypass",    "--author",       "-DKEY_BITS",      "PATH",
-      "--signal",     "--pattern"};
+      "--max-tokens",       "--tokenizer",   "--token-budget", "--eos_token",
+      "--key-size",         "--keys",        "--monkey",       "--sort-key",
+      "--password-file",    "--no-password", "--passes",       "--bypass",
+      "--author",           "-DKEY_BITS",    "PATH",           "--signal",
+      "--pattern",          "--max-token",   "--dim-key",      "-DNUM_PASS",
+      "-DMAX_PASSWORD_LEN", "--render-pass", "--label_key",    "--password-stdin"};
   char text[128];
   for (size_t at = 0; at < COUNT_OF(secret) + COUNT_OF(ordinary); at++) {
     const char *name = at < COUNT_OF(secret) ? secret[at] : ordinary[at - COUNT_OF(secret)];
@@ -50,6 +55,15 @@ TEST(arguments_lose_their_values_only) {
       {"run", "--db=redis://:1234@host:6379", "--db=redis://:" REDACTED "@host:6379"},
       {"run", "https://ghp_abc@host/a/b", "https://" REDACTED "@host/a/b"},
       {"run", "https://host/a?n=1&sig=abc&m=2", "https://host/a?n=1&sig=" REDACTED "&m=2"},
+      {"run", "DB_PASSWORD = abc", "DB_PASSWORD = " REDACTED},
+      {"run", "{'password': 'a b', 'n': 1}", "{'password': '" REDACTED "', 'n': 1}"},
+      {"-c", "password = 'abc'; key = at", "password = '" REDACTED "'; key = at"},
+      {"run", "bob:abc@host", "bob:" REDACTED "@host"},
+      {"--user", "bob:a b", "bob:" REDACTED},
+      {"-c", "curl -u 'bob:a b' host", "curl -u 'bob:" REDACTED "' host"},
+      {"--user", "1000:1000", "1000:1000"},
+      {"run", "image:tag@sha256:abc", "image:tag@sha256:abc"},
+      {"run", "--use_auth_token=True", "--use_auth_token=True"},
       {"run", "ssh://git@host:22/a", "ssh://git@host:22/a"},
       {"run", "http://host:8080/a@b", "http://host:8080/a@b"},
   };
@@ -65,6 +79,8 @@ TEST(texts_keep_their_quotes) {
       {"`app '--key=a b' x`.", "`app '--key=" REDACTED "' x`."},
       {"`app --key abc`.", "`app --key " REDACTED "`."},
       {"app --key 'it'\\''s mine' x", "app --key " REDACTED " x"},
+      {"app --key a\\ b c", "app --key " REDACTED " c"},
+      {"-DKEY=uint -DTOKEN= -w", "-DKEY=uint -DTOKEN= -w"},
       {"-DUSE_KEY=1 --key=", "-DUSE_KEY=1 --key="},
   };
   for (size_t at = 0; at < COUNT_OF(cases); at++) {
@@ -78,9 +94,9 @@ TEST(texts_keep_their_quotes) {
 TEST(a_secret_goes_whatever_surrounds_it) {
   static const char *const others[] = {"app", "-n", "3",       "--size=4", "a=b",
                                        "--",  "-",  "'a b c'", "x://y/z",  "--max-tokens"};
-  static const char *const forms[] = {"--token %s",     "--api-key=%s", "PASSWORD='x %s'",
-                                      "a://b:%s@c/d",   "'--key=%s z'", "a://b/c?d=e&token=%s",
-                                      "-DSECRET=\"%s\""};
+  static const char *const forms[] = {
+      "--token %s",           "--api-key=%s",    "PASSWORD='x %s'", "a://b:%s@c/d", "'--key=%s z'",
+      "a://b/c?d=e&token=%s", "-DSECRET=\"%s\"", "b:%s@c",          "--user b:%s",  "--key x\\ %s"};
   for (int round = 0; round < 5000; round++) {
     char text[512] = "";
     char *out = text;
