@@ -47,22 +47,13 @@ static const char *find_kernel(const struct summary *summary, const char *wanted
 }
 
 /* The user named only the directory, where a file of this name may be the kernel's own source. */
-static bool is_taken(const char *path, const char *bytes, size_t length) {
-  struct stat status;
-  if (lstat(path, &status) != 0)
-    return false;
-  size_t old_length = 0;
-  OWNED char *old = S_ISREG(status.st_mode) ? read_file(path, length + 1, &old_length) : NULL;
-  return !old || old_length != length || memcmp(old, bytes, length) != 0;
-}
-
 static bool save_file(const char *stem, const char *ending, const char *bytes, size_t length) {
   OWNED char *path = format_text("%s%s", stem, ending);
   if (!bytes) {
     say("%s is not whole in these results", path);
     return false;
   }
-  if (is_taken(path, bytes, length)) {
+  if (output_would_differ(path, bytes, length)) {
     say("%s is there already, with other content; remove it, or choose another directory", path);
     return false;
   }

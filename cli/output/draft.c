@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "cli/command.h"
 #include "cli/output/inputs.h"
 
 #include <errno.h>
@@ -54,7 +55,10 @@ static int rename_draft(int descriptor, const struct target *target, mode_t mode
   struct stat status;
   if (fstat(descriptor, &status) != 0)
     return errno;
-  fchmod(descriptor, inputs_limit_mode(mode, status.st_gid));
+  mode = inputs_limit_mode(mode, status.st_gid);
+  fchmod(descriptor, mode);
+  if (fstat(descriptor, &status) == 0 && status.st_mode & ~mode & (S_IRGRP | S_IROTH))
+    say("%s is on a file system that ignores permissions, so others may read it", target->path);
   if (rename(draft, target->path) != 0)
     return errno;
   draft = NULL;

@@ -21,3 +21,7 @@ bool output_commit(struct output *output);
 void output_abandon(struct output *output);
 
 bool output_save(const char *path, const char *bytes, size_t length);
+/* For a name that the user did not choose. An old file with other content becomes NAME.~1~. */
+bool output_save_with_backup(const char *path, const char *bytes, size_t length);
+/* Whether something other than a file of these bytes has that name. */
+bool output_would_differ(const char *path, const char *bytes, size_t length);

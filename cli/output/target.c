@@ -13,10 +13,8 @@
 
 enum { MOST_LINKS = 40 };
 
-/* A group's directory is shared too. A hard link keeps the owner of the file that it leads to. */
+/* A group's directory is shared too. */
 static bool may_be_planted(struct stat directory, const struct stat *entry) {
-  if (directory.st_mode & S_IWOTH && S_ISREG(entry->st_mode) && entry->st_nlink > 1)
-    return true;
   directory.st_mode |= directory.st_mode & S_IWGRP ? S_IWOTH : 0;
   return is_planted(&directory, entry);
 }
@@ -39,6 +37,7 @@ static int look_at(struct target *target, int directory) {
     return errno == ENOENT && *base_name(target->path) ? 0 : errno;
   if (may_be_planted(parent, &target->status))
     return ERROR_PLANTED;
+  target->is_in_public_place = parent.st_mode & S_IWOTH;
   if (mount.f_type == PROC_SUPER_MAGIC && S_ISLNK(target->status.st_mode))
     return take_descriptor(target, &parent);
   return 0;

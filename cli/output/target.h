@@ -8,8 +8,9 @@ struct target {
   char *path; /* its last part is no link, unless `is_descriptor` */
   bool exists;
   struct stat status;
-  bool is_descriptor; /* of some process, as /dev/stderr is */
-  int own_descriptor; /* or -1 */
+  bool is_in_public_place; /* a directory that everyone can write to */
+  bool is_descriptor;      /* of some process, as /dev/stderr is */
+  int own_descriptor;      /* or -1 */
 };
 
 /* Returns 0 or an error of recorder/errors.h. Free the path either way. */

@@ -37,7 +37,7 @@ static bool save_list(const char *output, const char *chip, const char *part,
   for (size_t at = 0; saved && at < COUNT_OF(apis); at++) {
     OWNED char *path = format_text("%.*s_%s_%s%s%s", (int)(extension - output), output, apis[at],
                                    chip, part, extension);
-    if ((saved = output_save(path, list->bytes ? list->bytes : "", list->length)))
+    if ((saved = output_save_with_backup(path, list->bytes ? list->bytes : "", list->length)))
       say("wrote %s", path);
   }
   return saved;

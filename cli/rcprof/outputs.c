@@ -20,16 +20,24 @@ static void announce(const char *path, bool written) {
   fflush(stdout);
 }
 
-/* `-o data` does not name data.csv, which may be anything. */
-static bool is_other_data(const struct request *request, const char *path) {
+bool holds_other_data(const char *path, const char *mark) {
   enum { HEADERS_BYTES = 4096 };
-  const char *named = flag_value(request->invocation, "outputfile");
   struct stat status;
-  if ((named && strcmp(base_name(named), base_name(path)) == 0) || stat(path, &status) != 0 ||
-      !S_ISREG(status.st_mode) || file_kind_of(path) != FILE_OTHER)
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size ||
+      file_kind_of(path) != FILE_OTHER)
     return false;
   OWNED char *start = read_file(path, HEADERS_BYTES, NULL);
-  return status.st_size && !(start && strstr(start, "ProfilerVersion="));
+  if (start && strstr(start, mark))
+    return false;
+  say("%s is there already, and is no profile; choose another name with -o", path);
+  return true;
+}
+
+/* `-o data` does not name data.csv, which may be anything. */
+static bool may_replace(const struct request *request, const char *path) {
+  const char *named = flag_value(request->invocation, "outputfile");
+  return (named && strcmp(base_name(named), base_name(path)) == 0) ||
+         !holds_other_data(path, "ProfilerVersion=");
 }
 
 static bool write_file(const char *base, const char *ending, rcprof_writer *write,
@@ -39,9 +47,7 @@ static bool write_file(const char *base, const char *ending, rcprof_writer *writ
   bool written = false;
   if (!write && access(path, F_OK) == 0) {
     say("%s is left as it was, and is not from this run", path);
-  } else if (write && is_other_data(request, path)) {
-    say("%s is there already, and is no profile; choose another name with -o", path);
-  } else if (write && output_open(&output, path, false)) {
+  } else if (write && may_replace(request, path) && output_open(&output, path, false)) {
     write(output.stream, capture, &request->session);
     written = output_commit(&output);
   }
@@ -122,7 +128,7 @@ static bool write_code_of(const struct request *request, struct profile *profile
     if (bytes && is_listing && !strchr(bytes, '\n'))
       say("there is no listing of %s. %s", kernel, bytes);
     else if (bytes)
-      written &= output_save(path, bytes, is_listing ? strlen(bytes) : length);
+      written &= output_save_with_backup(path, bytes, is_listing ? strlen(bytes) : length);
     else if (request->kernel_files & kinds[at].flag)
       say("--kerneloutput %s: the runtime had no such code for %s", kinds[at].ending, kernel);
   }

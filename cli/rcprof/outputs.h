@@ -9,3 +9,6 @@ bool write_outputs(const struct request *request, const struct strings *director
 
 bool write_summary_pages(const char *trace_path);
 bool write_occupancy_page(const struct invocation *invocation);
+
+/* Whether a file is there whose beginning lacks a profile's `mark`. If so, it tells the user. */
+bool holds_other_data(const char *path, const char *mark);

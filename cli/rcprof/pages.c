@@ -36,7 +36,7 @@ bool write_summary_pages(const char *trace_path) {
   bool written = pages.count && !trace.bad_line;
   FOR_EACH (page, pages) {
     OWNED char *path = format_text("%s.%s.html", base, page->name);
-    written &= save_page(path, page);
+    written &= !holds_other_data(path, "<table") && save_page(path, page);
   }
   pages_free(&pages);
   read_trace_free(&trace);

@@ -107,12 +107,15 @@ def test_what_another_user_planted_is_not_used(command, kind, mode):
 
 @pytest.mark.parametrize("form", ["sqlite", "csv"])
 def test_only_gputap_s_own_database_is_replaced(form):
-    for name in ("export.db", "export.db", "added-to.db"):
+    for name in ("export.db", "export.db", "added-to.db", "viewed.db"):
         gputap("export", "out", "--format=sqlite", "-o", name)
     for name, journal in (("app.db", "wal"), ("added-to.db", "delete")):
         with closing(sqlite3.connect(name)) as database:
             database.executescript(f"PRAGMA journal_mode = {journal}; CREATE TABLE kept(x)")
             refused(name, "export", "out", f"--format={form}", reason="gputap did not make")
+    with closing(sqlite3.connect("viewed.db")) as database:
+        database.execute("CREATE VIEW mine AS SELECT 1")
+    refused("viewed.db", "export", "out", f"--format={form}", reason="gputap did not make")
     gputap("export", "out", f"--format={form}", "-o", "export.db")
 
 
@@ -159,6 +162,31 @@ def test_rcprof_replaces_no_file_that_was_not_named():
     assert (data.read_text(), counters.read_text()) == ("a,b\n1,2\n", "SQ_WAVES\n")
     for name in ("data.csv", "data"):
         gputap("rcprof", "-o", name, SCENARIOS, "kernels", 1, env=STUB)
+
+
+def test_rcprof_loses_no_file_whose_name_it_chose():
+    page = script("x.CLAPISummary.html", "notes")
+    gputap("rcprof", "-t", "-T", "-o", "x", SCENARIOS, "kernels", 1, env=STUB, status=1)
+    assert page.read_text() == "notes"
+    page.unlink()
+    script("sp_tmp.alpha__k1_CPU.cl", "edited")
+    for _ in range(2):
+        gputap("rcprof", "-t", "-T", "-p", "-k", "cl", "-o", "x", SCENARIOS, "kernels", 1)
+    assert "void alpha" in Path("sp_tmp.alpha__k1_CPU.cl").read_text()
+    assert [path.read_text() for path in Path().glob("*~")] == ["edited"]
+
+
+def test_a_hard_link_in_a_public_directory_is_not_used():
+    Path("public").mkdir()
+    Path("public").chmod(0o1777)
+    os.link(script("victim", "mine"), "public/x")
+    refused("public/x", "report", "out", reason="is a hard link")
+
+
+@pytest.mark.parametrize("command", ["report", "merge"])
+def test_a_failed_write_gives_its_own_reason(command):
+    done = execute("prlimit", "--fsize=100", GPUTAP, command, "out", "-o", "x", status=1)
+    assert "File too large" in done.stderr
 
 
 def test_saving_a_kernel_s_code_spares_its_source():
