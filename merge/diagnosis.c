@@ -1,5 +1,7 @@
 #include "merge/diagnosis.h"
 
+#include "base/redaction.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,12 +23,19 @@ static char *fill_in(const char *template, const char *const *details) {
   return text_take(&text);
 }
 
+static char *fill_in_remedy(const char *template, const char *const *details) {
+  OWNED char *remedy = fill_in(template, details);
+  return format_text("%s%s", remedy,
+                     strstr(remedy, REDACTED) ? " Put the real values in place of " REDACTED "."
+                                              : "");
+}
+
 struct diagnosis *diagnoses_add(struct diagnoses *list, enum situation situation,
                                 const char *const *details) {
   const struct situation_text *text = &situations[situation];
   APPEND(*list, (struct diagnosis){.code = must(strdup(text->code)),
                                    .message = fill_in(text->message, details),
-                                   .remedy = fill_in(text->remedy, details)});
+                                   .remedy = fill_in_remedy(text->remedy, details)});
   return &list->items[list->count - 1];
 }
 

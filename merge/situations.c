@@ -81,7 +81,8 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "Correct the source or the options. `gputap report --format json` has each log in full."},
   [NO_KERNELS] = {"no-kernels",
     "The program made {0} and launched no kernel.",
-    "Check that it reaches its kernels with these arguments."},
+    "Check that it reaches its kernels with these arguments. Calls that go straight to an OpenCL "
+    "driver, past the loader, cannot be seen."},
   [LAUNCHES_REFUSED] = {"no-kernels",
     "The runtime refused every kernel launch: {0}.",
     "Correct that call. `gputap events` shows its arguments."},
@@ -151,7 +152,8 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "Record it again: this gputap saves all that the program has seen finish."},
   [FILE_DAMAGED] = {"file-damaged",
     "{0} {1}. What could be read is included.",
-    "If it is a copy, copy it again once the program has ended."},
+    "If it is a copy, copy it again once the program has ended. If not, record again, and leave the "
+    "file alone meanwhile."},
   [RECORDS_DROPPED] = {"records-dropped",
     "{0} lost: {1}.",
     "Leave the result files in place while the program runs, and check its limits on memory and "

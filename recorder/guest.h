@@ -25,8 +25,9 @@
 /* Brackets system calls and the locks that are held round them. errno is kept, the thread cannot be
  * cancelled, and its signals wait.
  *
- * The main thread's signals do not wait. The kernel gives it those that are sent to the process, and
- * would pick another thread instead, such as the driver's, where a handler's longjmp is fatal. */
+ * The main thread's signals do not wait. The kernel gives it those that are sent to the process,
+ * and would pick another thread instead, such as the driver's, where a handler's longjmp is fatal.
+ */
 struct guest_visit {
   int saved_errno;
   int cancel_state;

@@ -26,7 +26,7 @@ static struct {
   struct spool spool; /* with no output unless the file is to be moved there */
   char run[RUN_ID_SIZE];
   pthread_key_t thread_end;
-  pid_t owner;          /* the process that everything below belongs to */
+  pid_t owner;      /* the process that everything below belongs to */
   pthread_t opener; /* which holds the lock while it writes the first metadata */
   bool tried_to_open;
   int open_error;

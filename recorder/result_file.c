@@ -98,7 +98,8 @@ static void *extend_and_allocate(int descriptor, uint64_t offset, size_t size) {
 
 /* Keeps clear of closed standard streams, whose numbers other threads may still write to. */
 static int open_above_standard_streams(int directory, const char *path, int flags) {
-  int descriptor = (int)TEMP_FAILURE_RETRY(openat(directory, path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600));
+  int descriptor = (int)TEMP_FAILURE_RETRY(
+      openat(directory, path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600));
   if (descriptor < 0 || descriptor > STDERR_FILENO)
     return descriptor;
   int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

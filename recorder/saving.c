@@ -6,7 +6,6 @@ enum { SAVE_INTERVAL_NS = 100 * NS_PER_MS };
 
 struct saving saving;
 
-
 void saving_flush_all(uint64_t now) {
   bool mapped = !result_header || result_file_is_mapped();
   STORE_RELAXED(saving.next_due, mapped ? UINT64_MAX : now + recorder_ticks_in(SAVE_INTERVAL_NS));

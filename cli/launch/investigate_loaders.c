@@ -90,8 +90,13 @@ bool investigate_loaders(const struct investigation *investigation, const struct
   struct loaders loaders = loaders_of(sighting);
   const struct library *loader = loaders.without_layers;
   const char *driver = sighting->driver ? sighting->driver->path : NULL;
+  /* One that --opencl-loader put there is no sign that the program uses it. */
+  bool is_loader_idle = investigation->chosen_loader && !loaders.any_caller &&
+                        !sighting->lost_variable[API_OPENCL] &&
+                        !sighting->has_collector[API_OPENCL];
+  bool may_use_layers = loaders.any_with_layers && !is_loader_idle;
   if (has_layer ? !loader || !driver || is_overridden(sighting, &loaders)
-                : !loader && (loaders.any_with_layers || !driver))
+                : !loader && (may_use_layers || !driver))
     return false;
   OWNED char *remedy = remedy_for(investigation, &loaders);
   struct diagnoses *diagnoses = investigation->diagnoses;

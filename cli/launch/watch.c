@@ -173,6 +173,12 @@ static void keep(struct watch *watch, struct sighting *sighting) {
     sighting_free(sighting);
 }
 
+/* Then its libraries were its parent's, and its command line is the new program's. */
+static bool has_since_run_another_program(const struct sighting *sighting) {
+  struct process_stat stat;
+  return sighting->forked && !(procfs_stat(sighting->pid, &stat) && stat.forked);
+}
+
 static void look_into(struct watch *watch, pid_t pid, const struct process_stat *stat) {
   struct sighting sighting = {.pid = pid, .start_time = stat->start_time, .forked = stat->forked};
   read_maps(&sighting, watch);
@@ -181,7 +187,7 @@ static void look_into(struct watch *watch, pid_t pid, const struct process_stat 
     of_interest |= sighting_uses(&sighting, api);
     watch->collector_seen |= sighting.has_collector[api];
   }
-  if (of_interest && read_details(&sighting))
+  if (of_interest && read_details(&sighting) && !has_since_run_another_program(&sighting))
     keep(watch, &sighting);
   else
     sighting_free(&sighting);

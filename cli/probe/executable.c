@@ -197,6 +197,8 @@ static void take_traced_line(struct dependencies *dependencies, const char *line
   } else if (arrow && address > arrow + strlen(" => ")) {
     const char *path = arrow + strlen(" => ");
     APPEND(dependencies->found, format_text("%.*s", (int)(address - 1 - path), path));
+  } else if (*line == '/' && address > line && starts_with(address, "(0x")) { /* preloaded */
+    APPEND(dependencies->found, format_text("%.*s", (int)(address - 1 - line), line));
   }
 }
 

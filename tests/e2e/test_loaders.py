@@ -171,11 +171,12 @@ def test_a_built_in_loader_beside_a_recorded_one():
     python(lines, env=STUB, options=BY_FLAG).only()
 
 
-@pytest.mark.parametrize("setting", ["registered", "unregistered", "rank"])
+@pytest.mark.parametrize("setting", ["registered", "unregistered", "rank", "flag"])
 def test_a_driver_with_no_loader_is_named(setting):
     env = {"registered": STUB, "unregistered": register_drivers("none"), "rank": as_rank(0, 1)}
     program = f"import ctypes, time; ctypes.CDLL({str(STUB_DRIVER)!r}); time.sleep(0.3)"
-    report = profile("/usr/bin/python3", "-c", program, env=env[setting])
+    options = BY_FLAG if setting == "flag" else []
+    report = profile("/usr/bin/python3", "-c", program, env=env.get(setting), options=options)
     assert f"{STUB_DRIVER} itself. It bypassed the loader" in report.only("collector-not-loaded")
     assert "[collector-not-loaded]" in report.done.stderr
 

@@ -87,7 +87,7 @@ static void go_on(void) {
 
 static void exit_now(int signal_number) {
   (void)signal_number;
-  check_thread(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
+  check_thread();     // NOLINT(bugprone-signal-handler,cert-sig30-c)
   exit(EXIT_SUCCESS); // NOLINT(bugprone-signal-handler,cert-sig30-c)
 }
 
@@ -100,7 +100,7 @@ SCENARIO(handler_exits) {
 
 static void jump_back(int signal_number) {
   (void)signal_number;
-  check_thread(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
+  check_thread();      // NOLINT(bugprone-signal-handler,cert-sig30-c)
   siglongjmp(back, 1); // NOLINT(bugprone-signal-handler,cert-sig30-c)
 }
 
@@ -120,7 +120,7 @@ static volatile sig_atomic_t handled;
 static void call_and_return(int signal_number) {
   (void)signal_number;
   check_thread(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
-  call_once(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
+  call_once();    // NOLINT(bugprone-signal-handler,cert-sig30-c)
   handled++;
 }
 
