@@ -39,7 +39,7 @@ static void *idle(void *started) {
 }
 
 static void check_thread(void) {
-  if (!pthread_equal(pthread_self(), main_thread))
+  if (pthread_self() != main_thread)
     abort();
 }
 
