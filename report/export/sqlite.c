@@ -229,9 +229,9 @@ static int note_table(void *context, int count, char **values, char **names) {
   const char *name = values[0] ? values[0] : "";
   OWNED char *creation = format_text("CREATE TABLE %s(", name);
   bool is_ours = strstr(preamble, creation) || starts_with(name, "sqlite_");
-  const char *shown = starts_with(name, "stored_") ? name + strlen("stored_") : name;
-  for (size_t table = 0; table < EVENT_TABLE_COUNT; table++)
-    is_ours |= strcmp(shown, table_specs[table].name) == 0;
+  const char *prefix = values[1] && strcmp(values[1], "view") == 0 ? "" : "stored_";
+  for (size_t table = 0; table < EVENT_TABLE_COUNT && starts_with(name, prefix); table++)
+    is_ours |= strcmp(name + strlen(prefix), table_specs[table].name) == 0;
   *is_export |= strcmp(name, "stored_texts") == 0;
   return !is_ours;
 }
@@ -251,8 +251,8 @@ bool is_foreign_database(const char *path) {
   if (foreign &&
       sqlite3_open_v2(uri, &connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) ==
           SQLITE_OK &&
-      sqlite3_exec(connection, "SELECT name FROM sqlite_master WHERE type != 'index'", note_table,
-                   &is_export, NULL) == SQLITE_OK)
+      sqlite3_exec(connection, "SELECT name, type FROM sqlite_master WHERE type != 'index'",
+                   note_table, &is_export, NULL) == SQLITE_OK)
     foreign = !is_export;
   sqlite3_close(connection);
   close(descriptor);

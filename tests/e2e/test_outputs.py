@@ -119,6 +119,13 @@ def test_only_gputap_s_own_database_is_replaced(form):
     gputap("export", "out", f"--format={form}", "-o", "export.db")
 
 
+def test_a_table_in_place_of_one_of_gputap_s_views_is_kept():
+    gputap("export", "out", "--format=sqlite", "-o", "x.db")
+    with closing(sqlite3.connect("x.db")) as database:
+        database.executescript("DROP VIEW calls; CREATE TABLE calls(x)")
+    refused("x.db", "export", "out", "--format=sqlite", reason="gputap did not make")
+
+
 def test_an_input_is_not_replaced():
     damaged = script("out/damaged.gtap", b"x" + result_files()[0].read_bytes()[1:])
     os.link(damaged, "same")
