@@ -34,6 +34,8 @@ def test_exit_from_a_signal_handler(work, writes):
 @pytest.mark.parametrize(("how", "times"), [("handler_jumps", 1000), ("cancels", 100)])
 def test_leaving_a_call_again_and_again(how, times, work, writes):
     report = scenario(how, work, times, env=STUB, options=["--writes", writes])
+    if work == "calls":  # only the result file's locks, which are taken over
+        assert not report["dropped_records"]
     assert_went_on(report, report.done.stdout)
 
 

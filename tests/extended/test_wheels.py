@@ -47,7 +47,7 @@ def test_pyvkfft_with_no_flag():
 def test_pyvkfft_with_its_code_kept():
     options = ["--code", "--opencl-loader", "system"]
     assert profile(*PYTHON, TRANSFORMS, env=WHEELS, options=options).kernels == {"VkFFT_main": 14}
-    assert "VkFFT_main" in gputap("kernel", "out", "VkFFT_main").stdout
+    assert "void VkFFT_main (" in gputap("kernel", "out", "VkFFT_main").stdout
 
 
 def test_lightgbm_with_the_flag_that_gputap_suggests():
