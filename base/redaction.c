@@ -37,6 +37,10 @@ static bool is_one_of(char letter, const char *letters) {
   return letter && strchr(letters, letter);
 }
 
+static bool is_word(const char *text, size_t length, const char *word) {
+  return length == strlen(word) && starts_with(text, word);
+}
+
 static bool matches(const char *const *patterns, const char *words) {
   for (; *patterns; patterns++)
     if (fnmatch(*patterns, words, 0) == 0)
@@ -74,7 +78,7 @@ struct scan {
 /* A number of two digits is a count or a switch, as in `--pass 2`. */
 static bool is_ordinary_value(const char *value, size_t length) {
   for (const char *const *word = ordinary_values; *word; word++)
-    if (strlen(*word) == length && starts_with(value, *word))
+    if (is_word(value, length, *word))
       return true;
   return length <= 2 && strspn(value, DIGITS) >= length;
 }
@@ -135,11 +139,11 @@ static void hide_bare_password(const struct scan *scan, const char *colon) {
 /* As in `--user bob:password`; but not a container's `--user 1000:1000`. */
 static void hide_after_user(const struct scan *scan, const char *flag, size_t flag_length,
                             const char *value) {
-  bool names_user = (flag_length == strlen("-u") && starts_with(flag, "-u")) ||
-                    (flag_length == strlen("--user") && starts_with(flag, "--user"));
+  if (!is_word(flag, flag_length, "-u") && !is_word(flag, flag_length, "--user"))
+    return;
   value += is_one_of(*value, "\"'");
   const char *colon = value + strspn(value, NAME_CHARACTERS "@");
-  if (names_user && *colon == ':' && !is_one_of(*value, DIGITS))
+  if (*colon == ':' && !is_one_of(*value, DIGITS))
     hide_value(scan, value, colon + 1);
 }
 

@@ -46,13 +46,13 @@ static const char *find_kernel(const struct summary *summary, const char *wanted
   return found;
 }
 
-/* The user named only the directory, where a file of this name may be the kernel's own source. */
 static bool save_file(const char *stem, const char *ending, const char *bytes, size_t length) {
   OWNED char *path = format_text("%s%s", stem, ending);
   if (!bytes) {
     say("%s is not whole in these results", path);
     return false;
   }
+  /* The user named only the directory, where a file of this name may be the kernel's own source. */
   if (output_would_differ(path, bytes, length)) {
     say("%s is there already, with other content; remove it, or choose another directory", path);
     return false;

@@ -25,10 +25,11 @@ static bool exiting;
 static uint64_t dropped;
 
 static uint8_t *lend(void) {
-  if (!guest_lock(&pool_lock))
-    return cupti_version >= CUPTI_THAT_TAKES_NO_BUFFER ? NULL : malloc(BUFFER_BYTES);
   /* Older releases can crash when refused, so there the bound has to give. */
-  bool refused = lent.count >= MOST_BUFFERS && cupti_version >= CUPTI_THAT_TAKES_NO_BUFFER;
+  bool may_refuse = cupti_version >= CUPTI_THAT_TAKES_NO_BUFFER;
+  if (!guest_lock(&pool_lock))
+    return may_refuse ? NULL : malloc(BUFFER_BYTES);
+  bool refused = may_refuse && lent.count >= MOST_BUFFERS;
   uint8_t *buffer = refused ? NULL : spare_count ? spares[--spare_count] : malloc(BUFFER_BYTES);
   if (buffer)
     map_put(&lent, (uintptr_t)buffer, buffer);

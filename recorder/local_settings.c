@@ -14,24 +14,29 @@
 
 #define HOW_TO_TRUST "To use it as it is, name it with --config or " CONFIG_VARIABLE "."
 
-/* Whether a path leads to the current directory or beneath it, whatever links it passes. Its last
- * parts need not exist. */
-static bool stays_inside(const char *path) {
+/* Where a path leads beneath the current directory, whatever links it passes: the end of `real`, or
+ * NULL if it leads out. Its last parts need not exist, and are then left out. */
+static const char *place_inside(const char *path, char real[PATH_MAX]) {
   char here[PATH_MAX];
   char existing[PATH_MAX];
-  char real[PATH_MAX];
   struct stat status;
   if (!getcwd(here, sizeof here) ||
       snprintf(existing, sizeof existing, "%s/%s", *path == '/' ? "" : here, path) >= PATH_MAX)
-    return false;
+    return NULL;
   for (char *slash; lstat(existing, &status) != 0 && (slash = strrchr(existing, '/'));) {
     if (strcmp(slash, "/..") == 0)
-      return false;
+      return NULL;
     *slash = '\0';
   }
   size_t length = strlen(here) - ends_with(here, "/");
-  return realpath(existing, real) && strncmp(real, here, length) == 0 &&
-         (real[length] == '/' || !real[length]);
+  bool is_inside = realpath(existing, real) && strncmp(real, here, length) == 0 &&
+                   (real[length] == '/' || !real[length]);
+  return is_inside ? real + length : NULL;
+}
+
+static bool stays_inside(const char *path) {
+  char real[PATH_MAX];
+  return place_inside(path, real);
 }
 
 /* Reading a pipe or a device could go on for ever. */
@@ -66,15 +71,15 @@ static bool names_directory_inside(const char *pattern) {
 /* A list's lines go into the results, so it must be a file that is meant to be seen: not `.env`,
  * `.git/config` or one more private than the settings, which the user may have added themselves. */
 static bool is_public_list(const char *path) {
-  char here[PATH_MAX];
   char real[PATH_MAX];
   struct stat status;
   struct stat settings;
-  if (!stays_inside(path) || stat(LOCAL_CONFIG, &settings) != 0)
+  const char *place = place_inside(path, real);
+  if (!place || stat(LOCAL_CONFIG, &settings) != 0)
     return false;
-  if (!getcwd(here, sizeof here) || !realpath(path, real) || stat(real, &status) != 0)
+  if (stat(path, &status) != 0)
     return errno == ENOENT; /* which is reported as such */
-  bool is_hidden = strstr(real + strlen(here) - ends_with(here, "/"), "/.");
+  bool is_hidden = strstr(place, "/.");
   bool is_private = settings.st_mode & S_IROTH && !(status.st_mode & S_IROTH);
   return S_ISREG(status.st_mode) && !is_hidden && !is_private;
 }

@@ -27,7 +27,7 @@ static struct {
   char run[RUN_ID_SIZE];
   pthread_key_t thread_end;
   pid_t owner;      /* the process that everything below belongs to */
-  pthread_t opener; /* which holds the lock while it writes the first metadata */
+  pthread_t opener; /* which holds LOCK_METADATA while it writes the first metadata */
   bool tried_to_open;
   int open_error;
   struct lane *metadata;

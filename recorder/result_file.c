@@ -107,13 +107,17 @@ static int open_above_standard_streams(int directory, const char *path, int flag
   return moved;
 }
 
+static bool has_own_inode(const struct stat *status) {
+  return status->st_dev == file.device && status->st_ino == file.inode;
+}
+
 /* A FUSE mount may number its files anew, so the id in the header has the last word. */
 static bool is_own_file(int descriptor) {
   struct stat status;
   uint8_t id[sizeof result_header->id];
   if (fstat(descriptor, &status) != 0)
     return false;
-  if (status.st_dev == file.device && status.st_ino == file.inode)
+  if (has_own_inode(&status))
     return true;
   if (!S_ISREG(status.st_mode) ||
       pread(descriptor, id, sizeof id, offsetof(struct gtap_header, id)) != sizeof id ||
@@ -149,9 +153,8 @@ static int close_reopened(int descriptor) {
 static void close_abandoned(int newest) {
   struct stat status;
   for (int descriptor = STDERR_FILENO + 1; descriptor < newest; descriptor++)
-    if (fstat(descriptor, &status) == 0 && status.st_dev == file.device &&
-        status.st_ino == file.inode && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDWR &&
-        descriptor != kept_descriptor())
+    if (fstat(descriptor, &status) == 0 && has_own_inode(&status) &&
+        (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDWR && descriptor != kept_descriptor())
       close(descriptor);
 }
 
