@@ -27,6 +27,13 @@
 #define STORE_RELEASE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define FETCH_ADD(place, amount) __atomic_fetch_add(&(place), amount, __ATOMIC_RELAXED)
 #define EXCHANGE(place, value) __atomic_exchange_n(&(place), value, __ATOMIC_ACQ_REL)
+/* On failure, `*expected` gets what was found. */
+#define COMPARE_EXCHANGE(place, expected, value)                                                   \
+  __atomic_compare_exchange_n(&(place), expected, value, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+/* Puts `item` first in a list that is linked by its member `link`. */
+#define PUSH_ATOMICALLY(first, item, link)                                                         \
+  for ((item)->link = LOAD_RELAXED(first); !COMPARE_EXCHANGE(first, &(item)->link, item);)         \
+  continue
 
 #define NS_PER_MS 1000000
 #define NS_PER_SECOND 1000000000

@@ -1,20 +1,37 @@
 add_collector(gputap_hsa
+  addresses.c
   agents.c
   aqlprofile.c
+  callers.c
   code_objects.c
   constants.c
+  copies.c
+  copy_kernels.c
+  described_queues.c
   entry.c
   executables.c
+  flight.c
   flights.c
+  generated/hip_functions.c
   generated/wrappers.c
+  handles.c
+  hip_calls.c
+  hip_runtime.c
+  kept_queues.c
+  libraries.c
   markers.c
   memory.c
   meters.c
+  packets.c
+  queue_indices.c
   queues.c
   registers.c
+  signals.c
+  submitters.c
   system_clock.c
   tables.c
   turns.c
-  waits.c)
+  unseen.c
+  worker.c)
 target_link_libraries(gputap_hsa PRIVATE gputap_counters)
 target_include_directories(gputap_hsa SYSTEM PRIVATE ${HSA_INCLUDE_DIR})

@@ -9,6 +9,7 @@ enum { PLATFORM = 1, NAME_SIZE = 64 };
 
 static struct map agents;
 static struct map gpu_pools;
+static size_t gpu_count;
 static uint64_t last_id;
 
 static bool ask(hsa_agent_t agent, int attribute, void *answer) {
@@ -84,6 +85,7 @@ static hsa_status_t add_agent(hsa_agent_t handle, void *context) {
   agent->handle = handle;
   agent->id = FETCH_ADD(last_id, 1) + 1;
   agent->is_gpu = agent_number(handle, HSA_AGENT_INFO_DEVICE) == HSA_DEVICE_TYPE_GPU;
+  gpu_count += agent->is_gpu;
   ask(handle, HSA_AGENT_INFO_NAME, agent->architecture);
   agent->architecture[sizeof agent->architecture - 1] = '\0';
   describe(agent);
@@ -108,10 +110,15 @@ void agents_describe_all(void) {
 void agents_forget(void) {
   map_free_with_values(&agents);
   map_free(&gpu_pools);
+  gpu_count = 0;
 }
 
 const struct agent *agent_find(hsa_agent_t handle) {
   return map_get(&agents, handle.handle);
+}
+
+size_t agents_gpu_count(void) {
+  return gpu_count;
 }
 
 bool agents_pool_is_on_gpu(uint64_t pool) {

@@ -3,6 +3,7 @@
 
 #include "counters/amd_table.h"
 #include "hsa_tools/agents.h"
+#include "hsa_tools/newer_abi.h"
 
 /* A device's counters, set up for some events. It serves one kernel at a time. */
 struct probe;

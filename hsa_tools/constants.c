@@ -1,4 +1,4 @@
-/* The names of statuses. The headers supply the values. */
+/* The names of statuses, whose values the headers supply, and of HIP's directions. */
 #include "hsa_tools/runtime.h"
 
 #include <hsa/hsa_ext_image.h>
@@ -52,6 +52,14 @@ const struct api_constant hsa_constants[] = {
     /* Newer than the oldest headers that gputap builds with. */
     {GTAP_STATUS_SET, 45, "HSA_STATUS_ERROR_OUT_OF_REGISTERS"},
     {GTAP_STATUS_SET, 46, "HSA_STATUS_ERROR_RESOURCE_BUSY"},
+    {GTAP_STATUS_SET, 47, "HSA_STATUS_ERROR_NOT_SUPPORTED"},
+
+    {"hipMemcpyKind", 0, "hipMemcpyHostToHost"},
+    {"hipMemcpyKind", 1, "hipMemcpyHostToDevice"},
+    {"hipMemcpyKind", 2, "hipMemcpyDeviceToHost"},
+    {"hipMemcpyKind", 3, "hipMemcpyDeviceToDevice"},
+    {"hipMemcpyKind", 4, "hipMemcpyDefault"},
+    {"hipMemcpyKind", 1024, "hipMemcpyDeviceToDeviceNoCU"},
 };
 /* clang-format on */
 

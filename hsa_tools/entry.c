@@ -1,13 +1,16 @@
 /* What the HSA runtime calls. */
 #include "hsa_tools/agents.h"
 #include "hsa_tools/code_objects.h"
-#include "hsa_tools/executables.h"
-#include "hsa_tools/markers.h"
+#include "hsa_tools/copies.h"
+#include "hsa_tools/described_queues.h"
+#include "hsa_tools/kept_queues.h"
+#include "hsa_tools/libraries.h"
 #include "hsa_tools/memory.h"
-#include "hsa_tools/queues.h"
+#include "hsa_tools/queue_indices.h"
+#include "hsa_tools/signals.h"
 #include "hsa_tools/tables.h"
 #include "hsa_tools/turns.h"
-#include "hsa_tools/waits.h"
+#include "hsa_tools/worker.h"
 #include "recorder/guest.h"
 
 #include <dlfcn.h>
@@ -47,6 +50,30 @@ static bool start_once(const void *caller) {
   return recording;
 }
 
+/* HIP starts HSA, also where the program has done so before loading it. */
+static hsa_status_t start_again(void) {
+  hsa_status_t status = REAL(hsa_init)();
+  KEEPING_ERRNO(libraries_attach());
+  return status;
+}
+
+/* In ROCm 7.2 the runtime has stopped answering by the time of OnUnload. Nothing tells whether a
+ * call is the last, so each does what is harmless if it is not. */
+static hsa_status_t shut_down(void) {
+  int kept_errno = errno;
+  kept_queues_release_unused();
+  flights_release_spares();
+  turns_await_closing();
+  errno = kept_errno;
+  return REAL(hsa_shut_down)();
+}
+
+static const struct hook own_hooks[] = {
+    HOOK(hsa_init, start_again),
+    HOOK(hsa_shut_down, shut_down),
+    {0},
+};
+
 static void load(const struct root_table *root, const void *caller) {
   char problem[TABLE_PROBLEM_SIZE];
   if (libraries_find(is_hooked_copy, NULL) || !start_once(caller))
@@ -58,10 +85,12 @@ static void load(const struct root_table *root, const void *caller) {
   agents_describe_all();
   flights_start();
   executables_start();
-  memory_start();
-  markers_attach();
-  tables_hook((const struct hook *const[]){queue_hooks, memory_hooks, executable_hooks, wait_hooks,
-                                           code_object_hooks, NULL});
+  copies_start();
+  callers_list_runtimes = collector_settings()->values[OPTION_INNER_CALLS].number;
+  libraries_attach();
+  tables_hook((const struct hook *const[]){
+      own_hooks, queue_hooks, kept_queue_hooks, described_queue_hooks, queue_index_hooks,
+      signal_hooks, copy_hooks, memory_hooks, executable_hooks, code_object_hooks, NULL});
   gputap_hsa_is_hooked = hooked = true;
 }
 
@@ -80,8 +109,11 @@ void OnUnload(void) {
   if (!hooked)
     return;
   gputap_hsa_is_hooked = hooked = false;
+  worker_stop();
+  kept_queues_stop();
   flights_stop();
   turns_stop();
+  queues_stop();
   executables_stop();
   memory_stop();
   agents_forget();

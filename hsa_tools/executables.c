@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/map.h"
 #include "hsa_tools/agents.h"
-#include "hsa_tools/markers.h"
+#include "hsa_tools/libraries.h"
 #include "hsa_tools/registers.h"
 #include "recorder/lock.h"
 
@@ -40,14 +40,6 @@ static char *name_of(hsa_executable_symbol_t symbol) {
   return name;
 }
 
-static enum gtap_command_kind kind_of(const char *name) {
-  if (!name || !starts_with(name, "__amd_rocclr_"))
-    return GTAP_KIND_KERNEL;
-  if (starts_with(name, "__amd_rocclr_fill"))
-    return GTAP_KIND_FILL;
-  return starts_with(name, "__amd_rocclr_copy") ? GTAP_KIND_COPY : GTAP_KIND_OTHER;
-}
-
 static struct registers registers_of(hsa_executable_symbol_t symbol, uint64_t kernel_object) {
   const void *on_device =
       (const void *)(uintptr_t)kernel_object; // NOLINT(performance-no-int-to-ptr)
@@ -64,8 +56,11 @@ static struct registers registers_of(hsa_executable_symbol_t symbol, uint64_t ke
 static void describe(struct symbol *symbol, uint64_t kernel_object) {
   char *name = name_of(symbol->handle);
   struct registers registers = registers_of(symbol->handle, kernel_object);
-  symbol->kernel =
-      (struct kernel){++last_id, kind_of(name), selection_wants_kernel(name ? name : "")};
+  symbol->kernel = (struct kernel){.id = ++last_id,
+                                   .copies = copy_kernel_named(name),
+                                   .wanted = selection_wants_kernel(name ? name : "")};
+  ask(symbol->handle, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE,
+      &symbol->kernel.argument_bytes);
   struct field fields[KERNEL_FIELDS] = {
       [KERNEL_ID] = number_field(symbol->kernel.id),
       [KERNEL_NAME] = text_field(name),
@@ -76,7 +71,7 @@ static void describe(struct symbol *symbol, uint64_t kernel_object) {
       [KERNEL_ACCUMULATORS] = number_field(registers.accumulators),
       [KERNEL_PAIRED_UNITS] = number_field(registers.paired_units),
   };
-  if (symbol->kernel.kind == GTAP_KIND_KERNEL)
+  if (symbol->kernel.copies == NO_COPY_KERNEL)
     recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));
   free(name);
 }
@@ -87,7 +82,7 @@ struct kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object) {
       &cache->slots[kernel_object / DESCRIPTOR_BYTES % COUNT_OF(cache->slots)];
   if (slot->object == kernel_object && slot->generation == LOAD_RELAXED(generation))
     return slot->kernel;
-  struct kernel kernel = {GTAP_UNKNOWN, GTAP_KIND_KERNEL, selection_wants_kernel("")};
+  struct kernel kernel = {.id = GTAP_UNKNOWN, .wanted = selection_wants_kernel("")};
   if (!guest_lock(&lock))
     return kernel;
   struct symbol *symbol = map_get(&symbols, kernel_object);
@@ -162,7 +157,7 @@ static void take_in(hsa_executable_t executable) {
     loader.hsa_ven_amd_loader_executable_iterate_loaded_code_objects(executable,
                                                                      describe_code_object, &module);
   visit_symbols(executable, &module);
-  markers_attach();
+  libraries_attach();
 }
 
 static hsa_status_t freeze(hsa_executable_t executable, const char *options) {

@@ -1,14 +1,16 @@
 /* Code objects, and which kernel a packet's address stands for. */
 #pragma once
 
+#include "hsa_tools/copy_kernels.h"
 #include "hsa_tools/runtime.h"
 
 #include <hsa/hsa_ven_amd_loader.h>
 
 struct kernel {
   uint64_t id;
-  enum gtap_command_kind kind; /* HIP's own fill and copy kernels are transfers */
-  bool wanted;                 /* by the kernel filters */
+  enum copy_kernel copies; /* HIP's own fill and copy kernels are transfers */
+  uint32_t argument_bytes;
+  bool wanted; /* by the kernel filters */
 };
 
 /* Spares one thread at a time the lock. A zeroed one is empty. */

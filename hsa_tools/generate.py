@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes hsa_tools/generated/ from hsa.api. With --check, only says whether it is up to date.
+"""Writes hsa_tools/generated/ from hsa.api and hip.api. With --check, only says whether it is up to date.
 
 An entry reads `name(parameter:type ...) -> result +trait ...`; four spaces continue a line. The
 result is a status unless given. Types say only how a value is passed, so the wrappers need no
@@ -9,7 +9,15 @@ header, and one binary can wrap functions that are newer than the headers it was
   text       a string, read if the call succeeded
   out        where the function stores a pointer or a handle, read if it succeeded
 Traits are those of recorder/records.h, some with a kind of object. `since` names the release of
-ROCm that inserted the function into the middle of its table.
+ROCm that inserted the function into the middle of its table, and an `unwrapped` one only holds its
+place there.
+
+HIP's functions need no wrappers, since HIP lays their arguments out as a struct. An entry lists
+the first of its members, or none. It has the roles of hip_functions.h too, and these types:
+  u8         a number
+  kind       a hipMemcpyKind
+  dim3       three numbers
+  list       a pointer that HIP follows with a copy of the first item, as it does with `out`
 """
 
 from __future__ import annotations
@@ -20,7 +28,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-BANNER = "/* Generated from hsa_tools/hsa.api by hsa_tools/generate.py. Do not edit. */\n"
+BANNER = "/* Generated from hsa.api and hip.api by hsa_tools/generate.py. Do not edit. */\n"
 
 # The C type, the type in the result file, and the expression for the field.
 TYPES = {
@@ -34,6 +42,21 @@ TYPES = {
     "text": ("const char *", "text", "result ? NULL : {}"),
     "out": ("void *", "pointer", "bytes_of(!result, {}, sizeof(void *))"),
 }
+
+# The size of each field, how the collector reads it, and the type in the result file.
+HIP_TYPES = {
+    "u8": (1, "U8", "uint"),
+    "u16": (2, "U16", "uint"),
+    "u32": (4, "U32", "uint"),
+    "u64": (8, "U64", "uint"),
+    "i32": (4, "I32", "int"),
+    "kind": (4, "U32", "enum.hipMemcpyKind"),
+    "dim3": (4, "U32", "uint*3"),
+    "pointer": (8, "POINTER", "pointer"),
+    "list": (8, "POINTER", "pointer"),
+    "out": (8, "OUT", "pointer"),
+}
+HIP_ROLES = ("blocks", "copies", "managed", "frees", "no_status")
 
 
 @dataclass
@@ -54,12 +77,12 @@ def parse(text: str) -> list[Function]:
     for line in filter(None, re.sub(r"\n {4}", " ", re.sub(r"(?m)^#.*", "", text)).splitlines()):
         if line.startswith("["):
             table = line.strip("[]")
-        elif match := re.fullmatch(r"(\w+)\((.*)\)(?: -> (\w+))?((?: \+\S+)*)", line):
+        elif match := re.fullmatch(r"([\w*[\]]+)\((.*)\)(?: -> (\w+))?((?: \+\S+)*)", line):
             parameters = re.findall(r"(\w+):(\w+)", match[2])
             traits = dict(re.findall(r"\+(\w+)=?(\S*)", match[4]))
             functions.append(Function(table, match[1], parameters, match[3] or "status", traits))
         else:
-            sys.exit(f"hsa.api: cannot read '{line}'")
+            sys.exit(f"cannot read '{line}'")
     return functions
 
 
@@ -83,7 +106,7 @@ def wrapper(function: Function) -> str:
         ]
     waits = "waits" in function.traits
     body = [
-        f"struct call call = call_begin({number}, interest[{number}]);",
+        f"struct call call = caller_begin_call({number}, CALLER);",
         *(["saving_enter_wait(flights_any_unfinished());"] if waits else []),
         invocation if result == "void" else f"{result} result = {invocation}",
         "if (call_end(&call)) {",
@@ -97,42 +120,83 @@ def wrapper(function: Function) -> str:
     return f"static {result} wrap_{function.name}({declared}) {{\n{lines}}}\n"
 
 
-def description(function: Function) -> str:
-    traits = {name: kind for name, kind in function.traits.items() if name != "since"}
+def api_function(function: Function, parameters: str) -> str:
+    others = ("since", "unwrapped", *HIP_ROLES)
+    traits = {name: kind for name, kind in function.traits.items() if name not in others}
     flags = " | ".join(f"GTAP_{name.upper()}" for name in traits) or "0"
     kind = next((f'"{kind}"' for kind in traits.values() if kind), "NULL")
+    return f'{{"{function.name}", "{parameters}", {flags}, {kind}}}'
+
+
+def description(function: Function) -> str:
     names = [
         ("return" if at == len(function.parameters) else name, type_)
         for at, (name, type_) in enumerate(function.recorded())
     ]
     parameters = " ".join(f"{name}:{TYPES[type_][1]}" for name, type_ in names)
-    return f'  {{"{function.name}", "{parameters}", {flags}, {kind}}},\n'
+    return f"  {api_function(function, parameters)},\n"
+
+
+def is_wrapped(function: Function) -> bool:
+    return "unwrapped" not in function.traits
 
 
 def slot(function: Function) -> str:
     since = function.traits.get("since", "5.2").replace(".", "_")
-    return (
-        f"  {{TABLE_{function.table.upper()}, ROCM_{since}, (any_function)wrap_{function.name}}},\n"
-    )
+    wrap = f"(any_function)wrap_{function.name}" if is_wrapped(function) else "NULL"
+    return f"  {{TABLE_{function.table.upper()}, ROCM_{since}, {wrap}}},\n"
 
 
-def outputs(functions: list[Function]) -> dict[str, str]:
+def hip_offsets(function: Function) -> dict[str, int]:
+    """Where each parameter lies in HIP's struct of the arguments."""
+    offsets = {}
+    end = 0
+    for name, kind in function.parameters:
+        size = HIP_TYPES[kind][0]
+        offsets[name] = -(-end // size) * size
+        end = offsets[name] + size * {"dim3": 3, "list": 2, "out": 2}.get(kind, 1)
+    return offsets
+
+
+def hip_description(function: Function) -> str:
+    offsets = hip_offsets(function)
+    parameters = " ".join(f"{name}:{HIP_TYPES[kind][2]}" for name, kind in function.parameters)
+    roles = " | ".join(f"HIP_{role.upper()}" for role in HIP_ROLES if role in function.traits)
+    fields = [
+        f"{{{offsets[name] + part * HIP_TYPES[kind][0]}, HIP_{HIP_TYPES[kind][1]}}}"
+        for name, kind in function.parameters
+        for part in range(3 if kind == "dim3" else 1)
+    ]
+    members = f"{roles or 0}, {len(fields)}, {{{', '.join(fields) or '{0}'}}}"
+    return f"  {{{api_function(function, parameters)},\n   {members}}},\n"
+
+
+def read(name: str) -> list[Function]:
+    return parse((HERE / name).read_text(encoding="utf-8"))
+
+
+def outputs() -> dict[str, str]:
+    functions = read("hsa.api")
     numbers = "".join(f"  FUNCTION_{each.name},\n" for each in functions)
     header = (
         f"{BANNER}#pragma once\n\nenum {{\n  FUNCTION_DOORBELL,\n{numbers}  FUNCTION_COUNT\n}};\n"
     )
     parts = [
         BANNER + '#include "hsa_tools/wrappers.h"\n\n#include "hsa_tools/flights.h"\n',
-        *map(wrapper, functions),
+        *map(wrapper, filter(is_wrapped, functions)),
         "const struct api_function hsa_functions[FUNCTION_COUNT] = {\n"
         f'  {{"(doorbell)", "", GTAP_ENQUEUES | GTAP_LAUNCHES, NULL}},\n{"".join(map(description, functions))}}};\n',
         f"const struct slot hsa_slots[FUNCTION_COUNT] = {{\n  {{0}},\n{''.join(map(slot, functions))}}};\n",
     ]
-    return {"numbers.h": header, "wrappers.c": "\n".join(parts)}
+    hip = (
+        f'{BANNER}#include "hsa_tools/hip_functions.h"\n\n#include "recorder/records.h"\n\n'
+        f"const struct hip_function hip_functions[] = {{\n{''.join(map(hip_description, read('hip.api')))}}};\n"
+    )
+    return {"numbers.h": header, "wrappers.c": "\n".join(parts), "hip_functions.c": hip}
 
 
 def main() -> None:
-    for name, text in outputs(parse((HERE / "hsa.api").read_text(encoding="utf-8"))).items():
+    for name, text in outputs().items():
         target = HERE / "generated" / name
         if sys.argv[1:] != ["--check"]:
             target.write_text(text, encoding="utf-8")

@@ -1,159 +1,48 @@
 #include "hsa_tools/memory.h"
 
+#include "base/map.h"
 #include "hsa_tools/agents.h"
-#include "hsa_tools/flights.h"
+#include "hsa_tools/hip_calls.h"
 #include "recorder/allocations.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 
-/* From ROCm 5.6. */
-typedef hsa_status_t copy_on_engine_function(void *, hsa_agent_t, const void *, hsa_agent_t, size_t,
-                                             uint32_t, const hsa_signal_t *, hsa_signal_t, uint32_t,
-                                             bool);
+#include <stdlib.h>
 
-/* The runtime's switch is for the whole process, so it stays on and the program's is kept here. */
-static bool program_wants_times;
-
-struct copy {
-  struct call call;
-  struct flight *flight;
-  hsa_signal_t signal; /* for the runtime */
+/* It lasts while it has a handle or a mapping. Programs often release the handle at once. */
+struct physical {
+  uint64_t handle;
+  uint64_t bytes;
+  uint64_t references;
+  enum gtap_memory_space space;
 };
 
-/* Memory that the runtime does know may be a staging buffer, or locked for this one copy, so that
- * says nothing about the program's own. */
-static bool is_pageable(const void *address) {
-  hsa_amd_pointer_info_t info = {.size = sizeof info};
-  return address && !allocation_at(address).size &&
-         REAL(hsa_amd_pointer_info)((void *)address, &info, NULL, NULL, NULL) ==
-             HSA_STATUS_SUCCESS &&
-         info.type == HSA_EXT_POINTER_TYPE_UNKNOWN;
+static struct guest_lock lock;
+static struct map physical_by_handle;
+static struct map physical_by_address;
+HOLD_ACROSS_FORKS(lock);
+
+/* A region's handle is its pool's. Without the driver's support, managed memory is the host's. */
+static enum gtap_memory_space space_of(uint64_t pool) {
+  const struct hip_call *hip = hip_call_in_progress();
+  if (hip && hip->allocates_managed)
+    return GTAP_SPACE_SHARED;
+  return agents_pool_is_on_gpu(pool) ? GTAP_SPACE_DEVICE : GTAP_SPACE_HOST;
 }
 
-/* `agent` is the one to show it under. */
-static struct copy copy_begin(uint32_t function, enum gtap_command_kind kind,
-                              const struct agent *agent, uint64_t bytes, const void *target,
-                              const void *source, hsa_signal_t signal) {
-  struct copy copy = {.call = hook_call_begin(function), .signal = signal};
-  flights_forget_copy_times(signal);
-  /* An empty copy never fires its signal, and the rest are the runtime's to refuse. */
-  if (!bytes || !signal.handle || !agent)
-    return copy;
-  if (!copy.call.lane) {
-    selection_count_filtered();
-    return copy;
-  }
-  struct flight_plan plan = {.recorded = true,
-                             .is_copy = true,
-                             .program_wants_times = LOAD_RELAXED(program_wants_times),
-                             .program_signal = signal};
-  command_record_init(&plan.record, &copy.call, kind);
-  plan.record.fields[COMMAND_BYTES] = bytes;
-  plan.record.fields[COMMAND_QUEUE] = agent->copy_queue;
-  if ((kind == GTAP_KIND_HOST_TO_DEVICE && is_pageable(source)) ||
-      (kind == GTAP_KIND_DEVICE_TO_HOST && is_pageable(target)))
-    plan.record.fields[COMMAND_PAGEABLE] = true;
-  KEEPING_ERRNO(copy.flight = flight_prepare(&plan, &copy.signal));
-  if (!copy.flight)
-    recorder_count_dropped();
-  return copy;
+/* HIP also allocates for itself, such as for each stream. OpenCL's layer has the program's. */
+static enum range_use current_use(void) {
+  const struct hip_call *hip = hip_call_in_progress();
+  if (hip)
+    return hip->allocates ? RANGE_OF_PROGRAM : RANGE_OF_RUNTIME;
+  return last_caller == CALLER_RECORDED_RUNTIME ? RANGE_OF_RUNTIME : RANGE_OF_PROGRAM;
 }
 
-static hsa_status_t copy_end(struct copy *copy, hsa_status_t status) {
-  call_end(&copy->call);
-  if (copy->flight && status == HSA_STATUS_SUCCESS)
-    KEEPING_ERRNO(flight_submit(copy->flight, copy->call.span));
-  else if (copy->flight)
-    flight_cancel(copy->flight);
-  return status;
-}
-
-/* HIP names the GPU as both agents when it wants that GPU's engine, so the memory decides. */
-static bool is_on_gpu(const void *address, const struct agent *agent) {
-  struct address_range range = allocation_at(address);
-  hsa_amd_pointer_info_t info = {.size = sizeof info};
-  if (range.size)
-    return range.space == GTAP_SPACE_DEVICE;
-  return agent->is_gpu &&
-         REAL(hsa_amd_pointer_info)((void *)address, &info, NULL, NULL, NULL) ==
-             HSA_STATUS_SUCCESS &&
-         info.type != HSA_EXT_POINTER_TYPE_LOCKED;
-}
-
-static struct copy linear_copy_begin(uint32_t function, const void *target,
-                                     hsa_agent_t target_agent, const void *source,
-                                     hsa_agent_t source_agent, size_t bytes, hsa_signal_t signal) {
-  const struct agent *to = agent_find(target_agent);
-  const struct agent *from = agent_find(source_agent);
-  if (!to || !from || !target || !source)
-    return copy_begin(function, GTAP_KIND_COPY, NULL, bytes, target, source, signal);
-  bool to_gpu = is_on_gpu(target, to);
-  enum gtap_command_kind kind = to_gpu ? GTAP_KIND_HOST_TO_DEVICE : GTAP_KIND_HOST_TO_HOST;
-  if (is_on_gpu(source, from))
-    kind = !to_gpu      ? GTAP_KIND_DEVICE_TO_HOST
-           : to == from ? GTAP_KIND_DEVICE_TO_DEVICE
-                        : GTAP_KIND_PEER_TO_PEER;
-  return copy_begin(function, kind, from->is_gpu ? from : to, bytes, target, source, signal);
-}
-
-static hsa_status_t copy_plain(void *target, hsa_agent_t target_agent, const void *source,
-                               hsa_agent_t source_agent, size_t bytes, uint32_t after_count,
-                               const hsa_signal_t *after, hsa_signal_t signal) {
-  struct copy copy = linear_copy_begin(FUNCTION_hsa_amd_memory_async_copy, target, target_agent,
-                                       source, source_agent, bytes, signal);
-  return copy_end(&copy, REAL(hsa_amd_memory_async_copy)(target, target_agent, source, source_agent,
-                                                         bytes, after_count, after, copy.signal));
-}
-
-static hsa_status_t copy_on_engine(void *target, hsa_agent_t target_agent, const void *source,
-                                   hsa_agent_t source_agent, size_t bytes, uint32_t after_count,
-                                   const hsa_signal_t *after, hsa_signal_t signal, uint32_t engine,
-                                   bool force) {
-  struct copy copy = linear_copy_begin(FUNCTION_hsa_amd_memory_async_copy_on_engine, target,
-                                       target_agent, source, source_agent, bytes, signal);
-  return copy_end(&copy, REAL_AS(copy_on_engine_function, hsa_amd_memory_async_copy_on_engine)(
-                             target, target_agent, source, source_agent, bytes, after_count, after,
-                             copy.signal, engine, force));
-}
-
-static hsa_status_t copy_rect(const hsa_pitched_ptr_t *target, const hsa_dim3_t *target_offset,
-                              const hsa_pitched_ptr_t *source, const hsa_dim3_t *source_offset,
-                              const hsa_dim3_t *range, hsa_agent_t agent,
-                              hsa_amd_copy_direction_t direction, uint32_t after_count,
-                              const hsa_signal_t *after, hsa_signal_t signal) {
-  static const enum gtap_command_kind kinds[] = {[hsaHostToHost] = GTAP_KIND_HOST_TO_HOST,
-                                                 [hsaHostToDevice] = GTAP_KIND_HOST_TO_DEVICE,
-                                                 [hsaDeviceToHost] = GTAP_KIND_DEVICE_TO_HOST,
-                                                 [hsaDeviceToDevice] = GTAP_KIND_DEVICE_TO_DEVICE};
-  struct copy copy =
-      copy_begin(FUNCTION_hsa_amd_memory_async_copy_rect,
-                 direction < COUNT_OF(kinds) ? kinds[direction] : GTAP_KIND_COPY, agent_find(agent),
-                 range ? (uint64_t)range->x * range->y * range->z : 0, target ? target->base : NULL,
-                 source ? source->base : NULL, signal);
-  return copy_end(&copy, REAL(hsa_amd_memory_async_copy_rect)(
-                             target, target_offset, source, source_offset, range, agent, direction,
-                             after_count, after, copy.signal));
-}
-
-static hsa_status_t enable_copy_times(bool enable) {
-  STORE_RELAXED(program_wants_times, enable);
-  return HSA_STATUS_SUCCESS;
-}
-
-/* The engine's stamps went to the collector's signal, and cannot be moved to the program's. */
-static hsa_status_t get_copy_times(hsa_signal_t signal,
-                                   hsa_amd_profiling_async_copy_time_t *times) {
-  if (times && flights_copy_times(signal, times))
-    return HSA_STATUS_SUCCESS;
-  return REAL(hsa_amd_profiling_get_async_copy_time)(signal, times);
-}
-
-/* A region's handle is its pool's. */
 static hsa_status_t allocated(struct call *call, hsa_status_t status, uint64_t pool, size_t bytes,
                               void *const *address) {
   call_end(call);
   if (status == HSA_STATUS_SUCCESS)
-    KEEPING_ERRNO(allocation_add_range(
-        call, *address, bytes, agents_pool_is_on_gpu(pool) ? GTAP_SPACE_DEVICE : GTAP_SPACE_HOST));
+    KEEPING_ERRNO(allocation_add(
+        call, (struct address_range){(uintptr_t)*address, bytes, space_of(pool), current_use()}));
   return status;
 }
 
@@ -170,40 +59,145 @@ static hsa_status_t allocate_in_region(hsa_region_t region, size_t bytes, void *
                    address);
 }
 
-static void freeing(uint32_t function, const void *address) {
+/* For the time of a change that the call makes. */
+static struct call moment_in(uint32_t function) {
   struct call call = hook_call_begin(function);
   call_end(&call);
-  KEEPING_ERRNO(allocation_remove_range(&call, address));
+  return call;
 }
 
 static hsa_status_t free_in_pool(void *address) {
-  freeing(FUNCTION_hsa_amd_memory_pool_free, address);
+  struct call call = moment_in(FUNCTION_hsa_amd_memory_pool_free);
+  KEEPING_ERRNO(allocation_remove_range(&call, address));
   return REAL(hsa_amd_memory_pool_free)(address);
 }
 
 static hsa_status_t free_in_region(void *address) {
-  freeing(FUNCTION_hsa_memory_free, address);
+  struct call call = moment_in(FUNCTION_hsa_memory_free);
+  KEEPING_ERRNO(allocation_remove_range(&call, address));
   return REAL(hsa_memory_free)(address);
 }
 
-void memory_start(void) {
-  program_wants_times = false;
-  REAL(hsa_amd_profiling_async_copy_enable)(true);
+static void add_physical(const struct call *call, struct physical created) {
+  struct physical *physical = malloc(sizeof *physical);
+  bool is_added = false;
+  if (physical && guest_lock(&lock)) {
+    *physical = created;
+    is_added = map_put(&physical_by_handle, created.handle, physical);
+    guest_unlock(&lock);
+  }
+  if (is_added)
+    allocation_changed(call, false, created.space, created.handle, created.bytes);
+  else
+    free(physical);
+}
+
+static hsa_status_t create_handle(hsa_amd_memory_pool_t pool, size_t bytes, uint32_t type,
+                                  uint64_t flags, uint64_t *handle) {
+  struct call call = moment_in(FUNCTION_hsa_amd_vmem_handle_create);
+  hsa_status_t status = REAL_AS(__typeof__(create_handle),
+                                hsa_amd_vmem_handle_create)(pool, bytes, type, flags, handle);
+  if (status == HSA_STATUS_SUCCESS)
+    KEEPING_ERRNO(add_physical(&call, (struct physical){*handle, bytes, 1, space_of(pool.handle)}));
+  return status;
+}
+
+static void drop_reference(const struct call *call, struct physical *physical) {
+  if (!physical || --physical->references)
+    return;
+  map_take(&physical_by_handle, physical->handle);
+  allocation_changed(call, true, physical->space, physical->handle, physical->bytes);
+  free(physical);
+}
+
+/* The lock spans the call, or another thread could be given the same handle in between. */
+static hsa_status_t release_handle(uint64_t handle) {
+  struct call call = moment_in(FUNCTION_hsa_amd_vmem_handle_release);
+  bool is_locked = guest_lock(&lock);
+  hsa_status_t status = REAL_AS(__typeof__(release_handle), hsa_amd_vmem_handle_release)(handle);
+  if (is_locked && status == HSA_STATUS_SUCCESS)
+    KEEPING_ERRNO(drop_reference(&call, map_get(&physical_by_handle, handle)));
+  if (is_locked)
+    guest_unlock(&lock);
+  return status;
+}
+
+static hsa_status_t retain_handle(uint64_t *handle, void *address) {
+  hsa_status_t status =
+      REAL_AS(__typeof__(retain_handle), hsa_amd_vmem_retain_alloc_handle)(handle, address);
+  if (status != HSA_STATUS_SUCCESS || !guest_lock(&lock))
+    return status;
+  struct physical *physical = map_get(&physical_by_handle, *handle);
+  if (physical)
+    physical->references++;
+  guest_unlock(&lock);
+  return status;
+}
+
+/* Memory that was imported is another process's to count, and is taken to be on a device. */
+static void add_mapping(const void *address, size_t bytes, uint64_t handle) {
+  struct address_range view = {(uintptr_t)address, bytes, GTAP_SPACE_DEVICE, RANGE_VIEW};
+  if (!guest_lock(&lock))
+    return;
+  struct physical *physical = map_get(&physical_by_handle, handle);
+  if (physical && map_put(&physical_by_address, view.start, physical)) {
+    physical->references++;
+    view.space = physical->space;
+  }
+  guest_unlock(&lock);
+  allocation_add(NULL, view);
+}
+
+static hsa_status_t map_handle(void *address, size_t bytes, size_t offset, uint64_t handle,
+                               uint64_t flags) {
+  hsa_status_t status =
+      REAL_AS(__typeof__(map_handle), hsa_amd_vmem_map)(address, bytes, offset, handle, flags);
+  if (status == HSA_STATUS_SUCCESS)
+    KEEPING_ERRNO(add_mapping(address, bytes, handle));
+  return status;
+}
+
+/* One call may end several mappings that lie side by side. */
+static void remove_mappings(const struct call *call, const char *address, size_t bytes) {
+  for (const char *at = address; at < address + bytes;) {
+    struct address_range view = allocation_at(at);
+    if (view.use != RANGE_VIEW || view.start != (uintptr_t)at)
+      return;
+    allocation_remove_range(NULL, at);
+    drop_reference(call, map_take(&physical_by_address, view.start));
+    at += view.size;
+  }
+}
+
+static hsa_status_t unmap(void *address, size_t bytes) {
+  struct call call = moment_in(FUNCTION_hsa_amd_vmem_unmap);
+  bool is_locked = guest_lock(&lock);
+  hsa_status_t status = REAL_AS(__typeof__(unmap), hsa_amd_vmem_unmap)(address, bytes);
+  if (is_locked && status == HSA_STATUS_SUCCESS)
+    KEEPING_ERRNO(remove_mappings(&call, address, bytes));
+  if (is_locked)
+    guest_unlock(&lock);
+  return status;
 }
 
 void memory_stop(void) {
   allocations_forget();
+  if (!guest_lock(&lock))
+    return;
+  map_free_with_values(&physical_by_handle);
+  map_free(&physical_by_address);
+  guest_unlock(&lock);
 }
 
 const struct hook memory_hooks[] = {
-    HOOK(hsa_amd_memory_async_copy, copy_plain),
-    HOOK(hsa_amd_memory_async_copy_on_engine, copy_on_engine),
-    HOOK(hsa_amd_memory_async_copy_rect, copy_rect),
-    HOOK(hsa_amd_profiling_async_copy_enable, enable_copy_times),
-    HOOK(hsa_amd_profiling_get_async_copy_time, get_copy_times),
     HOOK(hsa_amd_memory_pool_allocate, allocate_in_pool),
     HOOK(hsa_memory_allocate, allocate_in_region),
     HOOK(hsa_amd_memory_pool_free, free_in_pool),
     HOOK(hsa_memory_free, free_in_region),
+    HOOK(hsa_amd_vmem_handle_create, create_handle),
+    HOOK(hsa_amd_vmem_handle_release, release_handle),
+    HOOK(hsa_amd_vmem_retain_alloc_handle, retain_handle),
+    HOOK(hsa_amd_vmem_map, map_handle),
+    HOOK(hsa_amd_vmem_unmap, unmap),
     {0},
 };

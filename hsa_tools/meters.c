@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/map.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -11,15 +11,9 @@
 
 #define NOTE_PASSES "counter-passes"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_lock lock;
 static struct amd_table *table;
 static struct map meters;
-
-/* Not held across forks: it is held round calls that take the recorder's locks. */
-static void unlock_in_child(void) {
-  lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-}
-AFTER_FORK(unlock_in_child);
 
 /* A diagnosis quotes one note, so all that there is to say goes into it. */
 struct note {
@@ -139,10 +133,9 @@ static void set_up(struct meter *meter, const char *list) {
 
 struct meter *meter_of(const struct agent *agent) {
   const char *list = collector_settings()->values[OPTION_COUNTERS].text;
-  if (!list || !agent || !agent->is_gpu)
+  if (!list || !agent || !agent->is_gpu || !guest_lock(&lock))
     return NULL;
-  struct guest_visit visit = guest_enter_blocking_signals();
-  pthread_mutex_lock(&lock);
+  struct guest_visit visit = guest_enter();
   struct meter *meter = map_get(&meters, agent->id);
   if (!meter && (meter = calloc(1, sizeof *meter))) {
     meter->agent = agent;
@@ -153,8 +146,8 @@ struct meter *meter_of(const struct agent *agent) {
       meter = NULL;
     }
   }
-  pthread_mutex_unlock(&lock);
   guest_leave(visit);
+  guest_unlock(&lock);
   return meter && meter->probe ? meter : NULL;
 }
 
@@ -222,8 +215,9 @@ size_t meter_read(struct meter *meter, struct reading *readings) {
 }
 
 void meters_stop(bool gpus_are_idle) {
-  struct guest_visit visit = guest_enter_blocking_signals();
-  pthread_mutex_lock(&lock);
+  if (!guest_lock(&lock))
+    return;
+  struct guest_visit visit = guest_enter();
   MAP_FOR_EACH (entry, &meters) {
     struct meter *meter = entry->value;
     if (gpus_are_idle)
@@ -234,6 +228,6 @@ void meters_stop(bool gpus_are_idle) {
   map_free_with_values(&meters);
   amd_table_free(table);
   table = NULL;
-  pthread_mutex_unlock(&lock);
   guest_leave(visit);
+  guest_unlock(&lock);
 }

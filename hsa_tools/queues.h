@@ -1,6 +1,71 @@
-/* Queues. The program gets an intercept queue, whose packets pass through the collector. */
+/* Queues. The program gets an intercept queue: a ring of its own, whose packets the runtime hands
+ * to the collector on their way to the hardware's ring. */
 #pragma once
 
+#include "hsa_tools/executables.h"
 #include "hsa_tools/flights.h"
+#include "hsa_tools/handles.h"
+#include "hsa_tools/submitters.h"
+
+/* Used again and never freed, so the list of them needs no lock. */
+struct queue {
+  struct queue *next;
+  bool is_taken;
+  bool is_open;
+  bool is_being_fed; /* by the worker, so it must not be destroyed yet */
+
+  hsa_queue_t *handle;
+  hsa_agent_t agent;
+  uint64_t id;
+  uint64_t slots_per_packet;   /* the most that one of the program's packets becomes */
+  struct turnstile *turnstile; /* NULL unless its GPU counts */
+  bool program_wants_times;
+  struct line line;
+
+  /* For queue_indices.c. */
+  uint64_t reserved;            /* the write index, as the program sees it */
+  uint64_t limit;               /* packets before this index can safely go to the runtime */
+  struct submitter *submitters; /* by index, for two laps of the ring */
+
+  /* For packets.c, which the runtime runs on one thread at a time. */
+  const hsa_queue_t *hardware; /* NULL until the runtime has named it; before ROCm 6.0, for good */
+  uint64_t written;            /* to the hardware */
+  uint64_t known_room;
+  struct kernel_cache kernels;
+};
+
+extern HIDDEN struct queue *all_queues;
+/* By a queue's address, and by its doorbell. */
+extern HIDDEN struct handles queues_by_handle;
+
+static inline struct queue *queue_find(const hsa_queue_t *handle) {
+  return handles_get(&queues_by_handle, (uintptr_t)handle);
+}
+
+static inline struct submitter *queue_submitter(const struct queue *queue, uint64_t index) {
+  return &queue->submitters[index & (2ULL * queue->handle->size - 1)];
+}
+
+struct queue_request {
+  hsa_agent_t agent;
+  uint32_t size;
+  hsa_queue_type32_t type;
+  void (*callback)(hsa_status_t, hsa_queue_t *, void *);
+  void *data;
+  uint32_t private_bytes;
+  uint32_t group_bytes;
+};
+
+/* Makes an intercept queue and records its packets. */
+hsa_status_t queue_open(const struct queue_request *request, hsa_queue_t **handle);
+/* As the program would have made it, through any earlier tool. */
+hsa_status_t queue_open_plain(const struct queue_request *request, hsa_queue_t **handle);
+/* Records a queue that an earlier tool has made. Returns false if it is no intercept queue. */
+bool queue_share(hsa_agent_t agent, hsa_queue_t *handle);
+hsa_status_t queue_destroy(hsa_queue_t *handle);
+/* For an idle queue that cannot be destroyed. */
+void queue_abandon(const hsa_queue_t *handle);
 
 extern const struct hook queue_hooks[];
+
+void queues_stop(void);

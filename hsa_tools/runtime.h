@@ -15,16 +15,8 @@ extern HIDDEN any_function real_functions[FUNCTION_COUNT];
 #define REAL_AS(type, name) ((type *)real_functions[FUNCTION_##name])
 #define REAL(name) ((__typeof__(name) *)real_functions[FUNCTION_##name])
 
-/* Whether intercept queues can overflow, as they do before ROCm 6.0. */
-extern HIDDEN bool queues_can_overflow;
-
-/* Every kind of packet has its header and its completion signal in the same places. */
-union packet {
-  hsa_kernel_dispatch_packet_t dispatch;
-  hsa_barrier_and_packet_t barrier;
-};
-
-enum { AFTER_EARLIER_PACKETS = 1 << HSA_PACKET_HEADER_BARRIER };
+/* Whether intercept queues take marker packets, as they do from ROCm 6.0. */
+extern HIDDEN bool runtime_has_markers;
 
 /* A function that needs more than its generated wrapper. Lists end with a zeroed one. */
 struct hook {
@@ -34,11 +26,14 @@ struct hook {
 
 #define HOOK(name, replacement)                                                                    \
   { FUNCTION_##name, (any_function)(replacement) }
+/* For lists that a macro makes, of functions named hooked_NAME. */
+#define HOOKED(name) HOOK(name, hooked_##name),
 
 /* Times what a hook does, as part of the call that the wrapper round it has begun. */
 static inline struct call hook_call_begin(uint32_t function) {
   struct call call = call_begin(function, CALL_TIMED);
-  if (call.outer_type == GTAP_FIRST_CALL + function)
+  if (call.outer_type == GTAP_FIRST_CALL + function ||
+      call.outer_type == GTAP_FIRST_CALL + FIRST_INNER_FUNCTION + function)
     call.span.start = call.outer_start;
   return call;
 }

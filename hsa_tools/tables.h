@@ -29,3 +29,11 @@ enum { TABLE_PROBLEM_SIZE = 200 };
 bool tables_read(const struct root_table *root, char problem[TABLE_PROBLEM_SIZE]);
 /* Puts the wrappers in. `hooks` is a list of lists that ends with NULL. */
 void tables_hook(const struct hook *const *hooks);
+
+/* Whether a tool that was loaded earlier had replaced the function. */
+bool tables_had_tool_in(uint32_t function);
+/* For a function that the collector hooks: the path of a tool that has replaced it since, or NULL.
+ */
+const char *tables_later_tool_in(uint32_t function);
+/* Whether the runtime is newer than the collector's list of functions. */
+bool tables_have_unknown_functions(void);

@@ -30,9 +30,12 @@ size_t turn_join(struct turn *turn, union packet packets[MOST_PACKETS_PER_TURN])
 bool turn_is_over(const struct turn *turn);
 void turn_write_completed(const struct turn *turn, const struct command_record *record,
                           const struct device_times *times, uint64_t seen);
-void turn_free(struct turn *turn);
+/* For the flight of a turn that has joined, and for one that will not. The latter may be NULL. */
+void turn_release(struct turn *turn);
+void turn_discard(struct turn *turn);
 
-/* Ends turns and starts the next ones, without waiting. It uses up the news that would have woken
- * the host, so it is for flights_collect alone. */
-void turns_advance(void);
+/* For the worker. Ends turns and starts the next ones, and returns whether any are left. */
+bool turns_advance(void);
+/* Returns once the turnstiles that were closed have given their signals back. */
+void turns_await_closing(void);
 void turns_stop(void);

@@ -1,6 +1,7 @@
 /* What generate.py makes of hsa.api, and what its wrappers use. */
 #pragma once
 
+#include "hsa_tools/callers.h"
 #include "hsa_tools/generated/numbers.h"
 #include "recorder/arguments.h"
 #include "recorder/call.h"
@@ -13,10 +14,13 @@ enum release { ROCM_5_2, ROCM_5_5, ROCM_5_6 };
 struct slot {
   enum table table;
   enum release since;
-  any_function wrapper;
+  any_function wrapper; /* NULL if it is left alone */
 };
 
-/* FUNCTION_DOORBELL has no slot. It stands for the runtime taking a packet from a queue. */
+/* In the result file, HSA's functions come again as other runtimes call them. Then come HIP's. */
+enum { FIRST_INNER_FUNCTION = FUNCTION_COUNT, FIRST_HIP_FUNCTION = 2 * FUNCTION_COUNT };
+
+/* FUNCTION_DOORBELL has no slot. It stands for the program putting a packet in a queue. */
 extern const struct api_function hsa_functions[FUNCTION_COUNT];
 extern const struct slot hsa_slots[FUNCTION_COUNT];
 

@@ -80,7 +80,7 @@ static void clear(struct digest *digest, size_t functions) {
 static bool is_uneventful(const struct api *api, const struct record *record) {
   uint32_t number = record->type - GTAP_FIRST_CALL;
   return number < api->functions.count && !record->fields[CALL_STATUS] &&
-         !(api->functions.items[number].traits & ~(uint64_t)GTAP_CHATTY);
+         !(api->functions.items[number].traits & ~(uint64_t)(GTAP_CHATTY | GTAP_INNER));
 }
 
 static bool sum_up(struct digest *digest, struct decoder *decoder, const struct chunk *chunk) {

@@ -200,6 +200,22 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "The commands of a queue of {0}, an unknown number, were not recorded: {1}. The program got a "
     "plain queue.",
     "Check the process's limits on memory and queues. `gputap doctor` tries an intercept queue."},
+  [QUEUE_TAKEN] = {"hsa-unavailable",
+    "The commands of a queue of {0}, an unknown number, were not recorded: another tool, {1}, made "
+    "the queue without passing it on.",
+    "Run without that tool. Or put it before gputap in HSA_TOOLS_LIB, which `gputap env` prints, so "
+    "that gputap has the last word."},
+  [WORK_UNKNOWN] = {"records-dropped",
+    "Some commands of {0}, an unknown number, were not recorded: {1}. They ran as they would have.",
+    "Use a gputap that is newer than this ROCm."},
+  [HIP_UNKNOWN] = {"calls-unavailable",
+    "The hip* calls of {0} were not recorded: gputap does not know how {1} reports them, and left "
+    "it alone. Its kernels and copies are here, with the HSA calls that HIP made.",
+    "Use a gputap that is newer than this ROCm, or a ROCm from 5.7 to 7.2."},
+  [HIP_TAKEN] = {"calls-unavailable",
+    "{0} launched kernels outside any hip* call that gputap saw, and has {1} loaded. HIP reports its "
+    "calls to one tool only, so the later ones are probably missing. Its kernels and copies are here.",
+    "Run without the other profiler, such as torch.profiler or rocprof."},
   [MARKERS_UNAVAILABLE] = {"markers-unavailable",
     "The marks and ranges of {0} were not recorded: {1} offers no callback.",
     "Link the program with libroctx64 (-lroctx64), which does."},

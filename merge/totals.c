@@ -253,8 +253,10 @@ static void count_allocation(void *context, const struct allocation_event *event
   /* What a release frees may have been allocated before recording began. */
   uint64_t higher = event->in_use + (event->freed ? event->bytes : 0);
   process->peak_bytes[event->space] = MAX(process->peak_bytes[event->space], higher);
-  process->allocations += !event->freed;
-  process->allocated_bytes += event->freed ? 0 : event->bytes;
+  if (event->freed || event->handle == GTAP_UNKNOWN)
+    return;
+  process->allocations++;
+  process->allocated_bytes += event->bytes;
 }
 
 static void count_range(void *context, const struct range_event *event) {

@@ -53,12 +53,22 @@ static struct address_range *find(const void *address) {
   return found ? *found : NULL;
 }
 
+static void range_changed(const struct call *call, bool freed, const struct address_range *range) {
+  uint64_t handle = range->use == RANGE_OF_PROGRAM ? range->start : GTAP_UNKNOWN;
+  if (range->use != RANGE_VIEW)
+    allocation_changed(call, freed, range->space, handle, range->size);
+}
+
 void allocation_add_range(const struct call *call, const void *start, size_t size,
                           enum gtap_memory_space space) {
-  struct address_range *kept = start && size ? malloc(sizeof *kept) : NULL;
+  allocation_add(call, (struct address_range){(uintptr_t)start, size, space, RANGE_OF_PROGRAM});
+}
+
+void allocation_add(const struct call *call, struct address_range range) {
+  struct address_range *kept = range.start && range.size ? malloc(sizeof *kept) : NULL;
   if (!kept)
     return;
-  *kept = (struct address_range){(uintptr_t)start, size, space};
+  *kept = range;
   if (!guest_lock(&lock)) {
     free(kept);
     return;
@@ -67,7 +77,7 @@ void allocation_add_range(const struct call *call, const void *start, size_t siz
   bool added = entry && *entry == kept;
   guest_unlock(&lock);
   if (added)
-    allocation_changed(call, false, space, (uintptr_t)start, size);
+    range_changed(call, false, &range);
   else
     free(kept);
 }
@@ -80,7 +90,7 @@ void allocation_remove_range(const struct call *call, const void *start) {
       range && range->start == (uintptr_t)start && tdelete(range, &ranges, compare_ranges);
   guest_unlock(&lock);
   if (removed) {
-    allocation_changed(call, true, range->space, range->start, range->size);
+    range_changed(call, true, range);
     free(range);
   }
 }

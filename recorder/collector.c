@@ -32,7 +32,7 @@ static void describe_function(size_t number, const struct api_function *function
   recorder_describe(GTAP_FUNCTION, fields, COUNT_OF(fields));
 }
 
-static void describe_constant(const struct api_constant *constant) {
+void collector_add_constant(const struct api_constant *constant) {
   bool is_status = strcmp(constant->set, GTAP_STATUS_SET) == 0;
   struct field fields[CONSTANT_FIELDS] = {
       [CONSTANT_SET] = text_field(constant->set),
@@ -47,7 +47,7 @@ static void describe_api(void) {
   for (size_t number = 0; number < active->function_count; number++)
     describe_function(number, &active->functions[number]);
   for (size_t at = 0; at < active->constant_count; at++)
-    describe_constant(&active->constants[at]);
+    collector_add_constant(&active->constants[at]);
   if (active->runtime)
     recorder_note(GTAP_NOTE_RUNTIME, active->runtime);
 }

@@ -22,7 +22,7 @@ static struct guest_visit enter_blocking(uint64_t signals) {
   return visit;
 }
 
-struct guest_visit guest_enter_blocking_signals(void) {
+static struct guest_visit enter_blocking_all(void) {
   /* Blocked, a fault would kill a process that handles it. The last is for setuid. */
   return enter_blocking(~(SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGSYS) |
                           SIGNAL_BIT(SIGTRAP) | SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGILL) |
@@ -31,7 +31,7 @@ struct guest_visit guest_enter_blocking_signals(void) {
 
 struct guest_visit guest_enter(void) {
   if (syscall(SYS_gettid) != getpid())
-    return guest_enter_blocking_signals();
+    return enter_blocking_all();
   STORE_RELAXED(main_thread, pthread_self());
   return enter_blocking(SIGNAL_BIT(__SIGRTMIN));
 }

@@ -35,8 +35,6 @@ struct guest_visit {
 };
 
 struct guest_visit guest_enter(void);
-/* On the main thread too. Only for a lock whose loss would stop the program's kernels. */
-struct guest_visit guest_enter_blocking_signals(void);
 void guest_leave(struct guest_visit visit);
 /* During a visit: whether this is the thread whose signals do not wait. */
 bool guest_may_be_interrupted(void);

@@ -109,6 +109,7 @@ bool local_settings_allow(const struct settings *settings, enum option_id id, co
   case OPTION_PASSTHROUGH:
     return number >= limit;
   case OPTION_CHATTY_CALLS:
+  case OPTION_INNER_CALLS:
   case OPTION_STACKS:
   case OPTION_CODE:
   case OPTION_READABLE_BY:

@@ -20,8 +20,7 @@ struct guest_lock {
 enum { USUAL_PATIENCE_S = 2 };
 
 static inline bool guest_lock_try(struct guest_lock *lock) {
-  return __atomic_compare_exchange_n(&lock->holder, &(pthread_t){0}, pthread_self(), false,
-                                     __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  return COMPARE_EXCHANGE(lock->holder, &(pthread_t){0}, pthread_self());
 }
 
 __attribute__((warn_unused_result)) bool guest_lock_within(struct guest_lock *lock,

@@ -41,6 +41,8 @@ const struct option_spec option_specs[KEY_COUNT] = {
       "leave these calls out", NULL},
   [OPTION_CHATTY_CALLS] = {"chatty-calls", "GPUTAP_CHATTY_CALLS", TYPE_SWITCH, NULL,
       "also record the most frequent, trivial calls", switch_names},
+  [OPTION_INNER_CALLS] = {"inner-calls", "GPUTAP_INNER_CALLS", TYPE_SWITCH, NULL,
+      "also record what HIP and OpenCL ask of HSA", switch_names},
   [OPTION_DEVICE_ONLY] = {"device-only", "GPUTAP_DEVICE_ONLY", TYPE_SWITCH, NULL,
       "record device activity and no calls", switch_names},
   [OPTION_STACKS] = {"stacks", "GPUTAP_STACKS", TYPE_SWITCH, NULL,

@@ -176,6 +176,7 @@ enum gtap_trait {
   GTAP_FINDS_DEVICES = 1 << 8,
   GTAP_FINDS_PLATFORMS = 1 << 9,
   GTAP_CHATTY = 1 << 10,
+  GTAP_INNER = 1 << 11, /* called by another runtime, not by the program */
 };
 
 enum gtap_command_kind {
@@ -242,6 +243,11 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_COUNTER_UNAVAILABLE "counter-unavailable"
 #define GTAP_NOTE_COUNTER_PERMISSION "counter-permission"
 #define GTAP_NOTE_QUEUE_LOST "queue-lost"
+#define GTAP_NOTE_QUEUE_TAKEN "queue-taken"
+#define GTAP_NOTE_WORK_UNKNOWN "work-unknown"
+#define GTAP_NOTE_HIP_TOO_OLD "hip-too-old"
+#define GTAP_NOTE_HIP_UNKNOWN "hip-unknown"
+#define GTAP_NOTE_HIP_TAKEN "hip-taken"
 #define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"
 
 static inline bool gtap_is_transfer(enum gtap_command_kind kind) {

@@ -13,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define HIP_CALLS "hip*,__hip*"
+
 /* rcprof's names are exact, and run's are patterns. */
 static char *as_patterns(const char *flag, const struct strings *names) {
   struct text text = {0};
@@ -39,8 +41,11 @@ static void add_selection(struct strings *words, const struct request *request) 
     APPEND(*words, format_text("--delay=%" PRIu64 "ms", request->delay_ms));
   if (request->duration_ms)
     APPEND(*words, format_text("--duration=%" PRIu64 "ms", request->duration_ms));
-  if (request->session.excluded_calls.count)
-    APPEND(*words, as_patterns("exclude-calls", &request->session.excluded_calls));
+  /* rcprof's files have no place for HIP's calls, and show the HSA calls beneath them. */
+  OWNED char *excluded = as_patterns("exclude-calls", &request->session.excluded_calls);
+  APPEND(*words, format_text("%s%s", excluded, HIP_CALLS));
+  if (request->wants_trace)
+    strings_add(words, "--inner-calls");
   /* Else every launch is recorded, and the choice is made when writing. */
   if (request->wants_trace || has_demangled_name(&options->kernels))
     return;

@@ -1,4 +1,4 @@
-/* Generated from hsa_tools/hsa.api by hsa_tools/generate.py. Do not edit. */
+/* Generated from hsa.api and hip.api by hsa_tools/generate.py. Do not edit. */
 #pragma once
 
 enum {
@@ -199,6 +199,22 @@ enum {
   FUNCTION_hsa_amd_queue_get_info,
   FUNCTION_hsa_amd_vmem_address_reserve_align,
   FUNCTION_hsa_amd_enable_logging,
+  FUNCTION_hsa_amd_signal_wait_all,
+  FUNCTION_hsa_amd_memory_get_preferred_copy_engine,
+  FUNCTION_hsa_amd_portable_export_dmabuf_v2,
+  FUNCTION_hsa_amd_ais_file_write,
+  FUNCTION_hsa_amd_ais_file_read,
+  FUNCTION_hsa_amd_counted_queue_acquire,
+  FUNCTION_hsa_amd_counted_queue_release,
+  FUNCTION_hsa_amd_memory_async_batch_copy,
+  FUNCTION_hsa_amd_agent_preload,
+  FUNCTION_hsa_amd_svm_discard_batch_async,
+  FUNCTION_hsa_amd_signal_get_event_id,
+  FUNCTION_hsa_amd_external_semaphore_handle_open,
+  FUNCTION_hsa_amd_external_semaphore_handle_close,
+  FUNCTION_hsa_amd_vmem_export_fabric_handle,
+  FUNCTION_hsa_amd_vmem_import_fabric_handle,
+  FUNCTION_hsa_amd_queue_create,
   FUNCTION_hsa_ext_image_get_capability,
   FUNCTION_hsa_ext_image_data_get_info,
   FUNCTION_hsa_ext_image_create,
@@ -212,5 +228,6 @@ enum {
   FUNCTION_hsa_ext_image_get_capability_with_layout,
   FUNCTION_hsa_ext_image_data_get_info_with_layout,
   FUNCTION_hsa_ext_image_create_with_layout,
+  FUNCTION_hsa_ext_sampler_create_v2,
   FUNCTION_COUNT
 };

@@ -1,10 +1,10 @@
-/* Generated from hsa_tools/hsa.api by hsa_tools/generate.py. Do not edit. */
+/* Generated from hsa.api and hip.api by hsa_tools/generate.py. Do not edit. */
 #include "hsa_tools/wrappers.h"
 
 #include "hsa_tools/flights.h"
 
 static uint32_t wrap_hsa_init(void) {
-  struct call call = call_begin(FUNCTION_hsa_init, interest[FUNCTION_hsa_init]);
+  struct call call = caller_begin_call(FUNCTION_hsa_init, CALLER);
   uint32_t result = ((uint32_t (*)(void))targets[FUNCTION_hsa_init])();
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result)};
@@ -14,7 +14,7 @@ static uint32_t wrap_hsa_init(void) {
 }
 
 static uint32_t wrap_hsa_shut_down(void) {
-  struct call call = call_begin(FUNCTION_hsa_shut_down, interest[FUNCTION_hsa_shut_down]);
+  struct call call = caller_begin_call(FUNCTION_hsa_shut_down, CALLER);
   uint32_t result = ((uint32_t (*)(void))targets[FUNCTION_hsa_shut_down])();
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result)};
@@ -24,7 +24,7 @@ static uint32_t wrap_hsa_shut_down(void) {
 }
 
 static uint32_t wrap_hsa_system_get_info(uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_system_get_info, interest[FUNCTION_hsa_system_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_system_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_system_get_info])(attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), attribute, value};
@@ -34,7 +34,7 @@ static uint32_t wrap_hsa_system_get_info(uint32_t attribute, uintptr_t value) {
 }
 
 static uint32_t wrap_hsa_system_extension_supported(uint16_t extension, uint16_t version_major, uint16_t version_minor, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_system_extension_supported, interest[FUNCTION_hsa_system_extension_supported]);
+  struct call call = caller_begin_call(FUNCTION_hsa_system_extension_supported, CALLER);
   uint32_t result = ((uint32_t (*)(uint16_t extension, uint16_t version_major, uint16_t version_minor, uintptr_t answer))targets[FUNCTION_hsa_system_extension_supported])(extension, version_major, version_minor, answer);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), extension, version_major, version_minor, answer};
@@ -44,7 +44,7 @@ static uint32_t wrap_hsa_system_extension_supported(uint16_t extension, uint16_t
 }
 
 static uint32_t wrap_hsa_system_get_extension_table(uint16_t extension, uint16_t version_major, uint16_t version_minor, uintptr_t table) {
-  struct call call = call_begin(FUNCTION_hsa_system_get_extension_table, interest[FUNCTION_hsa_system_get_extension_table]);
+  struct call call = caller_begin_call(FUNCTION_hsa_system_get_extension_table, CALLER);
   uint32_t result = ((uint32_t (*)(uint16_t extension, uint16_t version_major, uint16_t version_minor, uintptr_t table))targets[FUNCTION_hsa_system_get_extension_table])(extension, version_major, version_minor, table);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), extension, version_major, version_minor, table};
@@ -54,7 +54,7 @@ static uint32_t wrap_hsa_system_get_extension_table(uint16_t extension, uint16_t
 }
 
 static uint32_t wrap_hsa_iterate_agents(uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_iterate_agents, interest[FUNCTION_hsa_iterate_agents]);
+  struct call call = caller_begin_call(FUNCTION_hsa_iterate_agents, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_iterate_agents])(callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), callback, data};
@@ -64,7 +64,7 @@ static uint32_t wrap_hsa_iterate_agents(uintptr_t callback, uintptr_t data) {
 }
 
 static uint32_t wrap_hsa_agent_get_info(uintptr_t agent, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_agent_get_info, interest[FUNCTION_hsa_agent_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_agent_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_agent_get_info])(agent, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, attribute, value};
@@ -74,7 +74,7 @@ static uint32_t wrap_hsa_agent_get_info(uintptr_t agent, uint32_t attribute, uin
 }
 
 static uint32_t wrap_hsa_queue_create(uintptr_t agent, uint32_t size, uint32_t type, uintptr_t callback, uintptr_t data, uint32_t private_segment_size, uint32_t group_segment_size, void * queue) {
-  struct call call = call_begin(FUNCTION_hsa_queue_create, interest[FUNCTION_hsa_queue_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint32_t size, uint32_t type, uintptr_t callback, uintptr_t data, uint32_t private_segment_size, uint32_t group_segment_size, void * queue))targets[FUNCTION_hsa_queue_create])(agent, size, type, callback, data, private_segment_size, group_segment_size, queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, size, type, callback, data, private_segment_size, group_segment_size, bytes_of(!result, queue, sizeof(void *))};
@@ -84,7 +84,7 @@ static uint32_t wrap_hsa_queue_create(uintptr_t agent, uint32_t size, uint32_t t
 }
 
 static uint32_t wrap_hsa_soft_queue_create(uintptr_t region, uint32_t size, uint32_t type, uint32_t features, uintptr_t doorbell_signal, void * queue) {
-  struct call call = call_begin(FUNCTION_hsa_soft_queue_create, interest[FUNCTION_hsa_soft_queue_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_soft_queue_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t region, uint32_t size, uint32_t type, uint32_t features, uintptr_t doorbell_signal, void * queue))targets[FUNCTION_hsa_soft_queue_create])(region, size, type, features, doorbell_signal, queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), region, size, type, features, doorbell_signal, bytes_of(!result, queue, sizeof(void *))};
@@ -94,7 +94,7 @@ static uint32_t wrap_hsa_soft_queue_create(uintptr_t region, uint32_t size, uint
 }
 
 static uint32_t wrap_hsa_queue_destroy(uintptr_t queue) {
-  struct call call = call_begin(FUNCTION_hsa_queue_destroy, interest[FUNCTION_hsa_queue_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue))targets[FUNCTION_hsa_queue_destroy])(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue};
@@ -104,7 +104,7 @@ static uint32_t wrap_hsa_queue_destroy(uintptr_t queue) {
 }
 
 static uint32_t wrap_hsa_queue_inactivate(uintptr_t queue) {
-  struct call call = call_begin(FUNCTION_hsa_queue_inactivate, interest[FUNCTION_hsa_queue_inactivate]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_inactivate, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue))targets[FUNCTION_hsa_queue_inactivate])(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue};
@@ -114,7 +114,7 @@ static uint32_t wrap_hsa_queue_inactivate(uintptr_t queue) {
 }
 
 static uint64_t wrap_hsa_queue_load_read_index_scacquire(uintptr_t queue) {
-  struct call call = call_begin(FUNCTION_hsa_queue_load_read_index_scacquire, interest[FUNCTION_hsa_queue_load_read_index_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_load_read_index_scacquire, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue))targets[FUNCTION_hsa_queue_load_read_index_scacquire])(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, result};
@@ -124,7 +124,7 @@ static uint64_t wrap_hsa_queue_load_read_index_scacquire(uintptr_t queue) {
 }
 
 static uint64_t wrap_hsa_queue_load_read_index_relaxed(uintptr_t queue) {
-  struct call call = call_begin(FUNCTION_hsa_queue_load_read_index_relaxed, interest[FUNCTION_hsa_queue_load_read_index_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_load_read_index_relaxed, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue))targets[FUNCTION_hsa_queue_load_read_index_relaxed])(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, result};
@@ -134,7 +134,7 @@ static uint64_t wrap_hsa_queue_load_read_index_relaxed(uintptr_t queue) {
 }
 
 static uint64_t wrap_hsa_queue_load_write_index_scacquire(uintptr_t queue) {
-  struct call call = call_begin(FUNCTION_hsa_queue_load_write_index_scacquire, interest[FUNCTION_hsa_queue_load_write_index_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_load_write_index_scacquire, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue))targets[FUNCTION_hsa_queue_load_write_index_scacquire])(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, result};
@@ -144,7 +144,7 @@ static uint64_t wrap_hsa_queue_load_write_index_scacquire(uintptr_t queue) {
 }
 
 static uint64_t wrap_hsa_queue_load_write_index_relaxed(uintptr_t queue) {
-  struct call call = call_begin(FUNCTION_hsa_queue_load_write_index_relaxed, interest[FUNCTION_hsa_queue_load_write_index_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_load_write_index_relaxed, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue))targets[FUNCTION_hsa_queue_load_write_index_relaxed])(queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, result};
@@ -154,7 +154,7 @@ static uint64_t wrap_hsa_queue_load_write_index_relaxed(uintptr_t queue) {
 }
 
 static void wrap_hsa_queue_store_write_index_relaxed(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_store_write_index_relaxed, interest[FUNCTION_hsa_queue_store_write_index_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_store_write_index_relaxed, CALLER);
   ((void (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_store_write_index_relaxed])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value};
@@ -163,7 +163,7 @@ static void wrap_hsa_queue_store_write_index_relaxed(uintptr_t queue, uint64_t v
 }
 
 static void wrap_hsa_queue_store_write_index_screlease(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_store_write_index_screlease, interest[FUNCTION_hsa_queue_store_write_index_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_store_write_index_screlease, CALLER);
   ((void (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_store_write_index_screlease])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value};
@@ -172,7 +172,7 @@ static void wrap_hsa_queue_store_write_index_screlease(uintptr_t queue, uint64_t
 }
 
 static uint64_t wrap_hsa_queue_cas_write_index_scacq_screl(uintptr_t queue, uint64_t expected, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_cas_write_index_scacq_screl, interest[FUNCTION_hsa_queue_cas_write_index_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_cas_write_index_scacq_screl, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t expected, uint64_t value))targets[FUNCTION_hsa_queue_cas_write_index_scacq_screl])(queue, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, expected, value, result};
@@ -182,7 +182,7 @@ static uint64_t wrap_hsa_queue_cas_write_index_scacq_screl(uintptr_t queue, uint
 }
 
 static uint64_t wrap_hsa_queue_cas_write_index_scacquire(uintptr_t queue, uint64_t expected, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_cas_write_index_scacquire, interest[FUNCTION_hsa_queue_cas_write_index_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_cas_write_index_scacquire, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t expected, uint64_t value))targets[FUNCTION_hsa_queue_cas_write_index_scacquire])(queue, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, expected, value, result};
@@ -192,7 +192,7 @@ static uint64_t wrap_hsa_queue_cas_write_index_scacquire(uintptr_t queue, uint64
 }
 
 static uint64_t wrap_hsa_queue_cas_write_index_relaxed(uintptr_t queue, uint64_t expected, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_cas_write_index_relaxed, interest[FUNCTION_hsa_queue_cas_write_index_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_cas_write_index_relaxed, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t expected, uint64_t value))targets[FUNCTION_hsa_queue_cas_write_index_relaxed])(queue, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, expected, value, result};
@@ -202,7 +202,7 @@ static uint64_t wrap_hsa_queue_cas_write_index_relaxed(uintptr_t queue, uint64_t
 }
 
 static uint64_t wrap_hsa_queue_cas_write_index_screlease(uintptr_t queue, uint64_t expected, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_cas_write_index_screlease, interest[FUNCTION_hsa_queue_cas_write_index_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_cas_write_index_screlease, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t expected, uint64_t value))targets[FUNCTION_hsa_queue_cas_write_index_screlease])(queue, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, expected, value, result};
@@ -212,7 +212,7 @@ static uint64_t wrap_hsa_queue_cas_write_index_screlease(uintptr_t queue, uint64
 }
 
 static uint64_t wrap_hsa_queue_add_write_index_scacq_screl(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_add_write_index_scacq_screl, interest[FUNCTION_hsa_queue_add_write_index_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_add_write_index_scacq_screl, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_add_write_index_scacq_screl])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value, result};
@@ -222,7 +222,7 @@ static uint64_t wrap_hsa_queue_add_write_index_scacq_screl(uintptr_t queue, uint
 }
 
 static uint64_t wrap_hsa_queue_add_write_index_scacquire(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_add_write_index_scacquire, interest[FUNCTION_hsa_queue_add_write_index_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_add_write_index_scacquire, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_add_write_index_scacquire])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value, result};
@@ -232,7 +232,7 @@ static uint64_t wrap_hsa_queue_add_write_index_scacquire(uintptr_t queue, uint64
 }
 
 static uint64_t wrap_hsa_queue_add_write_index_relaxed(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_add_write_index_relaxed, interest[FUNCTION_hsa_queue_add_write_index_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_add_write_index_relaxed, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_add_write_index_relaxed])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value, result};
@@ -242,7 +242,7 @@ static uint64_t wrap_hsa_queue_add_write_index_relaxed(uintptr_t queue, uint64_t
 }
 
 static uint64_t wrap_hsa_queue_add_write_index_screlease(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_add_write_index_screlease, interest[FUNCTION_hsa_queue_add_write_index_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_add_write_index_screlease, CALLER);
   uint64_t result = ((uint64_t (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_add_write_index_screlease])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value, result};
@@ -252,7 +252,7 @@ static uint64_t wrap_hsa_queue_add_write_index_screlease(uintptr_t queue, uint64
 }
 
 static void wrap_hsa_queue_store_read_index_relaxed(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_store_read_index_relaxed, interest[FUNCTION_hsa_queue_store_read_index_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_store_read_index_relaxed, CALLER);
   ((void (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_store_read_index_relaxed])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value};
@@ -261,7 +261,7 @@ static void wrap_hsa_queue_store_read_index_relaxed(uintptr_t queue, uint64_t va
 }
 
 static void wrap_hsa_queue_store_read_index_screlease(uintptr_t queue, uint64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_queue_store_read_index_screlease, interest[FUNCTION_hsa_queue_store_read_index_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_queue_store_read_index_screlease, CALLER);
   ((void (*)(uintptr_t queue, uint64_t value))targets[FUNCTION_hsa_queue_store_read_index_screlease])(queue, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, queue, value};
@@ -270,7 +270,7 @@ static void wrap_hsa_queue_store_read_index_screlease(uintptr_t queue, uint64_t 
 }
 
 static uint32_t wrap_hsa_agent_iterate_regions(uintptr_t agent, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_agent_iterate_regions, interest[FUNCTION_hsa_agent_iterate_regions]);
+  struct call call = caller_begin_call(FUNCTION_hsa_agent_iterate_regions, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_agent_iterate_regions])(agent, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, callback, data};
@@ -280,7 +280,7 @@ static uint32_t wrap_hsa_agent_iterate_regions(uintptr_t agent, uintptr_t callba
 }
 
 static uint32_t wrap_hsa_region_get_info(uintptr_t region, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_region_get_info, interest[FUNCTION_hsa_region_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_region_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t region, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_region_get_info])(region, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), region, attribute, value};
@@ -290,7 +290,7 @@ static uint32_t wrap_hsa_region_get_info(uintptr_t region, uint32_t attribute, u
 }
 
 static uint32_t wrap_hsa_agent_get_exception_policies(uintptr_t agent, uint32_t profile, uintptr_t mask) {
-  struct call call = call_begin(FUNCTION_hsa_agent_get_exception_policies, interest[FUNCTION_hsa_agent_get_exception_policies]);
+  struct call call = caller_begin_call(FUNCTION_hsa_agent_get_exception_policies, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint32_t profile, uintptr_t mask))targets[FUNCTION_hsa_agent_get_exception_policies])(agent, profile, mask);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, profile, mask};
@@ -300,7 +300,7 @@ static uint32_t wrap_hsa_agent_get_exception_policies(uintptr_t agent, uint32_t 
 }
 
 static uint32_t wrap_hsa_agent_extension_supported(uint16_t extension, uintptr_t agent, uint16_t version_major, uint16_t version_minor, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_agent_extension_supported, interest[FUNCTION_hsa_agent_extension_supported]);
+  struct call call = caller_begin_call(FUNCTION_hsa_agent_extension_supported, CALLER);
   uint32_t result = ((uint32_t (*)(uint16_t extension, uintptr_t agent, uint16_t version_major, uint16_t version_minor, uintptr_t answer))targets[FUNCTION_hsa_agent_extension_supported])(extension, agent, version_major, version_minor, answer);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), extension, agent, version_major, version_minor, answer};
@@ -310,7 +310,7 @@ static uint32_t wrap_hsa_agent_extension_supported(uint16_t extension, uintptr_t
 }
 
 static uint32_t wrap_hsa_memory_register(uintptr_t ptr, uint64_t size) {
-  struct call call = call_begin(FUNCTION_hsa_memory_register, interest[FUNCTION_hsa_memory_register]);
+  struct call call = caller_begin_call(FUNCTION_hsa_memory_register, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t size))targets[FUNCTION_hsa_memory_register])(ptr, size);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, size};
@@ -320,7 +320,7 @@ static uint32_t wrap_hsa_memory_register(uintptr_t ptr, uint64_t size) {
 }
 
 static uint32_t wrap_hsa_memory_deregister(uintptr_t ptr, uint64_t size) {
-  struct call call = call_begin(FUNCTION_hsa_memory_deregister, interest[FUNCTION_hsa_memory_deregister]);
+  struct call call = caller_begin_call(FUNCTION_hsa_memory_deregister, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t size))targets[FUNCTION_hsa_memory_deregister])(ptr, size);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, size};
@@ -330,7 +330,7 @@ static uint32_t wrap_hsa_memory_deregister(uintptr_t ptr, uint64_t size) {
 }
 
 static uint32_t wrap_hsa_memory_allocate(uintptr_t region, uint64_t size, void * ptr) {
-  struct call call = call_begin(FUNCTION_hsa_memory_allocate, interest[FUNCTION_hsa_memory_allocate]);
+  struct call call = caller_begin_call(FUNCTION_hsa_memory_allocate, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t region, uint64_t size, void * ptr))targets[FUNCTION_hsa_memory_allocate])(region, size, ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), region, size, bytes_of(!result, ptr, sizeof(void *))};
@@ -340,7 +340,7 @@ static uint32_t wrap_hsa_memory_allocate(uintptr_t region, uint64_t size, void *
 }
 
 static uint32_t wrap_hsa_memory_free(uintptr_t ptr) {
-  struct call call = call_begin(FUNCTION_hsa_memory_free, interest[FUNCTION_hsa_memory_free]);
+  struct call call = caller_begin_call(FUNCTION_hsa_memory_free, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr))targets[FUNCTION_hsa_memory_free])(ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr};
@@ -350,7 +350,7 @@ static uint32_t wrap_hsa_memory_free(uintptr_t ptr) {
 }
 
 static uint32_t wrap_hsa_memory_copy(uintptr_t dst, uintptr_t src, uint64_t size) {
-  struct call call = call_begin(FUNCTION_hsa_memory_copy, interest[FUNCTION_hsa_memory_copy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_memory_copy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t dst, uintptr_t src, uint64_t size))targets[FUNCTION_hsa_memory_copy])(dst, src, size);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), dst, src, size};
@@ -360,7 +360,7 @@ static uint32_t wrap_hsa_memory_copy(uintptr_t dst, uintptr_t src, uint64_t size
 }
 
 static uint32_t wrap_hsa_memory_assign_agent(uintptr_t ptr, uintptr_t agent, uint32_t access) {
-  struct call call = call_begin(FUNCTION_hsa_memory_assign_agent, interest[FUNCTION_hsa_memory_assign_agent]);
+  struct call call = caller_begin_call(FUNCTION_hsa_memory_assign_agent, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uintptr_t agent, uint32_t access))targets[FUNCTION_hsa_memory_assign_agent])(ptr, agent, access);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, agent, access};
@@ -370,7 +370,7 @@ static uint32_t wrap_hsa_memory_assign_agent(uintptr_t ptr, uintptr_t agent, uin
 }
 
 static uint32_t wrap_hsa_signal_create(int64_t initial_value, uint32_t num_consumers, uintptr_t consumers, void * signal) {
-  struct call call = call_begin(FUNCTION_hsa_signal_create, interest[FUNCTION_hsa_signal_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_create, CALLER);
   uint32_t result = ((uint32_t (*)(int64_t initial_value, uint32_t num_consumers, uintptr_t consumers, void * signal))targets[FUNCTION_hsa_signal_create])(initial_value, num_consumers, consumers, signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), gtap_from_signed(initial_value), num_consumers, consumers, bytes_of(!result, signal, sizeof(void *))};
@@ -380,7 +380,7 @@ static uint32_t wrap_hsa_signal_create(int64_t initial_value, uint32_t num_consu
 }
 
 static uint32_t wrap_hsa_signal_destroy(uintptr_t signal) {
-  struct call call = call_begin(FUNCTION_hsa_signal_destroy, interest[FUNCTION_hsa_signal_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t signal))targets[FUNCTION_hsa_signal_destroy])(signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal};
@@ -390,7 +390,7 @@ static uint32_t wrap_hsa_signal_destroy(uintptr_t signal) {
 }
 
 static int64_t wrap_hsa_signal_load_relaxed(uintptr_t signal) {
-  struct call call = call_begin(FUNCTION_hsa_signal_load_relaxed, interest[FUNCTION_hsa_signal_load_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_load_relaxed, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal))targets[FUNCTION_hsa_signal_load_relaxed])(signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(result)};
@@ -400,7 +400,7 @@ static int64_t wrap_hsa_signal_load_relaxed(uintptr_t signal) {
 }
 
 static int64_t wrap_hsa_signal_load_scacquire(uintptr_t signal) {
-  struct call call = call_begin(FUNCTION_hsa_signal_load_scacquire, interest[FUNCTION_hsa_signal_load_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_load_scacquire, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal))targets[FUNCTION_hsa_signal_load_scacquire])(signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(result)};
@@ -410,7 +410,7 @@ static int64_t wrap_hsa_signal_load_scacquire(uintptr_t signal) {
 }
 
 static void wrap_hsa_signal_store_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_store_relaxed, interest[FUNCTION_hsa_signal_store_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_store_relaxed, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_store_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -419,7 +419,7 @@ static void wrap_hsa_signal_store_relaxed(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_store_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_store_screlease, interest[FUNCTION_hsa_signal_store_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_store_screlease, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_store_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -428,7 +428,7 @@ static void wrap_hsa_signal_store_screlease(uintptr_t signal, int64_t value) {
 }
 
 static int64_t wrap_hsa_signal_wait_relaxed(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint) {
-  struct call call = call_begin(FUNCTION_hsa_signal_wait_relaxed, interest[FUNCTION_hsa_signal_wait_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_wait_relaxed, CALLER);
   saving_enter_wait(flights_any_unfinished());
   int64_t result = ((int64_t (*)(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint))targets[FUNCTION_hsa_signal_wait_relaxed])(signal, condition, compare_value, timeout_hint, wait_state_hint);
   if (call_end(&call)) {
@@ -440,7 +440,7 @@ static int64_t wrap_hsa_signal_wait_relaxed(uintptr_t signal, uint32_t condition
 }
 
 static int64_t wrap_hsa_signal_wait_scacquire(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint) {
-  struct call call = call_begin(FUNCTION_hsa_signal_wait_scacquire, interest[FUNCTION_hsa_signal_wait_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_wait_scacquire, CALLER);
   saving_enter_wait(flights_any_unfinished());
   int64_t result = ((int64_t (*)(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint))targets[FUNCTION_hsa_signal_wait_scacquire])(signal, condition, compare_value, timeout_hint, wait_state_hint);
   if (call_end(&call)) {
@@ -452,7 +452,7 @@ static int64_t wrap_hsa_signal_wait_scacquire(uintptr_t signal, uint32_t conditi
 }
 
 static void wrap_hsa_signal_and_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_and_relaxed, interest[FUNCTION_hsa_signal_and_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_and_relaxed, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_and_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -461,7 +461,7 @@ static void wrap_hsa_signal_and_relaxed(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_and_scacquire(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_and_scacquire, interest[FUNCTION_hsa_signal_and_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_and_scacquire, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_and_scacquire])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -470,7 +470,7 @@ static void wrap_hsa_signal_and_scacquire(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_and_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_and_screlease, interest[FUNCTION_hsa_signal_and_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_and_screlease, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_and_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -479,7 +479,7 @@ static void wrap_hsa_signal_and_screlease(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_and_scacq_screl(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_and_scacq_screl, interest[FUNCTION_hsa_signal_and_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_and_scacq_screl, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_and_scacq_screl])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -488,7 +488,7 @@ static void wrap_hsa_signal_and_scacq_screl(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_or_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_or_relaxed, interest[FUNCTION_hsa_signal_or_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_or_relaxed, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_or_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -497,7 +497,7 @@ static void wrap_hsa_signal_or_relaxed(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_or_scacquire(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_or_scacquire, interest[FUNCTION_hsa_signal_or_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_or_scacquire, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_or_scacquire])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -506,7 +506,7 @@ static void wrap_hsa_signal_or_scacquire(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_or_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_or_screlease, interest[FUNCTION_hsa_signal_or_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_or_screlease, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_or_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -515,7 +515,7 @@ static void wrap_hsa_signal_or_screlease(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_or_scacq_screl(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_or_scacq_screl, interest[FUNCTION_hsa_signal_or_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_or_scacq_screl, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_or_scacq_screl])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -524,7 +524,7 @@ static void wrap_hsa_signal_or_scacq_screl(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_xor_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_xor_relaxed, interest[FUNCTION_hsa_signal_xor_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_xor_relaxed, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_xor_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -533,7 +533,7 @@ static void wrap_hsa_signal_xor_relaxed(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_xor_scacquire(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_xor_scacquire, interest[FUNCTION_hsa_signal_xor_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_xor_scacquire, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_xor_scacquire])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -542,7 +542,7 @@ static void wrap_hsa_signal_xor_scacquire(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_xor_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_xor_screlease, interest[FUNCTION_hsa_signal_xor_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_xor_screlease, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_xor_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -551,7 +551,7 @@ static void wrap_hsa_signal_xor_screlease(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_xor_scacq_screl(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_xor_scacq_screl, interest[FUNCTION_hsa_signal_xor_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_xor_scacq_screl, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_xor_scacq_screl])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -560,7 +560,7 @@ static void wrap_hsa_signal_xor_scacq_screl(uintptr_t signal, int64_t value) {
 }
 
 static int64_t wrap_hsa_signal_exchange_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_exchange_relaxed, interest[FUNCTION_hsa_signal_exchange_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_exchange_relaxed, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_exchange_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value), gtap_from_signed(result)};
@@ -570,7 +570,7 @@ static int64_t wrap_hsa_signal_exchange_relaxed(uintptr_t signal, int64_t value)
 }
 
 static int64_t wrap_hsa_signal_exchange_scacquire(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_exchange_scacquire, interest[FUNCTION_hsa_signal_exchange_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_exchange_scacquire, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_exchange_scacquire])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value), gtap_from_signed(result)};
@@ -580,7 +580,7 @@ static int64_t wrap_hsa_signal_exchange_scacquire(uintptr_t signal, int64_t valu
 }
 
 static int64_t wrap_hsa_signal_exchange_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_exchange_screlease, interest[FUNCTION_hsa_signal_exchange_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_exchange_screlease, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_exchange_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value), gtap_from_signed(result)};
@@ -590,7 +590,7 @@ static int64_t wrap_hsa_signal_exchange_screlease(uintptr_t signal, int64_t valu
 }
 
 static int64_t wrap_hsa_signal_exchange_scacq_screl(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_exchange_scacq_screl, interest[FUNCTION_hsa_signal_exchange_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_exchange_scacq_screl, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_exchange_scacq_screl])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value), gtap_from_signed(result)};
@@ -600,7 +600,7 @@ static int64_t wrap_hsa_signal_exchange_scacq_screl(uintptr_t signal, int64_t va
 }
 
 static void wrap_hsa_signal_add_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_add_relaxed, interest[FUNCTION_hsa_signal_add_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_add_relaxed, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_add_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -609,7 +609,7 @@ static void wrap_hsa_signal_add_relaxed(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_add_scacquire(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_add_scacquire, interest[FUNCTION_hsa_signal_add_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_add_scacquire, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_add_scacquire])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -618,7 +618,7 @@ static void wrap_hsa_signal_add_scacquire(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_add_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_add_screlease, interest[FUNCTION_hsa_signal_add_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_add_screlease, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_add_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -627,7 +627,7 @@ static void wrap_hsa_signal_add_screlease(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_add_scacq_screl(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_add_scacq_screl, interest[FUNCTION_hsa_signal_add_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_add_scacq_screl, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_add_scacq_screl])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -636,7 +636,7 @@ static void wrap_hsa_signal_add_scacq_screl(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_subtract_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_subtract_relaxed, interest[FUNCTION_hsa_signal_subtract_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_subtract_relaxed, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_subtract_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -645,7 +645,7 @@ static void wrap_hsa_signal_subtract_relaxed(uintptr_t signal, int64_t value) {
 }
 
 static void wrap_hsa_signal_subtract_scacquire(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_subtract_scacquire, interest[FUNCTION_hsa_signal_subtract_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_subtract_scacquire, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_subtract_scacquire])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -654,7 +654,7 @@ static void wrap_hsa_signal_subtract_scacquire(uintptr_t signal, int64_t value) 
 }
 
 static void wrap_hsa_signal_subtract_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_subtract_screlease, interest[FUNCTION_hsa_signal_subtract_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_subtract_screlease, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_subtract_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -663,7 +663,7 @@ static void wrap_hsa_signal_subtract_screlease(uintptr_t signal, int64_t value) 
 }
 
 static void wrap_hsa_signal_subtract_scacq_screl(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_subtract_scacq_screl, interest[FUNCTION_hsa_signal_subtract_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_subtract_scacq_screl, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_subtract_scacq_screl])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -672,7 +672,7 @@ static void wrap_hsa_signal_subtract_scacq_screl(uintptr_t signal, int64_t value
 }
 
 static int64_t wrap_hsa_signal_cas_relaxed(uintptr_t signal, int64_t expected, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_cas_relaxed, interest[FUNCTION_hsa_signal_cas_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_cas_relaxed, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t expected, int64_t value))targets[FUNCTION_hsa_signal_cas_relaxed])(signal, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(expected), gtap_from_signed(value), gtap_from_signed(result)};
@@ -682,7 +682,7 @@ static int64_t wrap_hsa_signal_cas_relaxed(uintptr_t signal, int64_t expected, i
 }
 
 static int64_t wrap_hsa_signal_cas_scacquire(uintptr_t signal, int64_t expected, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_cas_scacquire, interest[FUNCTION_hsa_signal_cas_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_cas_scacquire, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t expected, int64_t value))targets[FUNCTION_hsa_signal_cas_scacquire])(signal, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(expected), gtap_from_signed(value), gtap_from_signed(result)};
@@ -692,7 +692,7 @@ static int64_t wrap_hsa_signal_cas_scacquire(uintptr_t signal, int64_t expected,
 }
 
 static int64_t wrap_hsa_signal_cas_screlease(uintptr_t signal, int64_t expected, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_cas_screlease, interest[FUNCTION_hsa_signal_cas_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_cas_screlease, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t expected, int64_t value))targets[FUNCTION_hsa_signal_cas_screlease])(signal, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(expected), gtap_from_signed(value), gtap_from_signed(result)};
@@ -702,7 +702,7 @@ static int64_t wrap_hsa_signal_cas_screlease(uintptr_t signal, int64_t expected,
 }
 
 static int64_t wrap_hsa_signal_cas_scacq_screl(uintptr_t signal, int64_t expected, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_cas_scacq_screl, interest[FUNCTION_hsa_signal_cas_scacq_screl]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_cas_scacq_screl, CALLER);
   int64_t result = ((int64_t (*)(uintptr_t signal, int64_t expected, int64_t value))targets[FUNCTION_hsa_signal_cas_scacq_screl])(signal, expected, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(expected), gtap_from_signed(value), gtap_from_signed(result)};
@@ -712,7 +712,7 @@ static int64_t wrap_hsa_signal_cas_scacq_screl(uintptr_t signal, int64_t expecte
 }
 
 static uint32_t wrap_hsa_isa_from_name(const char * name, void * isa) {
-  struct call call = call_begin(FUNCTION_hsa_isa_from_name, interest[FUNCTION_hsa_isa_from_name]);
+  struct call call = caller_begin_call(FUNCTION_hsa_isa_from_name, CALLER);
   uint32_t result = ((uint32_t (*)(const char * name, void * isa))targets[FUNCTION_hsa_isa_from_name])(name, isa);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), text_field(result ? NULL : name), number_field(bytes_of(!result, isa, sizeof(void *)))};
@@ -722,7 +722,7 @@ static uint32_t wrap_hsa_isa_from_name(const char * name, void * isa) {
 }
 
 static uint32_t wrap_hsa_isa_get_info(uintptr_t isa, uint32_t attribute, uint32_t index, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_isa_get_info, interest[FUNCTION_hsa_isa_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_isa_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t isa, uint32_t attribute, uint32_t index, uintptr_t value))targets[FUNCTION_hsa_isa_get_info])(isa, attribute, index, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), isa, attribute, index, value};
@@ -732,7 +732,7 @@ static uint32_t wrap_hsa_isa_get_info(uintptr_t isa, uint32_t attribute, uint32_
 }
 
 static uint32_t wrap_hsa_isa_compatible(uintptr_t code_object_isa, uintptr_t agent_isa, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_isa_compatible, interest[FUNCTION_hsa_isa_compatible]);
+  struct call call = caller_begin_call(FUNCTION_hsa_isa_compatible, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object_isa, uintptr_t agent_isa, uintptr_t answer))targets[FUNCTION_hsa_isa_compatible])(code_object_isa, agent_isa, answer);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), code_object_isa, agent_isa, answer};
@@ -742,7 +742,7 @@ static uint32_t wrap_hsa_isa_compatible(uintptr_t code_object_isa, uintptr_t age
 }
 
 static uint32_t wrap_hsa_code_object_serialize(uintptr_t code_object, uintptr_t alloc_callback, uintptr_t callback_data, const char * options, void * serialized_code_object, uintptr_t serialized_code_object_size) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_serialize, interest[FUNCTION_hsa_code_object_serialize]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_serialize, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object, uintptr_t alloc_callback, uintptr_t callback_data, const char * options, void * serialized_code_object, uintptr_t serialized_code_object_size))targets[FUNCTION_hsa_code_object_serialize])(code_object, alloc_callback, callback_data, options, serialized_code_object, serialized_code_object_size);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(code_object), number_field(alloc_callback), number_field(callback_data), text_field(result ? NULL : options), number_field(bytes_of(!result, serialized_code_object, sizeof(void *))), number_field(serialized_code_object_size)};
@@ -752,7 +752,7 @@ static uint32_t wrap_hsa_code_object_serialize(uintptr_t code_object, uintptr_t 
 }
 
 static uint32_t wrap_hsa_code_object_deserialize(uintptr_t serialized_code_object, uint64_t serialized_code_object_size, const char * options, void * code_object) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_deserialize, interest[FUNCTION_hsa_code_object_deserialize]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_deserialize, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t serialized_code_object, uint64_t serialized_code_object_size, const char * options, void * code_object))targets[FUNCTION_hsa_code_object_deserialize])(serialized_code_object, serialized_code_object_size, options, code_object);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(serialized_code_object), number_field(serialized_code_object_size), text_field(result ? NULL : options), number_field(bytes_of(!result, code_object, sizeof(void *)))};
@@ -762,7 +762,7 @@ static uint32_t wrap_hsa_code_object_deserialize(uintptr_t serialized_code_objec
 }
 
 static uint32_t wrap_hsa_code_object_destroy(uintptr_t code_object) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_destroy, interest[FUNCTION_hsa_code_object_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object))targets[FUNCTION_hsa_code_object_destroy])(code_object);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), code_object};
@@ -772,7 +772,7 @@ static uint32_t wrap_hsa_code_object_destroy(uintptr_t code_object) {
 }
 
 static uint32_t wrap_hsa_code_object_get_info(uintptr_t code_object, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_get_info, interest[FUNCTION_hsa_code_object_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_code_object_get_info])(code_object, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), code_object, attribute, value};
@@ -782,7 +782,7 @@ static uint32_t wrap_hsa_code_object_get_info(uintptr_t code_object, uint32_t at
 }
 
 static uint32_t wrap_hsa_code_object_get_symbol(uintptr_t code_object, const char * symbol_name, void * symbol) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_get_symbol, interest[FUNCTION_hsa_code_object_get_symbol]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_get_symbol, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object, const char * symbol_name, void * symbol))targets[FUNCTION_hsa_code_object_get_symbol])(code_object, symbol_name, symbol);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(code_object), text_field(result ? NULL : symbol_name), number_field(bytes_of(!result, symbol, sizeof(void *)))};
@@ -792,7 +792,7 @@ static uint32_t wrap_hsa_code_object_get_symbol(uintptr_t code_object, const cha
 }
 
 static uint32_t wrap_hsa_code_symbol_get_info(uintptr_t code_symbol, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_code_symbol_get_info, interest[FUNCTION_hsa_code_symbol_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_symbol_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_symbol, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_code_symbol_get_info])(code_symbol, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), code_symbol, attribute, value};
@@ -802,7 +802,7 @@ static uint32_t wrap_hsa_code_symbol_get_info(uintptr_t code_symbol, uint32_t at
 }
 
 static uint32_t wrap_hsa_code_object_iterate_symbols(uintptr_t code_object, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_iterate_symbols, interest[FUNCTION_hsa_code_object_iterate_symbols]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_iterate_symbols, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_code_object_iterate_symbols])(code_object, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), code_object, callback, data};
@@ -812,7 +812,7 @@ static uint32_t wrap_hsa_code_object_iterate_symbols(uintptr_t code_object, uint
 }
 
 static uint32_t wrap_hsa_executable_create(uint32_t profile, uint32_t executable_state, const char * options, void * executable) {
-  struct call call = call_begin(FUNCTION_hsa_executable_create, interest[FUNCTION_hsa_executable_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_create, CALLER);
   uint32_t result = ((uint32_t (*)(uint32_t profile, uint32_t executable_state, const char * options, void * executable))targets[FUNCTION_hsa_executable_create])(profile, executable_state, options, executable);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(profile), number_field(executable_state), text_field(result ? NULL : options), number_field(bytes_of(!result, executable, sizeof(void *)))};
@@ -822,7 +822,7 @@ static uint32_t wrap_hsa_executable_create(uint32_t profile, uint32_t executable
 }
 
 static uint32_t wrap_hsa_executable_destroy(uintptr_t executable) {
-  struct call call = call_begin(FUNCTION_hsa_executable_destroy, interest[FUNCTION_hsa_executable_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable))targets[FUNCTION_hsa_executable_destroy])(executable);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), executable};
@@ -832,7 +832,7 @@ static uint32_t wrap_hsa_executable_destroy(uintptr_t executable) {
 }
 
 static uint32_t wrap_hsa_executable_load_code_object(uintptr_t executable, uintptr_t agent, uintptr_t code_object, const char * options) {
-  struct call call = call_begin(FUNCTION_hsa_executable_load_code_object, interest[FUNCTION_hsa_executable_load_code_object]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_load_code_object, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t agent, uintptr_t code_object, const char * options))targets[FUNCTION_hsa_executable_load_code_object])(executable, agent, code_object, options);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), number_field(agent), number_field(code_object), text_field(result ? NULL : options)};
@@ -842,7 +842,7 @@ static uint32_t wrap_hsa_executable_load_code_object(uintptr_t executable, uintp
 }
 
 static uint32_t wrap_hsa_executable_freeze(uintptr_t executable, const char * options) {
-  struct call call = call_begin(FUNCTION_hsa_executable_freeze, interest[FUNCTION_hsa_executable_freeze]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_freeze, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, const char * options))targets[FUNCTION_hsa_executable_freeze])(executable, options);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), text_field(result ? NULL : options)};
@@ -852,7 +852,7 @@ static uint32_t wrap_hsa_executable_freeze(uintptr_t executable, const char * op
 }
 
 static uint32_t wrap_hsa_executable_get_info(uintptr_t executable, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_executable_get_info, interest[FUNCTION_hsa_executable_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_executable_get_info])(executable, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), executable, attribute, value};
@@ -862,7 +862,7 @@ static uint32_t wrap_hsa_executable_get_info(uintptr_t executable, uint32_t attr
 }
 
 static uint32_t wrap_hsa_executable_global_variable_define(uintptr_t executable, const char * variable_name, uintptr_t address) {
-  struct call call = call_begin(FUNCTION_hsa_executable_global_variable_define, interest[FUNCTION_hsa_executable_global_variable_define]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_global_variable_define, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, const char * variable_name, uintptr_t address))targets[FUNCTION_hsa_executable_global_variable_define])(executable, variable_name, address);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), text_field(result ? NULL : variable_name), number_field(address)};
@@ -872,7 +872,7 @@ static uint32_t wrap_hsa_executable_global_variable_define(uintptr_t executable,
 }
 
 static uint32_t wrap_hsa_executable_agent_global_variable_define(uintptr_t executable, uintptr_t agent, const char * variable_name, uintptr_t address) {
-  struct call call = call_begin(FUNCTION_hsa_executable_agent_global_variable_define, interest[FUNCTION_hsa_executable_agent_global_variable_define]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_agent_global_variable_define, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t agent, const char * variable_name, uintptr_t address))targets[FUNCTION_hsa_executable_agent_global_variable_define])(executable, agent, variable_name, address);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), number_field(agent), text_field(result ? NULL : variable_name), number_field(address)};
@@ -882,7 +882,7 @@ static uint32_t wrap_hsa_executable_agent_global_variable_define(uintptr_t execu
 }
 
 static uint32_t wrap_hsa_executable_readonly_variable_define(uintptr_t executable, uintptr_t agent, const char * variable_name, uintptr_t address) {
-  struct call call = call_begin(FUNCTION_hsa_executable_readonly_variable_define, interest[FUNCTION_hsa_executable_readonly_variable_define]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_readonly_variable_define, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t agent, const char * variable_name, uintptr_t address))targets[FUNCTION_hsa_executable_readonly_variable_define])(executable, agent, variable_name, address);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), number_field(agent), text_field(result ? NULL : variable_name), number_field(address)};
@@ -892,7 +892,7 @@ static uint32_t wrap_hsa_executable_readonly_variable_define(uintptr_t executabl
 }
 
 static uint32_t wrap_hsa_executable_validate(uintptr_t executable, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_executable_validate, interest[FUNCTION_hsa_executable_validate]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_validate, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t answer))targets[FUNCTION_hsa_executable_validate])(executable, answer);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), executable, answer};
@@ -902,7 +902,7 @@ static uint32_t wrap_hsa_executable_validate(uintptr_t executable, uintptr_t ans
 }
 
 static uint32_t wrap_hsa_executable_get_symbol(uintptr_t executable, const char * module_name, const char * symbol_name, uintptr_t agent, int32_t call_convention, void * symbol) {
-  struct call call = call_begin(FUNCTION_hsa_executable_get_symbol, interest[FUNCTION_hsa_executable_get_symbol]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_get_symbol, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, const char * module_name, const char * symbol_name, uintptr_t agent, int32_t call_convention, void * symbol))targets[FUNCTION_hsa_executable_get_symbol])(executable, module_name, symbol_name, agent, call_convention, symbol);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), text_field(result ? NULL : module_name), text_field(result ? NULL : symbol_name), number_field(agent), number_field(gtap_from_signed(call_convention)), number_field(bytes_of(!result, symbol, sizeof(void *)))};
@@ -912,7 +912,7 @@ static uint32_t wrap_hsa_executable_get_symbol(uintptr_t executable, const char 
 }
 
 static uint32_t wrap_hsa_executable_symbol_get_info(uintptr_t executable_symbol, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_executable_symbol_get_info, interest[FUNCTION_hsa_executable_symbol_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_symbol_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable_symbol, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_executable_symbol_get_info])(executable_symbol, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), executable_symbol, attribute, value};
@@ -922,7 +922,7 @@ static uint32_t wrap_hsa_executable_symbol_get_info(uintptr_t executable_symbol,
 }
 
 static uint32_t wrap_hsa_executable_iterate_symbols(uintptr_t executable, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_executable_iterate_symbols, interest[FUNCTION_hsa_executable_iterate_symbols]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_iterate_symbols, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_executable_iterate_symbols])(executable, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), executable, callback, data};
@@ -932,7 +932,7 @@ static uint32_t wrap_hsa_executable_iterate_symbols(uintptr_t executable, uintpt
 }
 
 static uint32_t wrap_hsa_status_string(uint32_t status, uintptr_t status_string) {
-  struct call call = call_begin(FUNCTION_hsa_status_string, interest[FUNCTION_hsa_status_string]);
+  struct call call = caller_begin_call(FUNCTION_hsa_status_string, CALLER);
   uint32_t result = ((uint32_t (*)(uint32_t status, uintptr_t status_string))targets[FUNCTION_hsa_status_string])(status, status_string);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), status, status_string};
@@ -942,7 +942,7 @@ static uint32_t wrap_hsa_status_string(uint32_t status, uintptr_t status_string)
 }
 
 static uint32_t wrap_hsa_extension_get_name(uint16_t extension, uintptr_t name) {
-  struct call call = call_begin(FUNCTION_hsa_extension_get_name, interest[FUNCTION_hsa_extension_get_name]);
+  struct call call = caller_begin_call(FUNCTION_hsa_extension_get_name, CALLER);
   uint32_t result = ((uint32_t (*)(uint16_t extension, uintptr_t name))targets[FUNCTION_hsa_extension_get_name])(extension, name);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), extension, name};
@@ -952,7 +952,7 @@ static uint32_t wrap_hsa_extension_get_name(uint16_t extension, uintptr_t name) 
 }
 
 static uint32_t wrap_hsa_system_major_extension_supported(uint16_t extension, uint16_t version_major, uintptr_t version_minor, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_system_major_extension_supported, interest[FUNCTION_hsa_system_major_extension_supported]);
+  struct call call = caller_begin_call(FUNCTION_hsa_system_major_extension_supported, CALLER);
   uint32_t result = ((uint32_t (*)(uint16_t extension, uint16_t version_major, uintptr_t version_minor, uintptr_t answer))targets[FUNCTION_hsa_system_major_extension_supported])(extension, version_major, version_minor, answer);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), extension, version_major, version_minor, answer};
@@ -962,7 +962,7 @@ static uint32_t wrap_hsa_system_major_extension_supported(uint16_t extension, ui
 }
 
 static uint32_t wrap_hsa_system_get_major_extension_table(uint16_t extension, uint16_t version_major, uint64_t table_length, uintptr_t table) {
-  struct call call = call_begin(FUNCTION_hsa_system_get_major_extension_table, interest[FUNCTION_hsa_system_get_major_extension_table]);
+  struct call call = caller_begin_call(FUNCTION_hsa_system_get_major_extension_table, CALLER);
   uint32_t result = ((uint32_t (*)(uint16_t extension, uint16_t version_major, uint64_t table_length, uintptr_t table))targets[FUNCTION_hsa_system_get_major_extension_table])(extension, version_major, table_length, table);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), extension, version_major, table_length, table};
@@ -972,7 +972,7 @@ static uint32_t wrap_hsa_system_get_major_extension_table(uint16_t extension, ui
 }
 
 static uint32_t wrap_hsa_agent_major_extension_supported(uint16_t extension, uintptr_t agent, uint16_t version_major, uintptr_t version_minor, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_agent_major_extension_supported, interest[FUNCTION_hsa_agent_major_extension_supported]);
+  struct call call = caller_begin_call(FUNCTION_hsa_agent_major_extension_supported, CALLER);
   uint32_t result = ((uint32_t (*)(uint16_t extension, uintptr_t agent, uint16_t version_major, uintptr_t version_minor, uintptr_t answer))targets[FUNCTION_hsa_agent_major_extension_supported])(extension, agent, version_major, version_minor, answer);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), extension, agent, version_major, version_minor, answer};
@@ -982,7 +982,7 @@ static uint32_t wrap_hsa_agent_major_extension_supported(uint16_t extension, uin
 }
 
 static uint32_t wrap_hsa_cache_get_info(uintptr_t cache, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_cache_get_info, interest[FUNCTION_hsa_cache_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_cache_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t cache, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_cache_get_info])(cache, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), cache, attribute, value};
@@ -992,7 +992,7 @@ static uint32_t wrap_hsa_cache_get_info(uintptr_t cache, uint32_t attribute, uin
 }
 
 static uint32_t wrap_hsa_agent_iterate_caches(uintptr_t agent, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_agent_iterate_caches, interest[FUNCTION_hsa_agent_iterate_caches]);
+  struct call call = caller_begin_call(FUNCTION_hsa_agent_iterate_caches, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_agent_iterate_caches])(agent, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, callback, data};
@@ -1002,7 +1002,7 @@ static uint32_t wrap_hsa_agent_iterate_caches(uintptr_t agent, uintptr_t callbac
 }
 
 static void wrap_hsa_signal_silent_store_relaxed(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_silent_store_relaxed, interest[FUNCTION_hsa_signal_silent_store_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_silent_store_relaxed, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_silent_store_relaxed])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -1011,7 +1011,7 @@ static void wrap_hsa_signal_silent_store_relaxed(uintptr_t signal, int64_t value
 }
 
 static void wrap_hsa_signal_silent_store_screlease(uintptr_t signal, int64_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_silent_store_screlease, interest[FUNCTION_hsa_signal_silent_store_screlease]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_silent_store_screlease, CALLER);
   ((void (*)(uintptr_t signal, int64_t value))targets[FUNCTION_hsa_signal_silent_store_screlease])(signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, gtap_from_signed(value)};
@@ -1020,7 +1020,7 @@ static void wrap_hsa_signal_silent_store_screlease(uintptr_t signal, int64_t val
 }
 
 static uint32_t wrap_hsa_signal_group_create(uint32_t num_signals, uintptr_t signals, uint32_t num_consumers, uintptr_t consumers, void * signal_group) {
-  struct call call = call_begin(FUNCTION_hsa_signal_group_create, interest[FUNCTION_hsa_signal_group_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_group_create, CALLER);
   uint32_t result = ((uint32_t (*)(uint32_t num_signals, uintptr_t signals, uint32_t num_consumers, uintptr_t consumers, void * signal_group))targets[FUNCTION_hsa_signal_group_create])(num_signals, signals, num_consumers, consumers, signal_group);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), num_signals, signals, num_consumers, consumers, bytes_of(!result, signal_group, sizeof(void *))};
@@ -1030,7 +1030,7 @@ static uint32_t wrap_hsa_signal_group_create(uint32_t num_signals, uintptr_t sig
 }
 
 static uint32_t wrap_hsa_signal_group_destroy(uintptr_t signal_group) {
-  struct call call = call_begin(FUNCTION_hsa_signal_group_destroy, interest[FUNCTION_hsa_signal_group_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_group_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t signal_group))targets[FUNCTION_hsa_signal_group_destroy])(signal_group);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal_group};
@@ -1040,7 +1040,7 @@ static uint32_t wrap_hsa_signal_group_destroy(uintptr_t signal_group) {
 }
 
 static uint32_t wrap_hsa_signal_group_wait_any_scacquire(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_group_wait_any_scacquire, interest[FUNCTION_hsa_signal_group_wait_any_scacquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_group_wait_any_scacquire, CALLER);
   saving_enter_wait(flights_any_unfinished());
   uint32_t result = ((uint32_t (*)(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value))targets[FUNCTION_hsa_signal_group_wait_any_scacquire])(signal_group, conditions, compare_values, wait_state_hint, signal, value);
   if (call_end(&call)) {
@@ -1052,7 +1052,7 @@ static uint32_t wrap_hsa_signal_group_wait_any_scacquire(uintptr_t signal_group,
 }
 
 static uint32_t wrap_hsa_signal_group_wait_any_relaxed(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_signal_group_wait_any_relaxed, interest[FUNCTION_hsa_signal_group_wait_any_relaxed]);
+  struct call call = caller_begin_call(FUNCTION_hsa_signal_group_wait_any_relaxed, CALLER);
   saving_enter_wait(flights_any_unfinished());
   uint32_t result = ((uint32_t (*)(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value))targets[FUNCTION_hsa_signal_group_wait_any_relaxed])(signal_group, conditions, compare_values, wait_state_hint, signal, value);
   if (call_end(&call)) {
@@ -1064,7 +1064,7 @@ static uint32_t wrap_hsa_signal_group_wait_any_relaxed(uintptr_t signal_group, u
 }
 
 static uint32_t wrap_hsa_agent_iterate_isas(uintptr_t agent, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_agent_iterate_isas, interest[FUNCTION_hsa_agent_iterate_isas]);
+  struct call call = caller_begin_call(FUNCTION_hsa_agent_iterate_isas, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_agent_iterate_isas])(agent, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, callback, data};
@@ -1074,7 +1074,7 @@ static uint32_t wrap_hsa_agent_iterate_isas(uintptr_t agent, uintptr_t callback,
 }
 
 static uint32_t wrap_hsa_isa_get_info_alt(uintptr_t isa, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_isa_get_info_alt, interest[FUNCTION_hsa_isa_get_info_alt]);
+  struct call call = caller_begin_call(FUNCTION_hsa_isa_get_info_alt, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t isa, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_isa_get_info_alt])(isa, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), isa, attribute, value};
@@ -1084,7 +1084,7 @@ static uint32_t wrap_hsa_isa_get_info_alt(uintptr_t isa, uint32_t attribute, uin
 }
 
 static uint32_t wrap_hsa_isa_get_exception_policies(uintptr_t isa, uint32_t profile, uintptr_t mask) {
-  struct call call = call_begin(FUNCTION_hsa_isa_get_exception_policies, interest[FUNCTION_hsa_isa_get_exception_policies]);
+  struct call call = caller_begin_call(FUNCTION_hsa_isa_get_exception_policies, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t isa, uint32_t profile, uintptr_t mask))targets[FUNCTION_hsa_isa_get_exception_policies])(isa, profile, mask);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), isa, profile, mask};
@@ -1094,7 +1094,7 @@ static uint32_t wrap_hsa_isa_get_exception_policies(uintptr_t isa, uint32_t prof
 }
 
 static uint32_t wrap_hsa_isa_get_round_method(uintptr_t isa, uint32_t fp_type, uint32_t flush_mode, uintptr_t round_method) {
-  struct call call = call_begin(FUNCTION_hsa_isa_get_round_method, interest[FUNCTION_hsa_isa_get_round_method]);
+  struct call call = caller_begin_call(FUNCTION_hsa_isa_get_round_method, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t isa, uint32_t fp_type, uint32_t flush_mode, uintptr_t round_method))targets[FUNCTION_hsa_isa_get_round_method])(isa, fp_type, flush_mode, round_method);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), isa, fp_type, flush_mode, round_method};
@@ -1104,7 +1104,7 @@ static uint32_t wrap_hsa_isa_get_round_method(uintptr_t isa, uint32_t fp_type, u
 }
 
 static uint32_t wrap_hsa_wavefront_get_info(uintptr_t wavefront, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_wavefront_get_info, interest[FUNCTION_hsa_wavefront_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_wavefront_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t wavefront, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_wavefront_get_info])(wavefront, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), wavefront, attribute, value};
@@ -1114,7 +1114,7 @@ static uint32_t wrap_hsa_wavefront_get_info(uintptr_t wavefront, uint32_t attrib
 }
 
 static uint32_t wrap_hsa_isa_iterate_wavefronts(uintptr_t isa, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_isa_iterate_wavefronts, interest[FUNCTION_hsa_isa_iterate_wavefronts]);
+  struct call call = caller_begin_call(FUNCTION_hsa_isa_iterate_wavefronts, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t isa, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_isa_iterate_wavefronts])(isa, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), isa, callback, data};
@@ -1124,7 +1124,7 @@ static uint32_t wrap_hsa_isa_iterate_wavefronts(uintptr_t isa, uintptr_t callbac
 }
 
 static uint32_t wrap_hsa_code_object_get_symbol_from_name(uintptr_t code_object, const char * module_name, const char * symbol_name, void * symbol) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_get_symbol_from_name, interest[FUNCTION_hsa_code_object_get_symbol_from_name]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_get_symbol_from_name, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object, const char * module_name, const char * symbol_name, void * symbol))targets[FUNCTION_hsa_code_object_get_symbol_from_name])(code_object, module_name, symbol_name, symbol);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(code_object), text_field(result ? NULL : module_name), text_field(result ? NULL : symbol_name), number_field(bytes_of(!result, symbol, sizeof(void *)))};
@@ -1134,7 +1134,7 @@ static uint32_t wrap_hsa_code_object_get_symbol_from_name(uintptr_t code_object,
 }
 
 static uint32_t wrap_hsa_code_object_reader_create_from_file(int32_t file, void * code_object_reader) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_reader_create_from_file, interest[FUNCTION_hsa_code_object_reader_create_from_file]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_reader_create_from_file, CALLER);
   uint32_t result = ((uint32_t (*)(int32_t file, void * code_object_reader))targets[FUNCTION_hsa_code_object_reader_create_from_file])(file, code_object_reader);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), gtap_from_signed(file), bytes_of(!result, code_object_reader, sizeof(void *))};
@@ -1144,7 +1144,7 @@ static uint32_t wrap_hsa_code_object_reader_create_from_file(int32_t file, void 
 }
 
 static uint32_t wrap_hsa_code_object_reader_create_from_memory(uintptr_t code_object, uint64_t size, void * code_object_reader) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_reader_create_from_memory, interest[FUNCTION_hsa_code_object_reader_create_from_memory]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_reader_create_from_memory, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object, uint64_t size, void * code_object_reader))targets[FUNCTION_hsa_code_object_reader_create_from_memory])(code_object, size, code_object_reader);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), code_object, size, bytes_of(!result, code_object_reader, sizeof(void *))};
@@ -1154,7 +1154,7 @@ static uint32_t wrap_hsa_code_object_reader_create_from_memory(uintptr_t code_ob
 }
 
 static uint32_t wrap_hsa_code_object_reader_destroy(uintptr_t code_object_reader) {
-  struct call call = call_begin(FUNCTION_hsa_code_object_reader_destroy, interest[FUNCTION_hsa_code_object_reader_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_code_object_reader_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t code_object_reader))targets[FUNCTION_hsa_code_object_reader_destroy])(code_object_reader);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), code_object_reader};
@@ -1164,7 +1164,7 @@ static uint32_t wrap_hsa_code_object_reader_destroy(uintptr_t code_object_reader
 }
 
 static uint32_t wrap_hsa_executable_create_alt(uint32_t profile, uint32_t default_float_rounding_mode, const char * options, void * executable) {
-  struct call call = call_begin(FUNCTION_hsa_executable_create_alt, interest[FUNCTION_hsa_executable_create_alt]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_create_alt, CALLER);
   uint32_t result = ((uint32_t (*)(uint32_t profile, uint32_t default_float_rounding_mode, const char * options, void * executable))targets[FUNCTION_hsa_executable_create_alt])(profile, default_float_rounding_mode, options, executable);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(profile), number_field(default_float_rounding_mode), text_field(result ? NULL : options), number_field(bytes_of(!result, executable, sizeof(void *)))};
@@ -1174,7 +1174,7 @@ static uint32_t wrap_hsa_executable_create_alt(uint32_t profile, uint32_t defaul
 }
 
 static uint32_t wrap_hsa_executable_load_program_code_object(uintptr_t executable, uintptr_t code_object_reader, const char * options, void * loaded_code_object) {
-  struct call call = call_begin(FUNCTION_hsa_executable_load_program_code_object, interest[FUNCTION_hsa_executable_load_program_code_object]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_load_program_code_object, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t code_object_reader, const char * options, void * loaded_code_object))targets[FUNCTION_hsa_executable_load_program_code_object])(executable, code_object_reader, options, loaded_code_object);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), number_field(code_object_reader), text_field(result ? NULL : options), number_field(bytes_of(!result, loaded_code_object, sizeof(void *)))};
@@ -1184,7 +1184,7 @@ static uint32_t wrap_hsa_executable_load_program_code_object(uintptr_t executabl
 }
 
 static uint32_t wrap_hsa_executable_load_agent_code_object(uintptr_t executable, uintptr_t agent, uintptr_t code_object_reader, const char * options, void * loaded_code_object) {
-  struct call call = call_begin(FUNCTION_hsa_executable_load_agent_code_object, interest[FUNCTION_hsa_executable_load_agent_code_object]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_load_agent_code_object, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t agent, uintptr_t code_object_reader, const char * options, void * loaded_code_object))targets[FUNCTION_hsa_executable_load_agent_code_object])(executable, agent, code_object_reader, options, loaded_code_object);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), number_field(agent), number_field(code_object_reader), text_field(result ? NULL : options), number_field(bytes_of(!result, loaded_code_object, sizeof(void *)))};
@@ -1194,7 +1194,7 @@ static uint32_t wrap_hsa_executable_load_agent_code_object(uintptr_t executable,
 }
 
 static uint32_t wrap_hsa_executable_validate_alt(uintptr_t executable, const char * options, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_executable_validate_alt, interest[FUNCTION_hsa_executable_validate_alt]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_validate_alt, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, const char * options, uintptr_t answer))targets[FUNCTION_hsa_executable_validate_alt])(executable, options, answer);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), text_field(result ? NULL : options), number_field(answer)};
@@ -1204,7 +1204,7 @@ static uint32_t wrap_hsa_executable_validate_alt(uintptr_t executable, const cha
 }
 
 static uint32_t wrap_hsa_executable_get_symbol_by_name(uintptr_t executable, const char * symbol_name, uintptr_t agent, void * symbol) {
-  struct call call = call_begin(FUNCTION_hsa_executable_get_symbol_by_name, interest[FUNCTION_hsa_executable_get_symbol_by_name]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_get_symbol_by_name, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, const char * symbol_name, uintptr_t agent, void * symbol))targets[FUNCTION_hsa_executable_get_symbol_by_name])(executable, symbol_name, agent, symbol);
   if (call_end(&call)) {
     const struct field fields[] = {number_field(status_field(result)), number_field(executable), text_field(result ? NULL : symbol_name), number_field(agent), number_field(bytes_of(!result, symbol, sizeof(void *)))};
@@ -1214,7 +1214,7 @@ static uint32_t wrap_hsa_executable_get_symbol_by_name(uintptr_t executable, con
 }
 
 static uint32_t wrap_hsa_executable_iterate_agent_symbols(uintptr_t executable, uintptr_t agent, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_executable_iterate_agent_symbols, interest[FUNCTION_hsa_executable_iterate_agent_symbols]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_iterate_agent_symbols, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t agent, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_executable_iterate_agent_symbols])(executable, agent, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), executable, agent, callback, data};
@@ -1224,7 +1224,7 @@ static uint32_t wrap_hsa_executable_iterate_agent_symbols(uintptr_t executable, 
 }
 
 static uint32_t wrap_hsa_executable_iterate_program_symbols(uintptr_t executable, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_executable_iterate_program_symbols, interest[FUNCTION_hsa_executable_iterate_program_symbols]);
+  struct call call = caller_begin_call(FUNCTION_hsa_executable_iterate_program_symbols, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t executable, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_executable_iterate_program_symbols])(executable, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), executable, callback, data};
@@ -1234,7 +1234,7 @@ static uint32_t wrap_hsa_executable_iterate_program_symbols(uintptr_t executable
 }
 
 static uint32_t wrap_hsa_amd_coherency_get_type(uintptr_t agent, uintptr_t type) {
-  struct call call = call_begin(FUNCTION_hsa_amd_coherency_get_type, interest[FUNCTION_hsa_amd_coherency_get_type]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_coherency_get_type, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t type))targets[FUNCTION_hsa_amd_coherency_get_type])(agent, type);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, type};
@@ -1244,7 +1244,7 @@ static uint32_t wrap_hsa_amd_coherency_get_type(uintptr_t agent, uintptr_t type)
 }
 
 static uint32_t wrap_hsa_amd_coherency_set_type(uintptr_t agent, uint32_t type) {
-  struct call call = call_begin(FUNCTION_hsa_amd_coherency_set_type, interest[FUNCTION_hsa_amd_coherency_set_type]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_coherency_set_type, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint32_t type))targets[FUNCTION_hsa_amd_coherency_set_type])(agent, type);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, type};
@@ -1254,7 +1254,7 @@ static uint32_t wrap_hsa_amd_coherency_set_type(uintptr_t agent, uint32_t type) 
 }
 
 static uint32_t wrap_hsa_amd_profiling_set_profiler_enabled(uintptr_t queue, int32_t enable) {
-  struct call call = call_begin(FUNCTION_hsa_amd_profiling_set_profiler_enabled, interest[FUNCTION_hsa_amd_profiling_set_profiler_enabled]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_profiling_set_profiler_enabled, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue, int32_t enable))targets[FUNCTION_hsa_amd_profiling_set_profiler_enabled])(queue, enable);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue, gtap_from_signed(enable)};
@@ -1264,7 +1264,7 @@ static uint32_t wrap_hsa_amd_profiling_set_profiler_enabled(uintptr_t queue, int
 }
 
 static uint32_t wrap_hsa_amd_profiling_async_copy_enable(bool enable) {
-  struct call call = call_begin(FUNCTION_hsa_amd_profiling_async_copy_enable, interest[FUNCTION_hsa_amd_profiling_async_copy_enable]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_profiling_async_copy_enable, CALLER);
   uint32_t result = ((uint32_t (*)(bool enable))targets[FUNCTION_hsa_amd_profiling_async_copy_enable])(enable);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), enable};
@@ -1274,7 +1274,7 @@ static uint32_t wrap_hsa_amd_profiling_async_copy_enable(bool enable) {
 }
 
 static uint32_t wrap_hsa_amd_profiling_get_dispatch_time(uintptr_t agent, uintptr_t signal, uintptr_t time) {
-  struct call call = call_begin(FUNCTION_hsa_amd_profiling_get_dispatch_time, interest[FUNCTION_hsa_amd_profiling_get_dispatch_time]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_profiling_get_dispatch_time, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t signal, uintptr_t time))targets[FUNCTION_hsa_amd_profiling_get_dispatch_time])(agent, signal, time);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, signal, time};
@@ -1284,7 +1284,7 @@ static uint32_t wrap_hsa_amd_profiling_get_dispatch_time(uintptr_t agent, uintpt
 }
 
 static uint32_t wrap_hsa_amd_profiling_get_async_copy_time(uintptr_t signal, uintptr_t time) {
-  struct call call = call_begin(FUNCTION_hsa_amd_profiling_get_async_copy_time, interest[FUNCTION_hsa_amd_profiling_get_async_copy_time]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_profiling_get_async_copy_time, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t signal, uintptr_t time))targets[FUNCTION_hsa_amd_profiling_get_async_copy_time])(signal, time);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal, time};
@@ -1294,7 +1294,7 @@ static uint32_t wrap_hsa_amd_profiling_get_async_copy_time(uintptr_t signal, uin
 }
 
 static uint32_t wrap_hsa_amd_profiling_convert_tick_to_system_domain(uintptr_t agent, uint64_t agent_tick, uintptr_t system_tick) {
-  struct call call = call_begin(FUNCTION_hsa_amd_profiling_convert_tick_to_system_domain, interest[FUNCTION_hsa_amd_profiling_convert_tick_to_system_domain]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_profiling_convert_tick_to_system_domain, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint64_t agent_tick, uintptr_t system_tick))targets[FUNCTION_hsa_amd_profiling_convert_tick_to_system_domain])(agent, agent_tick, system_tick);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, agent_tick, system_tick};
@@ -1304,7 +1304,7 @@ static uint32_t wrap_hsa_amd_profiling_convert_tick_to_system_domain(uintptr_t a
 }
 
 static uint32_t wrap_hsa_amd_signal_async_handler(uintptr_t signal, uint32_t cond, int64_t value, uintptr_t handler, uintptr_t arg) {
-  struct call call = call_begin(FUNCTION_hsa_amd_signal_async_handler, interest[FUNCTION_hsa_amd_signal_async_handler]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_signal_async_handler, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t signal, uint32_t cond, int64_t value, uintptr_t handler, uintptr_t arg))targets[FUNCTION_hsa_amd_signal_async_handler])(signal, cond, value, handler, arg);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal, cond, gtap_from_signed(value), handler, arg};
@@ -1314,7 +1314,7 @@ static uint32_t wrap_hsa_amd_signal_async_handler(uintptr_t signal, uint32_t con
 }
 
 static uint32_t wrap_hsa_amd_async_function(uintptr_t callback, uintptr_t arg) {
-  struct call call = call_begin(FUNCTION_hsa_amd_async_function, interest[FUNCTION_hsa_amd_async_function]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_async_function, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t callback, uintptr_t arg))targets[FUNCTION_hsa_amd_async_function])(callback, arg);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), callback, arg};
@@ -1324,7 +1324,7 @@ static uint32_t wrap_hsa_amd_async_function(uintptr_t callback, uintptr_t arg) {
 }
 
 static uint32_t wrap_hsa_amd_signal_wait_any(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_value) {
-  struct call call = call_begin(FUNCTION_hsa_amd_signal_wait_any, interest[FUNCTION_hsa_amd_signal_wait_any]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_signal_wait_any, CALLER);
   saving_enter_wait(flights_any_unfinished());
   uint32_t result = ((uint32_t (*)(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_value))targets[FUNCTION_hsa_amd_signal_wait_any])(signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_value);
   if (call_end(&call)) {
@@ -1336,7 +1336,7 @@ static uint32_t wrap_hsa_amd_signal_wait_any(uint32_t signal_count, uintptr_t si
 }
 
 static uint32_t wrap_hsa_amd_queue_cu_set_mask(uintptr_t queue, uint32_t num_cu_mask_count, uintptr_t cu_mask) {
-  struct call call = call_begin(FUNCTION_hsa_amd_queue_cu_set_mask, interest[FUNCTION_hsa_amd_queue_cu_set_mask]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_queue_cu_set_mask, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue, uint32_t num_cu_mask_count, uintptr_t cu_mask))targets[FUNCTION_hsa_amd_queue_cu_set_mask])(queue, num_cu_mask_count, cu_mask);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue, num_cu_mask_count, cu_mask};
@@ -1346,7 +1346,7 @@ static uint32_t wrap_hsa_amd_queue_cu_set_mask(uintptr_t queue, uint32_t num_cu_
 }
 
 static uint32_t wrap_hsa_amd_memory_pool_get_info(uintptr_t memory_pool, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_pool_get_info, interest[FUNCTION_hsa_amd_memory_pool_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_pool_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t memory_pool, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_amd_memory_pool_get_info])(memory_pool, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), memory_pool, attribute, value};
@@ -1356,7 +1356,7 @@ static uint32_t wrap_hsa_amd_memory_pool_get_info(uintptr_t memory_pool, uint32_
 }
 
 static uint32_t wrap_hsa_amd_agent_iterate_memory_pools(uintptr_t agent, uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_amd_agent_iterate_memory_pools, interest[FUNCTION_hsa_amd_agent_iterate_memory_pools]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_agent_iterate_memory_pools, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_amd_agent_iterate_memory_pools])(agent, callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, callback, data};
@@ -1366,7 +1366,7 @@ static uint32_t wrap_hsa_amd_agent_iterate_memory_pools(uintptr_t agent, uintptr
 }
 
 static uint32_t wrap_hsa_amd_memory_pool_allocate(uintptr_t memory_pool, uint64_t size, uint32_t flags, void * ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_pool_allocate, interest[FUNCTION_hsa_amd_memory_pool_allocate]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_pool_allocate, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t memory_pool, uint64_t size, uint32_t flags, void * ptr))targets[FUNCTION_hsa_amd_memory_pool_allocate])(memory_pool, size, flags, ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), memory_pool, size, flags, bytes_of(!result, ptr, sizeof(void *))};
@@ -1376,7 +1376,7 @@ static uint32_t wrap_hsa_amd_memory_pool_allocate(uintptr_t memory_pool, uint64_
 }
 
 static uint32_t wrap_hsa_amd_memory_pool_free(uintptr_t ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_pool_free, interest[FUNCTION_hsa_amd_memory_pool_free]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_pool_free, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr))targets[FUNCTION_hsa_amd_memory_pool_free])(ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr};
@@ -1386,7 +1386,7 @@ static uint32_t wrap_hsa_amd_memory_pool_free(uintptr_t ptr) {
 }
 
 static uint32_t wrap_hsa_amd_memory_async_copy(uintptr_t dst, uintptr_t dst_agent, uintptr_t src, uintptr_t src_agent, uint64_t size, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_async_copy, interest[FUNCTION_hsa_amd_memory_async_copy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_async_copy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t dst, uintptr_t dst_agent, uintptr_t src, uintptr_t src_agent, uint64_t size, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal))targets[FUNCTION_hsa_amd_memory_async_copy])(dst, dst_agent, src, src_agent, size, num_dep_signals, dep_signals, completion_signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), dst, dst_agent, src, src_agent, size, num_dep_signals, dep_signals, completion_signal};
@@ -1396,7 +1396,7 @@ static uint32_t wrap_hsa_amd_memory_async_copy(uintptr_t dst, uintptr_t dst_agen
 }
 
 static uint32_t wrap_hsa_amd_memory_async_copy_on_engine(uintptr_t dst, uintptr_t dst_agent, uintptr_t src, uintptr_t src_agent, uint64_t size, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal, uint32_t engine_id, bool force_copy_on_sdma) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_async_copy_on_engine, interest[FUNCTION_hsa_amd_memory_async_copy_on_engine]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_async_copy_on_engine, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t dst, uintptr_t dst_agent, uintptr_t src, uintptr_t src_agent, uint64_t size, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal, uint32_t engine_id, bool force_copy_on_sdma))targets[FUNCTION_hsa_amd_memory_async_copy_on_engine])(dst, dst_agent, src, src_agent, size, num_dep_signals, dep_signals, completion_signal, engine_id, force_copy_on_sdma);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), dst, dst_agent, src, src_agent, size, num_dep_signals, dep_signals, completion_signal, engine_id, force_copy_on_sdma};
@@ -1406,7 +1406,7 @@ static uint32_t wrap_hsa_amd_memory_async_copy_on_engine(uintptr_t dst, uintptr_
 }
 
 static uint32_t wrap_hsa_amd_memory_copy_engine_status(uintptr_t dst_agent, uintptr_t src_agent, uintptr_t engine_ids_mask) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_copy_engine_status, interest[FUNCTION_hsa_amd_memory_copy_engine_status]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_copy_engine_status, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t dst_agent, uintptr_t src_agent, uintptr_t engine_ids_mask))targets[FUNCTION_hsa_amd_memory_copy_engine_status])(dst_agent, src_agent, engine_ids_mask);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), dst_agent, src_agent, engine_ids_mask};
@@ -1416,7 +1416,7 @@ static uint32_t wrap_hsa_amd_memory_copy_engine_status(uintptr_t dst_agent, uint
 }
 
 static uint32_t wrap_hsa_amd_agent_memory_pool_get_info(uintptr_t agent, uintptr_t memory_pool, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_amd_agent_memory_pool_get_info, interest[FUNCTION_hsa_amd_agent_memory_pool_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_agent_memory_pool_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t memory_pool, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_amd_agent_memory_pool_get_info])(agent, memory_pool, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, memory_pool, attribute, value};
@@ -1426,7 +1426,7 @@ static uint32_t wrap_hsa_amd_agent_memory_pool_get_info(uintptr_t agent, uintptr
 }
 
 static uint32_t wrap_hsa_amd_agents_allow_access(uint32_t num_agents, uintptr_t agents, uintptr_t flags, uintptr_t ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_agents_allow_access, interest[FUNCTION_hsa_amd_agents_allow_access]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_agents_allow_access, CALLER);
   uint32_t result = ((uint32_t (*)(uint32_t num_agents, uintptr_t agents, uintptr_t flags, uintptr_t ptr))targets[FUNCTION_hsa_amd_agents_allow_access])(num_agents, agents, flags, ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), num_agents, agents, flags, ptr};
@@ -1436,7 +1436,7 @@ static uint32_t wrap_hsa_amd_agents_allow_access(uint32_t num_agents, uintptr_t 
 }
 
 static uint32_t wrap_hsa_amd_memory_pool_can_migrate(uintptr_t src_memory_pool, uintptr_t dst_memory_pool, uintptr_t answer) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_pool_can_migrate, interest[FUNCTION_hsa_amd_memory_pool_can_migrate]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_pool_can_migrate, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t src_memory_pool, uintptr_t dst_memory_pool, uintptr_t answer))targets[FUNCTION_hsa_amd_memory_pool_can_migrate])(src_memory_pool, dst_memory_pool, answer);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), src_memory_pool, dst_memory_pool, answer};
@@ -1446,7 +1446,7 @@ static uint32_t wrap_hsa_amd_memory_pool_can_migrate(uintptr_t src_memory_pool, 
 }
 
 static uint32_t wrap_hsa_amd_memory_migrate(uintptr_t ptr, uintptr_t memory_pool, uint32_t flags) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_migrate, interest[FUNCTION_hsa_amd_memory_migrate]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_migrate, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uintptr_t memory_pool, uint32_t flags))targets[FUNCTION_hsa_amd_memory_migrate])(ptr, memory_pool, flags);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, memory_pool, flags};
@@ -1456,7 +1456,7 @@ static uint32_t wrap_hsa_amd_memory_migrate(uintptr_t ptr, uintptr_t memory_pool
 }
 
 static uint32_t wrap_hsa_amd_memory_lock(uintptr_t host_ptr, uint64_t size, uintptr_t agents, int32_t num_agent, void * agent_ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_lock, interest[FUNCTION_hsa_amd_memory_lock]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_lock, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t host_ptr, uint64_t size, uintptr_t agents, int32_t num_agent, void * agent_ptr))targets[FUNCTION_hsa_amd_memory_lock])(host_ptr, size, agents, num_agent, agent_ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), host_ptr, size, agents, gtap_from_signed(num_agent), bytes_of(!result, agent_ptr, sizeof(void *))};
@@ -1466,7 +1466,7 @@ static uint32_t wrap_hsa_amd_memory_lock(uintptr_t host_ptr, uint64_t size, uint
 }
 
 static uint32_t wrap_hsa_amd_memory_unlock(uintptr_t host_ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_unlock, interest[FUNCTION_hsa_amd_memory_unlock]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_unlock, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t host_ptr))targets[FUNCTION_hsa_amd_memory_unlock])(host_ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), host_ptr};
@@ -1476,7 +1476,7 @@ static uint32_t wrap_hsa_amd_memory_unlock(uintptr_t host_ptr) {
 }
 
 static uint32_t wrap_hsa_amd_memory_fill(uintptr_t ptr, uint32_t value, uint64_t count) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_fill, interest[FUNCTION_hsa_amd_memory_fill]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_fill, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint32_t value, uint64_t count))targets[FUNCTION_hsa_amd_memory_fill])(ptr, value, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, value, count};
@@ -1486,7 +1486,7 @@ static uint32_t wrap_hsa_amd_memory_fill(uintptr_t ptr, uint32_t value, uint64_t
 }
 
 static uint32_t wrap_hsa_amd_interop_map_buffer(uint32_t num_agents, uintptr_t agents, int32_t interop_handle, uint32_t flags, uintptr_t size, void * ptr, uintptr_t metadata_size, uintptr_t metadata) {
-  struct call call = call_begin(FUNCTION_hsa_amd_interop_map_buffer, interest[FUNCTION_hsa_amd_interop_map_buffer]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_interop_map_buffer, CALLER);
   uint32_t result = ((uint32_t (*)(uint32_t num_agents, uintptr_t agents, int32_t interop_handle, uint32_t flags, uintptr_t size, void * ptr, uintptr_t metadata_size, uintptr_t metadata))targets[FUNCTION_hsa_amd_interop_map_buffer])(num_agents, agents, interop_handle, flags, size, ptr, metadata_size, metadata);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), num_agents, agents, gtap_from_signed(interop_handle), flags, size, bytes_of(!result, ptr, sizeof(void *)), metadata_size, metadata};
@@ -1496,7 +1496,7 @@ static uint32_t wrap_hsa_amd_interop_map_buffer(uint32_t num_agents, uintptr_t a
 }
 
 static uint32_t wrap_hsa_amd_interop_unmap_buffer(uintptr_t ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_interop_unmap_buffer, interest[FUNCTION_hsa_amd_interop_unmap_buffer]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_interop_unmap_buffer, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr))targets[FUNCTION_hsa_amd_interop_unmap_buffer])(ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr};
@@ -1506,7 +1506,7 @@ static uint32_t wrap_hsa_amd_interop_unmap_buffer(uintptr_t ptr) {
 }
 
 static uint32_t wrap_hsa_amd_image_create(uintptr_t agent, uintptr_t image_descriptor, uintptr_t image_layout, uintptr_t image_data, uint32_t access_permission, void * image) {
-  struct call call = call_begin(FUNCTION_hsa_amd_image_create, interest[FUNCTION_hsa_amd_image_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_image_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t image_descriptor, uintptr_t image_layout, uintptr_t image_data, uint32_t access_permission, void * image))targets[FUNCTION_hsa_amd_image_create])(agent, image_descriptor, image_layout, image_data, access_permission, image);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, image_descriptor, image_layout, image_data, access_permission, bytes_of(!result, image, sizeof(void *))};
@@ -1516,7 +1516,7 @@ static uint32_t wrap_hsa_amd_image_create(uintptr_t agent, uintptr_t image_descr
 }
 
 static uint32_t wrap_hsa_amd_pointer_info(uintptr_t ptr, uintptr_t info, uintptr_t alloc, uintptr_t num_agents_accessible, uintptr_t accessible) {
-  struct call call = call_begin(FUNCTION_hsa_amd_pointer_info, interest[FUNCTION_hsa_amd_pointer_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_pointer_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uintptr_t info, uintptr_t alloc, uintptr_t num_agents_accessible, uintptr_t accessible))targets[FUNCTION_hsa_amd_pointer_info])(ptr, info, alloc, num_agents_accessible, accessible);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, info, alloc, num_agents_accessible, accessible};
@@ -1526,7 +1526,7 @@ static uint32_t wrap_hsa_amd_pointer_info(uintptr_t ptr, uintptr_t info, uintptr
 }
 
 static uint32_t wrap_hsa_amd_pointer_info_set_userdata(uintptr_t ptr, uintptr_t userdata) {
-  struct call call = call_begin(FUNCTION_hsa_amd_pointer_info_set_userdata, interest[FUNCTION_hsa_amd_pointer_info_set_userdata]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_pointer_info_set_userdata, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uintptr_t userdata))targets[FUNCTION_hsa_amd_pointer_info_set_userdata])(ptr, userdata);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, userdata};
@@ -1536,7 +1536,7 @@ static uint32_t wrap_hsa_amd_pointer_info_set_userdata(uintptr_t ptr, uintptr_t 
 }
 
 static uint32_t wrap_hsa_amd_ipc_memory_create(uintptr_t ptr, uint64_t len, uintptr_t handle) {
-  struct call call = call_begin(FUNCTION_hsa_amd_ipc_memory_create, interest[FUNCTION_hsa_amd_ipc_memory_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_ipc_memory_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t len, uintptr_t handle))targets[FUNCTION_hsa_amd_ipc_memory_create])(ptr, len, handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, len, handle};
@@ -1546,7 +1546,7 @@ static uint32_t wrap_hsa_amd_ipc_memory_create(uintptr_t ptr, uint64_t len, uint
 }
 
 static uint32_t wrap_hsa_amd_ipc_memory_attach(uintptr_t handle, uint64_t len, uint32_t num_agents, uintptr_t mapping_agents, void * mapped_ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_ipc_memory_attach, interest[FUNCTION_hsa_amd_ipc_memory_attach]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_ipc_memory_attach, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t handle, uint64_t len, uint32_t num_agents, uintptr_t mapping_agents, void * mapped_ptr))targets[FUNCTION_hsa_amd_ipc_memory_attach])(handle, len, num_agents, mapping_agents, mapped_ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), handle, len, num_agents, mapping_agents, bytes_of(!result, mapped_ptr, sizeof(void *))};
@@ -1556,7 +1556,7 @@ static uint32_t wrap_hsa_amd_ipc_memory_attach(uintptr_t handle, uint64_t len, u
 }
 
 static uint32_t wrap_hsa_amd_ipc_memory_detach(uintptr_t mapped_ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_ipc_memory_detach, interest[FUNCTION_hsa_amd_ipc_memory_detach]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_ipc_memory_detach, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t mapped_ptr))targets[FUNCTION_hsa_amd_ipc_memory_detach])(mapped_ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), mapped_ptr};
@@ -1566,7 +1566,7 @@ static uint32_t wrap_hsa_amd_ipc_memory_detach(uintptr_t mapped_ptr) {
 }
 
 static uint32_t wrap_hsa_amd_signal_create(int64_t initial_value, uint32_t num_consumers, uintptr_t consumers, uint64_t attributes, void * signal) {
-  struct call call = call_begin(FUNCTION_hsa_amd_signal_create, interest[FUNCTION_hsa_amd_signal_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_signal_create, CALLER);
   uint32_t result = ((uint32_t (*)(int64_t initial_value, uint32_t num_consumers, uintptr_t consumers, uint64_t attributes, void * signal))targets[FUNCTION_hsa_amd_signal_create])(initial_value, num_consumers, consumers, attributes, signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), gtap_from_signed(initial_value), num_consumers, consumers, attributes, bytes_of(!result, signal, sizeof(void *))};
@@ -1576,7 +1576,7 @@ static uint32_t wrap_hsa_amd_signal_create(int64_t initial_value, uint32_t num_c
 }
 
 static uint32_t wrap_hsa_amd_ipc_signal_create(uintptr_t signal, uintptr_t handle) {
-  struct call call = call_begin(FUNCTION_hsa_amd_ipc_signal_create, interest[FUNCTION_hsa_amd_ipc_signal_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_ipc_signal_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t signal, uintptr_t handle))targets[FUNCTION_hsa_amd_ipc_signal_create])(signal, handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal, handle};
@@ -1586,7 +1586,7 @@ static uint32_t wrap_hsa_amd_ipc_signal_create(uintptr_t signal, uintptr_t handl
 }
 
 static uint32_t wrap_hsa_amd_ipc_signal_attach(uintptr_t handle, void * signal) {
-  struct call call = call_begin(FUNCTION_hsa_amd_ipc_signal_attach, interest[FUNCTION_hsa_amd_ipc_signal_attach]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_ipc_signal_attach, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t handle, void * signal))targets[FUNCTION_hsa_amd_ipc_signal_attach])(handle, signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), handle, bytes_of(!result, signal, sizeof(void *))};
@@ -1596,7 +1596,7 @@ static uint32_t wrap_hsa_amd_ipc_signal_attach(uintptr_t handle, void * signal) 
 }
 
 static uint32_t wrap_hsa_amd_register_system_event_handler(uintptr_t callback, uintptr_t data) {
-  struct call call = call_begin(FUNCTION_hsa_amd_register_system_event_handler, interest[FUNCTION_hsa_amd_register_system_event_handler]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_register_system_event_handler, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t callback, uintptr_t data))targets[FUNCTION_hsa_amd_register_system_event_handler])(callback, data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), callback, data};
@@ -1606,7 +1606,7 @@ static uint32_t wrap_hsa_amd_register_system_event_handler(uintptr_t callback, u
 }
 
 static uint32_t wrap_hsa_amd_queue_intercept_create(uintptr_t agent_handle, uint32_t size, uint32_t type, uintptr_t callback, uintptr_t data, uint32_t private_segment_size, uint32_t group_segment_size, void * queue) {
-  struct call call = call_begin(FUNCTION_hsa_amd_queue_intercept_create, interest[FUNCTION_hsa_amd_queue_intercept_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_queue_intercept_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent_handle, uint32_t size, uint32_t type, uintptr_t callback, uintptr_t data, uint32_t private_segment_size, uint32_t group_segment_size, void * queue))targets[FUNCTION_hsa_amd_queue_intercept_create])(agent_handle, size, type, callback, data, private_segment_size, group_segment_size, queue);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent_handle, size, type, callback, data, private_segment_size, group_segment_size, bytes_of(!result, queue, sizeof(void *))};
@@ -1616,7 +1616,7 @@ static uint32_t wrap_hsa_amd_queue_intercept_create(uintptr_t agent_handle, uint
 }
 
 static uint32_t wrap_hsa_amd_queue_intercept_register(uintptr_t queue, uintptr_t callback, uintptr_t user_data) {
-  struct call call = call_begin(FUNCTION_hsa_amd_queue_intercept_register, interest[FUNCTION_hsa_amd_queue_intercept_register]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_queue_intercept_register, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue, uintptr_t callback, uintptr_t user_data))targets[FUNCTION_hsa_amd_queue_intercept_register])(queue, callback, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue, callback, user_data};
@@ -1626,7 +1626,7 @@ static uint32_t wrap_hsa_amd_queue_intercept_register(uintptr_t queue, uintptr_t
 }
 
 static uint32_t wrap_hsa_amd_queue_set_priority(uintptr_t queue, uint32_t priority) {
-  struct call call = call_begin(FUNCTION_hsa_amd_queue_set_priority, interest[FUNCTION_hsa_amd_queue_set_priority]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_queue_set_priority, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue, uint32_t priority))targets[FUNCTION_hsa_amd_queue_set_priority])(queue, priority);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue, priority};
@@ -1636,7 +1636,7 @@ static uint32_t wrap_hsa_amd_queue_set_priority(uintptr_t queue, uint32_t priori
 }
 
 static uint32_t wrap_hsa_amd_memory_async_copy_rect(uintptr_t dst, uintptr_t dst_offset, uintptr_t src, uintptr_t src_offset, uintptr_t range, uintptr_t copy_agent, uint32_t dir, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_async_copy_rect, interest[FUNCTION_hsa_amd_memory_async_copy_rect]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_async_copy_rect, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t dst, uintptr_t dst_offset, uintptr_t src, uintptr_t src_offset, uintptr_t range, uintptr_t copy_agent, uint32_t dir, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal))targets[FUNCTION_hsa_amd_memory_async_copy_rect])(dst, dst_offset, src, src_offset, range, copy_agent, dir, num_dep_signals, dep_signals, completion_signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), dst, dst_offset, src, src_offset, range, copy_agent, dir, num_dep_signals, dep_signals, completion_signal};
@@ -1646,7 +1646,7 @@ static uint32_t wrap_hsa_amd_memory_async_copy_rect(uintptr_t dst, uintptr_t dst
 }
 
 static uint32_t wrap_hsa_amd_runtime_queue_create_register(uintptr_t callback, uintptr_t user_data) {
-  struct call call = call_begin(FUNCTION_hsa_amd_runtime_queue_create_register, interest[FUNCTION_hsa_amd_runtime_queue_create_register]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_runtime_queue_create_register, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t callback, uintptr_t user_data))targets[FUNCTION_hsa_amd_runtime_queue_create_register])(callback, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), callback, user_data};
@@ -1656,7 +1656,7 @@ static uint32_t wrap_hsa_amd_runtime_queue_create_register(uintptr_t callback, u
 }
 
 static uint32_t wrap_hsa_amd_memory_lock_to_pool(uintptr_t host_ptr, uint64_t size, uintptr_t agents, int32_t num_agent, uintptr_t pool, uint32_t flags, void * agent_ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_memory_lock_to_pool, interest[FUNCTION_hsa_amd_memory_lock_to_pool]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_lock_to_pool, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t host_ptr, uint64_t size, uintptr_t agents, int32_t num_agent, uintptr_t pool, uint32_t flags, void * agent_ptr))targets[FUNCTION_hsa_amd_memory_lock_to_pool])(host_ptr, size, agents, num_agent, pool, flags, agent_ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), host_ptr, size, agents, gtap_from_signed(num_agent), pool, flags, bytes_of(!result, agent_ptr, sizeof(void *))};
@@ -1666,7 +1666,7 @@ static uint32_t wrap_hsa_amd_memory_lock_to_pool(uintptr_t host_ptr, uint64_t si
 }
 
 static uint32_t wrap_hsa_amd_register_deallocation_callback(uintptr_t ptr, uintptr_t callback, uintptr_t user_data) {
-  struct call call = call_begin(FUNCTION_hsa_amd_register_deallocation_callback, interest[FUNCTION_hsa_amd_register_deallocation_callback]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_register_deallocation_callback, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uintptr_t callback, uintptr_t user_data))targets[FUNCTION_hsa_amd_register_deallocation_callback])(ptr, callback, user_data);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, callback, user_data};
@@ -1676,7 +1676,7 @@ static uint32_t wrap_hsa_amd_register_deallocation_callback(uintptr_t ptr, uintp
 }
 
 static uint32_t wrap_hsa_amd_deregister_deallocation_callback(uintptr_t ptr, uintptr_t callback) {
-  struct call call = call_begin(FUNCTION_hsa_amd_deregister_deallocation_callback, interest[FUNCTION_hsa_amd_deregister_deallocation_callback]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_deregister_deallocation_callback, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uintptr_t callback))targets[FUNCTION_hsa_amd_deregister_deallocation_callback])(ptr, callback);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, callback};
@@ -1686,7 +1686,7 @@ static uint32_t wrap_hsa_amd_deregister_deallocation_callback(uintptr_t ptr, uin
 }
 
 static uint32_t wrap_hsa_amd_signal_value_pointer(uintptr_t signal, uintptr_t value_ptr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_signal_value_pointer, interest[FUNCTION_hsa_amd_signal_value_pointer]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_signal_value_pointer, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t signal, uintptr_t value_ptr))targets[FUNCTION_hsa_amd_signal_value_pointer])(signal, value_ptr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal, value_ptr};
@@ -1696,7 +1696,7 @@ static uint32_t wrap_hsa_amd_signal_value_pointer(uintptr_t signal, uintptr_t va
 }
 
 static uint32_t wrap_hsa_amd_svm_attributes_set(uintptr_t ptr, uint64_t size, uintptr_t attribute_list, uint64_t attribute_count) {
-  struct call call = call_begin(FUNCTION_hsa_amd_svm_attributes_set, interest[FUNCTION_hsa_amd_svm_attributes_set]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_svm_attributes_set, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t size, uintptr_t attribute_list, uint64_t attribute_count))targets[FUNCTION_hsa_amd_svm_attributes_set])(ptr, size, attribute_list, attribute_count);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, size, attribute_list, attribute_count};
@@ -1706,7 +1706,7 @@ static uint32_t wrap_hsa_amd_svm_attributes_set(uintptr_t ptr, uint64_t size, ui
 }
 
 static uint32_t wrap_hsa_amd_svm_attributes_get(uintptr_t ptr, uint64_t size, uintptr_t attribute_list, uint64_t attribute_count) {
-  struct call call = call_begin(FUNCTION_hsa_amd_svm_attributes_get, interest[FUNCTION_hsa_amd_svm_attributes_get]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_svm_attributes_get, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t size, uintptr_t attribute_list, uint64_t attribute_count))targets[FUNCTION_hsa_amd_svm_attributes_get])(ptr, size, attribute_list, attribute_count);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, size, attribute_list, attribute_count};
@@ -1716,7 +1716,7 @@ static uint32_t wrap_hsa_amd_svm_attributes_get(uintptr_t ptr, uint64_t size, ui
 }
 
 static uint32_t wrap_hsa_amd_svm_prefetch_async(uintptr_t ptr, uint64_t size, uintptr_t agent, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal) {
-  struct call call = call_begin(FUNCTION_hsa_amd_svm_prefetch_async, interest[FUNCTION_hsa_amd_svm_prefetch_async]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_svm_prefetch_async, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t size, uintptr_t agent, uint32_t num_dep_signals, uintptr_t dep_signals, uintptr_t completion_signal))targets[FUNCTION_hsa_amd_svm_prefetch_async])(ptr, size, agent, num_dep_signals, dep_signals, completion_signal);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, size, agent, num_dep_signals, dep_signals, completion_signal};
@@ -1726,7 +1726,7 @@ static uint32_t wrap_hsa_amd_svm_prefetch_async(uintptr_t ptr, uint64_t size, ui
 }
 
 static uint32_t wrap_hsa_amd_spm_acquire(uintptr_t preferred_agent) {
-  struct call call = call_begin(FUNCTION_hsa_amd_spm_acquire, interest[FUNCTION_hsa_amd_spm_acquire]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_spm_acquire, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t preferred_agent))targets[FUNCTION_hsa_amd_spm_acquire])(preferred_agent);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), preferred_agent};
@@ -1736,7 +1736,7 @@ static uint32_t wrap_hsa_amd_spm_acquire(uintptr_t preferred_agent) {
 }
 
 static uint32_t wrap_hsa_amd_spm_release(uintptr_t preferred_agent) {
-  struct call call = call_begin(FUNCTION_hsa_amd_spm_release, interest[FUNCTION_hsa_amd_spm_release]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_spm_release, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t preferred_agent))targets[FUNCTION_hsa_amd_spm_release])(preferred_agent);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), preferred_agent};
@@ -1746,7 +1746,7 @@ static uint32_t wrap_hsa_amd_spm_release(uintptr_t preferred_agent) {
 }
 
 static uint32_t wrap_hsa_amd_spm_set_dest_buffer(uintptr_t preferred_agent, uint64_t size_in_bytes, uintptr_t timeout, uintptr_t size_copied, uintptr_t dest, uintptr_t is_data_loss) {
-  struct call call = call_begin(FUNCTION_hsa_amd_spm_set_dest_buffer, interest[FUNCTION_hsa_amd_spm_set_dest_buffer]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_spm_set_dest_buffer, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t preferred_agent, uint64_t size_in_bytes, uintptr_t timeout, uintptr_t size_copied, uintptr_t dest, uintptr_t is_data_loss))targets[FUNCTION_hsa_amd_spm_set_dest_buffer])(preferred_agent, size_in_bytes, timeout, size_copied, dest, is_data_loss);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), preferred_agent, size_in_bytes, timeout, size_copied, dest, is_data_loss};
@@ -1756,7 +1756,7 @@ static uint32_t wrap_hsa_amd_spm_set_dest_buffer(uintptr_t preferred_agent, uint
 }
 
 static uint32_t wrap_hsa_amd_queue_cu_get_mask(uintptr_t queue, uint32_t num_cu_mask_count, uintptr_t cu_mask) {
-  struct call call = call_begin(FUNCTION_hsa_amd_queue_cu_get_mask, interest[FUNCTION_hsa_amd_queue_cu_get_mask]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_queue_cu_get_mask, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue, uint32_t num_cu_mask_count, uintptr_t cu_mask))targets[FUNCTION_hsa_amd_queue_cu_get_mask])(queue, num_cu_mask_count, cu_mask);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue, num_cu_mask_count, cu_mask};
@@ -1766,7 +1766,7 @@ static uint32_t wrap_hsa_amd_queue_cu_get_mask(uintptr_t queue, uint32_t num_cu_
 }
 
 static uint32_t wrap_hsa_amd_portable_export_dmabuf(uintptr_t ptr, uint64_t size, uintptr_t dmabuf, uintptr_t offset) {
-  struct call call = call_begin(FUNCTION_hsa_amd_portable_export_dmabuf, interest[FUNCTION_hsa_amd_portable_export_dmabuf]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_portable_export_dmabuf, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t size, uintptr_t dmabuf, uintptr_t offset))targets[FUNCTION_hsa_amd_portable_export_dmabuf])(ptr, size, dmabuf, offset);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), ptr, size, dmabuf, offset};
@@ -1776,7 +1776,7 @@ static uint32_t wrap_hsa_amd_portable_export_dmabuf(uintptr_t ptr, uint64_t size
 }
 
 static uint32_t wrap_hsa_amd_portable_close_dmabuf(int32_t dmabuf) {
-  struct call call = call_begin(FUNCTION_hsa_amd_portable_close_dmabuf, interest[FUNCTION_hsa_amd_portable_close_dmabuf]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_portable_close_dmabuf, CALLER);
   uint32_t result = ((uint32_t (*)(int32_t dmabuf))targets[FUNCTION_hsa_amd_portable_close_dmabuf])(dmabuf);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), gtap_from_signed(dmabuf)};
@@ -1786,7 +1786,7 @@ static uint32_t wrap_hsa_amd_portable_close_dmabuf(int32_t dmabuf) {
 }
 
 static uint32_t wrap_hsa_amd_vmem_address_reserve(void * va, uint64_t size, uint64_t address, uint64_t flags) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_address_reserve, interest[FUNCTION_hsa_amd_vmem_address_reserve]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_address_reserve, CALLER);
   uint32_t result = ((uint32_t (*)(void * va, uint64_t size, uint64_t address, uint64_t flags))targets[FUNCTION_hsa_amd_vmem_address_reserve])(va, size, address, flags);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), bytes_of(!result, va, sizeof(void *)), size, address, flags};
@@ -1796,7 +1796,7 @@ static uint32_t wrap_hsa_amd_vmem_address_reserve(void * va, uint64_t size, uint
 }
 
 static uint32_t wrap_hsa_amd_vmem_address_free(uintptr_t va, uint64_t size) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_address_free, interest[FUNCTION_hsa_amd_vmem_address_free]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_address_free, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t va, uint64_t size))targets[FUNCTION_hsa_amd_vmem_address_free])(va, size);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), va, size};
@@ -1806,7 +1806,7 @@ static uint32_t wrap_hsa_amd_vmem_address_free(uintptr_t va, uint64_t size) {
 }
 
 static uint32_t wrap_hsa_amd_vmem_handle_create(uintptr_t pool, uint64_t size, uint32_t type, uint64_t flags, void * memory_handle) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_handle_create, interest[FUNCTION_hsa_amd_vmem_handle_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_handle_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t pool, uint64_t size, uint32_t type, uint64_t flags, void * memory_handle))targets[FUNCTION_hsa_amd_vmem_handle_create])(pool, size, type, flags, memory_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), pool, size, type, flags, bytes_of(!result, memory_handle, sizeof(void *))};
@@ -1816,7 +1816,7 @@ static uint32_t wrap_hsa_amd_vmem_handle_create(uintptr_t pool, uint64_t size, u
 }
 
 static uint32_t wrap_hsa_amd_vmem_handle_release(uintptr_t memory_handle) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_handle_release, interest[FUNCTION_hsa_amd_vmem_handle_release]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_handle_release, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t memory_handle))targets[FUNCTION_hsa_amd_vmem_handle_release])(memory_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), memory_handle};
@@ -1826,7 +1826,7 @@ static uint32_t wrap_hsa_amd_vmem_handle_release(uintptr_t memory_handle) {
 }
 
 static uint32_t wrap_hsa_amd_vmem_map(uintptr_t va, uint64_t size, uint64_t in_offset, uintptr_t memory_handle, uint64_t flags) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_map, interest[FUNCTION_hsa_amd_vmem_map]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_map, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t va, uint64_t size, uint64_t in_offset, uintptr_t memory_handle, uint64_t flags))targets[FUNCTION_hsa_amd_vmem_map])(va, size, in_offset, memory_handle, flags);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), va, size, in_offset, memory_handle, flags};
@@ -1836,7 +1836,7 @@ static uint32_t wrap_hsa_amd_vmem_map(uintptr_t va, uint64_t size, uint64_t in_o
 }
 
 static uint32_t wrap_hsa_amd_vmem_unmap(uintptr_t va, uint64_t size) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_unmap, interest[FUNCTION_hsa_amd_vmem_unmap]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_unmap, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t va, uint64_t size))targets[FUNCTION_hsa_amd_vmem_unmap])(va, size);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), va, size};
@@ -1846,7 +1846,7 @@ static uint32_t wrap_hsa_amd_vmem_unmap(uintptr_t va, uint64_t size) {
 }
 
 static uint32_t wrap_hsa_amd_vmem_set_access(uintptr_t va, uint64_t size, uintptr_t desc, uint64_t desc_cnt) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_set_access, interest[FUNCTION_hsa_amd_vmem_set_access]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_set_access, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t va, uint64_t size, uintptr_t desc, uint64_t desc_cnt))targets[FUNCTION_hsa_amd_vmem_set_access])(va, size, desc, desc_cnt);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), va, size, desc, desc_cnt};
@@ -1856,7 +1856,7 @@ static uint32_t wrap_hsa_amd_vmem_set_access(uintptr_t va, uint64_t size, uintpt
 }
 
 static uint32_t wrap_hsa_amd_vmem_get_access(uintptr_t va, uintptr_t perms, uintptr_t agent_handle) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_get_access, interest[FUNCTION_hsa_amd_vmem_get_access]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_get_access, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t va, uintptr_t perms, uintptr_t agent_handle))targets[FUNCTION_hsa_amd_vmem_get_access])(va, perms, agent_handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), va, perms, agent_handle};
@@ -1866,7 +1866,7 @@ static uint32_t wrap_hsa_amd_vmem_get_access(uintptr_t va, uintptr_t perms, uint
 }
 
 static uint32_t wrap_hsa_amd_vmem_export_shareable_handle(uintptr_t dmabuf_fd, uintptr_t handle, uint64_t flags) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_export_shareable_handle, interest[FUNCTION_hsa_amd_vmem_export_shareable_handle]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_export_shareable_handle, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t dmabuf_fd, uintptr_t handle, uint64_t flags))targets[FUNCTION_hsa_amd_vmem_export_shareable_handle])(dmabuf_fd, handle, flags);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), dmabuf_fd, handle, flags};
@@ -1876,7 +1876,7 @@ static uint32_t wrap_hsa_amd_vmem_export_shareable_handle(uintptr_t dmabuf_fd, u
 }
 
 static uint32_t wrap_hsa_amd_vmem_import_shareable_handle(int32_t dmabuf_fd, void * handle) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_import_shareable_handle, interest[FUNCTION_hsa_amd_vmem_import_shareable_handle]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_import_shareable_handle, CALLER);
   uint32_t result = ((uint32_t (*)(int32_t dmabuf_fd, void * handle))targets[FUNCTION_hsa_amd_vmem_import_shareable_handle])(dmabuf_fd, handle);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), gtap_from_signed(dmabuf_fd), bytes_of(!result, handle, sizeof(void *))};
@@ -1886,7 +1886,7 @@ static uint32_t wrap_hsa_amd_vmem_import_shareable_handle(int32_t dmabuf_fd, voi
 }
 
 static uint32_t wrap_hsa_amd_vmem_retain_alloc_handle(void * memory_handle, uintptr_t addr) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_retain_alloc_handle, interest[FUNCTION_hsa_amd_vmem_retain_alloc_handle]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_retain_alloc_handle, CALLER);
   uint32_t result = ((uint32_t (*)(void * memory_handle, uintptr_t addr))targets[FUNCTION_hsa_amd_vmem_retain_alloc_handle])(memory_handle, addr);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), bytes_of(!result, memory_handle, sizeof(void *)), addr};
@@ -1896,7 +1896,7 @@ static uint32_t wrap_hsa_amd_vmem_retain_alloc_handle(void * memory_handle, uint
 }
 
 static uint32_t wrap_hsa_amd_vmem_get_alloc_properties_from_handle(uintptr_t memory_handle, void * pool, uintptr_t type) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_get_alloc_properties_from_handle, interest[FUNCTION_hsa_amd_vmem_get_alloc_properties_from_handle]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_get_alloc_properties_from_handle, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t memory_handle, void * pool, uintptr_t type))targets[FUNCTION_hsa_amd_vmem_get_alloc_properties_from_handle])(memory_handle, pool, type);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), memory_handle, bytes_of(!result, pool, sizeof(void *)), type};
@@ -1906,7 +1906,7 @@ static uint32_t wrap_hsa_amd_vmem_get_alloc_properties_from_handle(uintptr_t mem
 }
 
 static uint32_t wrap_hsa_amd_agent_set_async_scratch_limit(uintptr_t agent, uint64_t threshold) {
-  struct call call = call_begin(FUNCTION_hsa_amd_agent_set_async_scratch_limit, interest[FUNCTION_hsa_amd_agent_set_async_scratch_limit]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_agent_set_async_scratch_limit, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint64_t threshold))targets[FUNCTION_hsa_amd_agent_set_async_scratch_limit])(agent, threshold);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, threshold};
@@ -1916,7 +1916,7 @@ static uint32_t wrap_hsa_amd_agent_set_async_scratch_limit(uintptr_t agent, uint
 }
 
 static uint32_t wrap_hsa_amd_queue_get_info(uintptr_t queue, uint32_t attribute, uintptr_t value) {
-  struct call call = call_begin(FUNCTION_hsa_amd_queue_get_info, interest[FUNCTION_hsa_amd_queue_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_queue_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t queue, uint32_t attribute, uintptr_t value))targets[FUNCTION_hsa_amd_queue_get_info])(queue, attribute, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), queue, attribute, value};
@@ -1926,7 +1926,7 @@ static uint32_t wrap_hsa_amd_queue_get_info(uintptr_t queue, uint32_t attribute,
 }
 
 static uint32_t wrap_hsa_amd_vmem_address_reserve_align(void * va, uint64_t size, uint64_t address, uint64_t alignment, uint64_t flags) {
-  struct call call = call_begin(FUNCTION_hsa_amd_vmem_address_reserve_align, interest[FUNCTION_hsa_amd_vmem_address_reserve_align]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_vmem_address_reserve_align, CALLER);
   uint32_t result = ((uint32_t (*)(void * va, uint64_t size, uint64_t address, uint64_t alignment, uint64_t flags))targets[FUNCTION_hsa_amd_vmem_address_reserve_align])(va, size, address, alignment, flags);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), bytes_of(!result, va, sizeof(void *)), size, address, alignment, flags};
@@ -1936,7 +1936,7 @@ static uint32_t wrap_hsa_amd_vmem_address_reserve_align(void * va, uint64_t size
 }
 
 static uint32_t wrap_hsa_amd_enable_logging(uintptr_t flags, uintptr_t file) {
-  struct call call = call_begin(FUNCTION_hsa_amd_enable_logging, interest[FUNCTION_hsa_amd_enable_logging]);
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_enable_logging, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t flags, uintptr_t file))targets[FUNCTION_hsa_amd_enable_logging])(flags, file);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), flags, file};
@@ -1945,8 +1945,100 @@ static uint32_t wrap_hsa_amd_enable_logging(uintptr_t flags, uintptr_t file) {
   return result;
 }
 
+static uint32_t wrap_hsa_amd_signal_wait_all(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_values) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_signal_wait_all, CALLER);
+  saving_enter_wait(flights_any_unfinished());
+  uint32_t result = ((uint32_t (*)(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_values))targets[FUNCTION_hsa_amd_signal_wait_all])(signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_values);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {0, signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_values, result};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  saving_leave_wait();
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_memory_get_preferred_copy_engine(uintptr_t dst_agent, uintptr_t src_agent, uintptr_t recommended_ids_mask) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_get_preferred_copy_engine, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t dst_agent, uintptr_t src_agent, uintptr_t recommended_ids_mask))targets[FUNCTION_hsa_amd_memory_get_preferred_copy_engine])(dst_agent, src_agent, recommended_ids_mask);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), dst_agent, src_agent, recommended_ids_mask};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_portable_export_dmabuf_v2(uintptr_t ptr, uint64_t size, uintptr_t dmabuf, uintptr_t offset, uint64_t flags) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_portable_export_dmabuf_v2, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t ptr, uint64_t size, uintptr_t dmabuf, uintptr_t offset, uint64_t flags))targets[FUNCTION_hsa_amd_portable_export_dmabuf_v2])(ptr, size, dmabuf, offset, flags);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), ptr, size, dmabuf, offset, flags};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_ais_file_write(uintptr_t handle, uintptr_t device_ptr, uint64_t size, int64_t file_offset, uintptr_t size_copied, uintptr_t status) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_ais_file_write, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t handle, uintptr_t device_ptr, uint64_t size, int64_t file_offset, uintptr_t size_copied, uintptr_t status))targets[FUNCTION_hsa_amd_ais_file_write])(handle, device_ptr, size, file_offset, size_copied, status);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), handle, device_ptr, size, gtap_from_signed(file_offset), size_copied, status};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_ais_file_read(uintptr_t handle, uintptr_t device_ptr, uint64_t size, int64_t file_offset, uintptr_t size_copied, uintptr_t status) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_ais_file_read, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t handle, uintptr_t device_ptr, uint64_t size, int64_t file_offset, uintptr_t size_copied, uintptr_t status))targets[FUNCTION_hsa_amd_ais_file_read])(handle, device_ptr, size, file_offset, size_copied, status);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), handle, device_ptr, size, gtap_from_signed(file_offset), size_copied, status};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_counted_queue_acquire(uintptr_t agent, uint32_t type, uint32_t priority, uintptr_t callback, uintptr_t data, uint64_t flags, void * queue) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_counted_queue_acquire, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t agent, uint32_t type, uint32_t priority, uintptr_t callback, uintptr_t data, uint64_t flags, void * queue))targets[FUNCTION_hsa_amd_counted_queue_acquire])(agent, type, priority, callback, data, flags, queue);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), agent, type, priority, callback, data, flags, bytes_of(!result, queue, sizeof(void *))};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_counted_queue_release(uintptr_t queue) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_counted_queue_release, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t queue))targets[FUNCTION_hsa_amd_counted_queue_release])(queue);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), queue};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_memory_async_batch_copy(uintptr_t copy_ops, uint32_t num_copy_ops, uint32_t num_dep_signals, uintptr_t dep_signals) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_memory_async_batch_copy, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t copy_ops, uint32_t num_copy_ops, uint32_t num_dep_signals, uintptr_t dep_signals))targets[FUNCTION_hsa_amd_memory_async_batch_copy])(copy_ops, num_copy_ops, num_dep_signals, dep_signals);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), copy_ops, num_copy_ops, num_dep_signals, dep_signals};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_amd_queue_create(uintptr_t agent, uintptr_t descs, uint32_t num_descs) {
+  struct call call = caller_begin_call(FUNCTION_hsa_amd_queue_create, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t descs, uint32_t num_descs))targets[FUNCTION_hsa_amd_queue_create])(agent, descs, num_descs);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), agent, descs, num_descs};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
 static uint32_t wrap_hsa_ext_image_get_capability(uintptr_t agent, uint32_t geometry, uintptr_t image_format, uintptr_t capability_mask) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_get_capability, interest[FUNCTION_hsa_ext_image_get_capability]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_get_capability, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint32_t geometry, uintptr_t image_format, uintptr_t capability_mask))targets[FUNCTION_hsa_ext_image_get_capability])(agent, geometry, image_format, capability_mask);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, geometry, image_format, capability_mask};
@@ -1956,7 +2048,7 @@ static uint32_t wrap_hsa_ext_image_get_capability(uintptr_t agent, uint32_t geom
 }
 
 static uint32_t wrap_hsa_ext_image_data_get_info(uintptr_t agent, uintptr_t image_descriptor, uint32_t access_permission, uintptr_t image_data_info) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_data_get_info, interest[FUNCTION_hsa_ext_image_data_get_info]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_data_get_info, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t image_descriptor, uint32_t access_permission, uintptr_t image_data_info))targets[FUNCTION_hsa_ext_image_data_get_info])(agent, image_descriptor, access_permission, image_data_info);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, image_descriptor, access_permission, image_data_info};
@@ -1966,7 +2058,7 @@ static uint32_t wrap_hsa_ext_image_data_get_info(uintptr_t agent, uintptr_t imag
 }
 
 static uint32_t wrap_hsa_ext_image_create(uintptr_t agent, uintptr_t image_descriptor, uintptr_t image_data, uint32_t access_permission, void * image) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_create, interest[FUNCTION_hsa_ext_image_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t image_descriptor, uintptr_t image_data, uint32_t access_permission, void * image))targets[FUNCTION_hsa_ext_image_create])(agent, image_descriptor, image_data, access_permission, image);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, image_descriptor, image_data, access_permission, bytes_of(!result, image, sizeof(void *))};
@@ -1976,7 +2068,7 @@ static uint32_t wrap_hsa_ext_image_create(uintptr_t agent, uintptr_t image_descr
 }
 
 static uint32_t wrap_hsa_ext_image_import(uintptr_t agent, uintptr_t src_memory, uint64_t src_row_pitch, uint64_t src_slice_pitch, uintptr_t dst_image, uintptr_t image_region) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_import, interest[FUNCTION_hsa_ext_image_import]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_import, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t src_memory, uint64_t src_row_pitch, uint64_t src_slice_pitch, uintptr_t dst_image, uintptr_t image_region))targets[FUNCTION_hsa_ext_image_import])(agent, src_memory, src_row_pitch, src_slice_pitch, dst_image, image_region);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, src_memory, src_row_pitch, src_slice_pitch, dst_image, image_region};
@@ -1986,7 +2078,7 @@ static uint32_t wrap_hsa_ext_image_import(uintptr_t agent, uintptr_t src_memory,
 }
 
 static uint32_t wrap_hsa_ext_image_export(uintptr_t agent, uintptr_t src_image, uintptr_t dst_memory, uint64_t dst_row_pitch, uint64_t dst_slice_pitch, uintptr_t image_region) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_export, interest[FUNCTION_hsa_ext_image_export]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_export, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t src_image, uintptr_t dst_memory, uint64_t dst_row_pitch, uint64_t dst_slice_pitch, uintptr_t image_region))targets[FUNCTION_hsa_ext_image_export])(agent, src_image, dst_memory, dst_row_pitch, dst_slice_pitch, image_region);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, src_image, dst_memory, dst_row_pitch, dst_slice_pitch, image_region};
@@ -1996,7 +2088,7 @@ static uint32_t wrap_hsa_ext_image_export(uintptr_t agent, uintptr_t src_image, 
 }
 
 static uint32_t wrap_hsa_ext_image_copy(uintptr_t agent, uintptr_t src_image, uintptr_t src_offset, uintptr_t dst_image, uintptr_t dst_offset, uintptr_t range) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_copy, interest[FUNCTION_hsa_ext_image_copy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_copy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t src_image, uintptr_t src_offset, uintptr_t dst_image, uintptr_t dst_offset, uintptr_t range))targets[FUNCTION_hsa_ext_image_copy])(agent, src_image, src_offset, dst_image, dst_offset, range);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, src_image, src_offset, dst_image, dst_offset, range};
@@ -2006,7 +2098,7 @@ static uint32_t wrap_hsa_ext_image_copy(uintptr_t agent, uintptr_t src_image, ui
 }
 
 static uint32_t wrap_hsa_ext_image_clear(uintptr_t agent, uintptr_t image, uintptr_t data, uintptr_t image_region) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_clear, interest[FUNCTION_hsa_ext_image_clear]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_clear, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t image, uintptr_t data, uintptr_t image_region))targets[FUNCTION_hsa_ext_image_clear])(agent, image, data, image_region);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, image, data, image_region};
@@ -2016,7 +2108,7 @@ static uint32_t wrap_hsa_ext_image_clear(uintptr_t agent, uintptr_t image, uintp
 }
 
 static uint32_t wrap_hsa_ext_image_destroy(uintptr_t agent, uintptr_t image) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_destroy, interest[FUNCTION_hsa_ext_image_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t image))targets[FUNCTION_hsa_ext_image_destroy])(agent, image);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, image};
@@ -2026,7 +2118,7 @@ static uint32_t wrap_hsa_ext_image_destroy(uintptr_t agent, uintptr_t image) {
 }
 
 static uint32_t wrap_hsa_ext_sampler_create(uintptr_t agent, uintptr_t sampler_descriptor, void * sampler) {
-  struct call call = call_begin(FUNCTION_hsa_ext_sampler_create, interest[FUNCTION_hsa_ext_sampler_create]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_sampler_create, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t sampler_descriptor, void * sampler))targets[FUNCTION_hsa_ext_sampler_create])(agent, sampler_descriptor, sampler);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, sampler_descriptor, bytes_of(!result, sampler, sizeof(void *))};
@@ -2036,7 +2128,7 @@ static uint32_t wrap_hsa_ext_sampler_create(uintptr_t agent, uintptr_t sampler_d
 }
 
 static uint32_t wrap_hsa_ext_sampler_destroy(uintptr_t agent, uintptr_t sampler) {
-  struct call call = call_begin(FUNCTION_hsa_ext_sampler_destroy, interest[FUNCTION_hsa_ext_sampler_destroy]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_sampler_destroy, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t sampler))targets[FUNCTION_hsa_ext_sampler_destroy])(agent, sampler);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, sampler};
@@ -2046,7 +2138,7 @@ static uint32_t wrap_hsa_ext_sampler_destroy(uintptr_t agent, uintptr_t sampler)
 }
 
 static uint32_t wrap_hsa_ext_image_get_capability_with_layout(uintptr_t agent, uint32_t geometry, uintptr_t image_format, uint32_t image_data_layout, uintptr_t capability_mask) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_get_capability_with_layout, interest[FUNCTION_hsa_ext_image_get_capability_with_layout]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_get_capability_with_layout, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uint32_t geometry, uintptr_t image_format, uint32_t image_data_layout, uintptr_t capability_mask))targets[FUNCTION_hsa_ext_image_get_capability_with_layout])(agent, geometry, image_format, image_data_layout, capability_mask);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, geometry, image_format, image_data_layout, capability_mask};
@@ -2056,7 +2148,7 @@ static uint32_t wrap_hsa_ext_image_get_capability_with_layout(uintptr_t agent, u
 }
 
 static uint32_t wrap_hsa_ext_image_data_get_info_with_layout(uintptr_t agent, uintptr_t image_descriptor, uint32_t access_permission, uint32_t image_data_layout, uint64_t image_data_row_pitch, uint64_t image_data_slice_pitch, uintptr_t image_data_info) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_data_get_info_with_layout, interest[FUNCTION_hsa_ext_image_data_get_info_with_layout]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_data_get_info_with_layout, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t image_descriptor, uint32_t access_permission, uint32_t image_data_layout, uint64_t image_data_row_pitch, uint64_t image_data_slice_pitch, uintptr_t image_data_info))targets[FUNCTION_hsa_ext_image_data_get_info_with_layout])(agent, image_descriptor, access_permission, image_data_layout, image_data_row_pitch, image_data_slice_pitch, image_data_info);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, image_descriptor, access_permission, image_data_layout, image_data_row_pitch, image_data_slice_pitch, image_data_info};
@@ -2066,10 +2158,20 @@ static uint32_t wrap_hsa_ext_image_data_get_info_with_layout(uintptr_t agent, ui
 }
 
 static uint32_t wrap_hsa_ext_image_create_with_layout(uintptr_t agent, uintptr_t image_descriptor, uintptr_t image_data, uint32_t access_permission, uint32_t image_data_layout, uint64_t image_data_row_pitch, uint64_t image_data_slice_pitch, void * image) {
-  struct call call = call_begin(FUNCTION_hsa_ext_image_create_with_layout, interest[FUNCTION_hsa_ext_image_create_with_layout]);
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_image_create_with_layout, CALLER);
   uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t image_descriptor, uintptr_t image_data, uint32_t access_permission, uint32_t image_data_layout, uint64_t image_data_row_pitch, uint64_t image_data_slice_pitch, void * image))targets[FUNCTION_hsa_ext_image_create_with_layout])(agent, image_descriptor, image_data, access_permission, image_data_layout, image_data_row_pitch, image_data_slice_pitch, image);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), agent, image_descriptor, image_data, access_permission, image_data_layout, image_data_row_pitch, image_data_slice_pitch, bytes_of(!result, image, sizeof(void *))};
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  return result;
+}
+
+static uint32_t wrap_hsa_ext_sampler_create_v2(uintptr_t agent, uintptr_t sampler_descriptor, void * sampler) {
+  struct call call = caller_begin_call(FUNCTION_hsa_ext_sampler_create_v2, CALLER);
+  uint32_t result = ((uint32_t (*)(uintptr_t agent, uintptr_t sampler_descriptor, void * sampler))targets[FUNCTION_hsa_ext_sampler_create_v2])(agent, sampler_descriptor, sampler);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {status_field(result), agent, sampler_descriptor, bytes_of(!result, sampler, sizeof(void *))};
     call_record(&call, fields, COUNT_OF(fields));
   }
   return result;
@@ -2273,6 +2375,22 @@ const struct api_function hsa_functions[FUNCTION_COUNT] = {
   {"hsa_amd_queue_get_info", "queue:pointer attribute:uint value:pointer", 0, NULL},
   {"hsa_amd_vmem_address_reserve_align", "va:pointer size:uint address:uint alignment:uint flags:uint", 0, NULL},
   {"hsa_amd_enable_logging", "flags:pointer file:pointer", 0, NULL},
+  {"hsa_amd_signal_wait_all", "signal_count:uint signals:pointer conds:pointer values:pointer timeout_hint:uint wait_hint:uint satisfying_values:pointer return:uint", GTAP_WAITS, NULL},
+  {"hsa_amd_memory_get_preferred_copy_engine", "dst_agent:pointer src_agent:pointer recommended_ids_mask:pointer", 0, NULL},
+  {"hsa_amd_portable_export_dmabuf_v2", "ptr:pointer size:uint dmabuf:pointer offset:pointer flags:uint", 0, NULL},
+  {"hsa_amd_ais_file_write", "handle:pointer device_ptr:pointer size:uint file_offset:int size_copied:pointer status:pointer", 0, NULL},
+  {"hsa_amd_ais_file_read", "handle:pointer device_ptr:pointer size:uint file_offset:int size_copied:pointer status:pointer", 0, NULL},
+  {"hsa_amd_counted_queue_acquire", "agent:pointer type:uint priority:uint callback:pointer data:pointer flags:uint queue:pointer", GTAP_CREATES, "queue"},
+  {"hsa_amd_counted_queue_release", "queue:pointer", GTAP_RELEASES, "queue"},
+  {"hsa_amd_memory_async_batch_copy", "copy_ops:pointer num_copy_ops:uint num_dep_signals:uint dep_signals:pointer", GTAP_ENQUEUES, NULL},
+  {"hsa_amd_agent_preload", "", 0, NULL},
+  {"hsa_amd_svm_discard_batch_async", "", 0, NULL},
+  {"hsa_amd_signal_get_event_id", "", 0, NULL},
+  {"hsa_amd_external_semaphore_handle_open", "", 0, NULL},
+  {"hsa_amd_external_semaphore_handle_close", "", 0, NULL},
+  {"hsa_amd_vmem_export_fabric_handle", "", 0, NULL},
+  {"hsa_amd_vmem_import_fabric_handle", "", 0, NULL},
+  {"hsa_amd_queue_create", "agent:pointer descs:pointer num_descs:uint", 0, NULL},
   {"hsa_ext_image_get_capability", "agent:pointer geometry:uint image_format:pointer capability_mask:pointer", 0, NULL},
   {"hsa_ext_image_data_get_info", "agent:pointer image_descriptor:pointer access_permission:uint image_data_info:pointer", 0, NULL},
   {"hsa_ext_image_create", "agent:pointer image_descriptor:pointer image_data:pointer access_permission:uint image:pointer", 0, NULL},
@@ -2286,6 +2404,7 @@ const struct api_function hsa_functions[FUNCTION_COUNT] = {
   {"hsa_ext_image_get_capability_with_layout", "agent:pointer geometry:uint image_format:pointer image_data_layout:uint capability_mask:pointer", 0, NULL},
   {"hsa_ext_image_data_get_info_with_layout", "agent:pointer image_descriptor:pointer access_permission:uint image_data_layout:uint image_data_row_pitch:uint image_data_slice_pitch:uint image_data_info:pointer", 0, NULL},
   {"hsa_ext_image_create_with_layout", "agent:pointer image_descriptor:pointer image_data:pointer access_permission:uint image_data_layout:uint image_data_row_pitch:uint image_data_slice_pitch:uint image:pointer", 0, NULL},
+  {"hsa_ext_sampler_create_v2", "agent:pointer sampler_descriptor:pointer sampler:pointer", 0, NULL},
 };
 
 const struct slot hsa_slots[FUNCTION_COUNT] = {
@@ -2486,6 +2605,22 @@ const struct slot hsa_slots[FUNCTION_COUNT] = {
   {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_queue_get_info},
   {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_vmem_address_reserve_align},
   {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_enable_logging},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_signal_wait_all},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_memory_get_preferred_copy_engine},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_portable_export_dmabuf_v2},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_ais_file_write},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_ais_file_read},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_counted_queue_acquire},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_counted_queue_release},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_memory_async_batch_copy},
+  {TABLE_AMD, ROCM_5_2, NULL},
+  {TABLE_AMD, ROCM_5_2, NULL},
+  {TABLE_AMD, ROCM_5_2, NULL},
+  {TABLE_AMD, ROCM_5_2, NULL},
+  {TABLE_AMD, ROCM_5_2, NULL},
+  {TABLE_AMD, ROCM_5_2, NULL},
+  {TABLE_AMD, ROCM_5_2, NULL},
+  {TABLE_AMD, ROCM_5_2, (any_function)wrap_hsa_amd_queue_create},
   {TABLE_IMAGE, ROCM_5_2, (any_function)wrap_hsa_ext_image_get_capability},
   {TABLE_IMAGE, ROCM_5_2, (any_function)wrap_hsa_ext_image_data_get_info},
   {TABLE_IMAGE, ROCM_5_2, (any_function)wrap_hsa_ext_image_create},
@@ -2499,4 +2634,5 @@ const struct slot hsa_slots[FUNCTION_COUNT] = {
   {TABLE_IMAGE, ROCM_5_2, (any_function)wrap_hsa_ext_image_get_capability_with_layout},
   {TABLE_IMAGE, ROCM_5_2, (any_function)wrap_hsa_ext_image_data_get_info_with_layout},
   {TABLE_IMAGE, ROCM_5_2, (any_function)wrap_hsa_ext_image_create_with_layout},
+  {TABLE_IMAGE, ROCM_5_2, (any_function)wrap_hsa_ext_sampler_create_v2},
 };

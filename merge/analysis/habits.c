@@ -117,6 +117,8 @@ void habits_take_build(struct habits *habits, const struct build_event *build) {
 }
 
 void habits_take_allocation(struct habits *habits, const struct allocation_event *allocation) {
+  if (allocation->handle == GTAP_UNKNOWN) /* a runtime's own */
+    return;
   habits->frees += allocation->freed;
   habits->allocations += !allocation->freed;
   habits->reallocations += !allocation->freed && habits->frees > habits->reallocations;

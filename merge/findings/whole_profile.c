@@ -106,7 +106,7 @@ static void failing_calls(const struct inquiry *inquiry, struct finding *finding
   FOR_EACH (entry, inquiry->totals->failures.entries) {
     const struct failure *failure = *entry;
     /* Asking each platform for a type of device is how a program finds one. */
-    if (failure->key.function->traits & (GTAP_FINDS_DEVICES | GTAP_CHATTY))
+    if (failure->key.function->traits & (GTAP_FINDS_DEVICES | GTAP_CHATTY | GTAP_INNER))
       continue;
     failed += failure->count;
     if (finding->evidence.count < REMEMBERED)

@@ -184,8 +184,9 @@ def test_a_queue_filled_to_its_last_slot_behind_a_barrier_does_not_deadlock():
 
 
 def test_the_pool_of_signals_is_bounded_and_the_program_is_unharmed():
-    report = hsa_scenario("gated", 1500, 2048, env=INSTANT)
-    assert (report.kernels, report["dropped_records"]) == ({"beta": 1024}, 476)
+    report = hsa_scenario("gated", 66000, 1 << 17, env=INSTANT)
+    # The barrier takes one.
+    assert (report.kernels, report["dropped_records"]) == ({"beta": 65535}, 465)
     report.only("records-dropped")
 
 
@@ -267,7 +268,7 @@ def test_a_hip_program(launcher):
     assert abs(report["kernels"][0]["total_ns"] - 5 * (100_000 + 4096 * 10)) <= 10
     assert int(printed(output, "elapsed")[0][0]) >= report["kernels"][0]["total_ns"]
     moved = {row["kind"]: row["bytes"] for row in report["transfers"]}
-    assert moved == {"host_to_device": 1 << 20, "device_to_host": 1 << 20, "fill": None}
+    assert moved == {"host_to_device": 1 << 20, "device_to_host": 1 << 20, "fill": 1 << 20}
     report.only()
 
 

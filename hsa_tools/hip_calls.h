@@ -1,0 +1,31 @@
+/* The program's hip* calls, through the tracer callback that HIP offers from 5.4 on. */
+#pragma once
+
+#include "recorder/call.h"
+
+#define HIP_LIBRARY "libamdhip64"
+
+/* HIP does its work on the caller's thread, so HSA's hooks can tell what it is for. */
+struct hip_call {
+  struct call call;
+  bool allocates;
+  bool allocates_managed;
+  bool blocks;
+  bool is_pageable; /* it copies from or to such memory */
+};
+
+/* This thread's, or NULL. */
+extern _Thread_local const struct hip_call *hip_current_call
+    __attribute__((tls_model("initial-exec")));
+
+static inline const struct hip_call *hip_call_in_progress(void) {
+  return hip_current_call;
+}
+
+/* HIP has one callback. This is set while a library is loaded that may ask for it too. */
+extern HIDDEN bool hip_calls_may_be_taken;
+
+bool hip_calls_are_recorded(void);
+
+/* Hooks HIP if it is loaded by now. It may be in the middle of starting. */
+void hip_calls_attach(void);

@@ -1,0 +1,106 @@
+#include "hsa_tools/hip_runtime.h"
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "hsa_tools/hip_calls.h"
+#include "recorder/libraries.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+enum { PER_MAJOR = 10000000, PER_MINOR = 100000, NOT_READY = 600, MOST_ERRORS = 2048 };
+enum { LEVEL_THAT_LOGS_CALLS = 3 };
+
+#define RELEASE(major, minor) ((major) * (PER_MAJOR / PER_MINOR) + (minor))
+
+/* sizeof(hip_api_data_t). A wrong size would write into HIP's stack. */
+static const struct {
+  int first;
+  int last;
+  size_t size;
+} layouts[] = {{RELEASE(5, 7), RELEASE(5, 7), 840}, {RELEASE(6, 0), RELEASE(7, 2), 1520}};
+
+static struct {
+  void (*register_callback)(hip_callback *);
+  const char *(*function_name)(uint32_t);
+  int (*get_version)(int *);
+  int (*peek_at_error)(void);
+  const char *(*error_name)(int);
+} hip;
+
+static bool errors_stick;
+static bool can_peek;
+
+#define FETCH(member, name) (hip.member = (__typeof__(hip.member))function_at(dlsym(library, name)))
+
+static bool try_library(void *library, const char *path, void *is_complete) {
+  if (!starts_with(base_name(path), HIP_LIBRARY))
+    return false;
+  *(bool *)is_complete =
+      FETCH(register_callback, "hipRegisterTracerCallback") && FETCH(function_name, "hipApiName") &&
+      FETCH(get_version, "hipRuntimeGetVersion") && FETCH(peek_at_error, "hipPeekAtLastError") &&
+      FETCH(error_name, "hipGetErrorName");
+  if (*(bool *)is_complete)
+    libraries_pin(address_of((any_function)hip.function_name));
+  else
+    recorder_note(dlsym(library, "hipRegisterApiCallback") ? GTAP_NOTE_HIP_TOO_OLD
+                                                           : GTAP_NOTE_HIP_UNKNOWN,
+                  path);
+  return true;
+}
+
+bool hip_runtime_open(hip_callback *callback) {
+  static bool is_found;
+  bool is_complete = false;
+  if (!is_found)
+    is_found = libraries_find(try_library, &is_complete);
+  if (is_complete)
+    hip.register_callback(callback);
+  return is_complete;
+}
+
+static bool is_roctracer(void *library, const char *path, void *context) {
+  (void)library;
+  (void)context;
+  return starts_with(base_name(path), "libroctracer64");
+}
+
+bool hip_runtime_has_rival(void) {
+  return libraries_find(is_roctracer, NULL);
+}
+
+size_t hip_runtime_record_size(void) {
+  int version = 0;
+  hip.get_version(&version);
+  int release = version / PER_MINOR;
+  STORE_RELAXED(errors_stick, release >= RELEASE(7, 0) || variable_or("DEBUG_HIP_7_PREVIEW", NULL));
+  STORE_RELAXED(can_peek,
+                strtoul(variable_or("AMD_LOG_LEVEL", "0"), NULL, 10) < LEVEL_THAT_LOGS_CALLS);
+  for (size_t at = 0; at < COUNT_OF(layouts); at++)
+    if (release >= layouts[at].first && release <= layouts[at].last)
+      return layouts[at].size;
+  char name[32];
+  snprintf(name, sizeof name, "HIP %d.%d", version / PER_MAJOR, version % PER_MAJOR / PER_MINOR);
+  recorder_note(release < layouts[0].first ? GTAP_NOTE_HIP_TOO_OLD : GTAP_NOTE_HIP_UNKNOWN, name);
+  return 0;
+}
+
+const char *hip_runtime_function_name(uint32_t id) {
+  return hip.function_name(id);
+}
+
+/* From 7.0 an error stays until the program fetches it, and hides the results after it. */
+bool hip_runtime_will_show_result(void) {
+  return LOAD_RELAXED(can_peek) && !(LOAD_RELAXED(errors_stick) && hip.peek_at_error());
+}
+
+/* HIP's errors are stored negated, since HSA has other names for the same numbers. */
+uint64_t hip_runtime_result(void) {
+  static bool is_named[MOST_ERRORS];
+  int error = hip.peek_at_error();
+  if (!error || error == NOT_READY)
+    return 0;
+  if (error > 0 && error < MOST_ERRORS && !EXCHANGE(is_named[error], true))
+    collector_add_constant(&(struct api_constant){GTAP_STATUS_SET, -error, hip.error_name(error)});
+  return gtap_from_signed(-(int64_t)error);
+}

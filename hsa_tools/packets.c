@@ -1,0 +1,227 @@
+#include "hsa_tools/packets.h"
+
+#include "hsa_tools/copies.h"
+#include "hsa_tools/newer_abi.h"
+#include "hsa_tools/queue_indices.h"
+#include "hsa_tools/turns.h"
+#include "hsa_tools/unseen.h"
+#include "recorder/guest.h"
+
+enum { MOST_AT_ONCE = 32, HOLD_STEP_NS = 20000, PATIENCE_NS = 2 * NS_PER_SECOND };
+
+enum packet_class { DISPATCH, BARRIER, NO_WORK, UNKNOWN };
+
+/* Packets that have yet to go to the writer. */
+struct output {
+  struct queue *queue;
+  packet_writer *writer;
+  size_t count;
+  union packet packets[MOST_AT_ONCE + MOST_PACKETS_PER_TURN];
+};
+
+static enum packet_class class_of(const union packet *packet) {
+  switch (packet_type(packet)) {
+  case HSA_PACKET_TYPE_KERNEL_DISPATCH:
+    return DISPATCH;
+  case HSA_PACKET_TYPE_BARRIER_AND:
+  case HSA_PACKET_TYPE_BARRIER_OR:
+    return BARRIER;
+  case HSA_PACKET_TYPE_VENDOR_SPECIFIC:
+    break;
+  default:
+    return UNKNOWN;
+  }
+  switch (packet->cluster.format) {
+  case FORMAT_CLUSTER_DISPATCH:
+    return DISPATCH;
+  case FORMAT_BARRIER_VALUE:
+    return BARRIER;
+  case FORMAT_PM4:
+  case FORMAT_MARKER:
+    return NO_WORK;
+  default:
+    return UNKNOWN;
+  }
+}
+
+/* Returns false if the grid is empty. */
+static bool add_shape(uint64_t *fields, const union packet *packet) {
+  const hsa_kernel_dispatch_packet_t *dispatch = &packet->dispatch;
+  const uint64_t group[] = {dispatch->workgroup_size_x, dispatch->workgroup_size_y,
+                            dispatch->workgroup_size_z};
+  uint64_t grid[] = {dispatch->grid_size_x, dispatch->grid_size_y, dispatch->grid_size_z};
+  unsigned axes = dispatch->setup & 3U;
+  if (UNLIKELY(packet_type(packet) != HSA_PACKET_TYPE_KERNEL_DISPATCH)) {
+    const struct cluster_dispatch_packet *cluster = &packet->cluster;
+    const uint64_t clusters[] = {cluster->clusters_x, cluster->clusters_y, cluster->clusters_z};
+    for (size_t axis = 0; axis < COUNT_OF(grid); axis++)
+      grid[axis] = clusters[axis] * cluster->groups_per_cluster[axis] * group[axis];
+    axes = cluster->setup & 3U;
+  }
+  for (unsigned axis = 0; axis < axes; axis++) {
+    fields[COMMAND_GLOBAL_SIZE + axis] = grid[axis];
+    fields[COMMAND_LOCAL_SIZE + axis] = group[axis];
+  }
+  fields[COMMAND_SHARED_BYTES] = dispatch->group_segment_size;
+  fields[COMMAND_SCRATCH_BYTES] = dispatch->private_segment_size;
+  return grid[0] && grid[1] && grid[2];
+}
+
+/* Returns whether it is a kernel whose counters are worth reading. */
+static bool plan_dispatch(struct flight_plan *plan, struct queue *queue, const union packet *packet,
+                          const struct submitter *submitter) {
+  struct kernel kernel = kernel_at(&queue->kernels, packet->dispatch.kernel_object);
+  submitter_fill_record(&plan->record, submitter, copy_kernel_kind(kernel.copies));
+  if (kernel.copies != NO_COPY_KERNEL) {
+    uint64_t shape[COMMAND_FIELDS] = {0};
+    add_shape(shape, packet);
+    copies_describe_kernel(&plan->record, &kernel, packet->dispatch.kernarg_address,
+                           shape[COMMAND_GLOBAL_SIZE], submitter);
+    return false;
+  }
+  if (UNLIKELY(submitter->hip_call_is_missing))
+    unseen_hip_calls();
+  plan->record.fields[COMMAND_KERNEL] = kernel.id;
+  plan->recorded = kernel.wanted && selection_takes_launch();
+  return add_shape(plan->record.fields, packet) && plan->recorded;
+}
+
+/* Fills in `recorded` and the record. Returns as plan_dispatch does. */
+static bool plan_record(struct flight_plan *plan, struct queue *queue, const union packet *packet,
+                        uint64_t index, bool is_dispatch) {
+  struct submitter submitter = submitter_load(queue_submitter(queue, index), index);
+  /* HIP's barriers are no commands of the program's, and the device is idle while they wait. */
+  if (!is_dispatch && submitter.is_runtime) {
+    plan->recorded = false;
+    return false;
+  }
+  bool is_counted = false;
+  plan->recorded = submitter.is_recorded;
+  if (plan->recorded && is_dispatch)
+    is_counted = plan_dispatch(plan, queue, packet, &submitter);
+  else if (plan->recorded)
+    submitter_fill_record(&plan->record, &submitter, GTAP_KIND_BARRIER);
+  plan->record.fields[COMMAND_QUEUE] = queue->id;
+  if (!plan->recorded)
+    selection_count_filtered();
+  return is_counted;
+}
+
+/* Rewrites the packet at `out`, and returns the number of packets that it has become. */
+static size_t track(struct queue *queue, union packet *out, uint64_t index, uint64_t position,
+                    bool is_dispatch) {
+  hsa_signal_t *signal = &out->dispatch.completion_signal;
+  bool shows_room = !queue->hardware;
+  /* An initialiser would clear the record too, which costs as much as filling it in. */
+  struct flight_plan plan;
+  bool is_counted = plan_record(&plan, queue, out, index, is_dispatch);
+  plan.turn = queue->turnstile && is_dispatch ? turn_create(queue->turnstile, is_counted) : NULL;
+  plan.is_copy = false;
+  plan.program_wants_times = LOAD_RELAXED(queue->program_wants_times);
+  plan.waits_for_earlier = out->dispatch.header & AFTER_EARLIER_PACKETS;
+  /* With counters, the program must not see work finish before they have been read. */
+  plan.must_relay = queue->turnstile && signal->handle;
+  plan.may_relay = is_dispatch || shows_room || plan.must_relay;
+  plan.agent = queue->agent;
+  plan.line = &queue->line;
+  plan.position = position + (plan.turn ? turn_packet_count(plan.turn) - 1 : 0);
+  if (!plan.recorded && !plan.turn && !plan.must_relay && !shows_room) {
+    flights_reuse_signal(*signal);
+    return 1;
+  }
+  if (flight_launch(&plan, signal))
+    return plan.turn ? turn_join(plan.turn, out) : 1;
+  if (plan.recorded && is_dispatch)
+    recorder_count_dropped();
+  turn_discard(plan.turn);
+  return 1;
+}
+
+static void flush(struct output *output) {
+  if (!output->count)
+    return;
+  output->writer(output->packets, output->count);
+  STORE_RELEASE(output->queue->written, output->queue->written + output->count);
+  output->count = 0;
+}
+
+static void add(struct output *output, const union packet *packet, uint64_t index) {
+  struct queue *queue = output->queue;
+  union packet *out = &output->packets[output->count];
+  enum packet_class class = class_of(packet);
+  *out = *packet;
+  if (class == UNKNOWN)
+    unseen_packet(packet);
+  if (class == DISPATCH || class == BARRIER)
+    output->count += track(queue, out, index, queue->written + output->count, class == DISPATCH);
+  else
+    output->count++;
+  queue->known_room -= queue->slots_per_packet;
+  if (output->count >= MOST_AT_ONCE)
+    flush(output);
+}
+
+/* Only packets that bypassed the program's write index can find no room. Their submitter waits, as
+ * it would at a full queue; but not for ever, since the queue may be waiting for it in turn. ROCm 5
+ * can put only one packet aside, so there it must be the last. */
+static bool wait_for_room(struct queue *queue, uint64_t index) {
+  for (uint64_t deadline = 0; (queue->known_room = queue_room(queue)) < queue->slots_per_packet;) {
+    uint64_t now = now_ns(CLOCK_MONOTONIC);
+    deadline = deadline ? deadline : now + PATIENCE_NS;
+    if (now > deadline &&
+        (queue->hardware || REAL(hsa_queue_load_write_index_relaxed)(queue->handle) == index + 1))
+      return false;
+    nanosleep(&(struct timespec){.tv_nsec = HOLD_STEP_NS}, NULL);
+  }
+  return true;
+}
+
+/* The runtime will put these aside, which it allows once. */
+static void pass_untimed(struct output *output, const union packet *packets, uint64_t count) {
+  for (const union packet *packet = packets; packet < packets + count; packet++) {
+    flights_reuse_signal(packet->dispatch.completion_signal);
+    if (class_of(packet) == DISPATCH)
+      recorder_count_dropped();
+  }
+  output->writer(packets, count);
+  STORE_RELEASE(output->queue->written, output->queue->written + count + 1); /* and its retry */
+}
+
+static void note_hardware_queue(const struct marker_packet *packet, hsa_queue_t *hardware,
+                                uint64_t index) {
+  (void)index;
+  STORE_RELEASE(((struct queue *)packet->data)->hardware, hardware);
+}
+
+static void ask_for_hardware_queue(struct queue *queue, packet_writer *writer) {
+  const struct marker_packet marker = {.header = HSA_PACKET_TYPE_VENDOR_SPECIFIC,
+                                       .format = FORMAT_MARKER,
+                                       .callback = note_hardware_queue,
+                                       .data = queue};
+  writer(&marker, 1);
+}
+
+/* ROCm 5 hands over one packet at a time, and allows one call of `writer` for it. */
+void packets_take(const void *packets, uint64_t count, uint64_t index, void *queue,
+                  packet_writer *writer) {
+  const union packet *taken = packets;
+  int kept_errno = errno;
+  struct output output;
+  output.queue = queue;
+  output.writer = writer;
+  output.count = 0;
+  if (UNLIKELY(!output.queue->written) && runtime_has_markers)
+    ask_for_hardware_queue(queue, writer);
+  for (uint64_t at = 0; at < count; at++) {
+    if (UNLIKELY(output.queue->known_room < output.queue->slots_per_packet)) {
+      flush(&output);
+      if (!wait_for_room(queue, index + at)) {
+        pass_untimed(&output, taken + at, count - at);
+        break;
+      }
+    }
+    add(&output, &taken[at], index + at);
+  }
+  flush(&output);
+  errno = kept_errno;
+}
