@@ -29,6 +29,8 @@ foreach(target hsa_scenarios under_opencl)
   target_link_libraries(${target} PRIVATE scenario ${HSA_LIBRARY} ${CMAKE_DL_LIBS})
 endforeach()
 
+add_subdirectory(newer)
+
 add_library(hsa_floor MODULE ../bench/hsa_floor.c)
 target_link_libraries(hsa_floor PRIVATE ${HSA_LIBRARY} Threads::Threads)
 
