@@ -26,6 +26,7 @@ add_collector(gputap_hsa
   queue_indices.c
   queues.c
   registers.c
+  roctx_table.c
   signals.c
   submitters.c
   system_clock.c

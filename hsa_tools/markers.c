@@ -1,14 +1,16 @@
 #include "hsa_tools/markers.h"
 
 #include "base/files.h"
+#include "hsa_tools/roctx_table.h"
 #include "recorder/guest.h"
 #include "recorder/libraries.h"
 #include "recorder/ranges.h"
 #include "recorder/recorder.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
-enum { ROCTX_DOMAIN = 6 };
+enum { ROCTX_DOMAIN = 6, MOST_LIBRARIES = 8 };
 enum operation { MARK, PUSH, POP, START, STOP, OPERATION_COUNT };
 
 struct roctx_data {
@@ -47,7 +49,7 @@ static void on_marker_before_5_4(uint32_t domain, uint32_t operation, const stru
   on_marker(domain, operation, data);
 }
 
-static bool attach_to(void *library) {
+static bool register_callback(void *library) {
   void (*register_all)(__typeof__(&on_marker)) =
       (__typeof__(register_all))function_at(dlsym(library, "roctxRegisterTracerCallback"));
   bool (*register_one)(uint32_t, __typeof__(&on_marker_before_5_4), void *) =
@@ -60,23 +62,89 @@ static bool attach_to(void *library) {
   return register_all || register_one;
 }
 
-static bool try_library(void *library, const char *path, void *context) {
-  (void)context;
-  if (!starts_with(base_name(path), "libroctx64") &&
-      !starts_with(base_name(path), "librocprofiler-sdk-roctx"))
+/* Each library nests its ranges by itself, and counts its ids from 1. So those that come through
+ * the table have a domain and ids of their own. */
+static struct roctx_table real;
+#define TABLE_ID(id) ((id) ^ UINT64_C(1) << 63)
+
+static void mark(const char *name) {
+  KEEPING_ERRNO(range_mark(name));
+  real.mark(name);
+}
+
+static int push(const char *name) {
+  KEEPING_ERRNO(range_push(&real, name));
+  return real.push(name);
+}
+
+static int pop(void) {
+  KEEPING_ERRNO(range_pop(&real));
+  return real.pop();
+}
+
+static uint64_t start(const char *name) {
+  uint64_t id = real.start(name);
+  KEEPING_ERRNO(range_start(TABLE_ID(id), name));
+  return id;
+}
+
+static void stop(uint64_t id) {
+  KEEPING_ERRNO(range_stop(TABLE_ID(id)));
+  real.stop(id);
+}
+
+/* Other threads may be calling. Ends go in first, so that no range is left open. */
+static bool wrap_table(void *library, char cause[ROCTX_CAUSE_SIZE]) {
+  struct roctx_table *table = roctx_table_of(library, cause);
+  if (!table)
     return false;
-  if (attach_to(library))
-    recorder_note(GTAP_NOTE_MARKERS, path);
-  else
-    recorder_note(GTAP_NOTE_MARKERS_UNAVAILABLE, path);
+  real = *table;
+  STORE_RELEASE(table->pop, &pop);
+  STORE_RELEASE(table->stop, &stop);
+  STORE_RELEASE(table->push, &push);
+  STORE_RELEASE(table->start, &start);
+  STORE_RELEASE(table->mark, &mark);
   return true;
 }
 
+/* It stays loaded from then on, so its handle is never reused and its hooks are never lost. */
+static bool is_first_sight(void *library) {
+  static void *seen[MOST_LIBRARIES];
+  for (size_t at = 0; at < MOST_LIBRARIES && seen[at] != library; at++) {
+    if (!seen[at]) {
+      seen[at] = library;
+      libraries_pin(dlsym(library, "roctxMarkA"));
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool try_library(void *library, const char *path, void *context) {
+  (void)context;
+  if ((!starts_with(base_name(path), "libroctx64") &&
+       !starts_with(base_name(path), "librocprofiler-sdk-roctx")) ||
+      !is_first_sight(library))
+    return false;
+  char cause[ROCTX_CAUSE_SIZE];
+  if (register_callback(library) || wrap_table(library, cause)) {
+    recorder_note(GTAP_NOTE_MARKERS, path);
+  } else {
+    char text[2 * ROCTX_CAUSE_SIZE];
+    snprintf(text, sizeof text, "%.*s %s", ROCTX_CAUSE_SIZE - 1, path, cause);
+    recorder_note(GTAP_NOTE_MARKERS_UNAVAILABLE, text);
+  }
+  return false;
+}
+
+/* No thread waits for another's search, since it may hold the dynamic linker's lock. */
 void markers_attach(void) {
-  static bool settled;
+  static bool searching;
   static uint64_t searched_at;
   uint64_t loads = libraries_ever_loaded();
-  if (!LOAD_RELAXED(settled) && EXCHANGE(searched_at, loads) != loads &&
-      libraries_find(try_library, NULL))
-    STORE_RELAXED(settled, true);
+  if (LOAD_RELAXED(searched_at) == loads || EXCHANGE(searching, true))
+    return;
+  STORE_RELAXED(searched_at, loads);
+  libraries_find(try_library, NULL);
+  STORE_RELEASE(searching, false);
 }

@@ -1,5 +1,6 @@
-/* ROCTX marks and ranges, through the callback that its library offers. */
+/* ROCTX marks and ranges: libroctx64 offers a callback, and librocprofiler-sdk-roctx a table. */
 #pragma once
 
-/* Hooks the program's ROCTX library if it is loaded by now. Cheap once that is settled. */
+/* Hooks the ROCTX libraries that are loaded by now. Cheap unless a library has been loaded since
+ * the last call. */
 void markers_attach(void);

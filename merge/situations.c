@@ -217,8 +217,9 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "calls to one tool only, so the later ones are probably missing. Its kernels and copies are here.",
     "Run without the other profiler, such as torch.profiler or rocprof."},
   [MARKERS_UNAVAILABLE] = {"markers-unavailable",
-    "The marks and ranges of {0} were not recorded: {1} offers no callback.",
-    "Link the program with libroctx64 (-lroctx64), which does."},
+    "The marks and ranges of {0} were not recorded: {1}.",
+    "Link the program with libroctx64 (-lroctx64), which needs no rocprofiler-register; or run it "
+    "without the library or variable that is named as the cause."},
 
   [NO_CUPTI] = {"cupti-unavailable",
     "The CUDA work of {0} was not recorded, for want of a CUPTI that works: {1}.",

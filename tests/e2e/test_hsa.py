@@ -2,7 +2,6 @@
 
 import collections
 import json
-import re
 import shutil
 import statistics
 from pathlib import Path
@@ -270,26 +269,6 @@ def test_a_hip_program(launcher):
     moved = {row["kind"]: row["bytes"] for row in report["transfers"]}
     assert moved == {"host_to_device": 1 << 20, "device_to_host": 1 << 20, "fill": 1 << 20}
     report.only()
-
-
-@pytest.mark.parametrize(("interface", "when"), [(54, []), (52, []), (54, ["late"])])
-def test_roctx_marks_and_ranges(interface, when):
-    report = hsa_scenario("markers", DIRECTORY / f"libroctx64-{interface}.so", *when)
-    assert report.counts("ranges") == {"whole": 1, "step": 3, "compute": 3, "tick": 3}
-    inner = [each for each in events("range") if each["name"] == "compute"]
-    for outer, kernel in zip(inner, kernel_events(), strict=True):
-        assert outer["start_ns"] < kernel["start_ns"] < kernel["end_ns"] < outer["end_ns"]
-    assert {each["thread"] for each in events("range")} == {report["processes"][0]["pid"]}
-    assert re.search(r"Range +Count.*\n +whole +1 ", report.done.stderr)
-
-
-def test_a_marker_library_without_a_callback():
-    library = Path(
-        shutil.copy(DIRECTORY / "libroctx64-0.so", "librocprofiler-sdk-roctx.so.1")
-    ).resolve()
-    report = hsa_scenario("markers", library)
-    assert report.kernels == {"alpha": 3}
-    assert str(library) in report.only("markers-unavailable")
 
 
 def on_both_runtimes(*options, **changes):

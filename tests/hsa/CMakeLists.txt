@@ -30,6 +30,7 @@ foreach(target hsa_scenarios under_opencl)
 endforeach()
 
 add_subdirectory(newer)
+add_subdirectory(rocprofiler)
 
 add_library(hsa_floor MODULE ../bench/hsa_floor.c)
 target_link_libraries(hsa_floor PRIVATE ${HSA_LIBRARY} Threads::Threads)

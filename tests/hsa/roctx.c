@@ -1,4 +1,4 @@
-/* Stands in for ROCTX, which Debian does not package. INTERFACE picks its callback: that of ROCm
+/* Stands in for libroctx64, which Debian 12 lacks. INTERFACE picks its callback: that of ROCm
  * 54 and later, that of 52 and 53, or 0 for none. */
 #include "base/macros.h"
 
