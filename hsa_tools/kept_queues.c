@@ -137,6 +137,17 @@ static hsa_status_t release_counted(hsa_queue_t *handle) {
   return REAL_AS(__typeof__(release_counted), hsa_amd_counted_queue_release)(handle);
 }
 
+/* A counted queue is shared, so the runtime refuses to change it. */
+static hsa_status_t set_priority(hsa_queue_t *handle, hsa_amd_queue_priority_t priority) {
+  return find_counted(handle) ? HSA_STATUS_ERROR_INVALID_QUEUE
+                              : REAL(hsa_amd_queue_set_priority)(handle, priority);
+}
+
+static hsa_status_t set_mask(const hsa_queue_t *handle, uint32_t bits, const uint32_t *mask) {
+  return find_counted(handle) ? HSA_STATUS_ERROR_INVALID_QUEUE
+                              : REAL(hsa_amd_queue_cu_set_mask)(handle, bits, mask);
+}
+
 static hsa_status_t get_info(hsa_queue_t *handle, uint32_t attribute, void *value) {
   const struct kept *kept =
       attribute == QUEUE_INFO_USE_COUNT && value ? find_counted(handle) : NULL;
@@ -178,6 +189,8 @@ void kept_queues_stop(void) {
 const struct hook kept_queue_hooks[] = {
     HOOK(hsa_amd_counted_queue_acquire, acquire_counted),
     HOOK(hsa_amd_counted_queue_release, release_counted),
+    HOOK(hsa_amd_queue_set_priority, set_priority),
+    HOOK(hsa_amd_queue_cu_set_mask, set_mask),
     HOOK(hsa_amd_queue_get_info, get_info),
     {0},
 };

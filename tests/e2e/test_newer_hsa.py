@@ -182,7 +182,8 @@ def beside_other_tool(way, place):
 @pytest.mark.parametrize("place", ["before", "after"])
 def test_another_tool_that_intercepts_sees_its_packets_and_so_does_gputap(place):
     report, seen = beside_other_tool("intercepts", place)
-    assert seen == [1, 30, 1]
+    # An earlier tool also sees the marker with which gputap asks for the hardware queue.
+    assert seen == [1, 30, 2 if place == "before" else 1]
     assert_all_counted(report, 30)
 
 

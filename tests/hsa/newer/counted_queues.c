@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_POOLED = 32, POOLED_SLOTS = 1024 };
+enum { MOST_POOLED = 32 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct queue *pool[MOST_POOLED];
@@ -24,7 +24,8 @@ static hsa_status_t choose(hsa_agent_t agent, hsa_amd_queue_priority_t priority,
     return HSA_STATUS_SUCCESS;
   if (pooled == MOST_POOLED)
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
-  hsa_status_t status = hardware_create(POOLED, agent, POOLED_SLOTS, callback, data, chosen);
+  uint32_t slots = (uint32_t)strtoul(variable_or("HSA_COUNTED_QUEUE_SIZE", "16384"), NULL, 10);
+  hsa_status_t status = hardware_create(POOLED, agent, slots, callback, data, chosen);
   if (status != HSA_STATUS_SUCCESS)
     return status;
   pool[pooled++] = *chosen;
