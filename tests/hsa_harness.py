@@ -1,52 +1,166 @@
-"""Runs HSA and HIP programs on the real runtime, over the stand-in for its driver."""
+"""Runs HSA and HIP programs on the real runtime, over the stand-in for its driver.
+
+TEST_ROCM names a release to use in place of the system's: a tree that scripts/check-rocm has
+unpacked, or a prefix with the runtime in lib/.
+"""
 
 import collections
 import functools
+import hashlib
 import os
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
-from harness import BUILD, SOURCE, execute, named, printed, printed_calls, profile
+from harness import (
+    BASE_ENVIRONMENT,
+    BUILD,
+    SOURCE,
+    execute,
+    named,
+    printed,
+    printed_calls,
+    profile,
+    register_drivers,
+)
 
 DIRECTORY = BUILD / "tests/hsa"
 PROGRAMS = SOURCE / "tests/hsa/programs"
-HSA_SCENARIOS = DIRECTORY / "hsa_scenarios"
+DRIVER = DIRECTORY / "libkernel_driver.so"
 TOOLS_LIBRARY = next(BUILD.glob("lib*/libgputap_hsa.so"))
 # Debian 12's HIP and device libraries are built for clang 15.
 CLANG = os.environ.get("AMD_CLANG", "clang-15")
 
 
+class Release:
+    def __init__(self, root):
+        self.root = Path(root).resolve()
+        self.is_system = self.root == Path("/")
+        self.is_tree = not self.is_system and (self.root / "usr").is_dir()
+        self.prefix = self.root / "usr" if self.is_system or self.is_tree else self.root
+        self.include = self.prefix / "include"
+
+    @functools.cached_property
+    def libraries(self):
+        runtime = "libhsa-runtime64.so.1"
+        return next(self.prefix.glob(f"lib/*-linux-gnu/{runtime}"), self.prefix / "lib/_").parent
+
+    @functools.cached_property
+    def version(self):
+        """Such as (7, 2). The runtime's own numbers are not ROCm's, so HIP or conda is asked."""
+        for package in self.root.glob("conda-meta/rocr-runtime-*.json"):
+            return tuple(map(int, re.search(r"-(\d+)\.(\d+)", package.name).groups()))
+        text = (self.include / "hip/hip_version.h").read_text()
+        return tuple(
+            int(re.search(rf"HIP_VERSION_{part} (\d+)", text)[1]) for part in ("MAJOR", "MINOR")
+        )
+
+    @property
+    def chip(self):
+        """What the stand-in is, unless STUB_GFX says otherwise."""
+        return "942" if self.is_tree else "906"
+
+    @property
+    def built(self):
+        """The folder for what is made for this release."""
+        return DIRECTORY if self.is_system else DIRECTORY / self.root.name
+
+    def inside(self, *command):
+        """The command that runs one of a tree's own programs, with the tree's /usr."""
+        return ["bwrap", "--dev-bind", "/", "/", "--ro-bind", self.prefix, "/usr", *command]
+
+
+ROCM = Release(os.environ.get("TEST_ROCM") or "/")
+
+
+def draft_of(name):
+    """Several workers may be making a file at once, so each renames its own into place."""
+    ROCM.built.mkdir(exist_ok=True)
+    return ROCM.built / f"{name}.{os.getpid()}"
+
+
 def compiled(name, *arguments):
-    """Several workers may be at this at once, so the file appears whole."""
-    draft = DIRECTORY / f"{name}.{os.getpid()}"
+    draft = draft_of(name)
     execute(*arguments, "-O2", "-o", draft)
-    return draft.replace(DIRECTORY / name)
+    return draft.replace(ROCM.built / name)
+
+
+def on_release(program):
+    """A copy of the program that loads this release's libraries, whatever starts it."""
+    if ROCM.is_system:
+        return program
+    program = Path(program).resolve()
+    draft = Path(shutil.copy(program, draft_of(program.name)))
+    own = execute("patchelf", "--print-rpath", draft).stdout.strip()
+    search = [str(ROCM.libraries), *filter(None, [own.replace("$ORIGIN", str(program.parent))])]
+    # Unlike a RUNPATH, an RPATH also holds for what the libraries load.
+    execute("patchelf", "--force-rpath", "--set-rpath", ":".join(search), draft)
+    if ROCM.is_tree:
+        execute("patchelf", "--set-interpreter", next(ROCM.libraries.glob("ld-linux*")), draft)
+    # Replacing a copy that another worker is running would change the path that gputap records.
+    folder = ROCM.built / hashlib.sha256(draft.read_bytes()).hexdigest()[:12]
+    folder.mkdir(exist_ok=True)
+    with suppress(FileExistsError):
+        os.link(draft, folder / program.name)
+    draft.unlink()
+    return folder / program.name
+
+
+HSA_SCENARIOS = on_release(DIRECTORY / "hsa_scenarios")
 
 
 @functools.cache
-def code_object(architecture="gfx906"):
+def code_object(architecture=f"gfx{ROCM.chip}"):
+    clang = ROCM.inside(tree_s_clang()) if ROCM.is_tree else [CLANG]
     target = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={architecture}", "-nogpulib"]
-    return compiled(f"{architecture}.hsaco", CLANG, *target, PROGRAMS / "kernels.cl")
+    return compiled(f"{architecture}.hsaco", *clang, *target, PROGRAMS / "kernels.cl")
 
 
-@functools.cache
-def hip_program(architecture="gfx906"):
-    source = [f"--offload-arch={architecture}", PROGRAMS / "saxpy.hip"]
+def tree_s_clang():
+    """The one that the tree's hipcc was packaged for."""
+    hipcc = (ROCM.root / "packages/hipcc").read_text()
+    return "/usr/bin/" + re.search(r"(?m)^Depends:.* (clang-\d+)", hipcc)[1]
+
+
+def hip_compiler():
+    if ROCM.is_tree:
+        clang = tree_s_clang()
+        number = clang.rpartition("-")[2]
+        libraries = next(ROCM.prefix.glob(f"lib/llvm-{number}/**/amdgcn/bitcode"))
+        # ROCm 6's headers use a macro that newer compilers have dropped.
+        old = ["-D__AMDGCN_WAVEFRONT_SIZE=64"] if ROCM.version < (7,) else []
+        flags = [f"--rocm-device-lib-path={libraries}", "-fuse-ld=lld", "-no-hip-rt", *old]
+        return ROCM.inside(clang, "-x", "hip", "--rocm-path=/usr", *flags)
     if shutil.which("hipcc"):
-        return compiled(f"saxpy-{architecture}", "hipcc", *source)
+        return ["hipcc"]
     libraries = next(Path("/usr/lib").glob("*/amdgcn/bitcode"))
     paths = ["--rocm-path=/usr", f"--rocm-device-lib-path={libraries}", "--hip-version=5.2.0"]
-    return compiled(
-        f"saxpy-{architecture}", CLANG, "-x", "hip", *paths, *source, "-lamdhip64", "-lstdc++"
-    )
+    return [CLANG, "-x", "hip", *paths]
+
+
+@functools.cache
+def hip_program(source_name="saxpy", *flags, architecture=f"gfx{ROCM.chip}"):
+    """Compiles programs/NAME.hip. `flags` are for the compiler, such as libraries to link."""
+    source = [f"--offload-arch={architecture}", PROGRAMS / f"{source_name}.hip"]
+    libraries = [*flags, "-lamdhip64", "-lstdc++", "-lm"]
+    name = re.sub(r"[^\w-]", "", "".join([f"{source_name}-{architecture}", *map(str, flags)]))
+    return on_release(compiled(name, *hip_compiler(), *source, *libraries))
+
+
+def amd_opencl():
+    """The variables that make a tree's AMD driver the only OpenCL driver."""
+    driver = next(ROCM.libraries.glob("**/libamdocl64.so*"))
+    return register_drivers(ROCM.built / "vendors", amd=driver)
 
 
 def stand_in(**changes):
-    architecture = f"gfx{changes.get('STUB_GFX', 906)}"
+    chip = changes.get("STUB_GFX", ROCM.chip)
     return {
-        "LD_LIBRARY_PATH": DIRECTORY / "thunk",
-        "KERNELS": code_object(architecture),
+        "LD_PRELOAD": DRIVER,
+        "STUB_GFX": chip,
+        "KERNELS": code_object(f"gfx{chip}"),
+        "ASAN_OPTIONS": BASE_ENVIRONMENT["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
         "TSAN_OPTIONS": f"suppressions={SOURCE}/tests/hsa/tsan.supp",
         **changes,
     }
@@ -93,6 +207,12 @@ def assert_agrees_with_program(report, output):
 def stamped():
     """(true start on the wall clock, duration) for each kernel that the stand-in ran."""
     return [tuple(map(int, line.split())) for line in Path("truth").read_text().splitlines()]
+
+
+def device_log(path="log"):
+    """The lines of STUB_LOG, each as (queue, what, the rest of its words...)."""
+    lines = map(str.split, Path(path).read_text().splitlines())
+    return [(int(queue), *words) for queue, *words in lines]
 
 
 def assert_described_as_in(include):

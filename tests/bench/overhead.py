@@ -136,7 +136,7 @@ def writes(options):
 def hsa(options):
     tests = options.build / "tests/hsa"
     stand_in = {
-        "LD_LIBRARY_PATH": tests / "thunk",
+        "LD_PRELOAD": tests / "libkernel_driver.so",
         "KERNELS": tests / "gfx906.hsaco",
         "STUB_KERNEL_US": 0,
     }

@@ -25,7 +25,7 @@ from hsa_harness import (
     stand_in,
 )
 
-WITH_LIBRARY = {"LD_LIBRARY_PATH": f"{DIRECTORY}/thunk:{DIRECTORY}/aqlprofile"}
+WITH_LIBRARY = {"LD_LIBRARY_PATH": DIRECTORY / "aqlprofile"}
 UNITS, WAVES_PER_UNIT, ENGINES = 60, 40, 4
 
 # AMD's event ids, apart from the shipped table: VMEM_WR, VMEM_RD, SALU, SMEM, FLAT, FLAT_LDS_ONLY,
@@ -36,7 +36,7 @@ MI200 = (53, 54, 56, 57, 58, 59, 60, 61, 74, 91, 99, 112, 113, 121), (17, 19, 26
 
 
 def expected(chip, waves):
-    """rocprofiler's formulas, on the counts that tests/hsa/thunk/counters.c describes."""
+    """rocprofiler's formulas, on the counts that tests/hsa/driver/counters.c describes."""
 
     def counts(event, instances=1, engines=ENGINES):
         per_instance = waves * (1000 - event) * sum(range(1, engines + 1))
@@ -66,7 +66,11 @@ def expected(chip, waves):
         "FlatLDSInsts": flat_lds / waves,
         "GDSInsts": gds / waves,
         "GPUBusy": 99.8,
-        "OccupancyPercent": 400 * resident / cycles / UNITS / WAVES_PER_UNIT,
+        "OccupancyPercent": 400
+        * resident
+        / cycles
+        / UNITS
+        / (32 if chip == "90a" else WAVES_PER_UNIT),
         "VALUUtilization": 100 * lanes / (valu_time * 64),
         "VALUBusy": 100 * valu_time * 4 / (4 * UNITS) / cycles,
         "SALUBusy": 100 * salu_time * 4 / (4 * UNITS) / cycles,
@@ -173,7 +177,7 @@ def test_misspelt_and_missing_counters_are_told_apart_and_the_rest_are_read():
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        ({"LD_LIBRARY_PATH": DIRECTORY / "thunk"}, "could not load libhsa-amd-aqlprofile64.so"),
+        ({"LD_LIBRARY_PATH": None}, "could not load libhsa-amd-aqlprofile64.so"),
         ({"STUB_GFX": 803}, "no table of the counters of gfx803"),
         ({"STUB_FAULT": "no-start"}, "on gfx906 (status 0x1000: this GPU is not supported)"),
         ({"STUB_FAULT": "no-data"}, "could not read a kernel's counters"),

@@ -27,6 +27,7 @@ from harness import (
 )
 from hsa_harness import (
     DIRECTORY,
+    DRIVER,
     HSA_SCENARIOS,
     TOOLS_LIBRARY,
     Details,
@@ -342,7 +343,8 @@ def test_a_lost_variable():
 def test_a_runtime_that_skipped_the_tools_library():
     skips = '#include <stdlib.h>\n__attribute__((constructor)) static void skip(void) { unsetenv("HSA_TOOLS_LIB"); }'
     register = compile_c("librocprofiler-register.so.0", skips, "-shared", "-fPIC")
-    report = profile("env", f"LD_PRELOAD={register}", HSA_SCENARIOS, "starts_twice", env=stand_in())
+    preload = f"LD_PRELOAD={register}:{DRIVER}"
+    report = profile("env", preload, HSA_SCENARIOS, "starts_twice", env=stand_in())
     assert "HSA_TOOLS_DISABLE_REGISTER=1" in report.only("collector-not-loaded")
 
 

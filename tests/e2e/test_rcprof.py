@@ -47,7 +47,7 @@ def on_stub(*arguments, **options):
 
 
 def with_counters(**changes):
-    return stand_in(LD_LIBRARY_PATH=f"{DIRECTORY}/thunk:{DIRECTORY}/aqlprofile", **changes)
+    return stand_in(LD_LIBRARY_PATH=DIRECTORY / "aqlprofile", **changes)
 
 
 def over_hsa():

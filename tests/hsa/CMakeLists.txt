@@ -1,17 +1,19 @@
 find_library(HSA_LIBRARY hsa-runtime64 PATHS /opt/rocm/lib REQUIRED)
-find_path(HSAKMT_INCLUDE_DIR hsakmt.h HINTS ${HSA_INCLUDE_DIR} PATH_SUFFIXES hsakmt REQUIRED)
+pkg_check_modules(AMDGPU REQUIRED libdrm_amdgpu)
 include_directories(SYSTEM ${HSA_INCLUDE_DIR})
 
-add_library(thunk MODULE thunk/compute.c thunk/constant_answers.c thunk/copy_engine.c
-                         thunk/counters.c thunk/events.c thunk/memory.c thunk/queues.c
-                         thunk/topology.c)
-target_include_directories(thunk SYSTEM PRIVATE ${HSAKMT_INCLUDE_DIR})
-target_link_libraries(thunk PRIVATE Threads::Threads)
-target_link_options(thunk PRIVATE -Wl,-soname,libhsakmt.so.1
-                    "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/thunk/exports.map")
-set_target_properties(thunk PROPERTIES OUTPUT_NAME hsakmt SUFFIX .so.1
-                                       LIBRARY_OUTPUT_DIRECTORY thunk)
-add_library(kernel_driver MODULE kernel_driver.c)
+add_library(kernel_driver MODULE driver/addresses.c driver/compute.c driver/copy_engine.c
+                                 driver/counters.c driver/drm.c driver/events.c driver/ioctl.c
+                                 driver/libc.c driver/log.c driver/managed.c driver/memory.c
+                                 driver/queues.c driver/settings.c driver/topology.c)
+# The kernel's header asks for this one, which Debian has only under libdrm's name.
+file(CONFIGURE OUTPUT include/drm/drm.h CONTENT "#include <drm.h>\n")
+target_include_directories(kernel_driver SYSTEM PRIVATE ${AMDGPU_INCLUDE_DIRS}
+                                                        ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_link_libraries(kernel_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# It is preloaded into programs that have no sanitizer's runtime, too.
+target_compile_options(kernel_driver PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
+target_link_options(kernel_driver PRIVATE -fno-sanitize=all)
 add_library(aqlprofile MODULE aqlprofile.c)
 set_target_properties(aqlprofile PROPERTIES OUTPUT_NAME hsa-amd-aqlprofile64
                                             LIBRARY_OUTPUT_DIRECTORY aqlprofile)

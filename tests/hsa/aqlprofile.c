@@ -1,4 +1,4 @@
-/* A stand-in for libhsa-amd-aqlprofile64.so, whose packets thunk/counters.c runs. It refuses what
+/* A stand-in for libhsa-amd-aqlprofile64.so, whose packets driver/counters.c runs. It refuses what
  * the real one does: more events than a block has registers, and buffers that are too small.
  *
  * STUB_FAULT  "no-read": stopping reads, as with AQLPROFILE_READ_API=0
@@ -6,7 +6,7 @@
  *             "no-start", "no-data": that step fails */
 #include "base/environment.h"
 #include "base/macros.h"
-#include "tests/hsa/thunk/counters.h"
+#include "tests/hsa/driver/counters.h"
 
 #include <string.h>
 

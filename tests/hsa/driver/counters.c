@@ -4,15 +4,15 @@
  *   waves * (1000 - id) * (1 + instance) * (1 + shader engine)
  *
  * but SQ_WAVES adds up to the waves, and GRBM's events are 100,000 times greater. */
-#include "tests/hsa/thunk/counters.h"
-#include "tests/hsa/thunk/thunk.h"
+#include "tests/hsa/driver/counters.h"
+#include "tests/hsa/driver/driver.h"
 
-enum { MOST_NODES = 16, SQ_WAVES = 4, WAVE_SIZE = 64, CLOCK_FACTOR = 100000 };
+enum { SQ_WAVES = 4, WAVE_SIZE = 64, CLOCK_FACTOR = 100000 };
 
 static struct {
   bool counting;
   uint64_t waves;
-} gpus[MOST_NODES];
+} gpus[1 + MOST_GPUS];
 
 void counters_see_kernel(unsigned node, uint32_t items) {
   if (LOAD_RELAXED(gpus[node].counting))
