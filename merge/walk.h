@@ -22,6 +22,11 @@ struct call_event {
   const struct record *record;
 };
 
+/* Such a call's `status` is 0, so it does not count as a failure. */
+static inline bool call_status_is_unknown(const struct call_event *call) {
+  return call->record->fields[CALL_STATUS] == GTAP_UNKNOWN;
+}
+
 enum { CLOSE_SUCCESSION_NS = 20000 };
 
 /* Uneventful calls of one thread, with no gap over CLOSE_SUCCESSION_NS and no other record. */

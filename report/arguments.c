@@ -77,7 +77,7 @@ bool is_program_data(const struct call_event *call, const struct member *member)
   const char *function = call->function->name;
   if (strcmp(member->name, "value") == 0)
     return strstr(function, "SetKernel") || strstr(function, "Specialization") ||
-           strstr(function, "_fill");
+           strstr(function, "_fill") || strstr(function, "Memset");
   return strcmp(member->name, "pattern") == 0;
 }
 

@@ -15,8 +15,8 @@ static void open_event(struct json *json, const char *type, const struct source 
 }
 
 static void open_timed(struct json *json, const char *type, const struct origin *origin,
-                       const struct function *function, int64_t status) {
-  OWNED char *status_name = describe_status(origin->source->api, status);
+                       const struct function *function, const int64_t *status) {
+  OWNED char *status_name = status ? describe_status(origin->source->api, *status) : NULL;
   open_event(json, type, origin->source, origin->thread);
   json_string(json, "name", function->name);
   json_signed(json, "start_ns", origin->start);
@@ -25,7 +25,7 @@ static void open_timed(struct json *json, const char *type, const struct origin 
 }
 
 static void write_call(void *json, const struct call_event *call) {
-  open_timed(json, "call", &call->origin, call->function, call->status);
+  open_timed(json, "call", &call->origin, call->function, call_status_is_unknown(call) ? NULL : &call->status);
   write_arguments(json, "arguments", call);
   json_close(json, '}');
 }
@@ -83,7 +83,7 @@ static void write_command(void *json, const struct command_event *command) {
 }
 
 static void write_build(void *json, const struct build_event *build) {
-  open_timed(json, "build", &build->origin, build->function, build->status);
+  open_timed(json, "build", &build->origin, build->function, &build->status);
   json_bytes(json, "options", build->options.bytes, build->options.length);
   json_bytes(json, "log", build->log.bytes, build->log.length);
   json_close(json, '}');

@@ -305,17 +305,28 @@ static void note_extent(const struct page *page, struct strings *notes) {
            format_text("Processes with totals only, and no events: %s.", as_count(reduced).text));
 }
 
+static const char *first_note(const struct profile *profile, const char *topic) {
+  FOR_EACH (source, profile->sources)
+    FOR_EACH (note, (*source)->notes)
+      if (strcmp(note->name, topic) == 0)
+        return note->text;
+  return NULL;
+}
+
 static void note_late_loader(const struct profile *profile, struct strings *notes) {
-  FOR_EACH (source, profile->sources) {
-    FOR_EACH (note, (*source)->notes) {
-      if (strcmp(note->name, GTAP_NOTE_LOADER_IN_TIME) == 0) {
-        APPEND(*notes, format_text("A second OpenCL loader came in mid-run, and was recorded from "
-                                   "the program's next call on: %s.",
-                                   note->text));
-        return;
-      }
-    }
-  }
+  const char *loader = first_note(profile, GTAP_NOTE_LOADER_IN_TIME);
+  if (loader)
+    APPEND(*notes, format_text("A second OpenCL loader came in mid-run, and was recorded from the "
+                               "program's next call on: %s.",
+                               loader));
+}
+
+static void note_old_hip(const struct profile *profile, struct strings *notes) {
+  const char *release = first_note(profile, GTAP_NOTE_HIP_TOO_OLD);
+  if (release)
+    APPEND(*notes, format_text("The hip* calls need ROCm 5.7 or later, so the calls here are those "
+                               "that HIP made to HSA. The program has %s.",
+                               release));
 }
 
 static void write_notes(const struct page *page) {
@@ -325,6 +336,7 @@ static void write_notes(const struct page *page) {
   note_commands(page->totals, &notes);
   note_extent(page, &notes);
   note_late_loader(page->profile, &notes);
+  note_old_hip(page->profile, &notes);
   if (notes.count)
     fputc('\n', page->terminal->out);
   FOR_EACH (note, notes)

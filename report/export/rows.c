@@ -121,6 +121,8 @@ static void set_result(struct rows *rows, const struct origin *origin,
 void row_of_call(struct rows *rows, const struct call_event *call) {
   begin_event(rows, IN_CALLS, &call->origin);
   set_result(rows, &call->origin, call->function, call->status);
+  if (call_status_is_unknown(call))
+    rows->cells[COLUMN_STATUS] = rows->cells[COLUMN_FAILED] = text_value(NULL);
 }
 
 void row_of_build(struct rows *rows, const struct build_event *build) {

@@ -141,10 +141,14 @@ def hsa(options):
         "STUB_KERNEL_US": 0,
     }
     tools = {"HSA_TOOLS_LIB": collector(options.build, "hsa"), "GPUTAP_OUTPUT": "{out}"}
+    prefix = ()
+    if options.rocm:
+        libraries = next(options.rocm.resolve().glob("usr/lib/*-linux-gnu"))
+        prefix = (next(libraries.glob("ld-linux*")), "--library-path", libraries)
     contenders = {
-        BARE: Contender(stand_in),
-        "floor": Contender(stand_in | {"HSA_TOOLS_LIB": tests / "libhsa_floor.so"}),
-        "gputap": Contender(stand_in | tools),
+        BARE: Contender(stand_in, prefix),
+        "floor": Contender(stand_in | {"HSA_TOOLS_LIB": tests / "libhsa_floor.so"}, prefix),
+        "gputap": Contender(stand_in | tools, prefix),
     }
 
     def trial(contender):
@@ -212,6 +216,9 @@ def main():
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw calls and launches")
     parser.add_argument(
         "--mount", action="append", default=[], metavar="DIR", help="for writes: also record there"
+    )
+    parser.add_argument(
+        "--rocm", type=Path, metavar="TREE", help="for hsa: a release from scripts/check-rocm"
     )
     options = parser.parse_args()
     added = {name: measures[name](options) for name in options.measure or measures}
