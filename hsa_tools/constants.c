@@ -54,6 +54,7 @@ const struct api_constant hsa_constants[] = {
     {GTAP_STATUS_SET, 46, "HSA_STATUS_ERROR_RESOURCE_BUSY"},
     {GTAP_STATUS_SET, 47, "HSA_STATUS_ERROR_NOT_SUPPORTED"},
 
+    {GTAP_STATUS_SET ".hip", 0, "hipSuccess"},
     {"hipMemcpyKind", 0, "hipMemcpyHostToHost"},
     {"hipMemcpyKind", 1, "hipMemcpyHostToDevice"},
     {"hipMemcpyKind", 2, "hipMemcpyDeviceToHost"},

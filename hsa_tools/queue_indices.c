@@ -60,7 +60,7 @@ static bool feed(struct queue *queue) {
   bool has_fed = false;
   for (; admit(queue); has_fed = true)
     REAL(hsa_signal_store_screlease)
-    (queue->handle->doorbell_signal, (hsa_signal_value_t)runtime_write_index(queue) - 1);
+  (queue->handle->doorbell_signal, (hsa_signal_value_t)runtime_write_index(queue) - 1);
   return has_fed;
 }
 

@@ -13,7 +13,8 @@ enum {
   WAVE32_BIT = 1 << 10,
   OLDEST = 8,
   FIRST_RDNA = 10,
-  NEWEST = 12
+  NEWEST = 12,
+  FIRST_WITH_BLOCKS_OF_16 = 0x1250
 };
 
 static uint32_t word_at(const uint8_t *descriptor, size_t offset) {
@@ -42,6 +43,8 @@ struct registers registers_from_descriptor(const uint8_t *descriptor, const char
   registers.wave_size = is_rdna && word_at(descriptor, PROPERTIES_OFFSET) & WAVE32_BIT ? 32 : 64;
   registers.paired_units = is_rdna && resources & PAIRED_BIT;
   uint64_t vector_block = has_accumulators || registers.wave_size == 32 ? 8 : 4;
+  if (name >= FIRST_WITH_BLOCKS_OF_16)
+    vector_block = 16;
   registers.vector = ((resources & 0x3f) + 1) * vector_block;
   if (has_accumulators)
     registers.accumulators = accumulators_among(registers.vector, descriptor);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+enum { STEM_LENGTH = 3 };
+
 static const struct function undescribed = {.name = "(unknown function)"};
 
 const char *intern_field(struct index *strings, const struct record *record, size_t field) {
@@ -106,6 +108,16 @@ void api_add_status(struct text *text, const struct api *api, int64_t status) {
     text_add(text, "%s", name);
   else
     text_add(text, "%" PRId64, status);
+}
+
+const char *api_status_name(const struct api *api, const struct function *function,
+                            int64_t status) {
+  char own_set[sizeof GTAP_STATUS_SET + 1 + STEM_LENGTH] = GTAP_STATUS_SET ".";
+  strncat(own_set, function->name + strspn(function->name, "_"), STEM_LENGTH);
+  const char *name =
+      status ? NULL : api_constant_name(api, (struct slice){own_set, strlen(own_set)}, 0);
+  struct slice set = {GTAP_STATUS_SET, strlen(GTAP_STATUS_SET)};
+  return name ? name : api_constant_name(api, set, gtap_from_signed(status));
 }
 
 /* The text from `*at` up to one of `ends`, if it starts with `opener`. */

@@ -39,6 +39,8 @@ const struct function *api_function(const struct api *api, uint64_t number);
 uint64_t api_function_number(const struct api *api, const struct function *function);
 
 const char *api_constant_name(const struct api *api, struct slice set, uint64_t value);
+/* NULL if it has none. Where two APIs share a file, the second has its own name for success. */
+const char *api_status_name(const struct api *api, const struct function *function, int64_t status);
 /* Adds a status by its name, or as a number. */
 void api_add_status(struct text *text, const struct api *api, int64_t status);
 

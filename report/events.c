@@ -16,16 +16,19 @@ static void open_event(struct json *json, const char *type, const struct source 
 
 static void open_timed(struct json *json, const char *type, const struct origin *origin,
                        const struct function *function, const int64_t *status) {
-  OWNED char *status_name = status ? describe_status(origin->source->api, *status) : NULL;
+  const struct api *api = origin->source->api;
+  const char *name = status ? api_status_name(api, function, *status) : NULL;
+  OWNED char *number = status && !name ? describe_status(api, *status) : NULL;
   open_event(json, type, origin->source, origin->thread);
   json_string(json, "name", function->name);
   json_signed(json, "start_ns", origin->start);
   json_signed(json, "end_ns", origin->start + (int64_t)origin->duration);
-  json_string(json, "status", status_name);
+  json_string(json, "status", name ? name : number);
 }
 
 static void write_call(void *json, const struct call_event *call) {
-  open_timed(json, "call", &call->origin, call->function, call_status_is_unknown(call) ? NULL : &call->status);
+  open_timed(json, "call", &call->origin, call->function,
+             call_status_is_unknown(call) ? NULL : &call->status);
   write_arguments(json, "arguments", call);
   json_close(json, '}');
 }

@@ -5,11 +5,12 @@ if(NOT OPENCL_INCLUDE_DIR OR NOT OPENCL_LIBRARY OR NOT HSA_INCLUDE_DIR)
 endif()
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
 
-foreach(unit base codec placement redaction registers statistics)
+foreach(unit base codec copy_kernels placement redaction registers statistics)
   add_executable(test_${unit} unit/test_${unit}.c)
   target_link_libraries(test_${unit} PRIVATE gputap_merge gputap_recorder PkgConfig::CMOCKA)
 endforeach()
 
+target_sources(test_copy_kernels PRIVATE ../hsa_tools/copy_kernels.c)
 target_sources(test_registers PRIVATE ../hsa_tools/registers.c)
 
 add_library(scenario STATIC programs/scenario.c)

@@ -80,7 +80,8 @@ static void write_call(void *context, const struct call_event *call) {
   }
   fputs_unlocked(") = ", out);
   row_of_call(&listing->rows, call);
-  write_printable(out, call_status_is_unknown(call) ? "?" : listing->rows.cells[COLUMN_STATUS].text);
+  write_printable(out,
+                  call_status_is_unknown(call) ? "?" : listing->rows.cells[COLUMN_STATUS].text);
   fputs_unlocked(" <", out);
   write_seconds(out, (int64_t)call->origin.duration);
   fputs_unlocked(">\n", out);

@@ -105,16 +105,16 @@ static struct value slice_value(struct rows *rows, struct slice text) {
   return owned_value(&rows->texts, text.bytes ? must(strndup(text.bytes, text.length)) : NULL);
 }
 
-static struct value status_value(struct rows *rows, const struct api *api, int64_t status) {
-  struct slice set = {GTAP_STATUS_SET, strlen(GTAP_STATUS_SET)};
-  const char *name = api_constant_name(api, set, gtap_from_signed(status));
+static struct value status_value(struct rows *rows, const struct api *api,
+                                 const struct function *function, int64_t status) {
+  const char *name = api_status_name(api, function, status);
   return name ? text_value(name) : owned_value(&rows->texts, describe_status(api, status));
 }
 
 static void set_result(struct rows *rows, const struct origin *origin,
                        const struct function *function, int64_t status) {
   rows->cells[COLUMN_NAME] = text_value(function->name);
-  rows->cells[COLUMN_STATUS] = status_value(rows, origin->source->api, status);
+  rows->cells[COLUMN_STATUS] = status_value(rows, origin->source->api, function, status);
   rows->cells[COLUMN_FAILED] = unsigned_value(status != 0);
 }
 
@@ -199,7 +199,8 @@ void row_of_command(struct rows *rows, const struct command_event *command) {
     cells[COLUMN_MISFIT] = unsigned_value(time->misfit);
   }
   if (command->outcome == OUTCOME_FAILED)
-    cells[COLUMN_STATUS] = status_value(rows, command->source->api, command->status);
+    cells[COLUMN_STATUS] =
+        status_value(rows, command->source->api, command->function, command->status);
   if (gtap_is_transfer(command->kind))
     cells[COLUMN_BYTES] = unsigned_value(command->bytes);
   if (command->kernel)

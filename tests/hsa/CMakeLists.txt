@@ -31,6 +31,7 @@ foreach(target hsa_scenarios under_opencl)
   target_link_libraries(${target} PRIVATE scenario ${HSA_LIBRARY} ${CMAKE_DL_LIBS})
 endforeach()
 
+add_subdirectory(hip)
 add_subdirectory(newer)
 add_subdirectory(rocprofiler)
 

@@ -11,6 +11,7 @@ TEST(blocks_differ_by_architecture) {
   assert_int_equal(registers_from_descriptor(descriptor, "gfx90a").vector, 88);
   assert_int_equal(registers_from_descriptor(descriptor, "gfx942").vector, 88);
   assert_int_equal(registers_from_descriptor(descriptor, "gfx1100").vector, 88);
+  assert_int_equal(registers_from_descriptor(descriptor, "gfx1250").vector, 176);
   assert_int_equal(registers_from_descriptor(descriptor, "gfx1100").scalar, GTAP_UNKNOWN);
 }
 
