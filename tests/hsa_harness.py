@@ -123,13 +123,14 @@ def tree_s_clang():
     return "/usr/bin/" + re.search(r"(?m)^Depends:.* (clang-\d+)", hipcc)[1]
 
 
-def hip_compiler():
+def hip_compiler(architecture):
     if ROCM.is_tree:
         clang = tree_s_clang()
         number = clang.rpartition("-")[2]
         libraries = next(ROCM.prefix.glob(f"lib/llvm-{number}/**/amdgcn/bitcode"))
         # ROCm 6's headers use a macro that newer compilers have dropped.
-        old = ["-D__AMDGCN_WAVEFRONT_SIZE=64"] if ROCM.version < (7,) else []
+        wave = 64 if architecture.startswith("gfx9") else 32
+        old = [f"-D__AMDGCN_WAVEFRONT_SIZE={wave}"] if ROCM.version < (7,) else []
         flags = [f"--rocm-device-lib-path={libraries}", "-fuse-ld=lld", "-no-hip-rt", *old]
         return ROCM.inside(clang, "-x", "hip", "--rocm-path=/usr", *flags)
     if shutil.which("hipcc"):
@@ -145,7 +146,7 @@ def hip_program(source_name="saxpy", *flags, architecture=f"gfx{ROCM.chip}"):
     source = [f"--offload-arch={architecture}", PROGRAMS / f"{source_name}.hip"]
     libraries = [*flags, "-lamdhip64", "-lstdc++", "-lm"]
     name = re.sub(r"[^\w-]", "", "".join([f"{source_name}-{architecture}", *map(str, flags)]))
-    return on_release(compiled(name, *hip_compiler(), *source, *libraries))
+    return on_release(compiled(name, *hip_compiler(architecture), *source, *libraries))
 
 
 def amd_opencl():

@@ -55,7 +55,7 @@ def test_counted_wavefronts_are_those_launched(architecture, scenario):
         assert 0 <= readings["VALUBusy"] <= 100
 
 
-def test_a_hip_program(architecture=architecture):
+def test_a_hip_program(architecture):
     report = profile(hip_program(architecture=architecture))
     assert list(report.kernels.values()) == [5]
     assert int(printed(report.done.stdout, "elapsed")[0][0]) >= report["kernels"][0]["total_ns"]
