@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
-pytest.register_assert_rewrite("harness", "cuda_harness", "hsa_harness", "killing", "traces")
+pytest.register_assert_rewrite(
+    "harness", "cuda_harness", "hip_harness", "hsa_harness", "killing", "traces"
+)
 
 import harness  # noqa: E402
 

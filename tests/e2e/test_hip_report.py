@@ -1,0 +1,154 @@
+"""What the report says of programs on the real HIP, and on AMD's OpenCL."""
+
+import collections
+import fnmatch
+import re
+import runpy
+
+import pytest
+
+from harness import (
+    BUILD,
+    SOURCE,
+    compile_c,
+    events,
+    execute,
+    printed,
+    printed_calls,
+    profile,
+    script,
+)
+from hip_harness import ON_GPU, Run, device
+from hsa_harness import ROCM, amd_opencl, device_log, hip_program, on_release
+
+pytestmark = pytest.mark.uninstrumented
+reports_calls = pytest.mark.skipif(ROCM.version < (5, 7), reason="this HIP reports no calls")
+needs_tree = pytest.mark.skipif(not ROCM.is_tree, reason="scripts/check-rocm has this library")
+
+OWN_OBJECTS = {"leaked-objects", "failing-calls", "allocation-in-loop"}
+COPIES = ["pageable", "pageable_async", "pinned", "pinned_async", "default", "named", "device"]
+
+
+def run(*arguments, options=(), **env):
+    return Run(arguments, env, options)
+
+
+def own_findings(report):
+    return {finding["code"] for finding in report["findings"]} & OWN_OBJECTS
+
+
+@reports_calls
+@pytest.mark.parametrize(
+    "arguments",
+    [("launches", 50), ("graphs", 300, 2, 2), ("events", 3), ("cooperative", 2), ("mix", 1, 2, 40)],
+    ids=lambda arguments: arguments[0],
+)
+def test_the_calls_are_the_program_s_and_each_command_has_its_call(arguments):
+    done = run(*arguments)
+    made = printed_calls(done.output)
+    assert done.report.calls == {name: made[name] for name in made if "LastError" not in name}
+    calls = {(call["thread"], call["start_ns"]): call["name"] for call in events("call")}
+    commands = events("command")
+    assert len(commands) >= done.launched > 0
+    for command in commands:
+        assert calls[command["thread"], command["call_start_ns"]] == command["call"]
+        assert re.search("Launch" if command["kind"] == "kernel" else "Memcpy|Memset", command["call"])
+
+
+def test_hip_s_own_objects_and_probes_cause_no_finding():
+    for options in [(), ("--inner-calls",)]:
+        report = run("launches", 3, options=options).report
+        assert not own_findings(report)
+        report.only()
+
+
+@reports_calls
+def test_streams_that_come_and_go_are_no_allocations_of_the_program():
+    assert run("streams", 12).report["processes"][0]["allocations"] == 12
+
+
+@pytest.mark.parametrize("kind", [*COPIES, "symbol", "2d", "memset", "graph"])
+def test_every_copy_has_its_direction_and_bytes(kind):
+    done = run("copies", kind)
+    asked = collections.Counter()
+    for direction, size, _ in printed(done.output, "copy"):
+        asked[direction] += int(size)
+    assert {row["kind"]: row["bytes"] for row in done.report["transfers"]} == asked
+    done.report.only()
+
+
+@reports_calls
+def test_a_copy_s_call_has_its_size_and_direction():
+    asked = [(int(size), call) for _, size, call in printed(run("copies", "device").output, "copy")]
+    calls = [call for call in events("call") if "Memcpy" in call["name"]]
+    assert [(call["arguments"]["sizeBytes"], call["name"]) for call in calls] == asked
+    assert [call["arguments"]["kind"] for call in calls[:3]] == [
+        f"hipMemcpy{way}" for way in ("HostToDevice", "DeviceToDevice", "DeviceToHost")
+    ]
+
+
+@pytest.mark.parametrize("kind", ["plain", "pooled", "virtual", "managed"])
+def test_each_kind_of_memory_counts_in_the_peak(kind):
+    def peak(mib):
+        (process,) = run(f"{kind}_memory", 3, mib).report["processes"]
+        return process["peak_bytes"]
+
+    small, large = peak(32), peak(128)
+    space = "device" if kind != "managed" else "shared" if ROCM.version >= (5, 7) else "host"
+    grown = {name: large[name] - small[name] for name in large if large[name] != small[name]}
+    assert grown == {space: 3 * 96 << 20}
+
+
+@reports_calls
+def test_failed_calls_have_their_errors():
+    done = run("failures")
+    failed = [name for name, _ in printed(done.output, "failed")]
+    assert [each["call"] for each in done.report["errors"]] == failed
+    assert done.report["errors"][0]["status"] == "hipErrorOutOfMemory"
+
+
+@reports_calls
+def test_without_direct_dispatch_the_commands_have_no_call():
+    done = run("launches", 5, AMD_DIRECT_DISPATCH=0)
+    assert [command["call"] for command in events("command")] == ["(doorbell)"] * 5
+    assert done.report.calls["hipLaunchKernel"] == 5
+    done.report.only()
+
+
+@reports_calls
+def test_the_arguments_lie_where_this_release_s_header_has_them():
+    generator = runpy.run_path(SOURCE / "hsa_tools/generate.py")
+    header = (ROCM.include / "hip/amd_detail/hip_prof_str.h").read_text()
+    described = generator["read"]("hip.api")
+    checks = [f"sizeof(hip_api_data_t) == {1520 if ROCM.version >= (6,) else 840}"]
+    for name in re.findall(r"(?m)^    \} (\w+);", header):
+        function = next(each for each in described if fnmatch.fnmatchcase(name, each.name))
+        for parameter, offset in generator["hip_offsets"](function).items():
+            checks.append(f"offsetof(hip_api_data_t, args.{name}.{parameter}) == 16 + {offset}")
+    assert len(checks) > 150
+    lines = "".join(f'static_assert({check}, "");\n' for check in checks)
+    includes = "#include <hip/hip_runtime.h>\n#include <hip/amd_detail/hip_prof_str.h>\n"
+    source = script("layout.cpp", includes + lines)
+    flags = ["-D__HIP_PLATFORM_AMD__", "-idirafter", "/usr/include", "-fsyntax-only", "-w"]
+    execute("mkdir", "include")
+    execute("ln", "-s", ROCM.include / "hip", "include/hip")
+    execute("c++", "-Iinclude", *flags, source)
+
+
+@needs_tree
+def test_roctx_ranges_get_their_device_time():
+    report = profile(hip_program("annotated", "-lroctx64"), env=device())
+    assert report.counts("ranges") == {"step": 3}
+    assert report["ranges"][0]["device_ns"] == report["kernels"][0]["total_ns"]
+    report.only()
+
+
+@needs_tree
+def test_amd_s_opencl_counts_each_kernel_once():
+    program = on_release(BUILD / "examples/heat")
+    report = profile(program, env=device(STUB_LOG="log", **amd_opencl()), status=None)
+    assert report["processes"][0]["collectors"] == ["hsa", "opencl"]
+    assert sum(report.kernels.values()) == report["commands"]["matched"] == 1005
+    assert report["commands"]["unmatched"] == 0
+    assert not [name for name in report.calls if name.startswith("hsa_")]
+    assert not own_findings(report)
