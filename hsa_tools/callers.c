@@ -15,8 +15,10 @@ static struct runtime {
 } runtimes[RUNTIME_COUNT] = {[HIP] = {.library = HIP_LIBRARY}, [OPENCL] = {.library = "libamdocl"}};
 
 static bool has_layer;
+static bool has_code;
 bool callers_list_runtimes;
 _Thread_local uint8_t last_caller;
+static _Thread_local bool is_loading_code __attribute__((tls_model("initial-exec")));
 
 static int examine(struct dl_phdr_info *library, size_t size, void *context) {
   (void)size;
@@ -40,6 +42,20 @@ void callers_find_runtimes(void) {
   dl_iterate_phdr(examine, NULL);
 }
 
+void callers_begin_loading_code(void) {
+  is_loading_code = true;
+}
+
+void callers_end_loading_code(void) {
+  is_loading_code = false;
+  STORE_RELAXED(has_code, true);
+}
+
+/* The loader starts a driver before it loads layers. By the first code object, it has done both. */
+static bool may_have_layer(void) {
+  return LOAD_RELAXED(has_layer) || !LOAD_RELAXED(has_code);
+}
+
 static bool is_inside(const struct runtime *runtime, const void *address) {
   uintptr_t size = LOAD_ACQUIRE(runtime->size);
   return (uintptr_t)address - LOAD_RELAXED(runtime->start) < size;
@@ -48,12 +64,12 @@ static bool is_inside(const struct runtime *runtime, const void *address) {
 /* HSA's exported functions jump through its table, so the address is that of their caller. With
  * another tool in between it is not, and only a HIP call in progress tells. */
 enum caller caller_at(const void *address) {
-  if (hip_call_in_progress())
+  if (hip_call_in_progress() || is_loading_code)
     return CALLER_RECORDED_RUNTIME;
   if (is_inside(&runtimes[HIP], address))
     return hip_calls_are_recorded() ? CALLER_RECORDED_RUNTIME : CALLER_RUNTIME;
   if (is_inside(&runtimes[OPENCL], address))
-    return LOAD_RELAXED(has_layer) ? CALLER_RECORDED_RUNTIME : CALLER_RUNTIME;
+    return may_have_layer() ? CALLER_RECORDED_RUNTIME : CALLER_RUNTIME;
   return CALLER_PROGRAM;
 }
 

@@ -26,3 +26,7 @@ struct call caller_begin_call(uint32_t function, const void *address);
 
 /* Looks for HIP and OpenCL among the loaded libraries. */
 void callers_find_runtimes(void);
+
+/* In between, this thread's calls are those that HSA makes through its own table. */
+void callers_begin_loading_code(void);
+void callers_end_loading_code(void);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/map.h"
 #include "hsa_tools/agents.h"
+#include "hsa_tools/callers.h"
 #include "hsa_tools/libraries.h"
 #include "hsa_tools/registers.h"
 #include "recorder/lock.h"
@@ -161,9 +162,11 @@ static void take_in(hsa_executable_t executable) {
 }
 
 static hsa_status_t freeze(hsa_executable_t executable, const char *options) {
+  callers_begin_loading_code();
   hsa_status_t status = REAL(hsa_executable_freeze)(executable, options);
   if (status == HSA_STATUS_SUCCESS)
     KEEPING_ERRNO(take_in(executable));
+  callers_end_loading_code();
   return status;
 }
 

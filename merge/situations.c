@@ -81,8 +81,8 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "Correct the source or the options. `gputap report --format json` has each log in full."},
   [NO_KERNELS] = {"no-kernels",
     "The program made {0} and launched no kernel.",
-    "Check that it reaches its kernels with these arguments. Calls that go straight to an OpenCL "
-    "driver, past the loader, cannot be seen."},
+    "Check that it reaches its kernels with these arguments. If it uses OpenCL, calls that go "
+    "straight to a driver, past the loader, cannot be seen."},
   [LAUNCHES_REFUSED] = {"no-kernels",
     "The runtime refused every kernel launch: {0}.",
     "Correct that call. `gputap events` shows its arguments."},

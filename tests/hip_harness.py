@@ -23,12 +23,12 @@ DEPENDS_ON_TIMING = ("elapsed ", "call hipStreamQuery ", "call hipEventQuery ")
 
 
 @functools.cache
-def hip_scenarios():
+def compiled_for_device(*arguments):
     if not ON_GPU:
-        return hip_program("hip_scenarios")
+        return hip_program(*arguments)
     architecture = re.search(r"\((gfx\w+)\)", gputap("doctor", status=None).stdout)
     assert architecture, "gputap doctor finds no AMD GPU"
-    return hip_program("hip_scenarios", architecture=architecture[1])
+    return hip_program(*arguments, architecture=architecture[1])
 
 
 def device(**variables):
@@ -86,7 +86,7 @@ class Run:
     """A scenario that has ended with this status, and found all its results right."""
 
     def __init__(self, arguments, env, options=None, status=0):
-        done, self.log = logged([hip_scenarios(), *arguments], env, options)
+        done, self.log = logged([compiled_for_device("hip_scenarios"), *arguments], env, options)
         self.output = done.stdout
         if options is None and done.returncode == STATUS_UNSUPPORTED:
             pytest.skip(self.output.splitlines()[-1])

@@ -66,6 +66,9 @@ class Release:
         """The folder for what is made for this release."""
         return DIRECTORY if self.is_system else DIRECTORY / self.root.name
 
+    def has(self, library):
+        return any(self.libraries.glob(f"{library}.so*"))
+
     def inside(self, *command):
         """The command that runs one of a tree's own programs, with the tree's /usr."""
         return ["bwrap", "--dev-bind", "/", "/", "--ro-bind", self.prefix, "/usr", *command]
@@ -189,11 +192,7 @@ def split_pair(text):
 
 def assert_agrees_with_program(report, output):
     """The runtime converts ticks anew for each query, so a duration may differ by a rounding."""
-    made = printed_calls(output)
-    assert report.calls.keys() == made.keys()
-    for name, count in report.calls.items():
-        # Newer runtimes call their own signal functions to load code.
-        assert count == made[name] or (name.startswith("hsa_signal_") and count > made[name])
+    assert report.calls == printed_calls(output)
     did = collections.defaultdict(list)
     for kind, name, size, duration in printed(output, "command"):
         did[name if kind == "kernel" else kind].append((int(size), int(duration)))

@@ -7,30 +7,25 @@ import runpy
 
 import pytest
 
-from harness import (
-    BUILD,
-    SOURCE,
-    compile_c,
-    events,
-    execute,
-    printed,
-    printed_calls,
-    profile,
-    script,
-)
-from hip_harness import ON_GPU, Run, device
-from hsa_harness import ROCM, amd_opencl, device_log, hip_program, on_release
+from harness import BUILD, SOURCE, events, execute, printed, printed_calls, profile, script
+from hip_harness import Run, compiled_for_device, device
+from hsa_harness import ROCM, amd_opencl, on_release
 
 pytestmark = pytest.mark.uninstrumented
 reports_calls = pytest.mark.skipif(ROCM.version < (5, 7), reason="this HIP reports no calls")
-needs_tree = pytest.mark.skipif(not ROCM.is_tree, reason="scripts/check-rocm has this library")
+needs_roctx = pytest.mark.skipif(not ROCM.has("libroctx64"), reason="needs libroctx64")
+needs_opencl = pytest.mark.skipif(not ROCM.has("libamdocl64"), reason="needs AMD's OpenCL")
 
 OWN_OBJECTS = {"leaked-objects", "failing-calls", "allocation-in-loop"}
-COPIES = ["pageable", "pageable_async", "pinned", "pinned_async", "default", "named", "device"]
 
 
 def run(*arguments, options=(), **env):
     return Run(arguments, env, options)
+
+
+def with_calls(*values):
+    """Parameters for what shows in HIP's calls alone, since HIP does it without HSA."""
+    return [pytest.param(value, marks=reports_calls) for value in values]
 
 
 def own_findings(report):
@@ -67,7 +62,13 @@ def test_streams_that_come_and_go_are_no_allocations_of_the_program():
     assert run("streams", 12).report["processes"][0]["allocations"] == 12
 
 
-@pytest.mark.parametrize("kind", [*COPIES, "symbol", "2d", "memset", "graph"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *["pinned", "pinned_async", "default", "device", "2d", "memset", "graph"],
+        *with_calls("pageable", "pageable_async", "named", "symbol"),
+    ],
+)
 def test_every_copy_has_its_direction_and_bytes(kind):
     done = run("copies", kind)
     asked = collections.Counter()
@@ -87,14 +88,14 @@ def test_a_copy_s_call_has_its_size_and_direction():
     ]
 
 
-@pytest.mark.parametrize("kind", ["plain", "pooled", "virtual", "managed"])
+@pytest.mark.parametrize("kind", ["plain", *with_calls("pooled", "virtual", "managed")])
 def test_each_kind_of_memory_counts_in_the_peak(kind):
     def peak(mib):
         (process,) = run(f"{kind}_memory", 3, mib).report["processes"]
         return process["peak_bytes"]
 
     small, large = peak(32), peak(128)
-    space = "device" if kind != "managed" else "shared" if ROCM.version >= (5, 7) else "host"
+    space = "shared" if kind == "managed" else "device"
     grown = {name: large[name] - small[name] for name in large if large[name] != small[name]}
     assert grown == {space: 3 * 96 << 20}
 
@@ -135,20 +136,30 @@ def test_the_arguments_lie_where_this_release_s_header_has_them():
     execute("c++", "-Iinclude", *flags, source)
 
 
-@needs_tree
+@needs_roctx
 def test_roctx_ranges_get_their_device_time():
-    report = profile(hip_program("annotated", "-lroctx64"), env=device())
+    report = profile(compiled_for_device("annotated", "-lroctx64"), env=device())
     assert report.counts("ranges") == {"step": 3}
     assert report["ranges"][0]["device_ns"] == report["kernels"][0]["total_ns"]
     report.only()
 
 
-@needs_tree
+@needs_opencl
 def test_amd_s_opencl_counts_each_kernel_once():
     program = on_release(BUILD / "examples/heat")
-    report = profile(program, env=device(STUB_LOG="log", **amd_opencl()), status=None)
+    report = profile(program, env=device(**amd_opencl()), status=None)
     assert report["processes"][0]["collectors"] == ["hsa", "opencl"]
     assert sum(report.kernels.values()) == report["commands"]["matched"] == 1005
     assert report["commands"]["unmatched"] == 0
     assert not [name for name in report.calls if name.startswith("hsa_")]
+    assert not own_findings(report)
+
+
+@needs_opencl
+def test_without_the_layer_opencl_s_calls_to_hsa_stand_for_its_own():
+    program = on_release(BUILD / "examples/heat")
+    env = device(**amd_opencl())
+    report = profile(program, options=("--apis", "hsa"), env=env, status=None)
+    assert sum(report.kernels.values()) == 1005
+    assert report.calls["hsa_signal_wait_scacquire"] >= 5
     assert not own_findings(report)
