@@ -197,7 +197,8 @@ static bool begin_call(struct thread *thread, uint32_t id, struct record_head *h
   thread->hip = (struct hip_call){.call = call_begin(FIRST_HIP_FUNCTION + id, known[id].interest),
                                   .allocates = traits & GTAP_CREATES,
                                   .allocates_managed = function->roles & HIP_MANAGED,
-                                  .blocks = function->roles & HIP_BLOCKS};
+                                  .blocks = function->roles & HIP_BLOCKS,
+                                  .pins = function->roles & HIP_PINS};
   hip_current_call = &thread->hip;
   if (traits & GTAP_WAITS || function->roles & HIP_BLOCKS)
     saving_enter_wait(flights_any_unfinished());

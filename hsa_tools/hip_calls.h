@@ -11,6 +11,7 @@ struct hip_call {
   bool allocates;
   bool allocates_managed;
   bool blocks;
+  bool pins;
   bool is_pageable; /* it copies from or to such memory */
 };
 

@@ -78,6 +78,40 @@ static hsa_status_t free_in_region(void *address) {
   return REAL(hsa_memory_free)(address);
 }
 
+/* Newer runtimes cannot tell locked memory from pageable. What HIP locks for a copy stays the
+ * latter. */
+static hsa_status_t locked(hsa_status_t status, const void *address, size_t bytes) {
+  const struct hip_call *hip = hip_call_in_progress();
+  bool is_asked_for = hip ? hip->pins : last_caller == CALLER_PROGRAM;
+  struct address_range view = {(uintptr_t)address, bytes, GTAP_SPACE_HOST, RANGE_VIEW};
+  if (status == HSA_STATUS_SUCCESS && is_asked_for)
+    KEEPING_ERRNO(allocation_add(NULL, view));
+  return status;
+}
+
+static hsa_status_t lock_for_agents(void *address, size_t bytes, hsa_agent_t *agents, int count,
+                                    void **mapped) {
+  return locked(REAL(hsa_amd_memory_lock)(address, bytes, agents, count, mapped), address, bytes);
+}
+
+static hsa_status_t lock_to_pool(void *address, size_t bytes, hsa_agent_t *agents, int count,
+                                 hsa_amd_memory_pool_t pool, uint32_t flags, void **mapped) {
+  hsa_status_t status =
+      REAL(hsa_amd_memory_lock_to_pool)(address, bytes, agents, count, pool, flags, mapped);
+  return locked(status, address, bytes);
+}
+
+static void forget_locked(const void *address) {
+  struct address_range range = allocation_at(address);
+  if (range.use == RANGE_VIEW && range.space == GTAP_SPACE_HOST)
+    allocation_remove_range(NULL, address);
+}
+
+static hsa_status_t unlock(void *address) {
+  KEEPING_ERRNO(forget_locked(address));
+  return REAL(hsa_amd_memory_unlock)(address);
+}
+
 static void add_physical(const struct call *call, struct physical created) {
   struct physical *physical = malloc(sizeof *physical);
   bool is_added = false;
@@ -194,6 +228,9 @@ const struct hook memory_hooks[] = {
     HOOK(hsa_memory_allocate, allocate_in_region),
     HOOK(hsa_amd_memory_pool_free, free_in_pool),
     HOOK(hsa_memory_free, free_in_region),
+    HOOK(hsa_amd_memory_lock, lock_for_agents),
+    HOOK(hsa_amd_memory_lock_to_pool, lock_to_pool),
+    HOOK(hsa_amd_memory_unlock, unlock),
     HOOK(hsa_amd_vmem_handle_create, create_handle),
     HOOK(hsa_amd_vmem_handle_release, release_handle),
     HOOK(hsa_amd_vmem_retain_alloc_handle, retain_handle),

@@ -12,6 +12,13 @@ pytest.register_assert_rewrite(
 import harness  # noqa: E402
 
 
+def pytest_collection_modifyitems(config, items):
+    newer = [item for item in items if item.get_closest_marker("newer_rocm")]
+    if newer and sys.modules["hsa_harness"].ROCM.version < (5, 7):
+        config.hook.pytest_deselected(items=newer)
+        items[:] = [item for item in items if item not in newer]
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _clean_environment():
     """Neither the user's settings nor the machine's other drivers reach the tests."""

@@ -31,6 +31,11 @@ def compiled_for_device(*arguments):
     return hip_program(*arguments, architecture=architecture[1])
 
 
+def newer(*values):
+    """Parameters that need a newer ROCm than Debian 12's."""
+    return [pytest.param(value, marks=pytest.mark.newer_rocm) for value in values]
+
+
 def device(**variables):
     """The environment for a scenario, on the GPU or on the stand-in."""
     usual = {"STUB_KERNEL_US": 20, "LD_LIBRARY_PATH": DIRECTORY / "aqlprofile"}

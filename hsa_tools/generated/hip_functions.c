@@ -121,7 +121,7 @@ const struct hip_function hip_functions[] = {
   {{"hipMemUnmap", "ptr:pointer size:uint", 0, NULL},
    0, 2, {{0, HIP_POINTER}, {8, HIP_U64}}},
   {{"hipHostRegister", "hostPtr:pointer sizeBytes:uint flags:uint", 0, NULL},
-   0, 3, {{0, HIP_POINTER}, {8, HIP_U64}, {16, HIP_U32}}},
+   HIP_PINS, 3, {{0, HIP_POINTER}, {8, HIP_U64}, {16, HIP_U32}}},
   {{"hipHostUnregister", "hostPtr:pointer", 0, NULL},
    0, 1, {{0, HIP_POINTER}}},
   {{"hipSetDevice", "deviceId:int", 0, NULL},

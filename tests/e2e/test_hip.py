@@ -18,6 +18,7 @@ from hip_harness import (
     each_stream,
     every_packet,
     logged,
+    newer,
 )
 from hsa_harness import ROCM, on_release
 
@@ -57,7 +58,7 @@ def test_a_full_queue():
     assert_all_counted(runs)
 
 
-@pytest.mark.skipif(not (ON_GPU or ROCM.is_tree), reason="slow, and small queues cover ROCm 5")
+@pytest.mark.newer_rocm
 def test_a_backlog_longer_than_a_queue_of_the_usual_size():
     assert_counted_or_reported_lost(assert_unharmed("launches", 40000, STUB_KERNEL_US=40))
 
@@ -74,7 +75,7 @@ def test_threads_whose_graphs_wrap_round_one_queue():
     )
 
 
-@pytest.mark.parametrize("gate", ["host", "value"])
+@pytest.mark.parametrize("gate", ["host", *newer("value")])
 @pytest.mark.parametrize("how", ["singly", "graph"])
 def test_a_queue_nearly_filled_behind_a_gate_that_its_thread_opens_later(gate, how):
     # Otherwise HIP waits for a value with a kernel, which the stand-in would not run.
@@ -123,7 +124,7 @@ def test_an_exit_with_kernels_queued():
         assert run.report.kernels["fold"] >= 20
 
 
-@pytest.mark.parametrize("kind", ["pooled", "virtual", "managed"])
+@pytest.mark.parametrize("kind", ["managed", *newer("pooled", "virtual")])
 def test_memory(kind):
     assert_all_counted(assert_unharmed(f"{kind}_memory", 3, 64, order=dispatches))
 
@@ -148,6 +149,7 @@ def test_a_random_mix(seed):
     assert_all_counted(runs)
 
 
+@pytest.mark.newer_rocm
 @pytest.mark.parametrize("name", ["test_hiprand_api", "test_hiprand_cpp_wrapper"])
 def test_the_tests_of_hiprand(name):
     """The stand-in makes no random numbers, so many of them fail, but only after their kernels."""

@@ -8,11 +8,10 @@ import runpy
 import pytest
 
 from harness import BUILD, SOURCE, events, execute, printed, printed_calls, profile, script
-from hip_harness import Run, compiled_for_device, device
-from hsa_harness import ROCM, amd_opencl, on_release
+from hip_harness import Run, compiled_for_device, device, newer
+from hsa_harness import ROCM, Details, amd_opencl, on_release
 
 pytestmark = pytest.mark.uninstrumented
-reports_calls = pytest.mark.skipif(ROCM.version < (5, 7), reason="this HIP reports no calls")
 needs_roctx = pytest.mark.skipif(not ROCM.has("libroctx64"), reason="needs libroctx64")
 needs_opencl = pytest.mark.skipif(not ROCM.has("libamdocl64"), reason="needs AMD's OpenCL")
 
@@ -23,16 +22,11 @@ def run(*arguments, options=(), **env):
     return Run(arguments, env, options)
 
 
-def with_calls(*values):
-    """Parameters for what shows in HIP's calls alone, since HIP does it without HSA."""
-    return [pytest.param(value, marks=reports_calls) for value in values]
-
-
 def own_findings(report):
     return {finding["code"] for finding in report["findings"]} & OWN_OBJECTS
 
 
-@reports_calls
+@pytest.mark.newer_rocm
 @pytest.mark.parametrize(
     "arguments",
     [("launches", 50), ("graphs", 300, 2, 2), ("events", 3), ("cooperative", 2), ("mix", 1, 2, 40)],
@@ -47,7 +41,9 @@ def test_the_calls_are_the_program_s_and_each_command_has_its_call(arguments):
     assert len(commands) >= done.launched > 0
     for command in commands:
         assert calls[command["thread"], command["call_start_ns"]] == command["call"]
-        assert re.search("Launch" if command["kind"] == "kernel" else "Memcpy|Memset", command["call"])
+        assert re.search(
+            "Launch" if command["kind"] == "kernel" else "Memcpy|Memset", command["call"]
+        )
 
 
 def test_hip_s_own_objects_and_probes_cause_no_finding():
@@ -57,7 +53,7 @@ def test_hip_s_own_objects_and_probes_cause_no_finding():
         report.only()
 
 
-@reports_calls
+@pytest.mark.newer_rocm
 def test_streams_that_come_and_go_are_no_allocations_of_the_program():
     assert run("streams", 12).report["processes"][0]["allocations"] == 12
 
@@ -66,7 +62,8 @@ def test_streams_that_come_and_go_are_no_allocations_of_the_program():
     "kind",
     [
         *["pinned", "pinned_async", "default", "device", "2d", "memset", "graph"],
-        *with_calls("pageable", "pageable_async", "named", "symbol"),
+        # HIP does small ones of these with the CPU, so only its calls show them.
+        *newer("pageable", "pageable_async", "named", "symbol"),
     ],
 )
 def test_every_copy_has_its_direction_and_bytes(kind):
@@ -78,7 +75,7 @@ def test_every_copy_has_its_direction_and_bytes(kind):
     done.report.only()
 
 
-@reports_calls
+@pytest.mark.newer_rocm
 def test_a_copy_s_call_has_its_size_and_direction():
     asked = [(int(size), call) for _, size, call in printed(run("copies", "device").output, "copy")]
     calls = [call for call in events("call") if "Memcpy" in call["name"]]
@@ -88,7 +85,16 @@ def test_a_copy_s_call_has_its_size_and_direction():
     ]
 
 
-@pytest.mark.parametrize("kind", ["plain", *with_calls("pooled", "virtual", "managed")])
+@pytest.mark.newer_rocm
+def test_memory_is_pinned_only_while_it_is_registered():
+    run("registered")
+    by_pageable = collections.Counter()
+    for size, is_pageable in printed(Details().output, "copy"):
+        by_pageable[is_pageable] += int(size)
+    assert by_pageable == {"1": 10 << 20, "0": 5 << 20}
+
+
+@pytest.mark.parametrize("kind", ["plain", *newer("pooled", "virtual", "managed")])
 def test_each_kind_of_memory_counts_in_the_peak(kind):
     def peak(mib):
         (process,) = run(f"{kind}_memory", 3, mib).report["processes"]
@@ -100,7 +106,7 @@ def test_each_kind_of_memory_counts_in_the_peak(kind):
     assert grown == {space: 3 * 96 << 20}
 
 
-@reports_calls
+@pytest.mark.newer_rocm
 def test_failed_calls_have_their_errors():
     done = run("failures")
     failed = [name for name, _ in printed(done.output, "failed")]
@@ -108,7 +114,7 @@ def test_failed_calls_have_their_errors():
     assert done.report["errors"][0]["status"] == "hipErrorOutOfMemory"
 
 
-@reports_calls
+@pytest.mark.newer_rocm
 def test_without_direct_dispatch_the_commands_have_no_call():
     done = run("launches", 5, AMD_DIRECT_DISPATCH=0)
     assert [command["call"] for command in events("command")] == ["(doorbell)"] * 5
@@ -116,7 +122,7 @@ def test_without_direct_dispatch_the_commands_have_no_call():
     done.report.only()
 
 
-@reports_calls
+@pytest.mark.newer_rocm
 def test_the_arguments_lie_where_this_release_s_header_has_them():
     generator = runpy.run_path(SOURCE / "hsa_tools/generate.py")
     header = (ROCM.include / "hip/amd_detail/hip_prof_str.h").read_text()
@@ -136,6 +142,7 @@ def test_the_arguments_lie_where_this_release_s_header_has_them():
     execute("c++", "-Iinclude", *flags, source)
 
 
+@pytest.mark.newer_rocm
 @needs_roctx
 def test_roctx_ranges_get_their_device_time():
     report = profile(compiled_for_device("annotated", "-lroctx64"), env=device())
@@ -144,6 +151,7 @@ def test_roctx_ranges_get_their_device_time():
     report.only()
 
 
+@pytest.mark.newer_rocm
 @needs_opencl
 def test_amd_s_opencl_counts_each_kernel_once():
     program = on_release(BUILD / "examples/heat")
@@ -155,6 +163,7 @@ def test_amd_s_opencl_counts_each_kernel_once():
     assert not own_findings(report)
 
 
+@pytest.mark.newer_rocm
 @needs_opencl
 def test_without_the_layer_opencl_s_calls_to_hsa_stand_for_its_own():
     program = on_release(BUILD / "examples/heat")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import printed_calls, result_files
+from harness import printed, printed_calls, result_files
 from hsa_harness import (
     DIRECTORY,
     ROCM,
@@ -37,6 +37,11 @@ def test_times_equal_the_program_s_own():
     report = checked("every_command")
     assert_agrees_with_program(report, report.done.stdout)
     report.only()
+
+
+def test_locked_memory_is_not_pageable():
+    checked("host_memories")
+    assert [is_pageable for _, is_pageable in printed(Details().output, "copy")] == list("0011")
 
 
 def test_ten_thousand_dispatches_through_64_slots():

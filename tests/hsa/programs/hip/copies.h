@@ -183,3 +183,17 @@ SCENARIO(copies) {
   HIP(hipHostFree, pinned);
   HIP(hipStreamDestroy, stream);
 }
+
+/* Copies of 4, 5 and 6 MiB from one buffer, which is registered for the second alone. */
+SCENARIO(registered) {
+  enum { MIB = 1 << 20 };
+  alignas(4096) static char host[6 * MIB];
+  char *device;
+  HIP(hipMalloc, (void **)&device, sizeof host);
+  HIP(hipMemcpy, device, host, 4 * MIB, hipMemcpyHostToDevice);
+  HIP(hipHostRegister, host, sizeof host, hipHostRegisterDefault);
+  HIP(hipMemcpy, device, host, 5 * MIB, hipMemcpyHostToDevice);
+  HIP(hipHostUnregister, host);
+  HIP(hipMemcpy, device, host, 6 * MIB, hipMemcpyHostToDevice);
+  HIP(hipFree, device);
+}
