@@ -6,13 +6,15 @@
 
 #include <link.h>
 
-enum { HIP, OPENCL, RUNTIME_COUNT };
+enum { HIP, OPENCL, HSA, RUNTIME_COUNT };
 
 static struct runtime {
   const char *library;
   uintptr_t start;
   uintptr_t size;
-} runtimes[RUNTIME_COUNT] = {[HIP] = {.library = HIP_LIBRARY}, [OPENCL] = {.library = "libamdocl"}};
+} runtimes[RUNTIME_COUNT] = {[HIP] = {.library = HIP_LIBRARY},
+                             [OPENCL] = {.library = "libamdocl"},
+                             [HSA] = {.library = "libhsa-runtime64"}};
 
 static bool has_layer;
 static bool has_code;
@@ -70,7 +72,8 @@ enum caller caller_at(const void *address) {
     return hip_calls_are_recorded() ? CALLER_RECORDED_RUNTIME : CALLER_RUNTIME;
   if (is_inside(&runtimes[OPENCL], address))
     return may_have_layer() ? CALLER_RECORDED_RUNTIME : CALLER_RUNTIME;
-  return CALLER_PROGRAM;
+  /* HSA's own call, or the last act of a callback, belongs to the call that is in progress. */
+  return is_inside(&runtimes[HSA], address) ? (enum caller)last_caller : CALLER_PROGRAM;
 }
 
 /* What a runtime creates and probes is its own affair, so only its waits keep their trait. */

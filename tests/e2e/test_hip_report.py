@@ -9,7 +9,7 @@ import pytest
 
 from harness import BUILD, SOURCE, events, execute, printed, printed_calls, profile, script
 from hip_harness import Run, compiled_for_device, device, newer
-from hsa_harness import ROCM, Details, amd_opencl, on_release
+from hsa_harness import ROCM, Details, amd_opencl, hip_program, on_release, stand_in
 
 pytestmark = pytest.mark.uninstrumented
 needs_roctx = pytest.mark.skipif(not ROCM.has("libroctx64"), reason="needs libroctx64")
@@ -44,6 +44,13 @@ def test_the_calls_are_the_program_s_and_each_command_has_its_call(arguments):
         assert re.search(
             "Launch" if command["kind"] == "kernel" else "Memcpy|Memset", command["call"]
         )
+
+
+@pytest.mark.newer_rocm
+def test_what_hsa_calls_for_itself_on_a_gfx90a_is_not_the_program_s():
+    program = hip_program(architecture="gfx90a")
+    report = profile(program, env=stand_in(STUB_GFX="90a"), status=None)
+    assert {name[:3] for name in report.calls} == {"hip"}
 
 
 def test_hip_s_own_objects_and_probes_cause_no_finding():
