@@ -4,6 +4,7 @@ add_collector(gputap_hsa
   aqlprofile.c
   callers.c
   code_objects.c
+  commands.c
   constants.c
   copies.c
   copy_kernels.c

@@ -31,15 +31,15 @@ struct copy {
   hsa_signal_t signal; /* for the runtime */
 };
 
-static void set_size(struct command_record *record, const struct transfer *transfer,
+static void set_size(struct command *command, const struct transfer *transfer,
                      const struct submitter *submitter) {
   bool to_device = transfer->kind == GTAP_KIND_HOST_TO_DEVICE;
-  record->fields[COMMAND_KIND] = transfer->kind;
-  record->fields[COMMAND_BYTES] = transfer->bytes;
+  command->kind = (uint8_t)transfer->kind;
+  command->bytes = transfer->bytes;
   if ((to_device || transfer->kind == GTAP_KIND_DEVICE_TO_HOST) &&
       (submitter->is_pageable ||
        address_is_pageable(to_device ? transfer->source : transfer->target)))
-    record->fields[COMMAND_PAGEABLE] = true;
+    command->is_pageable = true;
 }
 
 static const void *at_address(uint64_t address) {
@@ -60,7 +60,7 @@ static enum gtap_command_kind direction_of(enum copy_kernel kernel, struct copy_
   return extent.source ? GTAP_KIND_HOST_TO_DEVICE : GTAP_KIND_DEVICE_TO_HOST;
 }
 
-void copies_describe_kernel(struct command_record *record, const struct kernel *kernel,
+void copies_describe_kernel(struct command *command, const struct kernel *kernel,
                             const void *arguments, uint64_t items,
                             const struct submitter *submitter) {
   uint64_t words[COPY_ARGUMENT_WORDS] = {0};
@@ -69,7 +69,7 @@ void copies_describe_kernel(struct command_record *record, const struct kernel *
   memcpy(words, arguments, MIN(kernel->argument_bytes, sizeof words));
   struct copy_extent extent = copy_kernel_extent(kernel->copies, words, items);
   /* The addresses are those of pinned memory, so only the submitter knows of pageable. */
-  set_size(record,
+  set_size(command,
            &(struct transfer){.kind = direction_of(kernel->copies, extent), .bytes = extent.bytes},
            submitter);
 }
@@ -87,9 +87,9 @@ static void copy_begin(struct copy *copy, uint32_t function, const struct transf
                                       .is_copy = true,
                                       .may_relay = true,
                                       .program_wants_times = LOAD_RELAXED(program_wants_times)};
-    submitter_fill_record(&copy->plan.record, &submitter, transfer->kind);
-    set_size(&copy->plan.record, transfer, &submitter);
-    copy->plan.record.fields[COMMAND_QUEUE] = transfer->agent->copy_queue;
+    command_begin(&copy->plan.command, &submitter, transfer->kind);
+    set_size(&copy->plan.command, transfer, &submitter);
+    copy->plan.command.queue = (uint32_t)transfer->agent->copy_queue;
     if (!(copy->flight = flight_launch(&copy->plan, &copy->signal)))
       recorder_count_dropped();
   } else {
@@ -102,9 +102,9 @@ static void copy_begin(struct copy *copy, uint32_t function, const struct transf
 static hsa_status_t copy_end(struct copy *copy, hsa_status_t status) {
   call_end(&copy->call);
   if (copy->flight && status == HSA_STATUS_SUCCESS)
-    command_write_submitted(&copy->plan.record);
+    command_record_submission(&copy->plan.command);
   else if (copy->flight)
-    flight_cancel(copy->flight, copy->plan.record.fields[COMMAND_ID]);
+    flight_cancel(copy->flight, copy->plan.command.id);
   return status;
 }
 

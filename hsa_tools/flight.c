@@ -4,20 +4,32 @@
 
 #include <stdlib.h>
 
-enum { MOST_FLIGHTS = 65536 };
+enum { MOST_FLIGHTS = 65536, BLOCK_FLIGHTS = 64 };
 
-static struct flight *all_made;
+/* This list only grows, so it can be read without the lock. */
+static struct block {
+  struct block *next;
+  struct flight flights[BLOCK_FLIGHTS];
+} * blocks;
+
 static struct flight *spares;
 static size_t made_count;
 
+static struct flight *make_flight(void) {
+  if (made_count % BLOCK_FLIGHTS == 0) {
+    struct block *block = made_count < MOST_FLIGHTS ? calloc(1, sizeof *block) : NULL;
+    if (!block)
+      return NULL;
+    PUSH_ATOMICALLY(blocks, block, next);
+  }
+  return &blocks->flights[made_count++ % BLOCK_FLIGHTS];
+}
+
 struct flight *flight_take(void) {
   struct flight *flight = spares;
-  if (flight) {
-    spares = flight->next;
-  } else if (made_count < MOST_FLIGHTS && (flight = calloc(1, sizeof *flight))) {
-    made_count++;
-    PUSH_ATOMICALLY(all_made, flight, next_made);
-  }
+  if (!flight)
+    return make_flight();
+  spares = flight->next;
   return flight;
 }
 
@@ -25,9 +37,15 @@ bool flight_has_spares(void) {
   return spares;
 }
 
+/* The device wrote its signal last. Here the cache misses of a whole batch overlap. */
 void flight_recycle(struct flight *flight) {
+  if (flight->own.handle) {
+    amd_signal_t *memory = signal_memory(flight->own);
+    memory->start_ts = memory->end_ts = 0;
+    STORE_RELAXED(memory->value, 1);
+  }
   flight->is_spoiled = flight->is_abandoned = false;
-  flight->plan.record.fields[COMMAND_ID] = 0;
+  flight->plan.command.id = 0;
   flight->next = spares;
   spares = flight;
 }
@@ -43,9 +61,6 @@ bool flight_use_own_signal(struct flight *flight) {
   if (!flight->own.handle && REAL(hsa_amd_signal_create)(1, 0, NULL, HSA_AMD_SIGNAL_AMD_GPU_ONLY,
                                                          &flight->own) != HSA_STATUS_SUCCESS)
     return false;
-  amd_signal_t *memory = signal_memory(flight->own);
-  memory->start_ts = memory->end_ts = 0;
-  STORE_RELAXED(memory->value, 1);
   flight->completed = flight->own;
   flight->stale_end = 0;
   return true;
@@ -57,8 +72,8 @@ static bool read_packet_times(const struct flight *flight,
   const amd_signal_t *memory = signal_memory(flight->completed);
   hsa_amd_profiling_dispatch_time_t times = {0};
   if (!memory->start_ts || !memory->end_ts || memory->end_ts == flight->stale_end ||
-      REAL(hsa_amd_profiling_get_dispatch_time)(flight->plan.agent, flight->completed, &times) !=
-          HSA_STATUS_SUCCESS)
+      REAL(hsa_amd_profiling_get_dispatch_time)(flight->plan.line->agent, flight->completed,
+                                                &times) != HSA_STATUS_SUCCESS)
     return false;
   *raw = (hsa_amd_profiling_async_copy_time_t){times.start, times.end};
   return true;
@@ -87,9 +102,10 @@ void flight_relay(struct flight *flight, bool may_stamp) {
 }
 
 void flight_relay_all_that_ended(void) {
-  for (struct flight *flight = LOAD_ACQUIRE(all_made); flight; flight = flight->next_made)
-    if (LOAD_ACQUIRE(flight->is_relay_due) && flight_has_ended(flight))
-      flight_relay(flight, true);
+  for (struct block *block = LOAD_ACQUIRE(blocks); block; block = block->next)
+    for (struct flight *flight = block->flights; flight < block->flights + BLOCK_FLIGHTS; flight++)
+      if (LOAD_ACQUIRE(flight->is_relay_due) && flight_has_ended(flight))
+        flight_relay(flight, true);
 }
 
 void flight_destroy_spare_signals(void) {
@@ -101,8 +117,8 @@ void flight_destroy_spare_signals(void) {
 }
 
 void flight_free_all(void) {
-  for (struct flight *flight; (flight = all_made); free(flight))
-    all_made = flight->next_made;
+  for (struct block *block; (block = blocks); free(block))
+    blocks = block->next;
   spares = NULL;
   made_count = 0;
 }

@@ -6,10 +6,9 @@
 #include <hsa/amd_hsa_signal.h>
 
 struct flight {
-  struct flight *next;      /* in its line, or among the spares */
-  struct flight *next_made; /* this list only grows, so it can be read without the lock */
-  hsa_signal_t own;         /* 0 until it first needs one */
-  hsa_signal_t completed;   /* by the device: its own or the program's */
+  struct flight *next;    /* in its line, or among the spares */
+  hsa_signal_t own;       /* 0 until it first needs one */
+  hsa_signal_t completed; /* by the device: its own or the program's */
   hsa_signal_t program_signal;
   uint64_t stale_end; /* the stamp that `completed` had before */
   uint64_t queued;
@@ -32,6 +31,13 @@ static inline bool flight_has_ended(const struct flight *flight) {
   const amd_signal_t *signal = signal_memory(flight->completed);
   return LOAD_ACQUIRE(signal->value) < 1 || (flight_is_watched(flight) && !flight->plan.is_copy &&
                                              LOAD_ACQUIRE(signal->end_ts) != flight->stale_end);
+}
+
+/* One that has waited in a long line has left the cache. `flight` may be NULL. */
+static inline void flight_prefetch(const struct flight *flight) {
+  enum { CACHE_LINE = 64 };
+  for (size_t at = 0; flight && at < sizeof *flight; at += CACHE_LINE)
+    __builtin_prefetch((const char *)flight + at, 1);
 }
 
 /* The rest are for the holder of the flights' lock. NULL at the limit, or without memory. */

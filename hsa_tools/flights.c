@@ -60,10 +60,12 @@ static void record_end(const struct flight *flight, uint64_t seen) {
   const struct flight_plan *plan = &flight->plan;
   hsa_amd_profiling_async_copy_time_t raw = {0};
   struct device_times times = flight_read_times(flight, &raw);
+  struct command_record record;
+  command_expand(&plan->command, &record);
   if (plan->turn)
-    turn_write_completed(plan->turn, &plan->record, &times, seen);
+    turn_write_completed(plan->turn, &record, &times, seen);
   else
-    command_write_completed(&plan->record, 0, &times, seen);
+    command_write_completed(&record, 0, &times, seen);
   if (plan->is_copy && plan->program_wants_times && !flight_is_watched(flight))
     keep_copy_times(flight->program_signal, raw);
 }
@@ -106,6 +108,7 @@ static size_t take_finished(struct line *line, struct flight *batch[BATCH], stru
   size_t passed = 0;
   struct flight **link = &line->first;
   for (struct flight *flight; count < BATCH && (flight = *link);) {
+    flight_prefetch(flight->next);
     if (passed && sweep->reach == IN_ORDER &&
         (flight->plan.waits_for_earlier || passed == MOST_PASSED_OVER))
       break;
@@ -314,7 +317,7 @@ static void poll_if_due(uint64_t now) {
 }
 
 static struct flight *launch(struct flight_plan *plan, hsa_signal_t *signal) {
-  uint64_t now = plan->recorded ? plan->record.enqueue.start : clock_ticks();
+  uint64_t now = plan->recorded ? plan->command.start : clock_ticks();
   poll_if_due(now);
   struct flight *earlier = handles_get(&watched, signal->handle) ? collect_up_to(*signal) : NULL;
   struct flight *flight = flight_take();
@@ -330,7 +333,7 @@ static struct flight *launch(struct flight_plan *plan, hsa_signal_t *signal) {
       earlier->is_spoiled = true;
     return NULL;
   }
-  plan->record.fields[COMMAND_ID] = plan->recorded ? ++state.last_id : 0;
+  plan->command.id = plan->recorded ? ++state.last_id : 0;
   flight->plan = *plan;
   flight->plan.line = plan->line ? plan->line : &state.copies;
   flight->queued = system_clock_at(now);
@@ -353,14 +356,14 @@ struct flight *flight_launch(struct flight_plan *plan, hsa_signal_t *signal) {
   struct flight *flight = state.running ? launch(plan, signal) : NULL;
   guest_unlock(&lock);
   if (flight && plan->recorded && !plan->is_copy)
-    command_write_submitted(&plan->record);
+    command_record_submission(&plan->command);
   return flight;
 }
 
 void flight_cancel(struct flight *flight, uint64_t id) {
   if (!guest_lock(&lock))
     return;
-  if (flight->plan.record.fields[COMMAND_ID] == id)
+  if (flight->plan.command.id == id)
     abandon(flight);
   guest_unlock(&lock);
 }

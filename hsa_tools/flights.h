@@ -7,13 +7,13 @@
  *   signal of the collector's too, and the collector *relays* the end to the program's. */
 #pragma once
 
-#include "hsa_tools/runtime.h"
-#include "recorder/command.h"
+#include "hsa_tools/commands.h"
 
 struct flight;
 
 /* A queue's flights, oldest first. A zeroed one is empty. */
 struct line {
+  hsa_agent_t agent;
   uint64_t finished; /* the position after the latest packet known to be over */
   uint64_t in_flight;
   struct flight *first;
@@ -22,17 +22,16 @@ struct line {
 };
 
 struct flight_plan {
-  bool recorded; /* else it is tracked only for its progress, and `record` need not be set */
+  bool recorded; /* else it is tracked only for its progress, and `command` need not be set */
   bool is_copy;
   bool program_wants_times;
   bool waits_for_earlier; /* of its line */
   bool may_relay;
   bool must_relay;
-  hsa_agent_t agent;
   struct line *line; /* NULL for a copy */
   uint64_t position; /* of its last packet */
   struct turn *turn; /* may be NULL */
-  struct command_record record;
+  struct command command;
 };
 
 /* Starts to follow work that is about to be submitted, and may change `*signal` for it. Returns

@@ -44,51 +44,51 @@ static enum packet_class class_of(const union packet *packet) {
   }
 }
 
-/* Returns false if the grid is empty. */
-static bool add_shape(uint64_t *fields, const union packet *packet) {
+static void add_shape(struct command *command, const union packet *packet) {
   const hsa_kernel_dispatch_packet_t *dispatch = &packet->dispatch;
-  const uint64_t group[] = {dispatch->workgroup_size_x, dispatch->workgroup_size_y,
-                            dispatch->workgroup_size_z};
-  uint64_t grid[] = {dispatch->grid_size_x, dispatch->grid_size_y, dispatch->grid_size_z};
-  unsigned axes = dispatch->setup & 3U;
+  command->group[0] = dispatch->workgroup_size_x;
+  command->group[1] = dispatch->workgroup_size_y;
+  command->group[2] = dispatch->workgroup_size_z;
+  command->grid[0] = dispatch->grid_size_x;
+  command->grid[1] = dispatch->grid_size_y;
+  command->grid[2] = dispatch->grid_size_z;
+  command->axes = dispatch->setup & 3U;
+  command->shared_bytes = dispatch->group_segment_size;
+  command->scratch_bytes = dispatch->private_segment_size;
   if (UNLIKELY(packet_type(packet) != HSA_PACKET_TYPE_KERNEL_DISPATCH)) {
     const struct cluster_dispatch_packet *cluster = &packet->cluster;
     const uint64_t clusters[] = {cluster->clusters_x, cluster->clusters_y, cluster->clusters_z};
-    for (size_t axis = 0; axis < COUNT_OF(grid); axis++)
-      grid[axis] = clusters[axis] * cluster->groups_per_cluster[axis] * group[axis];
-    axes = cluster->setup & 3U;
+    for (size_t axis = 0; axis < COUNT_OF(clusters); axis++)
+      command->grid[axis] =
+          clusters[axis] * cluster->groups_per_cluster[axis] * command->group[axis];
+    command->axes = cluster->setup & 3U;
   }
-  for (unsigned axis = 0; axis < axes; axis++) {
-    fields[COMMAND_GLOBAL_SIZE + axis] = grid[axis];
-    fields[COMMAND_LOCAL_SIZE + axis] = group[axis];
-  }
-  fields[COMMAND_SHARED_BYTES] = dispatch->group_segment_size;
-  fields[COMMAND_SCRATCH_BYTES] = dispatch->private_segment_size;
-  return grid[0] && grid[1] && grid[2];
 }
 
 /* Returns whether it is a kernel whose counters are worth reading. */
 static bool plan_dispatch(struct flight_plan *plan, struct queue *queue, const union packet *packet,
                           const struct submitter *submitter) {
+  struct command *command = &plan->command;
   struct kernel kernel = kernel_at(&queue->kernels, packet->dispatch.kernel_object);
-  submitter_fill_record(&plan->record, submitter, copy_kernel_kind(kernel.copies));
+  command_begin(command, submitter, copy_kernel_kind(kernel.copies));
   if (kernel.copies != NO_COPY_KERNEL) {
-    uint64_t shape[COMMAND_FIELDS] = {0};
-    add_shape(shape, packet);
-    copies_describe_kernel(&plan->record, &kernel, packet->dispatch.kernarg_address,
-                           shape[COMMAND_GLOBAL_SIZE], submitter);
+    struct command shape;
+    add_shape(&shape, packet);
+    copies_describe_kernel(command, &kernel, packet->dispatch.kernarg_address, shape.grid[0],
+                           submitter);
     return false;
   }
   if (UNLIKELY(submitter->hip_call_is_missing))
     unseen_hip_calls();
-  plan->record.fields[COMMAND_KERNEL] = kernel.id;
+  command->kernel = kernel.id;
+  add_shape(command, packet);
   plan->recorded = kernel.wanted && selection_takes_launch();
-  return add_shape(plan->record.fields, packet) && plan->recorded;
+  return plan->recorded && command->grid[0] && command->grid[1] && command->grid[2];
 }
 
-/* Fills in `recorded` and the record. Returns as plan_dispatch does. */
-static bool plan_record(struct flight_plan *plan, struct queue *queue, const union packet *packet,
-                        uint64_t index, bool is_dispatch) {
+/* Fills in `recorded` and the command. Returns as plan_dispatch does. */
+static bool plan_command(struct flight_plan *plan, struct queue *queue, const union packet *packet,
+                         uint64_t index, bool is_dispatch) {
   struct submitter submitter = submitter_load(queue_submitter(queue, index), index);
   /* HIP's barriers are no commands of the program's, and the device is idle while they wait. */
   if (!is_dispatch && submitter.is_runtime) {
@@ -100,8 +100,8 @@ static bool plan_record(struct flight_plan *plan, struct queue *queue, const uni
   if (plan->recorded && is_dispatch)
     is_counted = plan_dispatch(plan, queue, packet, &submitter);
   else if (plan->recorded)
-    submitter_fill_record(&plan->record, &submitter, GTAP_KIND_BARRIER);
-  plan->record.fields[COMMAND_QUEUE] = queue->id;
+    command_begin(&plan->command, &submitter, GTAP_KIND_BARRIER);
+  plan->command.queue = (uint32_t)queue->id;
   if (!plan->recorded)
     selection_count_filtered();
   return is_counted;
@@ -112,9 +112,9 @@ static size_t track(struct queue *queue, union packet *out, uint64_t index, uint
                     bool is_dispatch) {
   hsa_signal_t *signal = &out->dispatch.completion_signal;
   bool shows_room = !queue->hardware;
-  /* An initialiser would clear the record too, which costs as much as filling it in. */
+  /* An initialiser would clear the command too, which costs as much as filling it in. */
   struct flight_plan plan;
-  bool is_counted = plan_record(&plan, queue, out, index, is_dispatch);
+  bool is_counted = plan_command(&plan, queue, out, index, is_dispatch);
   plan.turn = queue->turnstile && is_dispatch ? turn_create(queue->turnstile, is_counted) : NULL;
   plan.is_copy = false;
   plan.program_wants_times = LOAD_RELAXED(queue->program_wants_times);
@@ -122,7 +122,6 @@ static size_t track(struct queue *queue, union packet *out, uint64_t index, uint
   /* With counters, the program must not see work finish before they have been read. */
   plan.must_relay = queue->turnstile && signal->handle;
   plan.may_relay = is_dispatch || shows_room || plan.must_relay;
-  plan.agent = queue->agent;
   plan.line = &queue->line;
   plan.position = position + (plan.turn ? turn_packet_count(plan.turn) - 1 : 0);
   if (!plan.recorded && !plan.turn && !plan.must_relay && !shows_room) {
@@ -222,6 +221,7 @@ void packets_take(const void *packets, uint64_t count, uint64_t index, void *que
     }
     add(&output, &taken[at], index + at);
   }
+  STORE_RELEASE(output.queue->handled, index + count);
   flush(&output);
   errno = kept_errno;
 }

@@ -58,9 +58,10 @@ static bool is_waiting_for_room(const struct queue *queue) {
 
 static bool feed(struct queue *queue) {
   bool has_fed = false;
-  for (; admit(queue); has_fed = true)
-    REAL(hsa_signal_store_screlease)
-  (queue->handle->doorbell_signal, (hsa_signal_value_t)runtime_write_index(queue) - 1);
+  for (; admit(queue); has_fed = true) {
+    hsa_signal_value_t last = (hsa_signal_value_t)runtime_write_index(queue) - 1;
+    REAL(hsa_signal_store_screlease)(queue->handle->doorbell_signal, last);
+  }
   return has_fed;
 }
 
@@ -96,7 +97,7 @@ static uint64_t write_index(const struct queue *queue, uint64_t reserved) {
 static void claim(struct queue *queue, uint64_t first, uint64_t end, const void *caller) {
   struct submitter submitter = submitter_of_packets(caller);
   for (uint64_t index = first; index < MIN(end, first + queue->handle->size); index++)
-    submitter_store(queue_submitter(queue, index), &submitter, index);
+    submitter_store(queue_place_for_submitter(queue, index), &submitter, index);
   if (end > __atomic_load_n(&queue->limit, __ATOMIC_SEQ_CST) ||
       REAL(hsa_queue_cas_write_index_scacq_screl)(queue->handle, first, end) != first)
     queue_feed(queue);

@@ -7,6 +7,8 @@
 #include "hsa_tools/handles.h"
 #include "hsa_tools/submitters.h"
 
+enum { NEAR_PACKETS = 16 };
+
 /* Used again and never freed, so the list of them needs no lock. */
 struct queue {
   struct queue *next;
@@ -15,7 +17,6 @@ struct queue {
   bool is_being_fed; /* by the worker, so it must not be destroyed yet */
 
   hsa_queue_t *handle;
-  hsa_agent_t agent;
   uint64_t id;
   uint64_t slots_per_packet;   /* the most that one of the program's packets becomes */
   struct turnstile *turnstile; /* NULL unless its GPU counts */
@@ -26,10 +27,12 @@ struct queue {
   uint64_t reserved;            /* the write index, as the program sees it */
   uint64_t limit;               /* packets before this index can safely go to the runtime */
   struct submitter *submitters; /* by index, for two laps of the ring */
+  struct submitter near_submitters[NEAR_PACKETS]; /* in their place, for packets that come soon */
 
   /* For packets.c, which the runtime runs on one thread at a time. */
   const hsa_queue_t *hardware; /* NULL until the runtime has named it; before ROCm 6.0, for good */
   uint64_t written;            /* to the hardware */
+  uint64_t handled; /* the program's packets before this index need no submitter any more */
   uint64_t known_room;
   struct kernel_cache kernels;
 };
@@ -42,8 +45,19 @@ static inline struct queue *queue_find(const hsa_queue_t *handle) {
   return handles_get(&queues_by_handle, (uintptr_t)handle);
 }
 
-static inline struct submitter *queue_submitter(const struct queue *queue, uint64_t index) {
+static inline struct submitter *far_submitter(const struct queue *queue, uint64_t index) {
   return &queue->submitters[index & (2ULL * queue->handle->size - 1)];
+}
+
+/* Without a backlog the large array stays untouched, which spares the cache and its page faults. */
+static inline struct submitter *queue_place_for_submitter(struct queue *queue, uint64_t index) {
+  bool is_near = index - LOAD_ACQUIRE(queue->handled) < NEAR_PACKETS;
+  return is_near ? &queue->near_submitters[index % NEAR_PACKETS] : far_submitter(queue, index);
+}
+
+static inline const struct submitter *queue_submitter(const struct queue *queue, uint64_t index) {
+  const struct submitter *near = &queue->near_submitters[index % NEAR_PACKETS];
+  return LOAD_ACQUIRE(near->index) == index + 1 ? near : far_submitter(queue, index);
 }
 
 struct queue_request {

@@ -36,17 +36,3 @@ struct submitter submitter_of_packets(const void *caller) {
 struct submitter submitter_of_copy(const struct call *call) {
   return submitter_at(call->lane, call->function, call->span.start);
 }
-
-void submitter_fill_record(struct command_record *record, const struct submitter *submitter,
-                           enum gtap_command_kind kind) {
-  record->enqueue = (struct span){.start = submitter->start};
-  for (size_t field = 0; field < COMMAND_FIELDS; field++)
-    record->fields[field] = GTAP_UNKNOWN;
-  record->fields[COMMAND_KIND] = kind;
-  record->fields[COMMAND_FUNCTION] = submitter->function;
-  record->fields[COMMAND_THREAD] = submitter->thread;
-  if (UNLIKELY(submitter->stack) && kind != GTAP_KIND_BARRIER)
-    record->fields[COMMAND_STACK] = submitter->stack;
-  if (submitter->blocks && gtap_is_transfer(kind))
-    record->fields[COMMAND_BLOCKING] = true;
-}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hsa_tools/runtime.h"
-#include "recorder/command.h"
+#include "recorder/call.h"
 
 struct submitter {
   uint64_t index; /* of its packet, plus 1 */
@@ -32,7 +32,3 @@ static inline void submitter_store(struct submitter *place, const struct submitt
 static inline struct submitter submitter_load(const struct submitter *place, uint64_t index) {
   return LOAD_ACQUIRE(place->index) == index + 1 ? *place : submitter_of_packets(NULL);
 }
-
-/* All that the submitter does not tell starts as unknown. */
-void submitter_fill_record(struct command_record *record, const struct submitter *submitter,
-                           enum gtap_command_kind kind);

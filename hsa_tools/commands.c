@@ -1,0 +1,43 @@
+#include "hsa_tools/commands.h"
+
+static void add_kernel(const struct command *command, uint64_t *fields) {
+  fields[COMMAND_KERNEL] = command->kernel;
+  for (unsigned axis = 0; axis < command->axes; axis++) {
+    fields[COMMAND_GLOBAL_SIZE + axis] = command->grid[axis];
+    fields[COMMAND_LOCAL_SIZE + axis] = command->group[axis];
+  }
+  fields[COMMAND_SHARED_BYTES] = command->shared_bytes;
+  fields[COMMAND_SCRATCH_BYTES] = command->scratch_bytes;
+}
+
+static void add_transfer(const struct command *command, uint64_t *fields) {
+  fields[COMMAND_BYTES] = command->bytes;
+  if (command->blocks)
+    fields[COMMAND_BLOCKING] = true;
+  if (command->is_pageable)
+    fields[COMMAND_PAGEABLE] = true;
+}
+
+void command_expand(const struct command *command, struct command_record *record) {
+  uint64_t *fields = record->fields;
+  record->enqueue = (struct span){.start = command->start};
+  for (size_t field = 0; field < COMMAND_FIELDS; field++)
+    fields[field] = GTAP_UNKNOWN;
+  fields[COMMAND_ID] = command->id;
+  fields[COMMAND_KIND] = command->kind;
+  fields[COMMAND_FUNCTION] = command->function;
+  fields[COMMAND_QUEUE] = command->queue;
+  fields[COMMAND_THREAD] = command->thread;
+  if (UNLIKELY(command->stack))
+    fields[COMMAND_STACK] = command->stack;
+  if (command->kind == GTAP_KIND_KERNEL)
+    add_kernel(command, fields);
+  else if (gtap_is_transfer(command->kind))
+    add_transfer(command, fields);
+}
+
+void command_record_submission(const struct command *command) {
+  struct command_record record;
+  command_expand(command, &record);
+  command_write_submitted(&record);
+}
