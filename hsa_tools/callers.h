@@ -20,8 +20,7 @@ enum caller caller_at(const void *address);
 /* Of this thread's latest call, for the hook inside its wrapper. */
 extern _Thread_local uint8_t last_caller __attribute__((tls_model("initial-exec")));
 
-/* Begins a call of an HSA function. A runtime's is left out, or else marked as not the program's.
- */
+/* Begins a call of an HSA function. A runtime's is left out, or marked as not the program's. */
 struct call caller_begin_call(uint32_t function, const void *address);
 
 /* Looks for HIP and OpenCL among the loaded libraries. */

@@ -9,6 +9,7 @@
 #include "recorder/lock.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { DOMAIN_CALLS = 3, ACCEPTED = 0, DECLINED = -1, MOST_IDS = 2048, NAME_SIZE = 96 };
@@ -67,8 +68,8 @@ static const struct hip_function *function_named(const char *name) {
 /* Ids have moved between releases, so functions go by their names. hipChooseDeviceR0600 is known
  * as hipChooseDevice. */
 static void describe(uint32_t id) {
-  char name[NAME_SIZE] = "";
-  strncat(name, hip_runtime_function_name(id), sizeof name - 1);
+  char name[NAME_SIZE];
+  snprintf(name, sizeof name, "%s", hip_runtime_function_name(id));
   char *revision = strstr(name, "R0");
   if (revision)
     *revision = '\0';
