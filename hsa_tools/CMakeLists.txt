@@ -15,6 +15,7 @@ add_collector(gputap_hsa
   flights.c
   generated/hip_functions.c
   generated/wrappers.c
+  handlers.c
   handles.c
   hip_calls.c
   hip_runtime.c

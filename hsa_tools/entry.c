@@ -3,6 +3,7 @@
 #include "hsa_tools/code_objects.h"
 #include "hsa_tools/copies.h"
 #include "hsa_tools/described_queues.h"
+#include "hsa_tools/handlers.h"
 #include "hsa_tools/kept_queues.h"
 #include "hsa_tools/libraries.h"
 #include "hsa_tools/memory.h"
@@ -88,9 +89,10 @@ static void load(const struct root_table *root, const void *caller) {
   copies_start();
   callers_list_runtimes = collector_settings()->values[OPTION_INNER_CALLS].number;
   libraries_attach();
-  tables_hook((const struct hook *const[]){
-      own_hooks, queue_hooks, kept_queue_hooks, described_queue_hooks, queue_index_hooks,
-      signal_hooks, copy_hooks, memory_hooks, executable_hooks, code_object_hooks, NULL});
+  tables_hook((const struct hook *const[]){own_hooks, queue_hooks, kept_queue_hooks,
+                                           described_queue_hooks, queue_index_hooks, signal_hooks,
+                                           handler_hooks, copy_hooks, memory_hooks,
+                                           executable_hooks, code_object_hooks, NULL});
   gputap_hsa_is_hooked = hooked = true;
 }
 
@@ -110,6 +112,7 @@ void OnUnload(void) {
     return;
   gputap_hsa_is_hooked = hooked = false;
   worker_stop();
+  handlers_stop();
   kept_queues_stop();
   flights_stop();
   turns_stop();

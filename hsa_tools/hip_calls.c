@@ -199,7 +199,8 @@ static bool begin_call(struct thread *thread, uint32_t id, struct record_head *h
                                   .allocates = traits & GTAP_CREATES,
                                   .allocates_managed = function->roles & HIP_MANAGED,
                                   .blocks = function->roles & HIP_BLOCKS,
-                                  .pins = function->roles & HIP_PINS};
+                                  .pins = function->roles & HIP_PINS,
+                                  .launches_graph = function->roles & HIP_GRAPH};
   hip_current_call = &thread->hip;
   if (traits & GTAP_WAITS || function->roles & HIP_BLOCKS)
     saving_enter_wait(flights_any_unfinished());

@@ -12,6 +12,7 @@ struct hip_call {
   bool allocates_managed;
   bool blocks;
   bool pins;
+  bool launches_graph;
   bool is_pageable; /* it copies from or to such memory */
 };
 

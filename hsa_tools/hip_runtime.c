@@ -79,6 +79,7 @@ size_t hip_runtime_record_size(void) {
   for (size_t at = 0; at < COUNT_OF(layouts); at++)
     if (release >= layouts[at].first && release <= layouts[at].last)
       return layouts[at].size;
+  hip.register_callback(NULL); /* its mere presence changes what HIP does */
   char name[32];
   snprintf(name, sizeof name, "HIP %d.%d", version / PER_MAJOR, version % PER_MAJOR / PER_MINOR);
   recorder_note(release < layouts[0].first ? GTAP_NOTE_HIP_TOO_OLD : GTAP_NOTE_HIP_UNKNOWN, name);

@@ -2,8 +2,6 @@
 
 #include "hsa_tools/queue_indices.h"
 
-#include <stdlib.h>
-
 #define NO_SIGNAL ((hsa_signal_t){0})
 
 #define DEFINE_WAIT(name)                                                                          \
@@ -71,40 +69,10 @@
 
 FOR_EACH_FUNCTION(DEFINE_WAIT, DEFINE_GROUP_WAIT, DEFINE_LIST_WAIT, DEFINE_LOAD, DEFINE_STORE)
 
-struct handler {
-  hsa_signal_t signal;
-  hsa_amd_signal_handler function;
-  void *context;
-};
-
-static bool run_handler(hsa_signal_value_t value, void *context) {
-  struct handler *handler = context;
-  flights_catch_up(handler->signal);
-  bool stays = handler->function(value, handler->context);
-  if (!stays)
-    free(handler);
-  return stays;
-}
-
-static hsa_status_t add_handler(hsa_signal_t signal, hsa_signal_condition_t condition,
-                                hsa_signal_value_t value, hsa_amd_signal_handler function,
-                                void *context) {
-  struct handler *handler = function ? malloc(sizeof *handler) : NULL;
-  if (!handler)
-    return REAL(hsa_amd_signal_async_handler)(signal, condition, value, function, context);
-  *handler = (struct handler){signal, function, context};
-  hsa_status_t status =
-      REAL(hsa_amd_signal_async_handler)(signal, condition, value, run_handler, handler);
-  if (status != HSA_STATUS_SUCCESS)
-    free(handler);
-  return status;
-}
-
 static hsa_status_t destroy_signal(hsa_signal_t signal) {
   flights_forget_signal(signal);
   return REAL(hsa_signal_destroy)(signal);
 }
 
-const struct hook signal_hooks[] = {HOOK(hsa_amd_signal_async_handler, add_handler),
-                                    HOOK(hsa_signal_destroy, destroy_signal),
+const struct hook signal_hooks[] = {HOOK(hsa_signal_destroy, destroy_signal),
                                     FOR_EACH_FUNCTION(HOOKED, HOOKED, HOOKED, HOOKED, HOOKED){0}};
