@@ -56,7 +56,7 @@ HIP_TYPES = {
     "list": (8, "POINTER", "pointer"),
     "out": (8, "OUT", "pointer"),
 }
-HIP_ROLES = ("blocks", "copies", "managed", "frees", "no_status", "pins", "graph")
+HIP_ROLES = ("blocks", "copies", "managed", "frees", "no_status", "pins", "ends_streams")
 
 
 @dataclass

@@ -2,10 +2,14 @@
 
 #include "hsa_tools/flights.h"
 #include "hsa_tools/hip_calls.h"
+#include "hsa_tools/hip_runtime.h"
 #include "recorder/lock.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/queue.h>
+
+enum { PATIENCE_NS = 20 * NS_PER_MS, NAP_NS = 20000 };
 
 struct handler {
   hsa_signal_t signal;
@@ -13,58 +17,92 @@ struct handler {
   hsa_amd_signal_handler function;
   void *context;
   bool is_listed;
+  bool is_running;
+  bool reads_stream;
+  bool is_late; /* its stream may be gone */
   TAILQ_ENTRY(handler) list;
 };
 
-/* The runtime runs due handlers in any order. A graph's launch has one that may free the graph, and
- * an earlier one that reads it if HIP 7.2 has a tracer callback. So these keep their order. */
-static TAILQ_HEAD(, handler) of_graphs = TAILQ_HEAD_INITIALIZER(of_graphs);
+/* HIP's, until they have run once. */
+static TAILQ_HEAD(, handler) of_hip = TAILQ_HEAD_INITIALIZER(of_hip);
 static struct guest_lock lock;
 HOLD_ACROSS_FORKS(lock);
 
 static void add_to_list(struct handler *handler) {
   if (!guest_lock(&lock))
     return;
-  TAILQ_INSERT_TAIL(&of_graphs, handler, list);
+  TAILQ_INSERT_TAIL(&of_hip, handler, list);
   handler->is_listed = true;
   guest_unlock(&lock);
 }
 
-static bool has_earlier_due(const struct handler *handler) {
-  for (const struct handler *each = TAILQ_FIRST(&of_graphs); each != handler;
-       each = TAILQ_NEXT(each, list))
-    if (REAL(hsa_signal_load_scacquire)(each->signal) < each->limit)
-      return true;
-  return false;
-}
-
-/* Returns false if the handler has to wait for its turn. */
-static bool take_from_list(struct handler *handler, bool in_turn) {
-  if (!handler->is_listed || !guest_lock(&lock))
-    return true;
-  handler->is_listed = in_turn && has_earlier_due(handler);
-  if (!handler->is_listed)
-    TAILQ_REMOVE(&of_graphs, handler, list);
-  guest_unlock(&lock);
+/* Returns false if it is still in the list, and so must not be freed. */
+static bool take_from_list(struct handler *handler) {
+  if (handler->is_listed && guest_lock(&lock)) {
+    TAILQ_REMOVE(&of_hip, handler, list);
+    handler->is_listed = false;
+    guest_unlock(&lock);
+  }
   return !handler->is_listed;
 }
 
-static void discard(struct handler *handler) {
-  take_from_list(handler, false);
-  if (!handler->is_listed)
-    free(handler);
+static bool is_due(const struct handler *handler) {
+  return handler->is_running || REAL(hsa_signal_load_scacquire)(handler->signal) < handler->limit;
+}
+
+/* Returns false if an earlier one has to run first. */
+static bool take_turn(struct handler *handler, bool *is_late) {
+  if (!handler->is_listed || !guest_lock(&lock))
+    return true;
+  const struct handler *first = TAILQ_FIRST(&of_hip);
+  while (first != handler && !is_due(first))
+    first = TAILQ_NEXT(first, list);
+  handler->is_running = first == handler;
+  *is_late = handler->is_late;
+  guest_unlock(&lock);
+  return first == handler;
 }
 
 /* A handler that stays is called again, after the others that are due. */
 static bool run_handler(hsa_signal_value_t value, void *context) {
   struct handler *handler = context;
-  if (!take_from_list(handler, true))
+  bool is_late = false;
+  if (!take_turn(handler, &is_late))
     return true;
   flights_catch_up(handler->signal);
+  bool is_suspended = is_late && hip_calls_suspend();
   bool stays = handler->function(value, handler->context);
-  if (!stays)
-    discard(handler);
+  if (is_suspended)
+    hip_calls_resume();
+  if (take_from_list(handler) && !stays)
+    free(handler);
   return stays;
+}
+
+/* Returns whether one that reads its stream is due. With `gives_up`, those become late. */
+static bool any_to_wait_for(bool gives_up) {
+  bool is_found = false;
+  if (!guest_lock(&lock))
+    return false;
+  for (struct handler *each = TAILQ_FIRST(&of_hip); each; each = TAILQ_NEXT(each, list)) {
+    if (each->reads_stream && !each->is_late && is_due(each)) {
+      each->is_late = gives_up;
+      is_found = true;
+    }
+  }
+  guest_unlock(&lock);
+  return is_found && !gives_up;
+}
+
+void handlers_catch_up(void) {
+  const struct hip_call *hip = hip_call_in_progress();
+  if (!hip || !hip->ends_streams)
+    return;
+  int kept_errno = errno;
+  uint64_t deadline = now_ns(CLOCK_MONOTONIC) + PATIENCE_NS;
+  while (any_to_wait_for(now_ns(CLOCK_MONOTONIC) > deadline))
+    nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+  errno = kept_errno;
 }
 
 static hsa_status_t add_handler(hsa_signal_t signal, hsa_signal_condition_t condition,
@@ -76,20 +114,21 @@ static hsa_status_t add_handler(hsa_signal_t signal, hsa_signal_condition_t cond
   *handler =
       (struct handler){.signal = signal, .limit = value, .function = function, .context = context};
   const struct hip_call *hip = hip_call_in_progress();
-  if (hip && hip->launches_graph && condition == HSA_SIGNAL_CONDITION_LT)
+  handler->reads_stream = hip && hip->launches && hip_runtime_reads_streams_late();
+  if (hip && condition == HSA_SIGNAL_CONDITION_LT)
     add_to_list(handler);
   hsa_status_t status =
       REAL(hsa_amd_signal_async_handler)(signal, condition, value, run_handler, handler);
-  if (status != HSA_STATUS_SUCCESS)
-    discard(handler);
+  if (status != HSA_STATUS_SUCCESS && take_from_list(handler))
+    free(handler);
   return status;
 }
 
 void handlers_stop(void) {
   if (!guest_lock(&lock))
     return;
-  for (struct handler *handler; (handler = TAILQ_FIRST(&of_graphs)); handler->is_listed = false)
-    TAILQ_REMOVE(&of_graphs, handler, list);
+  for (struct handler *handler; (handler = TAILQ_FIRST(&of_hip)); handler->is_listed = false)
+    TAILQ_REMOVE(&of_hip, handler, list);
   guest_unlock(&lock);
 }
 

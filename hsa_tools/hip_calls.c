@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "hsa_tools/addresses.h"
 #include "hsa_tools/flights.h"
+#include "hsa_tools/handlers.h"
 #include "hsa_tools/hip_functions.h"
 #include "hsa_tools/hip_runtime.h"
 #include "recorder/allocations.h"
@@ -200,8 +201,11 @@ static bool begin_call(struct thread *thread, uint32_t id, struct record_head *h
                                   .allocates_managed = function->roles & HIP_MANAGED,
                                   .blocks = function->roles & HIP_BLOCKS,
                                   .pins = function->roles & HIP_PINS,
-                                  .launches_graph = function->roles & HIP_GRAPH};
+                                  .launches = traits & GTAP_LAUNCHES,
+                                  .ends_streams = function->roles & HIP_ENDS_STREAMS};
   hip_current_call = &thread->hip;
+  if (UNLIKELY(thread->hip.ends_streams))
+    handlers_catch_up();
   if (traits & GTAP_WAITS || function->roles & HIP_BLOCKS)
     saving_enter_wait(flights_any_unfinished());
   head->correlation = 0;
@@ -237,6 +241,20 @@ static int on_call(uint32_t domain, uint32_t id, void *data) {
 
 bool hip_calls_are_recorded(void) {
   return LOAD_RELAXED(state) == REGISTERED || LOAD_RELAXED(state) == RECORDING;
+}
+
+bool hip_calls_suspend(void) {
+  static bool is_noted;
+  if (LOAD_RELAXED(state) != RECORDING || hip_runtime_has_rival())
+    return false;
+  if (!EXCHANGE(is_noted, true))
+    recorder_note(GTAP_NOTE_HIP_SUSPENDED, "");
+  hip_runtime_set_callback(NULL);
+  return true;
+}
+
+void hip_calls_resume(void) {
+  hip_runtime_set_callback(on_call);
 }
 
 __attribute__((constructor)) static void watch_for_ends(void) {

@@ -12,7 +12,8 @@ struct hip_call {
   bool allocates_managed;
   bool blocks;
   bool pins;
-  bool launches_graph;
+  bool launches;
+  bool ends_streams;
   bool is_pageable; /* it copies from or to such memory */
 };
 
@@ -28,6 +29,10 @@ static inline const struct hip_call *hip_call_in_progress(void) {
 extern HIDDEN bool hip_calls_may_be_taken;
 
 bool hip_calls_are_recorded(void);
+
+/* Takes the callback away from HIP, for all threads. Returns whether it has to be resumed. */
+bool hip_calls_suspend(void);
+void hip_calls_resume(void);
 
 /* Hooks HIP if it is loaded by now. It may be in the middle of starting. */
 void hip_calls_attach(void);

@@ -9,8 +9,8 @@ enum hip_role {
   HIP_MANAGED = 1 << 2, /* allocates that many bytes of managed memory */
   HIP_FREES = 1 << 3,   /* its first argument, which may be managed memory */
   HIP_NO_STATUS = 1 << 4,
-  HIP_PINS = 1 << 5,  /* host memory, for as long as the program likes */
-  HIP_GRAPH = 1 << 6, /* launches one */
+  HIP_PINS = 1 << 5, /* host memory, for as long as the program likes */
+  HIP_ENDS_STREAMS = 1 << 6,
 };
 
 enum hip_type { HIP_POINTER, HIP_OUT, HIP_U64, HIP_U32, HIP_I32, HIP_U16, HIP_U8 };

@@ -28,6 +28,7 @@ static struct {
   const char *(*error_name)(int);
 } hip;
 
+static int known_release;
 static bool errors_stick;
 static bool can_peek;
 
@@ -59,6 +60,14 @@ bool hip_runtime_open(hip_callback *callback) {
   return is_complete;
 }
 
+void hip_runtime_set_callback(hip_callback *callback) {
+  hip.register_callback(callback);
+}
+
+bool hip_runtime_reads_streams_late(void) {
+  return LOAD_RELAXED(known_release) >= RELEASE(7, 0);
+}
+
 static bool is_roctracer(void *library, const char *path, void *context) {
   (void)library;
   (void)context;
@@ -73,6 +82,7 @@ size_t hip_runtime_record_size(void) {
   int version = 0;
   hip.get_version(&version);
   int release = version / PER_MINOR;
+  STORE_RELAXED(known_release, release);
   STORE_RELAXED(errors_stick, release >= RELEASE(7, 0) || variable_or("DEBUG_HIP_7_PREVIEW", NULL));
   STORE_RELAXED(can_peek,
                 strtoul(variable_or("AMD_LOG_LEVEL", "0"), NULL, 10) < LEVEL_THAT_LOGS_CALLS);

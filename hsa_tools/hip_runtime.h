@@ -23,3 +23,8 @@ const char *hip_runtime_function_name(uint32_t id);
 bool hip_runtime_will_show_result(void);
 /* As a record's status. */
 uint64_t hip_runtime_result(void);
+
+/* After hip_runtime_open has succeeded. `callback` may be NULL. */
+void hip_runtime_set_callback(hip_callback *callback);
+/* Whether, with a callback, the handler of a launch reads a stream that may be gone by then. */
+bool hip_runtime_reads_streams_late(void);

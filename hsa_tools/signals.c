@@ -1,15 +1,21 @@
 #include "hsa_tools/signals.h"
 
+#include "hsa_tools/handlers.h"
 #include "hsa_tools/queue_indices.h"
 
 #define NO_SIGNAL ((hsa_signal_t){0})
+
+static void catch_up(hsa_signal_t signal) {
+  flights_catch_up(signal);
+  handlers_catch_up();
+}
 
 #define DEFINE_WAIT(name)                                                                          \
   static hsa_signal_value_t hooked_##name(hsa_signal_t signal, hsa_signal_condition_t condition,   \
                                           hsa_signal_value_t value, uint64_t timeout,              \
                                           hsa_wait_state_t hint) {                                 \
     hsa_signal_value_t result = REAL(name)(signal, condition, value, timeout, hint);               \
-    flights_catch_up(signal);                                                                      \
+    catch_up(signal);                                                                              \
     return result;                                                                                 \
   }
 
@@ -38,7 +44,7 @@
   static hsa_signal_value_t hooked_##name(hsa_signal_t signal) {                                   \
     hsa_signal_value_t value = REAL(name)(signal);                                                 \
     if (value < 1)                                                                                 \
-      flights_catch_up(signal);                                                                    \
+      catch_up(signal);                                                                            \
     return value;                                                                                  \
   }
 

@@ -216,6 +216,11 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "{0} launched kernels outside any hip* call that gputap saw, and has {1} loaded. HIP reports its "
     "calls to one tool only, so the later ones are probably missing. Its kernels and copies are here.",
     "Run without the other profiler, such as torch.profiler or rocprof."},
+  [HIP_SUSPENDED] = {"calls-unavailable",
+    "A few hip* calls of {0} may be missing. It destroyed a stream while a host function was busy, "
+    "and gputap stopped recording for a moment so that HIP would not crash. Its kernels and copies "
+    "are here.",
+    "For exact counts of calls, let host functions end before hipStreamDestroy."},
   [MARKERS_UNAVAILABLE] = {"markers-unavailable",
     "The marks and ranges of {0} were not recorded: {1}.",
     "Link the program with libroctx64 (-lroctx64), which needs no rocprofiler-register; or run it "

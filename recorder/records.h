@@ -248,6 +248,7 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_HIP_TOO_OLD "hip-too-old"
 #define GTAP_NOTE_HIP_UNKNOWN "hip-unknown"
 #define GTAP_NOTE_HIP_TAKEN "hip-taken"
+#define GTAP_NOTE_HIP_SUSPENDED "hip-suspended"
 #define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"
 
 static inline bool gtap_is_transfer(enum gtap_command_kind kind) {

@@ -20,7 +20,7 @@ from hip_harness import (
     logged,
     newer,
 )
-from hsa_harness import ROCM, on_release
+from hsa_harness import DIRECTORY, DRIVER, ROCM, on_release
 
 pytestmark = pytest.mark.uninstrumented
 
@@ -66,6 +66,16 @@ def test_a_backlog_longer_than_a_queue_of_the_usual_size():
 def test_a_big_graph_launched_many_times():
     runs = assert_unharmed("graphs", 1000, 4, 1, counters=True, STUB_KERNEL_US=60, **SMALL_QUEUES)
     assert_all_counted(runs)
+
+
+@pytest.mark.newer_rocm
+@pytest.mark.parametrize(("count", "busy_us"), [(40, 0), (20, 2000), (3, 200_000)])
+def test_graphs_and_streams_that_are_destroyed_at_once(count, busy_us):
+    env = {"LD_PRELOAD": f"{DIRECTORY}/libpoison.so" + ("" if ON_GPU else f":{DRIVER}")}
+    (run,) = assert_unharmed("brief_graphs", count, busy_us, order=None, **env)
+    assert_all_counted([run])
+    may_lack_calls = "calls-unavailable" in str(run.report["diagnoses"])
+    assert may_lack_calls or run.report.calls["hipGraphLaunch"] == 2 * count
 
 
 def test_threads_whose_graphs_wrap_round_one_queue():

@@ -14,6 +14,8 @@ target_link_libraries(kernel_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # It is preloaded into programs that have no sanitizer's runtime, too.
 target_compile_options(kernel_driver PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_options(kernel_driver PRIVATE -fno-sanitize=all)
+add_library(poison MODULE poison.c)
+target_compile_options(poison PRIVATE -fno-builtin)
 add_library(aqlprofile MODULE aqlprofile.c)
 set_target_properties(aqlprofile PROPERTIES OUTPUT_NAME hsa-amd-aqlprofile64
                                             LIBRARY_OUTPUT_DIRECTORY aqlprofile)

@@ -163,3 +163,16 @@ SCENARIO(failures) {
   lane.launch();
   lane.finish("order");
 }
+
+/* brief_graphs COUNT BUSY_US: each graph is destroyed while it runs, and its stream right after.
+ * A host function keeps the runtime's thread from their handlers for BUSY_US. */
+SCENARIO(brief_graphs) {
+  Lane other(1);
+  for (long left = number(arguments[0]); left--;) {
+    Lane lane(0);
+    call_on_host(other.stream, [&] { usleep(number(arguments[1])); });
+    Graph(lane, 2).launch(2);
+    lane.finish("order");
+  }
+  other.wait();
+}
