@@ -25,6 +25,7 @@ static struct {
   const char *(*function_name)(uint32_t);
   int (*get_version)(int *);
   int (*peek_at_error)(void);
+  int (*take_result)(void); /* NULL in old releases */
   const char *(*error_name)(int);
 } hip;
 
@@ -41,6 +42,7 @@ static bool try_library(void *library, const char *path, void *is_complete) {
       FETCH(register_callback, "hipRegisterTracerCallback") && FETCH(function_name, "hipApiName") &&
       FETCH(get_version, "hipRuntimeGetVersion") && FETCH(peek_at_error, "hipPeekAtLastError") &&
       FETCH(error_name, "hipGetErrorName");
+  FETCH(take_result, "hipExtGetLastError");
   if (*(bool *)is_complete)
     libraries_pin(address_of((any_function)hip.function_name));
   else
@@ -100,15 +102,25 @@ const char *hip_runtime_function_name(uint32_t id) {
   return hip.function_name(id);
 }
 
-/* From 7.0 an error stays until the program fetches it, and hides the results after it. */
 bool hip_runtime_will_show_result(void) {
-  return LOAD_RELAXED(can_peek) && !(LOAD_RELAXED(errors_stick) && hip.peek_at_error());
+  return LOAD_RELAXED(can_peek) && (!LOAD_RELAXED(errors_stick) || hip.take_result);
+}
+
+/* From 7.0 an error stays until the program fetches it, so peeking may show an earlier call's.
+ * Taking the call's own result clears it, and peeking puts it back. */
+static int last_result(void) {
+  if (!LOAD_RELAXED(errors_stick))
+    return hip.peek_at_error();
+  int result = hip.take_result();
+  if (result && result != NOT_READY)
+    hip.peek_at_error();
+  return result;
 }
 
 /* HIP's errors are stored negated, since HSA has other names for the same numbers. */
 uint64_t hip_runtime_result(void) {
   static bool is_named[MOST_ERRORS];
-  int error = hip.peek_at_error();
+  int error = last_result();
   if (!error || error == NOT_READY)
     return 0;
   if (error > 0 && error < MOST_ERRORS && !EXCHANGE(is_named[error], true))

@@ -150,6 +150,13 @@ def test_calls_that_fail():
     assert len(printed(run.output, "failed")) == 6
 
 
+@pytest.mark.newer_rocm
+def test_errors_that_the_program_ignores_hide_no_later_result():
+    (run,) = assert_unharmed("ignored_errors")
+    errors = {each["call"]: each["count"] for each in run.report["errors"]}
+    assert errors == {"hipSetDevice": 2, "hipMalloc": 1}
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_mix(seed):
     threads = 1 + seed % 3

@@ -92,16 +92,14 @@ def test_a_packet_is_its_own_thread_s_whoever_rings_the_doorbell():
     assert collections.Counter(each["thread"] for each in kernels) == threads
 
 
-@pytest.mark.parametrize(("release", "after_error"), [("6.4", "hipSuccess"), ("7.2", None)])
-def test_results_are_recorded_or_unknown_and_the_program_s_errors_stay_as_they_were(
-    release, after_error
-):
+@pytest.mark.parametrize("release", ["6.4", "7.2"])
+def test_results_are_recorded_or_unknown_and_the_program_s_errors_stay_as_they_were(release):
     alone = execute(PROGRAM, "errors", env=stand_in(STUB_HIP=release))
     report = on_hip("errors", STUB_HIP=release)
     assert report.done.stdout == alone.stdout
     assert [(call["name"], call["status"]) for call in events("call")[:4]] == [
         ("hipMalloc", "hipErrorOutOfMemory"),
-        ("hipMalloc", after_error),
+        ("hipMalloc", "hipSuccess"),
         ("hipStreamQuery", None),
         ("hipFree", "hipSuccess"),
     ]

@@ -164,6 +164,24 @@ SCENARIO(failures) {
   lane.finish("order");
 }
 
+/* Errors that are never fetched, among calls that succeed. */
+SCENARIO(ignored_errors) {
+  Lane lane(0);
+  void *memory;
+  for (int round = 0; round < 2; round++) {
+    (void)TRY(hipSetDevice, 1000);
+    lane.launch();
+  }
+  (void)TRY(hipMalloc, &memory, size_t{1} << 50);
+#if HIP_VERSION_MAJOR >= 6
+  printf("errors %d", hipExtGetLastError());
+  lane.launch();
+  printf(" %d", hipExtGetLastError());
+  printf(" %d\n", hipGetLastError());
+#endif
+  lane.finish("order");
+}
+
 /* brief_graphs COUNT BUSY_US: each graph is destroyed while it runs, and its stream right after.
  * A host function keeps the runtime's thread from their handlers for BUSY_US. */
 SCENARIO(brief_graphs) {
