@@ -4,6 +4,7 @@ add_library(gputap_base STATIC
   files.c
   installation.c
   map.c
+  plain_name.c
   procfs.c
   redaction.c
   spelling.c)

@@ -74,7 +74,7 @@ static bool keep_kernels(struct profile *profile, const char *patterns) {
     MAP_FOR_EACH (entry, &(*source)->kernels) {
       struct kernel *kernel = entry->value;
       kernel->left_out = !option_patterns_match(patterns, kernel->name) &&
-                         !option_patterns_match(patterns, kernel->symbol);
+                         !option_patterns_match_kernel(patterns, kernel->symbol);
       any |= !kernel->left_out && !(*source)->left_out;
     }
   }

@@ -3,6 +3,7 @@
 #include "hsa_tools/callers.h"
 #include "hsa_tools/hip_calls.h"
 #include "hsa_tools/markers.h"
+#include "hsa_tools/unseen.h"
 #include "recorder/libraries.h"
 
 void libraries_attach(void) {
@@ -11,6 +12,7 @@ void libraries_attach(void) {
   if (EXCHANGE(searched_at, loads) != loads) {
     callers_find_runtimes();
     hip_calls_attach();
+    unseen_check_hidden_gpus(hip_calls_are_recorded());
   }
   markers_attach();
 }

@@ -1,5 +1,7 @@
 #include "hsa_tools/unseen.h"
 
+#include "base/environment.h"
+#include "hsa_tools/agents.h"
 #include "hsa_tools/tables.h"
 #include "recorder/guest.h"
 
@@ -71,4 +73,24 @@ void unseen_hip_calls(void) {
   static bool told;
   if (is_first(&told))
     recorder_note(GTAP_NOTE_HIP_TAKEN, "roctracer");
+}
+
+/* HIP stops reading its list at the first entry that is no GPU's number or UUID. */
+static bool hides_all_from_hip(const char *list) {
+  char *end = NULL;
+  long first = strtol(list, &end, 10);
+  return end != list && (first < 0 || (size_t)first >= agents_gpu_count());
+}
+
+void unseen_check_hidden_gpus(bool has_hip) {
+  static bool told;
+  const char *name = "ROCR_VISIBLE_DEVICES";
+  if (agents_gpu_count())
+    name = *variable_or("HIP_VISIBLE_DEVICES", "") ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
+  const char *list = getenv(name);
+  if (!list || (agents_gpu_count() && !(has_hip && hides_all_from_hip(list))) || !is_first(&told))
+    return;
+  char text[NOTE_SIZE];
+  snprintf(text, sizeof text, "%s=%s", name, list);
+  recorder_note(GTAP_NOTE_GPUS_HIDDEN, text);
 }

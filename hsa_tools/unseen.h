@@ -11,3 +11,5 @@ void unseen_queue(const hsa_queue_t *queue);
 void unseen_packet(const union packet *packet);
 /* A kernel was launched in no HIP call, while a library that can take HIP's callback is loaded. */
 void unseen_hip_calls(void);
+/* Notes the variable, if one leaves the program with no GPU. */
+void unseen_check_hidden_gpus(bool has_hip);

@@ -10,7 +10,11 @@ static void add_recorded(const struct explanation *explanation, const struct sou
   }
 }
 
-static bool is_superseded(const struct source *source, const struct pair *note) {
+static bool is_superseded(const struct explanation *explanation, const struct source *source,
+                          const struct pair *note) {
+  /* Beside processes that have work, one without a GPU is most likely meant to have none. */
+  if (strcmp(note->name, GTAP_NOTE_GPUS_HIDDEN) == 0)
+    return explanation->totals->submitted;
   if (strcmp(note->name, GTAP_NOTE_LATE_LOADER) == 0)
     return source_has_note(source, GTAP_NOTE_LOADER_IN_TIME, note->text);
   return strcmp(note->name, GTAP_NOTE_TAKEN_OVER) == 0 &&
@@ -34,6 +38,7 @@ static void explain_notes(const struct explanation *explanation) {
       {GTAP_NOTE_QUEUE_LOST, QUEUE_UNSEEN},
       {GTAP_NOTE_QUEUE_TAKEN, QUEUE_TAKEN},
       {GTAP_NOTE_WORK_UNKNOWN, WORK_UNKNOWN},
+      {GTAP_NOTE_GPUS_HIDDEN, GPUS_HIDDEN},
       {GTAP_NOTE_HIP_UNKNOWN, HIP_UNKNOWN},
       {GTAP_NOTE_HIP_TAKEN, HIP_TAKEN},
       {GTAP_NOTE_HIP_SUSPENDED, HIP_SUSPENDED},
@@ -48,7 +53,7 @@ static void explain_notes(const struct explanation *explanation) {
     FOR_EACH (source, explanation->profile->sources) {
       FOR_EACH (note, (*source)->notes) {
         if (!(*source)->process || strcmp(note->name, meanings[at].topic) != 0 ||
-            is_superseded(*source, note) || count++)
+            is_superseded(explanation, *source, note) || count++)
           continue;
         OWNED char *who = describe_process((*source)->process);
         diagnosis = DIAGNOSE(explanation->diagnoses, meanings[at].situation, who, note->text);

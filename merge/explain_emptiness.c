@@ -1,4 +1,5 @@
 /* Diagnoses for a profile in which no kernel was timed. */
+#include "base/plain_name.h"
 #include "base/spelling.h"
 #include "merge/describe.h"
 #include "merge/explain.h"
@@ -43,11 +44,16 @@ static char *settings_among(const struct profile *profile, const char *const *na
   return text.bytes;
 }
 
+/* As a filter takes them. */
 static struct strings launched_kernels(const struct profile *profile) {
   struct strings names = {0};
-  FOR_EACH (source, profile->sources)
-    MAP_FOR_EACH (entry, &(*source)->kernels)
-      strings_add(&names, ((const struct kernel *)entry->value)->name);
+  FOR_EACH (source, profile->sources) {
+    MAP_FOR_EACH (entry, &(*source)->kernels) {
+      const struct kernel *kernel = entry->value;
+      char plain[PLAIN_NAME_SIZE];
+      strings_add(&names, plain_name_of(kernel->symbol, plain) ? plain : kernel->symbol);
+    }
+  }
   strings_sort(&names);
   return names;
 }
@@ -160,9 +166,9 @@ void explain_no_results(const struct profile *profile, struct diagnoses *diagnos
 
 static bool is_explained(const struct diagnoses *diagnoses) {
   static const enum situation causes[] = {
-      FILE_DAMAGED,    PROGRAM_CRASHED,    STILL_RUNNING,    NO_PLATFORM_RETURNED,
-      RECORDS_DROPPED, HSA_DOES_NOT_START, NO_CUPTI,         CUPTI_HELD,
-      GPU_UNSUPPORTED, CUPTI_HELD_BACK,    ENVIRONMENT_LOST, STILL_SPOOLED};
+      FILE_DAMAGED,       PROGRAM_CRASHED, STILL_RUNNING, NO_PLATFORM_RETURNED, RECORDS_DROPPED,
+      HSA_DOES_NOT_START, NO_CUPTI,        CUPTI_HELD,    GPU_UNSUPPORTED,      CUPTI_HELD_BACK,
+      ENVIRONMENT_LOST,   STILL_SPOOLED,   GPUS_HIDDEN};
   for (size_t at = 0; at < COUNT_OF(causes); at++)
     if (diagnoses_include(diagnoses, causes[at]))
       return true;

@@ -23,7 +23,7 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "Check that the program takes its GPU path with these arguments. `gputap doctor` shows "
     "whether a runtime works here."},
   [RUNTIME_NEVER_CALLED] = {"no-gpu-api",
-    "{0} has {1}, which works here and did not load gputap. Most likely the program never called "
+    "{0} has {1}, which did not load gputap. Most likely the program never called "
     "it. Less likely, it changed gputap's or the driver's variables first.",
     "Check that the program takes its GPU path with these arguments."},
 
@@ -76,6 +76,9 @@ const struct situation_text situations[SITUATION_COUNT] = {
     "The program found no device to use: {0}.",
     "Check the type of device that it asks for. `gputap doctor` lists the devices here and checks "
     "access to them."},
+  [GPUS_HIDDEN] = {"no-device",
+    "{0} found no GPU, and has {1}.",
+    "Unset that variable, or have it name a GPU by its number, from 0. `gputap doctor` lists them."},
   [BUILD_FAILED] = {"kernel-build-failed",
     "{0} with {1} in {2}.",
     "Correct the source or the options. `gputap report --format json` has each log in full."},

@@ -105,17 +105,26 @@ static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name) {
   return number;
 }
 
+/* libdw's own search needs .debug_aranges, which clang leaves out. */
+static Dwarf_Die *unit_at(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias) {
+  Dwarf_Die *unit = dwfl_module_addrdie(module, address, bias);
+  if (unit && dwarf_haspc(unit, address - *bias) > 0)
+    return unit;
+  for (unit = NULL; (unit = dwfl_module_nextcu(module, unit, bias));)
+    if (dwarf_haspc(unit, address - *bias) > 0)
+      return unit;
+  return NULL;
+}
+
 /* Adds a frame for each call that was inlined at `address`, and moves `frame` out to their caller.
  */
-static void add_inlined(struct profile *profile, struct stack *stack, Dwfl_Module *module,
+static void add_inlined(struct profile *profile, struct stack *stack, Dwarf_Die *unit,
                         Dwarf_Addr address, struct frame *frame) {
-  Dwarf_Addr bias = 0;
-  Dwarf_Die *unit = dwfl_module_addrdie(module, address, &bias);
   Dwarf_Die *innermost = NULL;
   Dwarf_Die *scopes = NULL;
   Dwarf_Files *files = NULL;
   int count = unit && dwarf_getsrcfiles(unit, &files, NULL) == 0 &&
-                      dwarf_getscopes(unit, address - bias, &innermost) > 0
+                      dwarf_getscopes(unit, address, &innermost) > 0
                   ? dwarf_getscopes_die(innermost, &scopes)
                   : 0;
   for (int at = 0; at < count && dwarf_tag(&scopes[at]) != DW_TAG_subprogram; at++) {
@@ -141,11 +150,14 @@ static void add_frames(struct profile *profile, struct stack *stack, const char 
   frame.stale = frame.library && !module;
   if (module) {
     Dwarf_Addr call = frame.offset - 1; /* the return address may be on the next line */
-    Dwfl_Line *source = dwfl_module_getsrc(module, call);
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = unit_at(module, call, &bias);
+    Dwarf_Line *source = unit ? dwarf_getsrc_die(unit, call - bias) : NULL;
     int number = 0;
-    frame.file = source ? dwfl_lineinfo(source, NULL, &number, NULL, NULL, NULL) : NULL;
+    frame.file = dwarf_linesrc(source, NULL, NULL);
+    dwarf_lineno(source, &number);
     frame.line = (unsigned)number;
-    add_inlined(profile, stack, module, call, &frame);
+    add_inlined(profile, stack, unit, call - bias, &frame);
     frame.function = function_name(profile, dwfl_module_addrname(module, call));
   }
   APPEND(stack->frames, frame);

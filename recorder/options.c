@@ -1,6 +1,7 @@
 #include "recorder/options.h"
 
 #include "base/macros.h"
+#include "base/plain_name.h"
 #include "base/spelling.h"
 #include "recorder/lists.h"
 #include "recorder/output_name.h"
@@ -100,6 +101,12 @@ bool option_patterns_match(const char *patterns, const char *name) {
     if (fnmatch(pattern, name, 0) == 0)
       return true;
   return false;
+}
+
+bool option_patterns_match_kernel(const char *patterns, const char *symbol) {
+  char name[PLAIN_NAME_SIZE];
+  return option_patterns_match(patterns, symbol) ||
+         (plain_name_of(symbol, name) && option_patterns_match(patterns, name));
 }
 
 bool option_parse_choice(const char *const *choices, const char *text, uint64_t *index,

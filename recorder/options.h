@@ -93,3 +93,5 @@ bool option_ranges_include(const char *ranges, uint64_t number);
 
 /* Whether `name` matches one of a comma-separated list of shell patterns. */
 bool option_patterns_match(const char *patterns, const char *name);
+/* A C++ kernel matches by its symbol, and by its name without types. */
+bool option_patterns_match_kernel(const char *patterns, const char *symbol);

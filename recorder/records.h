@@ -247,6 +247,7 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_WORK_UNKNOWN "work-unknown"
 #define GTAP_NOTE_HIP_TOO_OLD "hip-too-old"
 #define GTAP_NOTE_HIP_UNKNOWN "hip-unknown"
+#define GTAP_NOTE_GPUS_HIDDEN "gpus-hidden"
 #define GTAP_NOTE_HIP_TAKEN "hip-taken"
 #define GTAP_NOTE_HIP_SUSPENDED "hip-suspended"
 #define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"

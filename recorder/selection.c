@@ -40,20 +40,20 @@ void selection_suspend(bool suspend) {
                 suspend || full_length != UINT64_MAX || !clock_uses_counter);
 }
 
-static bool passes(enum option_id include, enum option_id exclude, const char *name) {
+static bool passes(enum option_id include, enum option_id exclude, const char *name,
+                   bool (*match)(const char *patterns, const char *name)) {
   const char *included = chosen->values[include].text;
   const char *excluded = chosen->values[exclude].text;
-  return (!included || option_patterns_match(included, name)) &&
-         !(excluded && option_patterns_match(excluded, name));
+  return (!included || match(included, name)) && !(excluded && match(excluded, name));
 }
 
 bool selection_wants_call(const char *name) {
   return !chosen->values[OPTION_DEVICE_ONLY].number &&
-         passes(OPTION_CALLS, OPTION_EXCLUDE_CALLS, name);
+         passes(OPTION_CALLS, OPTION_EXCLUDE_CALLS, name, option_patterns_match);
 }
 
 bool selection_wants_kernel(const char *name) {
-  return passes(OPTION_KERNELS, OPTION_EXCLUDE_KERNELS, name);
+  return passes(OPTION_KERNELS, OPTION_EXCLUDE_KERNELS, name, option_patterns_match_kernel);
 }
 
 bool selection_takes_launch(void) {

@@ -93,7 +93,8 @@ static void write_build(void *json, const struct build_event *build) {
 }
 
 static void write_allocation(void *json, const struct allocation_event *allocation) {
-  OWNED char *handle = format_text("0x%" PRIx64, allocation->handle);
+  OWNED char *handle =
+      allocation->handle == GTAP_UNKNOWN ? NULL : format_text("0x%" PRIx64, allocation->handle);
   open_event(json, allocation->freed ? "free" : "allocation", allocation->origin.source,
              allocation->origin.thread);
   json_signed(json, "start_ns", allocation->origin.start);

@@ -2,11 +2,15 @@
 #include "cli/launch/investigate.h"
 #include "cli/probe/hsa_probe.h"
 
+#include <unistd.h>
+
 static bool explain_if_unavailable(const struct investigation *investigation, const char *who,
                                    const char *runtime) {
   struct probe_result probe = isolate(hsa_list_devices, runtime, PROBE_TIME_LIMIT_S);
   const char *error = probe_error(&probe);
-  bool unavailable = error && probe_value(&probe, "path");
+  /* A runtime that was built for another glibc does not load here, so only the device can tell. */
+  bool unavailable =
+      error && (probe_value(&probe, "path") || eaccess("/dev/kfd", R_OK | W_OK) != 0);
   if (unavailable) {
     struct hsa_obstacle obstacle = hsa_find_obstacle();
     diagnosis_add_evidence(DIAGNOSE(investigation->diagnoses, HSA_DOES_NOT_START, who,

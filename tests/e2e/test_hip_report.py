@@ -7,7 +7,7 @@ import runpy
 
 import pytest
 
-from harness import BUILD, SOURCE, events, execute, printed, printed_calls, profile, script
+from harness import BUILD, SOURCE, Report, events, execute, printed, printed_calls, profile, script
 from hip_harness import Run, compiled_for_device, device, newer
 from hsa_harness import ROCM, Details, amd_opencl, hip_program, on_release, stand_in
 
@@ -53,6 +53,32 @@ def test_what_hsa_calls_for_itself_on_a_gfx90a_is_not_the_program_s():
     assert {name[:3] for name in report.calls} == {"hip"}
 
 
+@pytest.mark.parametrize("variable", ["ROCR_VISIBLE_DEVICES", *newer("HIP_VISIBLE_DEVICES")])
+def test_a_variable_that_hides_every_gpu_is_named(variable):
+    program, hidden = compiled_for_device("saxpy"), device(**{variable: 99})
+    alone = execute(program, env=hidden, status=None)
+    report = profile(program, env=hidden, status=128 - alone.returncode)
+    codes = {each["code"]: each["message"] for each in report["diagnoses"]}
+    assert codes.keys() == {"no-device", "program-crashed"}
+    assert f"{variable}=99" in codes["no-device"]
+    profile(program, env=device(**{variable: 0}), out="seen").only()
+
+
+def test_a_kernel_filter_takes_the_name_that_it_suggests():
+    program = compiled_for_device("saxpy")
+    missed = profile(program, options=["--kernels", "saxpi"], env=device(), out="missed")
+    assert "The nearest names are: saxpy." in missed.only("all-filtered")
+    report = profile(program, options=["--kernels", "saxpy"], env=device())
+    assert sum(report.kernels.values()) == 5
+    assert Report("out", "--kernels", "saxpy").kernels == report.kernels
+
+
+def test_stacks_have_lines_though_clang_writes_no_index_of_addresses():
+    report = profile(compiled_for_device("saxpy", "-g"), options=["--stacks"], env=device())
+    assert all(re.match(r"main \(saxpy.hip:\d+\)", each["site"]) for each in report["sites"])
+    assert report["sites"]
+
+
 def test_hip_s_own_objects_and_probes_cause_no_finding():
     for options in [(), ("--inner-calls",)]:
         report = run("launches", 3, options=options).report
@@ -63,6 +89,8 @@ def test_hip_s_own_objects_and_probes_cause_no_finding():
 @pytest.mark.newer_rocm
 def test_streams_that_come_and_go_are_no_allocations_of_the_program():
     assert run("streams", 12).report["processes"][0]["allocations"] == 12
+    handles = [each["handle"] for each in events("allocation")]
+    assert len(handles) - handles.count(None) == 12 < len(handles)
 
 
 @pytest.mark.parametrize(

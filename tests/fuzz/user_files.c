@@ -11,6 +11,7 @@
 #include "tests/fuzz/fuzz.h"
 
 /* For its answers, which would otherwise outlive each table. */
+#include "base/plain_name.h"
 #include "base/redaction.h"
 #include "cli/probe/opencl_library.h"
 #include "merge/device_limits.c" // NOLINT(bugprone-suspicious-include)
@@ -73,6 +74,13 @@ static void parse_code(const uint8_t *bytes, size_t length) {
   free(elf_function_names(code, length));
 }
 
+static void parse_symbol(const uint8_t *bytes, size_t length) {
+  OWNED char *text = copy_of(bytes, length);
+  OWNED char *symbol = format_text("_Z%s", text);
+  char name[PLAIN_NAME_SIZE];
+  REQUIRE(!plain_name_of(symbol, name) || *name);
+}
+
 static void parse_devices(void) {
   struct configuration_key launch = {"gfx906", {64, 2, 1}, {40, 16, 4096, 0, 64, 0, 0, 50}};
   occupancy_of(&launch);
@@ -112,6 +120,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   parse_list(path);
   redact(bytes, length);
   parse_code(bytes, length);
+  parse_symbol(bytes, length);
   parse_devices();
   parse_counters();
   return 0;

@@ -1,5 +1,6 @@
 #include "base/checksum.h"
 #include "base/map.h"
+#include "base/plain_name.h"
 #include "base/spelling.h"
 #include "support/text.h"
 #include "support/units.h"
@@ -44,6 +45,21 @@ TEST(unsafe_bytes_are_spelt_out) {
                       "a\\x1b[2J\\xc2\\x9b\\xff\\xc0\\x80\\xe2\\x80\\xae\\xed\\xa0\\x80 µ\\xe2");
 }
 
+static const char *plain(const char *symbol) {
+  static char name[PLAIN_NAME_SIZE];
+  return plain_name_of(symbol, name) ? name : "none";
+}
+
+TEST(plain_names_have_no_types) {
+  assert_string_equal(plain("_Z5scalePf"), "scale");
+  assert_string_equal(plain("_ZL5scale6Matrix"), "scale");
+  assert_string_equal(plain("_ZN4math4gemmIfEEvPT_"), "math::gemm");
+  assert_string_equal(plain("_ZN2at12_GLOBAL__N_1L4fillE6Tensor"), "at::fill");
+  assert_string_equal(plain("scale"), "none");
+  assert_string_equal(plain("_Z9short"), "none");
+  assert_string_equal(plain("_Z99999999999999999999999x"), "none");
+}
+
 TEST(figures_have_three_digits) {
   assert_string_equal(as_time(999).text, "999 ns");
   assert_string_equal(as_time(66149).text, "66.1 us");
@@ -60,6 +76,7 @@ int main(void) {
       cmocka_unit_test(map_agrees_with_an_array),
       cmocka_unit_test(spelling_ignores_case_and_underscores),
       cmocka_unit_test(unsafe_bytes_are_spelt_out),
+      cmocka_unit_test(plain_names_have_no_types),
       cmocka_unit_test(figures_have_three_digits),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
