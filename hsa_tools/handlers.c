@@ -16,9 +16,11 @@ struct handler {
   hsa_signal_value_t limit; /* it is due below this, if it is in the list */
   hsa_amd_signal_handler function;
   void *context;
+  bool is_of_hip;
+  bool reads_stream;
+  /* The lock guards the rest. */
   bool is_listed;
   bool is_running;
-  bool reads_stream;
   bool is_late; /* its stream may be gone */
   TAILQ_ENTRY(handler) list;
 };
@@ -36,14 +38,21 @@ static void add_to_list(struct handler *handler) {
   guest_unlock(&lock);
 }
 
-/* Returns false if it is still in the list, and so must not be freed. */
-static bool take_from_list(struct handler *handler) {
-  if (handler->is_listed && guest_lock(&lock)) {
+static void unlist(struct handler *handler) {
+  if (handler->is_listed)
     TAILQ_REMOVE(&of_hip, handler, list);
-    handler->is_listed = false;
-    guest_unlock(&lock);
-  }
-  return !handler->is_listed;
+  handler->is_listed = false;
+}
+
+/* Returns false if it may still be in the list, and so must not be freed. */
+static bool take_from_list(struct handler *handler) {
+  if (!handler->is_of_hip)
+    return true;
+  if (!guest_lock(&lock))
+    return false;
+  unlist(handler);
+  guest_unlock(&lock);
+  return true;
 }
 
 static bool is_due(const struct handler *handler) {
@@ -52,9 +61,9 @@ static bool is_due(const struct handler *handler) {
 
 /* Returns false if an earlier one has to run first. */
 static bool take_turn(struct handler *handler, bool *is_late) {
-  if (!handler->is_listed || !guest_lock(&lock))
+  if (!handler->is_of_hip || !guest_lock(&lock))
     return true;
-  const struct handler *first = TAILQ_FIRST(&of_hip);
+  const struct handler *first = handler->is_listed ? TAILQ_FIRST(&of_hip) : handler;
   while (first != handler && !is_due(first))
     first = TAILQ_NEXT(first, list);
   handler->is_running = first == handler;
@@ -115,7 +124,8 @@ static hsa_status_t add_handler(hsa_signal_t signal, hsa_signal_condition_t cond
       (struct handler){.signal = signal, .limit = value, .function = function, .context = context};
   const struct hip_call *hip = hip_call_in_progress();
   handler->reads_stream = hip && hip->launches && hip_runtime_reads_streams_late();
-  if (hip && condition == HSA_SIGNAL_CONDITION_LT)
+  handler->is_of_hip = hip && condition == HSA_SIGNAL_CONDITION_LT;
+  if (handler->is_of_hip)
     add_to_list(handler);
   hsa_status_t status =
       REAL(hsa_amd_signal_async_handler)(signal, condition, value, run_handler, handler);
@@ -124,11 +134,22 @@ static hsa_status_t add_handler(hsa_signal_t signal, hsa_signal_condition_t cond
   return status;
 }
 
+void handlers_forget_signal(hsa_signal_t signal) {
+  if (!guest_lock(&lock))
+    return;
+  for (struct handler *each = TAILQ_FIRST(&of_hip), *next = NULL; each; each = next) {
+    next = TAILQ_NEXT(each, list);
+    if (each->signal.handle == signal.handle && !each->is_running)
+      unlist(each);
+  }
+  guest_unlock(&lock);
+}
+
 void handlers_stop(void) {
   if (!guest_lock(&lock))
     return;
-  for (struct handler *handler; (handler = TAILQ_FIRST(&of_hip)); handler->is_listed = false)
-    TAILQ_REMOVE(&of_hip, handler, list);
+  while (!TAILQ_EMPTY(&of_hip))
+    unlist(TAILQ_FIRST(&of_hip));
   guest_unlock(&lock);
 }
 

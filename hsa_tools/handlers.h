@@ -13,4 +13,6 @@ extern const struct hook handler_hooks[];
  * short even if the handlers are held up. In any other call it does nothing. */
 void handlers_catch_up(void);
 
+/* For before a signal is destroyed. */
+void handlers_forget_signal(hsa_signal_t signal);
 void handlers_stop(void);

@@ -77,6 +77,7 @@ FOR_EACH_FUNCTION(DEFINE_WAIT, DEFINE_GROUP_WAIT, DEFINE_LIST_WAIT, DEFINE_LOAD,
 
 static hsa_status_t destroy_signal(hsa_signal_t signal) {
   flights_forget_signal(signal);
+  handlers_forget_signal(signal);
   return REAL(hsa_signal_destroy)(signal);
 }
 
