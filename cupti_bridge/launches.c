@@ -42,9 +42,7 @@ bool launch_recall(uint32_t correlation, struct launch *launch) {
 
 void launch_fill_record(struct command_record *record, const struct launch *launch,
                         enum gtap_command_kind kind) {
-  for (size_t field = 0; field < COMMAND_FIELDS; field++)
-    record->fields[field] = GTAP_UNKNOWN;
-  record->enqueue = launch->call;
+  command_record_clear(record, launch->call);
   record->fields[COMMAND_KIND] = kind;
   if (launch->stack)
     record->fields[COMMAND_STACK] = launch->stack;

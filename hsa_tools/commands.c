@@ -1,6 +1,6 @@
 #include "hsa_tools/commands.h"
 
-static void add_kernel(const struct command *command, uint64_t *fields) {
+static void add_kernel(const struct hsa_command *command, uint64_t *fields) {
   fields[COMMAND_KERNEL] = command->kernel;
   for (unsigned axis = 0; axis < command->axes; axis++) {
     fields[COMMAND_GLOBAL_SIZE + axis] = command->grid[axis];
@@ -10,7 +10,7 @@ static void add_kernel(const struct command *command, uint64_t *fields) {
   fields[COMMAND_SCRATCH_BYTES] = command->scratch_bytes;
 }
 
-static void add_transfer(const struct command *command, uint64_t *fields) {
+static void add_transfer(const struct hsa_command *command, uint64_t *fields) {
   fields[COMMAND_BYTES] = command->bytes;
   if (command->blocks)
     fields[COMMAND_BLOCKING] = true;
@@ -18,11 +18,9 @@ static void add_transfer(const struct command *command, uint64_t *fields) {
     fields[COMMAND_PAGEABLE] = true;
 }
 
-void command_expand(const struct command *command, struct command_record *record) {
+void command_expand(const struct hsa_command *command, struct command_record *record) {
   uint64_t *fields = record->fields;
-  record->enqueue = (struct span){.start = command->start};
-  for (size_t field = 0; field < COMMAND_FIELDS; field++)
-    fields[field] = GTAP_UNKNOWN;
+  command_record_clear(record, (struct span){.start = command->start});
   fields[COMMAND_ID] = command->id;
   fields[COMMAND_KIND] = command->kind;
   fields[COMMAND_FUNCTION] = command->function;
@@ -36,7 +34,7 @@ void command_expand(const struct command *command, struct command_record *record
     add_transfer(command, fields);
 }
 
-void command_record_submission(const struct command *command) {
+void command_record_submission(const struct hsa_command *command) {
   struct command_record record;
   command_expand(command, &record);
   command_write_submitted(&record);

@@ -5,7 +5,7 @@
 #include "hsa_tools/submitters.h"
 #include "recorder/command.h"
 
-struct command {
+struct hsa_command {
   uint64_t id;
   uint64_t start; /* of the call */
   uint64_t kernel;
@@ -27,7 +27,7 @@ struct command {
 };
 
 /* Fills in what the submitter tells. A kernel's shape is the caller's to add. */
-static inline void command_begin(struct command *command, const struct submitter *submitter,
+static inline void command_begin(struct hsa_command *command, const struct submitter *submitter,
                                  enum gtap_command_kind kind) {
   command->start = submitter->start;
   command->bytes = GTAP_UNKNOWN;
@@ -39,5 +39,5 @@ static inline void command_begin(struct command *command, const struct submitter
   command->is_pageable = false;
 }
 
-void command_expand(const struct command *command, struct command_record *record);
-void command_record_submission(const struct command *command);
+void command_expand(const struct hsa_command *command, struct command_record *record);
+void command_record_submission(const struct hsa_command *command);

@@ -31,7 +31,7 @@ struct copy {
   hsa_signal_t signal; /* for the runtime */
 };
 
-static void set_size(struct command *command, const struct transfer *transfer,
+static void set_size(struct hsa_command *command, const struct transfer *transfer,
                      const struct submitter *submitter) {
   bool to_device = transfer->kind == GTAP_KIND_HOST_TO_DEVICE;
   command->kind = (uint8_t)transfer->kind;
@@ -60,7 +60,7 @@ static enum gtap_command_kind direction_of(enum copy_kernel kernel, struct copy_
   return extent.source ? GTAP_KIND_HOST_TO_DEVICE : GTAP_KIND_DEVICE_TO_HOST;
 }
 
-void copies_describe_kernel(struct command *command, const struct kernel *kernel,
+void copies_describe_kernel(struct hsa_command *command, const struct kernel *kernel,
                             const void *arguments, uint64_t items,
                             const struct submitter *submitter) {
   uint64_t words[COPY_ARGUMENT_WORDS] = {0};

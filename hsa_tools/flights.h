@@ -31,7 +31,7 @@ struct flight_plan {
   struct line *line; /* NULL for a copy */
   uint64_t position; /* of its last packet */
   struct turn *turn; /* may be NULL */
-  struct command command;
+  struct hsa_command command;
 };
 
 /* Starts to follow work that is about to be submitted, and may change `*signal` for it. Returns

@@ -104,8 +104,7 @@ static bool any_to_wait_for(bool gives_up) {
 }
 
 void handlers_catch_up(void) {
-  const struct hip_call *hip = hip_call_in_progress();
-  if (!hip || !hip->ends_streams)
+  if (!hip_call_has_role(hip_call_in_progress(), HIP_ENDS_STREAMS))
     return;
   int kept_errno = errno;
   uint64_t deadline = now_ns(CLOCK_MONOTONIC) + PATIENCE_NS;
@@ -123,7 +122,8 @@ static hsa_status_t add_handler(hsa_signal_t signal, hsa_signal_condition_t cond
   *handler =
       (struct handler){.signal = signal, .limit = value, .function = function, .context = context};
   const struct hip_call *hip = hip_call_in_progress();
-  handler->reads_stream = hip && hip->launches && hip_runtime_reads_streams_late();
+  handler->reads_stream =
+      hip_call_has_trait(hip, GTAP_LAUNCHES) && hip_runtime_reads_streams_late();
   handler->is_of_hip = hip && condition == HSA_SIGNAL_CONDITION_LT;
   if (handler->is_of_hip)
     add_to_list(handler);

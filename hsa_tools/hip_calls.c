@@ -4,7 +4,6 @@
 #include "hsa_tools/addresses.h"
 #include "hsa_tools/flights.h"
 #include "hsa_tools/handlers.h"
-#include "hsa_tools/hip_functions.h"
 #include "hsa_tools/hip_runtime.h"
 #include "recorder/allocations.h"
 #include "recorder/lock.h"
@@ -34,7 +33,6 @@ struct record_tail {
 struct thread {
   struct hip_call hip;
   const void *frame; /* of the callback or the call that is in progress; else NULL */
-  const struct hip_function *function;
   bool has_result;
   uint64_t fields[CALL_FIRST_PARAMETER + MOST_HIP_FIELDS];
 };
@@ -115,8 +113,8 @@ static const void *at_address(uint64_t address) {
 
 static bool has_pageable_side(const struct thread *thread) {
   size_t sides = 0;
-  for (size_t at = 0; sides < 2 && at < thread->function->field_count; at++) {
-    if (thread->function->fields[at].type != HIP_POINTER)
+  for (size_t at = 0; sides < 2 && at < thread->hip.function->field_count; at++) {
+    if (thread->hip.function->fields[at].type != HIP_POINTER)
       continue;
     if (address_is_pageable(at_address(thread->fields[CALL_FIRST_PARAMETER + at])))
       return true;
@@ -128,7 +126,7 @@ static bool has_pageable_side(const struct thread *thread) {
 static void take_arguments(uint32_t id, void *data) {
   (void)id;
   struct thread *thread = this_thread;
-  const struct hip_function *function = thread->function;
+  const struct hip_function *function = thread->hip.function;
   uint64_t *fields = thread->fields + CALL_FIRST_PARAMETER;
   for (size_t at = 0; at < function->field_count; at++)
     fields[at] = read_field(((struct record_head *)data)->arguments, function->fields[at]);
@@ -143,8 +141,8 @@ static void take_arguments(uint32_t id, void *data) {
 
 static void take_outputs(struct thread *thread, bool succeeded) {
   uint64_t *fields = thread->fields + CALL_FIRST_PARAMETER;
-  for (size_t at = 0; at < thread->function->field_count; at++)
-    if (thread->function->fields[at].type == HIP_OUT)
+  for (size_t at = 0; at < thread->hip.function->field_count; at++)
+    if (thread->hip.function->fields[at].type == HIP_OUT)
       fields[at] = bytes_of(succeeded, at_address(fields[at]), sizeof(void *));
 }
 
@@ -163,7 +161,7 @@ static void end_call(uint32_t id, void *data) {
   (void)id;
   (void)data;
   struct thread *thread = this_thread;
-  const struct hip_function *function = thread->function;
+  const struct hip_function *function = thread->hip.function;
   int kept_errno = errno;
   bool is_listed = call_end(&thread->hip.call);
   hip_current_call = NULL;
@@ -193,18 +191,12 @@ static bool begin_call(struct thread *thread, uint32_t id, struct record_head *h
   uint32_t traits = function->described.traits;
   if (traits & GTAP_CHATTY && known[id].interest == CALL_IGNORED)
     return false;
-  thread->function = function;
   thread->has_result = !(function->roles & HIP_NO_STATUS) && known[id].interest == CALL_LISTED &&
                        hip_runtime_will_show_result();
   thread->hip = (struct hip_call){.call = call_begin(FIRST_HIP_FUNCTION + id, known[id].interest),
-                                  .allocates = traits & GTAP_CREATES,
-                                  .allocates_managed = function->roles & HIP_MANAGED,
-                                  .blocks = function->roles & HIP_BLOCKS,
-                                  .pins = function->roles & HIP_PINS,
-                                  .launches = traits & GTAP_LAUNCHES,
-                                  .ends_streams = function->roles & HIP_ENDS_STREAMS};
+                                  .function = function};
   hip_current_call = &thread->hip;
-  if (UNLIKELY(thread->hip.ends_streams))
+  if (UNLIKELY(function->roles & HIP_ENDS_STREAMS))
     handlers_catch_up();
   if (traits & GTAP_WAITS || function->roles & HIP_BLOCKS)
     saving_enter_wait(flights_any_unfinished());

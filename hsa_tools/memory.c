@@ -23,8 +23,7 @@ HOLD_ACROSS_FORKS(lock);
 
 /* A region's handle is its pool's. Without the driver's support, managed memory is the host's. */
 static enum gtap_memory_space space_of(uint64_t pool) {
-  const struct hip_call *hip = hip_call_in_progress();
-  if (hip && hip->allocates_managed)
+  if (hip_call_has_role(hip_call_in_progress(), HIP_MANAGED))
     return GTAP_SPACE_SHARED;
   return agents_pool_is_on_gpu(pool) ? GTAP_SPACE_DEVICE : GTAP_SPACE_HOST;
 }
@@ -33,7 +32,7 @@ static enum gtap_memory_space space_of(uint64_t pool) {
 static enum range_use current_use(void) {
   const struct hip_call *hip = hip_call_in_progress();
   if (hip)
-    return hip->allocates ? RANGE_OF_PROGRAM : RANGE_OF_RUNTIME;
+    return hip_call_has_trait(hip, GTAP_CREATES) ? RANGE_OF_PROGRAM : RANGE_OF_RUNTIME;
   return last_caller == CALLER_RECORDED_RUNTIME ? RANGE_OF_RUNTIME : RANGE_OF_PROGRAM;
 }
 
@@ -82,7 +81,7 @@ static hsa_status_t free_in_region(void *address) {
  * latter. */
 static hsa_status_t locked(hsa_status_t status, const void *address, size_t bytes) {
   const struct hip_call *hip = hip_call_in_progress();
-  bool is_asked_for = hip ? hip->pins : last_caller == CALLER_PROGRAM;
+  bool is_asked_for = hip ? hip_call_has_role(hip, HIP_PINS) : last_caller == CALLER_PROGRAM;
   struct address_range view = {(uintptr_t)address, bytes, GTAP_SPACE_HOST, RANGE_VIEW};
   if (status == HSA_STATUS_SUCCESS && is_asked_for)
     KEEPING_ERRNO(allocation_add(NULL, view));

@@ -44,7 +44,7 @@ static enum packet_class class_of(const union packet *packet) {
   }
 }
 
-static void add_shape(struct command *command, const union packet *packet) {
+static void add_shape(struct hsa_command *command, const union packet *packet) {
   const hsa_kernel_dispatch_packet_t *dispatch = &packet->dispatch;
   command->group[0] = dispatch->workgroup_size_x;
   command->group[1] = dispatch->workgroup_size_y;
@@ -68,11 +68,11 @@ static void add_shape(struct command *command, const union packet *packet) {
 /* Returns whether it is a kernel whose counters are worth reading. */
 static bool plan_dispatch(struct flight_plan *plan, struct queue *queue, const union packet *packet,
                           const struct submitter *submitter) {
-  struct command *command = &plan->command;
+  struct hsa_command *command = &plan->command;
   struct kernel kernel = kernel_at(&queue->kernels, packet->dispatch.kernel_object);
   command_begin(command, submitter, copy_kernel_kind(kernel.copies));
   if (kernel.copies != NO_COPY_KERNEL) {
-    struct command shape;
+    struct hsa_command shape;
     add_shape(&shape, packet);
     copies_describe_kernel(command, &kernel, packet->dispatch.kernarg_address, shape.grid[0],
                            submitter);

@@ -10,7 +10,7 @@ static struct submitter submitter_at(const struct lane *lane, uint32_t function,
   struct submitter submitter = {.start = start, .function = (uint16_t)function};
   submitter.hip_call_is_missing = !hip && LOAD_RELAXED(hip_calls_may_be_taken);
   if (hip) {
-    submitter.blocks = hip->blocks;
+    submitter.blocks = hip_call_has_role(hip, HIP_BLOCKS);
     submitter.is_pageable = hip->is_pageable;
   }
   if (!lane)

@@ -82,15 +82,21 @@ static bool hides_all_from_hip(const char *list) {
   return end != list && (first < 0 || (size_t)first >= agents_gpu_count());
 }
 
+/* NULL if the program has a GPU, or no variable is to blame. */
+static const char *hiding_variable(bool has_hip) {
+  if (!agents_gpu_count())
+    return getenv("ROCR_VISIBLE_DEVICES") ? "ROCR_VISIBLE_DEVICES" : NULL;
+  const char *name =
+      *variable_or("HIP_VISIBLE_DEVICES", "") ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
+  return has_hip && hides_all_from_hip(variable_or(name, "")) ? name : NULL;
+}
+
 void unseen_check_hidden_gpus(bool has_hip) {
   static bool told;
-  const char *name = "ROCR_VISIBLE_DEVICES";
-  if (agents_gpu_count())
-    name = *variable_or("HIP_VISIBLE_DEVICES", "") ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
-  const char *list = getenv(name);
-  if (!list || (agents_gpu_count() && !(has_hip && hides_all_from_hip(list))) || !is_first(&told))
+  const char *name = hiding_variable(has_hip);
+  if (!name || !is_first(&told))
     return;
   char text[NOTE_SIZE];
-  snprintf(text, sizeof text, "%s=%s", name, list);
+  snprintf(text, sizeof text, "%s=%s", name, variable_or(name, ""));
   recorder_note(GTAP_NOTE_GPUS_HIDDEN, text);
 }

@@ -5,9 +5,7 @@
 
 void command_record_init(struct command_record *record, const struct call *call,
                          enum gtap_command_kind kind) {
-  record->enqueue = call->span;
-  for (size_t field = 0; field < COMMAND_FIELDS; field++)
-    record->fields[field] = GTAP_UNKNOWN;
+  command_record_clear(record, call->span);
   record->fields[COMMAND_KIND] = kind;
   record->fields[COMMAND_FUNCTION] = call->function;
   record->fields[COMMAND_THREAD] = call->lane->thread;

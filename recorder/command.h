@@ -19,6 +19,12 @@ struct device_times {
 #define DEVICE_TIMES_UNKNOWN                                                                       \
   ((struct device_times){GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN})
 
+static inline void command_record_clear(struct command_record *record, struct span enqueue) {
+  record->enqueue = enqueue;
+  for (size_t field = 0; field < COMMAND_FIELDS; field++)
+    record->fields[field] = GTAP_UNKNOWN;
+}
+
 /* Fills in what the enqueueing call tells. All else starts as unknown. */
 void command_record_init(struct command_record *record, const struct call *call,
                          enum gtap_command_kind kind);
