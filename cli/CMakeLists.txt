@@ -58,7 +58,7 @@ add_executable(gputap
   top.c)
 target_compile_definitions(gputap PRIVATE GPUTAP_LIBRARY_DIRECTORY="${library_directory}"
                                           GPUTAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
-target_link_libraries(gputap PRIVATE gputap_inspection gputap_report gputap_counters PkgConfig::ELF)
+target_link_libraries(gputap PRIVATE gputap_inspection gputap_rcprof gputap_counters PkgConfig::ELF)
 set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD_BINDIR}")
 
 # The tarball brings the libraries that a bare system lacks.

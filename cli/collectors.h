@@ -1,7 +1,7 @@
 /* The collectors beside this executable, and the variables that make runtimes load them. */
 #pragma once
 
-#include "recorder/settings.h"
+#include "options/settings.h"
 #include "support/text.h"
 
 struct collector_spec {

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/spelling.h"
 #include "cli/help.h"
-#include "recorder/local_settings.h"
+#include "options/local_settings.h"
 
 #include <stdarg.h>
 #include <stdio.h>

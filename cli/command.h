@@ -1,7 +1,7 @@
 /* A subcommand, and the command line that it was given. */
 #pragma once
 
-#include "recorder/settings.h"
+#include "options/settings.h"
 #include "support/text.h"
 
 enum { STATUS_USAGE = 2 };

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/probe/counter_probe.h"
 #include "cli/probe/hsa_probe.h"
-#include "recorder/records.h"
+#include "format/records.h"
 #include "report/json.h"
 #include "report/table.h"
 

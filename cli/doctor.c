@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/doctor/checks.h"
-#include "recorder/local_settings.h"
-#include "recorder/output_name.h"
+#include "options/local_settings.h"
+#include "options/output_name.h"
 #include "report/json.h"
 #include "report/terminal.h"
 

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/env/formats.h"
-#include "recorder/output_name.h"
+#include "options/output_name.h"
 
 #include <errno.h>
 #include <stdio.h>

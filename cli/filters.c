@@ -1,7 +1,7 @@
 #include "cli/filters.h"
 
 #include "base/files.h"
-#include "recorder/lists.h"
+#include "options/lists.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "base/spelling.h"
 #include "cli/reading.h"
-#include "recorder/errors.h"
+#include "format/errors.h"
 #include "report/disassembly.h"
 #include "report/kernel_page.h"
 #include "support/short_names.h"

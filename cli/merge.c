@@ -1,12 +1,13 @@
+#include "analysis/totals/reduced.h"
 #include "base/files.h"
 #include "cli/output/inputs.h"
 #include "cli/reading.h"
 #include "cli/share.h"
-#include "merge/containment.h"
-#include "merge/merged_file.h"
-#include "merge/scan.h"
-#include "recorder/errors.h"
-#include "recorder/output_name.h"
+#include "format/errors.h"
+#include "merge/read/scan.h"
+#include "merge/write/containment.h"
+#include "merge/write/merged_file.h"
+#include "options/output_name.h"
 
 #include <errno.h>
 
@@ -85,7 +86,7 @@ static int merge_share(struct invocation *invocation, struct merge_plan *plan,
 
 static int merge(struct invocation *invocation) {
   const char *path = flag_value(invocation, "output");
-  struct merge_plan plan = {.totals_only = flag_value(invocation, "totals")};
+  struct merge_plan plan = {.reduce = flag_value(invocation, "totals") ? reduced_write : NULL};
   if (!path)
     return usage_error(invocation, "name the merged file with -o FILE.gtap");
   return flag_value(invocation, "share") ? merge_share(invocation, &plan, path)

@@ -1,10 +1,10 @@
 /* `pause` and `resume`. */
 #include "recorder/pause.h"
+#include "analysis/describe.h"
 #include "base/files.h"
 #include "cli/command.h"
-#include "merge/describe.h"
-#include "merge/inputs.h"
-#include "merge/scan.h"
+#include "merge/read/inputs.h"
+#include "merge/read/scan.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #include "cli/rcprof/launch.h"
 #include "cli/rcprof/listing.h"
 #include "cli/rcprof/outputs.h"
-#include "recorder/errors.h"
+#include "format/errors.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
 #include "cli/reading.h"
 
+#include "analysis/diagnoses/explain.h"
 #include "base/spelling.h"
 #include "cli/output/inputs.h"
 #include "cli/progress.h"
-#include "merge/explain.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
 #include "report/summary.h"

@@ -1,10 +1,10 @@
 /* What the subcommands that read results have in common. */
 #pragma once
 
+#include "analysis/totals/totals.h"
 #include "cli/command.h"
 #include "cli/filters.h"
 #include "cli/output/output.h"
-#include "merge/totals.h"
 
 #define RUN_FLAG                                                                                   \
   { "run", 0, "ID|all", "the run to read (default: a directory's latest)" }

@@ -5,8 +5,8 @@
 #include "cli/launch/loader_choice.h"
 #include "cli/launch/spooling.h"
 #include "cli/reading.h"
+#include "format/errors.h"
 #include "recorder/clock.h"
-#include "recorder/errors.h"
 #include "report/summary.h"
 #include "support/units.h"
 

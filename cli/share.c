@@ -1,8 +1,8 @@
 #include "cli/share.h"
 
 #include "base/files.h"
-#include "merge/inputs.h"
-#include "recorder/job.h"
+#include "merge/read/inputs.h"
+#include "options/job.h"
 
 #include <sys/stat.h>
 

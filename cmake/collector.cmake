@@ -7,8 +7,8 @@ function(add_guest_library name)
   add_library(${name} MODULE ${ARGN})
   build_as_guest(${name})
   # The namesakes come last, or the linker would drop them as not needed.
-  target_link_libraries(${name} PRIVATE gputap_counters gputap_recorder gputap_base
-                                        ${OLD_GLIBC_LIBRARIES})
+  target_link_libraries(${name} PRIVATE gputap_counters gputap_recorder gputap_format gputap_options
+                                        gputap_base ${OLD_GLIBC_LIBRARIES})
   if(OLD_GLIBC_TARGETS)
     add_dependencies(${name} ${OLD_GLIBC_TARGETS})
   endif()

@@ -1,7 +1,7 @@
 /* AMD's hardware counters: which ones a chip has, and the passes that a set of them needs. */
 #pragma once
 
-#include "recorder/records.h"
+#include "format/records.h"
 
 #include <stddef.h>
 

@@ -2,7 +2,7 @@
  * runs of a program, and one list always gives one plan. */
 #include "base/spelling.h"
 #include "counters/amd_table.h"
-#include "recorder/lists.h"
+#include "options/lists.h"
 
 #include <stdlib.h>
 #include <string.h>

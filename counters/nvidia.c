@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/macros.h"
 #include "base/spelling.h"
+#include "options/lists.h"
 #include "recorder/libraries.h"
-#include "recorder/lists.h"
 
 #include <dlfcn.h>
 #include <limits.h>

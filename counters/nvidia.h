@@ -3,7 +3,7 @@
 #pragma once
 
 #include "counters/profiler_abi.h"
-#include "recorder/records.h"
+#include "format/records.h"
 
 #include <stdio.h>
 

@@ -51,7 +51,7 @@ static struct launch launch_of(const struct work *work) {
   if (launch_recall(work->correlation, &launch))
     return launch;
   uint64_t start = tick_at(work->start);
-  return (struct launch){.recorded = lane_if_recording(start),
+  return (struct launch){.recorded = writer_if_recording(start),
                          .unfiltered = true,
                          .call = {.start = start},
                          .queued = work->start};
@@ -153,7 +153,7 @@ static void take_memory(const struct memory_activity *memory) {
       memory->memory_kind <= MEMORY_PINNED ? GTAP_SPACE_HOST : GTAP_SPACE_DEVICE;
   if (memory->memory_kind == MEMORY_MANAGED || memory->memory_kind == MEMORY_MANAGED_STATIC)
     space = GTAP_SPACE_SHARED;
-  call.lane = lane_if_recording(call.span.start);
+  call.writer = writer_if_recording(call.span.start);
   const void *address =
       (const void *)(uintptr_t)memory->address; // NOLINT(performance-no-int-to-ptr)
   if (memory->operation == MEMORY_ALLOCATED)

@@ -4,9 +4,9 @@
 #include "cupti_bridge/activities.h"
 #include "cupti_bridge/calls.h"
 #include "cupti_bridge/library.h"
+#include "recorder/file/saving.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
-#include "recorder/saving.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -60,11 +60,11 @@ static void recycle(uint8_t *buffer) {
 /* CUPTI's count starts again from 0 at each reading. */
 static void count_dropped(void) {
   size_t count = 0;
-  struct lane *lane =
-      cupti.ActivityGetNumDroppedRecords(NULL, 0, &count) == 0 && count ? recorder_lane() : NULL;
-  if (lane) {
+  struct chunk_writer *writer =
+      cupti.ActivityGetNumDroppedRecords(NULL, 0, &count) == 0 && count ? recorder_writer() : NULL;
+  if (writer) {
     FETCH_ADD(dropped, count);
-    FETCH_ADD(lane->header->dropped_records, count);
+    FETCH_ADD(writer->header->dropped_records, count);
   }
 }
 

@@ -97,18 +97,18 @@ static void begin_launch(struct thread *thread, const struct call *call, enum ro
                          const struct api_callback *data) {
   struct launch *launch = &thread->launch;
   /* A launch into a stream that is being captured runs only as part of its graph. */
-  bool named = role == ROLE_KERNEL && data->symbol_name && call->lane &&
+  bool named = role == ROLE_KERNEL && data->symbol_name && call->writer &&
                LOAD_RELAXED(streams_capturing) <= 0;
   const struct kernel_name *kernel = named ? kernel_named(thread, data->symbol_name) : NULL;
-  uint64_t stack = UNLIKELY(stacks_wanted) && call->lane ? stack_capture() : GTAP_UNKNOWN;
+  uint64_t stack = UNLIKELY(stacks_wanted) && call->writer ? stack_capture() : GTAP_UNKNOWN;
   thread->launch_depth = thread->depth;
   *launch = (struct launch){.correlation = data->correlation,
                             .outer_correlation = data->correlation,
-                            .thread = call->lane ? call->lane->thread : 0,
+                            .thread = call->writer ? call->writer->thread : 0,
                             .stack = stack == GTAP_UNKNOWN ? 0 : (uint32_t)stack,
                             .function = (uint16_t)call->function,
                             .recorded = kernel ? kernel->wanted && selection_takes_launch()
-                                               : call->lane != NULL,
+                                               : call->writer != NULL,
                             .unfiltered = !kernel,
                             .blocking = role == ROLE_BLOCKING_COPY,
                             .kernel = kernel,
@@ -121,7 +121,7 @@ static void begin_launch(struct thread *thread, const struct call *call, enum ro
 /* So that a kernel which hangs, and whose record never comes, is in the profile all the same. */
 static void end_launch(struct thread *thread, const struct call *call, bool succeeded) {
   thread->launch_depth = 0;
-  if (!succeeded || !thread->launch.submitted || !call->lane)
+  if (!succeeded || !thread->launch.submitted || !call->writer)
     return;
   struct command_record record;
   launch_fill_record(&record, &thread->launch, GTAP_KIND_KERNEL);

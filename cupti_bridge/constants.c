@@ -1,6 +1,6 @@
 /* The names of the commoner statuses. Others are shown as numbers. The runtime's are negated. */
 #include "cupti_bridge/calls.h"
-#include "recorder/records.h"
+#include "format/records.h"
 
 #include "base/macros.h"
 

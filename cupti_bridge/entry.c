@@ -7,9 +7,9 @@
 #include "cupti_bridge/library.h"
 #include "recorder/clock.h"
 #include "recorder/code.h"
+#include "recorder/file/saving.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
-#include "recorder/saving.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "cupti_bridge/roles.h"
 
 #include "base/macros.h"
-#include "recorder/records.h"
+#include "format/records.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The kernels with which HIP and OpenCL copy and fill. Their arguments tell what they move. */
 #pragma once
 
-#include "recorder/records.h"
+#include "format/records.h"
 
 enum copy_kernel {
   NO_COPY_KERNEL,

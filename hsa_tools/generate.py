@@ -8,7 +8,7 @@ header, and one binary can wrap functions that are newer than the headers it was
   pointer    a pointer or a handle
   text       a string, read if the call succeeded
   out        where the function stores a pointer or a handle, read if it succeeded
-Traits are those of recorder/records.h, some with a kind of object. `since` names the release of
+Traits are those of format/records.h, some with a kind of object. `since` names the release of
 ROCm that inserted the function into the middle of its table, and an `unwrapped` one only holds its
 place there.
 
@@ -189,7 +189,7 @@ def outputs() -> dict[str, str]:
         f"const struct slot hsa_slots[FUNCTION_COUNT] = {{\n  {{0}},\n{''.join(map(slot, functions))}}};\n",
     ]
     hip = (
-        f'{BANNER}#include "hsa_tools/hip_functions.h"\n\n#include "recorder/records.h"\n\n'
+        f'{BANNER}#include "hsa_tools/hip_functions.h"\n\n#include "format/records.h"\n\n'
         f"const struct hip_function hip_functions[] = {{\n{''.join(map(hip_description, read('hip.api')))}}};\n"
     )
     return {"numbers.h": header, "wrappers.c": "\n".join(parts), "hip_functions.c": hip}

@@ -131,7 +131,7 @@ static void take_arguments(uint32_t id, void *data) {
   for (size_t at = 0; at < function->field_count; at++)
     fields[at] = read_field(((struct record_head *)data)->arguments, function->fields[at]);
   int kept_errno = errno;
-  if (function->roles & HIP_COPIES && thread->hip.call.lane)
+  if (function->roles & HIP_COPIES && thread->hip.call.writer)
     thread->hip.is_pageable = has_pageable_side(thread);
   if (function->roles & HIP_FREES &&
       allocation_at(at_address(fields[0])).space == GTAP_SPACE_SHARED)
@@ -170,9 +170,9 @@ static void end_call(uint32_t id, void *data) {
     add_managed(thread);
   if (is_listed) {
     take_outputs(thread, !thread->fields[CALL_STATUS]);
-    lane_write_numbers(thread->hip.call.lane, GTAP_FIRST_CALL + thread->hip.call.function,
-                       thread->hip.call.span, thread->fields,
-                       CALL_FIRST_PARAMETER + (size_t)function->field_count);
+    writer_write_numbers(thread->hip.call.writer, GTAP_FIRST_CALL + thread->hip.call.function,
+                         thread->hip.call.span, thread->fields,
+                         CALL_FIRST_PARAMETER + (size_t)function->field_count);
   }
   if (function->described.traits & GTAP_WAITS || function->roles & HIP_BLOCKS) {
     flights_catch_up((hsa_signal_t){0});

@@ -2,7 +2,7 @@
  * mode that it runs in. */
 #pragma once
 
-#include "recorder/records.h"
+#include "format/records.h"
 
 /* GTAP_UNKNOWN where the descriptor does not say, or the architecture is not known here. */
 struct registers {

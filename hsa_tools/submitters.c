@@ -5,7 +5,8 @@
 #include "recorder/stacks.h"
 
 /* `start` is that of the HSA call, for work that is in no HIP call which the profile lists. */
-static struct submitter submitter_at(const struct lane *lane, uint32_t function, uint64_t start) {
+static struct submitter submitter_at(const struct chunk_writer *writer, uint32_t function,
+                                     uint64_t start) {
   const struct hip_call *hip = hip_call_in_progress();
   struct submitter submitter = {.start = start, .function = (uint16_t)function};
   submitter.hip_call_is_missing = !hip && LOAD_RELAXED(hip_calls_may_be_taken);
@@ -13,14 +14,14 @@ static struct submitter submitter_at(const struct lane *lane, uint32_t function,
     submitter.blocks = hip_call_has_role(hip, HIP_BLOCKS);
     submitter.is_pageable = hip->is_pageable;
   }
-  if (!lane)
+  if (!writer)
     return submitter;
-  if (hip && hip->call.lane && hip->call.listed) {
+  if (hip && hip->call.writer && hip->call.listed) {
     submitter.start = hip->call.span.start;
     submitter.function = (uint16_t)hip->call.function;
   }
   submitter.is_recorded = true;
-  submitter.thread = lane->thread;
+  submitter.thread = writer->thread;
   uint64_t stack = UNLIKELY(stacks_wanted) ? stack_capture() : GTAP_UNKNOWN;
   submitter.stack = stack == GTAP_UNKNOWN ? 0 : (uint32_t)stack;
   return submitter;
@@ -28,11 +29,11 @@ static struct submitter submitter_at(const struct lane *lane, uint32_t function,
 
 struct submitter submitter_of_packets(const void *caller) {
   uint64_t now = clock_ticks();
-  struct submitter submitter = submitter_at(lane_if_recording(now), FUNCTION_DOORBELL, now);
+  struct submitter submitter = submitter_at(writer_if_recording(now), FUNCTION_DOORBELL, now);
   submitter.is_runtime = !callers_list_runtimes && caller_at(caller) != CALLER_PROGRAM;
   return submitter;
 }
 
 struct submitter submitter_of_copy(const struct call *call) {
-  return submitter_at(call->lane, call->function, call->span.start);
+  return submitter_at(call->writer, call->function, call->span.start);
 }

@@ -66,10 +66,10 @@ static void record(uint32_t function, struct span span, cl_program program, cl_i
       [BUILD_PROGRAM] =
           number_field(status == CL_SUCCESS ? program_fingerprint(program) : GTAP_UNKNOWN),
   };
-  struct lane *lane = recorder_lane();
-  if (lane) {
-    lane_write_fields(lane, GTAP_BUILD, span, fields, COUNT_OF(fields));
-    saving_mark_essential(lane);
+  struct chunk_writer *writer = recorder_writer();
+  if (writer) {
+    writer_write_fields(writer, GTAP_BUILD, span, fields, COUNT_OF(fields));
+    saving_mark_essential(writer);
     saving_flush_essentials();
   }
   free(safe_options);
@@ -103,7 +103,7 @@ static void relay_build(cl_program program, void *context) {
 struct build build_begin(const struct call *call, const char *options, program_callback notify,
                          void *user_data) {
   struct build_relay *relay =
-      call->lane && notify ? relay_create(sizeof *relay, (any_function)notify, user_data) : NULL;
+      call->writer && notify ? relay_create(sizeof *relay, (any_function)notify, user_data) : NULL;
   if (!relay)
     return (struct build){notify, user_data, options, NULL};
   relay->function = call->function;
@@ -123,7 +123,7 @@ void build_end(const struct build *build, const struct call *call, cl_program pr
                cl_int status) {
   struct build_relay *relay = build->relay;
   bool ours = !relay || (status != CL_SUCCESS && !EXCHANGE(relay->recorded, true));
-  if (call->lane && ours && compiler_ran(status)) {
+  if (call->writer && ours && compiler_ran(status)) {
     struct outcome outcome = ask_outcome(status == CL_SUCCESS ? NULL : program);
     record(call->function, call->span, program, status, build->options ? build->options : "",
            outcome.log);

@@ -285,7 +285,7 @@ void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait)
   if (!layer_lock())
     return;
   const struct queue *queue = queue_find(handle);
-  if (queue && wait && wait->lane)
+  if (queue && wait && wait->writer)
     bound_from(queue->last, wait->span.start, end_of(wait->span));
   uint64_t horizon = MAX(queue ? queue->last_command : 0, state.newest_unheld);
   layer_unlock();
@@ -336,7 +336,7 @@ static uint64_t settle_event(cl_event event, cl_int announced, const struct call
     read_times(&probe);
     probe.over = announced != CL_COMPLETE || probe.times.end != GTAP_UNKNOWN;
   }
-  if (wait && wait->lane && probe.status == CL_COMPLETE && layer_lock()) {
+  if (wait && wait->writer && probe.status == CL_COMPLETE && layer_lock()) {
     bound_with_predecessors(probe.pending, end_of(wait->span));
     layer_unlock();
   }

@@ -1,7 +1,7 @@
 /* The names of statuses, constants and flags. The headers supply the values. */
 #include "base/macros.h"
+#include "format/records.h"
 #include "layer/wrappers.h"
-#include "recorder/records.h"
 
 /* clang-format off */
 #define STATUS(name) {GTAP_STATUS_SET, name, #name}

@@ -6,7 +6,7 @@
 /* Returns false if the user's filters leave the command out. */
 static bool fill_record(struct command_record *record, const struct call *call,
                         const struct command *command) {
-  if (!call->lane) {
+  if (!call->writer) {
     selection_count_filtered();
     return false;
   }

@@ -24,7 +24,7 @@ struct enqueue {
 static inline void enqueue_begin(struct enqueue *enqueue, const struct call *call, cl_event *event,
                                  bool event_optional) {
   *enqueue = (struct enqueue){.call = call, .event = event, .newest_before = commands_newest()};
-  if (!event && event_optional && call->lane)
+  if (!event && event_optional && call->writer)
     enqueue->event = &enqueue->own_event;
 }
 

@@ -14,7 +14,7 @@ Pointers are followed only if the call succeeded, or failed with a status listed
 
 Attributes:
   creates, retains, releases   the kind of object
-  traits     more of the GTAP_* traits in recorder/records.h
+  traits     more of the GTAP_* traits in format/records.h
   per        `loader`, if no object of a driver decides where the call goes, so that loaders differ
   unless     a condition under which the call is the layer's own, and is only passed on
   status     an expression for the status, where the function has none of its own

@@ -104,7 +104,7 @@ static void look(void) {
 /* A look takes the dynamic linker's lock, which a program that jumps out of its calls would sooner
  * or later leave held. */
 void idle_loaders_look(void) {
-  if (!lanes_were_interrupted())
+  if (!writers_were_interrupted())
     look();
 }
 

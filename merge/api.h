@@ -1,7 +1,7 @@
 /* An API as a result file describes it. Nothing here knows any vendor. */
 #pragma once
 
-#include "merge/decode.h"
+#include "format/decode.h"
 #include "support/index.h"
 #include "support/text.h"
 

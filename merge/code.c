@@ -1,6 +1,6 @@
 #include "merge/code.h"
 
-#include "merge/reader.h"
+#include "merge/read/reader.h"
 
 #include <gelf.h>
 

@@ -1,6 +1,6 @@
 #include "merge/columns.h"
 
-#include "recorder/encode.h"
+#include "format/encode.h"
 
 /* A record's columns. A number has two, for its first byte and the rest. A value has four. */
 enum { SLOT_MASK = 0, SLOT_STEP = 2, SLOT_DURATION = 4, SLOT_VALUES = 6, SLOTS_OF_VALUE = 4 };

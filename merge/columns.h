@@ -3,7 +3,7 @@
  * docs/format.md is the specification. */
 #pragma once
 
-#include "merge/decode.h"
+#include "format/decode.h"
 #include "support/alloc.h"
 
 enum { COLUMN_COUNT = 1024 };

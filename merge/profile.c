@@ -1,8 +1,8 @@
 #include "merge/profile.h"
 
 #include "base/procfs.h"
-#include "merge/inputs.h"
-#include "merge/metadata.h"
+#include "merge/read/inputs.h"
+#include "merge/read/metadata.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/map.h"
+#include "format/format.h"
 #include "merge/api.h"
 #include "merge/diagnosis.h"
-#include "recorder/format.h"
 #include "support/index.h"
 
 struct chunk {
@@ -203,7 +203,7 @@ struct window {
   bool by_completion; /* a command counts when it was seen to be over, not while it ran */
 };
 
-/* For merge/limits.c. */
+/* For merge/read/limits.c. */
 struct allowance {
   uint64_t input_bytes;
   uint64_t memory_before;
@@ -238,7 +238,7 @@ struct profile {
   uint64_t origin_wall_ns;   /* time 0 of the timeline */
   /* Told how many of its chunks each walk has read; may be NULL. */
   void (*progress)(size_t done, size_t total);
-  char *error; /* a walk sets it too, and reads no more, past one of merge/limits.h */
+  char *error; /* a walk sets it too, and reads no more, past one of merge/read/limits.h */
 };
 
 /* `run` is a run's id, "all", or NULL for each directory's latest. On failure, sets `error`.

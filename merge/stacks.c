@@ -1,7 +1,7 @@
 #include "merge/stacks.h"
 
 #include "base/files.h"
-#include "merge/demangle.h"
+#include "merge/read/demangle.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

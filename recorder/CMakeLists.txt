@@ -8,33 +8,26 @@ add_library(gputap_recorder STATIC
   collector.c
   command.c
   dormant.c
-  encode.c
-  file_systems.c
+  file/file_systems.c
+  file/identity.c
+  file/kept_descriptor.c
+  file/quota.c
+  file/readers.c
+  file/result_file.c
+  file/ring.c
+  file/saving.c
+  file/spool.c
+  file/storage.c
+  file/storage_locks.c
+  file/writer.c
   guest.c
-  identity.c
-  job.c
-  kept_descriptor.c
   kernel_names.c
-  lane.c
   libraries.c
-  lists.c
-  local_settings.c
   lock.c
-  options.c
-  output_name.c
   pause.c
-  quota.c
   ranges.c
-  readers.c
   recorder.c
-  result_file.c
-  ring.c
-  saving.c
   selection.c
-  settings.c
-  spool.c
-  stacks.c
-  storage.c
-  storage_locks.c)
-target_link_libraries(gputap_recorder PUBLIC gputap_base Threads::Threads ${CMAKE_DL_LIBS})
+  stacks.c)
+target_link_libraries(gputap_recorder PUBLIC gputap_format gputap_options Threads::Threads ${CMAKE_DL_LIBS})
 build_as_guest(gputap_recorder)

@@ -35,9 +35,9 @@ void allocation_changed(const struct call *call, bool freed, enum gtap_memory_sp
       [ALLOCATION_BYTES] = bytes,
       [ALLOCATION_IN_USE] = FETCH_ADD(in_use[space], change) + change,
   };
-  if (call->lane)
-    lane_write_numbers(call->lane, GTAP_ALLOCATION, (struct span){.start = call->span.start},
-                       fields, COUNT_OF(fields));
+  if (call->writer)
+    writer_write_numbers(call->writer, GTAP_ALLOCATION, (struct span){.start = call->span.start},
+                         fields, COUNT_OF(fields));
 }
 
 /* Overlapping ranges are equal, so a one-byte range finds the allocation round it. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/macros.h"
-#include "recorder/records.h"
+#include "format/records.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -10,7 +10,7 @@ void call_record_fields(const struct call *call, const struct field *fields, siz
   int kept_errno = errno;
   for (size_t at = 0; at < count; at++)
     safe[at] = fields[at].text ? text_field(redact_text(fields[at].text)) : fields[at];
-  lane_write_fields(call->lane, GTAP_FIRST_CALL + call->function, call->span, safe, count);
+  writer_write_fields(call->writer, GTAP_FIRST_CALL + call->function, call->span, safe, count);
   for (size_t at = 0; at < count; at++)
     free((char *)safe[at].text);
   errno = kept_errno;

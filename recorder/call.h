@@ -9,12 +9,12 @@
 
 #include "recorder/clock.h"
 #include "recorder/collector.h"
+#include "recorder/file/saving.h"
 #include "recorder/recorder.h"
-#include "recorder/saving.h"
 #include "recorder/selection.h"
 
 struct call {
-  struct lane *lane; /* NULL if recording is off for this call */
+  struct chunk_writer *writer; /* NULL if recording is off for this call */
   struct span span;
   uint32_t function;
   bool listed;
@@ -24,11 +24,11 @@ struct call {
   uint64_t outer_start;
 };
 
-/* For what happens outside a call: this thread's lane, or NULL if recording is off. */
-static inline struct lane *lane_if_recording(uint64_t ticks) {
-  struct lane *lane = recorder_lane();
+/* For what happens outside a call: this thread's writer, or NULL if recording is off. */
+static inline struct chunk_writer *writer_if_recording(uint64_t ticks) {
+  struct chunk_writer *writer = recorder_writer();
   saving_flush_if_due(ticks);
-  return lane && !LOAD_RELAXED(lane->header->paused) && selection_covers(ticks) ? lane : NULL;
+  return writer && !LOAD_RELAXED(writer->header->paused) && selection_covers(ticks) ? writer : NULL;
 }
 
 /* Most calls are plain: listed, timed by the counter, and made outside any other call. A wrapper
@@ -36,37 +36,37 @@ static inline struct lane *lane_if_recording(uint64_t ticks) {
 enum call_route { ROUTE_PLAIN, ROUTE_PAUSED, ROUTE_GENERAL };
 
 ALWAYS_INLINE enum call_route call_route(enum call_interest interest) {
-  const struct lane *lane = recorder_thread_lane;
-  if (UNLIKELY(!lane) || UNLIKELY(!lane->header))
+  const struct chunk_writer *writer = recorder_thread_writer;
+  if (UNLIKELY(!writer) || UNLIKELY(!writer->header))
     return ROUTE_GENERAL;
-  if (LOAD_RELAXED(lane->header->paused))
+  if (LOAD_RELAXED(writer->header->paused))
     return ROUTE_PAUSED;
-  bool unusual =
-      lane->chunk->call_type | LOAD_RELAXED(selection_window.is_unusual) | (interest ^ CALL_LISTED);
+  bool unusual = writer->chunk->call_type | LOAD_RELAXED(selection_window.is_unusual) |
+                 (interest ^ CALL_LISTED);
   return UNLIKELY(unusual) ? ROUTE_GENERAL : ROUTE_PLAIN;
 }
 
 ALWAYS_INLINE struct call call_begin_plain(uint32_t function) {
-  struct call call = {.lane = recorder_thread_lane,
+  struct call call = {.writer = recorder_thread_writer,
                       .span.start = clock_counter(),
                       .function = function,
                       .listed = true,
                       .plain = true};
-  call.lane->chunk->call_start = call.span.start;
-  call.lane->chunk->call_type = GTAP_FIRST_CALL + function;
+  call.writer->chunk->call_start = call.span.start;
+  call.writer->chunk->call_type = GTAP_FIRST_CALL + function;
   return call;
 }
 
 ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest interest) {
   struct call call = {.function = function};
-  struct lane *lane = interest == CALL_IGNORED ? NULL : recorder_lane();
-  if (UNLIKELY(!lane || LOAD_RELAXED(lane->header->paused)))
+  struct chunk_writer *writer = interest == CALL_IGNORED ? NULL : recorder_writer();
+  if (UNLIKELY(!writer || LOAD_RELAXED(writer->header->paused)))
     return call;
   call.span.start = clock_ticks();
   if (UNLIKELY(!selection_covers(call.span.start)))
     return call;
-  struct gtap_chunk *chunk = lane->chunk;
-  call.lane = lane;
+  struct gtap_chunk *chunk = writer->chunk;
+  call.writer = writer;
   call.listed = interest == CALL_LISTED;
   call.outer_type = chunk->call_type;
   call.outer_start = chunk->call_start;
@@ -77,12 +77,12 @@ ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest inter
 
 /* Returns whether the call itself is to be recorded. */
 ALWAYS_INLINE bool call_end(struct call *call) {
-  if (UNLIKELY(!call->lane))
+  if (UNLIKELY(!call->writer))
     return false;
   uint64_t end = call->plain ? clock_counter() : clock_ticks();
-  struct gtap_chunk *chunk = call->lane->chunk;
+  struct gtap_chunk *chunk = call->writer->chunk;
   if (UNLIKELY(!chunk)) { /* a callback forked, and this is the child */
-    call->lane = NULL;
+    call->writer = NULL;
     return false;
   }
   call->span.duration = MAX(end, call->span.start) - call->span.start;
@@ -99,15 +99,15 @@ ALWAYS_INLINE uint64_t call_status(int64_t status) {
 ALWAYS_INLINE void call_record(const struct call *call, const uint64_t *values, size_t count) {
   uint32_t type = GTAP_FIRST_CALL + call->function;
   if (count > BRIEF_FIELDS) {
-    lane_write_numbers(call->lane, type, call->span, values, count);
-  } else if (UNLIKELY(!lane_write_if_brief(call->lane, type, call->span, values, count))) {
+    writer_write_numbers(call->writer, type, call->span, values, count);
+  } else if (UNLIKELY(!writer_write_if_brief(call->writer, type, call->span, values, count))) {
     /* Only this copy has to be in memory. */
     uint64_t copy[BRIEF_FIELDS];
 #pragma GCC unroll 7
     for (size_t at = 0; at < count; at++)
       copy[at] = values[at];
-    lane_write_numbers(call->lane, type, (struct span){call->span.start, call->span.duration}, copy,
-                       count);
+    writer_write_numbers(call->writer, type, (struct span){call->span.start, call->span.duration},
+                         copy, count);
   }
 }
 

@@ -2,7 +2,7 @@
  * may see the work, so a change is passed on to every collector in the process. */
 #pragma once
 
-#include "recorder/settings.h"
+#include "options/settings.h"
 
 /* The value of `capture-range` that means: from cudaProfilerStart. */
 #define CAPTURE_BY_API "cudaProfilerApi"

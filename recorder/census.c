@@ -1,6 +1,6 @@
 #include "recorder/census.h"
 
-#include "recorder/codec.h"
+#include "format/codec.h"
 
 static const uint8_t *skip_value(const uint8_t *at) {
   uint8_t code = *at++;

@@ -1,7 +1,7 @@
 /* `code`: keeps kernels' sources and binaries in the result file, each once. */
 #pragma once
 
-#include "recorder/records.h"
+#include "format/records.h"
 
 #include <stddef.h>
 

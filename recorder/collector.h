@@ -1,7 +1,7 @@
 /* What the collectors have in common: describing an API, and starting to record it. */
 #pragma once
 
-#include "recorder/settings.h"
+#include "options/settings.h"
 
 struct api_function {
   const char *name;

@@ -1,24 +1,24 @@
 #include "recorder/command.h"
 
+#include "recorder/file/storage.h"
 #include "recorder/stacks.h"
-#include "recorder/storage.h"
 
 void command_record_init(struct command_record *record, const struct call *call,
                          enum gtap_command_kind kind) {
   command_record_clear(record, call->span);
   record->fields[COMMAND_KIND] = kind;
   record->fields[COMMAND_FUNCTION] = call->function;
-  record->fields[COMMAND_THREAD] = call->lane->thread;
+  record->fields[COMMAND_THREAD] = call->writer->thread;
   if (UNLIKELY(stacks_wanted) && (kind == GTAP_KIND_KERNEL || gtap_is_transfer(kind)))
     record->fields[COMMAND_STACK] = stack_capture();
 }
 
 void command_write_submitted(const struct command_record *record) {
-  struct lane *lane = recorder_lane();
-  if (!lane)
+  struct chunk_writer *writer = recorder_writer();
+  if (!writer)
     return;
-  lane_write_numbers(lane, GTAP_COMMAND, record->enqueue, record->fields, COMMAND_FIELDS);
-  saving_mark_essential(lane);
+  writer_write_numbers(writer, GTAP_COMMAND, record->enqueue, record->fields, COMMAND_FIELDS);
+  saving_mark_essential(writer);
 }
 
 /* Differences wrap round, so even nonsense from a driver is kept exactly. */
@@ -28,8 +28,8 @@ static uint64_t difference(uint64_t later, uint64_t earlier) {
 
 void command_write_completed(const struct command_record *record, int64_t status,
                              const struct device_times *times, uint64_t seen) {
-  struct lane *lane = recorder_lane();
-  if (!lane)
+  struct chunk_writer *writer = recorder_writer();
+  if (!writer)
     return;
   uint64_t fields[COMPLETION_FIELDS];
   memcpy(fields, record->fields, sizeof record->fields);
@@ -42,8 +42,8 @@ void command_write_completed(const struct command_record *record, int64_t status
   fields[COMPLETION_SINCE_SUBMITTED] = difference(times->start, times->submitted);
   uint64_t start = record->enqueue.start;
   struct span window = {start, MAX(seen, start) - start};
-  lane_write_numbers(lane, GTAP_COMPLETION, window, fields, COMPLETION_FIELDS);
-  saving_mark_essential(lane);
+  writer_write_numbers(writer, GTAP_COMPLETION, window, fields, COMPLETION_FIELDS);
+  saving_mark_essential(writer);
   storage_refine_clock(seen);
   saving_flush_if_due(seen);
 }
@@ -63,15 +63,15 @@ uint64_t counter_describe(const char *name, const char *unit, enum gtap_counter_
 
 void command_write_counted(const struct command_record *record, const struct device_times *times,
                            uint64_t seen, const struct reading *readings, size_t count) {
-  struct lane *lane = recorder_lane();
+  struct chunk_writer *writer = recorder_writer();
   size_t needed = count * encode_bound(READING_FIELDS) + encode_bound(COMPLETION_FIELDS);
-  if (!lane || !(lane = lane_with_room(lane, needed)))
+  if (!writer || !(writer = writer_with_room(writer, needed)))
     return;
   for (size_t at = 0; at < count; at++) {
     uint64_t fields[READING_FIELDS] = {[READING_COUNTER] = readings[at].counter};
     memcpy(&fields[READING_VALUE], &readings[at].value, sizeof readings[at].value);
-    lane_write_numbers(lane, GTAP_COUNTER, (struct span){.start = record->enqueue.start}, fields,
-                       COUNT_OF(fields));
+    writer_write_numbers(writer, GTAP_READING, (struct span){.start = record->enqueue.start},
+                         fields, COUNT_OF(fields));
   }
   command_write_completed(record, 0, times, seen);
 }

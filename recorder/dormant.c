@@ -2,8 +2,8 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "options/settings.h"
 #include "recorder/guest.h"
-#include "recorder/settings.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,9 +1,9 @@
 #include "recorder/lock.h"
 
 #include "base/now.h"
-#include "recorder/errors.h"
-#include "recorder/result_file.h"
-#include "recorder/storage_locks.h"
+#include "format/errors.h"
+#include "recorder/file/result_file.h"
+#include "recorder/file/storage_locks.h"
 
 #include <linux/futex.h>
 #include <sys/syscall.h>

@@ -1,7 +1,7 @@
 #include "recorder/pause.h"
 
 #include "base/macros.h"
-#include "recorder/result_file.h"
+#include "recorder/file/result_file.h"
 
 #include <stdio.h>
 #include <unistd.h>

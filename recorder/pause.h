@@ -2,7 +2,7 @@
  * file in the directory: RUN.paused or RUN.resumed. */
 #pragma once
 
-#include "recorder/format.h"
+#include "format/format.h"
 
 #include <limits.h>
 #include <stdbool.h>

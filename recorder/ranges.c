@@ -35,7 +35,7 @@ static struct open_range *open_range(const char *name, enum gtap_range_kind kind
   size_t length = name ? strnlen(name, CODEC_MAX_TEXT) : 0;
   /* Unlike calloc, this mostly takes no lock that a signal handler could leave held. */
   struct open_range *range = malloc(sizeof *range + length + 1);
-  struct lane *lane = recorder_lane();
+  struct chunk_writer *writer = recorder_writer();
   if (!range) {
     recorder_count_dropped();
     return NULL;
@@ -44,23 +44,23 @@ static struct open_range *open_range(const char *name, enum gtap_range_kind kind
   *(char *)mempcpy(range->name, name ? name : "", length) = '\0';
   range->captured = kind != GTAP_RANGE_MARK && capture_enter(range->name);
   uint64_t now = clock_ticks();
-  if (lane && lane_if_recording(now)) {
+  if (writer && writer_if_recording(now)) {
     range->start = now;
-    range->thread = lane->thread;
+    range->thread = writer->thread;
   }
   return range;
 }
 
 static void end_range(struct open_range *range, enum gtap_range_kind kind) {
-  struct lane *lane = range && range->start ? recorder_lane() : NULL;
-  if (lane) {
+  struct chunk_writer *writer = range && range->start ? recorder_writer() : NULL;
+  if (writer) {
     uint64_t now = kind == GTAP_RANGE_MARK ? range->start : clock_ticks();
     struct field fields[RANGE_FIELDS] = {[RANGE_NAME] = text_field(range->name),
                                          [RANGE_KIND] = number_field(kind),
                                          [RANGE_THREAD] = number_field(range->thread)};
-    lane_write_fields(lane, GTAP_RANGE,
-                      (struct span){range->start, MAX(now, range->start) - range->start}, fields,
-                      COUNT_OF(fields));
+    writer_write_fields(writer, GTAP_RANGE,
+                        (struct span){range->start, MAX(now, range->start) - range->start}, fields,
+                        COUNT_OF(fields));
   }
   if (range && range->captured)
     capture_leave();

@@ -1,23 +1,23 @@
 #include "recorder/recorder.h"
 
 #include "base/redaction.h"
+#include "format/errors.h"
+#include "options/job.h"
+#include "options/local_settings.h"
+#include "options/output_name.h"
 #include "recorder/clock.h"
-#include "recorder/errors.h"
+#include "recorder/file/identity.h"
+#include "recorder/file/saving.h"
+#include "recorder/file/spool.h"
+#include "recorder/file/storage.h"
+#include "recorder/file/storage_locks.h"
 #include "recorder/guest.h"
-#include "recorder/identity.h"
-#include "recorder/job.h"
-#include "recorder/local_settings.h"
-#include "recorder/output_name.h"
-#include "recorder/saving.h"
-#include "recorder/spool.h"
-#include "recorder/storage.h"
-#include "recorder/storage_locks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-_Thread_local struct lane *recorder_thread_lane;
+_Thread_local struct chunk_writer *recorder_thread_writer;
 
 static struct {
   const struct recorder_client *client;
@@ -30,7 +30,7 @@ static struct {
   pthread_t opener; /* which holds LOCK_METADATA while it writes the first metadata */
   bool tried_to_open;
   int open_error;
-  struct lane *metadata;
+  struct chunk_writer *metadata;
 } recorder;
 
 static void reset_for_this_process(void) {
@@ -40,10 +40,10 @@ static void reset_for_this_process(void) {
   recorder.tried_to_open = false;
   recorder.metadata = NULL;
   /* Kernels before 4.14 do not wipe it for us. */
-  if (recorder_thread_lane)
-    memset(recorder_thread_lane, 0, offsetof(struct lane, codec));
-  recorder_thread_lane = NULL;
-  lanes_forget();
+  if (recorder_thread_writer)
+    memset(recorder_thread_writer, 0, offsetof(struct chunk_writer, codec));
+  recorder_thread_writer = NULL;
+  writers_forget();
   saving_forget();
   storage_forget();
 }
@@ -76,7 +76,7 @@ static int open_file(void) {
   if (recorder.spool.output &&
       (error = spool_announce(&recorder.spool, recorder.run, result_file_path())))
     guest_warn("cannot write in %s: %s", recorder.spool.output, storage_error_text(error));
-  recorder.metadata = lane_create(GTAP_CHUNK_METADATA);
+  recorder.metadata = writer_create(GTAP_CHUNK_METADATA);
   if (!recorder.metadata)
     return ENOMEM;
   identity_describe_process(recorder.client->arguments);
@@ -114,10 +114,10 @@ static bool has_file(void) {
 static void write_metadata(uint32_t type, struct span span, const struct field *fields,
                            size_t count) {
   if (is_opener()) {
-    lane_write_fields(recorder.metadata, type, span, fields, count);
+    writer_write_fields(recorder.metadata, type, span, fields, count);
   } else if (storage_lock(LOCK_METADATA)) {
-    lane_write_fields(recorder.metadata, type, span, fields, count);
-    lane_save(recorder.metadata); /* at once: it is rare, and events need it */
+    writer_write_fields(recorder.metadata, type, span, fields, count);
+    writer_save(recorder.metadata); /* at once: it is rare, and events need it */
     storage_unlock(LOCK_METADATA);
   } else {
     FETCH_ADD(result_header->dropped_records, 1);
@@ -149,32 +149,32 @@ uint64_t recorder_ticks_in(uint64_t ns) {
 }
 
 void recorder_count_dropped(void) {
-  struct lane *lane = recorder_lane();
-  if (lane)
-    FETCH_ADD(lane->header->dropped_records, 1);
+  struct chunk_writer *writer = recorder_writer();
+  if (writer)
+    FETCH_ADD(writer->header->dropped_records, 1);
 }
 
-struct lane *recorder_attach_thread(void) {
+struct chunk_writer *recorder_attach_thread(void) {
   struct guest_visit visit = guest_enter();
   bool can_record = has_file();
-  struct lane *lane = can_record ? lane_adopt() : NULL;
-  if (can_record && !lane)
+  struct chunk_writer *writer = can_record ? writer_adopt() : NULL;
+  if (can_record && !writer)
     FETCH_ADD(result_header->dropped_records, 1);
-  recorder_thread_lane = lane;
-  pthread_setspecific(recorder.thread_end, lane);
+  recorder_thread_writer = writer;
+  pthread_setspecific(recorder.thread_end, writer);
   guest_leave(visit);
-  return lane;
+  return writer;
 }
 
 void recorder_detach_thread(void) {
-  recorder_thread_lane = NULL;
+  recorder_thread_writer = NULL;
   pthread_setspecific(recorder.thread_end, NULL);
 }
 
-static void end_thread(void *lane) {
+static void end_thread(void *writer) {
   struct guest_visit visit = guest_enter();
   recorder_detach_thread();
-  lane_hand_back(lane);
+  writer_hand_back(writer);
   guest_leave(visit);
 }
 
@@ -223,7 +223,7 @@ __attribute__((destructor)) static void close_file(void) {
   storage_refine_clock(now);
   result_file_stop_resting();
   storage_locks_expect_no_return();
-  lanes_save(SAVE_LAST);
+  writers_save(SAVE_LAST);
   STORE_RELEASE(header->closed_ticks, now);
   storage_save_header(true); /* what could not be saved has been counted */
   if (recorder.spool.output)

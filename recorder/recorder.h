@@ -1,8 +1,8 @@
 /* What a collector sees of the recorder: starting it, and writing records. */
 #pragma once
 
-#include "recorder/lane.h"
-#include "recorder/settings.h"
+#include "options/settings.h"
+#include "recorder/file/writer.h"
 
 struct recorder_client {
   const char *name;
@@ -28,13 +28,14 @@ uint64_t recorder_ticks_in(uint64_t ns);
 void recorder_count_dropped(void);
 
 /* Initial-exec storage is the fastest, and scarce in a library opened at run time: one pointer. */
-extern _Thread_local struct lane *recorder_thread_lane __attribute__((tls_model("initial-exec")));
-struct lane *recorder_attach_thread(void);
-/* The thread gives its lane up, and gets another when it next needs one. */
+extern _Thread_local struct chunk_writer *recorder_thread_writer
+    __attribute__((tls_model("initial-exec")));
+struct chunk_writer *recorder_attach_thread(void);
+/* The thread gives its writer up, and gets another when it next needs one. */
 void recorder_detach_thread(void);
 
-/* The calling thread's lane, or NULL if this process cannot record. */
-ALWAYS_INLINE struct lane *recorder_lane(void) {
-  struct lane *lane = recorder_thread_lane;
-  return UNLIKELY(!lane || !lane->header) ? recorder_attach_thread() : lane;
+/* The calling thread's writer, or NULL if this process cannot record. */
+ALWAYS_INLINE struct chunk_writer *recorder_writer(void) {
+  struct chunk_writer *writer = recorder_thread_writer;
+  return UNLIKELY(!writer || !writer->header) ? recorder_attach_thread() : writer;
 }

@@ -1,11 +1,11 @@
 #include "recorder/selection.h"
 
+#include "options/job.h"
 #include "recorder/clock.h"
+#include "recorder/file/saving.h"
+#include "recorder/file/storage.h"
 #include "recorder/guest.h"
-#include "recorder/job.h"
 #include "recorder/recorder.h"
-#include "recorder/saving.h"
-#include "recorder/storage.h"
 
 struct recording_window selection_window = {.length = UINT64_MAX, .is_unusual = true};
 
@@ -67,10 +67,10 @@ bool selection_takes_launch(void) {
 }
 
 void selection_count_filtered(void) {
-  struct lane *lane = recorder_lane();
-  if (!lane)
+  struct chunk_writer *writer = recorder_writer();
+  if (!writer)
     return;
-  FETCH_ADD(lane->header->filtered_commands, 1);
+  FETCH_ADD(writer->header->filtered_commands, 1);
   /* Saving is also how a paused process with plain writes hears of `gputap resume`. */
   if (!result_file_is_mapped())
     saving_flush_if_due(clock_ticks());

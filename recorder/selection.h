@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/macros.h"
-#include "recorder/settings.h"
+#include "options/settings.h"
 
 /* Ticks at which a call may start and be recorded. */
 struct recording_window {

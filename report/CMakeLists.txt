@@ -16,7 +16,6 @@ add_library(gputap_report STATIC
   table.c
   terminal.c
   text_report.c)
-target_link_libraries(gputap_report PUBLIC gputap_merge)
+target_link_libraries(gputap_report PUBLIC gputap_analysis)
 add_subdirectory(export)
-add_subdirectory(rcprof)
 add_subdirectory(html)

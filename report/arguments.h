@@ -1,7 +1,7 @@
 /* A call's arguments, decoded by the types that its result file gives them. */
 #pragma once
 
-#include "merge/walk.h"
+#include "merge/stream/walk.h"
 #include "report/export/value.h"
 
 struct arguments {

@@ -2,8 +2,8 @@
  * apply. */
 #include "report/csv_report.h"
 
-#include "merge/describe.h"
-#include "merge/occupancy.h"
+#include "analysis/describe.h"
+#include "analysis/occupancy/occupancy.h"
 #include "report/export/value.h"
 #include "report/summary.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "merge/diff/comparison.h"
+#include "analysis/diff/comparison.h"
 #include "report/terminal.h"
 
 void write_diff_text(const struct terminal *terminal, const struct comparison *comparison,

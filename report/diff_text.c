@@ -1,4 +1,4 @@
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "report/diff.h"
 #include "report/markdown.h"
 #include "support/short_names.h"

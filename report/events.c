@@ -1,5 +1,5 @@
 /* Every event, as a JSON object a line. docs/reports.md lists the fields. */
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "report/arguments.h"
 #include "report/summary.h"
 

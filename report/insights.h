@@ -1,7 +1,7 @@
 /* The parts of a report that go beyond its tables, as text and as JSON. */
 #pragma once
 
-#include "merge/occupancy.h"
+#include "analysis/occupancy/occupancy.h"
 #include "report/json.h"
 #include "report/summary.h"
 

@@ -1,6 +1,6 @@
 #include "report/insights.h"
 
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "merge/stacks.h"
 #include "report/table.h"
 #include "support/short_names.h"

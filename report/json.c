@@ -1,6 +1,6 @@
 #include "report/json.h"
 
-#include "merge/walk.h"
+#include "merge/stream/walk.h"
 
 #include <inttypes.h>
 #include <math.h>

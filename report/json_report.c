@@ -1,5 +1,5 @@
 /* The summary for scripts. Fields are only ever added: docs/reports.md lists them. */
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "report/insights.h"
 #include "support/units.h"
 

@@ -1,6 +1,6 @@
 #include "report/kernel_page.h"
 
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "report/disassembly.h"
 #include "report/insights.h"
 #include "support/units.h"

@@ -1,6 +1,6 @@
 #include "report/live.h"
 
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "report/table.h"
 #include "support/short_names.h"
 #include "support/units.h"

@@ -1,7 +1,7 @@
 #include "report/summary.h"
 
-#include "merge/analysis/triage.h"
-#include "merge/explain.h"
+#include "analysis/diagnoses/explain.h"
+#include "analysis/hangs.h"
 
 void summary_compute(struct summary *summary, struct profile *profile, enum grouping grouping) {
   *summary = (struct summary){.profile = profile};

@@ -1,7 +1,7 @@
 /* A profile with its totals, diagnoses and findings, and the writers that show it. */
 #pragma once
 
-#include "merge/findings/findings.h"
+#include "analysis/findings/findings.h"
 #include "report/terminal.h"
 
 struct summary {

@@ -1,6 +1,6 @@
 /* The summary for people. */
+#include "analysis/describe.h"
 #include "base/files.h"
-#include "merge/describe.h"
 #include "report/insights.h"
 #include "report/table.h"
 #include "support/short_names.h"

@@ -7,7 +7,7 @@ include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
 
 foreach(unit base codec copy_kernels placement redaction registers statistics)
   add_executable(test_${unit} unit/test_${unit}.c)
-  target_link_libraries(test_${unit} PRIVATE gputap_merge gputap_recorder PkgConfig::CMOCKA)
+  target_link_libraries(test_${unit} PRIVATE gputap_analysis gputap_recorder PkgConfig::CMOCKA)
 endforeach()
 
 target_sources(test_copy_kernels PRIVATE ../hsa_tools/copy_kernels.c)

@@ -1,8 +1,8 @@
 #include "cli/doctor/checks.h"
 
+#include "analysis/describe.h"
 #include "base/environment.h"
 #include "base/files.h"
-#include "merge/describe.h"
 #include "report/summary.h"
 #include "support/units.h"
 

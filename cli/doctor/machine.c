@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "base/procfs.h"
 #include "cli/doctor/checks.h"
+#include "format/errors.h"
 #include "recorder/clock.h"
-#include "recorder/errors.h"
-#include "recorder/file_systems.h"
+#include "recorder/file/file_systems.h"
 #include "support/units.h"
 
 #include <errno.h>

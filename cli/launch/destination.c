@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/redaction.h"
-#include "recorder/identity.h"
-#include "recorder/output_name.h"
+#include "options/output_name.h"
+#include "recorder/file/identity.h"
 #include "support/text.h"
 
 #include <errno.h>

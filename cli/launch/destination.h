@@ -1,7 +1,7 @@
 /* Where a run's results go, and what the run is called. */
 #pragma once
 
-#include "recorder/job.h"
+#include "options/job.h"
 
 struct destination {
   char *directory; /* as the user should type it */

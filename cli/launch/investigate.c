@@ -1,10 +1,10 @@
 #include "cli/launch/investigate.h"
 
+#include "analysis/describe.h"
 #include "base/files.h"
 #include "cli/probe/cuda_probe.h"
 #include "cli/probe/executable.h"
 #include "cli/probe/opencl_probe.h"
-#include "merge/describe.h"
 
 #include <sys/wait.h>
 

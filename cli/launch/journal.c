@@ -1,8 +1,8 @@
 #include "cli/launch/journal.h"
 
 #include "base/redaction.h"
+#include "recorder/file/storage.h"
 #include "recorder/recorder.h"
-#include "recorder/storage.h"
 
 #include <sys/wait.h>
 

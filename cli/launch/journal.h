@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cli/launch/supervise.h"
-#include "recorder/encode.h"
-#include "recorder/settings.h"
+#include "format/encode.h"
+#include "options/settings.h"
 
 /* Returns 0 or an errno value. `arguments` ends with NULL. */
 int journal_open(const struct settings *settings, const char *run, char *const *arguments);

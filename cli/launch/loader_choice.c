@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/probe/opencl_setup.h"
-#include "recorder/errors.h"
+#include "format/errors.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "cli/command.h"
-#include "merge/inputs.h"
-#include "recorder/errors.h"
-#include "recorder/output_name.h"
+#include "format/errors.h"
+#include "merge/read/inputs.h"
+#include "options/output_name.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* --spool under the launcher, which can move the results out however the command ends. */
 #pragma once
 
-#include "recorder/spool.h"
+#include "recorder/file/spool.h"
 
 #include <stdbool.h>
 

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/procfs.h"
 #include "cli/collectors.h"
-#include "recorder/format.h"
+#include "format/format.h"
 
 #include <dirent.h>
 #include <elf.h>

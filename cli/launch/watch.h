@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "cli/probe/opencl_library.h"
 #include "cli/probe/opencl_setup.h"
-#include "recorder/options.h"
+#include "options/options.h"
 #include "support/index.h"
 
 #include <sys/types.h>

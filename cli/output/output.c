@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "cli/output/draft.h"
 #include "cli/output/inputs.h"
-#include "merge/scan.h"
-#include "recorder/errors.h"
+#include "format/errors.h"
+#include "merge/read/scan.h"
 #include "report/export/export.h"
 
 #include <errno.h>

@@ -13,5 +13,5 @@ struct target {
   int own_descriptor;      /* or -1 */
 };
 
-/* Returns 0 or an error of recorder/errors.h. Free the path either way. */
+/* Returns 0 or an error of format/errors.h. Free the path either way. */
 int target_find(struct target *target, const char *name);

@@ -3,7 +3,7 @@
 #include "base/environment.h"
 #include "cli/launch/job_control.h"
 #include "cli/launch/program.h"
-#include "recorder/output_name.h"
+#include "options/output_name.h"
 
 #include <errno.h>
 #include <inttypes.h>

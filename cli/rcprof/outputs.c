@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "cli/output/inputs.h"
 #include "cli/output/output.h"
-#include "merge/scan.h"
+#include "merge/read/scan.h"
+#include "rcprof/files/words.h"
 #include "report/disassembly.h"
-#include "report/rcprof/words.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 /* -T and -P, which make pages from files that were written earlier. */
-#include "report/rcprof/pages.h"
+#include "rcprof/files/pages.h"
 #include "cli/output/inputs.h"
 #include "cli/output/output.h"
 #include "cli/rcprof/outputs.h"

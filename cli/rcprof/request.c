@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "cli/output/inputs.h"
 #include "cli/probe/executable.h"
-#include "recorder/lists.h"
-#include "report/rcprof/functions.h"
+#include "options/lists.h"
+#include "rcprof/files/functions.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "report/rcprof/files.h"
+#include "rcprof/files/files.h"
 
 enum { KERNEL_IL = 1, KERNEL_ISA = 2, KERNEL_SOURCE = 4, KERNEL_HSAIL = 8, KERNEL_ALL = 16 };
 

@@ -1,7 +1,7 @@
 /* Generated from hsa.api and hip.api by hsa_tools/generate.py. Do not edit. */
 #include "hsa_tools/hip_functions.h"
 
-#include "recorder/records.h"
+#include "format/records.h"
 
 const struct hip_function hip_functions[] = {
   {{"hipLaunchKernel", "function_address:pointer numBlocks:uint*3 dimBlocks:uint*3 args:pointer sharedMemBytes:uint stream:pointer", GTAP_ENQUEUES | GTAP_LAUNCHES, NULL},

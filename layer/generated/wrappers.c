@@ -1698,7 +1698,7 @@ static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t siz
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(if (name == CL_PROGRAM_BINARIES && value && call.lane) program_gave_binaries(program, value));
+    KEEPING_ERRNO(if (name == CL_PROGRAM_BINARIES && value && call.writer) program_gave_binaries(program, value));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }

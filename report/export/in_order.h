@@ -1,7 +1,7 @@
 /* A walk whose events come strictly in order of time, across all machines. */
 #pragma once
 
-#include "merge/walk.h"
+#include "merge/stream/walk.h"
 #include "report/export/export.h"
 
 /* The moment at which a timed command was enqueued. */

@@ -1,6 +1,6 @@
 /* Perfetto's protobuf trace. The numbers are those of its protos/perfetto/trace. A library would
  * need them compiled in, for an encoding that takes a page. */
-#include "recorder/encode.h"
+#include "format/encode.h"
 #include "report/export/trace.h"
 
 enum wire_type { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES };

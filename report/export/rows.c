@@ -1,6 +1,6 @@
 #include "report/export/rows.h"
 
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "merge/stacks.h"
 #include "report/arguments.h"
 

@@ -1,8 +1,8 @@
 #include "report/export/tracks.h"
 
 #include "base/files.h"
-#include "merge/limits.h"
-#include "merge/walk.h"
+#include "merge/read/limits.h"
+#include "merge/stream/walk.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* One argument or cell, before an output format spells it. A zeroed one is unknown. */
 #pragma once
 
-#include "recorder/records.h"
+#include "format/records.h"
 #include "report/json.h"
 
 enum value_type {

@@ -1,6 +1,6 @@
 #include "report/html/blocks.h"
 
-#include "recorder/records.h"
+#include "format/records.h"
 
 enum { FINEST_GRAIN_NS = 100 };
 

@@ -1,6 +1,6 @@
 #include "report/html/labels.h"
 
-#include "merge/describe.h"
+#include "analysis/describe.h"
 #include "support/units.h"
 
 #include <string.h>

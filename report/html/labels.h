@@ -2,7 +2,7 @@
  * Number 0 is no label: it stands for any text that came when there was no more room. */
 #pragma once
 
-#include "merge/walk.h"
+#include "merge/stream/walk.h"
 
 enum label_kind {
   LABEL_KERNEL,

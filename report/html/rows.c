@@ -7,7 +7,7 @@
 
 enum { KERNEL_TABLE_BYTES = 3 << 20, TABLE_BYTES = 1 << 20, MOST_BINS = 32 };
 /* About what each takes in the file, without its names. */
-enum { ROW_BYTES = 600, CONFIGURATION_BYTES = 400, SITE_BYTES = 3000 };
+enum { BYTES_OF_A_ROW = 600, CONFIGURATION_BYTES = 400, SITE_BYTES = 3000 };
 
 static size_t length_of(const char *text) {
   return text ? strlen(text) : 0;
@@ -15,7 +15,8 @@ static size_t length_of(const char *text) {
 
 static size_t row_bytes(const void *entry) {
   const struct row *row = entry;
-  return ROW_BYTES + length_of(row->key.name) + row->configurations.count * CONFIGURATION_BYTES;
+  return BYTES_OF_A_ROW + length_of(row->key.name) +
+         row->configurations.count * CONFIGURATION_BYTES;
 }
 
 static size_t site_bytes(const void *entry) {
@@ -24,7 +25,7 @@ static size_t site_bytes(const void *entry) {
 
 static size_t build_bytes(const void *entry) {
   const struct build *build = entry;
-  return ROW_BYTES + length_of(build->key.options) + length_of(build->key.log);
+  return BYTES_OF_A_ROW + length_of(build->key.options) + length_of(build->key.log);
 }
 
 /* Returns how many entries it left out. */

@@ -2,7 +2,7 @@ option(GPUTAP_FUZZ "Link the fuzz targets with libFuzzer, as scripts/fuzz does" 
 
 function(add_fuzz_target name)
   add_executable(fuzz_${name} ${name}.c scratch.c ${ARGN})
-  target_link_libraries(fuzz_${name} PRIVATE gputap_report gputap_recorder PkgConfig::ELF)
+  target_link_libraries(fuzz_${name} PRIVATE gputap_rcprof gputap_recorder PkgConfig::ELF)
   # As deep in the tree as gputap, so that it finds the data files.
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/fuzz")
   if(GPUTAP_FUZZ)

@@ -2,7 +2,7 @@
  * among the groupings, merges and exports, so that many more inputs are tried. */
 #include "merge/code.h"
 #include "merge/columns.h"
-#include "merge/merged_file.h"
+#include "merge/write/merged_file.h"
 #include "report/export/export.h"
 #include "report/kernel_page.h"
 #include "tests/fuzz/fuzz.h"

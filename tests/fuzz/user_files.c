@@ -1,20 +1,20 @@
 /* Every input goes to each parser of settings, lists, secrets, executables, code objects and data
  * tables, so that time spent on this target is spent on all of them. */
+#include "analysis/occupancy/occupancy.h"
 #include "cli/probe/executable.h"
 #include "counters/amd_table.h"
 #include "hsa_tools/registers.h"
 #include "merge/code.h"
-#include "merge/occupancy.h"
-#include "recorder/lists.h"
-#include "recorder/output_name.h"
-#include "recorder/settings.h"
+#include "options/lists.h"
+#include "options/output_name.h"
+#include "options/settings.h"
 #include "tests/fuzz/fuzz.h"
 
 /* For its answers, which would otherwise outlive each table. */
+#include "analysis/occupancy/device_limits.c" // NOLINT(bugprone-suspicious-include)
 #include "base/plain_name.h"
 #include "base/redaction.h"
 #include "cli/probe/opencl_library.h"
-#include "merge/device_limits.c" // NOLINT(bugprone-suspicious-include)
 
 static const char *input_path;
 

@@ -1,7 +1,7 @@
 /* `print_details RESULTS` prints what the HSA collector recorded beyond times, before any report
  * has summed it up. Kept code goes into the files code-0, code-1 and so on. */
 #include "merge/code.h"
-#include "merge/walk.h"
+#include "merge/stream/walk.h"
 
 #include <stdio.h>
 

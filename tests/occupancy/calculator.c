@@ -2,8 +2,8 @@
  * what is not known:
  *   ARCHITECTURE GROUP SHARED CARVEOUT REGISTERS SCALARS WAVE_SIZE PAIRED
  *   ARCHITECTURE GROUP SHARED CARVEOUT xDESCRIPTOR_IN_HEX */
+#include "analysis/occupancy/occupancy.h"
 #include "hsa_tools/registers.h"
-#include "merge/occupancy.h"
 
 #include <inttypes.h>
 #include <stdio.h>

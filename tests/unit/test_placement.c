@@ -1,5 +1,5 @@
 /* Simulates a device whose true times are known, and checks how near the placement comes. */
-#include "merge/placement.h"
+#include "merge/stream/placement.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

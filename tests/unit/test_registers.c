@@ -1,5 +1,5 @@
+#include "format/records.h"
 #include "hsa_tools/registers.h"
-#include "recorder/records.h"
 #include "tests/unit/unit.h"
 
 /* Ten vector blocks, six scalar ones, and waves of 32. */

@@ -1,5 +1,5 @@
-#include "merge/coverage.h"
-#include "merge/durations.h"
+#include "analysis/totals/coverage.h"
+#include "analysis/totals/durations.h"
 #include "tests/unit/unit.h"
 
 #include <stdbool.h>

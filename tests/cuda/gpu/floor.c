@@ -4,8 +4,8 @@
 #include "base/macros.h"
 #include "cupti_bridge/cupti_abi.h"
 #include "cupti_bridge/roles.h"
+#include "format/records.h"
 #include "recorder/libraries.h"
-#include "recorder/records.h"
 
 #include <dlfcn.h>
 

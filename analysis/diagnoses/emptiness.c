@@ -1,0 +1,210 @@
+/* Diagnoses for a profile in which no kernel was timed. */
+#include "analysis/describe.h"
+#include "analysis/diagnoses/explain.h"
+#include "base/plain_name.h"
+#include "base/spelling.h"
+
+enum { LOG_LINES_SHOWN = 12, NAMES_SUGGESTED = 3 };
+
+static bool explain_builds(const struct explanation *explanation) {
+  const struct build *first = NULL;
+  uint64_t failed = 0;
+  FOR_EACH (entry, explanation->totals->builds.entries) {
+    const struct build *build = *entry;
+    if (build->key.status && !first)
+      first = build;
+    failed += build->key.status ? build->count : 0;
+  }
+  if (!first)
+    return false;
+  OWNED char *count = describe_count(failed, "build failed", "builds failed, the first");
+  OWNED char *status = describe_status(first->key.api, first->key.status);
+  OWNED char *who = describe_process(first->first.source->process);
+  struct diagnosis *diagnosis = DIAGNOSE(explanation->diagnoses, BUILD_FAILED, count, status, who);
+  if (first->key.options && *first->key.options)
+    diagnosis_add_evidence(diagnosis, "options: %s", first->key.options);
+  diagnosis_add_lines(diagnosis,
+                      first->key.log && *first->key.log ? first->key.log : "the driver gave no log",
+                      LOG_LINES_SHOWN);
+  return true;
+}
+
+/* "name = value" for those of `names` that the run was recorded with. */
+static char *settings_among(const struct profile *profile, const char *const *names) {
+  struct text text = {0};
+  for (; *names; names++) {
+    const char *value = NULL;
+    FOR_EACH (source, profile->sources)
+      value = value ? value : source_setting(*source, *names);
+    if (value) {
+      text_separate(&text, ", ");
+      text_add(&text, "%s = %s", *names, value);
+    }
+  }
+  return text.bytes;
+}
+
+/* As a filter takes them. */
+static struct strings launched_kernels(const struct profile *profile) {
+  struct strings names = {0};
+  FOR_EACH (source, profile->sources) {
+    MAP_FOR_EACH (entry, &(*source)->kernels) {
+      const struct kernel *kernel = entry->value;
+      char plain[PLAIN_NAME_SIZE];
+      strings_add(&names, plain_name_of(kernel->symbol, plain) ? plain : kernel->symbol);
+    }
+  }
+  strings_sort(&names);
+  return names;
+}
+
+/* Empties the names that it uses. */
+static char *nearest_names(struct strings *names, const char *pattern) {
+  struct text text = {0};
+  for (size_t shown = 0; shown < MIN(names->count, NAMES_SUGGESTED); shown++) {
+    struct suggestion suggestion = {.typed = pattern};
+    FOR_EACH (name, *names)
+      if (**name)
+        suggestion_consider(&suggestion, *name);
+    if (!suggestion.nearest)
+      break;
+    text_separate(&text, ", ");
+    text_add(&text, "%s", suggestion.nearest);
+    *(char *)suggestion.nearest = '\0';
+  }
+  return text_take(&text);
+}
+
+static bool explain_filters(const struct explanation *explanation) {
+  const struct profile *profile = explanation->profile;
+  OWNED char *by_name =
+      settings_among(profile, (const char *[]){"kernels", "exclude-kernels", NULL});
+  OWNED char *by_time =
+      settings_among(profile, (const char *[]){"delay", "duration", "launch-skip", "launch-count",
+                                               "capture-range", "paused", "ranks", NULL});
+  OWNED char *window = settings_among(
+      profile, (const char *[]){"delay", "duration", "capture-range", "paused", "ranks", NULL});
+  uint64_t filtered = explanation->totals->filtered;
+  if (!filtered && !window)
+    return false;
+  OWNED char *count =
+      describe_count(filtered, by_time ? "command" : "launch", by_time ? "commands" : "launches");
+  struct strings names = launched_kernels(profile);
+  OWNED char *nearest = nearest_names(&names, by_name ? strchr(by_name, '=') + 2 : "");
+  strings_free(&names);
+  if (by_name && !by_time) {
+    DIAGNOSE(explanation->diagnoses, FILTER_MATCHES_NOTHING, by_name, count, nearest);
+    return true;
+  }
+  OWNED char *selection = format_text("%s%s%s", by_name ? by_name : "", by_name ? ", " : "",
+                                      by_time ? by_time : "recording was paused");
+  struct diagnosis *diagnosis =
+      DIAGNOSE(explanation->diagnoses, OUTSIDE_SELECTION, selection, count);
+  if (*nearest)
+    diagnosis_add_evidence(diagnosis, "among the kernels launched were %s", nearest);
+  return true;
+}
+
+static const struct failure *first_failure_with(const struct totals *totals,
+                                                enum gtap_trait trait) {
+  FOR_EACH (entry, totals->failures.entries) {
+    const struct failure *failure = *entry;
+    if (failure->key.function->traits & trait)
+      return failure;
+  }
+  return NULL;
+}
+
+static bool has_only_hsa_cpus(const struct profile *profile) {
+  FOR_EACH (entry, profile->devices.entries) {
+    const struct device *device = *entry;
+    if (device->architecture || !device->platform || strcmp(device->platform->backend, "hsa") != 0)
+      return false;
+  }
+  return profile->devices.entries.count;
+}
+
+static void explain_no_launch(const struct explanation *explanation) {
+  const struct totals *totals = explanation->totals;
+  const struct failure *refused = first_failure_with(totals, GTAP_LAUNCHES);
+  const struct failure *not_found = first_failure_with(totals, GTAP_FINDS_DEVICES);
+  const struct failure *no_platform = first_failure_with(totals, GTAP_FINDS_PLATFORMS);
+  bool any_queue = false;
+  uint64_t calls = 0;
+  FOR_EACH (source, explanation->profile->sources)
+    any_queue |= (*source)->queues.count != 0;
+  FOR_EACH (row, totals->calls.entries)
+    calls += ((const struct row *)*row)->durations.count;
+
+  if (refused) {
+    OWNED char *failure = describe_failure(refused);
+    add_failures(DIAGNOSE(explanation->diagnoses, LAUNCHES_REFUSED, failure), totals);
+  } else if (no_platform && !explanation->profile->platforms.entries.count) {
+    OWNED char *failure = describe_failure(no_platform);
+    DIAGNOSE(explanation->diagnoses, NO_PLATFORM_RETURNED, failure);
+  } else if (not_found && !any_queue && !explanation->profile->devices.entries.count) {
+    OWNED char *failure = describe_failure(not_found);
+    struct diagnosis *diagnosis = DIAGNOSE(explanation->diagnoses, NO_DEVICE, failure);
+    FOR_EACH (platform, explanation->profile->platforms.entries)
+      diagnosis_add_evidence(diagnosis, "it saw the platform %s",
+                             or_unknown(((const struct platform *)*platform)->name));
+  } else if (!totals->submitted && has_only_hsa_cpus(explanation->profile)) {
+    DIAGNOSE(explanation->diagnoses, NO_DEVICE, "the HSA runtime lists no GPU");
+  } else if (!totals->submitted) { /* a program that only moves data has a whole profile */
+    OWNED char *count = describe_count(calls, "recorded call", "recorded calls");
+    add_failures(DIAGNOSE(explanation->diagnoses, NO_KERNELS, count), totals);
+  }
+}
+
+void explain_no_results(const struct profile *profile, struct diagnoses *diagnoses) {
+  OWNED char *inputs = shell_line(&profile->inputs);
+  OWNED char *pattern =
+      escape_percent_signs(profile->inputs.count ? profile->inputs.items[0] : ".");
+  OWNED char *first = shell_word(pattern);
+  DIAGNOSE(diagnoses, NO_RESULTS, inputs, first);
+}
+
+static bool is_explained(const struct diagnoses *diagnoses) {
+  static const enum situation causes[] = {
+      FILE_DAMAGED,       PROGRAM_CRASHED, STILL_RUNNING, NO_PLATFORM_RETURNED, RECORDS_DROPPED,
+      HSA_DOES_NOT_START, NO_CUPTI,        CUPTI_HELD,    GPU_UNSUPPORTED,      CUPTI_HELD_BACK,
+      ENVIRONMENT_LOST,   STILL_SPOOLED,   GPUS_HIDDEN};
+  for (size_t at = 0; at < COUNT_OF(causes); at++)
+    if (diagnoses_include(diagnoses, causes[at]))
+      return true;
+  return false;
+}
+
+void explain_emptiness(const struct explanation *explanation) {
+  const struct profile *profile = explanation->profile;
+  const struct totals *totals = explanation->totals;
+  struct diagnoses *diagnoses = explanation->diagnoses;
+  bool ended_badly =
+      diagnoses_include(diagnoses, PROGRAM_FAILED) || diagnoses_include(diagnoses, PROGRAM_CRASHED);
+  if (totals->launches[OUTCOME_TIMED]) {
+    /* An auto-tuner tries builds that fail, and is healthy if it goes on. */
+    if (ended_badly)
+      explain_builds(explanation);
+    return;
+  }
+  if (!profile->processes.entries.count) {
+    if (!diagnoses->count)
+      explain_no_results(profile, diagnoses);
+    return;
+  }
+  OWNED char *control = settings_among(profile, (const char *[]){"passthrough", NULL});
+  if (control) {
+    DIAGNOSE(diagnoses, CONTROL_RUN, "");
+    return;
+  }
+  if (explain_builds(explanation) || explain_filters(explanation))
+    return;
+  /* What was lost, or has yet to happen, may be the kernels. */
+  if (totals->launches[OUTCOME_UNFINISHED] || totals->launches[OUTCOME_BAD_TIMESTAMPS] ||
+      totals->dropped_records || totals->overwritten_records || is_explained(diagnoses))
+    return;
+  if (totals->launches[OUTCOME_FAILED])
+    DIAGNOSE(diagnoses, COMMANDS_FAILED, "");
+  else
+    explain_no_launch(explanation);
+}

@@ -1,0 +1,197 @@
+#include "analysis/diff/comparison.h"
+
+#include "analysis/occupancy/occupancy.h"
+#include "support/short_names.h"
+
+#include <math.h>
+
+/* For normal data, the standard error of a median is this times the quartiles' distance over √n. */
+#define MEDIAN_ERROR_FACTOR 0.93
+
+static void set_detail(struct comparison *comparison, struct compared *row, enum side side,
+                       const char *name, double value) {
+  const char *kept = intern(&comparison->strings, name);
+  FOR_EACH (detail, row->details) {
+    if (detail->name == kept) {
+      detail->values[side] = value;
+      return;
+    }
+  }
+  if (!isnan(value))
+    APPEND(row->details,
+           (struct detail){kept, {side == BEFORE ? value : NAN, side == AFTER ? value : NAN}});
+}
+
+static double known(uint64_t number) {
+  return number == GTAP_UNKNOWN ? NAN : (double)number;
+}
+
+static void take_details(struct comparison *comparison, struct compared *row, enum side side,
+                         const struct row *kernel) {
+  set_detail(comparison, row, side, "registers", known(kernel->resources.registers));
+  set_detail(comparison, row, side, "scalar registers", known(kernel->resources.scalar_registers));
+  set_detail(comparison, row, side, "scratch (spill) bytes",
+             known(kernel->resources.scratch_bytes));
+  set_detail(comparison, row, side, "shared (local) bytes", known(kernel->resources.shared_bytes));
+  set_detail(comparison, row, side, "occupancy %", 100 * occupancy_share(kernel));
+  FOR_EACH (total, kernel->counted.totals)
+    set_detail(comparison, row, side, total->counter->name, counter_mean(total));
+}
+
+static struct compared *row_named(struct comparison *comparison, enum compared_table table,
+                                  enum side side, const char *name) {
+  OWNED char *shortened = short_kernel_name(name);
+  const char *key = name;
+  FOR_EACH (renaming, comparison->renamings) {
+    if (table == COMPARED_KERNELS && (strcmp(renaming->names[side], name) == 0 ||
+                                      strcmp(renaming->names[side], shortened) == 0)) {
+      renaming->used[side] = true;
+      key = renaming->names[AFTER];
+    }
+  }
+  const char *kept = intern(&comparison->strings, key);
+  struct compared *row = index_entry(&comparison->tables[table], &kept, sizeof kept, sizeof *row);
+  if (key != name && side == BEFORE)
+    row->old_name = intern(&comparison->strings, name);
+  return row;
+}
+
+static void add_values(struct sample samples[MEASURES], const struct durations *durations) {
+  double median = (double)durations_percentile(durations, 50);
+  double quartiles =
+      (double)(durations_percentile(durations, 75) - durations_percentile(durations, 25));
+  APPEND(samples[MEASURE_COUNT].values, (double)durations->count);
+  APPEND(samples[MEASURE_MEDIAN].values, median);
+  APPEND(samples[MEASURE_TOTAL].values, (double)durations->total);
+  samples[MEASURE_MEDIAN].error_within_run = samples[MEASURE_TOTAL].error_within_run =
+      MEDIAN_ERROR_FACTOR * quartiles / fmax(median, 1) / sqrt((double)durations->count);
+}
+
+/* A kernel that ran on several models of device is one row here. */
+static void add_rows(struct comparison *comparison, enum compared_table table, enum side side,
+                     const struct index *rows) {
+  struct joined {
+    struct compared *row;
+    struct durations durations;
+  };
+  struct index by_row = {0};
+  FOR_EACH (entry, rows->entries) {
+    const struct row *part = *entry;
+    struct compared *row = row_named(comparison, table, side, part->key.name);
+    struct joined *joined =
+        index_entry(&by_row, (const void *)&row, sizeof(void *), sizeof *joined);
+    if (table == COMPARED_KERNELS && !joined->durations.count)
+      take_details(comparison, row, side, part);
+    durations_absorb(&joined->durations, &part->durations);
+  }
+  FOR_EACH (entry, by_row.entries) {
+    struct joined *joined = *entry;
+    add_values(joined->row->samples[side], &joined->durations);
+    durations_free(&joined->durations);
+  }
+  index_free(&by_row);
+}
+
+static void add_overall(struct comparison *comparison, enum side side, const char *name,
+                        uint64_t ns) {
+  add_values(row_named(comparison, COMPARED_RUN, side, name)->samples[side],
+             &(struct durations){1, ns, ns, .max = ns});
+}
+
+void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals,
+                        const struct analysis *analysis) {
+  comparison->runs[side]++;
+  comparison->serialised_runs[side] += totals->counted != 0;
+  add_overall(comparison, side, "first command to last", totals_active_ns(totals));
+  if (analysis->steps)
+    add_overall(comparison, side, "median step", analysis->steps->median_ns);
+  add_rows(comparison, COMPARED_KERNELS, side, &totals->kernels);
+  add_rows(comparison, COMPARED_TRANSFERS, side, &totals->transfers);
+  add_rows(comparison, COMPARED_RANGES, side, &totals->ranges);
+}
+
+static void conclude_row(const struct comparison *comparison, struct compared *row) {
+  for (enum measure measure = 0; measure < MEASURES; measure++) {
+    struct sample *samples[SIDES] = {&row->samples[BEFORE][measure], &row->samples[AFTER][measure]};
+    struct sample absent = {.values = {(double[]){NAN}, 1, 1}};
+    /* A run without the row has no median, and a count and total of 0. */
+    for (enum side side = 0; side < SIDES; side++)
+      while (measure != MEASURE_MEDIAN && samples[side]->values.count < comparison->runs[side])
+        APPEND(samples[side]->values, 0);
+    row->changes[measure] =
+        change_between(samples[BEFORE]->values.count ? samples[BEFORE] : &absent,
+                       samples[AFTER]->values.count ? samples[AFTER] : &absent);
+  }
+}
+
+static int compare_rows(const void *left, const void *right) {
+  const struct compared *a = *(struct compared *const *)left;
+  const struct compared *b = *(struct compared *const *)right;
+  double of_a = fabs(a->changes[MEASURE_TOTAL].after - a->changes[MEASURE_TOTAL].before);
+  double of_b = fabs(b->changes[MEASURE_TOTAL].after - b->changes[MEASURE_TOTAL].before);
+  return of_a != of_b ? COMPARE(of_b, of_a) : strcmp(a->name, b->name);
+}
+
+static bool grew(const struct compared *row, enum measure measure, double limit) {
+  return row->changes[measure].beyond_noise && row->changes[measure].share > limit;
+}
+
+static void warn_of_weak_evidence(struct comparison *comparison) {
+  if (comparison->runs[BEFORE] + comparison->runs[AFTER] == SIDES)
+    strings_add(
+        &comparison->warnings,
+        "One run a side proves little: it cannot show how much runs differ, so changes under 5% "
+        "count as noise, and larger ones may be noise too. Give each side three runs or more.");
+  bool before = comparison->serialised_runs[BEFORE];
+  if (before != (comparison->serialised_runs[AFTER] != 0))
+    APPEND(comparison->warnings,
+           format_text("Only the %s side was recorded with counters, which run kernels one at a "
+                       "time. Its times are not comparable.",
+                       before ? "first" : "second"));
+}
+
+void comparison_conclude(struct comparison *comparison, double limit) {
+  for (enum compared_table table = 0; table < COMPARED_TABLES; table++) {
+    FOR_EACH (entry, comparison->tables[table].entries) {
+      struct compared *row = *entry;
+      conclude_row(comparison, row);
+      row->regressed = table == COMPARED_KERNELS &&
+                       (grew(row, MEASURE_MEDIAN, limit) || grew(row, MEASURE_TOTAL, limit));
+      comparison->regressions += row->regressed;
+    }
+    SORT(comparison->tables[table].entries, compare_rows);
+  }
+  warn_of_weak_evidence(comparison);
+}
+
+const char *compared_verdict(const struct compared *row) {
+  if (!is_on(row, BEFORE) || !is_on(row, AFTER))
+    return is_on(row, AFTER) ? "new" : "gone";
+  bool slower = false;
+  bool faster = false;
+  for (enum measure measure = MEASURE_MEDIAN; measure < MEASURES; measure++) {
+    const struct change *change = &row->changes[measure];
+    slower |= change->beyond_noise && change->after > change->before;
+    faster |= change->beyond_noise && change->after < change->before;
+  }
+  return slower == faster ? (slower ? "mixed" : "same") : (slower ? "slower" : "faster");
+}
+
+void comparison_free(struct comparison *comparison) {
+  for (enum compared_table table = 0; table < COMPARED_TABLES; table++) {
+    FOR_EACH (entry, comparison->tables[table].entries) {
+      struct compared *row = *entry;
+      for (size_t at = 0; at < (size_t)SIDES * MEASURES; at++)
+        free(row->samples[at / MEASURES][at % MEASURES].values.items);
+      free(row->details.items);
+    }
+    index_free(&comparison->tables[table]);
+  }
+  FOR_EACH (renaming, comparison->renamings) {
+    free(renaming->names[BEFORE]);
+    free(renaming->names[AFTER]);
+  }
+  free(comparison->renamings.items);
+  strings_free(&comparison->warnings);
+  index_free(&comparison->strings);
+}

@@ -1,0 +1,59 @@
+/* Two sides' runs, row by row. It keeps nothing of the profiles. A zeroed struct is empty. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/diff/noise.h"
+
+enum side { BEFORE, AFTER, SIDES };
+enum compared_table {
+  COMPARED_RUN,
+  COMPARED_KERNELS,
+  COMPARED_TRANSFERS,
+  COMPARED_RANGES,
+  COMPARED_TABLES
+};
+enum measure { MEASURE_COUNT, MEASURE_MEDIAN, MEASURE_TOTAL, MEASURES };
+
+/* A resource, the occupancy or a counter, from each side's last run. NaN where it is unknown. */
+struct detail {
+  const char *name;
+  double values[SIDES];
+};
+
+struct compared {
+  const char *name;
+  const char *old_name; /* if it was renamed */
+  struct sample samples[SIDES][MEASURES];
+  ARRAY(struct detail) details;
+  /* Once it is concluded, and if it is on both sides. */
+  struct change changes[MEASURES];
+  bool regressed;
+};
+
+struct renaming {
+  char *names[SIDES];
+  bool used[SIDES];
+};
+
+struct comparison {
+  struct index strings;
+  struct index tables[COMPARED_TABLES];
+  ARRAY(struct renaming) renamings;
+  size_t runs[SIDES];
+  size_t serialised_runs[SIDES];
+  struct strings warnings;
+  size_t regressions;
+};
+
+void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals,
+                        const struct analysis *analysis);
+/* `limit` is the share by which a kernel may grow; NaN if there is none. */
+void comparison_conclude(struct comparison *comparison, double limit);
+void comparison_free(struct comparison *comparison);
+
+static inline bool is_on(const struct compared *row, enum side side) {
+  return row->samples[side][MEASURE_MEDIAN].values.count;
+}
+
+/* "new", "gone", "slower", "faster", "mixed" or "same". */
+const char *compared_verdict(const struct compared *row);

@@ -1,0 +1,147 @@
+/* Findings that come from the totals of all processes. */
+#include "analysis/describe.h"
+#include "analysis/findings/detector.h"
+#include "analysis/occupancy/occupancy.h"
+#include "support/short_names.h"
+#include "support/units.h"
+
+#include <inttypes.h>
+
+enum { UNEVEN_PERCENT = 120, NOTICEABLE_NS = NS_PER_MS };
+
+struct spread {
+  uint64_t count;
+  uint64_t total;
+  uint64_t least;
+  uint64_t most;
+  const void *idlest;
+  const void *busiest;
+};
+
+static void spread_add(struct spread *spread, const void *who, uint64_t ns) {
+  if (!spread->count || ns < spread->least) {
+    spread->least = ns;
+    spread->idlest = who;
+  }
+  if (!spread->count++ || ns > spread->most) {
+    spread->most = ns;
+    spread->busiest = who;
+  }
+  spread->total += ns;
+}
+
+static bool is_uneven(const struct spread *spread, struct finding *finding) {
+  uint64_t mean = spread->count ? spread->total / spread->count : 0;
+  finding->saving_ns = spread->most - mean;
+  return spread->most / UNEVEN_PERCENT > mean / 100 && finding->saving_ns > NOTICEABLE_NS;
+}
+
+/* Communication is left out, since the ranks with less work spend the difference waiting in it. */
+static struct spread spread_over_ranks(const struct analysis *analysis) {
+  struct spread spread = {0};
+  FOR_EACH (entry, analysis->profile->processes.entries) {
+    const struct process *process = *entry;
+    const struct process_analysis *analysed = analysis->processes[process->number];
+    if (process->latest->rank != GTAP_UNKNOWN && analysed && analysed->habits.kernels.count)
+      spread_add(&spread, process, analysed->habits.kernels.ns);
+  }
+  return spread;
+}
+
+static struct spread spread_over_devices(const struct inquiry *inquiry) {
+  struct spread spread = {0};
+  FOR_EACH (entry, inquiry->analysis->profile->devices.entries) {
+    const struct device *device = *entry;
+    const struct device_totals *use = &inquiry->totals->devices[device->number];
+    if (use->kernel_ns)
+      spread_add(&spread, device, use->kernel_ns);
+  }
+  return spread;
+}
+
+static void imbalance(const struct inquiry *inquiry, struct finding *finding) {
+  struct spread spread = spread_over_ranks(inquiry->analysis);
+  bool of_ranks = spread.count > 1;
+  if (!of_ranks)
+    spread = spread_over_devices(inquiry);
+  if (!is_uneven(&spread, finding))
+    return;
+  OWNED char *busiest = of_ranks ? describe_process(spread.busiest)
+                                 : describe_group(&(struct row_key){.device = spread.busiest});
+  OWNED char *idlest = of_ranks ? describe_process(spread.idlest)
+                                : describe_group(&(struct row_key){.device = spread.idlest});
+  SAY(finding,
+      "The work is uneven over %" PRIu64 " %s: the busiest computes for %s, and the mean is %s.",
+      spread.count, of_ranks ? "ranks" : "devices", as_time(spread.most).text,
+      as_time(spread.total / spread.count).text);
+  SHOW(finding, "most: %s", busiest);
+  SHOW(finding, "least: %s, with %s", idlest, as_time(spread.least).text);
+}
+
+/* More waves may or may not make it faster, so no saving is claimed. */
+static void low_occupancy(const struct inquiry *inquiry, struct finding *finding) {
+  const struct index *kernels = &inquiry->totals->kernels;
+  uint64_t whole = 0;
+  FOR_EACH (row, kernels->entries)
+    whole += ((const struct row *)*row)->durations.total;
+  FOR_EACH (entry, kernels->entries) {
+    const struct row *row = *entry;
+    if (!row->configurations.count || row->configurations.items[0].total_ns < whole / 10 ||
+        is_communication(row->key.name))
+      continue;
+    struct occupancy occupancy = occupancy_of(&row->configurations.items[0].key);
+    OWNED char *name = short_kernel_name(row->key.name);
+    if (!occupancy.unknown && 2 * occupancy.waves < occupancy.most_waves)
+      SHOW(finding, "%s: %s%%, limited by %s. %s", name,
+           as_percent(occupancy.waves, occupancy.most_waves).text, or_unknown(occupancy.limited_by),
+           occupancy.advice);
+  }
+  if (finding->evidence.count)
+    SAY(finding, "%s less than half of the waves that a compute unit can hold.",
+        plural(finding->evidence.count, "A major kernel can use", "Some major kernels can use"));
+}
+
+static void failing_calls(const struct inquiry *inquiry, struct finding *finding) {
+  uint64_t failed = 0;
+  FOR_EACH (entry, inquiry->totals->failures.entries) {
+    const struct failure *failure = *entry;
+    /* Asking each platform for a type of device is how a program finds one. */
+    if (failure->key.function->traits & (GTAP_FINDS_DEVICES | GTAP_CHATTY | GTAP_INNER))
+      continue;
+    failed += failure->count;
+    if (finding->evidence.count < REMEMBERED)
+      APPEND(finding->evidence, describe_failure(failure));
+  }
+  OWNED char *count = describe_count(failed, "call", "calls");
+  if (failed)
+    SAY(finding, "%s failed.", count);
+}
+
+static void deprecated_calls(const struct inquiry *inquiry, struct finding *finding) {
+  struct map deprecated = {0};
+  MAP_FOR_EACH (entry, &inquiry->analysis->profile->apis)
+    FOR_EACH (function, ((const struct api *)entry->value)->functions)
+      if (function->traits & GTAP_DEPRECATED)
+        map_put(&deprecated, (uintptr_t)function->name, &deprecated);
+  FOR_EACH (entry, inquiry->totals->calls.entries)
+    if (map_take(&deprecated, (uintptr_t)((const struct row *)*entry)->key.name))
+      strings_add(&finding->evidence, ((const struct row *)*entry)->key.name);
+  map_free(&deprecated);
+  strings_sort(&finding->evidence);
+  OWNED char *count =
+      describe_count(finding->evidence.count, "deprecated function", "deprecated functions");
+  if (finding->evidence.count)
+    SAY(finding, "The program calls %s.", count);
+}
+
+const struct detector profile_detectors[] = {
+    {"imbalance", imbalance, "Share the work out evenly, since the others wait for the busiest."},
+    {"low-occupancy", low_occupancy,
+     "If it waits on memory, make that change and compare with `gputap diff`. Tuned kernels often "
+     "choose this on purpose."},
+    {"failing-calls", failing_calls,
+     "Check their results. `gputap report --calls` shows each with its arguments."},
+    {"deprecated-calls", deprecated_calls,
+     "Use their successors, unless the program has to run on old drivers too."},
+    {0},
+};

@@ -1,0 +1,115 @@
+#include "analysis/hangs.h"
+
+#include "analysis/describe.h"
+#include "support/short_names.h"
+
+#include <inttypes.h>
+
+enum { MOST_GROUPS = 12 };
+
+struct group {
+  struct whereabouts {
+    const char *inside;     /* a call */
+    const char *last_call;  /* if it is inside none */
+    const char *unfinished; /* the oldest such kernel */
+    const char *last_kernel;
+    uint64_t state;
+  } key;
+  const struct process *first;
+  size_t count;
+  struct numbers ranks;
+};
+
+static struct whereabouts locate(const struct analysis *analysis, const struct totals *totals,
+                                 const struct process *process) {
+  const struct process_totals *left = &totals->processes[process->number];
+  const struct process_analysis *analysed = analysis->processes[process->number];
+  struct whereabouts where = {.state = process->state};
+  if (process->state == PROCESS_CLOSED)
+    return where;
+  const struct call_event *oldest = NULL;
+  FOR_EACH (call, left->open_calls)
+    oldest = !oldest || call->origin.start < oldest->origin.start ? call : oldest;
+  if (oldest)
+    where.inside = oldest->function->name;
+  else if (left->last_call_count)
+    where.last_call = left->last_calls[left->last_call_count - 1].function->name;
+  for (size_t at = 0; !where.unfinished && at < left->unfinished_kept; at++)
+    where.unfinished = left->unfinished[at].kernel;
+  where.last_kernel = analysed ? analysed->last_kernel : NULL;
+  return where;
+}
+
+static char *describe_members(struct group *group) {
+  if (group->ranks.count == group->count) {
+    OWNED char *ranks = describe_numbers(&group->ranks);
+    return group->count == 1 ? format_text("rank %s", ranks)
+                             : format_text("%zu ranks (%s)", group->count, ranks);
+  }
+  OWNED char *first = describe_process(group->first);
+  return group->count == 1 ? format_text("%s", first)
+                           : format_text("%s and %zu more", first, group->count - 1);
+}
+
+static char *describe_group_of(struct group *group) {
+  const struct whereabouts *where = &group->key;
+  bool running = where->state == PROCESS_RUNNING;
+  const char *is =
+      running ? plural(group->count, "is", "are") : plural(group->count, "was", "were");
+  OWNED char *members = describe_members(group);
+  OWNED char *unfinished = where->unfinished ? short_kernel_name(where->unfinished) : NULL;
+  OWNED char *last = where->last_kernel ? short_kernel_name(where->last_kernel) : NULL;
+  bool waits_for_peers = unfinished && is_communication(where->unfinished);
+  struct text text = {0};
+  if (where->state == PROCESS_CLOSED)
+    return format_text("%s exited", members);
+  text_add(&text, "%s %s ", members, is);
+  if (waits_for_peers)
+    text_add(&text, "waiting in %s, ", unfinished);
+  if (where->inside)
+    text_add(&text, "inside %s", where->inside);
+  else
+    text_add(&text, "in no GPU call%s%s", where->last_call ? " after " : "",
+             where->last_call ? where->last_call : "");
+  if (unfinished && !waits_for_peers)
+    text_add(&text, ", with %s unfinished", unfinished);
+  if (last)
+    text_add(&text, "; last kernel %s", last);
+  return text_take(&text);
+}
+
+static int compare_groups(const void *left, const void *right) {
+  const struct group *a = *(struct group *const *)left;
+  const struct group *b = *(struct group *const *)right;
+  return a->count != b->count ? COMPARE(a->count, b->count)
+                              : COMPARE(a->first->number, b->first->number);
+}
+
+struct strings triage(const struct analysis *analysis, const struct totals *totals) {
+  struct index groups = {0};
+  struct strings lines = {0};
+  bool troubled = false;
+  FOR_EACH (entry, analysis->profile->processes.entries) {
+    const struct process *process = *entry;
+    struct whereabouts where = locate(analysis, totals, process);
+    bool is_rank = process->latest->rank != GTAP_UNKNOWN;
+    troubled |= process->state == PROCESS_RUNNING || where.inside || where.unfinished;
+    if (process->state == PROCESS_CLOSED && !is_rank)
+      continue;
+    struct group *group = index_entry(&groups, &where, sizeof where, sizeof *group);
+    group->first = group->count++ ? group->first : process;
+    if (is_rank)
+      APPEND(group->ranks, process->latest->rank);
+  }
+  SORT(groups.entries, compare_groups);
+  FOR_EACH (entry, groups.entries) {
+    size_t place = (size_t)(entry - groups.entries.items);
+    if (troubled && place == MOST_GROUPS && place + 1 < groups.entries.count)
+      APPEND(lines, format_text("and %zu more groups", groups.entries.count - MOST_GROUPS - 1));
+    if (troubled && (place < MOST_GROUPS || place + 1 == groups.entries.count))
+      APPEND(lines, describe_group_of(*entry));
+    free(((struct group *)*entry)->ranks.items);
+  }
+  index_free(&groups);
+  return lines;
+}

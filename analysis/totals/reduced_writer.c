@@ -1,0 +1,265 @@
+#include "analysis/totals/reduced.h"
+
+#include "format/encode.h"
+#include "merge/read/reader.h"
+#include "merge/timeline.h"
+
+enum { CHUNK_BYTES = 1 << 20 };
+
+struct reduction {
+  const struct source *source;
+  const struct totals *totals;
+  struct codec codec;
+  ARRAY(uint8_t) records;
+  ARRAY(size_t) chunk_ends;
+};
+
+/* A row's buckets stay in its chunk. */
+static void add_record(struct reduction *reduction, uint32_t type, struct span span,
+                       const struct field *fields, size_t count) {
+  size_t used = reduction->records.count;
+  size_t ends = reduction->chunk_ends.count;
+  if (type != GTAP_BUCKET &&
+      used - (ends ? reduction->chunk_ends.items[ends - 1] : 0) > CHUNK_BYTES) {
+    APPEND(reduction->chunk_ends, used);
+    codec_reset(&reduction->codec, reduction->source->header.base_ticks);
+  }
+  uint8_t *records = reduction->records.items =
+      array_reserve(reduction->records.items, &reduction->records.capacity,
+                    used + encode_fields_bound(fields, count), 1);
+  reduction->records.count =
+      (size_t)(encode_fields(&reduction->codec, records + used, type, span, fields, count) -
+               records);
+}
+
+static void add_fields(struct reduction *reduction, uint32_t type, const struct field *fields,
+                       size_t count) {
+  add_record(reduction, type, (struct span){.start = reduction->codec.time}, fields, count);
+}
+
+static void set_numbers(struct field *fields, const void *numbers, size_t size) {
+  for (size_t at = 0; at < size / sizeof(uint64_t); at++)
+    fields[at] = number_field(((const uint64_t *)numbers)[at]);
+}
+
+static struct field time_field(const struct reduction *reduction, int64_t time) {
+  return number_field(gtap_from_signed(time - reduction->source->base_ns));
+}
+
+/* Leaves out what only events need. */
+static void copy_description(struct reduction *reduction, const struct record *record) {
+  struct field fields[CODEC_MAX_FIELDS];
+  if (record->type > GTAP_THREAD || record->type == GTAP_STACK || record->type == GTAP_LIBRARY ||
+      record->type == GTAP_CODE ||
+      (record->type == GTAP_CONSTANT &&
+       !slice_equals(record_text(record, CONSTANT_SET), GTAP_STATUS_SET)))
+    return;
+  record_fields(record, fields);
+  if (record->type == GTAP_FUNCTION)
+    fields[FUNCTION_PARAMETERS] = text_field(NULL);
+  add_record(reduction, record->type, (struct span){record->start, record->duration}, fields,
+             CODEC_MAX_FIELDS);
+}
+
+static void copy_metadata(struct reduction *reduction) {
+  struct reader *reader = reader_create();
+  struct record record;
+  FOR_EACH (chunk, reduction->source->chunks) {
+    if (chunk->header.kind == GTAP_CHUNK_EVENTS)
+      continue;
+    reader_load(reader, chunk);
+    while (reader_next(reader, &record))
+      copy_description(reduction, &record);
+  }
+  reader_destroy(reader);
+}
+
+static void add_rows(struct reduction *reduction, const struct index *rows,
+                     enum gtap_row_table table) {
+  FOR_EACH (entry, rows->entries) {
+    const struct row *row = *entry;
+    if (row->key.source != reduction->source)
+      continue;
+    struct field fields[ROW_FIELDS] = {
+        [ROW_TABLE] = number_field(table),
+        [ROW_NAME] = text_field(row->key.name),
+        [ROW_KIND] = number_field(row->kind),
+        [ROW_QUEUE] = number_field(row->key.queue),
+        [ROW_COUNT] = number_field(row->durations.count),
+        [ROW_TOTAL] = number_field(row->durations.total),
+        [ROW_MIN] = number_field(row->durations.min),
+        [ROW_MAX] = number_field(row->durations.max),
+        [ROW_BYTES] = number_field(row->bytes_unknown ? GTAP_UNKNOWN : row->bytes),
+        [ROW_ERRORS] = number_field(row->errors),
+        [ROW_DEVICE_NS] = number_field(row->device_ns),
+    };
+    set_numbers(&fields[ROW_GLOBAL_SIZE], &row->key.shape, sizeof row->key.shape);
+    set_numbers(&fields[ROW_REGISTERS], &row->resources, sizeof row->resources);
+    add_fields(reduction, GTAP_ROW, fields, COUNT_OF(fields));
+    FOR_EACH (bucket, row->durations.buckets)
+      add_fields(reduction, GTAP_BUCKET,
+                 (struct field[]){number_field(bucket->number), number_field(bucket->count)},
+                 BUCKET_FIELDS);
+  }
+}
+
+/* `fields` has those that only some roles use. */
+static void add_example(struct reduction *reduction, enum gtap_example_role role,
+                        const struct call_event *call, struct field fields[EXAMPLE_FIELDS]) {
+  if (call->origin.source != reduction->source)
+    return;
+  fields[EXAMPLE_ROLE] = number_field(role);
+  fields[EXAMPLE_FUNCTION] =
+      number_field(api_function_number(reduction->source->api, call->function));
+  fields[EXAMPLE_STATUS] = number_field(gtap_from_signed(call->status));
+  fields[EXAMPLE_THREAD] = number_field(call->origin.thread);
+  fields[EXAMPLE_START] = time_field(reduction, call->origin.start);
+  add_fields(reduction, GTAP_EXAMPLE, fields, EXAMPLE_FIELDS);
+}
+
+static void add_command(struct reduction *reduction, enum gtap_example_role role,
+                        const struct command_event *command) {
+  struct call_event call = {{command->source, command->thread, command->time.enqueued, 0},
+                            .function = command->function};
+  add_example(reduction, role, &call,
+              (struct field[EXAMPLE_FIELDS]){[EXAMPLE_TEXT] = text_field(command->kernel),
+                                             [EXAMPLE_KIND] = number_field(command->kind),
+                                             [EXAMPLE_QUEUE] = number_field(command->queue),
+                                             [EXAMPLE_BYTES] = number_field(command->bytes)});
+}
+
+static void add_examples(struct reduction *reduction) {
+  const struct totals *totals = reduction->totals;
+  const struct process_totals *left = totals->processes;
+  FOR_EACH (entry, totals->failures.entries) {
+    const struct failure *failure = *entry;
+    add_example(
+        reduction, EXAMPLE_FAILURE,
+        &(struct call_event){failure->first, failure->key.function, .status = failure->key.status},
+        (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(failure->count)});
+  }
+  FOR_EACH (entry, totals->builds.entries) {
+    const struct build *build = *entry;
+    add_example(
+        reduction, EXAMPLE_BUILD,
+        &(struct call_event){build->first, build->key.function, .status = build->key.status},
+        (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(build->count),
+                                       [EXAMPLE_TOTAL] = number_field(build->total_ns),
+                                       [EXAMPLE_TEXT] = text_field(build->key.options),
+                                       [EXAMPLE_LOG] = text_field(build->key.log)});
+  }
+  for (size_t at = 0; at < left->last_call_count; at++)
+    add_example(reduction, EXAMPLE_LAST_CALL, &left->last_calls[at],
+                (struct field[EXAMPLE_FIELDS]){0});
+  FOR_EACH (call, left->open_calls)
+    add_example(reduction, EXAMPLE_OPEN_CALL, call, (struct field[EXAMPLE_FIELDS]){0});
+  for (size_t at = 0; at < left->unfinished_kept; at++)
+    add_command(reduction, EXAMPLE_UNFINISHED, &left->unfinished[at]);
+  if (totals->commands[OUTCOME_BAD_TIMESTAMPS])
+    add_command(reduction, EXAMPLE_BAD_TIMESTAMPS, &totals->first_of[OUTCOME_BAD_TIMESTAMPS]);
+}
+
+/* A device is named by one of its queues, and only once in a process. */
+static void add_busy_times(struct reduction *reduction) {
+  MAP_FOR_EACH (entry, &reduction->source->queues) {
+    const struct queue *queue = entry->value;
+    struct device_totals *use =
+        queue->device ? &reduction->totals->devices[queue->device->number] : NULL;
+    if (!use || !use->commands)
+      continue;
+    struct field fields[BUSY_FIELDS] = {[BUSY_QUEUE] = number_field(queue->id),
+                                        [BUSY_COMMANDS] = number_field(use->commands),
+                                        [BUSY_NS] = number_field(use->busy.covered)};
+    add_fields(reduction, GTAP_BUSY, fields, COUNT_OF(fields));
+    use->commands = 0;
+  }
+}
+
+static void add_counts(struct reduction *reduction) {
+  const struct totals *totals = reduction->totals;
+  const struct process_totals *process = totals->processes;
+  struct field fields[COUNTS_FIELDS] = {
+      [COUNTS_MISFITS] = number_field(totals->misfits),
+      [COUNTS_MATCHED] = number_field(totals->matched),
+      [COUNTS_UNMATCHED] = number_field(totals->unmatched),
+      [COUNTS_UNFINISHED_WORK] = number_field(process->unfinished_work),
+      [COUNTS_ALLOCATIONS] = number_field(process->allocations),
+      [COUNTS_ALLOCATED_BYTES] = number_field(process->allocated_bytes),
+  };
+  if (totals->commands[OUTCOME_TIMED]) {
+    fields[COUNTS_FIRST_START] = time_field(reduction, totals->active.start);
+    fields[COUNTS_LAST_END] = time_field(reduction, totals->active.end);
+  }
+  set_numbers(&fields[COUNTS_COMMANDS], totals->commands, sizeof totals->commands);
+  set_numbers(&fields[COUNTS_LAUNCHES], totals->launches, sizeof totals->launches);
+  set_numbers(&fields[COUNTS_PEAK_BYTES], process->peak_bytes, sizeof process->peak_bytes);
+  add_fields(reduction, GTAP_COUNTS, fields, COUNT_OF(fields));
+}
+
+static void write_chunks(struct packer *packer, struct reduction *reduction) {
+  const struct source *source = reduction->source;
+  struct gtap_header header = source->header;
+  APPEND(reduction->chunk_ends, reduction->records.count);
+  header.chunks_lost_before_reducing = (uint32_t)source_lost_chunks(source);
+  header.reduced_chunks = (uint32_t)reduction->chunk_ends.count;
+  header.flags |= GTAP_HEADER_REDUCED;
+  packer_write_header(packer, header);
+
+  struct gtap_chunk chunk = {.kind = GTAP_CHUNK_REDUCED,
+                             .clock_ticks = header.base_ticks,
+                             .clock_ns = header.base_ns,
+                             .earliest = header.base_ticks};
+  memcpy(chunk.magic, GTAP_CHUNK_MAGIC, sizeof chunk.magic);
+  FOR_EACH (original, source->chunks)
+    chunk.latest = MAX(chunk.latest, original->header.latest);
+  size_t start = 0;
+  FOR_EACH (end, reduction->chunk_ends) {
+    chunk.committed = (uint32_t)(*end - start);
+    packer_write_chunk(packer, source, chunk, reduction->records.items + start, chunk.committed);
+    chunk.sequence++;
+    start = *end;
+  }
+}
+
+static void write_source(struct packer *packer, const struct totals *totals,
+                         const struct source *source) {
+  struct reduction *reduction = NEW(struct reduction);
+  reduction->source = source;
+  reduction->totals = totals;
+  reduction->records.items = array_reserve(NULL, &reduction->records.capacity, 1, 1);
+  codec_reset(&reduction->codec, source->header.base_ticks);
+  copy_metadata(reduction);
+  add_rows(reduction, &totals->kernels, TABLE_COMMANDS);
+  add_rows(reduction, &totals->transfers, TABLE_COMMANDS);
+  add_rows(reduction, &totals->other_commands, TABLE_COMMANDS);
+  add_rows(reduction, &totals->calls, TABLE_CALLS);
+  add_rows(reduction, &totals->ranges, TABLE_RANGES);
+  add_examples(reduction);
+  add_busy_times(reduction);
+  if (source == source->process->latest)
+    add_counts(reduction);
+  write_chunks(packer, reduction);
+  free(reduction->records.items);
+  free(reduction->chunk_ends.items);
+  free(reduction);
+}
+
+void reduced_write(struct packer *packer, struct profile *profile, struct process *process) {
+  /* A view of the profile in which this process is the only one. */
+  struct profile alone = *profile;
+  size_t number = process->number;
+  process->number = 0;
+  alone.progress = NULL;
+  alone.processes.entries.count = 1;
+  alone.processes.entries.items = (void *[]){process};
+  alone.sources.count = process->sources.count;
+  alone.sources.items = (struct source **)process->sources.items;
+
+  struct totals totals;
+  totals_compute(&totals, &alone, BY_SOURCE);
+  FOR_EACH (source, process->sources)
+    write_source(packer, &totals, *source);
+  totals_free(&totals, &alone);
+  profile->strings = alone.strings;
+  process->number = number;
+}

@@ -1,0 +1,165 @@
+/* The numbers of the records in records.def, of their fields, and of the values in those.
+ * Numbers are never reused or reordered: new values go at the end. */
+#pragma once
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A field whose value is not known. As a double it is a signalling NaN, so no program means it. */
+#define GTAP_UNKNOWN 0xfff4677461703f3fU
+
+enum { GTAP_MOST_FIELDS = 32, GTAP_HANDLES_IN_RECORD = 8 };
+
+/* How the reader treats a record. */
+enum record_use {
+  RECORD_METADATA,
+  RECORD_EVENT, /* merge/stream/ has code for it */
+  RECORD_PLAIN, /* an event that is shown as it stands */
+  RECORD_REDUCED
+};
+
+enum gtap_record_type {
+#define RECORD(type, number, name, use) type = (number),
+#define FIELD(id, name, type)
+#define FIELDS(id, name, type, count)
+#define END(count)
+#include "format/records.def"
+  /* A call of function number N has the type GTAP_FIRST_CALL + N. */
+  GTAP_FIRST_CALL = 48,
+};
+
+/* Each record's field numbers. */
+#define RECORD(type, number, name, use) enum {
+#define FIELD(id, name, type) id,
+#define FIELDS(id, name, type, count) id, id##_LAST = (id) + (count)-1,
+#define END(count)                                                                                 \
+  count                                                                                            \
+  }                                                                                                \
+  ;                                                                                                \
+  static_assert((int)(count) <= (int)GTAP_MOST_FIELDS, "a record has too many fields");
+#include "format/records.def"
+
+static_assert(
+    (int)COMMAND_FIELDS <= (int)COMPLETION_STATUS,
+    "a completion has no room for more of its command: add a record that names the command");
+
+enum { CALL_STATUS, CALL_FIRST_PARAMETER };
+
+enum gtap_pause_reason {
+  GTAP_PAUSED_BY_USER,  /* --paused or `gputap pause` */
+  GTAP_PAUSED_BY_TIME,  /* --delay or --duration */
+  GTAP_PAUSED_BY_RANGE, /* --capture-range */
+  GTAP_PAUSED_LAUNCHES, /* --launch-skip or --launch-count; calls are still recorded */
+};
+
+enum gtap_row_table { TABLE_COMMANDS, TABLE_CALLS, TABLE_RANGES };
+enum gtap_example_role {
+  EXAMPLE_FAILURE,
+  EXAMPLE_BUILD,
+  EXAMPLE_LAST_CALL,
+  EXAMPLE_OPEN_CALL,
+  EXAMPLE_UNFINISHED,
+  EXAMPLE_BAD_TIMESTAMPS
+};
+
+enum gtap_trait {
+  GTAP_CREATES = 1 << 0,
+  GTAP_RETAINS = 1 << 1,
+  GTAP_RELEASES = 1 << 2,
+  GTAP_ENQUEUES = 1 << 3,
+  GTAP_WAITS = 1 << 4,
+  GTAP_BUILDS = 1 << 5,
+  GTAP_DEPRECATED = 1 << 6,
+  GTAP_LAUNCHES = 1 << 7,
+  GTAP_FINDS_DEVICES = 1 << 8,
+  GTAP_FINDS_PLATFORMS = 1 << 9,
+  GTAP_CHATTY = 1 << 10,
+  GTAP_INNER = 1 << 11, /* called by another runtime, not by the program */
+};
+
+enum gtap_command_kind {
+  GTAP_KIND_OTHER,
+  GTAP_KIND_KERNEL,
+  GTAP_KIND_HOST_TO_DEVICE,
+  GTAP_KIND_DEVICE_TO_HOST,
+  GTAP_KIND_DEVICE_TO_DEVICE,
+  GTAP_KIND_HOST_TO_HOST,
+  GTAP_KIND_PEER_TO_PEER,
+  GTAP_KIND_FILL,
+  GTAP_KIND_MAP,
+  GTAP_KIND_UNMAP,
+  GTAP_KIND_MIGRATE,
+  GTAP_KIND_MARKER,
+  GTAP_KIND_BARRIER,
+  GTAP_KIND_COMMAND_BUFFER,
+  GTAP_KIND_COPY, /* in a direction that is not known */
+  GTAP_KIND_COUNT
+};
+
+enum gtap_code_kind {
+  GTAP_CODE_SOURCE,
+  GTAP_CODE_IL,
+  GTAP_CODE_OPTIONS,
+  GTAP_CODE_BINARY,
+  GTAP_CODE_AMD_OBJECT,
+  GTAP_CODE_CUBIN,
+  GTAP_CODE_KIND_COUNT
+};
+
+/* What reports can derive from a counter. The last three are percentages of the peak. */
+enum gtap_counter_meaning {
+  GTAP_MEANS_NOTHING,
+  GTAP_MEANS_READ,
+  GTAP_MEANS_WRITTEN,
+  GTAP_MEANS_OCCUPANCY,
+  GTAP_MEANS_MEMORY_BUSY,
+  GTAP_MEANS_COMPUTE_BUSY
+};
+
+enum gtap_range_kind { GTAP_RANGE_MARK, GTAP_RANGE_NESTED, GTAP_RANGE_FREE };
+enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, GTAP_SPACE_COUNT };
+
+/* The set of constants that names a call's status. */
+#define GTAP_STATUS_SET "status"
+
+/* Topics of notes. */
+#define GTAP_NOTE_RUNTIME "runtime"
+#define GTAP_NOTE_BAD_SETTING "bad-setting"
+#define GTAP_NOTE_LOCAL_SETTINGS "local-settings"
+#define GTAP_NOTE_UNSEEN "unseen"
+#define GTAP_NOTE_LATE_LOADER "late-loader"
+#define GTAP_NOTE_LOADER_IN_TIME "loader-in-time"
+#define GTAP_NOTE_UNSUPPORTED "unsupported"
+#define GTAP_NOTE_PART "part"
+#define GTAP_NOTE_MARKERS "markers"
+#define GTAP_NOTE_NO_CUPTI "no-cupti"
+#define GTAP_NOTE_BUSY "busy"
+#define GTAP_NOTE_TAKEN_OVER "taken-over"
+#define GTAP_NOTE_GPU_UNSUPPORTED "gpu-unsupported"
+#define GTAP_NOTE_COUNTER_PASSES "counter-passes"
+#define GTAP_NOTE_COUNTER_UNKNOWN "counter-unknown"
+#define GTAP_NOTE_COUNTER_UNAVAILABLE "counter-unavailable"
+#define GTAP_NOTE_COUNTER_PERMISSION "counter-permission"
+#define GTAP_NOTE_QUEUE_LOST "queue-lost"
+#define GTAP_NOTE_QUEUE_TAKEN "queue-taken"
+#define GTAP_NOTE_WORK_UNKNOWN "work-unknown"
+#define GTAP_NOTE_HIP_TOO_OLD "hip-too-old"
+#define GTAP_NOTE_HIP_UNKNOWN "hip-unknown"
+#define GTAP_NOTE_GPUS_HIDDEN "gpus-hidden"
+#define GTAP_NOTE_HIP_TAKEN "hip-taken"
+#define GTAP_NOTE_HIP_SUSPENDED "hip-suspended"
+#define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"
+
+static inline bool gtap_is_transfer(enum gtap_command_kind kind) {
+  return (kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE) || kind == GTAP_KIND_COPY;
+}
+
+/* Signed numbers are stored with the sign in the lowest bit, which keeps small ones short. */
+static inline uint64_t gtap_from_signed(int64_t number) {
+  return ((uint64_t)number << 1) ^ (number < 0 ? UINT64_MAX : 0);
+}
+
+static inline int64_t gtap_to_signed(uint64_t stored) {
+  return (int64_t)((stored >> 1) ^ (stored & 1 ? UINT64_MAX : 0));
+}

@@ -1,0 +1,251 @@
+#include "merge/read/metadata.h"
+
+#include "base/files.h"
+#include "merge/code.h"
+#include "merge/read/demangle.h"
+#include "merge/stacks.h"
+#include "merge/timeline.h"
+
+struct loading {
+  struct profile *profile;
+  struct source *source;
+  struct api *api;
+  struct map platforms;
+  struct map devices;
+  struct map libraries;
+  struct chunk *chunk;
+  struct record record;
+  uint32_t counts[GTAP_FIRST_CALL];
+};
+
+static const char *text_of(struct loading *loading, size_t field) {
+  return intern_field(&loading->profile->strings, &loading->record, field);
+}
+
+static void take_process(struct loading *loading) {
+  struct source *source = loading->source;
+  source->executable = text_of(loading, PROCESS_EXECUTABLE);
+  source->directory = text_of(loading, PROCESS_DIRECTORY);
+  source->rank = loading->record.fields[PROCESS_RANK];
+  source->ranks = loading->record.fields[PROCESS_RANKS];
+  source->local_ranks = loading->record.fields[PROCESS_LOCAL_RANKS];
+}
+
+static void take_platform(struct loading *loading) {
+  struct platform key = {loading->source->collector, text_of(loading, PLATFORM_NAME),
+                         text_of(loading, PLATFORM_VENDOR), text_of(loading, PLATFORM_VERSION)};
+  map_put(&loading->platforms, loading->record.fields[PLATFORM_ID],
+          index_entry(&loading->profile->platforms, &key, sizeof key, sizeof key));
+}
+
+/* Runtimes spell one device's UUID differently, but agree on its PCI address. */
+static struct device *seen_by_another_runtime(const struct profile *profile,
+                                              const struct device *described) {
+  for (size_t at = profile->devices.entries.count;
+       described->pci_address && described->platform && at-- > 0;) {
+    struct device *known = profile->devices.entries.items[at];
+    if (known->pci_address == described->pci_address &&
+        known->key.machine == described->key.machine && known->platform &&
+        known->platform->backend != described->platform->backend)
+      return known;
+  }
+  return NULL;
+}
+
+static void take_device(struct loading *loading) {
+  struct profile *profile = loading->profile;
+  const uint64_t *fields = loading->record.fields;
+  struct device described = {
+      .key = {loading->source->machine, text_of(loading, DEVICE_UUID)},
+      .number = profile->devices.entries.count,
+      .host = loading->source->host,
+      .platform = map_get(&loading->platforms, fields[DEVICE_PLATFORM]),
+      .name = text_of(loading, DEVICE_NAME),
+      .vendor = text_of(loading, DEVICE_VENDOR),
+      .driver = text_of(loading, DEVICE_DRIVER),
+      .type = text_of(loading, DEVICE_TYPE),
+      .uuid = text_of(loading, DEVICE_UUID),
+      .pci_address = text_of(loading, DEVICE_PCI_ADDRESS),
+      .architecture = text_of(loading, DEVICE_ARCHITECTURE),
+      .compute_units = fields[DEVICE_COMPUTE_UNITS],
+      .memory = fields[DEVICE_MEMORY],
+  };
+  if (!described.key.identity)
+    described.key.identity = described.pci_address;
+  if (!described.key.identity) {
+    OWNED char *names =
+        format_text("%s\n%s", or_unknown(described.platform ? described.platform->name : NULL),
+                    or_unknown(described.name));
+    described.key.identity = intern(&profile->strings, names);
+  }
+  struct device *device = seen_by_another_runtime(profile, &described);
+  if (!device)
+    device = index_entry(&profile->devices, &described.key, sizeof described.key, sizeof described);
+  if (!device->host)
+    *device = described;
+  if (!device->architecture)
+    device->architecture = described.architecture;
+  map_put(&loading->devices, fields[DEVICE_ID], device);
+}
+
+static void put_owned(struct map *map, uint64_t id, void *value) {
+  free(map_take(map, id));
+  if (!map_put(map, id, value))
+    free(value);
+}
+
+static void take_queue(struct loading *loading) {
+  const uint64_t *fields = loading->record.fields;
+  struct queue *queue = NEW(struct queue);
+  *queue = (struct queue){.id = fields[QUEUE_ID], .device_id = fields[QUEUE_DEVICE]};
+  put_owned(&loading->source->queues, queue->id, queue);
+}
+
+/* Every process of a job has the same kernels. */
+static const char *name_of(struct profile *profile, const char *symbol) {
+  const char *name =
+      starts_with(symbol, "_Z") ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
+  if (!name) {
+    OWNED char *demangled = demangle(symbol);
+    name = intern(&profile->strings, demangled);
+    map_put(&profile->demangled, (uintptr_t)symbol, (void *)name);
+  }
+  return name;
+}
+
+static void take_kernel(struct loading *loading) {
+  static const char descriptor_suffix[] = ".kd";
+  const char *symbol = text_of(loading, KERNEL_NAME);
+  if (!symbol)
+    return;
+  size_t length =
+      strlen(symbol) - (ends_with(symbol, descriptor_suffix) ? strlen(descriptor_suffix) : 0);
+  const char *bare = intern_bytes(&loading->profile->strings, symbol, length);
+  const uint64_t *fields = loading->record.fields;
+  struct kernel *kernel = NEW(struct kernel);
+  *kernel = (struct kernel){name_of(loading->profile, bare), bare, RESOURCES_UNKNOWN, false};
+  kernel->resources.registers = fields[KERNEL_REGISTERS];
+  kernel->resources.scalar_registers = fields[KERNEL_SCALAR_REGISTERS];
+  kernel->resources.wave_size = fields[KERNEL_WAVE_SIZE];
+  kernel->resources.accumulators = fields[KERNEL_ACCUMULATORS];
+  kernel->resources.paired_units = fields[KERNEL_PAIRED_UNITS];
+  if (kernel->name != bare) /* a short symbol can have a long name */
+    limits_check_memory(loading->source, strlen(kernel->name));
+  put_owned(&loading->source->kernels, fields[KERNEL_ID], kernel);
+}
+
+static void take_module(struct loading *loading) {
+  const uint64_t *fields = loading->record.fields;
+  APPEND(loading->source->modules,
+         (struct module){text_of(loading, MODULE_ORIGIN),
+                         map_get(&loading->devices, fields[MODULE_DEVICE]), fields[MODULE_BYTES]});
+}
+
+static void take_counter(struct loading *loading) {
+  const uint64_t *fields = loading->record.fields;
+  struct counter key = {or_unknown(text_of(loading, COUNTER_NAME)), text_of(loading, COUNTER_UNIT),
+                        fields[COUNTER_MEANING], fields[COUNTER_BYTES_EACH]};
+  map_put(&loading->source->counters, fields[COUNTER_NUMBER],
+          index_entry(&loading->profile->counters, &key, sizeof key, sizeof key));
+}
+
+static void take_exit(struct loading *loading) {
+  const struct record *record = &loading->record;
+  struct ending ending = {
+      record->fields[EXIT_PID], record->fields[EXIT_STATUS], record->fields[EXIT_SIGNAL],
+      timeline_duration(loading->source, record->duration), record->fields[EXIT_ORPHAN] == 1};
+  APPEND(loading->source->endings, ending);
+}
+
+static void take_diagnosis(struct loading *loading) {
+  diagnoses_add_stored(&loading->source->diagnoses, or_unknown(text_of(loading, DIAGNOSIS_CODE)),
+                       or_unknown(text_of(loading, DIAGNOSIS_MESSAGE)),
+                       or_unknown(text_of(loading, DIAGNOSIS_REMEDY)),
+                       text_of(loading, DIAGNOSIS_EVIDENCE));
+}
+
+static struct pair pair_of(struct loading *loading, size_t name, size_t text) {
+  return (struct pair){or_unknown(text_of(loading, name)), or_unknown(text_of(loading, text))};
+}
+
+static void take_record(struct loading *loading) {
+  struct source *source = loading->source;
+  switch (loading->record.type) {
+  case GTAP_PROCESS:
+    take_process(loading);
+    break;
+  case GTAP_ARGUMENT:
+    strings_add(&source->arguments, or_unknown(text_of(loading, ARGUMENT_TEXT)));
+    break;
+  case GTAP_SETTING:
+    APPEND(source->settings, pair_of(loading, SETTING_NAME, SETTING_VALUE));
+    break;
+  case GTAP_NOTE:
+    APPEND(source->notes, pair_of(loading, NOTE_TOPIC, NOTE_TEXT));
+    break;
+  case GTAP_FUNCTION:
+  case GTAP_CONSTANT:
+    api_add(loading->api, &loading->profile->strings, &loading->record);
+    break;
+  case GTAP_PLATFORM:
+    take_platform(loading);
+    break;
+  case GTAP_DEVICE:
+    take_device(loading);
+    break;
+  case GTAP_QUEUE:
+    take_queue(loading);
+    break;
+  case GTAP_KERNEL:
+    take_kernel(loading);
+    break;
+  case GTAP_THREAD:
+    APPEND(source->thread_names,
+           (struct thread_name){loading->record.fields[THREAD_ID], text_of(loading, THREAD_NAME)});
+    break;
+  case GTAP_MODULE:
+    take_module(loading);
+    break;
+  case GTAP_LIBRARY:
+  case GTAP_STACK:
+    stacks_take(loading->profile, source, &loading->libraries, &loading->record);
+    break;
+  case GTAP_CODE:
+    code_take(loading->profile, loading->chunk, &loading->record);
+    break;
+  case GTAP_COUNTER_NAME:
+    take_counter(loading);
+    break;
+  case GTAP_EXIT:
+    take_exit(loading);
+    break;
+  case GTAP_DIAGNOSIS:
+    take_diagnosis(loading);
+    break;
+  default: /* from a newer minor version */
+    break;
+  }
+}
+
+void metadata_load(struct profile *profile, struct source *source, struct reader *reader) {
+  struct loading loading = {.profile = profile, .source = source, .api = NEW(struct api)};
+  source->rank = source->ranks = source->local_ranks = GTAP_UNKNOWN;
+  FOR_EACH (chunk, source->chunks) {
+    if (chunk->header.kind != GTAP_CHUNK_METADATA && chunk->header.kind != GTAP_CHUNK_REDUCED)
+      continue;
+    reader_load(reader, loading.chunk = chunk);
+    while (!profile->error && reader_next(reader, &loading.record)) {
+      limits_count_record(source, loading.counts, loading.record.type);
+      take_record(&loading);
+    }
+  }
+  /* A device may be described after its queues. */
+  MAP_FOR_EACH (entry, &source->queues) {
+    struct queue *queue = entry->value;
+    queue->device = map_get(&loading.devices, queue->device_id);
+  }
+  source->api = api_share(&profile->apis, loading.api);
+  map_free(&loading.platforms);
+  map_free(&loading.devices);
+  map_free(&loading.libraries);
+}

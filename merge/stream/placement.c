@@ -1,0 +1,162 @@
+/* The offset from device time to host time is modelled as a line. Each command bounds it: it was
+ * queued and started after its enqueue began, and ended before it was seen to. The lines that meet
+ * all bounds form a convex polygon of (offset, drift) points. When a command would leave none, as
+ * after a step of the clock, a new line begins. */
+#include "merge/stream/placement.h"
+
+#include "merge/timeline.h"
+
+#include <math.h>
+
+#define LARGEST_DRIFT 0.01
+
+enum { MOST_CORNERS = 48 };
+
+struct line {
+  double offset;
+  double drift;
+};
+
+struct polygon {
+  size_t count;
+  struct line corners[MOST_CORNERS];
+};
+
+/* Device and host times are taken from those of the segment's first command, to keep precision. */
+struct segment {
+  const struct placement *first;
+  struct polygon lines;
+  double anchor_sum; /* of the times at which lower bounds are tight */
+  double reach_sum;  /* of how far each start lies beyond that */
+  size_t count;
+};
+
+static double offset_at(struct line line, double time) {
+  return line.offset + line.drift * time;
+}
+
+static struct line between(struct line from, struct line to, double share) {
+  return (struct line){from.offset + (to.offset - from.offset) * share,
+                       from.drift + (to.drift - from.drift) * share};
+}
+
+/* Keeps the lines that pass above (side 1) or below (side -1) a point. False if none does. */
+static bool clip(struct polygon *polygon, double time, double offset, double side) {
+  double margins[MOST_CORNERS];
+  size_t inside = 0;
+  for (size_t at = 0; at < polygon->count; at++) {
+    margins[at] = side * (offset_at(polygon->corners[at], time) - offset);
+    inside += margins[at] >= 0;
+  }
+  if (inside == polygon->count || !inside)
+    return inside;
+  struct polygon kept = {0};
+  for (size_t at = 0; at < polygon->count; at++) {
+    size_t next = (at + 1) % polygon->count;
+    if (kept.count + 2 > MOST_CORNERS)
+      return false;
+    if (margins[at] >= 0)
+      kept.corners[kept.count++] = polygon->corners[at];
+    if (margins[at] * margins[next] < 0)
+      kept.corners[kept.count++] = between(polygon->corners[at], polygon->corners[next],
+                                           margins[at] / (margins[at] - margins[next]));
+  }
+  *polygon = kept;
+  return true;
+}
+
+static double device_time(const struct segment *segment, const struct placement *command) {
+  return (double)(int64_t)(command->device_start - segment->first->device_start);
+}
+
+static double slack(const struct placement *command) {
+  return (double)(command->seen - command->enqueued - command->duration);
+}
+
+/* Some drivers stamp the queued time with another clock. Then it contradicts the rest. */
+static double trusted_wait(const struct placement *command) {
+  double waited = (double)command->since_queued;
+  return waited > 0 && waited * (1 - LARGEST_DRIFT / 2) <= slack(command) ? waited : 0;
+}
+
+static bool admit(struct segment *segment, const struct placement *command) {
+  double start = device_time(segment, command);
+  double waited = trusted_wait(command);
+  double lowest = (double)(command->enqueued - segment->first->enqueued) - start;
+  struct polygon lines;
+  lines.count = segment->lines.count;
+  memcpy(lines.corners, segment->lines.corners, lines.count * sizeof *lines.corners);
+  if (!clip(&lines, start - waited, lowest + waited, 1) ||
+      !clip(&lines, start, lowest + slack(command), -1))
+    return false;
+  segment->lines.count = lines.count;
+  memcpy(segment->lines.corners, lines.corners, lines.count * sizeof *lines.corners);
+  segment->anchor_sum += start - waited;
+  segment->reach_sum += waited;
+  segment->count++;
+  return true;
+}
+
+static void begin(struct segment *segment, const struct placement *command) {
+  double highest = slack(command);
+  *segment = (struct segment){.first = command,
+                              .lines = {4,
+                                        {{0, -LARGEST_DRIFT},
+                                         {highest, -LARGEST_DRIFT},
+                                         {highest, LARGEST_DRIFT},
+                                         {0, LARGEST_DRIFT}}}};
+  admit(segment, command);
+}
+
+/* Lower bounds are the tight ones, so the best line hugs them. Drift is charged for the distance
+ * over which it is extrapolated, or noise in a burst of enqueues would bend all that follows. */
+static double cost(const struct segment *segment, struct line line) {
+  double count = (double)MAX(segment->count, 1);
+  return offset_at(line, segment->anchor_sum / count) +
+         fabs(line.drift) * (segment->reach_sum / count + 1);
+}
+
+static struct line best_line(const struct segment *segment) {
+  const struct polygon *lines = &segment->lines;
+  struct line best = lines->corners[0];
+  for (size_t at = 0; at < lines->count; at++) {
+    struct line corner = lines->corners[at];
+    struct line next = lines->corners[(at + 1) % lines->count];
+    if (cost(segment, corner) < cost(segment, best))
+      best = corner;
+    if (corner.drift * next.drift < 0) {
+      struct line level = between(corner, next, corner.drift / (corner.drift - next.drift));
+      if (cost(segment, level) < cost(segment, best))
+        best = level;
+    }
+  }
+  return best;
+}
+
+static void finish(const struct segment *segment, struct placement *const *commands, size_t count) {
+  struct line line = segment->first ? best_line(segment) : (struct line){0};
+  for (size_t at = 0; at < count; at++) {
+    struct placement *command = commands[at];
+    command->start = command->enqueued;
+    if (command->misfit || !segment->first)
+      continue;
+    double time = device_time(segment, command);
+    int64_t start = segment->first->enqueued + timeline_clamp(time + round(offset_at(line, time)));
+    command->start = MAX(command->enqueued, MIN(start, command->seen - command->duration));
+  }
+}
+
+void place_commands(struct placement *const *commands, size_t count) {
+  struct segment segment = {0};
+  size_t placed = 0;
+  for (size_t at = 0; at < count; at++) {
+    struct placement *command = commands[at];
+    command->misfit = slack(command) < 0;
+    if (command->misfit || (segment.first && admit(&segment, command)))
+      continue;
+    finish(&segment, commands + placed, at - placed);
+    placed = at;
+    begin(&segment, command);
+  }
+  finish(&segment, commands + placed, count - placed);
+}

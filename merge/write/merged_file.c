@@ -1,0 +1,71 @@
+#include "merge/write/merged_file.h"
+
+#include "merge/read/reader.h"
+
+/* Damage stays visible: a cut chunk keeps its promised length, and a corrupt one is left out. */
+static void copy_chunk(struct packer *packer, struct reader *reader, struct chunk *chunk) {
+  reader_load(reader, chunk);
+  if ((chunk->damaged && !reader->payload.count) || chunk->overwritten)
+    return;
+  struct gtap_chunk header = chunk->header;
+  header.committed = MAX(header.committed, (uint32_t)(header.seal >> 32));
+  if (reader->rewritten) {
+    header.committed = (uint32_t)reader->payload.count + chunk->damaged;
+    header.seal = 0;
+  }
+  packer_write_chunk(packer, chunk->source, header, reader->payload.items, reader->payload.count);
+}
+
+struct headway {
+  void (*show)(size_t done, size_t total);
+  size_t done;
+  size_t total;
+};
+
+/* The header goes in last, since reading can show that a flight recorder has moved on. */
+static void copy_source(struct packer *packer, struct reader *reader, struct source *source,
+                        const struct headway *headway) {
+  struct gtap_header header = source->header;
+  uint64_t start = packer->size;
+  packer_write_header(packer, header);
+  FOR_EACH (chunk, source->chunks) {
+    if (headway->show)
+      headway->show(headway->done + (size_t)(chunk - source->chunks.items), headway->total);
+    copy_chunk(packer, reader, chunk);
+    header.overwritten_chunks += chunk->overwritten;
+  }
+  if (header.overwritten_chunks == source->header.overwritten_chunks)
+    return;
+  fseeko(packer->out, (off_t)start, SEEK_SET);
+  packer_write_header(&(struct packer){.out = packer->out}, header);
+  fseeko(packer->out, 0, SEEK_END);
+}
+
+void merged_file_write(struct profile *profile, const struct merge_plan *plan, FILE *out) {
+  struct packer packer = packer_create(out);
+  struct reader *reader = reader_create();
+  struct gtap_merged_header header = {.signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
+                                      .part = plan->part.number,
+                                      .parts = plan->part.count};
+  memcpy(header.signature.magic, GTAP_MERGED_MAGIC, sizeof header.signature.magic);
+  packer_write(&packer, &header, sizeof header);
+  struct headway headway = {.show = profile->progress};
+  FOR_EACH (source, profile->sources)
+    headway.total += (*source)->chunks.count;
+  FOR_EACH (entry, profile->sources) {
+    struct source *source = *entry;
+    if (!plan->reduce || !source->process)
+      copy_source(&packer, reader, source, &headway);
+    else if (source == source->process->latest)
+      plan->reduce(&packer, profile, source->process);
+    headway.done += source->chunks.count;
+    if (headway.show)
+      headway.show(headway.done, headway.total);
+  }
+  header.size = packer.size;
+  header.signature.check = gtap_signature_check(&header.signature, sizeof header);
+  if (fseek(out, 0, SEEK_SET) == 0)
+    packer_write(&packer, &header, sizeof header);
+  reader_destroy(reader);
+  packer_free(&packer);
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "merge/write/packer.h"
+
+#include <stdio.h>
+
+struct merge_plan {
+  /* If set, it writes all of a process's sources, in place of their copies. */
+  void (*reduce)(struct packer *packer, struct profile *profile, struct process *process);
+  struct part part;
+};
+
+/* Writes the profile as one compressed file. The same sources always give the same bytes, however
+ * they were ordered or merged before. `out` must be seekable; the caller checks it for errors. */
+void merged_file_write(struct profile *profile, const struct merge_plan *plan, FILE *out);

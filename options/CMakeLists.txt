@@ -1,0 +1,9 @@
+add_library(gputap_options STATIC
+  job.c
+  lists.c
+  local_settings.c
+  options.c
+  output_name.c
+  settings.c)
+target_link_libraries(gputap_options PUBLIC gputap_format)
+build_as_guest(gputap_options)

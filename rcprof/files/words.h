@@ -1,0 +1,18 @@
+/* Names as rcprof's files spell them. Nothing in those is quoted. Each returns a new string. */
+#pragma once
+
+#include "rcprof/files/capture.h"
+
+/* Printable, with each of `specials` as an HTML entity. */
+char *with_entities(const char *text, const char *specials);
+/* Turns those entities back. */
+char *without_entities(const char *text);
+
+/* One field of a row. */
+char *as_cell(const char *text, char separator);
+
+/* "gfx906", "CPU", or else the device's name as one word. */
+char *device_word(const struct device *device);
+
+/* "scale__k1_gfx9061" for OpenCL, else "scale_gfx906". */
+char *method_label(const struct capture *capture, const struct work *work);

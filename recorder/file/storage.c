@@ -1,0 +1,242 @@
+#include "recorder/file/storage.h"
+
+#include "format/errors.h"
+#include "recorder/clock.h"
+#include "recorder/file/identity.h"
+#include "recorder/file/kept_descriptor.h"
+#include "recorder/file/quota.h"
+#include "recorder/file/ring.h"
+#include "recorder/file/storage_locks.h"
+#include "recorder/pause.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+/* Of `max-size`: the size of a chunk, and the part that is kept free for names. */
+enum { CHUNKS_IN_CAPPED_FILE = 128, METADATA_RESERVE_DIVISOR = 16 };
+
+static uint64_t max_size;
+static uint64_t next_refinement;
+
+int storage_create(const char *directory, const char *collector, const char *run,
+                   const struct settings *settings) {
+  /* The launcher's file is small, and has to explain the others. */
+  bool capped = strcmp(collector, GTAP_LAUNCHER) != 0;
+  max_size = capped ? settings->values[OPTION_MAX_SIZE].number : 0;
+  quota_start(directory, capped ? settings->values[OPTION_MAX_TOTAL_SIZE].number : 0);
+  next_refinement = 0;
+
+  struct gtap_header header = identity_new_header(collector, run);
+  if (max_size && settings->values[OPTION_KEEP].number == KEEP_LATEST)
+    header.flags |= GTAP_HEADER_OVERWRITES;
+  /* The launcher must outlive whatever is done to its file. */
+  if (!capped)
+    header.flags |= GTAP_HEADER_PLAIN_WRITES;
+  header.size = STORAGE_BLOCK;
+  header.tick_length = clock_tick_length((struct clock_pair){header.base_ticks, header.base_ns});
+  header.paused = settings->values[OPTION_PAUSED].number != 0;
+  int error = result_file_create(directory, header, settings);
+  if (!error)
+    pause_inherit(directory, header.paused);
+  return error;
+}
+
+/* Leaves the old place to be taken for overwritten, never for damaged, if the process dies now. */
+static void count_overwritten(const struct full_chunk *old) {
+  struct gtap_header *header = result_header;
+  FETCH_ADD(header->overwritten_records, old->census.records);
+  FETCH_ADD(header->overwritten_commands, old->census.completions);
+  if (old->census.completions)
+    STORE_RELAXED(header->overwritten_until, MAX(header->overwritten_until, old->latest));
+  STORE_RELEASE(header->overwritten_chunks, header->overwritten_chunks + 1);
+  if (!result_file_is_mapped())
+    result_file_save(NULL, 0);
+}
+
+static struct gtap_chunk *start_chunk(uint64_t offset, enum gtap_chunk_kind kind, size_t size,
+                                      const struct full_chunk *old) {
+  struct gtap_header *header = result_header;
+  struct gtap_chunk *chunk = result_file_attach(offset, size);
+  if (!chunk)
+    return NULL;
+  if (old)
+    count_overwritten(old);
+  STORE_RELEASE(chunk->magic[0], 0);
+  struct clock_pair now = clock_read_pair();
+  *chunk = (struct gtap_chunk){.size = (uint32_t)size,
+                               .kind = (uint16_t)kind,
+                               .sequence = header->chunks,
+                               .clock_ticks = now.ticks,
+                               .clock_ns = now.ns,
+                               .earliest = now.ticks,
+                               .latest = now.ticks};
+  chunk->check = gtap_chunk_check(chunk, header->id);
+  memcpy(chunk->magic, GTAP_CHUNK_MAGIC, sizeof chunk->magic);
+  int error = result_file_is_mapped()
+                  ? 0
+                  : result_file_save(&(struct file_piece){chunk, sizeof *chunk, offset}, 1);
+  if (error) {
+    result_file_detach(chunk, size);
+    errno = error;
+    return NULL;
+  }
+  /* The header claims the chunk last, so a kill in between is not mistaken for damage. */
+  STORE_RELEASE(header->size, MAX(header->size, offset + size));
+  STORE_RELEASE(header->chunks, header->chunks + 1);
+  storage_refine_clock(now.ticks);
+  return chunk;
+}
+
+static struct gtap_chunk *append(struct chunk_place *place, enum gtap_chunk_kind kind,
+                                 size_t size) {
+  uint64_t reserve = kind == GTAP_CHUNK_METADATA ? 0 : max_size / METADATA_RESERVE_DIVISOR;
+  *place = (struct chunk_place){.offset = result_header->size};
+  if (max_size && place->offset + size + reserve > max_size) {
+    errno = ERROR_MAX_SIZE;
+    return NULL;
+  }
+  return quota_allows(size) ? start_chunk(place->offset, kind, size, NULL) : NULL;
+}
+
+static struct gtap_chunk *overwrite(struct chunk_place *place, enum gtap_chunk_kind kind,
+                                    size_t least) {
+  const struct full_chunk *old = ring_oldest();
+  if (!old || old->size < least)
+    return NULL;
+  *place = (struct chunk_place){.offset = old->offset};
+  uint64_t before = result_header->overwritten_chunks;
+  struct gtap_chunk *chunk = start_chunk(old->offset, kind, old->size, old);
+  if (result_header->overwritten_chunks != before)
+    ring_drop_oldest();
+  return chunk;
+}
+
+/* A flight recorder's event chunks have one size, so that each can take any other's place. */
+static size_t fit_to_cap(enum gtap_chunk_kind kind, size_t wanted) {
+  size_t even = MIN(max_size / CHUNKS_IN_CAPPED_FILE, LARGEST_EVENT_CHUNK);
+  even = MAX(even / STORAGE_BLOCK, 1) * STORAGE_BLOCK;
+  return storage_overwrites() && kind == GTAP_CHUNK_EVENTS ? even : MIN(wanted, even);
+}
+
+struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_kind kind,
+                                     size_t least, size_t wanted) {
+  if (max_size)
+    wanted = fit_to_cap(kind, wanted);
+  if (!storage_lock(LOCK_FILE))
+    return NULL;
+  struct gtap_chunk *chunk = append(place, kind, MAX(wanted, least));
+  if (!chunk && storage_overwrites())
+    chunk = overwrite(place, kind, least);
+  if (!chunk && wanted > least)
+    chunk = append(place, kind, least);
+  storage_unlock(LOCK_FILE);
+  return chunk;
+}
+
+void storage_prefault(struct gtap_chunk *chunk) {
+  size_t lead = (uintptr_t)chunk % (size_t)sysconf(_SC_PAGESIZE);
+  madvise((char *)chunk - lead, lead + chunk->size, MADV_POPULATE_WRITE);
+}
+
+void storage_seal(struct gtap_chunk *chunk) {
+  /* Pairs with the release store in writer_commit. */
+  uint64_t length = LOAD_ACQUIRE(chunk->committed);
+  STORE_RELAXED(chunk->seal, length << 32 | crc32c(0, chunk + 1, length));
+}
+
+/* The chunk's writer goes on meanwhile. Its times only widen, so they cover what was committed. */
+__attribute__((no_sanitize("thread"))) static struct gtap_chunk
+snapshot_of(const struct gtap_chunk *chunk, uint32_t committed) {
+  struct gtap_chunk copy;
+  for (size_t at = 0; at < sizeof copy; at++)
+    ((char *)&copy)[at] = ((const volatile char *)chunk)[at];
+  copy.call_type = LOAD_RELAXED(chunk->call_type);
+  copy.call_start = LOAD_RELAXED(chunk->call_start);
+  copy.earliest = LOAD_RELAXED(chunk->earliest);
+  copy.latest = LOAD_RELAXED(chunk->latest);
+  copy.committed = committed;
+  return copy;
+}
+
+static int save_pieces(const struct file_piece *pieces, size_t count, enum save_kind kind) {
+  if (!storage_lock(LOCK_FILE))
+    return errno;
+  int error = kind == SAVE_ESSENTIALS ? result_file_save_quickly(pieces, count)
+                                      : result_file_save(pieces, count);
+  if (error)
+    result_file_mark_behind(error);
+  storage_unlock(LOCK_FILE);
+  return error;
+}
+
+bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enum save_kind kind,
+                  bool with_call) {
+  if (result_file_is_mapped())
+    return true;
+  /* Pairs with the release store in writer_commit. */
+  struct gtap_chunk copy = snapshot_of(chunk, LOAD_ACQUIRE(chunk->committed));
+  copy.call_type = with_call ? copy.call_type : 0;
+  if (kind != SAVE_LAST && copy.committed == place->saved && !copy.call_type && !place->shows_call)
+    return true;
+  const uint8_t *fresh = (const uint8_t *)(chunk + 1) + place->saved;
+  const struct file_piece pieces[] = {
+      {fresh, copy.committed - place->saved, place->offset + sizeof copy + place->saved},
+      {&copy, sizeof copy, place->offset}};
+  int error = save_pieces(pieces, COUNT_OF(pieces), kind);
+  if (!error) {
+    place->saved = copy.committed;
+    place->shows_call = copy.call_type;
+  } else if (kind == SAVE_LAST) {
+    STORE_RELAXED(result_header->storage_error, (uint32_t)error);
+    FETCH_ADD(result_header->dropped_records, census_of(fresh, fresh + pieces[0].length).records);
+  }
+  return !error;
+}
+
+void storage_save_header(bool is_complete) {
+  if (result_file_is_mapped() || !storage_lock(LOCK_FILE))
+    return;
+  int error = result_file_save(NULL, 0);
+  if (error || is_complete)
+    result_file_mark_behind(error);
+  storage_unlock(LOCK_FILE);
+}
+
+void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
+  storage_seal(chunk);
+  storage_save(chunk, &place, SAVE_LAST, false);
+  if (storage_overwrites() && chunk->kind == GTAP_CHUNK_EVENTS) {
+    const uint8_t *records = (const uint8_t *)(chunk + 1);
+    uint32_t stored = result_file_is_mapped() ? chunk->committed : place.saved;
+    struct full_chunk full = {place.offset, chunk->latest, chunk->size,
+                              census_of(records, records + stored)};
+    if (storage_lock(LOCK_FILE)) {
+      ring_add(full);
+      storage_unlock(LOCK_FILE);
+    }
+  }
+  result_file_detach(chunk, chunk->size);
+}
+
+void storage_refine_clock(uint64_t now) {
+  struct gtap_header *header = result_header;
+  if (now < LOAD_RELAXED(next_refinement))
+    return;
+  STORE_RELAXED(next_refinement, now + (now - header->base_ticks) / 2);
+  uint64_t known = LOAD_RELAXED(header->tick_length);
+  uint64_t measured = clock_tick_length((struct clock_pair){header->base_ticks, header->base_ns});
+  /* A large change is no better measurement: the machine slept, and one clock stood still. */
+  if (MAX(known, measured) - MIN(known, measured) < known / 100)
+    STORE_RELAXED(header->tick_length, measured);
+}
+
+void storage_forget(void) {
+  ring_forget();
+  kept_descriptor_drop();
+  result_header = NULL;
+}

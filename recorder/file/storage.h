@@ -1,0 +1,48 @@
+/* The chunks of this process's result file: where the next one goes, and what becomes of a full
+ * one. Functions that return an int return 0 or an error of format/errors.h. */
+#pragma once
+
+#include "recorder/file/result_file.h"
+
+enum { STORAGE_BLOCK = 4096, LARGEST_EVENT_CHUNK = 512 << 10 };
+
+/* Where a chunk lies in the file, and with plain writes, what of it is there. */
+struct chunk_place {
+  uint64_t offset;
+  uint32_t saved; /* bytes of records */
+  bool shows_call;
+};
+
+/* The first is frequent, and does the least. After the last, what is unsaved counts as lost. */
+enum save_kind { SAVE_ESSENTIALS, SAVE_REGULAR, SAVE_LAST };
+
+/* `directory` is an absolute path. It and `settings` must outlive the process. */
+int storage_create(const char *directory, const char *collector, const char *run,
+                   const struct settings *settings);
+
+/* Sizes are whole blocks. Returns NULL and sets errno on failure. */
+struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_kind kind,
+                                     size_t least, size_t wanted);
+
+static inline bool storage_overwrites(void) {
+  return result_header->flags & GTAP_HEADER_OVERWRITES;
+}
+
+/* Faults a new chunk's pages in at once, which is cheaper than one by one. */
+void storage_prefault(struct gtap_chunk *chunk);
+/* Checksums what the chunk holds so far. Its writer may go on appending. */
+void storage_seal(struct gtap_chunk *chunk);
+/* With plain writes, brings the file up to date. The call in progress goes in only `with_call`,
+ * since it would stay there after it has returned. Returns whether it succeeded. */
+bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enum save_kind kind,
+                  bool with_call);
+/* `is_complete` says that the header and the chunks account for every record so far. */
+void storage_save_header(bool is_complete);
+/* For a chunk that nobody writes to any more. */
+void storage_retire(struct gtap_chunk *chunk, struct chunk_place place);
+
+/* Measures the clock's rate again if `now` gives a much longer baseline than the last time. */
+void storage_refine_clock(uint64_t now);
+
+/* Lets go of the parent's file in a forked child. */
+void storage_forget(void);
