@@ -1,5 +1,6 @@
 /* A result file or merged file, through every report, a merge and an export. Its checksum chooses
  * among the groupings, merges and exports, so that many more inputs are tried. */
+#include "analysis/totals/reduced.h"
 #include "merge/code.h"
 #include "merge/columns.h"
 #include "merge/write/merged_file.h"
@@ -77,7 +78,8 @@ static void export(FILE *out, struct profile *profile, uint32_t choice) {
 static void merge(FILE *out, struct profile *profile, bool totals_only) {
   const char *path = scratch_file(SCRATCH_OUTPUT, "", 0);
   FILE *file = must(fopen(path, "we"));
-  merged_file_write(profile, &(struct merge_plan){.totals_only = totals_only}, file);
+  merged_file_write(profile, &(struct merge_plan){.reduce = totals_only ? reduced_write : NULL},
+                    file);
   REQUIRE(fclose(file) == 0);
   struct profile merged;
   if (open_file(&merged, path)) {
