@@ -10,6 +10,10 @@ include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/collector.cmake)
 
+# Names the folders that hold the code for this operating system.
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" GPUTAP_OS)
+include_directories(base/os/${GPUTAP_OS})
+
 # The build tree is laid out as an installed one, so gputap finds its collectors in both.
 file(RELATIVE_PATH library_directory "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set(GPUTAP_BUILD_BINDIR "${PROJECT_BINARY_DIR}/bin")

@@ -4,6 +4,8 @@ add_library(gputap_base STATIC
   files.c
   installation.c
   map.c
+  os/${GPUTAP_OS}/files.c
+  os/${GPUTAP_OS}/threads.c
   plain_name.c
   procfs.c
   redaction.c

@@ -1,0 +1,39 @@
+/* The types and inline functions of base/os/threads.h. */
+#pragma once
+
+#include <pthread.h>
+
+struct os_thread {
+  pthread_t native;
+  void (*run)(void *);
+  void *argument;
+};
+
+/* Linux's C libraries all initialise these with zeros. */
+struct os_mutex {
+  pthread_mutex_t native;
+};
+
+struct os_condition {
+  pthread_cond_t native;
+};
+
+static inline void os_mutex_lock(struct os_mutex *mutex) {
+  pthread_mutex_lock(&mutex->native);
+}
+
+static inline void os_mutex_unlock(struct os_mutex *mutex) {
+  pthread_mutex_unlock(&mutex->native);
+}
+
+static inline void os_condition_wait(struct os_condition *condition, struct os_mutex *mutex) {
+  pthread_cond_wait(&condition->native, &mutex->native);
+}
+
+static inline void os_condition_wake_one(struct os_condition *condition) {
+  pthread_cond_signal(&condition->native);
+}
+
+static inline void os_condition_wake_all(struct os_condition *condition) {
+  pthread_cond_broadcast(&condition->native);
+}
