@@ -5,6 +5,7 @@ add_library(gputap_base STATIC
   installation.c
   map.c
   os/${GPUTAP_OS}/files.c
+  os/${GPUTAP_OS}/sandbox.c
   os/${GPUTAP_OS}/threads.c
   plain_name.c
   procfs.c

@@ -24,10 +24,9 @@ install(CODE "set(LIBRARIES \"${CMAKE_INSTALL_LIBDIR}/gputap\")
               set(NOTICES \"${CMAKE_INSTALL_DOCDIR}/bundled\")
               include(\"${CMAKE_CURRENT_LIST_DIR}/bundled_licences.cmake\")"
         COMPONENT bundled EXCLUDE_FROM_ALL)
-if(STATIC_DEMANGLER)
-  file(GLOB demangler_licence /usr/share/doc/libc++abi-*-dev/copyright)
-  install(FILES ${demangler_licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/bundled/libc++abi)
-endif()
+# libiberty is linked into the command, so every package carries its licence.
+install(FILES /usr/share/doc/libiberty-dev/copyright OPTIONAL
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/bundled/libiberty)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_CONTACT "The gputap project")

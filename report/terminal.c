@@ -8,16 +8,11 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <wchar.h>
 
 enum { LABEL_WIDTH = 12, NARROWEST = 40, ASSUMED_WIDTH = 80 };
 
 static bool user_reads_utf8(void) {
-  bool utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-  /* Names are UTF-8 whatever the user's locale, and wcwidth must know that. */
-  if (!utf8)
-    setlocale(LC_CTYPE, "C.UTF-8");
-  return utf8;
+  return setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
 struct terminal terminal_for(FILE *out) {
@@ -48,15 +43,10 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
     fputs(safe, terminal->out);
 }
 
-static size_t step(const char **at) {
-  int width = wcwidth((wchar_t)next_character(at));
-  return width < 0 ? 1 : (size_t)width;
-}
-
 size_t terminal_width_of(const char *text) {
   size_t width = 0;
   while (*text)
-    width += step(&text);
+    width += character_width(next_character(&text));
   return width;
 }
 
@@ -66,8 +56,11 @@ char *terminal_shorten(const struct terminal *terminal, const char *text, size_t
   const char *ellipsis = terminal->unicode ? "…" : "...";
   const char *end = text;
   size_t used = terminal_width_of(ellipsis);
-  for (const char *next = text; *next && (used += step(&next)) <= width;)
-    end = next;
+  for (const char *next = text; *next; end = next) {
+    used += character_width(next_character(&next));
+    if (used > width)
+      break;
+  }
   return format_text("%.*s%s", (int)(end - text), text, ellipsis);
 }
 

@@ -5,4 +5,4 @@ add_library(gputap_support STATIC
   text.c
   tools.c
   units.c)
-target_link_libraries(gputap_support PUBLIC gputap_base)
+target_link_libraries(gputap_support PUBLIC gputap_base PRIVATE PkgConfig::UTF8PROC)

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 void text_add_bytes(struct text *text, const char *bytes, size_t length) {
   text->bytes = array_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
@@ -95,24 +96,15 @@ char *shell_line(const struct strings *words) {
 }
 
 uint32_t next_character(const char **at) {
-  static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-  const unsigned char *bytes = (const unsigned char *)(*at)++;
-  if (bytes[0] < 0x80)
-    return bytes[0];
-  size_t length = (size_t)__builtin_clz(~((unsigned)bytes[0] << 24));
-  if (length < 2 || length > 4)
-    return INVALID_CHARACTER;
-  uint32_t character = bytes[0] & (0x7fU >> length);
-  for (size_t next = 1; next < length; next++) {
-    if ((bytes[next] & 0xc0) != 0x80)
-      return INVALID_CHARACTER;
-    character = character << 6 | (bytes[next] & 0x3fU);
-  }
-  bool surrogate = character >= 0xd800 && character <= 0xdfff;
-  if (character < smallest_of_length[length] || character > 0x10ffff || surrogate)
-    return INVALID_CHARACTER;
-  *at += length - 1;
-  return character;
+  utf8proc_int32_t character = 0;
+  utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)*at,
+                                             (utf8proc_ssize_t)strnlen(*at, 4), &character);
+  *at += length > 0 ? length : 1;
+  return length > 0 ? (uint32_t)character : INVALID_CHARACTER;
+}
+
+size_t character_width(uint32_t character) {
+  return character == INVALID_CHARACTER ? 1 : (size_t)utf8proc_charwidth((int32_t)character);
 }
 
 bool is_unsafe_character(uint32_t character) {

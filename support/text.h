@@ -41,8 +41,11 @@ static inline void free_owned(char **text) {
 
 #define INVALID_CHARACTER UINT32_MAX
 
-/* Decodes one UTF-8 character and moves past it. A stray byte gives INVALID_CHARACTER. */
+/* Decodes the UTF-8 character at `*at`, which is not the end of the string, and moves past it.
+ * A stray byte gives INVALID_CHARACTER. */
 uint32_t next_character(const char **at);
+/* The columns that it takes on a terminal. */
+size_t character_width(uint32_t character);
 /* Control characters, those that reorder text, and INVALID_CHARACTER. */
 bool is_unsafe_character(uint32_t character);
 /* A new string in which the bytes of unsafe characters read \xNN. */

@@ -1,4 +1,9 @@
 #pragma once
 
-/* A new string, which is a copy if the name is not mangled. */
+#include <stdbool.h>
+
+/* Whether it begins as a mangled name of C++ or Rust does. */
+bool looks_mangled(const char *symbol);
+
+/* A new string, which is a copy if the name cannot be demangled. Any thread may call it. */
 char *demangle(const char *symbol);

@@ -104,7 +104,7 @@ static void take_queue(struct loading *loading) {
 /* Every process of a job has the same kernels. */
 static const char *name_of(struct profile *profile, const char *symbol) {
   const char *name =
-      starts_with(symbol, "_Z") ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
+      looks_mangled(symbol) ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
   if (!name) {
     OWNED char *demangled = demangle(symbol);
     name = intern(&profile->strings, demangled);

@@ -287,9 +287,12 @@ def test_names_that_would_overwhelm_the_demangler_stay_mangled():
         digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
         return "_Z1f1aIiE" + "".join(f"S_IS{digit}_S{digit}_E" for digit in digits[:times])
 
-    hopeless = [doubling(36), doubling(14), "_Z1f" + "P" * 65_000 + "1aIiE" * 50]
+    too_long = [doubling(36), doubling(14)]
+    too_deep = ["_Z1f" + "P" * 65_000 + "1aIiE" * 50, "_Z1fIiEv" + "1aIRT_E" * 1100]
+    silently_endless = ["_ZN1acv" + "T_I" * 40 + "i" + "E" * 41, "_RNvMINvC1a1bFGZZZZZZZZZ_EuEu1f"]
+    hopeless = [*too_long, *too_deep, *silently_endless]
     source = crafted.Source(kernels=[*hopeless, doubling(1), "_Z3000" + "x" * 3000 + "i"])
-    source.record([each for at in range(1, 6) for each in source.launch(0, 10, 10, kernel=at)])
+    source.record([each for at in range(1, 9) for each in source.launch(0, 10, 10, kernel=at)])
     small_stack = ["prlimit", f"--stack={1 << 20}", GPUTAP]
     report = json.loads(execute(*small_stack, "report", "--format", "json", source.save()).stdout)
     assert {kernel["name"] for kernel in report["kernels"]} == {

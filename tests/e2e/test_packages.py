@@ -63,8 +63,10 @@ def test_the_tarball_and_the_deb():
 
     linked = re.findall(r"(\S+) => (.*) \(", execute("ldd", prefix / "bin/gputap").stdout)
     from_system = {name.split(".")[0] for name, path in linked if not path.startswith(str(prefix))}
-    assert from_system <= {"libc", "libm", "libgcc_s", "libstdc++"}
-    assert (prefix / "share/doc/gputap/bundled/libzstd1/copyright").exists()
+    assert from_system <= {"libc", "libm"}
+    for library in ("libiberty", "libutf8proc", "libzstd"):
+        assert list(prefix.glob(f"share/doc/gputap/bundled/{library}*/copyright"))
+    assert Path("root/usr/share/doc/gputap/bundled/libiberty/copyright").exists()
     assert (
         "libzstd1"
         in execute("dpkg-deb", "--field", *Path("packages").glob("*.deb"), "Depends").stdout

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import crafted
 from harness import (
     GPUTAP,
     SCENARIOS,
@@ -102,11 +103,29 @@ def test_names_stay_text():
         assert not re.search("[\x1b\u202e]", output)
 
 
-def test_names_are_demangled():
-    assert scenario(
-        "kernels", 1, env={**STUB, "STUB_KERNEL_NAME": "_Z4axpyIfEvPT_.kd"}
-    ).kernels == {"void axpy<float>(float*)": 1}
-    assert scenario("kernels", 1, env={**STUB, "STUB_KERNEL_NAME": "f"}).kernels == {"f": 1}
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [
+        ("f", "f"),
+        ("_Reduce", "_Reduce"),
+        ("_Z4axpyIfEvPT_.kd", "void axpy<float>(float*)"),
+        ("_Z4eachIZ4mainEUliE_EvPi", "void each<main::{lambda(int)#1}>(int*)"),
+        ("_RINvCs1234_4blur4passfE", "blur::pass::<f32>"),
+        ("_ZN4blur13Row$LT$u8$GT$17h0123456789abcdefE", "blur::Row<u8>::h0123456789abcdef"),
+    ],
+)
+def test_names_are_demangled(symbol, name):
+    assert scenario("kernels", 1, env={**STUB, "STUB_KERNEL_NAME": symbol}).kernels == {name: 1}
+
+
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_columns_line_up_after_wide_and_combining_characters(locale):
+    six_columns_each = ["abcdef", "漢字漢", "e\u0301" * 6, "ab🚀🚀"]
+    source = crafted.Source(kernels=six_columns_each)
+    source.record([each for at in range(1, 5) for each in source.launch(0, 10, 10, kernel=at)])
+    table = gputap("report", source.save(), env={"LC_ALL": locale}).stdout
+    gaps = {re.search(f"(?m)^  {name}( +)1 ", table)[1] for name in six_columns_each}
+    assert len(gaps) == 1
 
 
 @pytest.mark.parametrize("columns", [40, 60, 80, 200])
