@@ -51,10 +51,11 @@ static struct launch launch_of(const struct work *work) {
   if (launch_recall(work->correlation, &launch))
     return launch;
   uint64_t start = tick_at(work->start);
-  return (struct launch){.recorded = writer_if_recording(start),
-                         .unfiltered = true,
-                         .call = {.start = start},
-                         .queued = work->start};
+  bool recorded = writer_if_recorded_at(start);
+  if (!recorded && recorder_writer())
+    selection_leave_out(start);
+  return (struct launch){
+      .recorded = recorded, .unfiltered = true, .call = {.start = start}, .queued = work->start};
 }
 
 static void fill_record(struct command_record *record, const struct work *work,
@@ -88,7 +89,7 @@ static void take_kernel(const struct kernel_activity *kernel, bool at_exit) {
     selection_count_filtered();
     return;
   }
-  if (launch.unfiltered && !kernel_name_takes_launch(name))
+  if (launch.unfiltered && !kernel_name_takes_launch(name, launch.call.start))
     return;
   struct command_record record;
   fill_record(&record, &work, &launch);
@@ -153,7 +154,7 @@ static void take_memory(const struct memory_activity *memory) {
       memory->memory_kind <= MEMORY_PINNED ? GTAP_SPACE_HOST : GTAP_SPACE_DEVICE;
   if (memory->memory_kind == MEMORY_MANAGED || memory->memory_kind == MEMORY_MANAGED_STATIC)
     space = GTAP_SPACE_SHARED;
-  call.writer = writer_if_recording(call.span.start);
+  call.writer = writer_if_recorded_at(call.span.start);
   const void *address =
       (const void *)(uintptr_t)memory->address; // NOLINT(performance-no-int-to-ptr)
   if (memory->operation == MEMORY_ALLOCATED)

@@ -64,7 +64,7 @@ static void count_dropped(void) {
       cupti.ActivityGetNumDroppedRecords(NULL, 0, &count) == 0 && count ? recorder_writer() : NULL;
   if (writer) {
     FETCH_ADD(dropped, count);
-    FETCH_ADD(writer->header->dropped_records, count);
+    storage_count_dropped(count, 0); /* CUPTI does not say when they began */
   }
 }
 
@@ -86,7 +86,7 @@ void buffers_take_back(void *context, uint32_t stream, uint8_t *buffer, size_t s
   (void)size;
   struct guest_visit visit = guest_enter();
   if (!read_all(buffer, used))
-    recorder_count_dropped();
+    recorder_count_dropped(0);
   recycle(buffer);
   saving_flush_essentials();
   guest_leave(visit);

@@ -49,7 +49,7 @@ static struct thread *current_thread(void) {
   if (UNLIKELY(!this_thread)) {
     pthread_setspecific(thread_end, this_thread = calloc(1, sizeof *this_thread));
     if (!this_thread)
-      recorder_count_dropped();
+      recorder_count_dropped(clock_ticks());
   }
   return this_thread;
 }
@@ -79,7 +79,7 @@ static bool describe(uint32_t domain, uint32_t id, uint32_t number, const char *
   if (locked)
     guest_unlock(&lock);
   else
-    recorder_count_dropped();
+    recorder_count_dropped(clock_ticks());
   guest_leave(visit);
   return locked;
 }
@@ -107,8 +107,9 @@ static void begin_launch(struct thread *thread, const struct call *call, enum ro
                             .thread = call->writer ? call->writer->thread : 0,
                             .stack = stack == GTAP_UNKNOWN ? 0 : (uint32_t)stack,
                             .function = (uint16_t)call->function,
-                            .recorded = kernel ? kernel->wanted && selection_takes_launch()
-                                               : call->writer != NULL,
+                            .recorded =
+                                kernel ? kernel->wanted && selection_takes_launch(call->span.start)
+                                       : call->writer != NULL,
                             .unfiltered = !kernel,
                             .blocking = role == ROLE_BLOCKING_COPY,
                             .kernel = kernel,

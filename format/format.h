@@ -26,7 +26,7 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(void *) == 8,
 
 enum {
   GTAP_MAJOR = 1,
-  GTAP_MINOR = 0,
+  GTAP_MINOR = 1,
   GTAP_ALIGNMENT = 8,
   GTAP_LARGEST_CHUNK = 16 << 20,
 };

@@ -18,7 +18,8 @@ static void add_transfer(const struct hsa_command *command, uint64_t *fields) {
     fields[COMMAND_PAGEABLE] = true;
 }
 
-void command_expand(const struct hsa_command *command, struct command_record *record) {
+void command_expand(const struct hsa_command *command, hsa_signal_t signal,
+                    struct command_record *record) {
   uint64_t *fields = record->fields;
   command_record_clear(record, (struct span){.start = command->start});
   fields[COMMAND_ID] = command->id;
@@ -26,6 +27,8 @@ void command_expand(const struct hsa_command *command, struct command_record *re
   fields[COMMAND_FUNCTION] = command->function;
   fields[COMMAND_QUEUE] = command->queue;
   fields[COMMAND_THREAD] = command->thread;
+  if (signal.handle)
+    fields[COMMAND_SIGNAL] = signal.handle;
   if (UNLIKELY(command->stack))
     fields[COMMAND_STACK] = command->stack;
   if (command->kind == GTAP_KIND_KERNEL)
@@ -34,8 +37,8 @@ void command_expand(const struct hsa_command *command, struct command_record *re
     add_transfer(command, fields);
 }
 
-void command_record_submission(const struct hsa_command *command) {
+void command_record_submission(const struct hsa_command *command, hsa_signal_t signal) {
   struct command_record record;
-  command_expand(command, &record);
+  command_expand(command, signal, &record);
   command_write_submitted(&record);
 }

@@ -39,5 +39,7 @@ static inline void command_begin(struct hsa_command *command, const struct submi
   command->is_pageable = false;
 }
 
-void command_expand(const struct hsa_command *command, struct command_record *record);
-void command_record_submission(const struct hsa_command *command);
+/* `signal` is the completion signal that the program gave. It may be null. */
+void command_expand(const struct hsa_command *command, hsa_signal_t signal,
+                    struct command_record *record);
+void command_record_submission(const struct hsa_command *command, hsa_signal_t signal);

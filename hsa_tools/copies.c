@@ -3,6 +3,7 @@
 #include "hsa_tools/addresses.h"
 #include "hsa_tools/flights.h"
 #include "hsa_tools/newer_abi.h"
+#include "recorder/dependencies.h"
 #include "recorder/guest.h"
 
 /* From ROCm 5.6. */
@@ -28,6 +29,7 @@ struct copy {
   struct call call;
   struct flight *flight;
   struct flight_plan plan;
+  hsa_signal_t program_signal;
   hsa_signal_t signal; /* for the runtime */
 };
 
@@ -76,7 +78,8 @@ void copies_describe_kernel(struct hsa_command *command, const struct kernel *ke
 
 static void copy_begin(struct copy *copy, uint32_t function, const struct transfer *transfer,
                        hsa_signal_t signal) {
-  *copy = (struct copy){.call = hook_call_begin(function), .signal = signal};
+  *copy =
+      (struct copy){.call = hook_call_begin(function), .program_signal = signal, .signal = signal};
   /* An empty copy never fires its signal, and the rest are the runtime's to refuse. */
   if (!transfer->bytes || !signal.handle || !transfer->agent)
     return;
@@ -91,7 +94,7 @@ static void copy_begin(struct copy *copy, uint32_t function, const struct transf
     set_size(&copy->plan.command, transfer, &submitter);
     copy->plan.command.queue = (uint32_t)transfer->agent->copy_queue;
     if (!(copy->flight = flight_launch(&copy->plan, &copy->signal)))
-      recorder_count_dropped();
+      recorder_count_dropped(submitter.start);
   } else {
     selection_count_filtered();
     flights_reuse_signal(signal);
@@ -99,12 +102,16 @@ static void copy_begin(struct copy *copy, uint32_t function, const struct transf
   errno = kept_errno;
 }
 
-static hsa_status_t copy_end(struct copy *copy, hsa_status_t status) {
+static hsa_status_t copy_end(struct copy *copy, uint32_t after_count, const hsa_signal_t *after,
+                             hsa_status_t status) {
+  const struct hsa_command *command = &copy->plan.command;
   call_end(&copy->call);
-  if (copy->flight && status == HSA_STATUS_SUCCESS)
-    command_record_submission(&copy->plan.command);
-  else if (copy->flight)
-    flight_cancel(copy->flight, copy->plan.command.id);
+  if (copy->flight && status == HSA_STATUS_SUCCESS) {
+    command_record_submission(command, copy->program_signal);
+    dependencies_write(command->id, command->start, after, after_count);
+  } else if (copy->flight) {
+    flight_cancel(copy->flight, command->id);
+  }
   return status;
 }
 
@@ -124,8 +131,9 @@ static hsa_status_t copy_plain(void *target, hsa_agent_t target_agent, const voi
   struct copy copy;
   struct transfer transfer = linear(target, target_agent, source, source_agent, bytes);
   copy_begin(&copy, FUNCTION_hsa_amd_memory_async_copy, &transfer, signal);
-  return copy_end(&copy, REAL(hsa_amd_memory_async_copy)(target, target_agent, source, source_agent,
-                                                         bytes, after_count, after, copy.signal));
+  return copy_end(&copy, after_count, after,
+                  REAL(hsa_amd_memory_async_copy)(target, target_agent, source, source_agent, bytes,
+                                                  after_count, after, copy.signal));
 }
 
 static hsa_status_t copy_on_engine(void *target, hsa_agent_t target_agent, const void *source,
@@ -135,9 +143,10 @@ static hsa_status_t copy_on_engine(void *target, hsa_agent_t target_agent, const
   struct copy copy;
   struct transfer transfer = linear(target, target_agent, source, source_agent, bytes);
   copy_begin(&copy, FUNCTION_hsa_amd_memory_async_copy_on_engine, &transfer, signal);
-  return copy_end(&copy, REAL_AS(copy_on_engine_function, hsa_amd_memory_async_copy_on_engine)(
-                             target, target_agent, source, source_agent, bytes, after_count, after,
-                             copy.signal, engine, force));
+  return copy_end(&copy, after_count, after,
+                  REAL_AS(copy_on_engine_function, hsa_amd_memory_async_copy_on_engine)(
+                      target, target_agent, source, source_agent, bytes, after_count, after,
+                      copy.signal, engine, force));
 }
 
 /* HIP's word for the direction chooses an engine, and need not be true. */
@@ -152,9 +161,10 @@ static hsa_status_t copy_rect(const hsa_pitched_ptr_t *target, const hsa_dim3_t 
     transfer =
         linear(target->base, agent, source->base, agent, (size_t)range->x * range->y * range->z);
   copy_begin(&copy, FUNCTION_hsa_amd_memory_async_copy_rect, &transfer, signal);
-  return copy_end(&copy, REAL(hsa_amd_memory_async_copy_rect)(
-                             target, target_offset, source, source_offset, range, agent, direction,
-                             after_count, after, copy.signal));
+  return copy_end(&copy, after_count, after,
+                  REAL(hsa_amd_memory_async_copy_rect)(target, target_offset, source, source_offset,
+                                                       range, agent, direction, after_count, after,
+                                                       copy.signal));
 }
 
 static struct transfer entry_of(const struct copy_operation *operation, size_t at) {
@@ -205,8 +215,9 @@ static hsa_status_t copy_batch(const struct copy_operation *operations, uint32_t
   batch_function *submit = REAL_AS(batch_function, hsa_amd_memory_async_batch_copy);
   hsa_status_t status = HSA_STATUS_SUCCESS;
   if (!is_sound_batch(operations, count)) {
+    uint64_t start = clock_ticks();
     if ((status = submit(operations, count, after_count, after)) == HSA_STATUS_SUCCESS)
-      recorder_count_dropped();
+      recorder_count_dropped(start);
     return status;
   }
   for (uint32_t at = 0; status == HSA_STATUS_SUCCESS && at < count; at++) {
@@ -215,7 +226,7 @@ static hsa_status_t copy_batch(const struct copy_operation *operations, uint32_t
     struct transfer transfer = total_of(&operation);
     copy_begin(&copy, FUNCTION_hsa_amd_memory_async_batch_copy, &transfer, operation.signal);
     operation.signal = copy.signal;
-    status = copy_end(&copy, submit(&operation, 1, after_count, after));
+    status = copy_end(&copy, after_count, after, submit(&operation, 1, after_count, after));
   }
   return status;
 }

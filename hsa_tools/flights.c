@@ -61,7 +61,7 @@ static void record_end(const struct flight *flight, uint64_t seen) {
   hsa_amd_profiling_async_copy_time_t raw = {0};
   struct device_times times = flight_read_times(flight, &raw);
   struct command_record record;
-  command_expand(&plan->command, &record);
+  command_expand(&plan->command, flight->program_signal, &record);
   if (plan->turn)
     turn_write_completed(plan->turn, &record, &times, seen);
   else
@@ -353,10 +353,11 @@ struct flight *flight_launch(struct flight_plan *plan, hsa_signal_t *signal) {
     atexit(collect_at_exit);
   if (!guest_lock(&lock))
     return NULL;
+  hsa_signal_t program_signal = *signal;
   struct flight *flight = state.running ? launch(plan, signal) : NULL;
   guest_unlock(&lock);
   if (flight && plan->recorded && !plan->is_copy)
-    command_record_submission(&plan->command);
+    command_record_submission(&plan->command, program_signal);
   return flight;
 }
 

@@ -10,7 +10,7 @@ header, and one binary can wrap functions that are newer than the headers it was
   out        where the function stores a pointer or a handle, read if it succeeded
 Traits are those of format/records.h, some with a kind of object. `since` names the release of
 ROCm that inserted the function into the middle of its table, and an `unwrapped` one only holds its
-place there.
+place there. `for` says what a wait is for: one `signal`, a `group`, or `any` or `all` of a list.
 
 HIP's functions need no wrappers, since HIP lays their arguments out as a struct. An entry lists
 the first of its members, or none. It has the roles of hip_functions.h too, and these types:
@@ -55,6 +55,13 @@ HIP_TYPES = {
     "pointer": (8, "POINTER", "pointer"),
     "list": (8, "POINTER", "pointer"),
     "out": (8, "OUT", "pointer"),
+}
+# The arguments of waited_for_* in waits.h, after the call.
+WAITED_FOR = {
+    "signal": "signal",
+    "group": "result, signal",
+    "any": "result, signals, signal_count",
+    "all": "result, signals, signal_count",
 }
 HIP_ROLES = ("blocks", "copies", "managed", "frees", "no_status", "pins", "ends_streams")
 
@@ -105,6 +112,7 @@ def wrapper(function: Function) -> str:
             f"{'text' if kind == 'text' else 'number'}_field({value})" for kind, value in fields
         ]
     waits = "waits" in function.traits
+    waited = function.traits.get("for")
     body = [
         f"struct call call = caller_begin_call({number}, CALLER);",
         *(["saving_enter_wait(flights_any_unfinished());"] if waits else []),
@@ -113,6 +121,7 @@ def wrapper(function: Function) -> str:
         f"  const {element} fields[] = {{{', '.join(items)}}};",
         f"  {writer}(&call, fields, COUNT_OF(fields));",
         "}",
+        *([f"waited_for_{waited}(&call, {WAITED_FOR[waited]});"] if waited else []),
         *(["saving_leave_wait();"] if waits else []),
         *([] if result == "void" else ["return result;"]),
     ]
@@ -121,7 +130,7 @@ def wrapper(function: Function) -> str:
 
 
 def api_function(function: Function, parameters: str) -> str:
-    others = ("since", "unwrapped", *HIP_ROLES)
+    others = ("since", "unwrapped", "for", *HIP_ROLES)
     traits = {name: kind for name, kind in function.traits.items() if name not in others}
     flags = " | ".join(f"GTAP_{name.upper()}" for name in traits) or "0"
     kind = next((f'"{kind}"' for kind in traits.values() if kind), "NULL")
@@ -182,7 +191,8 @@ def outputs() -> dict[str, str]:
         f"{BANNER}#pragma once\n\nenum {{\n  FUNCTION_DOORBELL,\n{numbers}  FUNCTION_COUNT\n}};\n"
     )
     parts = [
-        BANNER + '#include "hsa_tools/wrappers.h"\n\n#include "hsa_tools/flights.h"\n',
+        BANNER
+        + '#include "hsa_tools/wrappers.h"\n\n#include "hsa_tools/flights.h"\n#include "hsa_tools/waits.h"\n',
         *map(wrapper, filter(is_wrapped, functions)),
         "const struct api_function hsa_functions[FUNCTION_COUNT] = {\n"
         f'  {{"(doorbell)", "", GTAP_ENQUEUES | GTAP_LAUNCHES, NULL}},\n{"".join(map(description, functions))}}};\n',

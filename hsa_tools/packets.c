@@ -5,6 +5,7 @@
 #include "hsa_tools/queue_indices.h"
 #include "hsa_tools/turns.h"
 #include "hsa_tools/unseen.h"
+#include "recorder/dependencies.h"
 #include "recorder/guest.h"
 
 enum { MOST_AT_ONCE = 32, HOLD_STEP_NS = 20000, PATIENCE_NS = 2 * NS_PER_SECOND };
@@ -82,7 +83,7 @@ static bool plan_dispatch(struct flight_plan *plan, struct queue *queue, const u
     unseen_hip_calls();
   command->kernel = kernel.id;
   add_shape(command, packet);
-  plan->recorded = kernel.wanted && selection_takes_launch();
+  plan->recorded = kernel.wanted && selection_takes_launch(command->start);
   return plan->recorded && command->grid[0] && command->grid[1] && command->grid[2];
 }
 
@@ -107,6 +108,20 @@ static bool plan_command(struct flight_plan *plan, struct queue *queue, const un
   return is_counted;
 }
 
+static void record_dependencies(const struct hsa_command *command, const union packet *packet) {
+  if (packet_type(packet) == HSA_PACKET_TYPE_KERNEL_DISPATCH)
+    return;
+  const hsa_signal_t *signals = packet->barrier.dep_signal;
+  size_t count = COUNT_OF(packet->barrier.dep_signal);
+  /* A barrier on a value has its one signal where other barriers have their first. */
+  if (packet_type(packet) == HSA_PACKET_TYPE_VENDOR_SPECIFIC) {
+    count = 1;
+    if (packet->cluster.format == FORMAT_CLUSTER_DISPATCH)
+      signals = &packet->cluster.dep_signal;
+  }
+  dependencies_write(command->id, command->start, signals, count);
+}
+
 /* Rewrites the packet at `out`, and returns the number of packets that it has become. */
 static size_t track(struct queue *queue, union packet *out, uint64_t index, uint64_t position,
                     bool is_dispatch) {
@@ -128,10 +143,13 @@ static size_t track(struct queue *queue, union packet *out, uint64_t index, uint
     flights_reuse_signal(*signal);
     return 1;
   }
-  if (flight_launch(&plan, signal))
+  if (flight_launch(&plan, signal)) {
+    if (plan.recorded)
+      record_dependencies(&plan.command, out);
     return plan.turn ? turn_join(plan.turn, out) : 1;
+  }
   if (plan.recorded && is_dispatch)
-    recorder_count_dropped();
+    recorder_count_dropped(plan.command.start);
   turn_discard(plan.turn);
   return 1;
 }
@@ -176,11 +194,12 @@ static bool wait_for_room(struct queue *queue, uint64_t index) {
 }
 
 /* The runtime will put these aside, which it allows once. */
-static void pass_untimed(struct output *output, const union packet *packets, uint64_t count) {
-  for (const union packet *packet = packets; packet < packets + count; packet++) {
+static void pass_untimed(struct output *output, const union packet *packets, uint64_t count,
+                         uint64_t index) {
+  for (const union packet *packet = packets; packet < packets + count; packet++, index++) {
     flights_reuse_signal(packet->dispatch.completion_signal);
     if (class_of(packet) == DISPATCH)
-      recorder_count_dropped();
+      recorder_count_dropped(submitter_load(queue_submitter(output->queue, index), index).start);
   }
   output->writer(packets, count);
   STORE_RELEASE(output->queue->written, output->queue->written + count + 1); /* and its retry */
@@ -215,7 +234,7 @@ void packets_take(const void *packets, uint64_t count, uint64_t index, void *que
     if (UNLIKELY(output.queue->known_room < output.queue->slots_per_packet)) {
       flush(&output);
       if (!wait_for_room(queue, index + at)) {
-        pass_untimed(&output, taken + at, count - at);
+        pass_untimed(&output, taken + at, count - at, index + at);
         break;
       }
     }

@@ -28,8 +28,9 @@ static struct submitter submitter_at(const struct chunk_writer *writer, uint32_t
 }
 
 struct submitter submitter_of_packets(const void *caller) {
-  uint64_t now = clock_ticks();
-  struct submitter submitter = submitter_at(writer_if_recording(now), FUNCTION_DOORBELL, now);
+  uint64_t now = 0;
+  const struct chunk_writer *writer = writer_if_recording(&now);
+  struct submitter submitter = submitter_at(writer, FUNCTION_DOORBELL, now);
   submitter.is_runtime = !callers_list_runtimes && caller_at(caller) != CALLER_PROGRAM;
   return submitter;
 }

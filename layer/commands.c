@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "layer/lock.h"
+#include "recorder/dependencies.h"
 
 #include <stdlib.h>
 
@@ -285,8 +286,11 @@ void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait)
   if (!layer_lock())
     return;
   const struct queue *queue = queue_find(handle);
-  if (queue && wait && wait->writer)
+  if (queue && wait && wait->writer) {
     bound_from(queue->last, wait->span.start, end_of(wait->span));
+    if (!wait->listed) /* else the call's record names the queue */
+      wait_write_queue(wait, queue->id);
+  }
   uint64_t horizon = MAX(queue ? queue->last_command : 0, state.newest_unheld);
   layer_unlock();
   sweep(horizon);

@@ -2,6 +2,7 @@
 
 #include "layer/kernels.h"
 #include "recorder/arguments.h"
+#include "recorder/dependencies.h"
 
 /* Returns false if the user's filters leave the command out. */
 static bool fill_record(struct command_record *record, const struct call *call,
@@ -25,24 +26,28 @@ static bool fill_record(struct command_record *record, const struct call *call,
     record->fields[COMMAND_LOCAL_SIZE + axis] =
         item_of(true, command->local_size, command->dimensions, axis);
   }
-  return kernel_name_takes_launch(name);
+  return kernel_name_takes_launch(name, call->span.start);
 }
 
 /* Returns the command's id. If that is 0, the layer holds no reference to the event any more. */
 static uint64_t track(struct enqueue *enqueue, const struct command *command) {
-  bool shared = enqueue->event != &enqueue->own_event;
+  bool shared = enqueue->program_event;
   cl_event event = enqueue->event ? *enqueue->event : NULL;
   bool referenced = event && !shared;
   uint64_t id = 0;
   struct command_record record;
   if (fill_record(&record, enqueue->call, command)) {
     struct queue *queue = event ? queue_in_use(command->queue) : NULL;
-    if (queue && shared)
+    if (queue && shared) {
       referenced = driver.clRetainEvent(event) == CL_SUCCESS;
+      record.fields[COMMAND_SIGNAL] = (uintptr_t)event;
+    }
     if (queue && referenced)
       id = commands_track(queue, event, shared, &record, enqueue->newest_before);
     if (!id)
-      recorder_count_dropped();
+      recorder_count_dropped(record.enqueue.start);
+    else if (enqueue->wait_count)
+      dependencies_write(id, record.enqueue.start, enqueue->wait_list, enqueue->wait_count);
   }
   if (!id && referenced)
     driver.clReleaseEvent(event);

@@ -16,16 +16,42 @@ struct command {
 
 struct enqueue {
   const struct call *call;
-  cl_event *event; /* for the driver: the program's, or else `own_event` */
+  cl_uint wait_count;
+  const cl_event *wait_list;
+  cl_event *program_event; /* where the program wants the event; or NULL */
+  cl_event *event;         /* for the driver: the same, or else `own_event` */
   cl_event own_event;
   uint64_t newest_before;
 };
 
-static inline void enqueue_begin(struct enqueue *enqueue, const struct call *call, cl_event *event,
-                                 bool event_optional) {
-  *enqueue = (struct enqueue){.call = call, .event = event, .newest_before = commands_newest()};
-  if (!event && event_optional && call->writer)
+/* For clEnqueueMarker, where a null event is an error to pass on. */
+static inline void enqueue_begin_without_list(struct enqueue *enqueue, const struct call *call,
+                                              cl_event *event) {
+  *enqueue = (struct enqueue){
+      .call = call, .program_event = event, .event = event, .newest_before = commands_newest()};
+}
+
+static inline void enqueue_begin(struct enqueue *enqueue, const struct call *call,
+                                 cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  enqueue_begin_without_list(enqueue, call, event);
+  enqueue->wait_count = wait_count;
+  enqueue->wait_list = wait_list;
+  /* Programs chain commands through one variable. The list cannot be read before the driver has
+   * accepted it, so the new event must wait until the list is recorded. */
+  bool overwrites_list = ((uintptr_t)event - (uintptr_t)wait_list) / sizeof(cl_event) < wait_count;
+  if (call->writer && (!event || (wait_list && overwrites_list)))
     enqueue->event = &enqueue->own_event;
+}
+
+/* The event that the program is about to get, if it asked for one. */
+static inline const cl_event *enqueue_event_for_program(const struct enqueue *enqueue) {
+  return enqueue->program_event ? enqueue->event : NULL;
+}
+
+/* Hands the program an event that was held back. */
+static inline void enqueue_end(const struct enqueue *enqueue) {
+  if (enqueue->own_event && enqueue->program_event)
+    *enqueue->program_event = enqueue->own_event;
 }
 
 void enqueue_succeeded(struct enqueue *enqueue, const struct command *command);

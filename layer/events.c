@@ -2,6 +2,7 @@
 
 #include "layer/commands.h"
 #include "layer/relay.h"
+#include "recorder/dependencies.h"
 #include "recorder/guest.h"
 
 cl_int event_get_info(__typeof__(driver.clGetEventInfo) real, cl_event event, cl_event_info name,
@@ -27,6 +28,12 @@ void event_info_shown(const struct call *call, cl_event event, cl_event_info nam
     memcpy(&status, value, sizeof status);
   if (status <= CL_COMPLETE)
     commands_saw_events_finish(&event, 1, call);
+}
+
+void events_waited_for(const struct call *call, const cl_event *events, size_t count,
+                       cl_int status) {
+  wait_write_handles(call, events, count);
+  commands_saw_events_finish(events, count, status == CL_SUCCESS ? call : NULL);
 }
 
 static bool profiling_is_hidden(cl_event event) {

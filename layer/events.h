@@ -10,6 +10,10 @@ cl_int event_get_info(__typeof__(driver.clGetEventInfo) real, cl_event event, cl
 void event_info_shown(const struct call *call, cl_event event, cl_event_info name,
                       const void *value);
 
+/* For clWaitForEvents, once the driver has accepted the list. */
+void events_waited_for(const struct call *call, const cl_event *events, size_t count,
+                       cl_int status);
+
 cl_int event_get_profiling_info(__typeof__(driver.clGetEventProfilingInfo) real, cl_event event,
                                 cl_profiling_info name, size_t size, void *value,
                                 size_t *size_needed);

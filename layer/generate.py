@@ -163,7 +163,7 @@ def parse(text: str) -> list[Function]:
     return [variant for function in functions for variant in with_layouts(function)]
 
 
-def recorded(parameter: Parameter) -> Recorded:
+def recorded(parameter: Parameter, function: Function) -> Recorded:
     name, count = parameter.name, parameter.count
     if parameter.mark in ("sizes", "list"):
         values = [f"item_of(readable, {name}, {count}, {at})" for at in range(3)]
@@ -177,7 +177,9 @@ def recorded(parameter: Parameter) -> Recorded:
     if parameter.type == "const char *":
         return Recorded(name, "text", [f"readable ? {name} : NULL"])
     if parameter.type in OUTPUT_TYPES:
-        value = f"bytes_of(status == CL_SUCCESS, {name}, sizeof({parameter.type[:-2]}))"
+        is_new_event = name == "event" and "command" in function.attributes
+        place = "enqueue_event_for_program(&enqueue)" if is_new_event else name
+        value = f"bytes_of(status == CL_SUCCESS, {place}, sizeof({parameter.type[:-2]}))"
         return Recorded(name, OUTPUT_TYPES[parameter.type], [value])
     if NUMBER_TYPES.get(parameter.type) == "int":
         return Recorded(name, "int", [f"gtap_from_signed({name})"])
@@ -187,7 +189,7 @@ def recorded(parameter: Parameter) -> Recorded:
 
 
 def all_recorded(function: Function) -> list[Recorded]:
-    items = [recorded(each) for each in function.parameters if each.name != "errcode_ret"]
+    items = [recorded(each, function) for each in function.parameters if each.name != "errcode_ret"]
     if function.result not in ("cl_int", "void"):
         items.append(Recorded("return", "pointer", ["(uintptr_t)result"]))
     return items
@@ -203,9 +205,11 @@ def invocation(function: Function) -> list[str]:
     lines = []
     substitutes = {}
     if "command" in attributes:
-        # Only clEnqueueMarker has no wait list, and there a null event is an error to pass on.
-        optional = "true" if function.has("wait_list") else "false"
-        lines += ["struct enqueue enqueue;", f"enqueue_begin(&enqueue, &call, event, {optional});"]
+        lines.append("struct enqueue enqueue;")
+        if function.has("wait_list"):
+            lines.append("enqueue_begin(&enqueue, &call, wait_count, wait_list, event);")
+        else:
+            lines.append("enqueue_begin_without_list(&enqueue, &call, event);")
         substitutes["event"] = "enqueue.event"
     if "build" in attributes:
         lines.append("struct build build = build_begin(&call, options, notify, user_data);")
@@ -270,6 +274,7 @@ def consequences(function: Function) -> list[str]:
             details.append("blocking = blocking")
         command = f"&(struct command){{.{', .'.join(details)}}}"
         lines += hook(f"enqueue_succeeded(&enqueue, {command})", "status == CL_SUCCESS")
+        lines.append("enqueue_end(&enqueue);")
         if function.has("blocking"):
             lines += hook("commands_collect_finished()", "status != CL_SUCCESS && blocking")
     if "build" in attributes:

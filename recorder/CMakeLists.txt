@@ -7,6 +7,7 @@ add_library(gputap_recorder STATIC
   code.c
   collector.c
   command.c
+  dependencies.c
   dormant.c
   file/file_systems.c
   file/identity.c
@@ -25,6 +26,7 @@ add_library(gputap_recorder STATIC
   libraries.c
   lock.c
   pause.c
+  pause_records.c
   ranges.c
   recorder.c
   selection.c

@@ -24,8 +24,38 @@ struct call {
   uint64_t outer_start;
 };
 
-/* For what happens outside a call: this thread's writer, or NULL if recording is off. */
-static inline struct chunk_writer *writer_if_recording(uint64_t ticks) {
+/* Whether something that begins now is recorded. If so, `*start` gets its tick. If not, the file
+ * shows a pause. */
+ALWAYS_INLINE bool is_recording_now(const struct chunk_writer *writer, uint64_t *start) {
+  if (UNLIKELY(LOAD_RELAXED(writer->header->paused))) {
+    if (UNLIKELY(!selection_shows_pause(PAUSED_BY_USER)))
+      selection_leave_out(clock_ticks());
+    return false;
+  }
+  *start = clock_ticks();
+  if (UNLIKELY(!selection_covers(*start))) {
+    if (UNLIKELY(!selection_shows_pause(LOAD_RELAXED(selection_window.closed_bit))))
+      selection_leave_out(*start);
+    return false;
+  }
+  if (UNLIKELY(selection_shows_pause(PAUSED_AT_ALL))) {
+    selection_resume();
+    *start = clock_ticks();
+  }
+  return true;
+}
+
+/* For what happens outside a call: this thread's writer, or NULL if recording is off. `*start` is
+ * as above. */
+ALWAYS_INLINE struct chunk_writer *writer_if_recording(uint64_t *start) {
+  struct chunk_writer *writer = recorder_writer();
+  if (UNLIKELY(writer && writer->needs_saving))
+    saving_flush_if_due(clock_ticks());
+  return writer && is_recording_now(writer, start) ? writer : NULL;
+}
+
+/* The same for what is heard of late. It writes no pause. */
+static inline struct chunk_writer *writer_if_recorded_at(uint64_t ticks) {
   struct chunk_writer *writer = recorder_writer();
   saving_flush_if_due(ticks);
   return writer && !LOAD_RELAXED(writer->header->paused) && selection_covers(ticks) ? writer : NULL;
@@ -40,9 +70,9 @@ ALWAYS_INLINE enum call_route call_route(enum call_interest interest) {
   if (UNLIKELY(!writer) || UNLIKELY(!writer->header))
     return ROUTE_GENERAL;
   if (LOAD_RELAXED(writer->header->paused))
-    return ROUTE_PAUSED;
-  bool unusual = writer->chunk->call_type | LOAD_RELAXED(selection_window.is_unusual) |
-                 (interest ^ CALL_LISTED);
+    return selection_shows_pause(PAUSED_BY_USER) ? ROUTE_PAUSED : ROUTE_GENERAL;
+  bool unusual =
+      writer->chunk->call_type | LOAD_RELAXED(selection_window.unusual) | (interest ^ CALL_LISTED);
   return UNLIKELY(unusual) ? ROUTE_GENERAL : ROUTE_PLAIN;
 }
 
@@ -60,10 +90,7 @@ ALWAYS_INLINE struct call call_begin_plain(uint32_t function) {
 ALWAYS_INLINE struct call call_begin(uint32_t function, enum call_interest interest) {
   struct call call = {.function = function};
   struct chunk_writer *writer = interest == CALL_IGNORED ? NULL : recorder_writer();
-  if (UNLIKELY(!writer || LOAD_RELAXED(writer->header->paused)))
-    return call;
-  call.span.start = clock_ticks();
-  if (UNLIKELY(!selection_covers(call.span.start)))
+  if (UNLIKELY(!writer || !is_recording_now(writer, &call.span.start)))
     return call;
   struct gtap_chunk *chunk = writer->chunk;
   call.writer = writer;

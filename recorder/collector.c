@@ -43,7 +43,8 @@ void collector_add_constant(const struct api_constant *constant) {
   recorder_describe(GTAP_CONSTANT, fields, COUNT_OF(fields));
 }
 
-static void describe_api(void) {
+static void begin_file(void) {
+  selection_forget_pauses();
   for (size_t number = 0; number < active->function_count; number++)
     describe_function(number, &active->functions[number]);
   for (size_t at = 0; at < active->constant_count; at++)
@@ -95,7 +96,7 @@ static bool start(const struct collector *collector) {
     return false;
   active = collector;
   client = (struct recorder_client){.name = option_specs[OPTION_APIS].choices[collector->api],
-                                    .describe = describe_api};
+                                    .describe = begin_file};
   if (LOAD_RELAXED(gputap_woken_for) && !variable_or(option_specs[OPTION_OUTPUT].variable, NULL))
     settings_load_selected(&settings);
   else

@@ -65,7 +65,7 @@ void command_write_counted(const struct command_record *record, const struct dev
                            uint64_t seen, const struct reading *readings, size_t count) {
   struct chunk_writer *writer = recorder_writer();
   size_t needed = count * encode_bound(READING_FIELDS) + encode_bound(COMPLETION_FIELDS);
-  if (!writer || !(writer = writer_with_room(writer, needed)))
+  if (!writer || !(writer = writer_with_room(writer, needed, record->enqueue.start)))
     return;
   for (size_t at = 0; at < count; at++) {
     uint64_t fields[READING_FIELDS] = {[READING_COUNTER] = readings[at].counter};

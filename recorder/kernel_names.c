@@ -50,8 +50,8 @@ const struct kernel_name *kernel_name_intern(const char *text) {
   return name;
 }
 
-bool kernel_name_takes_launch(const struct kernel_name *name) {
-  if ((!name || name->wanted) && selection_takes_launch())
+bool kernel_name_takes_launch(const struct kernel_name *name, uint64_t start) {
+  if ((!name || name->wanted) && selection_takes_launch(start))
     return true;
   selection_count_filtered();
   return false;

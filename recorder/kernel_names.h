@@ -14,4 +14,4 @@ struct kernel_name {
 const struct kernel_name *kernel_name_intern(const char *text);
 
 /* Whether to record a launch of this kernel, which may be NULL. Counts it as filtered if not. */
-bool kernel_name_takes_launch(const struct kernel_name *name);
+bool kernel_name_takes_launch(const struct kernel_name *name, uint64_t start);

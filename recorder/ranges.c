@@ -7,107 +7,206 @@
 
 #include <stdlib.h>
 
+/* Every range has room for a short name, so that those with one can take each other's place. */
+enum { SHORT_NAME = 79, MOST_SPARES = 32, IDS_AT_ONCE = 1024 };
+
 struct open_range {
-  struct open_range *outer;
+  struct open_range *outer; /* or the next spare */
+  const void *domain;
+  uint64_t id;
   uint64_t start; /* 0 if recording was off */
   uint32_t thread;
-  const void *domain;
+  uint32_t name_length;
   int depth;
   bool captured;
   char name[];
 };
 
+struct thread_ranges {
+  struct open_range *innermost;
+  bool is_busy; /* with the rest, which a signal handler must then leave alone */
+  struct open_range *spares;
+  size_t spare_count;
+  uint64_t last_id; /* a multiple of IDS_AT_ONCE when its block is used up */
+};
+
 static struct guest_lock lock;
 static struct map started;
-static pthread_key_t innermost;
+static uint64_t ids_given_out;
+static pthread_key_t thread_key;
 HOLD_ACROSS_FORKS(lock);
 
-static void drop_stack(void *top) {
-  for (struct open_range *range; (range = top); free(range))
-    top = range->outer;
+static void free_list(struct open_range *first) {
+  for (struct open_range *range; (range = first); free(range))
+    first = range->outer;
+}
+
+static void forget_thread(void *context) {
+  struct thread_ranges *thread = context;
+  free_list(thread->innermost);
+  free_list(thread->spares);
+  free(thread);
 }
 
 __attribute__((constructor)) static void make_key(void) {
-  pthread_key_create(&innermost, drop_stack);
+  pthread_key_create(&thread_key, forget_thread);
 }
 
-static struct open_range *open_range(const char *name, enum gtap_range_kind kind) {
-  size_t length = name ? strnlen(name, CODEC_MAX_TEXT) : 0;
-  /* Unlike calloc, this mostly takes no lock that a signal handler could leave held. */
-  struct open_range *range = malloc(sizeof *range + length + 1);
-  struct chunk_writer *writer = recorder_writer();
+/* NULL if memory runs out. */
+static struct thread_ranges *this_thread(void) {
+  struct thread_ranges *thread = pthread_getspecific(thread_key);
+  /* Unlike calloc, malloc mostly takes no lock that a signal handler could leave held. */
+  if (UNLIKELY(!thread) && (thread = malloc(sizeof *thread))) {
+    *thread = (struct thread_ranges){0};
+    pthread_setspecific(thread_key, thread);
+  }
+  return thread;
+}
+
+static void set_busy(struct thread_ranges *thread, bool is_busy) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  thread->is_busy = is_busy;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+/* Threads take their ids in blocks, so that they seldom touch the shared count. */
+static uint64_t next_id(struct thread_ranges *thread) {
+  if (UNLIKELY(thread->is_busy))
+    return FETCH_ADD(ids_given_out, IDS_AT_ONCE) + 1;
+  set_busy(thread, true);
+  if (UNLIKELY(thread->last_id % IDS_AT_ONCE == 0))
+    thread->last_id = FETCH_ADD(ids_given_out, IDS_AT_ONCE);
+  uint64_t id = ++thread->last_id;
+  set_busy(thread, false);
+  return id;
+}
+
+static struct open_range *allocate(struct thread_ranges *thread, size_t name_length) {
+  struct open_range *spare = NULL;
+  if (name_length <= SHORT_NAME && !thread->is_busy) {
+    set_busy(thread, true);
+    if ((spare = thread->spares)) {
+      thread->spares = spare->outer;
+      thread->spare_count--;
+    }
+    set_busy(thread, false);
+  }
+  return spare ? spare : malloc(sizeof *spare + MAX(name_length, SHORT_NAME) + 1);
+}
+
+static void release(struct thread_ranges *thread, struct open_range *range) {
+  if (!thread || thread->is_busy || thread->spare_count >= MOST_SPARES ||
+      range->name_length > SHORT_NAME) {
+    free(range);
+    return;
+  }
+  set_busy(thread, true);
+  range->outer = thread->spares;
+  thread->spares = range;
+  thread->spare_count++;
+  set_busy(thread, false);
+}
+
+static struct field name_of(const struct open_range *range) {
+  return (struct field){.text = range->name, .number = range->name_length};
+}
+
+/* NULL if memory runs out. */
+ALWAYS_INLINE struct open_range *begin_range(struct thread_ranges *thread, const char *name,
+                                             enum gtap_range_kind kind) {
+  struct field text = text_field(name ? name : "");
+  struct open_range *range = thread ? allocate(thread, text.number) : NULL;
   if (!range) {
-    recorder_count_dropped();
+    recorder_count_dropped(clock_ticks());
     return NULL;
   }
-  *range = (struct open_range){0};
-  *(char *)mempcpy(range->name, name ? name : "", length) = '\0';
-  range->captured = kind != GTAP_RANGE_MARK && capture_enter(range->name);
-  uint64_t now = clock_ticks();
-  if (writer && writer_if_recording(now)) {
-    range->start = now;
-    range->thread = writer->thread;
+  *(char *)mempcpy(range->name, text.text, text.number) = '\0';
+  range->name_length = (uint32_t)text.number;
+  range->captured = capture_enter(range->name);
+  struct chunk_writer *writer = writer_if_recording(&range->start);
+  if (!writer) {
+    range->start = 0;
+    return range;
   }
+  range->id = next_id(thread);
+  range->thread = writer->thread;
+  const struct field fields[RANGE_BEGIN_FIELDS] = {[RANGE_BEGIN_ID] = number_field(range->id),
+                                                   [RANGE_BEGIN_NAME] = text,
+                                                   [RANGE_BEGIN_KIND] = number_field(kind)};
+  writer_write_fields(writer, GTAP_RANGE_BEGIN, (struct span){.start = range->start}, fields,
+                      COUNT_OF(fields));
   return range;
 }
 
-static void end_range(struct open_range *range, enum gtap_range_kind kind) {
-  struct chunk_writer *writer = range && range->start ? recorder_writer() : NULL;
+ALWAYS_INLINE void end_range(struct thread_ranges *thread, struct open_range *range,
+                             enum gtap_range_kind kind) {
+  struct chunk_writer *writer = range->start ? recorder_writer() : NULL;
   if (writer) {
-    uint64_t now = kind == GTAP_RANGE_MARK ? range->start : clock_ticks();
-    struct field fields[RANGE_FIELDS] = {[RANGE_NAME] = text_field(range->name),
-                                         [RANGE_KIND] = number_field(kind),
-                                         [RANGE_THREAD] = number_field(range->thread)};
-    writer_write_fields(writer, GTAP_RANGE,
-                        (struct span){range->start, MAX(now, range->start) - range->start}, fields,
-                        COUNT_OF(fields));
+    uint64_t now = clock_ticks();
+    struct span span = {range->start, MAX(now, range->start) - range->start};
+    const struct field fields[RANGE_FIELDS] = {[RANGE_NAME] = name_of(range),
+                                               [RANGE_KIND] = number_field(kind),
+                                               [RANGE_THREAD] = number_field(range->thread),
+                                               [RANGE_ID] = number_field(range->id)};
+    if (UNLIKELY(span.start < writer->recent_since))
+      recorder_write_long(GTAP_RANGE, span, fields, COUNT_OF(fields));
+    else
+      writer_write_fields(writer, GTAP_RANGE, span, fields, COUNT_OF(fields));
   }
-  if (range && range->captured)
+  if (range->captured)
     capture_leave();
-  free(range);
+  release(thread, range);
 }
 
 void range_mark(const char *name) {
-  end_range(open_range(name, GTAP_RANGE_MARK), GTAP_RANGE_MARK);
+  uint64_t now = 0;
+  struct chunk_writer *writer = writer_if_recording(&now);
+  if (!writer)
+    return;
+  const struct field fields[RANGE_FIELDS] = {[RANGE_NAME] = text_field(name ? name : ""),
+                                             [RANGE_KIND] = number_field(GTAP_RANGE_MARK),
+                                             [RANGE_THREAD] = number_field(writer->thread)};
+  writer_write_fields(writer, GTAP_RANGE, (struct span){.start = now}, fields, COUNT_OF(fields));
 }
 
-static struct open_range **innermost_of(struct open_range **link, const void *domain) {
+static struct open_range **innermost_of(struct thread_ranges *thread, const void *domain) {
+  struct open_range **link = &thread->innermost;
   while (*link && (*link)->domain != domain)
     link = &(*link)->outer;
   return link;
 }
 
 int range_push(const void *domain, const char *name) {
-  struct open_range *range = open_range(name, GTAP_RANGE_NESTED);
+  struct thread_ranges *thread = this_thread();
+  struct open_range *range = begin_range(thread, name, GTAP_RANGE_NESTED);
   if (!range)
     return -1;
-  range->outer = pthread_getspecific(innermost);
-  range->domain = domain;
-  const struct open_range *parent = *innermost_of(&range->outer, domain);
+  const struct open_range *parent = *innermost_of(thread, domain);
   range->depth = parent ? parent->depth + 1 : 0;
-  pthread_setspecific(innermost, range);
+  range->domain = domain;
+  range->outer = thread->innermost;
+  STORE_RELEASE(thread->innermost, range);
   return range->depth;
 }
 
 int range_pop(const void *domain) {
-  struct open_range *top = pthread_getspecific(innermost);
-  struct open_range **link = innermost_of(&top, domain);
-  struct open_range *range = *link;
+  struct thread_ranges *thread = pthread_getspecific(thread_key);
+  struct open_range **link = thread ? innermost_of(thread, domain) : NULL;
+  struct open_range *range = link ? *link : NULL;
   if (!range)
     return -1;
   int depth = range->depth;
   *link = range->outer;
-  pthread_setspecific(innermost, top);
-  end_range(range, GTAP_RANGE_NESTED);
+  end_range(thread, range, GTAP_RANGE_NESTED);
   return depth;
 }
 
 /* Ids may start at 0, and keys may not. */
 void range_start(uint64_t id, const char *name) {
-  struct open_range *range = open_range(name, GTAP_RANGE_FREE);
+  struct open_range *range = begin_range(this_thread(), name, GTAP_RANGE_FREE);
   if (!guest_lock(&lock)) {
+    recorder_count_dropped(range && range->start ? range->start : clock_ticks());
     free(range);
-    recorder_count_dropped();
     return;
   }
   free(map_take(&started, id + 1));
@@ -121,5 +220,6 @@ void range_stop(uint64_t id) {
     return;
   struct open_range *range = map_take(&started, id + 1);
   guest_unlock(&lock);
-  end_range(range, GTAP_RANGE_FREE);
+  if (range)
+    end_range(pthread_getspecific(thread_key), range, GTAP_RANGE_FREE);
 }

@@ -1,5 +1,6 @@
-/* The program's own marks and ranges. A range is recorded when it ends, if it began while
- * recording was on. Names may be NULL, and an end without a beginning is ignored. */
+/* The program's own marks and ranges. A range that begins while recording is on is written
+ * then, and again, whole, when it ends. Names may be NULL, and an end without a beginning is
+ * ignored. */
 #pragma once
 
 #include <stdint.h>

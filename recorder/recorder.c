@@ -31,6 +31,7 @@ static struct {
   bool tried_to_open;
   int open_error;
   struct chunk_writer *metadata;
+  struct chunk_writer *long_events; /* NULL until there is one */
 } recorder;
 
 static void reset_for_this_process(void) {
@@ -38,7 +39,7 @@ static void reset_for_this_process(void) {
   storage_locks_forget();
   recorder.opener = 0;
   recorder.tried_to_open = false;
-  recorder.metadata = NULL;
+  recorder.metadata = recorder.long_events = NULL;
   /* Kernels before 4.14 do not wipe it for us. */
   if (recorder_thread_writer)
     memset(recorder_thread_writer, 0, offsetof(struct chunk_writer, codec));
@@ -79,6 +80,7 @@ static int open_file(void) {
   recorder.metadata = writer_create(GTAP_CHUNK_METADATA);
   if (!recorder.metadata)
     return ENOMEM;
+  recorder.metadata->is_shared = true;
   identity_describe_process(recorder.client->arguments);
   describe_settings();
   if (recorder.client->describe)
@@ -120,7 +122,7 @@ static void write_metadata(uint32_t type, struct span span, const struct field *
     writer_save(recorder.metadata); /* at once: it is rare, and events need it */
     storage_unlock(LOCK_METADATA);
   } else {
-    FETCH_ADD(result_header->dropped_records, 1);
+    storage_count_dropped(1, span.start);
   }
 }
 
@@ -148,10 +150,40 @@ uint64_t recorder_ticks_in(uint64_t ns) {
   return header ? (uint64_t)((double)ns * 0x1p32 / (double)LOAD_RELAXED(header->tick_length)) : ns;
 }
 
-void recorder_count_dropped(void) {
-  struct chunk_writer *writer = recorder_writer();
-  if (writer)
-    FETCH_ADD(writer->header->dropped_records, 1);
+/* With LOCK_METADATA held. NULL if it has no room for `needed` bytes. */
+static struct chunk_writer *long_events_writer(uint32_t thread, size_t needed) {
+  if (!recorder.long_events && storage_has_chunk_to_spare())
+    recorder.long_events = writer_create(GTAP_CHUNK_EVENTS);
+  struct chunk_writer *writer = recorder.long_events;
+  if (!writer)
+    return NULL;
+  writer->is_shared = true;
+  if (writer->thread != thread)
+    writer_change_thread(writer, thread);
+  return writer_make_room(writer, needed) ? writer : NULL;
+}
+
+/* The thread's own chunk is a worse place, but better than none. */
+void recorder_write_long(uint32_t type, struct span span, const struct field *fields,
+                         size_t count) {
+  struct chunk_writer *own = recorder_writer();
+  if (!own)
+    return;
+  struct guest_visit visit = guest_enter();
+  bool is_locked = storage_lock(LOCK_METADATA);
+  struct chunk_writer *shared =
+      is_locked ? long_events_writer(own->thread, encode_fields_bound(fields, count)) : NULL;
+  struct chunk_writer *writer = shared ? shared : own;
+  writer_write_fields(writer, type, span, fields, count);
+  saving_mark_essential(writer);
+  if (is_locked)
+    storage_unlock(LOCK_METADATA);
+  guest_leave(visit);
+}
+
+void recorder_count_dropped(uint64_t start) {
+  if (recorder_writer())
+    storage_count_dropped(1, start);
 }
 
 struct chunk_writer *recorder_attach_thread(void) {
@@ -159,7 +191,7 @@ struct chunk_writer *recorder_attach_thread(void) {
   bool can_record = has_file();
   struct chunk_writer *writer = can_record ? writer_adopt() : NULL;
   if (can_record && !writer)
-    FETCH_ADD(result_header->dropped_records, 1);
+    storage_count_dropped(1, clock_ticks());
   recorder_thread_writer = writer;
   pthread_setspecific(recorder.thread_end, writer);
   guest_leave(visit);

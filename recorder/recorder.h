@@ -24,8 +24,13 @@ void recorder_note(const char *topic, const char *text);
 
 uint64_t recorder_ticks_in(uint64_t ns);
 
-/* Counts a record that the collector could not make. */
-void recorder_count_dropped(void);
+/* Writes an event that may have begun long ago. All threads put those in the same few chunks, so
+ * that their own chunks cover short stretches of time, and a reader need not hold many at once. */
+void recorder_write_long(uint32_t type, struct span span, const struct field *fields, size_t count);
+
+/* Counts a record that the collector could not make. `start` is its tick, or 0 if that is not
+ * known. */
+void recorder_count_dropped(uint64_t start);
 
 /* Initial-exec storage is the fastest, and scarce in a library opened at run time: one pointer. */
 extern _Thread_local struct chunk_writer *recorder_thread_writer

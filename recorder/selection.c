@@ -4,14 +4,20 @@
 #include "recorder/clock.h"
 #include "recorder/file/saving.h"
 #include "recorder/file/storage.h"
-#include "recorder/guest.h"
+#include "recorder/lock.h"
+#include "recorder/pause_records.h"
 #include "recorder/recorder.h"
 
-struct recording_window selection_window = {.length = UINT64_MAX, .is_unusual = true};
+struct recording_window selection_window = {
+    .length = UINT64_MAX, .unusual = UNUSUAL_WINDOW, .closed_bit = PAUSED_BY_TIME};
 
 static const struct settings *chosen;
 static uint64_t launches;
 static uint64_t full_length;
+
+static struct guest_lock pause_lock;
+static struct pause pause_of_all;
+static struct pause pause_of_launches;
 
 static void restart_launch_count(void) {
   launches = 0;
@@ -34,10 +40,61 @@ void selection_start(const struct settings *settings) {
   selection_suspend(false);
 }
 
+static void replace_unusual(uint32_t mask, uint32_t bits) {
+  uint32_t old = LOAD_RELAXED(selection_window.unusual);
+  while (!COMPARE_EXCHANGE(selection_window.unusual, &old, (old & ~mask) | bits))
+    continue;
+}
+
 void selection_suspend(bool suspend) {
-  STORE_RELAXED(selection_window.length, suspend ? 0 : full_length);
-  STORE_RELAXED(selection_window.is_unusual,
-                suspend || full_length != UINT64_MAX || !clock_uses_counter);
+  if (suspend)
+    STORE_RELAXED(selection_window.closed_bit, PAUSED_BY_RANGE);
+  STORE_RELEASE(selection_window.length, suspend ? 0 : full_length);
+  if (!suspend)
+    STORE_RELEASE(selection_window.closed_bit, PAUSED_BY_TIME);
+  bool is_unusual = suspend || full_length != UINT64_MAX || !clock_uses_counter;
+  replace_unusual(UNUSUAL_WINDOW, is_unusual ? UNUSUAL_WINDOW : 0);
+}
+
+/* If the lock is lost, the reader must still learn that something is missing. */
+static bool lock_pauses(uint64_t ticks) {
+  bool is_locked = guest_lock(&pause_lock);
+  if (!is_locked)
+    recorder_count_dropped(ticks);
+  return is_locked;
+}
+
+void selection_leave_out(uint64_t ticks) {
+  enum gtap_pause_reason reason = GTAP_PAUSED_BY_TIME;
+  if (LOAD_RELAXED(result_header->paused))
+    reason = GTAP_PAUSED_BY_USER;
+  else if (LOAD_RELAXED(selection_window.closed_bit) == PAUSED_BY_RANGE)
+    reason = GTAP_PAUSED_BY_RANGE;
+  if (!lock_pauses(ticks))
+    return;
+  /* Calls are left out without a word here, so the old reason has held until now. */
+  if (pause_of_all.reason != reason)
+    pause_end(&pause_of_all, clock_ticks());
+  pause_cover(&pause_of_all, reason, ticks);
+  replace_unusual(PAUSED_AT_ALL, 2U << reason);
+  guest_unlock(&pause_lock);
+}
+
+void selection_resume(void) {
+  if (!guest_lock(&pause_lock))
+    return;
+  if (!LOAD_RELAXED(result_header->paused) && selection_covers(clock_ticks())) {
+    /* In this order, so that a call which still saw the bit began before the end. */
+    replace_unusual(PAUSED_AT_ALL, 0);
+    pause_end(&pause_of_all, clock_ticks());
+  }
+  guest_unlock(&pause_lock);
+}
+
+void selection_forget_pauses(void) {
+  pause_lock = (struct guest_lock){0};
+  pause_of_all = pause_of_launches = (struct pause){0};
+  replace_unusual(PAUSED_AT_ALL, 0);
 }
 
 static bool passes(enum option_id include, enum option_id exclude, const char *name,
@@ -56,14 +113,24 @@ bool selection_wants_kernel(const char *name) {
   return passes(OPTION_KERNELS, OPTION_EXCLUDE_KERNELS, name, option_patterns_match_kernel);
 }
 
-bool selection_takes_launch(void) {
+bool selection_takes_launch(uint64_t start) {
   uint64_t skipped = chosen->values[OPTION_LAUNCH_SKIP].number;
   bool limited = chosen->values[OPTION_LAUNCH_COUNT].text;
   if (!skipped && !limited)
     return true;
+  /* Counting under the lock puts the pauses in the order of the count. */
+  bool is_locked = recorder_writer() && lock_pauses(start);
   uint64_t launch = FETCH_ADD(launches, 1);
-  return launch >= skipped &&
-         (!limited || launch - skipped < chosen->values[OPTION_LAUNCH_COUNT].number);
+  bool is_taken = launch >= skipped &&
+                  (!limited || launch - skipped < chosen->values[OPTION_LAUNCH_COUNT].number);
+  if (!is_locked)
+    return is_taken;
+  if (is_taken)
+    pause_end(&pause_of_launches, start);
+  else
+    pause_cover(&pause_of_launches, GTAP_PAUSED_LAUNCHES, start);
+  guest_unlock(&pause_lock);
+  return is_taken;
 }
 
 void selection_count_filtered(void) {

@@ -2,6 +2,7 @@
 #include "hsa_tools/wrappers.h"
 
 #include "hsa_tools/flights.h"
+#include "hsa_tools/waits.h"
 
 static uint32_t wrap_hsa_init(void) {
   struct call call = caller_begin_call(FUNCTION_hsa_init, CALLER);
@@ -435,6 +436,7 @@ static int64_t wrap_hsa_signal_wait_relaxed(uintptr_t signal, uint32_t condition
     const uint64_t fields[] = {0, signal, condition, gtap_from_signed(compare_value), timeout_hint, wait_state_hint, gtap_from_signed(result)};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  waited_for_signal(&call, signal);
   saving_leave_wait();
   return result;
 }
@@ -447,6 +449,7 @@ static int64_t wrap_hsa_signal_wait_scacquire(uintptr_t signal, uint32_t conditi
     const uint64_t fields[] = {0, signal, condition, gtap_from_signed(compare_value), timeout_hint, wait_state_hint, gtap_from_signed(result)};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  waited_for_signal(&call, signal);
   saving_leave_wait();
   return result;
 }
@@ -1047,6 +1050,7 @@ static uint32_t wrap_hsa_signal_group_wait_any_scacquire(uintptr_t signal_group,
     const uint64_t fields[] = {status_field(result), signal_group, conditions, compare_values, wait_state_hint, bytes_of(!result, signal, sizeof(void *)), value};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  waited_for_group(&call, result, signal);
   saving_leave_wait();
   return result;
 }
@@ -1059,6 +1063,7 @@ static uint32_t wrap_hsa_signal_group_wait_any_relaxed(uintptr_t signal_group, u
     const uint64_t fields[] = {status_field(result), signal_group, conditions, compare_values, wait_state_hint, bytes_of(!result, signal, sizeof(void *)), value};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  waited_for_group(&call, result, signal);
   saving_leave_wait();
   return result;
 }
@@ -1331,6 +1336,7 @@ static uint32_t wrap_hsa_amd_signal_wait_any(uint32_t signal_count, uintptr_t si
     const uint64_t fields[] = {0, signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_value, result};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  waited_for_any(&call, result, signals, signal_count);
   saving_leave_wait();
   return result;
 }
@@ -1953,6 +1959,7 @@ static uint32_t wrap_hsa_amd_signal_wait_all(uint32_t signal_count, uintptr_t si
     const uint64_t fields[] = {0, signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_values, result};
     call_record(&call, fields, COUNT_OF(fields));
   }
+  waited_for_all(&call, result, signals, signal_count);
   saving_leave_wait();
   return result;
 }

@@ -2145,7 +2145,7 @@ static cl_int wrap_clWaitForEvents(cl_uint count, const cl_event *events) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
-  KEEPING_ERRNO(if (readable) commands_saw_events_finish(events, count, status == CL_SUCCESS ? &call : NULL));
+  KEEPING_ERRNO(if (readable) events_waited_for(&call, events, count, status));
   saving_leave_wait();
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2306,7 +2306,7 @@ static cl_int wrap_clSetEventCallback(cl_event event, cl_int trigger, event_call
 static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueNDRangeKernel, interest[FUNCTION_clEnqueueNDRangeKernel]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, global_offset, global_size, local_size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS || status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE;
   if (call_end(&call)) {
@@ -2328,12 +2328,13 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = dimensions, .global_size = global_size, .local_size = local_size, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2341,7 +2342,7 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
 static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueTask, interest[FUNCTION_clEnqueueTask]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueTask(queue, kernel, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2353,12 +2354,13 @@ static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = 1, .global_size = &(size_t){1}, .local_size = &(size_t){1}, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2366,7 +2368,7 @@ static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
 static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function function, void *arguments, size_t size, cl_uint memory_count, const cl_mem *memory, const void **memory_places, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueNativeKernel, interest[FUNCTION_clEnqueueNativeKernel]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueNativeKernel(queue, function, arguments, size, memory_count, memory, memory_places, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2383,12 +2385,13 @@ static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2398,7 +2401,7 @@ static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2414,12 +2417,13 @@ static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2433,7 +2437,7 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2449,12 +2453,13 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2466,7 +2471,7 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
 static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyBuffer, interest[FUNCTION_clEnqueueCopyBuffer]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyBuffer(queue, source, target, source_offset, target_offset, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2482,12 +2487,13 @@ static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2495,7 +2501,7 @@ static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl
 static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueFillBuffer, interest[FUNCTION_clEnqueueFillBuffer]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2511,12 +2517,13 @@ static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, co
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2526,7 +2533,7 @@ static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReadBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2553,12 +2560,13 @@ static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2572,7 +2580,7 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueWriteBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2599,12 +2607,13 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2616,7 +2625,7 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
 static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyBufferRect, interest[FUNCTION_clEnqueueCopyBufferRect]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyBufferRect(queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2642,12 +2651,13 @@ static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = region_volume(region), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2657,7 +2667,7 @@ static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_b
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReadImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2679,12 +2689,13 @@ static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_b
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2698,7 +2709,7 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueWriteImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2720,12 +2731,13 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2737,7 +2749,7 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
 static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyImage, interest[FUNCTION_clEnqueueCopyImage]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyImage(queue, source, target, source_origin, target_origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2759,12 +2771,13 @@ static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(source, region), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2772,7 +2785,7 @@ static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_
 static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyImageToBuffer, interest[FUNCTION_clEnqueueCopyImageToBuffer]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, offset, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2792,12 +2805,13 @@ static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2805,7 +2819,7 @@ static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
 static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyBufferToImage, interest[FUNCTION_clEnqueueCopyBufferToImage]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyBufferToImage(queue, buffer, image, offset, origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2825,12 +2839,13 @@ static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2838,7 +2853,7 @@ static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
 static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueFillImage, interest[FUNCTION_clEnqueueFillImage]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueFillImage(queue, image, color, origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2857,12 +2872,13 @@ static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, cons
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = image_bytes(image, region), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2872,7 +2888,7 @@ static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -2892,13 +2908,14 @@ static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
       (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, size), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2912,7 +2929,7 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -2938,13 +2955,14 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
       (uintptr_t)result,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, image_bytes(image, region)), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -2956,7 +2974,7 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
 static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueUnmapMemObject, interest[FUNCTION_clEnqueueUnmapMemObject]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueUnmapMemObject(queue, memory, pointer, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2969,12 +2987,13 @@ static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -2982,7 +3001,7 @@ static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
 static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjects, interest[FUNCTION_clEnqueueMigrateMemObjects]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueMigrateMemObjects(queue, count, objects, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -2998,12 +3017,13 @@ static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3011,18 +3031,19 @@ static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
 static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMarker, interest[FUNCTION_clEnqueueMarker]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, false);
+  enqueue_begin_without_list(&enqueue, &call, event);
   cl_int status = driver.clEnqueueMarker(queue, enqueue.event);
   if (call_end(&call)) {
     const uint64_t fields[] = {
       call_status(status),
       (uintptr_t)queue,
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3030,7 +3051,7 @@ static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
 static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMarkerWithWaitList, interest[FUNCTION_clEnqueueMarkerWithWaitList]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3041,12 +3062,13 @@ static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint w
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3054,7 +3076,7 @@ static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint w
 static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueBarrierWithWaitList, interest[FUNCTION_clEnqueueBarrierWithWaitList]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueBarrierWithWaitList(queue, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3065,12 +3087,13 @@ static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint 
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_BARRIER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3135,7 +3158,7 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMemcpy(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3150,12 +3173,13 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -3167,7 +3191,7 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
 static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMemFill, interest[FUNCTION_clEnqueueSVMMemFill]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMemFill(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3182,12 +3206,13 @@ static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, co
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3197,7 +3222,7 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMap(queue, blocking, flags, pointer, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3212,12 +3237,13 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(pointer, size), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -3229,7 +3255,7 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
 static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMUnmap, interest[FUNCTION_clEnqueueSVMUnmap]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMUnmap(queue, pointer, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3241,12 +3267,13 @@ static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_u
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3254,7 +3281,7 @@ static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_u
 static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers, const size_t *sizes, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMigrateMem, interest[FUNCTION_clEnqueueSVMMigrateMem]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMigrateMem(queue, count, pointers, sizes, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3271,12 +3298,13 @@ static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = pointers_bytes(pointers, sizes, count), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3284,7 +3312,7 @@ static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
 static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers, svm_free_callback free_function, void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMFree, interest[FUNCTION_clEnqueueSVMFree]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMFree(queue, count, pointers, free_function, user_data, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3299,7 +3327,7 @@ static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void 
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
@@ -3307,6 +3335,7 @@ static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void 
     KEEPING_ERRNO(for (cl_uint at = 0; pointers && !free_function && at < count; at++) allocation_remove_range(&call, pointers[at]));
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3526,7 +3555,7 @@ static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sy
 static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueAcquireGLObjects, interest[FUNCTION_clEnqueueAcquireGLObjects]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueAcquireGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3541,12 +3570,13 @@ static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint cou
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3554,7 +3584,7 @@ static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint cou
 static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReleaseGLObjects, interest[FUNCTION_clEnqueueReleaseGLObjects]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReleaseGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3569,12 +3599,13 @@ static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint cou
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3626,7 +3657,7 @@ static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKH
 static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueAcquireEGLObjectsKHR, interest[FUNCTION_clEnqueueAcquireEGLObjectsKHR]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueAcquireEGLObjectsKHR(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3641,12 +3672,13 @@ static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3654,7 +3686,7 @@ static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint
 static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReleaseEGLObjectsKHR, interest[FUNCTION_clEnqueueReleaseEGLObjectsKHR]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReleaseEGLObjectsKHR(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3669,12 +3701,13 @@ static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3759,7 +3792,7 @@ DEFINE_SLOTS(cl_int, clGetKernelSuggestedLocalWorkSizeKHR, (cl_command_queue que
 static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjectEXT, interest[FUNCTION_clEnqueueMigrateMemObjectEXT]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, count, objects, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3775,12 +3808,13 @@ static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue 
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -3961,7 +3995,7 @@ static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, c
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -3976,12 +4010,13 @@ static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, c
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
   if (blocking)
@@ -3994,7 +4029,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMemcpyINTEL, (cl_command_queue queue, cl_bool bloc
 static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemFillINTEL, interest[FUNCTION_clEnqueueMemFillINTEL]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -4009,12 +4044,13 @@ static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, 
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -4023,7 +4059,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMemFillINTEL, (cl_command_queue queue, void *point
 static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemsetINTEL, interest[FUNCTION_clEnqueueMemsetINTEL]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, value, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -4037,12 +4073,13 @@ static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, v
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -4051,7 +4088,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMemsetINTEL, (cl_command_queue queue, void *pointe
 static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemINTEL, interest[FUNCTION_clEnqueueMigrateMemINTEL]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, size, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -4065,12 +4102,13 @@ static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queu
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -4079,7 +4117,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMigrateMemINTEL, (cl_command_queue queue, const vo
 static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemAdviseINTEL, interest[FUNCTION_clEnqueueMemAdviseINTEL]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, size, advice, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -4093,12 +4131,13 @@ static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -4236,7 +4275,7 @@ DEFINE_SLOTS(cl_int, clGetCommandBufferInfoKHR, (void *commands, cl_uint name, s
 static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCommandBufferKHR, interest[FUNCTION_clEnqueueCommandBufferKHR]);
   struct enqueue enqueue;
-  enqueue_begin(&enqueue, &call, event, true);
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue_count, queues, commands, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -4251,12 +4290,13 @@ static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count,
       item_of(readable, wait_list, wait_count, 0),
       item_of(readable, wait_list, wait_count, 1),
       item_of(readable, wait_list, wait_count, 2),
-      bytes_of(status == CL_SUCCESS, event, sizeof(cl_event)),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_COMMAND_BUFFER, .queue = command_buffer_queue(commands, queues, queue_count)}));
+  enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }

@@ -138,6 +138,10 @@ struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_
   return chunk;
 }
 
+bool storage_has_chunk_to_spare(void) {
+  return !max_size || max_size >= (uint64_t)CHUNKS_IN_CAPPED_FILE * STORAGE_BLOCK;
+}
+
 void storage_prefault(struct gtap_chunk *chunk) {
   size_t lead = (uintptr_t)chunk % (size_t)sysconf(_SC_PAGESIZE);
   madvise((char *)chunk - lead, lead + chunk->size, MADV_POPULATE_WRITE);
@@ -193,7 +197,7 @@ bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enu
     place->shows_call = copy.call_type;
   } else if (kind == SAVE_LAST) {
     STORE_RELAXED(result_header->storage_error, (uint32_t)error);
-    FETCH_ADD(result_header->dropped_records, census_of(fresh, fresh + pieces[0].length).records);
+    storage_count_dropped(census_of(fresh, fresh + pieces[0].length).records, copy.earliest);
   }
   return !error;
 }
@@ -221,6 +225,21 @@ void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
     }
   }
   result_file_detach(chunk, chunk->size);
+}
+
+void storage_count_dropped(uint64_t count, uint64_t since) {
+  struct gtap_header *header = result_header;
+  if (!count)
+    return;
+  uint64_t now = clock_ticks();
+  since = since ? since : header->base_ticks;
+  uint64_t first = LOAD_RELAXED(header->first_drop_ticks);
+  while ((!first || since < first) && !COMPARE_EXCHANGE(header->first_drop_ticks, &first, since))
+    continue;
+  uint64_t last = LOAD_RELAXED(header->last_drop_ticks);
+  while (last < now && !COMPARE_EXCHANGE(header->last_drop_ticks, &last, now))
+    continue;
+  FETCH_ADD(header->dropped_records, count);
 }
 
 void storage_refine_clock(uint64_t now) {

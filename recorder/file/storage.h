@@ -28,6 +28,9 @@ static inline bool storage_overwrites(void) {
   return result_header->flags & GTAP_HEADER_OVERWRITES;
 }
 
+/* Whether the file can spare a chunk for a writer that will seldom fill it. */
+bool storage_has_chunk_to_spare(void);
+
 /* Faults a new chunk's pages in at once, which is cheaper than one by one. */
 void storage_prefault(struct gtap_chunk *chunk);
 /* Checksums what the chunk holds so far. Its writer may go on appending. */
@@ -40,6 +43,10 @@ bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enu
 void storage_save_header(bool is_complete);
 /* For a chunk that nobody writes to any more. */
 void storage_retire(struct gtap_chunk *chunk, struct chunk_place place);
+
+/* Counts records that are lost. None of them began before the tick `since`, which is 0 if that is
+ * not known. It takes no lock. */
+void storage_count_dropped(uint64_t count, uint64_t since);
 
 /* Measures the clock's rate again if `now` gives a much longer baseline than the last time. */
 void storage_refine_clock(uint64_t now);

@@ -8,7 +8,7 @@
 
 /* In the order in which they are taken, and during a guest's visit only. */
 enum storage_lock {
-  LOCK_METADATA, /* the file's creation, and the metadata writer */
+  LOCK_METADATA, /* the file's creation, and the writers that threads share */
   LOCK_SAVING,   /* catching up, whose end a second thread must wait for */
   LOCK_WRITERS,  /* the lists of writers, and each writer's change of chunk */
   LOCK_FILE,     /* the file's growth, the ring, and plain writes */

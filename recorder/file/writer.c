@@ -128,6 +128,8 @@ static void open_chunk(struct chunk_writer *writer, struct gtap_chunk *chunk) {
   writer->end = (uint8_t *)chunk + chunk->size;
   writer->bytes_so_far += chunk->size;
   writer->retry_at_ns = 0;
+  writer->recent_since = writer->opened_at ? writer->opened_at : chunk->clock_ticks;
+  writer->opened_at = chunk->clock_ticks;
   codec_reset(&writer->codec, chunk->clock_ticks);
   if (writer->kind == GTAP_CHUNK_EVENTS) {
     storage_prefault(chunk);
@@ -169,7 +171,7 @@ static void set_aside(struct chunk_writer *writer) {
 }
 
 static struct chunk_writer *replace_interrupted(struct chunk_writer *writer) {
-  if (writer->kind == GTAP_CHUNK_METADATA) { /* its lock has been taken over */
+  if (writer->is_shared) { /* its lock has been taken over */
     recover(writer);
     return writer;
   }
@@ -179,7 +181,8 @@ static struct chunk_writer *replace_interrupted(struct chunk_writer *writer) {
 }
 
 /* writer_with_room, which leaves the writer busy. */
-static inline struct chunk_writer *claim(struct chunk_writer *writer, size_t needed) {
+static inline struct chunk_writer *claim(struct chunk_writer *writer, size_t needed,
+                                         uint64_t start) {
   while (UNLIKELY(writer->is_busy))
     if (!(writer = replace_interrupted(writer)))
       return NULL;
@@ -188,21 +191,30 @@ static inline struct chunk_writer *claim(struct chunk_writer *writer, size_t nee
   writer_set_busy(writer, true);
   if (writer_room(writer) >= needed || try_advance(writer, needed))
     return writer;
-  FETCH_ADD(writer->header->dropped_records, 1);
+  storage_count_dropped(1, start);
   writer_set_busy(writer, false);
   return NULL;
 }
 
-struct chunk_writer *writer_with_room(struct chunk_writer *writer, size_t needed) {
-  writer = claim(writer, needed);
+struct chunk_writer *writer_with_room(struct chunk_writer *writer, size_t needed, uint64_t start) {
+  writer = claim(writer, needed, start);
   if (writer)
     writer_set_busy(writer, false);
   return writer;
 }
 
+bool writer_make_room(struct chunk_writer *writer, size_t needed) {
+  if (writer->is_busy)
+    recover(writer);
+  writer_set_busy(writer, true);
+  bool has_room = writer_room(writer) >= needed || try_advance(writer, needed);
+  writer_set_busy(writer, false);
+  return has_room;
+}
+
 void writer_write_numbers(struct chunk_writer *writer, uint32_t type, struct span span,
                           const uint64_t *values, size_t count) {
-  writer = claim(writer, encode_bound(count));
+  writer = claim(writer, encode_bound(count), span.start);
   if (!writer)
     return;
   commit(writer, encode_numbers(&writer->codec, writer->cursor, type, span, values, count), span);
@@ -211,7 +223,7 @@ void writer_write_numbers(struct chunk_writer *writer, uint32_t type, struct spa
 
 void writer_write_fields(struct chunk_writer *writer, uint32_t type, struct span span,
                          const struct field *fields, size_t count) {
-  writer = claim(writer, encode_fields_bound(fields, count));
+  writer = claim(writer, encode_fields_bound(fields, count), span.start);
   if (!writer)
     return;
   append_fields(writer, type, span, fields, count);
@@ -248,14 +260,22 @@ struct chunk_writer *writer_adopt(void) {
   storage_unlock(LOCK_WRITERS);
   if (!writer && !(writer = writer_create(GTAP_CHUNK_EVENTS)))
     return NULL;
-  writer->thread = (uint32_t)syscall(SYS_gettid);
+  writer_change_thread(writer, (uint32_t)syscall(SYS_gettid));
+  return writer;
+}
+
+void writer_change_thread(struct chunk_writer *writer, uint32_t thread) {
+  if (writer->is_busy)
+    recover(writer);
+  writer_set_busy(writer, true);
+  writer->thread = thread;
   if (writer_room(writer) >= OPENING_BYTES) {
     announce_thread(writer);
   } else {
     writer->end = writer->cursor; /* nothing more may go under the previous thread's name */
     try_advance(writer, 0);
   }
-  return writer;
+  writer_set_busy(writer, false);
 }
 
 void writer_hand_back(struct chunk_writer *writer) {

@@ -12,7 +12,11 @@ struct chunk_writer {
   struct gtap_header *header;
   uint32_t thread;
   enum gtap_chunk_kind kind;
-  bool is_busy; /* while it is written to, in case a signal handler interrupts that */
+  bool is_busy;   /* while it is written to, in case a signal handler interrupts that */
+  bool is_shared; /* by all threads, under LOCK_METADATA */
+  /* A record that starts before this tick would stretch the chunk's times far back. */
+  uint64_t recent_since;
+  uint64_t opened_at; /* the tick at which the latest chunk was opened; or 0 */
   /* For recorder/file/saving.h. */
   bool needs_saving;
   bool has_essentials;
@@ -31,10 +35,14 @@ struct chunk_writer *writer_create(enum gtap_chunk_kind kind);
 /* An idle or new writer, now belonging to the calling thread. */
 struct chunk_writer *writer_adopt(void);
 void writer_hand_back(struct chunk_writer *writer);
+/* The records that follow are those of `thread`, which is the calling one. */
+void writer_change_thread(struct chunk_writer *writer, uint32_t thread);
 
 /* Makes room for `needed` bytes, and returns the writer to write to, which may be another. If there
- * is no room, counts one lost record and returns NULL. */
-struct chunk_writer *writer_with_room(struct chunk_writer *writer, size_t needed);
+ * is no room, counts one lost record that began at `start`, and returns NULL. */
+struct chunk_writer *writer_with_room(struct chunk_writer *writer, size_t needed, uint64_t start);
+/* The same for a shared writer, but nothing is counted. */
+bool writer_make_room(struct chunk_writer *writer, size_t needed);
 
 void writer_write_numbers(struct chunk_writer *writer, uint32_t type, struct span span,
                           const uint64_t *values, size_t count);

@@ -1,0 +1,42 @@
+#include "recorder/dependencies.h"
+
+#include "recorder/arguments.h"
+
+/* Writes as many records as the list needs. Their handles are the last of their `field_count`. */
+static void write_list(uint32_t type, struct span span, uint64_t *fields, size_t field_count,
+                       const void *handles, size_t count) {
+  uint64_t *slots = fields + field_count - GTAP_HANDLES_IN_RECORD;
+  for (size_t next = 0; handles && next < count;) {
+    size_t used = 0;
+    for (; next < count && used < GTAP_HANDLES_IN_RECORD; next++) {
+      slots[used] = item_of(true, handles, count, next);
+      used += slots[used] != 0;
+    }
+    struct chunk_writer *writer = used ? recorder_writer() : NULL;
+    if (!writer)
+      return;
+    while (used < GTAP_HANDLES_IN_RECORD)
+      slots[used++] = GTAP_UNKNOWN;
+    writer_write_numbers(writer, type, span, fields, field_count);
+  }
+}
+
+void dependencies_write(uint64_t command, uint64_t start, const void *handles, size_t count) {
+  static_assert(DEPENDENCY_HANDLES_LAST + 1 == DEPENDENCY_FIELDS, "write_list relies on it");
+  uint64_t fields[DEPENDENCY_FIELDS] = {[DEPENDENCY_COMMAND] = command};
+  write_list(GTAP_DEPENDENCY, (struct span){.start = start}, fields, COUNT_OF(fields), handles,
+             count);
+}
+
+void wait_write_handles(const struct call *call, const void *handles, size_t count) {
+  static_assert(WAIT_HANDLES_LAST + 1 == WAIT_FIELDS, "write_list relies on it");
+  uint64_t fields[WAIT_FIELDS] = {[WAIT_QUEUE] = GTAP_UNKNOWN, [WAIT_DEVICE] = GTAP_UNKNOWN};
+  if (call->writer)
+    write_list(GTAP_WAIT, call->span, fields, COUNT_OF(fields), handles, count);
+}
+
+void wait_write_queue(const struct call *call, uint64_t queue) {
+  const struct field fields[WAIT_FIELDS] = {[WAIT_QUEUE] = number_field(queue)};
+  if (call->writer)
+    writer_write_fields(call->writer, GTAP_WAIT, call->span, fields, COUNT_OF(fields));
+}

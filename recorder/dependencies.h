@@ -1,0 +1,13 @@
+/* What a command depends on, and what the host waited for. A list is an array of 64-bit handles of
+ * events or signals, which the runtime has accepted. Null handles are passed over, and an empty
+ * list writes nothing. */
+#pragma once
+
+#include "recorder/call.h"
+
+/* `start` is that of the command's record. */
+void dependencies_write(uint64_t command, uint64_t start, const void *handles, size_t count);
+
+/* For a call that has ended. They write nothing if recording was off for it. */
+void wait_write_handles(const struct call *call, const void *handles, size_t count);
+void wait_write_queue(const struct call *call, uint64_t queue);
