@@ -12,6 +12,18 @@ pytest.register_assert_rewrite(
 import harness  # noqa: E402
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that skips itself")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    report = (yield).get_result()
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"--no-skips forbids this: {report.longrepr[2]}"
+
+
 def pytest_collection_modifyitems(config, items):
     newer = [item for item in items if item.get_closest_marker("newer_rocm")]
     if newer and sys.modules["hsa_harness"].ROCM.version < (5, 7):

@@ -7,22 +7,28 @@
 
 #define REAL(name) ((__typeof__(&(name)))function_at(dlsym(real_cupti, #name)))
 
+enum { IDS_PER_DOMAIN = 1024 };
+
 void *real_cupti;
 static pid_t owner;
 static CUpti_CallbackFunc subscriber;
-static bool domains[CUPTI_CB_DOMAIN_SIZE];
-static bool resources[CUPTI_CBID_RESOURCE_SIZE];
+static bool enabled[CUPTI_CB_DOMAIN_SIZE][IDS_PER_DOMAIN];
 static bool kinds[CUPTI_ACTIVITY_KIND_COUNT];
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc deliver;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct {
+/* As in CUPTI 13, each thread fills a buffer of its own. */
+struct activity_buffer {
+  struct activity_buffer *older;
+  pthread_t thread;
   uint8_t *bytes;
   size_t size;
   size_t used;
-  bool held;
-} buffer;
+  bool held; /* by an unfinished record */
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct activity_buffer *newest;
 static size_t dropped;
 
 __attribute__((constructor)) static void open_real(void) {
@@ -31,41 +37,66 @@ __attribute__((constructor)) static void open_real(void) {
 }
 
 static void call_subscriber(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
-  if (domain != CUPTI_CB_DOMAIN_RESOURCE ? domains[domain] : resources[id])
-    subscriber(NULL, domain, id, data);
+  if (!LOAD_RELAXED(enabled[domain][id]))
+    return;
+  FETCH_ADD(stand_in_tools.callbacks_made, 1);
+  subscriber(NULL, domain, id, data);
 }
 
-static void hand_over(void) {
-  if (buffer.bytes)
-    deliver(NULL, 0, buffer.bytes, buffer.size, buffer.used);
-  memset(&buffer, 0, sizeof buffer);
+/* It goes to whoever registered last, who need not be the one that lent it. */
+static void hand_over(struct activity_buffer **link) {
+  struct activity_buffer *buffer = *link;
+  *link = buffer->older;
+  deliver(NULL, 0, buffer->bytes, buffer->size, buffer->used);
+  free(buffer);
+}
+
+/* This thread's, or NULL if the subscriber lends no more. */
+static struct activity_buffer *buffer_with_room(size_t size) {
+  struct activity_buffer **link = &newest;
+  while (*link && !pthread_equal((*link)->thread, pthread_self()))
+    link = &(*link)->older;
+  if (*link && (*link)->used + size <= (*link)->size)
+    return *link;
+  if (*link && !(*link)->held)
+    hand_over(link);
+  struct activity_buffer fresh = {.older = newest, .thread = pthread_self()};
+  request(&fresh.bytes, &fresh.size, &(size_t){0});
+  if (!fresh.bytes)
+    return NULL;
+  newest = malloc(sizeof *newest);
+  *newest = fresh;
+  return newest;
 }
 
 static void add_record(const void *record, size_t size, bool finished) {
   static unsigned count;
+  if (!kinds[((const CUpti_Activity *)record)->kind] || fault("pascal"))
+    return;
   pthread_mutex_lock(&lock);
-  bool wanted = kinds[((const CUpti_Activity *)record)->kind] && !fault("pascal");
-  if (wanted && buffer.used + size > buffer.size) {
-    hand_over();
-    request(&buffer.bytes, &buffer.size, &(size_t){0});
-  }
-  if (wanted && fault("drops") && ++count % 10 == 0) {
+  struct activity_buffer *buffer = buffer_with_room(size);
+  if (!buffer || (fault("drops") && ++count % 10 == 0)) {
     dropped++;
-  } else if (wanted) {
-    memcpy(buffer.bytes + buffer.used, record, size);
-    buffer.used += size;
-    buffer.held |= !finished;
+  } else {
+    memcpy(buffer->bytes + buffer->used, record, size);
+    buffer->used += size;
+    buffer->held |= !finished;
   }
   pthread_mutex_unlock(&lock);
 }
 
+/* The newest goes first, since the real one promises no order. */
 CUptiResult cuptiActivityFlushAll(uint32_t flags) {
   /* The real one has been seen to hang in a forked child. */
   if (getpid() != owner)
     abort();
   pthread_mutex_lock(&lock);
-  if (!buffer.held || flags & CUPTI_ACTIVITY_FLAG_FLUSH_FORCED)
-    hand_over();
+  for (struct activity_buffer **link = &newest; *link;) {
+    if ((*link)->held && !(flags & CUPTI_ACTIVITY_FLAG_FLUSH_FORCED))
+      link = &(*link)->older;
+    else
+      hand_over(link);
+  }
   pthread_mutex_unlock(&lock);
   return CUPTI_SUCCESS;
 }
@@ -95,21 +126,22 @@ CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle handle) {
 
 CUptiResult cuptiEnableDomain(uint32_t enable, CUpti_SubscriberHandle handle,
                               CUpti_CallbackDomain domain) {
-  domains[domain] = enable;
+  for (size_t id = 0; id < IDS_PER_DOMAIN; id++)
+    STORE_RELAXED(enabled[domain][id], enable != 0);
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle handle,
                                 CUpti_CallbackDomain domain, CUpti_CallbackId id) {
-  if (domain == CUPTI_CB_DOMAIN_RESOURCE)
-    resources[id] = enable;
+  if (domain >= CUPTI_CB_DOMAIN_SIZE || id >= IDS_PER_DOMAIN)
+    return CUPTI_ERROR_INVALID_PARAMETER;
+  STORE_RELAXED(enabled[domain][id], enable != 0);
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc requested,
                                            CUpti_BuffersCallbackCompleteFunc completed) {
   pthread_mutex_lock(&lock);
-  hand_over();
   request = requested;
   deliver = completed;
   pthread_mutex_unlock(&lock);

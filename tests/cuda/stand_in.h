@@ -25,6 +25,7 @@ struct tools {
   void (*record)(const void *record, size_t size, bool finished);
   bool counting; /* kernels then have no times */
   unsigned kernels_counted;
+  unsigned callbacks_made;
 };
 extern struct tools stand_in_tools;
 extern void *real_cupti;

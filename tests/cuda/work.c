@@ -115,12 +115,46 @@ static void give_buffer(uint8_t **buffer, size_t *size, size_t *most) {
 static void drop_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
                         size_t used) {}
 
-/* Does what torch.profiler does: registers its own buffers, without subscribing. */
+#define CUPTI(name)                                                                                \
+  ((__typeof__(&(name)))function_at(dlsym(dlopen("libcupti.so.13", RTLD_NOW), #name)))
+
+/* As torch.profiler does, it loads CUPTI first, then registers buffers without subscribing. */
 SCENARIO(taken_over) {
-  void *library = dlopen("libcupti.so.13", RTLD_NOW);
+  OK(!dlopen("libcupti.so.13", RTLD_NOW));
   cuInit(0);
   launch("alpha", 4);
-  ((__typeof__(&cuptiActivityRegisterCallbacks))function_at(
-      dlsym(library, "cuptiActivityRegisterCallbacks")))(give_buffer, drop_buffer);
+  CUPTI(cuptiActivityFlushAll)(0);
+  CUPTI(cuptiActivityRegisterCallbacks)(give_buffer, drop_buffer);
   launch("alpha", 6);
+}
+
+static void *launch_and_hang(void *unused) {
+  launch("hangs", 1);
+  launch("held_back", 5);
+  return unused;
+}
+
+/* held_back ENDING: one thread's buffer stays with CUPTI, while the other's later ones come back.
+ */
+SCENARIO(held_back) {
+  pthread_t thread;
+  cuInit(0);
+  OK(pthread_create(&thread, NULL, launch_and_hang, NULL));
+  pthread_join(thread, NULL);
+  launch("alpha", 700);
+  CUPTI(cuptiActivityFlushAll)(0);
+  end_by(arguments[0]);
+}
+
+/* cudaGetDevice has the same id among the runtime's calls as cuCtxSynchronize among the driver's.
+ */
+SCENARIO(trivial_calls) {
+  cuInit(0);
+  launch("alpha", 1);
+  unsigned before = stand_in_tools.callbacks_made;
+  for (int count = 0; count < 100; count++)
+    runtime_call("cudaGetDevice", CU_SYNCHRONIZE, 0);
+  printf("callbacks %u\n", stand_in_tools.callbacks_made - before);
+  cuCtxSynchronize();
+  launch("alpha", 1);
 }

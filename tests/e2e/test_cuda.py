@@ -1,6 +1,7 @@
 """The CUPTI bridge over a stand-in driver, and NVTX through its real headers."""
 
 import re
+import runpy
 
 import pytest
 
@@ -15,7 +16,7 @@ from cuda_harness import (
     found_by_cmake,
     needs_toolkit,
 )
-from harness import BUILD, STUB, Report, events, execute, gputap, install, named, profile
+from harness import BUILD, SOURCE, STUB, Report, events, execute, gputap, install, named, profile
 
 WORK_NS = 100_000
 
@@ -112,6 +113,28 @@ def test_a_kernel_that_is_unfinished_at_exit():
     report = cuda_scenario("launches", "alpha", 2, "return", "then-hangs")
     assert (report["commands"]["unfinished"], report["commands"]["bad_timestamps"]) == (1, 0)
     assert "exited without waiting" in report.only("cut-short")
+
+
+def test_a_buffer_that_comes_back_after_later_ones():
+    report = cuda_scenario("held_back", "return")
+    assert report.kernels == {"alpha": 700, "held_back": 5}
+    assert report["commands"]["unfinished"] == 1
+
+
+def test_a_kill_loses_only_the_times_in_a_buffer_that_is_held_back():
+    report = cuda_scenario("held_back", "kill", status=137)
+    assert (report.kernels, report["commands"]["unfinished"]) == ({"alpha": 700}, 6)
+    report.only("program-crashed", "cut-short")
+
+
+@pytest.mark.parametrize(
+    ("options", "callbacks", "recorded"), [([], 1, 0), (["--chatty-calls"], 200, 100)]
+)
+def test_cupti_is_told_not_to_report_trivial_calls(options, callbacks, recorded):
+    report = cuda_scenario("trivial_calls", options=options)
+    assert report.done.stdout == f"callbacks {callbacks}\n"
+    assert report.calls.get("cudaGetDevice", 0) == recorded
+    assert (report.calls["cuCtxSynchronize"], report.kernels) == (1, {"alpha": 2})
 
 
 def test_a_forked_child_and_late_exit_handlers():
@@ -284,3 +307,11 @@ def test_the_gpu_check_installs_and_fails_without_a_gpu():
     assert re.search(r"cuda events +FAILED", table)
     assert re.search(r"opencl layer +skipped", table)
     assert re.search(r"cost beside cupti alone +FAILED +no CUPTI was used", table)
+
+
+def test_the_gpu_check_accepts_no_loss_without_its_cause():
+    check = runpy.run_path(SOURCE / "tests/cuda/gpu/check_nvidia_gpu.py")["complete_or_explained"]
+    assert check(cuda_scenario("launches", "alpha", 10, out="whole"), 10, "cupti-busy")
+    assert check(cuda_scenario("taken_over", out="explained"), 10, "cupti-busy")
+    assert not check(cuda_scenario("launches", "alpha", 9, out="part"), 10, "cupti-busy")
+    assert not check(cuda_scenario("launches", "alpha", 0, out="none"), 10, "cupti-busy")

@@ -167,9 +167,8 @@ def test_kernels_that_overtake_an_unfinished_one_are_recorded(overlapping):
 def test_a_kernel_at_an_unloaded_one_s_address_has_its_own_name():
     Path("other").write_bytes(code_object().read_bytes().replace(b"alpha", b"gamma"))
     report = hsa_scenario("reloads", "other")
-    if "same address 1" not in report.done.stdout:
-        pytest.skip("the code was loaded elsewhere")
-    assert report.kernels == {"alpha": 1, "gamma": 1}
+    assert int(printed(report.done.stdout, "reused")[0][0]) > 0
+    assert report.kernels == {"alpha": 10, "gamma": 10}
 
 
 def test_a_kill_shows_what_was_in_flight():

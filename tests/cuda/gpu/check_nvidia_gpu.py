@@ -221,12 +221,26 @@ def pytorch_training():
     )
 
 
+def complete_or_explained(report, launched, *causes):
+    """Whether every kernel was timed, or else a diagnosis gives one of these causes."""
+    timed = sum(row["count"] for row in report["kernels"])
+    codes = {diagnosis["code"] for diagnosis in report["diagnoses"]}
+    return timed == launched > 0 or bool(codes & set(causes))
+
+
+def beside_torch_profiler(*causes, **variables):
+    command = [*TORCH, "train", "--torch-profiler"]
+    launched = figure(execute(*command), "count")
+    done, report = profile(*command, **variables)
+    passed = not done.returncode and complete_or_explained(report, launched, *causes)
+    timed = f"{report['count']} of {launched:.0f} kernels"
+    return passed, f"status {done.returncode}, {timed}, diagnoses {report['codes']}"
+
+
 def torch_profiler_at_once():
     if lacks("torch"):
         return SKIPPED, "no PyTorch"
-    done, report = profile(*TORCH, "train", "--torch-profiler")
-    told = "cupti-busy" in report["codes"] or not report["commands"]["unfinished"]
-    return not done.returncode and told, f"{report['count']} kernels, diagnoses {report['codes']}"
+    return beside_torch_profiler("cupti-busy")
 
 
 def cost_beside_torch_profiler():
@@ -293,8 +307,8 @@ def other_cuptis():
 def two_active_cuptis():
     if lacks("torch") or not OTHER_CUPTIS:
         return SKIPPED, "needs PyTorch and another libcupti"
-    done, report = profile(*TORCH, "train", "--torch-profiler", GPUTAP_CUPTI=OTHER_CUPTIS[0])
-    return not done.returncode, f"status {done.returncode}, diagnoses {report['codes']}"
+    causes = ("cupti-busy", "cupti-unavailable", "gpu-unsupported")
+    return beside_torch_profiler(*causes, GPUTAP_CUPTI=OTHER_CUPTIS[0])
 
 
 def opencl_layer():

@@ -1,4 +1,5 @@
 /* Kernels and copies. */
+#include "base/environment.h"
 #include "base/now.h"
 #include "recorder/libraries.h"
 #include "tests/hsa/programs/rig.h"
@@ -143,18 +144,25 @@ SCENARIO(overlapping) {
 }
 
 /* reloads FILE: one queue runs alpha, and then the gamma of FILE, which is loaded in its place. */
+/* reloads OTHER: loads the usual code and OTHER in turn, ten times each. The runtime chooses where,
+ * so it prints how often a kernel got the address of the one before. */
 SCENARIO(reloads) {
+  const char *paths[] = {variable_or("KERNELS", ""), arguments[0]};
+  const char *names[] = {"alpha.kd", "gamma.kd"};
   struct gpu gpu = gpu_open(0, 64);
-  struct kernel alpha = find_kernel(&gpu, "alpha.kd");
-  dispatch(gpu.queue, alpha, GROUP, gpu.signal);
-  await(gpu.signal);
-  SUCCEEDS(hsa_executable_destroy(gpu.executable));
-  SUCCEEDS(hsa_code_object_reader_destroy(gpu.reader));
-  load_kernels(&gpu, arguments[0]);
-  struct kernel gamma = find_kernel(&gpu, "gamma.kd");
-  dispatch(gpu.queue, gamma, GROUP, gpu.signal);
-  await(gpu.signal);
-  printf("same address %d\n", gamma.object == alpha.object);
+  uint64_t last_address = 0;
+  unsigned reused = 0;
+  for (size_t turn = 0; turn < 20; turn++) {
+    SUCCEEDS(hsa_executable_destroy(gpu.executable));
+    SUCCEEDS(hsa_code_object_reader_destroy(gpu.reader));
+    load_kernels(&gpu, paths[turn % 2]);
+    struct kernel kernel = find_kernel(&gpu, names[turn % 2]);
+    dispatch(gpu.queue, kernel, GROUP, gpu.signal);
+    await(gpu.signal);
+    reused += kernel.object == last_address;
+    last_address = kernel.object;
+  }
+  printf("reused %u\n", reused);
 }
 
 /* Prints what a program that has not asked for times can see of them. */
