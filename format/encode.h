@@ -9,6 +9,8 @@
 
 /* What encode_brief takes: a mask of one byte, and times of two. */
 enum { BRIEF_FIELDS = 7, BRIEF_TICKS = 1 << 13 };
+/* The longest text that encode_with_short_text takes. */
+enum { SHORT_TEXT = 48 };
 
 /* A field of a record that may hold text. A zeroed one is unknown. */
 struct field {
@@ -95,6 +97,36 @@ ALWAYS_INLINE uint8_t *encode_brief(struct codec *codec, uint8_t *out, uint32_t 
     if (values[field] != row[field]) {
       changed |= (uint8_t)(1 << field);
       out = encode_number(codec, out, &row[field], values[field]);
+    }
+  }
+  *mask = changed;
+  return out;
+}
+
+/* For a record that is frequent, and has a few numbers and one short text, such as a range. The
+ * text must lie in a buffer of SHORT_TEXT bytes, and the room that it needs is SHORT_TEXT too. */
+ALWAYS_INLINE uint8_t *encode_with_short_text(struct codec *codec, uint8_t *out, uint32_t type,
+                                              struct span span, const struct field *fields,
+                                              size_t count) {
+  uint64_t *row = codec_row(codec, type);
+  out = encode_varint(out, type);
+  out = encode_varint(out, gtap_from_signed((int64_t)(span.start - codec->time)));
+  uint8_t *mask = encode_varint(out, span.duration);
+  codec->time = span.start;
+  uint8_t changed = 0;
+  out = mask + 1;
+#pragma GCC unroll 7
+  for (size_t at = 0; at < count; at++) {
+    if (!fields[at].is_number) {
+      changed |= (uint8_t)(1 << at);
+      out[0] = CODE_TEXT;
+      out[1] = (uint8_t)fields[at].number;
+      memcpy(out + 2, fields[at].text, SHORT_TEXT);
+      out += 2 + fields[at].number;
+      row[at] = GTAP_UNKNOWN;
+    } else if (fields[at].number != row[at]) {
+      changed |= (uint8_t)(1 << at);
+      out = encode_number(codec, out, &row[at], fields[at].number);
     }
   }
   *mask = changed;

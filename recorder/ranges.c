@@ -7,8 +7,7 @@
 
 #include <stdlib.h>
 
-/* Every range has room for a short name, so that those with one can take each other's place. */
-enum { SHORT_NAME = 79, MOST_SPARES = 32, IDS_AT_ONCE = 1024 };
+enum { MOST_SPARES = 32, IDS_AT_ONCE = 1024 };
 
 struct open_range {
   struct open_range *outer; /* or the next spare */
@@ -19,7 +18,7 @@ struct open_range {
   uint32_t name_length;
   int depth;
   bool captured;
-  char name[];
+  char name[]; /* with room for SHORT_TEXT at least, so that any spare can take a short name */
 };
 
 struct thread_ranges {
@@ -33,7 +32,8 @@ struct thread_ranges {
 static struct guest_lock lock;
 static struct map started;
 static uint64_t ids_given_out;
-static pthread_key_t thread_key;
+static _Thread_local struct thread_ranges *own_ranges __attribute__((tls_model("initial-exec")));
+static pthread_key_t thread_end;
 HOLD_ACROSS_FORKS(lock);
 
 static void free_list(struct open_range *first) {
@@ -43,22 +43,23 @@ static void free_list(struct open_range *first) {
 
 static void forget_thread(void *context) {
   struct thread_ranges *thread = context;
+  own_ranges = NULL;
   free_list(thread->innermost);
   free_list(thread->spares);
   free(thread);
 }
 
 __attribute__((constructor)) static void make_key(void) {
-  pthread_key_create(&thread_key, forget_thread);
+  pthread_key_create(&thread_end, forget_thread);
 }
 
 /* NULL if memory runs out. */
-static struct thread_ranges *this_thread(void) {
-  struct thread_ranges *thread = pthread_getspecific(thread_key);
+ALWAYS_INLINE struct thread_ranges *this_thread(void) {
+  struct thread_ranges *thread = own_ranges;
   /* Unlike calloc, malloc mostly takes no lock that a signal handler could leave held. */
   if (UNLIKELY(!thread) && (thread = malloc(sizeof *thread))) {
     *thread = (struct thread_ranges){0};
-    pthread_setspecific(thread_key, thread);
+    pthread_setspecific(thread_end, own_ranges = thread);
   }
   return thread;
 }
@@ -70,7 +71,7 @@ static void set_busy(struct thread_ranges *thread, bool is_busy) {
 }
 
 /* Threads take their ids in blocks, so that they seldom touch the shared count. */
-static uint64_t next_id(struct thread_ranges *thread) {
+ALWAYS_INLINE uint64_t next_id(struct thread_ranges *thread) {
   if (UNLIKELY(thread->is_busy))
     return FETCH_ADD(ids_given_out, IDS_AT_ONCE) + 1;
   set_busy(thread, true);
@@ -81,9 +82,17 @@ static uint64_t next_id(struct thread_ranges *thread) {
   return id;
 }
 
-static struct open_range *allocate(struct thread_ranges *thread, size_t name_length) {
+/* It is cleared, since the bytes after a short name reach the file too. */
+NEVER_INLINE struct open_range *allocate(size_t name_length) {
+  struct open_range *range = malloc(sizeof *range + MAX(name_length, SHORT_TEXT) + 1);
+  if (range)
+    memset(range->name, 0, SHORT_TEXT);
+  return range;
+}
+
+ALWAYS_INLINE struct open_range *obtain(struct thread_ranges *thread, size_t name_length) {
   struct open_range *spare = NULL;
-  if (name_length <= SHORT_NAME && !thread->is_busy) {
+  if (name_length <= SHORT_TEXT && !thread->is_busy) {
     set_busy(thread, true);
     if ((spare = thread->spares)) {
       thread->spares = spare->outer;
@@ -91,12 +100,12 @@ static struct open_range *allocate(struct thread_ranges *thread, size_t name_len
     }
     set_busy(thread, false);
   }
-  return spare ? spare : malloc(sizeof *spare + MAX(name_length, SHORT_NAME) + 1);
+  return spare ? spare : allocate(name_length);
 }
 
-static void release(struct thread_ranges *thread, struct open_range *range) {
+ALWAYS_INLINE void release(struct thread_ranges *thread, struct open_range *range) {
   if (!thread || thread->is_busy || thread->spare_count >= MOST_SPARES ||
-      range->name_length > SHORT_NAME) {
+      range->name_length > SHORT_TEXT) {
     free(range);
     return;
   }
@@ -111,11 +120,29 @@ static struct field name_of(const struct open_range *range) {
   return (struct field){.text = range->name, .number = range->name_length};
 }
 
+ALWAYS_INLINE void write_range(struct chunk_writer *writer, const struct open_range *range,
+                               uint32_t type, struct span span, const struct field *fields,
+                               size_t count) {
+  bool is_recent = span.start >= writer->recent_since;
+  if (is_recent && range->name_length <= SHORT_TEXT &&
+      writer_write_if_room(writer, type, span, fields, count))
+    return;
+  /* Only this copy has to be in memory. */
+  struct field copy[RANGE_FIELDS];
+#pragma GCC unroll 7
+  for (size_t at = 0; at < count; at++)
+    copy[at] = fields[at];
+  if (is_recent)
+    writer_write_fields(writer, type, span, copy, count);
+  else
+    recorder_write_long(type, span, copy, count);
+}
+
 /* NULL if memory runs out. */
 ALWAYS_INLINE struct open_range *begin_range(struct thread_ranges *thread, const char *name,
                                              enum gtap_range_kind kind) {
   struct field text = text_field(name ? name : "");
-  struct open_range *range = thread ? allocate(thread, text.number) : NULL;
+  struct open_range *range = thread ? obtain(thread, text.number) : NULL;
   if (!range) {
     recorder_count_dropped(clock_ticks());
     return NULL;
@@ -131,10 +158,10 @@ ALWAYS_INLINE struct open_range *begin_range(struct thread_ranges *thread, const
   range->id = next_id(thread);
   range->thread = writer->thread;
   const struct field fields[RANGE_BEGIN_FIELDS] = {[RANGE_BEGIN_ID] = number_field(range->id),
-                                                   [RANGE_BEGIN_NAME] = text,
+                                                   [RANGE_BEGIN_NAME] = name_of(range),
                                                    [RANGE_BEGIN_KIND] = number_field(kind)};
-  writer_write_fields(writer, GTAP_RANGE_BEGIN, (struct span){.start = range->start}, fields,
-                      COUNT_OF(fields));
+  write_range(writer, range, GTAP_RANGE_BEGIN, (struct span){.start = range->start}, fields,
+              COUNT_OF(fields));
   return range;
 }
 
@@ -148,10 +175,7 @@ ALWAYS_INLINE void end_range(struct thread_ranges *thread, struct open_range *ra
                                                [RANGE_KIND] = number_field(kind),
                                                [RANGE_THREAD] = number_field(range->thread),
                                                [RANGE_ID] = number_field(range->id)};
-    if (UNLIKELY(span.start < writer->recent_since))
-      recorder_write_long(GTAP_RANGE, span, fields, COUNT_OF(fields));
-    else
-      writer_write_fields(writer, GTAP_RANGE, span, fields, COUNT_OF(fields));
+    write_range(writer, range, GTAP_RANGE, span, fields, COUNT_OF(fields));
   }
   if (range->captured)
     capture_leave();
@@ -190,7 +214,7 @@ int range_push(const void *domain, const char *name) {
 }
 
 int range_pop(const void *domain) {
-  struct thread_ranges *thread = pthread_getspecific(thread_key);
+  struct thread_ranges *thread = own_ranges;
   struct open_range **link = thread ? innermost_of(thread, domain) : NULL;
   struct open_range *range = link ? *link : NULL;
   if (!range)
@@ -221,5 +245,5 @@ void range_stop(uint64_t id) {
   struct open_range *range = map_take(&started, id + 1);
   guest_unlock(&lock);
   if (range)
-    end_range(pthread_getspecific(thread_key), range, GTAP_RANGE_FREE);
+    end_range(own_ranges, range, GTAP_RANGE_FREE);
 }

@@ -85,6 +85,27 @@ ALWAYS_INLINE bool writer_write_if_brief(struct chunk_writer *writer, uint32_t t
   return true;
 }
 
+/* For at most BRIEF_FIELDS fields, as encode_with_short_text describes them. Returns false if the
+ * record must go through writer_write_fields. */
+ALWAYS_INLINE bool writer_write_if_room(struct chunk_writer *writer, uint32_t type,
+                                        struct span span, const struct field *fields,
+                                        size_t count) {
+  if (UNLIKELY(writer->is_busy))
+    return false;
+  writer_set_busy(writer, true);
+  bool has_room = writer_room(writer) >= encode_bound(count) + SHORT_TEXT;
+  if (has_room) {
+    struct gtap_chunk *chunk = writer->chunk;
+    chunk->earliest = MIN(chunk->earliest, span.start);
+    chunk->latest = MAX(chunk->latest, span.start + span.duration);
+    writer_commit(
+        writer, chunk,
+        encode_with_short_text(&writer->codec, writer->cursor, type, span, fields, count));
+  }
+  writer_set_busy(writer, false);
+  return has_room;
+}
+
 /* These save with plain writes, and need a guest's visit. The first returns whether all went well.
  * With SAVE_LAST it checksums every chunk too, mapped or not, and threads may go on writing. */
 bool writers_save(enum save_kind kind);
