@@ -17,8 +17,8 @@ add_library(scenario STATIC programs/scenario.c)
 target_link_libraries(scenario PUBLIC Threads::Threads)
 add_library(rig OBJECT programs/rig.c)
 target_link_libraries(rig PUBLIC scenario ${OPENCL_LIBRARY})
-set(scenario_sources programs/commands.c programs/endings.c programs/extensions.c
-                     programs/interruptions.c programs/processes.c
+set(scenario_sources programs/commands.c programs/dependencies.c programs/endings.c
+                     programs/extensions.c programs/interruptions.c programs/processes.c
                      programs/secrets.c programs/transparency.c)
 add_executable(scenarios ${scenario_sources})
 target_link_libraries(scenarios PRIVATE rig)

@@ -65,6 +65,30 @@ SCENARIO(variants) {
   nvtxDomainDestroy(domain);
 }
 
+static void *push_and_pop(void *count) {
+  nvtxRangePushA("whole thread");
+  for (long left = *(long *)count; left > 0; left--) {
+    nvtxRangePushA("step");
+    nvtxRangePop();
+  }
+  nvtxRangePop();
+  return NULL;
+}
+
+/* many_ranges COUNT THREADS ENDING: inside one range that never ends. */
+SCENARIO(many_ranges) {
+  pthread_t threads[8];
+  long count = number(arguments[0]);
+  size_t thread_count = MIN((size_t)number(arguments[1]), COUNT_OF(threads));
+  nvtxRangePushA("never ends");
+  nvtxMarkA("mark");
+  for (size_t at = 0; at < thread_count; at++)
+    OK(pthread_create(&threads[at], NULL, push_and_pop, &count));
+  for (size_t at = 0; at < thread_count; at++)
+    pthread_join(threads[at], NULL);
+  end_by(arguments[2]);
+}
+
 /* An OpenCL program that marks its phases. */
 SCENARIO(opencl_phases) {
   struct rig rig = rig_on(0, 0);

@@ -1,0 +1,42 @@
+#include "tests/hsa/programs/rig.h"
+
+#include <inttypes.h>
+
+enum { GATES = 10, COPY_BYTES = 4096 };
+
+static void *allocate(const struct gpu *gpu, hsa_amd_memory_pool_t pool) {
+  void *memory = NULL;
+  SUCCEEDS(hsa_amd_memory_pool_allocate(pool, COPY_BYTES, 0, &memory));
+  SUCCEEDS(hsa_amd_agents_allow_access(1, &gpu->agent, NULL, memory));
+  return memory;
+}
+
+/* A kernel for each gate, a copy after them all, a barrier after the copy, and a kernel with no
+ * signal. It prints "signals": the gates', the copy's and the barrier's. */
+SCENARIO(dependent_work) {
+  struct gpu gpu = gpu_open(0, 64);
+  hsa_signal_t signals[GATES + 2];
+  for (size_t at = 0; at < COUNT_OF(signals); at++)
+    signals[at] = new_signal();
+  for (size_t at = 0; at < GATES; at++)
+    dispatch(gpu.queue, find_kernel(&gpu, "alpha.kd"), GRID, signals[at]);
+  char *host = allocate(&gpu, gpu.host_pool);
+  char *device = allocate(&gpu, gpu.device_pool);
+  SUCCEEDS(hsa_amd_memory_async_copy(device, gpu.agent, host, gpu.cpu, COPY_BYTES, GATES, signals,
+                                     signals[GATES]));
+  dispatch(gpu.queue, find_kernel(&gpu, "beta.kd"), GRID, NO_SIGNAL);
+  barrier(gpu.queue, signals[GATES], signals[GATES + 1]);
+
+  hsa_signal_t either[] = {gpu.signal, signals[GATES]};
+  hsa_signal_condition_t equal[] = {HSA_SIGNAL_CONDITION_EQ, HSA_SIGNAL_CONDITION_EQ};
+  hsa_signal_value_t zeros[] = {0, 0};
+  hsa_signal_value_t found = 0;
+  OK(hsa_amd_signal_wait_any(2, either, equal, zeros, UINT64_MAX, HSA_WAIT_STATE_BLOCKED, &found) !=
+     1);
+  await(signals[GATES + 1]);
+  printf("signals");
+  for (size_t at = 0; at < COUNT_OF(signals); at++)
+    printf(" %#" PRIx64, signals[at].handle);
+  printf("\n");
+  gpu_close(&gpu);
+}
