@@ -1,6 +1,7 @@
 add_library(gputap_counters STATIC
   amd_plan.c
   amd_table.c
+  amd_table_file.c
   amd_values.c
   cupti_places.c
   formula.c

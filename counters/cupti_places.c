@@ -6,13 +6,13 @@
 #include <limits.h>
 #include <stdio.h>
 
-struct search {
+struct place_search {
   cupti_candidate *try_one;
   void *context;
 };
 
 /* Newest first, since an older CUPTI works on a newer driver and not the other way round. */
-static bool try_directory(struct search search, const char *root, const char *below) {
+static bool try_directory(struct place_search search, const char *root, const char *below) {
   char pattern[2 * PATH_MAX];
   snprintf(pattern, sizeof pattern, "%s%slibcupti.so.1[0-9]*", root, below);
   glob_t found = {0};
@@ -28,7 +28,7 @@ static bool try_directory(struct search search, const char *root, const char *be
 }
 
 void cupti_look_around(const char *beside, cupti_candidate *try_one, void *context) {
-  struct search search = {try_one, context};
+  struct place_search search = {try_one, context};
   const char *toolkit = variable_or("CUDA_HOME", variable_or("CUDA_PATH", "/usr/local/cuda*"));
   if (*beside &&
       (try_directory(search, beside, "") || try_directory(search, beside, "../../cuda_cupti/lib/")))

@@ -12,7 +12,7 @@
 /* Launches are known by their correlation ids. All other commands are numbered from here. */
 #define FIRST_OWN_ID (UINT64_C(1) << 33)
 
-struct work {
+struct cuda_work {
   enum gtap_command_kind kind;
   uint32_t correlation;
   uint32_t device;
@@ -46,26 +46,26 @@ static uint64_t tick_at(uint64_t ns) {
 }
 
 /* A call that has been forgotten is taken to have been made as its work began. */
-static struct launch launch_of(const struct work *work) {
-  struct launch launch;
+static struct cuda_launch launch_of(const struct cuda_work *work) {
+  struct cuda_launch launch;
   if (launch_recall(work->correlation, &launch))
     return launch;
   uint64_t start = tick_at(work->start);
   bool recorded = writer_if_recorded_at(start);
   if (!recorded && recorder_writer())
     selection_leave_out(start);
-  return (struct launch){
+  return (struct cuda_launch){
       .recorded = recorded, .unfiltered = true, .call = {.start = start}, .queued = work->start};
 }
 
-static void fill_record(struct command_record *record, const struct work *work,
-                        const struct launch *launch) {
+static void fill_record(struct command_record *record, const struct cuda_work *work,
+                        const struct cuda_launch *launch) {
   launch_fill_record(record, launch, work->kind);
   record->fields[COMMAND_QUEUE] = queue_of(work->device, work->stream);
 }
 
-static void write_record(struct command_record *record, const struct work *work,
-                         const struct launch *launch, bool at_exit) {
+static void write_record(struct command_record *record, const struct cuda_work *work,
+                         const struct cuda_launch *launch, bool at_exit) {
   record->fields[COMMAND_ID] = launch->submitted ? launch_id(launch) : next_id++;
   launches_seen += launch->submitted;
   if (!launch->submitted)
@@ -79,9 +79,9 @@ static void write_record(struct command_record *record, const struct work *work,
 }
 
 static void take_kernel(const struct kernel_activity *kernel, bool at_exit) {
-  struct work work = {GTAP_KIND_KERNEL, kernel->correlation, kernel->device,
-                      kernel->stream,   kernel->start,       kernel->end};
-  struct launch launch = launch_of(&work);
+  struct cuda_work work = {GTAP_KIND_KERNEL, kernel->correlation, kernel->device,
+                           kernel->stream,   kernel->start,       kernel->end};
+  struct cuda_launch launch = launch_of(&work);
   const struct kernel_name *name = launch.kernel;
   if (!name && kernel->name)
     name = kernel_name_intern(kernel->name);
@@ -126,14 +126,14 @@ static enum gtap_command_kind kind_of(const struct transfer_activity *transfer) 
 }
 
 static void take_transfer(const struct transfer_activity *transfer, bool at_exit) {
-  struct work work = {kind_of(transfer),
-                      transfer->kind == KIND_PEER_COPY ? transfer->peer_correlation
-                                                       : transfer->correlation,
-                      transfer->device,
-                      transfer->stream,
-                      transfer->start,
-                      transfer->end};
-  struct launch launch = launch_of(&work);
+  struct cuda_work work = {kind_of(transfer),
+                           transfer->kind == KIND_PEER_COPY ? transfer->peer_correlation
+                                                            : transfer->correlation,
+                           transfer->device,
+                           transfer->stream,
+                           transfer->start,
+                           transfer->end};
+  struct cuda_launch launch = launch_of(&work);
   if (!launch.recorded) {
     selection_count_filtered();
     return;

@@ -1,4 +1,5 @@
-/* Turns CUPTI's activity records into completions and allocations. Callers take turns. */
+/* Turns CUPTI's activity records into completions and allocations. Only one thread at a time may
+ * call these. */
 #pragma once
 
 #include <stdbool.h>

@@ -12,7 +12,7 @@
 
 enum { IDS_PER_DOMAIN = 2048, DEEPEST_NESTING = 8, RECENT_KERNELS = 32, NOT_READY = 600 };
 
-static struct function {
+static struct cuda_function {
   bool described;
   bool silenced;
   bool waits;
@@ -21,18 +21,18 @@ static struct function {
 } functions[2 * IDS_PER_DOMAIN];
 
 /* A runtime call makes driver calls inside it. The outermost one that gives work stands for it. */
-struct thread {
+struct cuda_thread {
   size_t depth;
   size_t launch_depth;  /* 0 if there is no such call */
   size_t counted_depth; /* likewise */
-  struct launch launch;
+  struct cuda_launch launch;
   struct call calls[DEEPEST_NESTING];
   const struct kernel_name *recent_kernels[RECENT_KERNELS];
 };
 
 /* The recorder's pointer puts all of this library's thread storage in the C library's small static
  * reserve, and a library that does not fit there fails to load. So this is on the heap. */
-static _Thread_local struct thread *this_thread;
+static _Thread_local struct cuda_thread *this_thread;
 static _Thread_local bool this_thread_ignored;
 static pthread_key_t thread_end;
 
@@ -45,7 +45,7 @@ __attribute__((constructor)) static void watch_for_ends(void) {
   pthread_key_create(&thread_end, forget_thread);
 }
 
-static struct thread *current_thread(void) {
+static struct cuda_thread *current_thread(void) {
   if (UNLIKELY(!this_thread)) {
     pthread_setspecific(thread_end, this_thread = calloc(1, sizeof *this_thread));
     if (!this_thread)
@@ -60,18 +60,18 @@ static int streams_capturing;
 
 /* Frameworks make a dozen trivial calls for each launch. CUPTI is told to stop reporting those. */
 static bool describe(uint32_t domain, uint32_t id, uint32_t number, const char *full_name) {
-  struct casting casting = casting_of(full_name);
-  struct function *function = &functions[number];
+  struct function_class class = classify_function(full_name);
+  struct cuda_function *function = &functions[number];
   struct guest_visit visit = guest_enter();
   bool locked = guest_lock(&lock);
   if (locked && !function->described) {
-    function->role = (uint8_t)casting.role;
+    function->role = (uint8_t) class.role;
     function->interest = (uint8_t)collector_add_function(
         number,
-        &(struct api_function){casting.name, "", casting.traits,
-                               casting.traits & (GTAP_CREATES | GTAP_RELEASES) ? "memory" : NULL});
-    function->waits = casting.traits & GTAP_WAITS || casting.role == ROLE_BLOCKING_COPY;
-    function->silenced = casting.traits & GTAP_CHATTY && function->interest == CALL_IGNORED;
+        &(struct api_function){class.name, "", class.traits,
+                               class.traits & (GTAP_CREATES | GTAP_RELEASES) ? "memory" : NULL});
+    function->waits = class.traits & GTAP_WAITS || class.role == ROLE_BLOCKING_COPY;
+    function->silenced = class.traits & GTAP_CHATTY && function->interest == CALL_IGNORED;
     if (function->silenced)
       cupti.EnableCallback(0, cupti_subscriber, domain, id);
     STORE_RELEASE(function->described, true);
@@ -85,7 +85,7 @@ static bool describe(uint32_t domain, uint32_t id, uint32_t number, const char *
 }
 
 /* CUPTI keeps one copy of each name, but may reuse its place once a module is unloaded. */
-static const struct kernel_name *kernel_named(struct thread *thread, const char *symbol) {
+static const struct kernel_name *kernel_named(struct cuda_thread *thread, const char *symbol) {
   const struct kernel_name **recent =
       &thread->recent_kernels[codec_recent_slot((uintptr_t)symbol) % RECENT_KERNELS];
   if (!*recent || strcmp((*recent)->text, symbol) != 0)
@@ -93,34 +93,34 @@ static const struct kernel_name *kernel_named(struct thread *thread, const char 
   return *recent;
 }
 
-static void begin_launch(struct thread *thread, const struct call *call, enum role role,
+static void begin_launch(struct cuda_thread *thread, const struct call *call, enum role role,
                          const struct api_callback *data) {
-  struct launch *launch = &thread->launch;
+  struct cuda_launch *launch = &thread->launch;
   /* A launch into a stream that is being captured runs only as part of its graph. */
   bool named = role == ROLE_KERNEL && data->symbol_name && call->writer &&
                LOAD_RELAXED(streams_capturing) <= 0;
   const struct kernel_name *kernel = named ? kernel_named(thread, data->symbol_name) : NULL;
   uint64_t stack = UNLIKELY(stacks_wanted) && call->writer ? stack_capture() : GTAP_UNKNOWN;
   thread->launch_depth = thread->depth;
-  *launch = (struct launch){.correlation = data->correlation,
-                            .outer_correlation = data->correlation,
-                            .thread = call->writer ? call->writer->thread : 0,
-                            .stack = stack == GTAP_UNKNOWN ? 0 : (uint32_t)stack,
-                            .function = (uint16_t)call->function,
-                            .recorded =
-                                kernel ? kernel->wanted && selection_takes_launch(call->span.start)
-                                       : call->writer != NULL,
-                            .unfiltered = !kernel,
-                            .blocking = role == ROLE_BLOCKING_COPY,
-                            .kernel = kernel,
-                            .call = call->span};
+  *launch = (struct cuda_launch){.correlation = data->correlation,
+                                 .outer_correlation = data->correlation,
+                                 .thread = call->writer ? call->writer->thread : 0,
+                                 .stack = stack == GTAP_UNKNOWN ? 0 : (uint32_t)stack,
+                                 .function = (uint16_t)call->function,
+                                 .recorded = kernel ? kernel->wanted &&
+                                                          selection_takes_launch(call->span.start)
+                                                    : call->writer != NULL,
+                                 .unfiltered = !kernel,
+                                 .blocking = role == ROLE_BLOCKING_COPY,
+                                 .kernel = kernel,
+                                 .call = call->span};
   launch->submitted = kernel && launch->recorded;
   cupti.GetTimestamp(&launch->queued);
   launch_remember(launch);
 }
 
 /* So that a kernel which hangs, and whose record never comes, is in the profile all the same. */
-static void end_launch(struct thread *thread, const struct call *call, bool succeeded) {
+static void end_launch(struct cuda_thread *thread, const struct call *call, bool succeeded) {
   thread->launch_depth = 0;
   if (!succeeded || !thread->launch.submitted || !call->writer)
     return;
@@ -133,8 +133,8 @@ static void end_launch(struct thread *thread, const struct call *call, bool succ
   FETCH_ADD(launch_count, 1);
 }
 
-static void enter(struct thread *thread, uint32_t number, const struct api_callback *data) {
-  const struct function *function = &functions[number];
+static void enter(struct cuda_thread *thread, uint32_t number, const struct api_callback *data) {
+  const struct cuda_function *function = &functions[number];
   if (function->role == ROLE_START_PROFILER)
     capture_by_api(true);
   if (thread->depth++ >= DEEPEST_NESTING)
@@ -148,7 +148,7 @@ static void enter(struct thread *thread, uint32_t number, const struct api_callb
   if (!thread->launch_depth) {
     begin_launch(thread, call, function->role, data);
   } else if (data->correlation != thread->launch.correlation) {
-    struct launch alias = thread->launch;
+    struct cuda_launch alias = thread->launch;
     alias.correlation = data->correlation;
     launch_remember(&alias);
   }
@@ -168,7 +168,7 @@ static int64_t status_of(uint32_t number, const struct api_callback *data) {
   return number < IDS_PER_DOMAIN ? status : -(int64_t)status;
 }
 
-static void leave(struct thread *thread, uint32_t number, const struct api_callback *data) {
+static void leave(struct cuda_thread *thread, uint32_t number, const struct api_callback *data) {
   /* The call during which the bridge was loaded has an exit and no entry. */
   if (!thread->depth || thread->depth-- > DEEPEST_NESTING)
     return;
@@ -195,7 +195,8 @@ static void leave(struct thread *thread, uint32_t number, const struct api_callb
 
 void calls_take(uint32_t domain, uint32_t id, const struct api_callback *data) {
   uint32_t number = id + (domain == DOMAIN_RUNTIME ? IDS_PER_DOMAIN : 0);
-  struct thread *thread = this_thread_ignored || id >= IDS_PER_DOMAIN ? NULL : current_thread();
+  struct cuda_thread *thread =
+      this_thread_ignored || id >= IDS_PER_DOMAIN ? NULL : current_thread();
   if (!thread)
     return;
   /* Pairs with the release store in describe. */

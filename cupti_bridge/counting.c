@@ -17,7 +17,7 @@ struct counted_launch {
   struct device_times times; /* unknown unless the counts give them */
   bool half_done;
   size_t count;
-  struct reading readings[];
+  struct kernel_reading readings[];
 };
 
 struct session {
@@ -30,10 +30,10 @@ struct session {
 
 bool counting_wanted;
 
-enum { LONGEST_TURN_S = 120 };
+enum { LONGEST_COUNT_S = 120 };
 
 /* Held from a counted launch's beginning to its end. */
-static struct guest_lock turn;
+static struct guest_lock counting_lock; /* held while a kernel is counted */
 static struct map sessions;
 static struct session *current;
 
@@ -142,10 +142,10 @@ static void expect(uint64_t command, size_t counters) {
 }
 
 bool counting_begin(void *context, const char *kernel, uint64_t command) {
-  /* These wait for their peers, which would wait for their turn. */
+  /* These wait for their peers, which would wait for the lock. */
   if (!context || strstr(kernel, "nccl") || strstr(kernel, "nvshmem"))
     return false;
-  if (!guest_lock_within(&turn, LONGEST_TURN_S))
+  if (!guest_lock_within(&counting_lock, LONGEST_COUNT_S))
     return false;
   int status = 0;
   current = map_get(&sessions, (uintptr_t)context);
@@ -166,7 +166,7 @@ bool counting_begin(void *context, const char *kernel, uint64_t command) {
     expect(command, current->plan.count);
     return true;
   }
-  guest_unlock(&turn);
+  guest_unlock(&counting_lock);
   return false;
 }
 
@@ -195,7 +195,7 @@ static void fill_in(struct counted_launch *launch, const struct session *session
   launch->times.start = launch->times.end - (uint64_t)values[0];
   for (size_t at = 0; at < session->plan.count; at++)
     if (isfinite(values[at]))
-      launch->readings[launch->count++] = (struct reading){session->numbers[at], values[at]};
+      launch->readings[launch->count++] = (struct kernel_reading){session->numbers[at], values[at]};
 }
 
 /* With `results_lock` held. */
@@ -233,7 +233,7 @@ void counting_end(uint64_t command, bool launched) {
     note_failure(status);
     stop_counting(current);
   }
-  guest_unlock(&turn);
+  guest_unlock(&counting_lock);
 }
 
 bool counting_complete(const struct command_record *record, uint64_t queued) {
@@ -251,7 +251,7 @@ bool counting_complete(const struct command_record *record, uint64_t queued) {
 }
 
 void counting_forget_context(void *context) {
-  if (!guest_lock_within(&turn, LONGEST_TURN_S))
+  if (!guest_lock_within(&counting_lock, LONGEST_COUNT_S))
     return;
   struct session *session = map_take(&sessions, (uintptr_t)context);
   if (session) {
@@ -260,5 +260,5 @@ void counting_forget_context(void *context) {
     free(session->data);
     free(session);
   }
-  guest_unlock(&turn);
+  guest_unlock(&counting_lock);
 }

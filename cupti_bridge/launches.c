@@ -9,29 +9,29 @@ enum { REMEMBERED_CALLS = 1 << 16 };
 enum { PAUSE_NS = 1000, MOST_PAUSES = 20000 };
 
 /* Each has a lock of its own, so that reading records never holds a launch up. */
-static struct slot {
-  _Alignas(64) struct launch launch;
+static struct launch_slot {
+  _Alignas(64) struct cuda_launch launch;
   bool locked;
 } ring[REMEMBERED_CALLS];
-static_assert(sizeof(struct slot) == 64, "a slot is one cache line");
+static_assert(sizeof(struct launch_slot) == 64, "a slot is one cache line");
 
-static struct slot *lock_slot(uint32_t correlation) {
-  struct slot *slot = &ring[correlation % REMEMBERED_CALLS];
+static struct launch_slot *lock_slot(uint32_t correlation) {
+  struct launch_slot *slot = &ring[correlation % REMEMBERED_CALLS];
   /* A signal handler may have taken the holder away for good. Any content of a slot is safe. */
   for (unsigned pauses = 0; EXCHANGE(slot->locked, true) && pauses < MOST_PAUSES; pauses++)
     syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = PAUSE_NS}, NULL); /* cannot be cancelled */
   return slot;
 }
 
-void launch_remember(const struct launch *launch) {
-  struct slot *slot = lock_slot(launch->correlation);
+void launch_remember(const struct cuda_launch *launch) {
+  struct launch_slot *slot = lock_slot(launch->correlation);
   slot->launch = *launch;
   STORE_RELEASE(slot->locked, false);
   __builtin_prefetch(&ring[(launch->correlation + 1) % REMEMBERED_CALLS], 1);
 }
 
-bool launch_recall(uint32_t correlation, struct launch *launch) {
-  struct slot *slot = lock_slot(correlation);
+bool launch_recall(uint32_t correlation, struct cuda_launch *launch) {
+  struct launch_slot *slot = lock_slot(correlation);
   *launch = slot->launch;
   bool known = launch->function && launch->correlation == correlation;
   if (known)
@@ -40,7 +40,7 @@ bool launch_recall(uint32_t correlation, struct launch *launch) {
   return known;
 }
 
-void launch_fill_record(struct command_record *record, const struct launch *launch,
+void launch_fill_record(struct command_record *record, const struct cuda_launch *launch,
                         enum gtap_command_kind kind) {
   command_record_clear(record, launch->call);
   record->fields[COMMAND_KIND] = kind;

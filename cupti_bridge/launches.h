@@ -4,7 +4,7 @@
 #include "recorder/command.h"
 #include "recorder/kernel_names.h"
 
-struct launch {
+struct cuda_launch {
   uint32_t correlation;
   uint32_t outer_correlation; /* of the runtime's call, if this is the driver's inside it */
   uint32_t thread;
@@ -19,15 +19,15 @@ struct launch {
   uint64_t queued; /* on CUPTI's clock */
 };
 
-static inline uint64_t launch_id(const struct launch *launch) {
+static inline uint64_t launch_id(const struct cuda_launch *launch) {
   return (uint64_t)launch->outer_correlation + 1;
 }
 
 /* Fills in what the call tells. All else starts as unknown. */
-void launch_fill_record(struct command_record *record, const struct launch *launch,
+void launch_fill_record(struct command_record *record, const struct cuda_launch *launch,
                         enum gtap_command_kind kind);
 
-void launch_remember(const struct launch *launch);
+void launch_remember(const struct cuda_launch *launch);
 /* False if it has been forgotten. A submitted command is handed out once, since it has one record.
  */
-bool launch_recall(uint32_t correlation, struct launch *launch);
+bool launch_recall(uint32_t correlation, struct cuda_launch *launch);

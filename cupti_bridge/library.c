@@ -18,7 +18,7 @@ uint32_t cupti_version;
 void *cupti_library;
 void *cupti_subscriber;
 
-struct search {
+struct cupti_search {
   subscriber_callback *callback;
   void *subscriber;
   bool busy;
@@ -26,7 +26,7 @@ struct search {
   char story[4096]; /* where it looked, and what it found */
 };
 
-PRINTF_LIKE(2) static void tell(struct search *search, const char *format, ...) {
+PRINTF_LIKE(2) static void tell(struct cupti_search *search, const char *format, ...) {
   size_t used = strlen(search->story);
   va_list arguments;
   va_start(arguments, format);
@@ -48,7 +48,7 @@ static bool resolve(void *library) {
 /* Returns whether the search is over. A library stays loaded once tried: it may have started
  * threads. */
 static bool try_library(const char *path, void *context) {
-  struct search *search = context;
+  struct cupti_search *search = context;
   if (ends_with(path, "/")) {
     tell(search, "%s (none there); ", path);
     return false;
@@ -85,7 +85,7 @@ static bool try_library(const char *path, void *context) {
 /* A second active copy beside the program's own is not safe, so that one ends the search. */
 static bool look_at_loaded(void *library, const char *path, void *context) {
   (void)library;
-  struct search *search = context;
+  struct cupti_search *search = context;
   const char *name = base_name(path);
   if (starts_with(name, "libcudart.so"))
     snprintf(search->runtime_directory, sizeof search->runtime_directory, "%.*s",
@@ -97,7 +97,7 @@ static bool look_at_loaded(void *library, const char *path, void *context) {
 }
 
 void *library_subscribe(subscriber_callback *callback) {
-  struct search search = {.callback = callback};
+  struct cupti_search search = {.callback = callback};
   const char *chosen = collector_settings()->values[OPTION_CUPTI].text;
   if (chosen)
     try_library(chosen, &search);

@@ -13,7 +13,7 @@ EXPORTED int InitializeInjectionNvtx2(const void *(*export_table)(uint32_t id));
 
 enum { LONGEST_NAME = 1024 };
 
-struct name {
+struct nvtx_name {
   char text[LONGEST_NAME];
 };
 
@@ -23,7 +23,7 @@ static uint64_t last_range;
 HOLD_ACROSS_FORKS(lock);
 
 /* Not wcstombs(): that depends on the program's locale. */
-static const char *narrow(struct name *name, const wchar_t *wide) {
+static const char *narrow(struct nvtx_name *name, const wchar_t *wide) {
   char *out = name->text;
   for (; wide && *wide && out < name->text + LONGEST_NAME - 5; wide++) {
     uint32_t point = (uint32_t)*wide <= 0x10ffff ? (uint32_t)*wide : 0xfffd;
@@ -36,7 +36,7 @@ static const char *narrow(struct name *name, const wchar_t *wide) {
   return name->text;
 }
 
-#define NARROW(wide) narrow((struct name[1]){0}, wide)
+#define NARROW(wide) narrow((struct nvtx_name[1]){0}, wide)
 
 static int compare_texts(const void *a, const void *b) {
   return strcmp(a, b);
@@ -58,9 +58,9 @@ static const char *handle_for(const char *text) {
   return handle;
 }
 
-static const char *name_of(struct name *name, const char *domain,
+static const char *name_of(struct nvtx_name *name, const char *domain,
                            const struct nvtx_attributes *attributes) {
-  struct name converted;
+  struct nvtx_name converted;
   int type = attributes && attributes->size >= sizeof *attributes ? attributes->message_type : 0;
   const char *message =
       type == MESSAGE_TEXT || type == MESSAGE_REGISTERED ? attributes->message : NULL;
@@ -79,17 +79,17 @@ static uint64_t start_text(const char *message) {
 }
 
 static void domain_mark(const char *domain, const struct nvtx_attributes *attributes) {
-  struct name name;
+  struct nvtx_name name;
   range_mark(name_of(&name, domain, attributes));
 }
 
 static uint64_t domain_start(const char *domain, const struct nvtx_attributes *attributes) {
-  struct name name;
+  struct nvtx_name name;
   return start_text(name_of(&name, domain, attributes));
 }
 
 static int domain_push(const char *domain, const struct nvtx_attributes *attributes) {
-  struct name name;
+  struct nvtx_name name;
   return range_push(domain, name_of(&name, domain, attributes));
 }
 

@@ -47,16 +47,16 @@ static const struct {
     {"*", ROLE_NONE, 0},
 };
 
-struct casting casting_of(const char *full_name) {
-  struct casting casting;
-  snprintf(casting.name, sizeof casting.name, "%s", full_name ? full_name : "unknown");
-  char *suffix = strchr(casting.name + strspn(casting.name, "_"), '_');
+struct function_class classify_function(const char *full_name) {
+  struct function_class class;
+  snprintf(class.name, sizeof class.name, "%s", full_name ? full_name : "unknown");
+  char *suffix = strchr(class.name + strspn(class.name, "_"), '_');
   if (suffix)
     *suffix = '\0';
   size_t at = 0;
-  while (at + 1 < COUNT_OF(roles) && fnmatch(roles[at].pattern, casting.name, 0) != 0)
+  while (at + 1 < COUNT_OF(roles) && fnmatch(roles[at].pattern, class.name, 0) != 0)
     at++;
-  casting.role = roles[at].role;
-  casting.traits = roles[at].traits;
-  return casting;
+  class.role = roles[at].role;
+  class.traits = roles[at].traits;
+  return class;
 }

@@ -16,11 +16,11 @@ enum role {
   ROLE_NO_STATUS,
 };
 
-struct casting {
+struct function_class {
   char name[128]; /* cudaMemcpy_ptds_v7000 and cuMemAlloc_v2 are known as cudaMemcpy and cuMemAlloc
                    */
   enum role role;
   uint32_t traits;
 };
 
-struct casting casting_of(const char *full_name);
+struct function_class classify_function(const char *full_name);

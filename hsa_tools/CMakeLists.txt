@@ -11,10 +11,9 @@ add_collector(gputap_hsa
   described_queues.c
   entry.c
   executables.c
-  flight.c
-  flights.c
   generated/hip_functions.c
   generated/wrappers.c
+  gpu_counters.c
   handlers.c
   handles.c
   hip_calls.c
@@ -23,17 +22,18 @@ add_collector(gputap_hsa
   libraries.c
   markers.c
   memory.c
-  meters.c
   packets.c
   queue_indices.c
   queues.c
   registers.c
   roctx_table.c
+  serializer.c
   signals.c
   submitters.c
   system_clock.c
   tables.c
-  turns.c
+  tracked.c
+  tracker.c
   unseen.c
   worker.c)
 target_link_libraries(gputap_hsa PRIVATE gputap_counters)

@@ -11,22 +11,22 @@
 enum { POOL_EXECUTABLE_FLAG = 1 << 2, PAGE_BYTES = 4096 };
 
 /* One event in one instance of its block. Each shader engine or die reports its own copy. */
-struct tally {
+struct sample_tally {
   size_t entry;
   double sum;
   unsigned copies;
 };
 
-struct probe {
+struct aql_probe {
   hsa_ven_amd_aqlprofile_pfn_t library;
   hsa_ven_amd_aqlprofile_profile_t profile;
   hsa_ven_amd_aqlprofile_event_t *events;
-  struct tally *tallies;
+  struct sample_tally *tallies;
   size_t latest; /* reports come in the order of the events, so searches start here */
   struct probe_packets packets;
 };
 
-static bool add_event(struct probe *probe, const struct amd_table *table, size_t chip,
+static bool add_event(struct aql_probe *probe, const struct amd_table *table, size_t chip,
                       size_t index) {
   const struct amd_entry *entry = &table->entries[index];
   uint32_t count = probe->profile.event_count;
@@ -44,7 +44,7 @@ static bool add_event(struct probe *probe, const struct amd_table *table, size_t
   return true;
 }
 
-static hsa_status_t add_events(struct probe *probe, const struct amd_table *table, size_t chip,
+static hsa_status_t add_events(struct aql_probe *probe, const struct amd_table *table, size_t chip,
                                struct amd_events *events) {
   size_t count = 1;
   for (size_t at = 0; at < table->entry_count; at++)
@@ -92,7 +92,7 @@ static union packet vendor_packet(hsa_ext_amd_aql_pm4_packet_t commands) {
   return packet;
 }
 
-static hsa_status_t make_packets(struct probe *probe) {
+static hsa_status_t make_packets(struct aql_probe *probe) {
   hsa_ven_amd_aqlprofile_profile_t *profile = &probe->profile;
   hsa_ext_amd_aql_pm4_packet_t start = {0};
   hsa_ext_amd_aql_pm4_packet_t read = {0};
@@ -118,7 +118,7 @@ static hsa_status_t make_packets(struct probe *probe) {
   return HSA_STATUS_SUCCESS;
 }
 
-static bool load_library(struct probe *probe) {
+static bool load_library(struct aql_probe *probe) {
   return REAL(hsa_system_get_major_extension_table)(
              HSA_EXTENSION_AMD_AQLPROFILE, hsa_ven_amd_aqlprofile_VERSION_MAJOR,
              sizeof probe->library, &probe->library) == HSA_STATUS_SUCCESS &&
@@ -126,9 +126,9 @@ static bool load_library(struct probe *probe) {
          CALL(probe, iterate_data) && CALL(probe, error_string);
 }
 
-struct probe *probe_open(const struct agent *agent, const struct amd_table *table, size_t chip,
-                         struct amd_events *events, char problem[AMD_PROBLEM_SIZE]) {
-  struct probe *probe = calloc(1, sizeof *probe);
+struct aql_probe *probe_open(const struct agent *agent, const struct amd_table *table, size_t chip,
+                             struct amd_events *events, char problem[AMD_PROBLEM_SIZE]) {
+  struct aql_probe *probe = calloc(1, sizeof *probe);
   if (!probe || !load_library(probe)) {
     snprintf(problem, AMD_PROBLEM_SIZE,
              "the HSA runtime could not load libhsa-amd-aqlprofile64.so, which reads counters "
@@ -153,7 +153,7 @@ struct probe *probe_open(const struct agent *agent, const struct amd_table *tabl
   return NULL;
 }
 
-void probe_close(struct probe *probe) {
+void probe_close(struct aql_probe *probe) {
   if (!probe)
     return;
   if (probe->profile.command_buffer.ptr)
@@ -165,17 +165,17 @@ void probe_close(struct probe *probe) {
   free(probe);
 }
 
-const struct probe_packets *probe_packets(const struct probe *probe) {
+const struct probe_packets *probe_packets(const struct aql_probe *probe) {
   return &probe->packets;
 }
 
-void probe_clear(struct probe *probe) {
+void probe_clear(struct aql_probe *probe) {
   memset(probe->profile.output_buffer.ptr, 0, probe->profile.output_buffer.size);
 }
 
 static hsa_status_t take_report(hsa_ven_amd_aqlprofile_info_type_t type,
                                 hsa_ven_amd_aqlprofile_info_data_t *report, void *context) {
-  struct probe *probe = context;
+  struct aql_probe *probe = context;
   size_t count = type == HSA_VEN_AMD_AQLPROFILE_INFO_PMC_DATA ? probe->profile.event_count : 0;
   for (size_t step = 0; step < count; step++) {
     size_t at = (probe->latest + step) % count;
@@ -189,17 +189,17 @@ static hsa_status_t take_report(hsa_ven_amd_aqlprofile_info_type_t type,
   return HSA_STATUS_SUCCESS;
 }
 
-hsa_status_t probe_read(struct probe *probe, struct amd_sample *sample) {
+hsa_status_t probe_read(struct aql_probe *probe, struct amd_sample *sample) {
   for (size_t at = 0; at < COUNT_OF(sample->events); at++)
     sample->events[at].total = sample->events[at].peak = NAN;
-  for (struct tally *tally = probe->tallies; tally < probe->tallies + probe->profile.event_count;
-       tally++) {
-    *tally = (struct tally){.entry = tally->entry};
+  for (struct sample_tally *tally = probe->tallies;
+       tally < probe->tallies + probe->profile.event_count; tally++) {
+    *tally = (struct sample_tally){.entry = tally->entry};
     sample->events[tally->entry].total = sample->events[tally->entry].peak = 0;
   }
   hsa_status_t status = CALL(probe, iterate_data)(&probe->profile, take_report, probe);
-  for (struct tally *tally = probe->tallies; tally < probe->tallies + probe->profile.event_count;
-       tally++) {
+  for (struct sample_tally *tally = probe->tallies;
+       tally < probe->tallies + probe->profile.event_count; tally++) {
     /* An instance that did not report makes its event unknown. */
     double mean = tally->copies ? tally->sum / tally->copies : NAN;
     sample->events[tally->entry].total += tally->copies ? tally->sum : NAN;

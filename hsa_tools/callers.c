@@ -8,7 +8,7 @@
 
 enum { HIP, OPENCL, HSA, RUNTIME_COUNT };
 
-static struct runtime {
+static struct calling_runtime {
   const char *library;
   uintptr_t start;
   uintptr_t size;
@@ -28,7 +28,7 @@ static int examine(struct dl_phdr_info *library, size_t size, void *context) {
   const char *name = base_name(library->dlpi_name);
   if (strcmp(name, "libgputap_opencl.so") == 0)
     STORE_RELAXED(has_layer, settings_want_api(collector_settings(), API_OPENCL));
-  for (struct runtime *runtime = runtimes; runtime < runtimes + RUNTIME_COUNT; runtime++) {
+  for (struct calling_runtime *runtime = runtimes; runtime < runtimes + RUNTIME_COUNT; runtime++) {
     if (!starts_with(name, runtime->library) || LOAD_RELAXED(runtime->size))
       continue;
     uintptr_t end = 0;
@@ -58,7 +58,7 @@ static bool may_have_layer(void) {
   return LOAD_RELAXED(has_layer) || !LOAD_RELAXED(has_code);
 }
 
-static bool is_inside(const struct runtime *runtime, const void *address) {
+static bool is_inside(const struct calling_runtime *runtime, const void *address) {
   uintptr_t size = LOAD_ACQUIRE(runtime->size);
   return (uintptr_t)address - LOAD_RELAXED(runtime->start) < size;
 }

@@ -1,8 +1,8 @@
 #include "hsa_tools/copies.h"
 
 #include "hsa_tools/addresses.h"
-#include "hsa_tools/flights.h"
 #include "hsa_tools/newer_abi.h"
+#include "hsa_tools/tracker.h"
 #include "recorder/dependencies.h"
 #include "recorder/guest.h"
 
@@ -17,7 +17,7 @@ typedef hsa_status_t batch_function(const struct copy_operation *, uint32_t, uin
 static bool program_wants_times;
 static bool program_ever_wanted_times;
 
-struct transfer {
+struct hsa_transfer {
   enum gtap_command_kind kind;
   const struct agent *agent; /* to show it under; NULL if the runtime will refuse it */
   uint64_t bytes;
@@ -25,15 +25,15 @@ struct transfer {
   const void *source;
 };
 
-struct copy {
+struct hsa_copy {
   struct call call;
-  struct flight *flight;
-  struct flight_plan plan;
+  struct tracked_command *tracked;
+  struct tracking_plan plan;
   hsa_signal_t program_signal;
   hsa_signal_t signal; /* for the runtime */
 };
 
-static void set_size(struct hsa_command *command, const struct transfer *transfer,
+static void set_size(struct hsa_command *command, const struct hsa_transfer *transfer,
                      const struct submitter *submitter) {
   bool to_device = transfer->kind == GTAP_KIND_HOST_TO_DEVICE;
   command->kind = (uint8_t)transfer->kind;
@@ -62,7 +62,7 @@ static enum gtap_command_kind direction_of(enum copy_kernel kernel, struct copy_
   return extent.source ? GTAP_KIND_HOST_TO_DEVICE : GTAP_KIND_DEVICE_TO_HOST;
 }
 
-void copies_describe_kernel(struct hsa_command *command, const struct kernel *kernel,
+void copies_describe_kernel(struct hsa_command *command, const struct hsa_kernel *kernel,
                             const void *arguments, uint64_t items,
                             const struct submitter *submitter) {
   uint64_t words[COPY_ARGUMENT_WORDS] = {0};
@@ -71,65 +71,66 @@ void copies_describe_kernel(struct hsa_command *command, const struct kernel *ke
   memcpy(words, arguments, MIN(kernel->argument_bytes, sizeof words));
   struct copy_extent extent = copy_kernel_extent(kernel->copies, words, items);
   /* The addresses are those of pinned memory, so only the submitter knows of pageable. */
-  set_size(command,
-           &(struct transfer){.kind = direction_of(kernel->copies, extent), .bytes = extent.bytes},
-           submitter);
+  set_size(
+      command,
+      &(struct hsa_transfer){.kind = direction_of(kernel->copies, extent), .bytes = extent.bytes},
+      submitter);
 }
 
-static void copy_begin(struct copy *copy, uint32_t function, const struct transfer *transfer,
-                       hsa_signal_t signal) {
-  *copy =
-      (struct copy){.call = hook_call_begin(function), .program_signal = signal, .signal = signal};
+static void copy_begin(struct hsa_copy *copy, uint32_t function,
+                       const struct hsa_transfer *transfer, hsa_signal_t signal) {
+  *copy = (struct hsa_copy){
+      .call = hook_call_begin(function), .program_signal = signal, .signal = signal};
   /* An empty copy never fires its signal, and the rest are the runtime's to refuse. */
   if (!transfer->bytes || !signal.handle || !transfer->agent)
     return;
   int kept_errno = errno;
   struct submitter submitter = submitter_of_copy(&copy->call);
   if (submitter.is_recorded) {
-    copy->plan = (struct flight_plan){.recorded = true,
-                                      .is_copy = true,
-                                      .may_relay = true,
-                                      .program_wants_times = LOAD_RELAXED(program_wants_times)};
+    copy->plan = (struct tracking_plan){.recorded = true,
+                                        .is_copy = true,
+                                        .may_relay = true,
+                                        .program_wants_times = LOAD_RELAXED(program_wants_times)};
     command_begin(&copy->plan.command, &submitter, transfer->kind);
     set_size(&copy->plan.command, transfer, &submitter);
     copy->plan.command.queue = (uint32_t)transfer->agent->copy_queue;
-    if (!(copy->flight = flight_launch(&copy->plan, &copy->signal)))
+    if (!(copy->tracked = tracker_add(&copy->plan, &copy->signal)))
       recorder_count_dropped(submitter.start);
   } else {
     selection_count_filtered();
-    flights_reuse_signal(signal);
+    tracker_reuse_signal(signal);
   }
   errno = kept_errno;
 }
 
-static hsa_status_t copy_end(struct copy *copy, uint32_t after_count, const hsa_signal_t *after,
+static hsa_status_t copy_end(struct hsa_copy *copy, uint32_t after_count, const hsa_signal_t *after,
                              hsa_status_t status) {
   const struct hsa_command *command = &copy->plan.command;
   call_end(&copy->call);
-  if (copy->flight && status == HSA_STATUS_SUCCESS) {
+  if (copy->tracked && status == HSA_STATUS_SUCCESS) {
     command_record_submission(command, copy->program_signal);
     dependencies_write(command->id, command->start, after, after_count);
-  } else if (copy->flight) {
-    flight_cancel(copy->flight, command->id);
+  } else if (copy->tracked) {
+    tracker_cancel(copy->tracked, command->id);
   }
   return status;
 }
 
-static struct transfer linear(const void *target, hsa_agent_t target_agent, const void *source,
-                              hsa_agent_t source_agent, size_t bytes) {
+static struct hsa_transfer linear(const void *target, hsa_agent_t target_agent, const void *source,
+                                  hsa_agent_t source_agent, size_t bytes) {
   const struct agent *to = agent_find(target_agent);
   const struct agent *from = agent_find(source_agent);
   if (!to || !from || !target || !source)
-    return (struct transfer){0};
-  return (struct transfer){address_copy_kind(target, to, source, from), from->is_gpu ? from : to,
-                           bytes, target, source};
+    return (struct hsa_transfer){0};
+  return (struct hsa_transfer){address_copy_kind(target, to, source, from),
+                               from->is_gpu ? from : to, bytes, target, source};
 }
 
 static hsa_status_t copy_plain(void *target, hsa_agent_t target_agent, const void *source,
                                hsa_agent_t source_agent, size_t bytes, uint32_t after_count,
                                const hsa_signal_t *after, hsa_signal_t signal) {
-  struct copy copy;
-  struct transfer transfer = linear(target, target_agent, source, source_agent, bytes);
+  struct hsa_copy copy;
+  struct hsa_transfer transfer = linear(target, target_agent, source, source_agent, bytes);
   copy_begin(&copy, FUNCTION_hsa_amd_memory_async_copy, &transfer, signal);
   return copy_end(&copy, after_count, after,
                   REAL(hsa_amd_memory_async_copy)(target, target_agent, source, source_agent, bytes,
@@ -140,8 +141,8 @@ static hsa_status_t copy_on_engine(void *target, hsa_agent_t target_agent, const
                                    hsa_agent_t source_agent, size_t bytes, uint32_t after_count,
                                    const hsa_signal_t *after, hsa_signal_t signal, uint32_t engine,
                                    bool force) {
-  struct copy copy;
-  struct transfer transfer = linear(target, target_agent, source, source_agent, bytes);
+  struct hsa_copy copy;
+  struct hsa_transfer transfer = linear(target, target_agent, source, source_agent, bytes);
   copy_begin(&copy, FUNCTION_hsa_amd_memory_async_copy_on_engine, &transfer, signal);
   return copy_end(&copy, after_count, after,
                   REAL_AS(copy_on_engine_function, hsa_amd_memory_async_copy_on_engine)(
@@ -155,8 +156,8 @@ static hsa_status_t copy_rect(const hsa_pitched_ptr_t *target, const hsa_dim3_t 
                               const hsa_dim3_t *range, hsa_agent_t agent,
                               hsa_amd_copy_direction_t direction, uint32_t after_count,
                               const hsa_signal_t *after, hsa_signal_t signal) {
-  struct copy copy;
-  struct transfer transfer = {0};
+  struct hsa_copy copy;
+  struct hsa_transfer transfer = {0};
   if (target && source && range)
     transfer =
         linear(target->base, agent, source->base, agent, (size_t)range->x * range->y * range->z);
@@ -167,25 +168,25 @@ static hsa_status_t copy_rect(const hsa_pitched_ptr_t *target, const hsa_dim3_t 
                                                        copy.signal));
 }
 
-static struct transfer entry_of(const struct copy_operation *operation, size_t at) {
+static struct hsa_transfer entry_of(const struct copy_operation *operation, size_t at) {
   if (!operation->entries)
     return linear(operation->target, operation->target_agent, operation->source,
                   operation->source_agent, operation->size);
   bool is_broadcast = operation->type == COPY_BROADCAST;
   if (!operation->targets || !operation->target_agents || !operation->sources || !operation->sizes)
-    return (struct transfer){0};
+    return (struct hsa_transfer){0};
   return linear(operation->targets[at], operation->target_agents[at],
                 is_broadcast ? operation->source : operation->sources[at], operation->source_agent,
                 is_broadcast ? operation->size : operation->sizes[at]);
 }
 
 /* An operation has one signal and one pair of times, so it is one command. */
-static struct transfer total_of(const struct copy_operation *operation) {
+static struct hsa_transfer total_of(const struct copy_operation *operation) {
   if (operation->version != COPY_OPERATION_VERSION)
-    return (struct transfer){0};
-  struct transfer total = entry_of(operation, 0);
+    return (struct hsa_transfer){0};
+  struct hsa_transfer total = entry_of(operation, 0);
   for (size_t at = 1; total.agent && at < operation->entries; at++) {
-    struct transfer entry = entry_of(operation, at);
+    struct hsa_transfer entry = entry_of(operation, at);
     total.bytes += entry.bytes;
     total.kind = entry.kind == total.kind ? total.kind : GTAP_KIND_COPY;
     total.agent = entry.agent ? total.agent : NULL;
@@ -221,9 +222,9 @@ static hsa_status_t copy_batch(const struct copy_operation *operations, uint32_t
     return status;
   }
   for (uint32_t at = 0; status == HSA_STATUS_SUCCESS && at < count; at++) {
-    struct copy copy;
+    struct hsa_copy copy;
     struct copy_operation operation = operations[at];
-    struct transfer transfer = total_of(&operation);
+    struct hsa_transfer transfer = total_of(&operation);
     copy_begin(&copy, FUNCTION_hsa_amd_memory_async_batch_copy, &transfer, operation.signal);
     operation.signal = copy.signal;
     status = copy_end(&copy, after_count, after, submit(&operation, 1, after_count, after));
@@ -242,7 +243,7 @@ static hsa_status_t get_copy_times(hsa_signal_t signal,
                                    hsa_amd_profiling_async_copy_time_t *times) {
   if (times && signal.handle && !LOAD_RELAXED(program_ever_wanted_times))
     return HSA_STATUS_ERROR;
-  if (times && flights_copy_times(signal, times))
+  if (times && tracker_copy_times(signal, times))
     return HSA_STATUS_SUCCESS;
   return REAL(hsa_amd_profiling_get_async_copy_time)(signal, times);
 }

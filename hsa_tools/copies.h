@@ -5,7 +5,7 @@
 #include "hsa_tools/executables.h"
 
 /* Adds the direction and the bytes to the command of one of HIP's own kernels. */
-void copies_describe_kernel(struct hsa_command *command, const struct kernel *kernel,
+void copies_describe_kernel(struct hsa_command *command, const struct hsa_kernel *kernel,
                             const void *arguments, uint64_t items,
                             const struct submitter *submitter);
 

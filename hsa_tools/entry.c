@@ -8,9 +8,9 @@
 #include "hsa_tools/libraries.h"
 #include "hsa_tools/memory.h"
 #include "hsa_tools/queue_indices.h"
+#include "hsa_tools/serializer.h"
 #include "hsa_tools/signals.h"
 #include "hsa_tools/tables.h"
-#include "hsa_tools/turns.h"
 #include "hsa_tools/worker.h"
 #include "recorder/guest.h"
 
@@ -63,8 +63,8 @@ static hsa_status_t start_again(void) {
 static hsa_status_t shut_down(void) {
   int kept_errno = errno;
   kept_queues_release_unused();
-  flights_release_spares();
-  turns_await_closing();
+  tracker_release_spares();
+  serializer_await_closing();
   errno = kept_errno;
   return REAL(hsa_shut_down)();
 }
@@ -75,6 +75,13 @@ static const struct hook own_hooks[] = {
     {0},
 };
 
+static bool do_background_work(void) {
+  bool has_more = serializer_advance();
+  has_more |= tracker_relay();
+  has_more |= queue_indices_feed_backlogs();
+  return has_more;
+}
+
 static void load(const struct root_table *root, const void *caller) {
   char problem[TABLE_PROBLEM_SIZE];
   if (libraries_find(is_hooked_copy, NULL) || !start_once(caller))
@@ -84,7 +91,8 @@ static void load(const struct root_table *root, const void *caller) {
     return;
   }
   agents_describe_all();
-  flights_start();
+  worker_set_job(do_background_work);
+  tracker_start();
   executables_start();
   copies_start();
   callers_list_runtimes = collector_settings()->values[OPTION_INNER_CALLS].number;
@@ -114,8 +122,8 @@ void OnUnload(void) {
   worker_stop();
   handlers_stop();
   kept_queues_stop();
-  flights_stop();
-  turns_stop();
+  tracker_stop();
+  serializer_stop();
   queues_stop();
   executables_stop();
   memory_stop();

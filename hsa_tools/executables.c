@@ -11,10 +11,10 @@
 #include <stdlib.h>
 
 /* Libraries load kernels by the thousand and run a few, so names are fetched only when needed. */
-struct symbol {
+struct kernel_symbol {
   hsa_executable_symbol_t handle;
   uint64_t module;
-  struct kernel kernel; /* its id is 0 until then */
+  struct hsa_kernel kernel; /* its id is 0 until then */
 };
 
 static struct guest_lock lock;
@@ -54,12 +54,12 @@ static struct registers registers_of(hsa_executable_symbol_t symbol, uint64_t ke
   return registers_from_descriptor(descriptor, agent->architecture);
 }
 
-static void describe(struct symbol *symbol, uint64_t kernel_object) {
+static void describe(struct kernel_symbol *symbol, uint64_t kernel_object) {
   char *name = name_of(symbol->handle);
   struct registers registers = registers_of(symbol->handle, kernel_object);
-  symbol->kernel = (struct kernel){.id = ++last_id,
-                                   .copies = copy_kernel_named(name),
-                                   .wanted = selection_wants_kernel(name ? name : "")};
+  symbol->kernel = (struct hsa_kernel){.id = ++last_id,
+                                       .copies = copy_kernel_named(name),
+                                       .wanted = selection_wants_kernel(name ? name : "")};
   ask(symbol->handle, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE,
       &symbol->kernel.argument_bytes);
   struct field fields[KERNEL_FIELDS] = {
@@ -77,16 +77,16 @@ static void describe(struct symbol *symbol, uint64_t kernel_object) {
   free(name);
 }
 
-struct kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object) {
+struct hsa_kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object) {
   enum { DESCRIPTOR_BYTES = 64 };
   struct cached_kernel *slot =
       &cache->slots[kernel_object / DESCRIPTOR_BYTES % COUNT_OF(cache->slots)];
   if (slot->object == kernel_object && slot->generation == LOAD_RELAXED(generation))
     return slot->kernel;
-  struct kernel kernel = {.id = GTAP_UNKNOWN, .wanted = selection_wants_kernel("")};
+  struct hsa_kernel kernel = {.id = GTAP_UNKNOWN, .wanted = selection_wants_kernel("")};
   if (!guest_lock(&lock))
     return kernel;
-  struct symbol *symbol = map_get(&symbols, kernel_object);
+  struct kernel_symbol *symbol = map_get(&symbols, kernel_object);
   if (symbol && !symbol->kernel.id)
     describe(symbol, kernel_object);
   if (symbol)
@@ -105,7 +105,7 @@ static hsa_status_t visit_symbol(hsa_executable_t executable, hsa_executable_sym
   if (!ask(handle, HSA_EXECUTABLE_SYMBOL_INFO_TYPE, &kind) || kind != HSA_SYMBOL_KIND_KERNEL ||
       !ask(handle, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, &kernel_object))
     return HSA_STATUS_SUCCESS;
-  struct symbol *symbol = context ? malloc(sizeof *symbol) : NULL;
+  struct kernel_symbol *symbol = context ? malloc(sizeof *symbol) : NULL;
   if (!guest_lock(&lock)) {
     free(symbol);
     return HSA_STATUS_SUCCESS;
@@ -113,7 +113,7 @@ static hsa_status_t visit_symbol(hsa_executable_t executable, hsa_executable_sym
   FETCH_ADD(generation, 1);
   free(map_take(&symbols, kernel_object));
   if (symbol && map_put(&symbols, kernel_object, symbol))
-    *symbol = (struct symbol){.handle = handle, .module = *(uint64_t *)context};
+    *symbol = (struct kernel_symbol){.handle = handle, .module = *(uint64_t *)context};
   else
     free(symbol);
   guest_unlock(&lock);

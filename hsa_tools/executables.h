@@ -6,7 +6,7 @@
 
 #include <hsa/hsa_ven_amd_loader.h>
 
-struct kernel {
+struct hsa_kernel {
   uint64_t id;
   enum copy_kernel copies; /* HIP's own fill and copy kernels are transfers */
   uint32_t argument_bytes;
@@ -18,12 +18,12 @@ struct kernel_cache {
   struct cached_kernel {
     uint64_t object;
     uint64_t generation;
-    struct kernel kernel;
+    struct hsa_kernel kernel;
   } slots[16];
 };
 
 /* Describes the kernel in the result file at its first dispatch. */
-struct kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object);
+struct hsa_kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object);
 
 /* Any of its functions may be NULL. */
 extern HIDDEN hsa_ven_amd_loader_1_01_pfn_t loader;

@@ -115,7 +115,7 @@ def wrapper(function: Function) -> str:
     waited = function.traits.get("for")
     body = [
         f"struct call call = caller_begin_call({number}, CALLER);",
-        *(["saving_enter_wait(flights_any_unfinished());"] if waits else []),
+        *(["saving_enter_wait(tracker_any_unfinished());"] if waits else []),
         invocation if result == "void" else f"{result} result = {invocation}",
         "if (call_end(&call)) {",
         f"  const {element} fields[] = {{{', '.join(items)}}};",
@@ -192,11 +192,11 @@ def outputs() -> dict[str, str]:
     )
     parts = [
         BANNER
-        + '#include "hsa_tools/wrappers.h"\n\n#include "hsa_tools/flights.h"\n#include "hsa_tools/waits.h"\n',
+        + '#include "hsa_tools/wrappers.h"\n\n#include "hsa_tools/tracker.h"\n#include "hsa_tools/waits.h"\n',
         *map(wrapper, filter(is_wrapped, functions)),
         "const struct api_function hsa_functions[FUNCTION_COUNT] = {\n"
         f'  {{"(doorbell)", "", GTAP_ENQUEUES | GTAP_LAUNCHES, NULL}},\n{"".join(map(description, functions))}}};\n',
-        f"const struct slot hsa_slots[FUNCTION_COUNT] = {{\n  {{0}},\n{''.join(map(slot, functions))}}};\n",
+        f"const struct table_slot hsa_slots[FUNCTION_COUNT] = {{\n  {{0}},\n{''.join(map(slot, functions))}}};\n",
     ]
     hip = (
         f'{BANNER}#include "hsa_tools/hip_functions.h"\n\n#include "format/records.h"\n\n'

@@ -1,8 +1,8 @@
 #include "hsa_tools/handlers.h"
 
-#include "hsa_tools/flights.h"
 #include "hsa_tools/hip_calls.h"
 #include "hsa_tools/hip_runtime.h"
+#include "hsa_tools/tracker.h"
 #include "recorder/lock.h"
 
 #include <errno.h>
@@ -78,7 +78,7 @@ static bool run_handler(hsa_signal_value_t value, void *context) {
   bool is_late = false;
   if (!take_turn(handler, &is_late))
     return true;
-  flights_catch_up(handler->signal);
+  tracker_catch_up(handler->signal);
   bool is_suspended = is_late && hip_calls_suspend();
   bool stays = handler->function(value, handler->context);
   if (is_suspended)

@@ -2,9 +2,9 @@
 
 #include "base/environment.h"
 #include "hsa_tools/addresses.h"
-#include "hsa_tools/flights.h"
 #include "hsa_tools/handlers.h"
 #include "hsa_tools/hip_runtime.h"
+#include "hsa_tools/tracker.h"
 #include "recorder/allocations.h"
 #include "recorder/lock.h"
 
@@ -13,10 +13,10 @@
 #include <stdlib.h>
 
 enum { DOMAIN_CALLS = 3, ACCEPTED = 0, DECLINED = -1, MOST_IDS = 2048, NAME_SIZE = 96 };
-enum state { ABSENT, REGISTERED, RECORDING, LEFT_ALONE };
+enum hip_state { ABSENT, REGISTERED, RECORDING, LEFT_ALONE };
 
 /* HIP keeps these on its stack, round a part whose size depends on the release. */
-struct record_head {
+struct hip_record_head {
   uint64_t correlation;
   uint32_t phase;
   _Alignas(uint64_t) uint8_t arguments[];
@@ -24,13 +24,13 @@ struct record_head {
 
 typedef void phase_callback(uint32_t id, void *data);
 
-struct record_tail {
+struct hip_record_tail {
   uint64_t unused[2];
   phase_callback *on_entry; /* HIP fills in the arguments only if there is one */
   phase_callback *on_exit;
 };
 
-struct thread {
+struct hip_thread {
   struct hip_call hip;
   const void *frame; /* of the callback or the call that is in progress; else NULL */
   bool has_result;
@@ -48,7 +48,7 @@ static size_t record_size;
 bool hip_calls_may_be_taken;
 
 _Thread_local const struct hip_call *hip_current_call;
-static _Thread_local struct thread *this_thread;
+static _Thread_local struct hip_thread *this_thread;
 static pthread_key_t thread_end;
 
 static void forget_thread(void *thread) {
@@ -111,7 +111,7 @@ static const void *at_address(uint64_t address) {
   return (const void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
 }
 
-static bool has_pageable_side(const struct thread *thread) {
+static bool has_pageable_side(const struct hip_thread *thread) {
   size_t sides = 0;
   for (size_t at = 0; sides < 2 && at < thread->hip.function->field_count; at++) {
     if (thread->hip.function->fields[at].type != HIP_POINTER)
@@ -125,11 +125,11 @@ static bool has_pageable_side(const struct thread *thread) {
 
 static void take_arguments(uint32_t id, void *data) {
   (void)id;
-  struct thread *thread = this_thread;
+  struct hip_thread *thread = this_thread;
   const struct hip_function *function = thread->hip.function;
   uint64_t *fields = thread->fields + CALL_FIRST_PARAMETER;
   for (size_t at = 0; at < function->field_count; at++)
-    fields[at] = read_field(((struct record_head *)data)->arguments, function->fields[at]);
+    fields[at] = read_field(((struct hip_record_head *)data)->arguments, function->fields[at]);
   int kept_errno = errno;
   if (function->roles & HIP_COPIES && thread->hip.call.writer)
     thread->hip.is_pageable = has_pageable_side(thread);
@@ -139,7 +139,7 @@ static void take_arguments(uint32_t id, void *data) {
   errno = kept_errno;
 }
 
-static void take_outputs(struct thread *thread, bool succeeded) {
+static void take_outputs(struct hip_thread *thread, bool succeeded) {
   uint64_t *fields = thread->fields + CALL_FIRST_PARAMETER;
   for (size_t at = 0; at < thread->hip.function->field_count; at++)
     if (thread->hip.function->fields[at].type == HIP_OUT)
@@ -148,7 +148,7 @@ static void take_outputs(struct thread *thread, bool succeeded) {
 
 /* HSA sees no allocation for managed memory. Where the result is not known, HIP has stored NULL if
  * it failed. */
-static void add_managed(const struct thread *thread) {
+static void add_managed(const struct hip_thread *thread) {
   const uint64_t *fields = thread->fields + CALL_FIRST_PARAMETER;
   uint64_t status = thread->fields[CALL_STATUS];
   if (!status || status == GTAP_UNKNOWN)
@@ -160,7 +160,7 @@ static void add_managed(const struct thread *thread) {
 static void end_call(uint32_t id, void *data) {
   (void)id;
   (void)data;
-  struct thread *thread = this_thread;
+  struct hip_thread *thread = this_thread;
   const struct hip_function *function = thread->hip.function;
   int kept_errno = errno;
   bool is_listed = call_end(&thread->hip.call);
@@ -175,7 +175,7 @@ static void end_call(uint32_t id, void *data) {
                          CALL_FIRST_PARAMETER + (size_t)function->field_count);
   }
   if (function->described.traits & GTAP_WAITS || function->roles & HIP_BLOCKS) {
-    flights_catch_up((hsa_signal_t){0});
+    tracker_catch_up((hsa_signal_t){0});
     saving_leave_wait();
   }
   thread->frame = NULL;
@@ -183,7 +183,7 @@ static void end_call(uint32_t id, void *data) {
 }
 
 /* A call that is filtered out is followed even so, to know what HIP's HSA calls are for. */
-static bool begin_call(struct thread *thread, uint32_t id, struct record_head *head) {
+static bool begin_call(struct hip_thread *thread, uint32_t id, struct hip_record_head *head) {
   /* Pairs with the release store in describe. */
   if (UNLIKELY(!LOAD_ACQUIRE(known[id].function)) && !prepare(id))
     return false;
@@ -199,14 +199,14 @@ static bool begin_call(struct thread *thread, uint32_t id, struct record_head *h
   if (UNLIKELY(function->roles & HIP_ENDS_STREAMS))
     handlers_catch_up();
   if (traits & GTAP_WAITS || function->roles & HIP_BLOCKS)
-    saving_enter_wait(flights_any_unfinished());
+    saving_enter_wait(tracker_any_unfinished());
   head->correlation = 0;
-  *(struct record_tail *)((char *)head + record_size) = (struct record_tail){
+  *(struct hip_record_tail *)((char *)head + record_size) = (struct hip_record_tail){
       .on_entry = function->field_count ? take_arguments : NULL, .on_exit = end_call};
   return true;
 }
 
-static struct thread *current_thread(void) {
+static struct hip_thread *current_thread(void) {
   if (UNLIKELY(!this_thread))
     pthread_setspecific(thread_end, this_thread = calloc(1, sizeof *this_thread));
   return this_thread;
@@ -217,7 +217,7 @@ static int on_call(uint32_t domain, uint32_t id, void *data) {
   if (domain != DOMAIN_CALLS || id >= MOST_IDS || LOAD_RELAXED(state) == LEFT_ALONE)
     return DECLINED;
   int kept_errno = errno;
-  struct thread *thread = current_thread();
+  struct hip_thread *thread = current_thread();
   /* Calls inside a call are HIP's or the collector's. One that is no deeper in the stack shows that
    * a signal handler has jumped out of the last. */
   bool is_accepted = false;

@@ -3,7 +3,7 @@
 #include "hsa_tools/copies.h"
 #include "hsa_tools/newer_abi.h"
 #include "hsa_tools/queue_indices.h"
-#include "hsa_tools/turns.h"
+#include "hsa_tools/serializer.h"
 #include "hsa_tools/unseen.h"
 #include "recorder/dependencies.h"
 #include "recorder/guest.h"
@@ -13,11 +13,11 @@ enum { MOST_AT_ONCE = 32, HOLD_STEP_NS = 20000, PATIENCE_NS = 2 * NS_PER_SECOND 
 enum packet_class { DISPATCH, BARRIER, NO_WORK, UNKNOWN };
 
 /* Packets that have yet to go to the writer. */
-struct output {
-  struct queue *queue;
+struct packet_batch {
+  struct intercepted_queue *queue;
   packet_writer *writer;
   size_t count;
-  union packet packets[MOST_AT_ONCE + MOST_PACKETS_PER_TURN];
+  union packet packets[MOST_AT_ONCE + MOST_PACKETS_PER_KERNEL];
 };
 
 static enum packet_class class_of(const union packet *packet) {
@@ -67,10 +67,10 @@ static void add_shape(struct hsa_command *command, const union packet *packet) {
 }
 
 /* Returns whether it is a kernel whose counters are worth reading. */
-static bool plan_dispatch(struct flight_plan *plan, struct queue *queue, const union packet *packet,
-                          const struct submitter *submitter) {
+static bool plan_dispatch(struct tracking_plan *plan, struct intercepted_queue *queue,
+                          const union packet *packet, const struct submitter *submitter) {
   struct hsa_command *command = &plan->command;
-  struct kernel kernel = kernel_at(&queue->kernels, packet->dispatch.kernel_object);
+  struct hsa_kernel kernel = kernel_at(&queue->kernels, packet->dispatch.kernel_object);
   command_begin(command, submitter, copy_kernel_kind(kernel.copies));
   if (kernel.copies != NO_COPY_KERNEL) {
     struct hsa_command shape;
@@ -88,8 +88,8 @@ static bool plan_dispatch(struct flight_plan *plan, struct queue *queue, const u
 }
 
 /* Fills in `recorded` and the command. Returns as plan_dispatch does. */
-static bool plan_command(struct flight_plan *plan, struct queue *queue, const union packet *packet,
-                         uint64_t index, bool is_dispatch) {
+static bool plan_command(struct tracking_plan *plan, struct intercepted_queue *queue,
+                         const union packet *packet, uint64_t index, bool is_dispatch) {
   struct submitter submitter = submitter_load(queue_submitter(queue, index), index);
   /* HIP's barriers are no commands of the program's, and the device is idle while they wait. */
   if (!is_dispatch && submitter.is_runtime) {
@@ -123,38 +123,40 @@ static void record_dependencies(const struct hsa_command *command, const union p
 }
 
 /* Rewrites the packet at `out`, and returns the number of packets that it has become. */
-static size_t track(struct queue *queue, union packet *out, uint64_t index, uint64_t position,
-                    bool is_dispatch) {
+static size_t track(struct intercepted_queue *queue, union packet *out, uint64_t index,
+                    uint64_t position, bool is_dispatch) {
   hsa_signal_t *signal = &out->dispatch.completion_signal;
   bool shows_room = !queue->hardware;
   /* An initialiser would clear the command too, which costs as much as filling it in. */
-  struct flight_plan plan;
+  struct tracking_plan plan;
   bool is_counted = plan_command(&plan, queue, out, index, is_dispatch);
-  plan.turn = queue->turnstile && is_dispatch ? turn_create(queue->turnstile, is_counted) : NULL;
+  plan.serial = queue->serial_queue && is_dispatch
+                    ? serial_kernel_create(queue->serial_queue, is_counted)
+                    : NULL;
   plan.is_copy = false;
   plan.program_wants_times = LOAD_RELAXED(queue->program_wants_times);
   plan.waits_for_earlier = out->dispatch.header & AFTER_EARLIER_PACKETS;
   /* With counters, the program must not see work finish before they have been read. */
-  plan.must_relay = queue->turnstile && signal->handle;
+  plan.must_relay = queue->serial_queue && signal->handle;
   plan.may_relay = is_dispatch || shows_room || plan.must_relay;
-  plan.line = &queue->line;
-  plan.position = position + (plan.turn ? turn_packet_count(plan.turn) - 1 : 0);
-  if (!plan.recorded && !plan.turn && !plan.must_relay && !shows_room) {
-    flights_reuse_signal(*signal);
+  plan.list = &queue->list;
+  plan.position = position + (plan.serial ? serial_kernel_packet_count(plan.serial) - 1 : 0);
+  if (!plan.recorded && !plan.serial && !plan.must_relay && !shows_room) {
+    tracker_reuse_signal(*signal);
     return 1;
   }
-  if (flight_launch(&plan, signal)) {
+  if (tracker_add(&plan, signal)) {
     if (plan.recorded)
       record_dependencies(&plan.command, out);
-    return plan.turn ? turn_join(plan.turn, out) : 1;
+    return plan.serial ? serial_kernel_submit(plan.serial, out) : 1;
   }
   if (plan.recorded && is_dispatch)
     recorder_count_dropped(plan.command.start);
-  turn_discard(plan.turn);
+  serial_kernel_discard(plan.serial);
   return 1;
 }
 
-static void flush(struct output *output) {
+static void flush(struct packet_batch *output) {
   if (!output->count)
     return;
   output->writer(output->packets, output->count);
@@ -162,8 +164,8 @@ static void flush(struct output *output) {
   output->count = 0;
 }
 
-static void add(struct output *output, const union packet *packet, uint64_t index) {
-  struct queue *queue = output->queue;
+static void add(struct packet_batch *output, const union packet *packet, uint64_t index) {
+  struct intercepted_queue *queue = output->queue;
   union packet *out = &output->packets[output->count];
   enum packet_class class = class_of(packet);
   *out = *packet;
@@ -181,7 +183,7 @@ static void add(struct output *output, const union packet *packet, uint64_t inde
 /* Only packets that bypassed the program's write index can find no room. Their submitter waits, as
  * it would at a full queue; but not for ever, since the queue may be waiting for it in turn. ROCm 5
  * can put only one packet aside, so there it must be the last. */
-static bool wait_for_room(struct queue *queue, uint64_t index) {
+static bool wait_for_room(struct intercepted_queue *queue, uint64_t index) {
   for (uint64_t deadline = 0; (queue->known_room = queue_room(queue)) < queue->slots_per_packet;) {
     uint64_t now = now_ns(CLOCK_MONOTONIC);
     deadline = deadline ? deadline : now + PATIENCE_NS;
@@ -194,10 +196,10 @@ static bool wait_for_room(struct queue *queue, uint64_t index) {
 }
 
 /* The runtime will put these aside, which it allows once. */
-static void pass_untimed(struct output *output, const union packet *packets, uint64_t count,
+static void pass_untimed(struct packet_batch *output, const union packet *packets, uint64_t count,
                          uint64_t index) {
   for (const union packet *packet = packets; packet < packets + count; packet++, index++) {
-    flights_reuse_signal(packet->dispatch.completion_signal);
+    tracker_reuse_signal(packet->dispatch.completion_signal);
     if (class_of(packet) == DISPATCH)
       recorder_count_dropped(submitter_load(queue_submitter(output->queue, index), index).start);
   }
@@ -208,10 +210,10 @@ static void pass_untimed(struct output *output, const union packet *packets, uin
 static void note_hardware_queue(const struct marker_packet *packet, hsa_queue_t *hardware,
                                 uint64_t index) {
   (void)index;
-  STORE_RELEASE(((struct queue *)packet->data)->hardware, hardware);
+  STORE_RELEASE(((struct intercepted_queue *)packet->data)->hardware, hardware);
 }
 
-static void ask_for_hardware_queue(struct queue *queue, packet_writer *writer) {
+static void ask_for_hardware_queue(struct intercepted_queue *queue, packet_writer *writer) {
   const struct marker_packet marker = {.header = HSA_PACKET_TYPE_VENDOR_SPECIFIC,
                                        .format = FORMAT_MARKER,
                                        .callback = note_hardware_queue,
@@ -224,7 +226,7 @@ void packets_take(const void *packets, uint64_t count, uint64_t index, void *que
                   packet_writer *writer) {
   const union packet *taken = packets;
   int kept_errno = errno;
-  struct output output;
+  struct packet_batch output;
   output.queue = queue;
   output.writer = writer;
   output.count = 0;

@@ -4,23 +4,23 @@
 #include "hsa_tools/worker.h"
 #include "recorder/guest.h"
 
-static uint64_t packets_taken(const struct queue *queue) {
+static uint64_t packets_taken(const struct intercepted_queue *queue) {
   return REAL(hsa_queue_load_read_index_scacquire)(queue->handle);
 }
 
-static uint64_t runtime_write_index(const struct queue *queue) {
+static uint64_t runtime_write_index(const struct intercepted_queue *queue) {
   return REAL(hsa_queue_load_write_index_scacquire)(queue->handle);
 }
 
 /* Where the runtime does not name the hardware's queue, the packets that have finished show how far
  * it has got. The last of them may still have its slot. */
-static uint64_t estimate_used_slots(struct queue *queue) {
-  bool can_tell = flights_collect() && LOAD_ACQUIRE(queue->line.in_flight);
-  uint64_t finished = LOAD_RELAXED(queue->line.finished);
+static uint64_t estimate_used_slots(struct intercepted_queue *queue) {
+  bool can_tell = tracker_collect() && LOAD_ACQUIRE(queue->list.in_flight);
+  uint64_t finished = LOAD_RELAXED(queue->list.finished);
   return can_tell ? MAX(LOAD_ACQUIRE(queue->written), finished) - finished + 1 : 1;
 }
 
-uint64_t queue_room(struct queue *queue) {
+uint64_t queue_room(struct intercepted_queue *queue) {
   const hsa_queue_t *hardware = LOAD_ACQUIRE(queue->hardware);
   uint64_t used = 0;
   if (hardware) {
@@ -35,7 +35,7 @@ uint64_t queue_room(struct queue *queue) {
 
 /* Returns whether the runtime may now see more than before. What fits now will fit later too, so
  * threads that race here need no lock. */
-static bool admit(struct queue *queue) {
+static bool admit(struct intercepted_queue *queue) {
   uint64_t taken = packets_taken(queue);
   uint64_t end_of_lap = (taken | (queue->handle->size - 1)) + 1;
   uint64_t limit = MIN(taken + queue_room(queue) / queue->slots_per_packet, end_of_lap);
@@ -48,7 +48,7 @@ static bool admit(struct queue *queue) {
 }
 
 /* A packet that is ready and was not admitted. One that is only reserved has a doorbell to come. */
-static bool is_waiting_for_room(const struct queue *queue) {
+static bool is_waiting_for_room(const struct intercepted_queue *queue) {
   uint64_t next = packets_taken(queue);
   const union packet *ring = queue->handle->base_address;
   return next >= runtime_write_index(queue) && next < LOAD_RELAXED(queue->reserved) &&
@@ -56,7 +56,7 @@ static bool is_waiting_for_room(const struct queue *queue) {
              HSA_PACKET_TYPE_INVALID;
 }
 
-static bool feed(struct queue *queue) {
+static bool feed(struct intercepted_queue *queue) {
   bool has_fed = false;
   for (; admit(queue); has_fed = true) {
     hsa_signal_value_t last = (hsa_signal_value_t)runtime_write_index(queue) - 1;
@@ -65,7 +65,7 @@ static bool feed(struct queue *queue) {
   return has_fed;
 }
 
-void queue_feed(struct queue *queue) {
+void queue_feed(struct intercepted_queue *queue) {
   int kept_errno = errno;
   /* With no worker to finish the job, the submitter has to. */
   for (feed(queue); is_waiting_for_room(queue) && !worker_wake(); feed(queue))
@@ -75,7 +75,7 @@ void queue_feed(struct queue *queue) {
 
 bool queue_indices_feed_backlogs(void) {
   bool any_left = false;
-  for (struct queue *queue = LOAD_ACQUIRE(all_queues); queue; queue = queue->next) {
+  for (struct intercepted_queue *queue = LOAD_ACQUIRE(all_queues); queue; queue = queue->next) {
     __atomic_store_n(&queue->is_being_fed, true, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&queue->is_open, __ATOMIC_SEQ_CST) && is_waiting_for_room(queue)) {
       if (feed(queue))
@@ -88,13 +88,14 @@ bool queue_indices_feed_backlogs(void) {
 }
 
 /* A device, or a program that bypasses the API, moves the runtime's index itself. */
-static uint64_t write_index(const struct queue *queue, uint64_t reserved) {
+static uint64_t write_index(const struct intercepted_queue *queue, uint64_t reserved) {
   uint64_t of_runtime = runtime_write_index(queue);
   return MAX(reserved, of_runtime);
 }
 
 /* Whoever forwards these packets later, they are this thread's and this call's. */
-static void claim(struct queue *queue, uint64_t first, uint64_t end, const void *caller) {
+static void claim(struct intercepted_queue *queue, uint64_t first, uint64_t end,
+                  const void *caller) {
   struct submitter submitter = submitter_of_packets(caller);
   for (uint64_t index = first; index < MIN(end, first + queue->handle->size); index++)
     submitter_store(queue_place_for_submitter(queue, index), &submitter, index);
@@ -103,7 +104,7 @@ static void claim(struct queue *queue, uint64_t first, uint64_t end, const void 
     queue_feed(queue);
 }
 
-static uint64_t add(struct queue *queue, uint64_t count, const void *caller) {
+static uint64_t add(struct intercepted_queue *queue, uint64_t count, const void *caller) {
   uint64_t reserved = LOAD_RELAXED(queue->reserved);
   uint64_t first = 0;
   do
@@ -113,7 +114,7 @@ static uint64_t add(struct queue *queue, uint64_t count, const void *caller) {
   return first;
 }
 
-static uint64_t exchange_if(struct queue *queue, uint64_t expected, uint64_t value,
+static uint64_t exchange_if(struct intercepted_queue *queue, uint64_t expected, uint64_t value,
                             const void *caller) {
   uint64_t reserved = LOAD_RELAXED(queue->reserved);
   do {
@@ -128,14 +129,14 @@ static uint64_t exchange_if(struct queue *queue, uint64_t expected, uint64_t val
   return expected;
 }
 
-static void store(struct queue *queue, uint64_t value, const void *caller) {
+static void store(struct intercepted_queue *queue, uint64_t value, const void *caller) {
   uint64_t expected = 0;
   for (uint64_t found; (found = exchange_if(queue, expected, value, caller)) != expected;)
     expected = found;
 }
 
 /* Extra packets only put the hardware's index ahead, so this never holds a program back early. */
-static uint64_t read_index(struct queue *queue) {
+static uint64_t read_index(struct intercepted_queue *queue) {
   queue_feed_backlog(queue);
   uint64_t taken = packets_taken(queue);
   const hsa_queue_t *hardware = LOAD_ACQUIRE(queue->hardware);
@@ -144,8 +145,8 @@ static uint64_t read_index(struct queue *queue) {
 }
 
 /* A queue that is written to and is not known has work that goes unrecorded. */
-static struct queue *find_for_writing(const hsa_queue_t *handle) {
-  struct queue *queue = queue_find(handle);
+static struct intercepted_queue *find_for_writing(const hsa_queue_t *handle) {
+  struct intercepted_queue *queue = queue_find(handle);
   if (UNLIKELY(!queue))
     unseen_queue(handle);
   return queue;
@@ -153,20 +154,20 @@ static struct queue *find_for_writing(const hsa_queue_t *handle) {
 
 #define DEFINE_ADD(name)                                                                           \
   static uint64_t hooked_##name(const hsa_queue_t *handle, uint64_t count) {                       \
-    struct queue *queue = find_for_writing(handle);                                                \
+    struct intercepted_queue *queue = find_for_writing(handle);                                    \
     return queue ? add(queue, count, CALLER) : REAL(name)(handle, count);                          \
   }
 
 #define DEFINE_CAS(name)                                                                           \
   static uint64_t hooked_##name(const hsa_queue_t *handle, uint64_t expected, uint64_t value) {    \
-    struct queue *queue = find_for_writing(handle);                                                \
+    struct intercepted_queue *queue = find_for_writing(handle);                                    \
     return queue ? exchange_if(queue, expected, value, CALLER)                                     \
                  : REAL(name)(handle, expected, value);                                            \
   }
 
 #define DEFINE_STORE(name)                                                                         \
   static void hooked_##name(const hsa_queue_t *handle, uint64_t value) {                           \
-    struct queue *queue = find_for_writing(handle);                                                \
+    struct intercepted_queue *queue = find_for_writing(handle);                                    \
     if (queue)                                                                                     \
       store(queue, value, CALLER);                                                                 \
     else                                                                                           \
@@ -175,13 +176,13 @@ static struct queue *find_for_writing(const hsa_queue_t *handle) {
 
 #define DEFINE_LOAD_WRITE(name)                                                                    \
   static uint64_t hooked_##name(const hsa_queue_t *handle) {                                       \
-    const struct queue *queue = queue_find(handle);                                                \
+    const struct intercepted_queue *queue = queue_find(handle);                                    \
     return queue ? write_index(queue, LOAD_ACQUIRE(queue->reserved)) : REAL(name)(handle);         \
   }
 
 #define DEFINE_LOAD_READ(name)                                                                     \
   static uint64_t hooked_##name(const hsa_queue_t *handle) {                                       \
-    struct queue *queue = queue_find(handle);                                                      \
+    struct intercepted_queue *queue = queue_find(handle);                                          \
     return queue ? read_index(queue) : REAL(name)(handle);                                         \
   }
 

@@ -11,12 +11,12 @@
 #include "hsa_tools/queues.h"
 
 /* The slots that are surely free in the hardware's ring. */
-uint64_t queue_room(struct queue *queue);
+uint64_t queue_room(struct intercepted_queue *queue);
 
 /* Hands the runtime what now fits of the backlog. */
-void queue_feed(struct queue *queue);
+void queue_feed(struct intercepted_queue *queue);
 
-static inline void queue_feed_backlog(struct queue *queue) {
+static inline void queue_feed_backlog(struct intercepted_queue *queue) {
   if (UNLIKELY(LOAD_RELAXED(queue->reserved) > LOAD_RELAXED(queue->limit)))
     queue_feed(queue);
 }

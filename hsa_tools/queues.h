@@ -3,25 +3,25 @@
 #pragma once
 
 #include "hsa_tools/executables.h"
-#include "hsa_tools/flights.h"
 #include "hsa_tools/handles.h"
 #include "hsa_tools/submitters.h"
+#include "hsa_tools/tracker.h"
 
 enum { NEAR_PACKETS = 16 };
 
 /* Used again and never freed, so the list of them needs no lock. */
-struct queue {
-  struct queue *next;
+struct intercepted_queue {
+  struct intercepted_queue *next;
   bool is_taken;
   bool is_open;
   bool is_being_fed; /* by the worker, so it must not be destroyed yet */
 
   hsa_queue_t *handle;
   uint64_t id;
-  uint64_t slots_per_packet;   /* the most that one of the program's packets becomes */
-  struct turnstile *turnstile; /* NULL unless its GPU counts */
+  uint64_t slots_per_packet;         /* the most that one of the program's packets becomes */
+  struct serial_queue *serial_queue; /* NULL unless its GPU counts */
   bool program_wants_times;
-  struct line line;
+  struct tracked_list list;
 
   /* For queue_indices.c. */
   uint64_t reserved;            /* the write index, as the program sees it */
@@ -37,25 +37,28 @@ struct queue {
   struct kernel_cache kernels;
 };
 
-extern HIDDEN struct queue *all_queues;
+extern HIDDEN struct intercepted_queue *all_queues;
 /* By a queue's address, and by its doorbell. */
 extern HIDDEN struct handles queues_by_handle;
 
-static inline struct queue *queue_find(const hsa_queue_t *handle) {
+static inline struct intercepted_queue *queue_find(const hsa_queue_t *handle) {
   return handles_get(&queues_by_handle, (uintptr_t)handle);
 }
 
-static inline struct submitter *far_submitter(const struct queue *queue, uint64_t index) {
+static inline struct submitter *far_submitter(const struct intercepted_queue *queue,
+                                              uint64_t index) {
   return &queue->submitters[index & (2ULL * queue->handle->size - 1)];
 }
 
 /* Without a backlog the large array stays untouched, which spares the cache and its page faults. */
-static inline struct submitter *queue_place_for_submitter(struct queue *queue, uint64_t index) {
+static inline struct submitter *queue_place_for_submitter(struct intercepted_queue *queue,
+                                                          uint64_t index) {
   bool is_near = index - LOAD_ACQUIRE(queue->handled) < NEAR_PACKETS;
   return is_near ? &queue->near_submitters[index % NEAR_PACKETS] : far_submitter(queue, index);
 }
 
-static inline const struct submitter *queue_submitter(const struct queue *queue, uint64_t index) {
+static inline const struct submitter *queue_submitter(const struct intercepted_queue *queue,
+                                                      uint64_t index) {
   const struct submitter *near = &queue->near_submitters[index % NEAR_PACKETS];
   return LOAD_ACQUIRE(near->index) == index + 1 ? near : far_submitter(queue, index);
 }

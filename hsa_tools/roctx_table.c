@@ -54,14 +54,14 @@ static bool is_ours(const void *address) {
   return library_at(address).dli_fbase == library_at(&taken).dli_fbase;
 }
 
-struct search {
+struct roctx_search {
   const char *name;
   void *found;
 };
 
 static bool look_beside_register(void *library, const char *path, void *context) {
   (void)path;
-  struct search *search = context;
+  struct roctx_search *search = context;
   search->found = dlsym(library, REGISTER) ? dlsym(library, search->name) : NULL;
   return search->found && !is_ours(search->found);
 }
@@ -69,7 +69,7 @@ static bool look_beside_register(void *library, const char *path, void *context)
 /* Somebody else's symbol, as rocprofiler-register sees it: a global one, or one that was loaded
  * together with a library that needs rocprofiler-register. */
 static void *find_symbol(const char *name) {
-  struct search search = {name, dlsym(RTLD_DEFAULT, name)};
+  struct roctx_search search = {name, dlsym(RTLD_DEFAULT, name)};
   return (search.found && !is_ours(search.found)) || libraries_find(look_beside_register, &search)
              ? search.found
              : NULL;

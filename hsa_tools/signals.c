@@ -6,7 +6,7 @@
 #define NO_SIGNAL ((hsa_signal_t){0})
 
 static void catch_up(hsa_signal_t signal) {
-  flights_catch_up(signal);
+  tracker_catch_up(signal);
   handlers_catch_up();
 }
 
@@ -25,7 +25,7 @@ static void catch_up(hsa_signal_t signal) {
                                     const hsa_signal_value_t *values, hsa_wait_state_t hint,       \
                                     hsa_signal_t *signal, hsa_signal_value_t *value) {             \
     hsa_status_t status = REAL(name)(group, conditions, values, hint, signal, value);              \
-    flights_catch_up(status == HSA_STATUS_SUCCESS ? *signal : NO_SIGNAL);                          \
+    tracker_catch_up(status == HSA_STATUS_SUCCESS ? *signal : NO_SIGNAL);                          \
     return status;                                                                                 \
   }
 
@@ -36,7 +36,7 @@ static void catch_up(hsa_signal_t signal) {
                                 hsa_signal_value_t *found) {                                       \
     uint32_t index = REAL_AS(__typeof__(hsa_amd_signal_wait_any),                                  \
                              name)(count, signals, conditions, values, timeout, hint, found);      \
-    flights_catch_up(index < count ? signals[index] : NO_SIGNAL);                                  \
+    tracker_catch_up(index < count ? signals[index] : NO_SIGNAL);                                  \
     return index;                                                                                  \
   }
 
@@ -51,9 +51,9 @@ static void catch_up(hsa_signal_t signal) {
 /* A store may ring a doorbell. */
 #define DEFINE_STORE(name)                                                                         \
   static void hooked_##name(hsa_signal_t signal, hsa_signal_value_t value) {                       \
-    struct queue *queue = handles_get(&queues_by_handle, signal.handle);                           \
+    struct intercepted_queue *queue = handles_get(&queues_by_handle, signal.handle);               \
     if (!queue)                                                                                    \
-      flights_change_signal(signal);                                                               \
+      tracker_change_signal(signal);                                                               \
     REAL(name)(signal, value);                                                                     \
     if (queue)                                                                                     \
       queue_feed_backlog(queue);                                                                   \
@@ -76,7 +76,7 @@ static void catch_up(hsa_signal_t signal) {
 FOR_EACH_FUNCTION(DEFINE_WAIT, DEFINE_GROUP_WAIT, DEFINE_LIST_WAIT, DEFINE_LOAD, DEFINE_STORE)
 
 static hsa_status_t destroy_signal(hsa_signal_t signal) {
-  flights_forget_signal(signal);
+  tracker_forget_signal(signal);
   handlers_forget_signal(signal);
   return REAL(hsa_signal_destroy)(signal);
 }

@@ -1,4 +1,5 @@
-/* The runtime's own clock, on which it gives device times. Callers take turns. */
+/* The runtime's own clock, on which it gives device times. Only one thread at a time may call
+ * these. */
 #pragma once
 
 #include <stdint.h>

@@ -1,9 +1,6 @@
 #include "hsa_tools/worker.h"
 
 #include "base/now.h"
-#include "hsa_tools/flights.h"
-#include "hsa_tools/queue_indices.h"
-#include "hsa_tools/turns.h"
 #include "recorder/guest.h"
 
 #include <linux/futex.h>
@@ -14,8 +11,9 @@
 /* It polls, and sleeps in between for a share of the time for which nothing has happened. */
 enum { SHORTEST_NAP_NS = 5000, LONGEST_NAP_NS = NS_PER_MS, NAP_DIVISOR = 16, SLACK_NS = 1000 };
 
-enum state { STOPPED, RUNNING, STOPPING };
+enum worker_state { STOPPED, RUNNING, STOPPING };
 
+static bool (*do_job)(void);
 static uint32_t state;
 static uint32_t wakings;
 static bool is_asleep;
@@ -44,9 +42,7 @@ static void *work(void *unused) {
     if (LOAD_ACQUIRE(state) != RUNNING)
       break;
     woken_at = seen != earlier ? now : woken_at;
-    bool is_needed = turns_advance();
-    is_needed |= flights_relay();
-    is_needed |= queue_indices_feed_backlogs();
+    bool is_needed = do_job();
     uint64_t nap = MIN(SHORTEST_NAP_NS + (now - woken_at) / NAP_DIVISOR, LONGEST_NAP_NS);
     sleep_unless_woken(seen, is_needed ? &(struct timespec){.tv_nsec = (long)nap} : NULL);
   }
@@ -66,6 +62,10 @@ static void start(void) {
     pthread_detach(thread);
   else
     STORE_RELEASE(state, STOPPED);
+}
+
+void worker_set_job(bool (*job)(void)) {
+  do_job = job;
 }
 
 bool worker_wake(void) {

@@ -7,12 +7,12 @@
 #include "recorder/call.h"
 #include "recorder/libraries.h"
 
-enum table { TABLE_CORE, TABLE_AMD, TABLE_IMAGE, TABLE_COUNT };
+enum hsa_table { TABLE_CORE, TABLE_AMD, TABLE_IMAGE, TABLE_COUNT };
 /* The releases that moved slots of the AMD table. */
 enum release { ROCM_5_2, ROCM_5_5, ROCM_5_6 };
 
-struct slot {
-  enum table table;
+struct table_slot {
+  enum hsa_table table;
   enum release since;
   any_function wrapper; /* NULL if it is left alone */
 };
@@ -22,7 +22,7 @@ enum { FIRST_INNER_FUNCTION = FUNCTION_COUNT, FIRST_HIP_FUNCTION = 2 * FUNCTION_
 
 /* FUNCTION_DOORBELL has no slot. It stands for the program putting a packet in a queue. */
 extern const struct api_function hsa_functions[FUNCTION_COUNT];
-extern const struct slot hsa_slots[FUNCTION_COUNT];
+extern const struct table_slot hsa_slots[FUNCTION_COUNT];
 
 extern HIDDEN uint8_t interest[FUNCTION_COUNT];
 /* What each wrapper calls: the runtime's function, or a hook round it. */

@@ -19,7 +19,7 @@ struct build_relay {
 };
 
 /* What the driver remembers of the build, from the first device on which it failed, if any. */
-struct outcome {
+struct build_outcome {
   bool failed;
   char *options;
   char *log;
@@ -32,8 +32,8 @@ static char *build_text(cl_program program, cl_device_id device, cl_program_buil
   return text;
 }
 
-static struct outcome ask_outcome(cl_program program) {
-  struct outcome outcome = {0};
+static struct build_outcome ask_outcome(cl_program program) {
+  struct build_outcome outcome = {0};
   cl_device_id devices[MOST_DEVICES];
   size_t size = 0;
   if (!program || driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices,
@@ -83,7 +83,7 @@ static void finish_side(struct build_relay *relay) {
 
 static void record_from_callback(const struct build_relay *relay, cl_program program) {
   struct span span = {relay->start, clock_ticks() - relay->start};
-  struct outcome outcome = ask_outcome(program);
+  struct build_outcome outcome = ask_outcome(program);
   record(relay->function, span, program,
          outcome.failed || !program ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS, outcome.options,
          outcome.log);
@@ -100,15 +100,15 @@ static void relay_build(cl_program program, void *context) {
   ((program_callback)kept.notify)(program, kept.user_data);
 }
 
-struct build build_begin(const struct call *call, const char *options, program_callback notify,
-                         void *user_data) {
+struct opencl_build build_begin(const struct call *call, const char *options,
+                                program_callback notify, void *user_data) {
   struct build_relay *relay =
       call->writer && notify ? relay_create(sizeof *relay, (any_function)notify, user_data) : NULL;
   if (!relay)
-    return (struct build){notify, user_data, options, NULL};
+    return (struct opencl_build){notify, user_data, options, NULL};
   relay->function = call->function;
   relay->start = call->span.start;
-  return (struct build){relay_build, relay, options, relay};
+  return (struct opencl_build){relay_build, relay, options, relay};
 }
 
 /* Other errors mean that the compiler never ran, and that the arguments are not to be trusted. */
@@ -119,12 +119,12 @@ static bool compiler_ran(cl_int status) {
          status == CL_INVALID_LINKER_OPTIONS;
 }
 
-void build_end(const struct build *build, const struct call *call, cl_program program,
+void build_end(const struct opencl_build *build, const struct call *call, cl_program program,
                cl_int status) {
   struct build_relay *relay = build->relay;
   bool ours = !relay || (status != CL_SUCCESS && !EXCHANGE(relay->recorded, true));
   if (call->writer && ours && compiler_ran(status)) {
-    struct outcome outcome = ask_outcome(status == CL_SUCCESS ? NULL : program);
+    struct build_outcome outcome = ask_outcome(status == CL_SUCCESS ? NULL : program);
     record(call->function, call->span, program, status, build->options ? build->options : "",
            outcome.log);
     free(outcome.options);

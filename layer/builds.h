@@ -4,7 +4,7 @@
 #include "layer/driver.h"
 #include "recorder/call.h"
 
-struct build {
+struct opencl_build {
   /* For the driver. With a callback the build may outlast the call, so one of ours goes first. */
   program_callback notify;
   void *user_data;
@@ -12,7 +12,7 @@ struct build {
   struct build_relay *relay;
 };
 
-struct build build_begin(const struct call *call, const char *options, program_callback notify,
-                         void *user_data);
-void build_end(const struct build *build, const struct call *call, cl_program program,
+struct opencl_build build_begin(const struct call *call, const char *options,
+                                program_callback notify, void *user_data);
+void build_end(const struct opencl_build *build, const struct call *call, cl_program program,
                cl_int status);

@@ -1,3 +1,19 @@
+/* How a command gets from the driver's queue into the file.
+ *
+ * Each queue has a list of *pending* commands, in the order of their ids. The layer holds a
+ * reference to the event of each. A *sweep* goes along the lists, asks the driver which commands
+ * are over, and records those. Sweeps run on the program's threads: before the program learns that
+ * something has finished, and now and then after an enqueue.
+ *
+ * The layer's lock must not be held while the driver is asked, since the driver may call back. So a
+ * thread first *pins* the commands that it will ask about. A pinned command keeps its event and its
+ * place in the list, even if another thread records it meanwhile. Being unrecorded counts as one
+ * pin. Whoever drops the last pin takes the command off the list and releases its event.
+ *
+ * In an in-order queue, a sweep stops at the first unfinished command. Where commands can finish in
+ * another order it must look further, but asking about all of them each time would be quadratic.
+ * The *horizon* is the newest id that the program may know to be over, and a sweep looks past an
+ * unfinished command only up to there. A poll has the horizon 0, and a full sweep UINT64_MAX. */
 #include "layer/commands.h"
 
 #include "base/map.h"
@@ -20,7 +36,7 @@ enum {
 struct pending {
   struct pending *previous;
   struct pending *next;
-  struct queue *queue;
+  struct opencl_queue *queue;
   cl_event event;
   unsigned pins; /* one for being unrecorded, and one for each thread that is looking at it */
   bool recorded;
@@ -30,7 +46,7 @@ struct pending {
 };
 
 /* What the driver said about a command. */
-struct probe {
+struct event_probe {
   struct pending *pending;
   bool over;
   cl_int status;
@@ -39,7 +55,7 @@ struct probe {
 
 static struct {
   struct map by_event; /* only events that the program has too */
-  struct queue *active_queues;
+  struct opencl_queue *active_queues;
   struct pending *spares; /* reused, so that launches leave the heap to the driver */
   size_t spare_count;
   unsigned sweeps_running;
@@ -61,7 +77,7 @@ static uint64_t id_of(const struct pending *pending) {
 
 /* The parent's commands are the parent's to record. */
 static void abandon_commands(void) {
-  for (struct queue *queue = state.active_queues; queue; queue = queue->next_active) {
+  for (struct opencl_queue *queue = state.active_queues; queue; queue = queue->next_active) {
     for (struct pending *pending; (pending = queue->first); free(pending))
       queue->first = pending->next;
     queue->last = NULL;
@@ -132,7 +148,7 @@ static uint64_t device_time(cl_event event, cl_profiling_info name) {
   return known ? time : GTAP_UNKNOWN;
 }
 
-static void read_times(struct probe *probe) {
+static void read_times(struct event_probe *probe) {
   cl_event event = probe->pending->event;
   probe->times = DEVICE_TIMES_UNKNOWN;
   if (probe->status == CL_COMPLETE)
@@ -142,7 +158,7 @@ static void read_times(struct probe *probe) {
                                          device_time(event, CL_PROFILING_COMMAND_END)};
 }
 
-static bool ask_driver(struct probe *probe) {
+static bool ask_driver(struct event_probe *probe) {
   cl_int error = driver.clGetEventInfo(probe->pending->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                        sizeof probe->status, &probe->status, NULL);
   if (error != CL_SUCCESS)
@@ -154,7 +170,7 @@ static bool ask_driver(struct probe *probe) {
 }
 
 /* Writing under the lock means that a thread which finds a command gone also finds it recorded. */
-static void record_and_unpin(struct probe *probes, size_t count) {
+static void record_and_unpin(struct event_probe *probes, size_t count) {
   uint64_t seen = clock_ticks();
   cl_event released[LARGEST_BATCH];
   if (!layer_lock())
@@ -189,7 +205,7 @@ static struct pending *pin_unrecorded(struct pending *pending, uint64_t newest) 
 
 /* Records the finished commands of one queue. It looks past an unfinished one only where the order
  * of completion is open, and only as far as `horizon`. */
-static void sweep_queue(struct queue *queue, uint64_t horizon) {
+static void sweep_queue(struct opencl_queue *queue, uint64_t horizon) {
   if (!layer_lock())
     return;
   uint64_t newest = queue->last_command;
@@ -199,12 +215,12 @@ static void sweep_queue(struct queue *queue, uint64_t horizon) {
 
   /* Batches start small, because a poll usually ends at the first command. */
   for (size_t limit = 2; next; limit = MIN(4 * limit, LARGEST_BATCH)) {
-    struct probe probes[LARGEST_BATCH];
+    struct event_probe probes[LARGEST_BATCH];
     size_t count = 0;
     if (!layer_lock())
       return;
     for (; next && count < limit; next = pin_unrecorded(next->next, newest))
-      probes[count++] = (struct probe){.pending = next};
+      probes[count++] = (struct event_probe){.pending = next};
     layer_unlock();
 
     bool go_on = true;
@@ -220,8 +236,8 @@ static void sweep_queue(struct queue *queue, uint64_t horizon) {
 
 /* With the lock held, and no sweep walking the list. */
 static void retire_idle_queues(void) {
-  for (struct queue **link = &state.active_queues; *link;) {
-    struct queue *queue = *link;
+  for (struct opencl_queue **link = &state.active_queues; *link;) {
+    struct opencl_queue *queue = *link;
     queue->active = queue->first;
     if (queue->active)
       link = &queue->next_active;
@@ -236,7 +252,7 @@ static void sweep(uint64_t horizon) {
   if (!layer_lock())
     return;
   bool needed = state.unrecorded && !state.stopped;
-  struct queue *queue = state.active_queues;
+  struct opencl_queue *queue = state.active_queues;
   state.sweeps_running += needed;
   layer_unlock();
   if (!needed)
@@ -285,7 +301,7 @@ static void bound_with_predecessors(struct pending *pending, uint64_t over_by) {
 void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait) {
   if (!layer_lock())
     return;
-  const struct queue *queue = queue_find(handle);
+  const struct opencl_queue *queue = queue_find(handle);
   if (queue && wait && wait->writer) {
     bound_from(queue->last, wait->span.start, end_of(wait->span));
     if (!wait->listed) /* else the call's record names the queue */
@@ -302,7 +318,7 @@ static size_t pin_stage_ends(cl_command_queue handle, struct pending **ends) {
   size_t lead = LAST_STAGE_LEAD;
   if (!layer_lock())
     return 0;
-  const struct queue *queue = queue_find(handle);
+  const struct opencl_queue *queue = queue_find(handle);
   struct pending *pending = queue && !queue->out_of_order && !state.stopped ? queue->last : NULL;
   for (size_t behind = 0; pending && count < MOST_STAGES; behind++, pending = pending->previous) {
     if (behind == lead) {
@@ -328,10 +344,11 @@ void commands_collect_during_finish(cl_command_queue handle) {
   }
 }
 
-/* Records an event's own command, which may have failed ahead of its turn, and returns the newest
- * id that it can have depended on. `announced` is a final status from a callback, or CL_QUEUED. */
+/* Records an event's own command, which may have failed before earlier ones ended, and returns the
+ * newest id that it can have depended on. `announced` is a final status from a callback, or
+ * CL_QUEUED. */
 static uint64_t settle_event(cl_event event, cl_int announced, const struct call *wait) {
-  struct probe probe = {.pending = suspensions ? NULL : commands_pin(event)};
+  struct event_probe probe = {.pending = suspensions ? NULL : commands_pin(event)};
   if (!probe.pending)
     return LOAD_RELAXED(state.newest_unheld);
   uint64_t id = id_of(probe.pending);
@@ -395,7 +412,7 @@ void commands_skip(void) {
 
 /* With the lock held. */
 static void append(struct pending *pending, uint64_t newest_before) {
-  struct queue *queue = pending->queue;
+  struct opencl_queue *queue = pending->queue;
   uint64_t id = state.newest + 1;
   STORE_RELAXED(state.newest, id);
   STORE_RELAXED(state.unrecorded, state.unrecorded + 1);
@@ -433,7 +450,7 @@ static bool is_over_on_return(const struct command_record *record) {
          (kind == GTAP_KIND_DEVICE_TO_HOST || kind == GTAP_KIND_MAP);
 }
 
-uint64_t commands_track(struct queue *queue, cl_event event, bool shared,
+uint64_t commands_track(struct opencl_queue *queue, cl_event event, bool shared,
                         const struct command_record *record, uint64_t newest_before) {
   if (!layer_lock())
     return 0;

@@ -14,7 +14,7 @@ bool commands_any_unrecorded(void);
 
 /* Records the submission, and takes over one reference to `event`. `shared` says that the program
  * has the event too. Returns the command's id, or 0 if it cannot be kept. */
-uint64_t commands_track(struct queue *queue, cl_event event, bool shared,
+uint64_t commands_track(struct opencl_queue *queue, cl_event event, bool shared,
                         const struct command_record *record, uint64_t newest_before);
 /* For a command that is not tracked: the program may yet wait for it. */
 void commands_skip(void);

@@ -6,7 +6,7 @@
 
 /* Returns false if the user's filters leave the command out. */
 static bool fill_record(struct command_record *record, const struct call *call,
-                        const struct command *command) {
+                        const struct opencl_command *command) {
   if (!call->writer) {
     selection_count_filtered();
     return false;
@@ -30,14 +30,14 @@ static bool fill_record(struct command_record *record, const struct call *call,
 }
 
 /* Returns the command's id. If that is 0, the layer holds no reference to the event any more. */
-static uint64_t track(struct enqueue *enqueue, const struct command *command) {
+static uint64_t track(struct opencl_enqueue *enqueue, const struct opencl_command *command) {
   bool shared = enqueue->program_event;
   cl_event event = enqueue->event ? *enqueue->event : NULL;
   bool referenced = event && !shared;
   uint64_t id = 0;
   struct command_record record;
   if (fill_record(&record, enqueue->call, command)) {
-    struct queue *queue = event ? queue_in_use(command->queue) : NULL;
+    struct opencl_queue *queue = event ? queue_in_use(command->queue) : NULL;
     if (queue && shared) {
       referenced = driver.clRetainEvent(event) == CL_SUCCESS;
       record.fields[COMMAND_SIGNAL] = (uintptr_t)event;
@@ -54,7 +54,7 @@ static uint64_t track(struct enqueue *enqueue, const struct command *command) {
   return id;
 }
 
-void enqueue_succeeded(struct enqueue *enqueue, const struct command *command) {
+void enqueue_succeeded(struct opencl_enqueue *enqueue, const struct opencl_command *command) {
   uint64_t id = track(enqueue, command);
   if (!id)
     commands_skip();

@@ -3,7 +3,7 @@
 
 #include "layer/commands.h"
 
-struct command {
+struct opencl_command {
   enum gtap_command_kind kind;
   cl_command_queue queue;
   cl_bool blocking;
@@ -14,7 +14,7 @@ struct command {
   const size_t *local_size;
 };
 
-struct enqueue {
+struct opencl_enqueue {
   const struct call *call;
   cl_uint wait_count;
   const cl_event *wait_list;
@@ -25,13 +25,13 @@ struct enqueue {
 };
 
 /* For clEnqueueMarker, where a null event is an error to pass on. */
-static inline void enqueue_begin_without_list(struct enqueue *enqueue, const struct call *call,
-                                              cl_event *event) {
-  *enqueue = (struct enqueue){
+static inline void enqueue_begin_without_list(struct opencl_enqueue *enqueue,
+                                              const struct call *call, cl_event *event) {
+  *enqueue = (struct opencl_enqueue){
       .call = call, .program_event = event, .event = event, .newest_before = commands_newest()};
 }
 
-static inline void enqueue_begin(struct enqueue *enqueue, const struct call *call,
+static inline void enqueue_begin(struct opencl_enqueue *enqueue, const struct call *call,
                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   enqueue_begin_without_list(enqueue, call, event);
   enqueue->wait_count = wait_count;
@@ -44,14 +44,14 @@ static inline void enqueue_begin(struct enqueue *enqueue, const struct call *cal
 }
 
 /* The event that the program is about to get, if it asked for one. */
-static inline const cl_event *enqueue_event_for_program(const struct enqueue *enqueue) {
+static inline const cl_event *enqueue_event_for_program(const struct opencl_enqueue *enqueue) {
   return enqueue->program_event ? enqueue->event : NULL;
 }
 
 /* Hands the program an event that was held back. */
-static inline void enqueue_end(const struct enqueue *enqueue) {
+static inline void enqueue_end(const struct opencl_enqueue *enqueue) {
   if (enqueue->own_event && enqueue->program_event)
     *enqueue->program_event = enqueue->own_event;
 }
 
-void enqueue_succeeded(struct enqueue *enqueue, const struct command *command);
+void enqueue_succeeded(struct opencl_enqueue *enqueue, const struct opencl_command *command);

@@ -23,7 +23,7 @@ Attributes:
   entering   one to run just before the real function
   after      one to run if it succeeded
   always     one to run whatever it returned
-  command    it enqueues a command: the kind, then fields of `struct command`
+  command    it enqueues a command: the kind, then fields of `struct opencl_command`
   queue      an expression for that command's queue, if there is no such parameter
   build      it builds this program
 """
@@ -205,14 +205,14 @@ def invocation(function: Function) -> list[str]:
     lines = []
     substitutes = {}
     if "command" in attributes:
-        lines.append("struct enqueue enqueue;")
+        lines.append("struct opencl_enqueue enqueue;")
         if function.has("wait_list"):
             lines.append("enqueue_begin(&enqueue, &call, wait_count, wait_list, event);")
         else:
             lines.append("enqueue_begin_without_list(&enqueue, &call, event);")
         substitutes["event"] = "enqueue.event"
     if "build" in attributes:
-        lines.append("struct build build = build_begin(&call, options, notify, user_data);")
+        lines.append("struct opencl_build build = build_begin(&call, options, notify, user_data);")
         substitutes |= {"notify": "build.notify", "user_data": "build.user_data"}
     if function.has("errcode_ret"):
         lines += [
@@ -272,7 +272,7 @@ def consequences(function: Function) -> list[str]:
         details.append(f"queue = {attributes.get('queue', 'queue')}")
         if function.has("blocking"):
             details.append("blocking = blocking")
-        command = f"&(struct command){{.{', .'.join(details)}}}"
+        command = f"&(struct opencl_command){{.{', .'.join(details)}}}"
         lines += hook(f"enqueue_succeeded(&enqueue, {command})", "status == CL_SUCCESS")
         lines.append("enqueue_end(&enqueue);")
         if function.has("blocking"):

@@ -2,7 +2,7 @@
  * several.
  *
  * A call on a driver's object goes to that driver through any loader, so most wrappers forward to
- * the first. The rest have a slot for each. Callers take turns. */
+ * the first. The rest have a slot for each. Only one thread at a time may call these. */
 #pragma once
 
 #include "layer/driver.h"

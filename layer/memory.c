@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-struct object {
+struct memory_object {
   uint64_t references; /* the program's, and those of views */
   uint64_t bytes;
   cl_mem parent;
@@ -33,10 +33,10 @@ static uint64_t size_of(cl_mem memory) {
 }
 
 static bool add_object(cl_mem memory, uint64_t bytes, cl_mem parent) {
-  struct object *object = malloc(sizeof *object);
+  struct memory_object *object = malloc(sizeof *object);
   if (!object)
     return false;
-  *object = (struct object){1, bytes, parent};
+  *object = (struct memory_object){1, bytes, parent};
   if (!layer_lock()) {
     free(object);
     return false;
@@ -70,7 +70,7 @@ void memory_image_created(const struct call *call, cl_mem image, const cl_image_
 void memory_retained(cl_mem memory) {
   if (!layer_lock())
     return;
-  struct object *object = map_get(&objects_by_handle, (uintptr_t)memory);
+  struct memory_object *object = map_get(&objects_by_handle, (uintptr_t)memory);
   if (object)
     object->references++;
   layer_unlock();
@@ -80,7 +80,7 @@ void memory_releasing(const struct call *call, cl_mem memory) {
   while (memory) {
     if (!layer_lock())
       return;
-    struct object *object = map_get(&objects_by_handle, (uintptr_t)memory);
+    struct memory_object *object = map_get(&objects_by_handle, (uintptr_t)memory);
     bool gone = object && !--object->references && map_take(&objects_by_handle, (uintptr_t)memory);
     layer_unlock();
     if (!gone)

@@ -15,16 +15,16 @@ static uint64_t last_id;
 
 static void forget_descriptions(void) {
   MAP_FOR_EACH (entry, &queues_by_handle)
-    ((struct queue *)entry->value)->id = 0;
+    ((struct opencl_queue *)entry->value)->id = 0;
 }
 AFTER_FORK_UNDER(layer_tables, forget_descriptions);
 
-struct queue *queue_find(cl_command_queue handle) {
+struct opencl_queue *queue_find(cl_command_queue handle) {
   return map_get(&queues_by_handle, (uintptr_t)handle);
 }
 
-static struct queue *find_or_add(cl_command_queue handle) {
-  struct queue *queue = queue_find(handle);
+static struct opencl_queue *find_or_add(cl_command_queue handle) {
+  struct opencl_queue *queue = queue_find(handle);
   if (queue || !(queue = calloc(1, sizeof *queue)))
     return queue;
   queue->handle = handle;
@@ -39,7 +39,7 @@ static void remember(cl_command_queue handle, bool hidden, bool replaced,
                      const cl_queue_properties *original, size_t size) {
   if (!layer_lock())
     return;
-  struct queue *queue = find_or_add(handle);
+  struct opencl_queue *queue = find_or_add(handle);
   if (queue) {
     free(queue->properties);
     queue->id = 0;
@@ -115,7 +115,7 @@ cl_command_queue queue_create_with_properties(queue_constructor real, cl_context
 bool queue_hides_profiling(cl_command_queue handle) {
   if (!layer_lock())
     return false;
-  const struct queue *queue = queue_find(handle);
+  const struct opencl_queue *queue = queue_find(handle);
   bool hidden = queue && queue->profiling_hidden;
   layer_unlock();
   return hidden;
@@ -125,7 +125,7 @@ bool queue_hides_profiling(cl_command_queue handle) {
 static bool original_properties(cl_command_queue handle, cl_queue_properties *list, size_t *size) {
   if (!layer_lock())
     return false;
-  const struct queue *queue = queue_find(handle);
+  const struct opencl_queue *queue = queue_find(handle);
   bool replaced = queue && queue->properties_replaced;
   *size = replaced ? queue->properties_size : 0;
   if (*size)
@@ -166,7 +166,7 @@ cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
     return status;
   if (!layer_lock())
     return status;
-  struct queue *queue = queue_find(handle);
+  struct opencl_queue *queue = queue_find(handle);
   if (queue && queue->profiling_hidden && old_properties)
     *old_properties &= ~profiling;
   if (queue && properties & profiling)
@@ -177,7 +177,7 @@ cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
   return status;
 }
 
-static struct queue *describe(cl_command_queue handle) {
+static struct opencl_queue *describe(cl_command_queue handle) {
   cl_device_id device = NULL;
   cl_context context = NULL;
   cl_command_queue_properties properties = 0;
@@ -192,7 +192,7 @@ static struct queue *describe(cl_command_queue handle) {
   };
   if (!layer_lock())
     return NULL;
-  struct queue *queue = find_or_add(handle);
+  struct opencl_queue *queue = find_or_add(handle);
   if (queue && !queue->id) {
     queue->id = ++last_id;
     /* Commands of an earlier queue with this handle may still be on its list. */
@@ -204,10 +204,10 @@ static struct queue *describe(cl_command_queue handle) {
   return queue;
 }
 
-struct queue *queue_in_use(cl_command_queue handle) {
+struct opencl_queue *queue_in_use(cl_command_queue handle) {
   if (!layer_lock())
     return NULL;
-  struct queue *queue = queue_find(handle);
+  struct opencl_queue *queue = queue_find(handle);
   bool described = queue && queue->id;
   layer_unlock();
   return described || !handle ? queue : describe(handle);

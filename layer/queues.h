@@ -9,7 +9,7 @@ struct pending;
 
 /* One per handle value, never freed: events can outlive their queue, and drivers reuse handles.
  * The layer's lock guards every field. */
-struct queue {
+struct opencl_queue {
   cl_command_queue handle;
   uint64_t id; /* 0 until described in the result file */
   bool out_of_order;
@@ -21,7 +21,7 @@ struct queue {
   /* Commands in flight, which commands.c manages. */
   struct pending *first;
   struct pending *last;
-  struct queue *next_active;
+  struct opencl_queue *next_active;
   bool active;
   uint64_t last_command;
   uint64_t unordered_until;
@@ -44,9 +44,9 @@ cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
                           cl_bool enable, cl_command_queue_properties *old_properties);
 
 /* With the lock held. NULL for a handle never seen. */
-struct queue *queue_find(cl_command_queue handle);
+struct opencl_queue *queue_find(cl_command_queue handle);
 /* Without the lock. Describes a valid queue on first use. NULL if it cannot be kept. */
-struct queue *queue_in_use(cl_command_queue handle);
+struct opencl_queue *queue_in_use(cl_command_queue handle);
 bool queue_hides_profiling(cl_command_queue handle);
 
 void command_buffer_created(const void *commands, const cl_command_queue *queues);

@@ -2,7 +2,6 @@ add_library(gputap_recorder STATIC
   allocations.c
   call.c
   capture.c
-  census.c
   clock.c
   code.c
   collector.c
@@ -28,6 +27,7 @@ add_library(gputap_recorder STATIC
   pause.c
   pause_records.c
   ranges.c
+  record_counts.c
   recorder.c
   selection.c
   stacks.c)

@@ -7,7 +7,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-enum request { CAPTURE_CLOSE, CAPTURE_OPEN, CAPTURE_ASK };
+enum capture_request { CAPTURE_CLOSE, CAPTURE_OPEN, CAPTURE_ASK };
 
 /* How collectors reach each other. Returns whether this one is inside a region. */
 EXPORTED bool gputap_capture(int request);
@@ -41,7 +41,7 @@ static bool pass_to(void *library, const char *path, void *request) {
   return theirs && theirs(*(int *)request) && *(int *)request == CAPTURE_ASK;
 }
 
-static void announce(enum request request) {
+static void announce(enum capture_request request) {
   gputap_capture((int)request);
   libraries_find(pass_to, &(int){(int)request});
 }

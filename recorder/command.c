@@ -62,7 +62,7 @@ uint64_t counter_describe(const char *name, const char *unit, enum gtap_counter_
 }
 
 void command_write_counted(const struct command_record *record, const struct device_times *times,
-                           uint64_t seen, const struct reading *readings, size_t count) {
+                           uint64_t seen, const struct kernel_reading *readings, size_t count) {
   struct chunk_writer *writer = recorder_writer();
   size_t needed = count * encode_bound(READING_FIELDS) + encode_bound(COMPLETION_FIELDS);
   if (!writer || !(writer = writer_with_room(writer, needed, record->enqueue.start)))

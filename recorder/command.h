@@ -37,7 +37,7 @@ void command_write_completed(const struct command_record *record, int64_t status
                              const struct device_times *times, uint64_t seen);
 
 /* A hardware counter's value for one kernel. One that is not known is left out. */
-struct reading {
+struct kernel_reading {
   uint64_t counter;
   double value;
 };
@@ -48,4 +48,4 @@ uint64_t counter_describe(const char *name, const char *unit, enum gtap_counter_
 
 /* In place of command_write_completed, for a kernel that ran alone and was counted. */
 void command_write_counted(const struct command_record *record, const struct device_times *times,
-                           uint64_t seen, const struct reading *readings, size_t count);
+                           uint64_t seen, const struct kernel_reading *readings, size_t count);

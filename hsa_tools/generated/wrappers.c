@@ -1,7 +1,7 @@
 /* Generated from hsa.api and hip.api by hsa_tools/generate.py. Do not edit. */
 #include "hsa_tools/wrappers.h"
 
-#include "hsa_tools/flights.h"
+#include "hsa_tools/tracker.h"
 #include "hsa_tools/waits.h"
 
 static uint32_t wrap_hsa_init(void) {
@@ -430,7 +430,7 @@ static void wrap_hsa_signal_store_screlease(uintptr_t signal, int64_t value) {
 
 static int64_t wrap_hsa_signal_wait_relaxed(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint) {
   struct call call = caller_begin_call(FUNCTION_hsa_signal_wait_relaxed, CALLER);
-  saving_enter_wait(flights_any_unfinished());
+  saving_enter_wait(tracker_any_unfinished());
   int64_t result = ((int64_t (*)(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint))targets[FUNCTION_hsa_signal_wait_relaxed])(signal, condition, compare_value, timeout_hint, wait_state_hint);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, condition, gtap_from_signed(compare_value), timeout_hint, wait_state_hint, gtap_from_signed(result)};
@@ -443,7 +443,7 @@ static int64_t wrap_hsa_signal_wait_relaxed(uintptr_t signal, uint32_t condition
 
 static int64_t wrap_hsa_signal_wait_scacquire(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint) {
   struct call call = caller_begin_call(FUNCTION_hsa_signal_wait_scacquire, CALLER);
-  saving_enter_wait(flights_any_unfinished());
+  saving_enter_wait(tracker_any_unfinished());
   int64_t result = ((int64_t (*)(uintptr_t signal, uint32_t condition, int64_t compare_value, uint64_t timeout_hint, uint32_t wait_state_hint))targets[FUNCTION_hsa_signal_wait_scacquire])(signal, condition, compare_value, timeout_hint, wait_state_hint);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal, condition, gtap_from_signed(compare_value), timeout_hint, wait_state_hint, gtap_from_signed(result)};
@@ -1044,7 +1044,7 @@ static uint32_t wrap_hsa_signal_group_destroy(uintptr_t signal_group) {
 
 static uint32_t wrap_hsa_signal_group_wait_any_scacquire(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value) {
   struct call call = caller_begin_call(FUNCTION_hsa_signal_group_wait_any_scacquire, CALLER);
-  saving_enter_wait(flights_any_unfinished());
+  saving_enter_wait(tracker_any_unfinished());
   uint32_t result = ((uint32_t (*)(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value))targets[FUNCTION_hsa_signal_group_wait_any_scacquire])(signal_group, conditions, compare_values, wait_state_hint, signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal_group, conditions, compare_values, wait_state_hint, bytes_of(!result, signal, sizeof(void *)), value};
@@ -1057,7 +1057,7 @@ static uint32_t wrap_hsa_signal_group_wait_any_scacquire(uintptr_t signal_group,
 
 static uint32_t wrap_hsa_signal_group_wait_any_relaxed(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value) {
   struct call call = caller_begin_call(FUNCTION_hsa_signal_group_wait_any_relaxed, CALLER);
-  saving_enter_wait(flights_any_unfinished());
+  saving_enter_wait(tracker_any_unfinished());
   uint32_t result = ((uint32_t (*)(uintptr_t signal_group, uintptr_t conditions, uintptr_t compare_values, uint32_t wait_state_hint, void * signal, uintptr_t value))targets[FUNCTION_hsa_signal_group_wait_any_relaxed])(signal_group, conditions, compare_values, wait_state_hint, signal, value);
   if (call_end(&call)) {
     const uint64_t fields[] = {status_field(result), signal_group, conditions, compare_values, wait_state_hint, bytes_of(!result, signal, sizeof(void *)), value};
@@ -1330,7 +1330,7 @@ static uint32_t wrap_hsa_amd_async_function(uintptr_t callback, uintptr_t arg) {
 
 static uint32_t wrap_hsa_amd_signal_wait_any(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_value) {
   struct call call = caller_begin_call(FUNCTION_hsa_amd_signal_wait_any, CALLER);
-  saving_enter_wait(flights_any_unfinished());
+  saving_enter_wait(tracker_any_unfinished());
   uint32_t result = ((uint32_t (*)(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_value))targets[FUNCTION_hsa_amd_signal_wait_any])(signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_value);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_value, result};
@@ -1953,7 +1953,7 @@ static uint32_t wrap_hsa_amd_enable_logging(uintptr_t flags, uintptr_t file) {
 
 static uint32_t wrap_hsa_amd_signal_wait_all(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_values) {
   struct call call = caller_begin_call(FUNCTION_hsa_amd_signal_wait_all, CALLER);
-  saving_enter_wait(flights_any_unfinished());
+  saving_enter_wait(tracker_any_unfinished());
   uint32_t result = ((uint32_t (*)(uint32_t signal_count, uintptr_t signals, uintptr_t conds, uintptr_t values, uint64_t timeout_hint, uint32_t wait_hint, uintptr_t satisfying_values))targets[FUNCTION_hsa_amd_signal_wait_all])(signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_values);
   if (call_end(&call)) {
     const uint64_t fields[] = {0, signal_count, signals, conds, values, timeout_hint, wait_hint, satisfying_values, result};
@@ -2414,7 +2414,7 @@ const struct api_function hsa_functions[FUNCTION_COUNT] = {
   {"hsa_ext_sampler_create_v2", "agent:pointer sampler_descriptor:pointer sampler:pointer", 0, NULL},
 };
 
-const struct slot hsa_slots[FUNCTION_COUNT] = {
+const struct table_slot hsa_slots[FUNCTION_COUNT] = {
   {0},
   {TABLE_CORE, ROCM_5_2, (any_function)wrap_hsa_init},
   {TABLE_CORE, ROCM_5_2, (any_function)wrap_hsa_shut_down},

@@ -1572,7 +1572,7 @@ static cl_int wrap_clReleaseProgram(cl_program program) {
 
 static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, const cl_device_id *devices, const char *options, program_callback notify, void *user_data) {
   struct call call = call_begin(FUNCTION_clBuildProgram, interest[FUNCTION_clBuildProgram]);
-  struct build build = build_begin(&call, options, notify, user_data);
+  struct opencl_build build = build_begin(&call, options, notify, user_data);
   cl_int status = driver.clBuildProgram(program, device_count, devices, options, build.notify, build.user_data);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -1596,7 +1596,7 @@ static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, cons
 
 static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count, const cl_device_id *devices, const char *options, cl_uint header_count, const cl_program *headers, const char **header_names, program_callback notify, void *user_data) {
   struct call call = call_begin(FUNCTION_clCompileProgram, interest[FUNCTION_clCompileProgram]);
-  struct build build = build_begin(&call, options, notify, user_data);
+  struct opencl_build build = build_begin(&call, options, notify, user_data);
   cl_int status = driver.clCompileProgram(program, device_count, devices, options, header_count, headers, header_names, build.notify, build.user_data);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -1623,7 +1623,7 @@ static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count, co
 
 static cl_program wrap_clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices, const char *options, cl_uint input_count, const cl_program *inputs, program_callback notify, void *user_data, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clLinkProgram, interest[FUNCTION_clLinkProgram]);
-  struct build build = build_begin(&call, options, notify, user_data);
+  struct opencl_build build = build_begin(&call, options, notify, user_data);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
     errcode_ret = &own_status;
@@ -2305,7 +2305,7 @@ static cl_int wrap_clSetEventCallback(cl_event event, cl_int trigger, event_call
 
 static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueNDRangeKernel, interest[FUNCTION_clEnqueueNDRangeKernel]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, global_offset, global_size, local_size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS || status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE;
@@ -2333,7 +2333,7 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = dimensions, .global_size = global_size, .local_size = local_size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = dimensions, .global_size = global_size, .local_size = local_size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2341,7 +2341,7 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
 
 static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueTask, interest[FUNCTION_clEnqueueTask]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueTask(queue, kernel, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2359,7 +2359,7 @@ static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = 1, .global_size = &(size_t){1}, .local_size = &(size_t){1}, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = 1, .global_size = &(size_t){1}, .local_size = &(size_t){1}, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2367,7 +2367,7 @@ static cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
 
 static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function function, void *arguments, size_t size, cl_uint memory_count, const cl_mem *memory, const void **memory_places, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueNativeKernel, interest[FUNCTION_clEnqueueNativeKernel]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueNativeKernel(queue, function, arguments, size, memory_count, memory, memory_places, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2390,7 +2390,7 @@ static cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, native_function
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_KERNEL, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_KERNEL, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2400,7 +2400,7 @@ static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl
   struct call call = call_begin(FUNCTION_clEnqueueReadBuffer, interest[FUNCTION_clEnqueueReadBuffer]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2422,7 +2422,7 @@ static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2436,7 +2436,7 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
   struct call call = call_begin(FUNCTION_clEnqueueWriteBuffer, interest[FUNCTION_clEnqueueWriteBuffer]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2458,7 +2458,7 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = size, .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = size, .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2470,7 +2470,7 @@ static cl_int wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
 
 static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyBuffer, interest[FUNCTION_clEnqueueCopyBuffer]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyBuffer(queue, source, target, source_offset, target_offset, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2492,7 +2492,7 @@ static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2500,7 +2500,7 @@ static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl
 
 static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueFillBuffer, interest[FUNCTION_clEnqueueFillBuffer]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2522,7 +2522,7 @@ static cl_int wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, co
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2532,7 +2532,7 @@ static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer
   struct call call = call_begin(FUNCTION_clEnqueueReadBufferRect, interest[FUNCTION_clEnqueueReadBufferRect]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReadBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2565,7 +2565,7 @@ static cl_int wrap_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2579,7 +2579,7 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
   struct call call = call_begin(FUNCTION_clEnqueueWriteBufferRect, interest[FUNCTION_clEnqueueWriteBufferRect]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueWriteBufferRect(queue, buffer, blocking, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2612,7 +2612,7 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2624,7 +2624,7 @@ static cl_int wrap_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffe
 
 static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyBufferRect, interest[FUNCTION_clEnqueueCopyBufferRect]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyBufferRect(queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2656,7 +2656,7 @@ static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = region_volume(region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = region_volume(region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2666,7 +2666,7 @@ static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_b
   struct call call = call_begin(FUNCTION_clEnqueueReadImage, interest[FUNCTION_clEnqueueReadImage]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReadImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2694,7 +2694,7 @@ static cl_int wrap_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_b
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2708,7 +2708,7 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
   struct call call = call_begin(FUNCTION_clEnqueueWriteImage, interest[FUNCTION_clEnqueueWriteImage]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueWriteImage(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2736,7 +2736,7 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2748,7 +2748,7 @@ static cl_int wrap_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
 
 static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyImage, interest[FUNCTION_clEnqueueCopyImage]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyImage(queue, source, target, source_origin, target_origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2776,7 +2776,7 @@ static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(source, region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(source, region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2784,7 +2784,7 @@ static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_
 
 static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyImageToBuffer, interest[FUNCTION_clEnqueueCopyImageToBuffer]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, offset, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2810,7 +2810,7 @@ static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2818,7 +2818,7 @@ static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
 
 static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCopyBufferToImage, interest[FUNCTION_clEnqueueCopyBufferToImage]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueCopyBufferToImage(queue, buffer, image, offset, origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2844,7 +2844,7 @@ static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2852,7 +2852,7 @@ static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
 
 static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueFillImage, interest[FUNCTION_clEnqueueFillImage]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueFillImage(queue, image, color, origin, region, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2877,7 +2877,7 @@ static cl_int wrap_clEnqueueFillImage(cl_command_queue queue, cl_mem image, cons
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = image_bytes(image, region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_FILL, .bytes = image_bytes(image, region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2887,7 +2887,7 @@ static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
   struct call call = call_begin(FUNCTION_clEnqueueMapBuffer, interest[FUNCTION_clEnqueueMapBuffer]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
@@ -2914,7 +2914,7 @@ static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, size), .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, size), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2928,7 +2928,7 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
   struct call call = call_begin(FUNCTION_clEnqueueMapImage, interest[FUNCTION_clEnqueueMapImage]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int own_status = CL_SUCCESS;
   if (!errcode_ret)
@@ -2961,7 +2961,7 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, image_bytes(image, region)), .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(result, image_bytes(image, region)), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2973,7 +2973,7 @@ static void *wrap_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
 
 static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueUnmapMemObject, interest[FUNCTION_clEnqueueUnmapMemObject]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueUnmapMemObject(queue, memory, pointer, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -2992,7 +2992,7 @@ static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3000,7 +3000,7 @@ static cl_int wrap_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
 
 static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjects, interest[FUNCTION_clEnqueueMigrateMemObjects]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueMigrateMemObjects(queue, count, objects, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3022,7 +3022,7 @@ static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3030,7 +3030,7 @@ static cl_int wrap_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
 
 static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMarker, interest[FUNCTION_clEnqueueMarker]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin_without_list(&enqueue, &call, event);
   cl_int status = driver.clEnqueueMarker(queue, enqueue.event);
   if (call_end(&call)) {
@@ -3042,7 +3042,7 @@ static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MARKER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3050,7 +3050,7 @@ static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
 
 static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMarkerWithWaitList, interest[FUNCTION_clEnqueueMarkerWithWaitList]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3067,7 +3067,7 @@ static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint w
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MARKER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3075,7 +3075,7 @@ static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint w
 
 static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueBarrierWithWaitList, interest[FUNCTION_clEnqueueBarrierWithWaitList]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueBarrierWithWaitList(queue, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3092,7 +3092,7 @@ static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_BARRIER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_BARRIER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3157,7 +3157,7 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
   struct call call = call_begin(FUNCTION_clEnqueueSVMMemcpy, interest[FUNCTION_clEnqueueSVMMemcpy]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMemcpy(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3178,7 +3178,7 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -3190,7 +3190,7 @@ static cl_int wrap_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
 
 static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMemFill, interest[FUNCTION_clEnqueueSVMMemFill]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMemFill(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3211,7 +3211,7 @@ static cl_int wrap_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, co
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3221,7 +3221,7 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
   struct call call = call_begin(FUNCTION_clEnqueueSVMMap, interest[FUNCTION_clEnqueueSVMMap]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMap(queue, blocking, flags, pointer, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3242,7 +3242,7 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(pointer, size), .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(pointer, size), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -3254,7 +3254,7 @@ static cl_int wrap_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
 
 static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMUnmap, interest[FUNCTION_clEnqueueSVMUnmap]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMUnmap(queue, pointer, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3272,7 +3272,7 @@ static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_u
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3280,7 +3280,7 @@ static cl_int wrap_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_u
 
 static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers, const size_t *sizes, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMigrateMem, interest[FUNCTION_clEnqueueSVMMigrateMem]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMMigrateMem(queue, count, pointers, sizes, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3303,7 +3303,7 @@ static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = pointers_bytes(pointers, sizes, count), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MIGRATE, .bytes = pointers_bytes(pointers, sizes, count), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3311,7 +3311,7 @@ static cl_int wrap_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
 
 static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers, svm_free_callback free_function, void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMFree, interest[FUNCTION_clEnqueueSVMFree]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueSVMFree(queue, count, pointers, free_function, user_data, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3334,7 +3334,7 @@ static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void 
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(for (cl_uint at = 0; pointers && !free_function && at < count; at++) allocation_remove_range(&call, pointers[at]));
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3554,7 +3554,7 @@ static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sy
 
 static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueAcquireGLObjects, interest[FUNCTION_clEnqueueAcquireGLObjects]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueAcquireGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3575,7 +3575,7 @@ static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint cou
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3583,7 +3583,7 @@ static cl_int wrap_clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint cou
 
 static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReleaseGLObjects, interest[FUNCTION_clEnqueueReleaseGLObjects]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReleaseGLObjects(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3604,7 +3604,7 @@ static cl_int wrap_clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint cou
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3656,7 +3656,7 @@ static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKH
 
 static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueAcquireEGLObjectsKHR, interest[FUNCTION_clEnqueueAcquireEGLObjectsKHR]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueAcquireEGLObjectsKHR(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3677,7 +3677,7 @@ static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3685,7 +3685,7 @@ static cl_int wrap_clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint
 
 static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueReleaseEGLObjectsKHR, interest[FUNCTION_clEnqueueReleaseEGLObjectsKHR]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = driver.clEnqueueReleaseEGLObjectsKHR(queue, count, objects, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3706,7 +3706,7 @@ static cl_int wrap_clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3791,7 +3791,7 @@ DEFINE_SLOTS(cl_int, clGetKernelSuggestedLocalWorkSizeKHR, (cl_command_queue que
 
 static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjectEXT, interest[FUNCTION_clEnqueueMigrateMemObjectEXT]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, count, objects, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -3813,7 +3813,7 @@ static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MIGRATE, .bytes = objects_bytes(objects, count), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3994,7 +3994,7 @@ static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, c
   struct call call = call_begin(FUNCTION_clEnqueueMemcpyINTEL, interest[FUNCTION_clEnqueueMemcpyINTEL]);
   if (blocking)
     saving_enter_wait(commands_any_unrecorded());
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -4015,7 +4015,7 @@ static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, c
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -4028,7 +4028,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMemcpyINTEL, (cl_command_queue queue, cl_bool bloc
 
 static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemFillINTEL, interest[FUNCTION_clEnqueueMemFillINTEL]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -4049,7 +4049,7 @@ static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -4058,7 +4058,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMemFillINTEL, (cl_command_queue queue, void *point
 
 static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemsetINTEL, interest[FUNCTION_clEnqueueMemsetINTEL]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, value, size, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -4078,7 +4078,7 @@ static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, v
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -4087,7 +4087,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMemsetINTEL, (cl_command_queue queue, void *pointe
 
 static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemINTEL, interest[FUNCTION_clEnqueueMigrateMemINTEL]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, size, flags, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -4107,7 +4107,7 @@ static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queu
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_MIGRATE, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MIGRATE, .bytes = size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -4116,7 +4116,7 @@ DEFINE_SLOTS(cl_int, clEnqueueMigrateMemINTEL, (cl_command_queue queue, const vo
 
 static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemAdviseINTEL, interest[FUNCTION_clEnqueueMemAdviseINTEL]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue, pointer, size, advice, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -4136,7 +4136,7 @@ static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -4274,7 +4274,7 @@ DEFINE_SLOTS(cl_int, clGetCommandBufferInfoKHR, (void *commands, cl_uint name, s
 
 static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCommandBufferKHR, interest[FUNCTION_clEnqueueCommandBufferKHR]);
-  struct enqueue enqueue;
+  struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
   cl_int status = real(queue_count, queues, commands, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
@@ -4295,7 +4295,7 @@ static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count,
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct command){.kind = GTAP_KIND_COMMAND_BUFFER, .queue = command_buffer_queue(commands, queues, queue_count)}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_COMMAND_BUFFER, .queue = command_buffer_queue(commands, queues, queue_count)}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;

@@ -2,17 +2,17 @@
 
 #include <stdlib.h>
 
-static struct entry {
+static struct ring_entry {
   struct full_chunk chunk;
-  struct entry *next;
+  struct ring_entry *next;
 } * oldest, *newest;
 
 /* Without memory, the chunk is kept for good. */
 void ring_add(struct full_chunk chunk) {
-  struct entry *entry = malloc(sizeof *entry);
+  struct ring_entry *entry = malloc(sizeof *entry);
   if (!entry)
     return;
-  *entry = (struct entry){chunk, NULL};
+  *entry = (struct ring_entry){chunk, NULL};
   *(oldest ? &newest->next : &oldest) = entry;
   newest = entry;
 }
@@ -22,7 +22,7 @@ const struct full_chunk *ring_oldest(void) {
 }
 
 void ring_drop_oldest(void) {
-  struct entry *entry = oldest;
+  struct ring_entry *entry = oldest;
   oldest = entry->next;
   free(entry);
 }

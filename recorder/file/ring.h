@@ -1,7 +1,7 @@
 /* For the flight recorder: the full event chunks, oldest first, that may be written over. */
 #pragma once
 
-#include "recorder/census.h"
+#include "recorder/record_counts.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,7 +10,7 @@ struct full_chunk {
   uint64_t offset;
   uint64_t latest;
   uint32_t size;
-  struct census census;
+  struct record_counts counts;
 };
 
 /* Callers take turns. */

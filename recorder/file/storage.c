@@ -49,9 +49,9 @@ int storage_create(const char *directory, const char *collector, const char *run
 /* Leaves the old place to be taken for overwritten, never for damaged, if the process dies now. */
 static void count_overwritten(const struct full_chunk *old) {
   struct gtap_header *header = result_header;
-  FETCH_ADD(header->overwritten_records, old->census.records);
-  FETCH_ADD(header->overwritten_commands, old->census.completions);
-  if (old->census.completions)
+  FETCH_ADD(header->overwritten_records, old->counts.records);
+  FETCH_ADD(header->overwritten_commands, old->counts.completions);
+  if (old->counts.completions)
     STORE_RELAXED(header->overwritten_until, MAX(header->overwritten_until, old->latest));
   STORE_RELEASE(header->overwritten_chunks, header->overwritten_chunks + 1);
   if (!result_file_is_mapped())
@@ -197,7 +197,7 @@ bool storage_save(const struct gtap_chunk *chunk, struct chunk_place *place, enu
     place->shows_call = copy.call_type;
   } else if (kind == SAVE_LAST) {
     STORE_RELAXED(result_header->storage_error, (uint32_t)error);
-    storage_count_dropped(census_of(fresh, fresh + pieces[0].length).records, copy.earliest);
+    storage_count_dropped(count_records(fresh, fresh + pieces[0].length).records, copy.earliest);
   }
   return !error;
 }
@@ -218,7 +218,7 @@ void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
     const uint8_t *records = (const uint8_t *)(chunk + 1);
     uint32_t stored = result_file_is_mapped() ? chunk->committed : place.saved;
     struct full_chunk full = {place.offset, chunk->latest, chunk->size,
-                              census_of(records, records + stored)};
+                              count_records(records, records + stored)};
     if (storage_lock(LOCK_FILE)) {
       ring_add(full);
       storage_unlock(LOCK_FILE);

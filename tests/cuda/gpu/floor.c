@@ -24,7 +24,7 @@ static void ignore(void *user_data, uint32_t domain, uint32_t id, const void *da
   static bool seen[DOMAIN_RUNTIME + 1][2048];
   if (domain <= DOMAIN_RUNTIME && id < COUNT_OF(*seen) && !LOAD_RELAXED(seen[domain][id]) &&
       !EXCHANGE(seen[domain][id], true) &&
-      casting_of(((const struct api_callback *)data)->function_name).traits & GTAP_CHATTY)
+      classify_function(((const struct api_callback *)data)->function_name).traits & GTAP_CHATTY)
     CUPTI(EnableCallback)(0, subscriber, domain, id);
 }
 

@@ -3,10 +3,10 @@
 
 #include <stdint.h>
 
-struct census {
+struct record_counts {
   uint32_t records;
   uint32_t completions;
 };
 
 /* The bytes must be whole records that this process wrote. */
-struct census census_of(const uint8_t *from, const uint8_t *to);
+struct record_counts count_records(const uint8_t *from, const uint8_t *to);

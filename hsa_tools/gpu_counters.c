@@ -1,4 +1,4 @@
-#include "hsa_tools/meters.h"
+#include "hsa_tools/gpu_counters.h"
 
 #include "base/files.h"
 #include "base/map.h"
@@ -13,15 +13,16 @@
 
 static struct guest_lock lock;
 static struct amd_table *table;
-static struct map meters;
+static struct map by_agent;
 
 /* A diagnosis quotes one note, so all that there is to say goes into it. */
-struct note {
+struct counter_note {
   char text[4096];
 };
 
 /* `separator` goes between this and what is there already. */
-PRINTF_LIKE(3) static void add(struct note *note, const char *separator, const char *format, ...) {
+PRINTF_LIKE(3)
+static void add(struct counter_note *note, const char *separator, const char *format, ...) {
   size_t length = strlen(note->text);
   snprintf(note->text + length, sizeof note->text - length, "%s", length ? separator : "");
   length = strlen(note->text);
@@ -32,7 +33,7 @@ PRINTF_LIKE(3) static void add(struct note *note, const char *separator, const c
 }
 
 static void note_unknown_names(const struct amd_plan *plan) {
-  struct note names = {0};
+  struct counter_note names = {0};
   for (const struct amd_choice *choice = plan->choices; choice < plan->choices + plan->count;
        choice++)
     if (choice->verdict == AMD_UNKNOWN)
@@ -41,18 +42,18 @@ static void note_unknown_names(const struct amd_plan *plan) {
     recorder_note(GTAP_NOTE_COUNTER_UNKNOWN, names.text);
 }
 
-static void explain_plan(const struct meter *meter, struct note *missing) {
-  const struct amd_plan *plan = &meter->plan;
-  const char *chip = meter->agent->architecture;
-  struct note lacking = {0};
-  struct note later = {0};
+static void explain_plan(const struct gpu_counters *counters, struct counter_note *missing) {
+  const struct amd_plan *plan = &counters->plan;
+  const char *chip = counters->agent->architecture;
+  struct counter_note lacking = {0};
+  struct counter_note later = {0};
   for (size_t at = 0; at < plan->count; at++) {
     if (plan->choices[at].verdict == AMD_UNAVAILABLE)
       add(&lacking, ", ", "%s", plan->choices[at].name);
     else if (plan->choices[at].verdict == AMD_PLANNED && plan->choices[at].pass)
       add(&later, ", ", "%s", plan->choices[at].name);
   }
-  if (*lacking.text && meter->chip == table->chip_count)
+  if (*lacking.text && counters->chip == table->chip_count)
     add(missing, "; ", "gputap has no table of the counters of %s", chip);
   else if (*lacking.text)
     add(missing, "; ", "%s lacks %s", chip, lacking.text);
@@ -67,38 +68,38 @@ static void explain_plan(const struct meter *meter, struct note *missing) {
         pass, chip, plan->passes - 1);
 }
 
-static bool has_all(const struct meter *meter, const struct amd_counter *counter,
+static bool has_all(const struct gpu_counters *counters, const struct amd_counter *counter,
                     struct amd_events offered) {
   struct amd_events needed = offered;
-  amd_add_events(table, meter->chip, counter, &needed);
+  amd_add_events(table, counters->chip, counter, &needed);
   return memcmp(&needed, &offered, sizeof needed) == 0;
 }
 
-static void open_probe(struct meter *meter, size_t pass, struct note *missing) {
+static void open_probe(struct gpu_counters *counters, size_t pass, struct counter_note *missing) {
   char problem[AMD_PROBLEM_SIZE] = "there was no memory for counters";
-  struct amd_events events = amd_pass_events(table, meter->chip, &meter->plan, pass);
-  meter->numbers = calloc(meter->plan.count, sizeof *meter->numbers);
-  if (meter->numbers)
-    meter->probe = probe_open(meter->agent, table, meter->chip, &events, problem);
-  if (!meter->numbers || !meter->probe) {
+  struct amd_events events = amd_pass_events(table, counters->chip, &counters->plan, pass);
+  counters->numbers = calloc(counters->plan.count, sizeof *counters->numbers);
+  if (counters->numbers)
+    counters->probe = probe_open(counters->agent, table, counters->chip, &events, problem);
+  if (!counters->numbers || !counters->probe) {
     add(missing, "; ", "%s", problem);
     return;
   }
-  struct note refused = {0};
-  for (size_t at = 0; at < meter->plan.count; at++) {
-    const struct amd_choice *choice = &meter->plan.choices[at];
+  struct counter_note refused = {0};
+  for (size_t at = 0; at < counters->plan.count; at++) {
+    const struct amd_choice *choice = &counters->plan.choices[at];
     const struct amd_counter *counter = choice->counter;
     if (choice->verdict != AMD_PLANNED || choice->pass != pass)
       continue;
-    if (has_all(meter, counter, events))
-      meter->numbers[at] =
+    if (has_all(counters, counter, events))
+      counters->numbers[at] =
           counter_describe(counter->name, counter->unit, counter->meaning, counter->bytes_each);
     else
       add(&refused, ", ", "%s", counter->name);
   }
   if (*refused.text)
     add(missing, "; ", "the installed aqlprofile does not offer %s on %s", refused.text,
-        meter->agent->architecture);
+        counters->agent->architecture);
 }
 
 static double known_or_nan(const struct agent *agent, int attribute) {
@@ -106,49 +107,51 @@ static double known_or_nan(const struct agent *agent, int attribute) {
   return number == GTAP_UNKNOWN ? NAN : (double)number;
 }
 
-static void set_up(struct meter *meter, const char *list) {
+static void set_up(struct gpu_counters *counters, const char *list) {
   char problem[AMD_PROBLEM_SIZE] = "there was no memory for counters";
-  const char *chip = meter->agent->architecture;
+  const char *chip = counters->agent->architecture;
   table = table ? table : amd_table_open(problem);
-  if (!table || !amd_plan_make(table, chip, list, &meter->plan)) {
+  if (!table || !amd_plan_make(table, chip, list, &counters->plan)) {
     recorder_note(GTAP_NOTE_COUNTER_UNAVAILABLE, problem);
     return;
   }
-  meter->chip = amd_chip_index(table, chip);
-  meter->sample.compute_units = known_or_nan(meter->agent, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
-  meter->sample.waves_per_unit = known_or_nan(meter->agent, HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU);
-  struct note missing = {0};
+  counters->chip = amd_chip_index(table, chip);
+  counters->sample.compute_units =
+      known_or_nan(counters->agent, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
+  counters->sample.waves_per_unit =
+      known_or_nan(counters->agent, HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU);
+  struct counter_note missing = {0};
   uint64_t pass = collector_settings()->values[OPTION_COUNTER_PASS].number;
-  if (pass < meter->plan.passes)
-    open_probe(meter, pass, &missing);
-  note_unknown_names(&meter->plan);
-  explain_plan(meter, &missing);
+  if (pass < counters->plan.passes)
+    open_probe(counters, pass, &missing);
+  note_unknown_names(&counters->plan);
+  explain_plan(counters, &missing);
   if (*missing.text)
     recorder_note(GTAP_NOTE_COUNTER_UNAVAILABLE, missing.text);
   char passes[24];
-  snprintf(passes, sizeof passes, "%zu", meter->plan.passes);
-  if (meter->probe)
+  snprintf(passes, sizeof passes, "%zu", counters->plan.passes);
+  if (counters->probe)
     recorder_note(NOTE_PASSES, passes);
 }
 
-struct meter *meter_of(const struct agent *agent) {
+struct gpu_counters *gpu_counters_of(const struct agent *agent) {
   const char *list = collector_settings()->values[OPTION_COUNTERS].text;
   if (!list || !agent || !agent->is_gpu || !guest_lock(&lock))
     return NULL;
   struct guest_visit visit = guest_enter();
-  struct meter *meter = map_get(&meters, agent->id);
-  if (!meter && (meter = calloc(1, sizeof *meter))) {
-    meter->agent = agent;
-    if (map_put(&meters, agent->id, meter)) {
-      set_up(meter, list);
+  struct gpu_counters *counters = map_get(&by_agent, agent->id);
+  if (!counters && (counters = calloc(1, sizeof *counters))) {
+    counters->agent = agent;
+    if (map_put(&by_agent, agent->id, counters)) {
+      set_up(counters, list);
     } else {
-      free(meter);
-      meter = NULL;
+      free(counters);
+      counters = NULL;
     }
   }
   guest_leave(visit);
   guest_unlock(&lock);
-  return meter && meter->probe ? meter : NULL;
+  return counters && counters->probe ? counters : NULL;
 }
 
 /* The driver refuses nothing outright. Outside its profiling levels it may gate the counters'
@@ -158,7 +161,7 @@ static void explain_standstill(const struct agent *agent, const char *event) {
   snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/power_dpm_force_performance_level",
            agent->pci_address);
   char *level = read_file(path, 64, NULL);
-  struct note note = {0};
+  struct counter_note note = {0};
   if (level && !starts_with(level, "profile_")) {
     level[strcspn(level, "\n")] = '\0';
     add(&note, "",
@@ -176,19 +179,19 @@ static void explain_standstill(const struct agent *agent, const char *event) {
   free(level);
 }
 
-static bool take_sample(struct meter *meter) {
-  hsa_status_t status = probe_read(meter->probe, &meter->sample);
+static bool take_sample(struct gpu_counters *counters) {
+  hsa_status_t status = probe_read(counters->probe, &counters->sample);
   const char *still = NULL;
   for (size_t at = 0; !still && at < table->entry_count; at++)
-    if (table->entries[at].never_zero && meter->sample.events[at].total == 0)
+    if (table->entries[at].never_zero && counters->sample.events[at].total == 0)
       still = table->entries[at].counter.name;
   if (status == HSA_STATUS_SUCCESS && !still)
     return true;
-  if (EXCHANGE(meter->has_failed, true))
+  if (EXCHANGE(counters->has_failed, true))
     return false;
   struct guest_visit visit = guest_enter();
   if (status == HSA_STATUS_SUCCESS) {
-    explain_standstill(meter->agent, still);
+    explain_standstill(counters->agent, still);
   } else {
     char text[128];
     snprintf(text, sizeof text, "aqlprofile could not read a kernel's counters (status %#x)",
@@ -199,33 +202,33 @@ static bool take_sample(struct meter *meter) {
   return false;
 }
 
-size_t meter_read(struct meter *meter, struct reading *readings) {
+size_t gpu_counters_read(struct gpu_counters *counters, struct kernel_reading *readings) {
   size_t count = 0;
-  if (!take_sample(meter))
+  if (!take_sample(counters))
     return 0;
-  for (size_t at = 0; at < meter->plan.count; at++) {
-    if (!meter->numbers[at])
+  for (size_t at = 0; at < counters->plan.count; at++) {
+    if (!counters->numbers[at])
       continue;
-    double value =
-        amd_counter_value(table, meter->chip, meter->plan.choices[at].counter, &meter->sample);
+    double value = amd_counter_value(table, counters->chip, counters->plan.choices[at].counter,
+                                     &counters->sample);
     if (isfinite(value))
-      readings[count++] = (struct reading){meter->numbers[at], value};
+      readings[count++] = (struct kernel_reading){counters->numbers[at], value};
   }
   return count;
 }
 
-void meters_stop(bool gpus_are_idle) {
+void gpu_counters_stop(bool gpus_are_idle) {
   if (!guest_lock(&lock))
     return;
   struct guest_visit visit = guest_enter();
-  MAP_FOR_EACH (entry, &meters) {
-    struct meter *meter = entry->value;
+  MAP_FOR_EACH (entry, &by_agent) {
+    struct gpu_counters *counters = entry->value;
     if (gpus_are_idle)
-      probe_close(meter->probe);
-    amd_plan_free(&meter->plan);
-    free(meter->numbers);
+      probe_close(counters->probe);
+    amd_plan_free(&counters->plan);
+    free(counters->numbers);
   }
-  map_free_with_values(&meters);
+  map_free_with_values(&by_agent);
   amd_table_free(table);
   table = NULL;
   guest_leave(visit);

@@ -1,4 +1,4 @@
-#include "recorder/census.h"
+#include "recorder/record_counts.h"
 
 #include "format/codec.h"
 
@@ -10,16 +10,16 @@ static const uint8_t *skip_value(const uint8_t *at) {
   return at + length;
 }
 
-struct census census_of(const uint8_t *from, const uint8_t *to) {
-  struct census census = {0};
+struct record_counts count_records(const uint8_t *from, const uint8_t *to) {
+  struct record_counts counts = {0};
   for (const uint8_t *at = from; at < to;) {
     uint64_t type = decode_varint(&at);
-    census.records += type != GTAP_THREAD;
-    census.completions += type == GTAP_COMPLETION;
+    counts.records += type != GTAP_THREAD;
+    counts.completions += type == GTAP_COMPLETION;
     decode_varint(&at);
     decode_varint(&at);
     for (uint64_t changed = decode_varint(&at); changed; changed &= changed - 1)
       at = skip_value(at);
   }
-  return census;
+  return counts;
 }
