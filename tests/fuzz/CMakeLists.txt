@@ -14,7 +14,8 @@ endfunction()
 
 add_fuzz_target(results)
 add_fuzz_target(user_files ../../hsa_tools/registers.c ../../counters/amd_plan.c
-                ../../counters/amd_table.c ../../counters/amd_values.c ../../counters/formula.c)
+                ../../counters/amd_table.c ../../counters/amd_table_file.c
+                ../../counters/amd_values.c ../../counters/formula.c)
 target_link_libraries(fuzz_user_files PRIVATE gputap_inspection)
 
 add_executable(until_killed until_killed.c)
