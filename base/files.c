@@ -1,13 +1,13 @@
 #include "base/files.h"
 
 #include "base/macros.h"
+#include "base/os/directories.h"
+#include "base/os/paths.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static char *read_descriptor(int descriptor, size_t limit, size_t *length) {
   char *text = NULL;
@@ -20,7 +20,7 @@ static char *read_descriptor(int descriptor, size_t limit, size_t *length) {
         break;
       text = larger;
     }
-    ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, text + *length, capacity - *length));
+    int64_t got = os_read(descriptor, text + *length, capacity - *length);
     if (got < 0)
       break;
     *length += (size_t)got;
@@ -34,27 +34,35 @@ static char *read_descriptor(int descriptor, size_t limit, size_t *length) {
 }
 
 char *read_file(const char *path, size_t limit, size_t *length) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+  int descriptor = os_open_stream(path);
   if (descriptor < 0)
     return NULL;
   size_t unwanted = 0;
   char *text = read_descriptor(descriptor, limit, length ? length : &unwanted);
-  int error = errno;
-  close(descriptor);
-  errno = error;
+  KEEPING_ERRNO(os_close(descriptor));
   return text;
 }
 
 char *absolute_path(const char *path) {
-  if (*path == '/')
+  if (os_is_absolute(path))
     return strdup(path);
-  char *directory = getcwd(NULL, 0);
+  char *directory = os_current_directory();
   char *joined = NULL;
   if (directory &&
       asprintf(&joined, "%s/%s", directory, path + (starts_with(path, "./") ? 2 : 0)) < 0)
     joined = NULL;
   free(directory);
   return joined;
+}
+
+const char *skip_byte_order_mark(const char *text) {
+  static const char mark[] = "\xef\xbb\xbf";
+  return starts_with(text, mark) ? text + strlen(mark) : text;
+}
+
+bool make_directories(const char *path) {
+  int directory = os_open_trusted_directory(path, 0700);
+  return directory >= 0 && os_close(directory);
 }
 
 const char *base_name(const char *path) {

@@ -7,6 +7,12 @@
  * on failure. Works on /proc, where files have no size. */
 char *read_file(const char *path, size_t limit, size_t *length);
 
+/* Editors on Windows put one at the start of a text file. */
+const char *skip_byte_order_mark(const char *text);
+
+/* Like `mkdir -p`, by way of nothing that another user planted. Sets errno on failure. */
+bool make_directories(const char *path);
+
 /* A new string. The path need not exist. Returns NULL and sets errno on failure. */
 char *absolute_path(const char *path);
 

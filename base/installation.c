@@ -1,16 +1,19 @@
 #include "base/installation.h"
 
 #include "base/files.h"
+#include "base/os/libraries.h"
+#include "base/os/names.h"
+#include "base/os/paths.h"
+#include "base/os/processes.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 char *installed_data_path(const char *name) {
   static const char inside = 0;
-  Dl_info own;
-  bool in_library = dladdr(&inside, &own) && ends_with(own.dli_fname, ".so");
-  char *file = realpath(in_library ? own.dli_fname : "/proc/self/exe", NULL);
+  const char *own = os_library_path_at(&inside);
+  bool in_library = own && ends_with(own, OS_LIBRARY_SUFFIX);
+  char *file = in_library ? os_real_path(own) : os_executable_path();
   static const char *const ways[] = {GPUTAP_DATA_FROM_PROGRAMS, GPUTAP_DATA_FROM_LIBRARIES};
   char *path = NULL;
   if (file &&

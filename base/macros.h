@@ -35,5 +35,12 @@
   for ((item)->link = LOAD_RELAXED(first); !COMPARE_EXCHANGE(first, &(item)->link, item);)         \
   continue
 
+#define KEEPING_ERRNO(...)                                                                         \
+  do {                                                                                             \
+    int kept_errno = errno;                                                                        \
+    __VA_ARGS__;                                                                                   \
+    errno = kept_errno;                                                                            \
+  } while (0)
+
 #define NS_PER_MS 1000000
 #define NS_PER_SECOND 1000000000

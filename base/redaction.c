@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/macros.h"
+#include "base/os/paths.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +43,7 @@ static bool is_word(const char *text, size_t length, const char *word) {
 
 static bool matches(const char *const *patterns, const char *words) {
   for (; *patterns; patterns++)
-    if (fnmatch(*patterns, words, 0) == 0)
+    if (os_pattern_matches(*patterns, words))
       return true;
   return false;
 }
@@ -69,7 +69,7 @@ static bool is_secret_name(const char *name, size_t length) {
   return matches(secret_names, words) && !matches(ordinary_names, words);
 }
 
-struct scan {
+struct secret_scan {
   const char *text;
   bool is_one_word; /* so a value that its first name introduces runs to its end */
   bool *hidden;     /* for each byte */
@@ -83,7 +83,7 @@ static bool is_ordinary_value(const char *value, size_t length) {
   return length <= 2 && strspn(value, DIGITS) >= length;
 }
 
-static void hide(const struct scan *scan, const char *value, size_t length) {
+static void hide(const struct secret_scan *scan, const char *value, size_t length) {
   bool done = starts_with(value, REDACTED) && !is_one_of(value[strlen(REDACTED)], NAME_CHARACTERS);
   if (!done && !is_ordinary_value(value, length))
     memset(scan->hidden + (value - scan->text), true, length);
@@ -98,7 +98,7 @@ static size_t word_length(const char *word, const char *ends) {
 }
 
 /* Hides the value of the name at `name`, and returns the value's end. */
-static const char *hide_value(const struct scan *scan, const char *name, const char *value) {
+static const char *hide_value(const struct secret_scan *scan, const char *name, const char *value) {
   char before = *(name > scan->text ? name - 1 : "");
   const char *quote = value + (*value == '\\');
   const char *close = is_one_of(*quote, "\"'") ? strchr(quote + 1, *quote) : NULL;
@@ -118,7 +118,7 @@ static const char *hide_value(const struct scan *scan, const char *name, const c
 }
 
 /* `at` follows a "://". On the web, a lone user name is usually a token. */
-static void hide_url_password(const struct scan *scan, const char *at, bool is_web) {
+static void hide_url_password(const struct secret_scan *scan, const char *at, bool is_web) {
   const char *end = at + strcspn(at, BLANKS);
   const char *colon = at + strcspn(at, BLANKS ":/");
   bool has_password = *colon == ':' && colon[1 + strspn(colon + 1, DIGITS)] != '/';
@@ -130,14 +130,14 @@ static void hide_url_password(const struct scan *scan, const char *at, bool is_w
 }
 
 /* As in `bob:password@host`, with no scheme; but not an image's `name:tag@sha256:digest`. */
-static void hide_bare_password(const struct scan *scan, const char *colon) {
+static void hide_bare_password(const struct secret_scan *scan, const char *colon) {
   const char *sign = memrchr(colon, '@', strcspn(colon, BLANKS "/"));
   if (sign && !starts_with(sign, "@sha256:"))
     hide(scan, colon + 1, (size_t)(sign - colon - 1));
 }
 
 /* As in `--user bob:password`; but not a container's `--user 1000:1000`. */
-static void hide_after_user(const struct scan *scan, const char *flag, size_t flag_length,
+static void hide_after_user(const struct secret_scan *scan, const char *flag, size_t flag_length,
                             const char *value) {
   if (!is_word(flag, flag_length, "-u") && !is_word(flag, flag_length, "--user"))
     return;
@@ -148,7 +148,7 @@ static void hide_after_user(const struct scan *scan, const char *flag, size_t fl
 }
 
 /* Where the value begins, if a name from `name` to `end` has one. Headers and JSON use a colon. */
-static const char *value_after(const struct scan *scan, const char *name, const char *end) {
+static const char *value_after(const struct secret_scan *scan, const char *name, const char *end) {
   const char *next = end + strspn(end, " \t");
   if (*next == '=') {
     const char *value = next + 1 + strspn(next + 1, " \t");
@@ -164,7 +164,7 @@ static const char *value_after(const struct scan *scan, const char *name, const 
   return *name == '-' && next > end && !starts_with(next, "--") ? next : NULL;
 }
 
-static void find_secrets(const struct scan *scan) {
+static void find_secrets(const struct secret_scan *scan) {
   for (const char *at = scan->text; *(at += strcspn(at, NAME_CHARACTERS));) {
     const char *name = at;
     size_t length = strspn(name, NAME_CHARACTERS);
@@ -181,15 +181,16 @@ static void find_secrets(const struct scan *scan) {
   }
 }
 
-static struct scan scan_of(const char *text, bool is_one_word) {
-  struct scan scan = {text, is_one_word, text ? calloc(strlen(text) + 1, sizeof(bool)) : NULL};
+static struct secret_scan scan_of(const char *text, bool is_one_word) {
+  struct secret_scan scan = {text, is_one_word,
+                             text ? calloc(strlen(text) + 1, sizeof(bool)) : NULL};
   if (scan.hidden)
     find_secrets(&scan);
   return scan;
 }
 
 /* Frees the scan. */
-static char *without_hidden(struct scan scan) {
+static char *without_hidden(struct secret_scan scan) {
   if (!scan.hidden)
     return NULL;
   size_t size = 1;
@@ -214,7 +215,7 @@ char *redact_text(const char *text) {
 char *redact_argument(const char *previous, const char *argument) {
   bool after_flag = previous && *previous == '-' && !previous[strspn(previous, NAME_CHARACTERS)];
   bool is_script = after_flag && previous[1] != '-' && ends_with(previous, "c"); /* sh -ec */
-  struct scan scan = scan_of(argument, !is_script);
+  struct secret_scan scan = scan_of(argument, !is_script);
   if (scan.hidden && after_flag && is_secret_name(previous, strlen(previous)) &&
       !starts_with(argument, "--"))
     hide(&scan, argument, strlen(argument));
@@ -223,7 +224,7 @@ char *redact_argument(const char *previous, const char *argument) {
   return without_hidden(scan);
 }
 
-static void hide_echoes(const struct scan *log, const char *secret, size_t length) {
+static void hide_echoes(const struct secret_scan *log, const char *secret, size_t length) {
   const char *end = log->text + strlen(log->text);
   for (const char *at = log->text; (at = memmem(at, (size_t)(end - at), secret, length));
        at += length)
@@ -231,8 +232,8 @@ static void hide_echoes(const struct scan *log, const char *secret, size_t lengt
 }
 
 char *redact_log(const char *log, const char *options) {
-  struct scan scan = scan_of(log, false);
-  struct scan secrets = scan_of(options, false);
+  struct secret_scan scan = scan_of(log, false);
+  struct secret_scan secrets = scan_of(options, false);
   for (size_t at = 0, length = 0; scan.hidden && secrets.hidden && options[at]; at += length + 1) {
     for (length = 0; secrets.hidden[at + length];)
       length++;

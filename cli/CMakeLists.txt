@@ -24,20 +24,16 @@ add_executable(gputap
   launch/investigate_hsa.c
   launch/investigate_loaders.c
   launch/investigate_opencl.c
-  launch/job_control.c
-  launch/journal.c
+  launch/launcher_file.c
   launch/loader_choice.c
-  launch/program.c
   launch/spooling.c
-  launch/supervise.c
-  launch/watch.c
-  launch/witness.c
+  launch/${GPUTAP_OS}/job_control.c
+  launch/${GPUTAP_OS}/program.c
+  launch/${GPUTAP_OS}/signal_helper.c
+  launch/${GPUTAP_OS}/supervise.c
+  launch/${GPUTAP_OS}/watch.c
   main.c
   merge.c
-  output/draft.c
-  output/inputs.c
-  output/output.c
-  output/target.c
   pause.c
   probe/counter_probe.c
   probe/cuda_probe.c
@@ -45,6 +41,7 @@ add_executable(gputap
   probe/opencl_probe.c
   probe/opencl_setup.c
   progress.c
+  rcprof.c
   reading.c
   report.c
   run.c
@@ -65,4 +62,3 @@ set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD
 set_target_properties(gputap PROPERTIES INSTALL_RPATH "$ORIGIN/${library_directory}/gputap")
 target_link_options(gputap PRIVATE -Wl,--disable-new-dtags)
 install(TARGETS gputap RUNTIME_DEPENDENCY_SET libraries_of_gputap)
-add_subdirectory(rcprof)

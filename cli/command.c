@@ -5,58 +5,7 @@
 #include "cli/help.h"
 #include "options/local_settings.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-static const struct flag help_flag = {"help", 'h', NULL, "show this help"};
-static const struct flag config_flag = {"config", 0, "FILE",
-                                        "read settings from FILE, not ./gputap.conf"};
-
-__attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list arguments) {
-  OWNED char *message = format_list(format, arguments);
-  OWNED char *safe = printable(message);
-  fprintf(stderr, "gputap: %s\n", safe);
-}
-
-void say(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  say_list(format, arguments);
-  va_end(arguments);
-}
-
-int usage_error(const struct invocation *invocation, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  say_list(format, arguments);
-  va_end(arguments);
-  fprintf(stderr, "See `gputap %s --help`.\n", invocation->subcommand->name);
-  return invocation->subcommand->usage_status;
-}
-
-static const struct flag *recording_flag(enum option_id id) {
-  static struct flag flags[OPTION_COUNT];
-  const struct option_spec *spec = &option_specs[id];
-  flags[id] =
-      (struct flag){spec->name, id == OPTION_OUTPUT ? 'o' : '\0', spec->placeholder, spec->help};
-  return &flags[id];
-}
-
-bool is_first_recording_flag(const struct flag *flag) {
-  return flag == recording_flag(0);
-}
-
-const struct flag *flag_at(const struct subcommand *subcommand, size_t at) {
-  for (const struct flag *flag = subcommand->flags; flag->name; flag++)
-    if (!at--)
-      return flag;
-  if (!at--)
-    return &help_flag;
-  if (!subcommand->takes_recording_options || at > OPTION_COUNT)
-    return NULL;
-  return at < OPTION_COUNT ? recording_flag((enum option_id)at) : &config_flag;
-}
 
 /* No abbreviations: a script that used one would break when a flag is added. */
 static const struct flag *find_flag(const struct invocation *invocation, const char *word,
@@ -103,7 +52,7 @@ static bool take_flag(struct invocation *invocation, char ***words) {
   return true;
 }
 
-static bool parse(struct invocation *invocation, char **words) {
+bool invocation_parse(struct invocation *invocation, char **words) {
   bool flags_ended = false;
   for (; *words; words++) {
     if (flags_ended || **words != '-' || !(*words)[1]) {
@@ -139,33 +88,34 @@ static void apply_option(struct invocation *invocation, enum option_id id) {
   free(value.bytes);
 }
 
-static int run_parsed(struct invocation *invocation, bool has_read_files) {
+bool invocation_apply_options(struct invocation *invocation) {
+  settings_load_variables(&invocation->settings);
+  for (enum option_id id = 0; id < OPTION_COUNT; id++)
+    apply_option(invocation, id);
+  if (*invocation->settings.error)
+    usage_error(invocation, "%s", invocation->settings.error);
+  return !*invocation->settings.error;
+}
+
+static int run_parsed(struct invocation *invocation) {
   const struct subcommand *subcommand = invocation->subcommand;
-  if (flag_value(invocation, help_flag.name)) {
+  if (flag_value(invocation, "help")) {
     print_help(subcommand);
     return EXIT_SUCCESS;
   }
   if (subcommand->takes_recording_options) {
-    if (!has_read_files)
-      settings_load_files(&invocation->settings, flag_value(invocation, config_flag.name));
-    settings_load_variables(&invocation->settings);
-    for (enum option_id id = 0; id < OPTION_COUNT; id++)
-      apply_option(invocation, id);
-    if (*invocation->settings.error)
-      return usage_error(invocation, "%s", invocation->settings.error);
+    settings_load_files(&invocation->settings, flag_value(invocation, "config"));
+    if (!invocation_apply_options(invocation))
+      return subcommand->usage_status;
   }
   return subcommand->run(invocation);
 }
 
-int invoke(const struct subcommand *subcommand, char **arguments, const struct settings *files) {
+int subcommand_run(const struct subcommand *subcommand, char **words) {
   struct invocation invocation = {.subcommand = subcommand};
-  if (files)
-    invocation.settings = *files;
-  int status =
-      parse(&invocation, arguments) ? run_parsed(&invocation, files) : subcommand->usage_status;
-  strings_free(&invocation.operands);
-  free(invocation.flags.items);
-  settings_free(&invocation.settings);
+  bool parsed = (subcommand->parse ? subcommand->parse : invocation_parse)(&invocation, words);
+  int status = parsed ? run_parsed(&invocation) : subcommand->usage_status;
+  invocation_free(&invocation);
   return status;
 }
 
@@ -175,25 +125,4 @@ void mention_local_settings(const struct settings *settings) {
     say("%s", text);
   if (local_settings_describe_ignored(settings, text))
     say("%s", text);
-}
-
-const char *flag_value(const struct invocation *invocation, const char *name) {
-  const char *value = NULL;
-  FOR_EACH (given, invocation->flags)
-    if (strcmp(given->flag->name, name) == 0)
-      value = given->value;
-  return value;
-}
-
-bool flag_choice(const struct invocation *invocation, const char *name, const char *const *choices,
-                 size_t *index) {
-  const char *value = flag_value(invocation, name);
-  char problem[OPTION_PROBLEM_SIZE];
-  uint64_t chosen = *index;
-  if (value && !option_parse_choice(choices, value, &chosen, problem)) {
-    usage_error(invocation, "--%s: %s", name, problem);
-    return false;
-  }
-  *index = chosen;
-  return true;
 }

@@ -1,7 +1,7 @@
 #include "report/diff.h"
-#include "cli/output/inputs.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
+#include "report/output/inputs.h"
 #include "report/summary.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+#include "base/os/directories.h"
 #include "cli/command.h"
 #include "cli/doctor/checks.h"
 #include "options/local_settings.h"
@@ -5,7 +6,6 @@
 #include "report/json.h"
 #include "report/terminal.h"
 
-#include <ftw.h>
 #include <string.h>
 
 enum {
@@ -71,16 +71,9 @@ static void print_json(const struct examination *examination, size_t errors) {
   json_close(&json, '}');
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status;
-  (void)kind;
-  (void)place;
-  return remove(path);
-}
-
 static void release(struct examination *examination) {
   if (examination->scratch)
-    nftw(examination->scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    os_remove_tree(examination->scratch);
   free(examination->scratch);
   FOR_EACH (check, examination->checks) {
     free(check->detail);

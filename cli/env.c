@@ -1,4 +1,6 @@
 #include "base/files.h"
+#include "base/os/directories.h"
+#include "base/os/paths.h"
 #include "cli/command.h"
 #include "cli/env/formats.h"
 #include "options/output_name.h"
@@ -6,13 +8,12 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Each program expands it for itself. A variable at its start may hold an absolute path. */
 static char *absolute_pattern(const char *pattern) {
-  if (*pattern == '/' || starts_with(pattern, "%q{"))
+  if (os_is_absolute(pattern) || starts_with(pattern, "%q{"))
     return format_text("%s", pattern);
-  OWNED char *here = getcwd(NULL, 0);
+  OWNED char *here = os_current_directory();
   OWNED char *literal = here ? escape_percent_signs(here) : NULL;
   return here ? format_text("%s%s%s", literal, ends_with(here, "/") ? "" : "/",
                             pattern + (starts_with(pattern, "./") ? 2 : 0))

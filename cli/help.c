@@ -8,7 +8,7 @@
 
 enum { HELP_COLUMN = 34 };
 
-void print_overview(FILE *out) {
+void print_overview(FILE *out, const struct subcommand *const *subcommands) {
   fputs("Usage: gputap SUBCOMMAND [OPTION...]\n\n" PURPOSE "\n\n", out);
   for (size_t at = 0; subcommands[at]; at++)
     fprintf(out, "  %-8s %s\n", subcommands[at]->name, subcommands[at]->summary);
@@ -22,7 +22,7 @@ void print_help(const struct subcommand *subcommand) {
          subcommand->description);
   const struct flag *flag = NULL;
   for (size_t at = 0; (flag = flag_at(subcommand, at)); at++) {
-    if (is_first_recording_flag(flag))
+    if (flag == recording_flag(0))
       puts("\nRecording options (" ALSO "):");
     OWNED char *spelling =
         format_text("--%s %s", flag->name, flag->placeholder ? flag->placeholder : "");
@@ -52,7 +52,7 @@ static void print_flags_in_roff(const struct subcommand *subcommand) {
   const struct flag *flag = NULL;
   puts(".SH OPTIONS");
   for (size_t at = 0; (flag = flag_at(subcommand, at)); at++) {
-    if (is_first_recording_flag(flag))
+    if (flag == recording_flag(0))
       puts(".SS Recording options\nThese are " ALSO ".");
     puts(".TP");
     if (flag->letter)
@@ -64,7 +64,8 @@ static void print_flags_in_roff(const struct subcommand *subcommand) {
   }
 }
 
-void print_manual(const struct subcommand *subcommand) {
+void print_manual(const struct subcommand *subcommand,
+                  const struct subcommand *const *subcommands) {
   OWNED char *name =
       subcommand ? format_text("gputap-%s", subcommand->name) : format_text("gputap");
   OWNED char *usage = subcommand ? format_text("%s %s", subcommand->name, subcommand->usage)

@@ -1,12 +1,13 @@
+#include "base/files.h"
 #include "base/spelling.h"
+#include "cli/command.h"
 #include "cli/help.h"
-#include "cli/rcprof/flags.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-const struct subcommand *const subcommands[] = {
+static const struct subcommand *const subcommands[] = {
     &run_command,      &report_command, &diff_command,   &kernel_command,
     &counters_command, &export_command, &events_command, &merge_command,
     &env_command,      &pause_command,  &resume_command, &top_command,
@@ -18,7 +19,7 @@ static int dispatch(const char *name, char **arguments) {
   bool manual = help && *arguments && strcmp(*arguments, "--man") == 0;
   arguments += manual;
   if (manual && !*arguments) {
-    print_manual(NULL);
+    print_manual(NULL, subcommands);
     return EXIT_SUCCESS;
   }
   if (help && *arguments)
@@ -26,15 +27,15 @@ static int dispatch(const char *name, char **arguments) {
   struct suggestion suggestion = {.typed = name};
   for (size_t at = 0; subcommands[at]; at++) {
     if (manual && strcmp(name, subcommands[at]->name) == 0) {
-      print_manual(subcommands[at]);
+      print_manual(subcommands[at], subcommands);
       return EXIT_SUCCESS;
     }
     if (strcmp(name, subcommands[at]->name) == 0)
-      return invoke(subcommands[at], help ? (char *[]){"--help", NULL} : arguments, NULL);
+      return subcommand_run(subcommands[at], help ? (char *[]){"--help", NULL} : arguments);
     suggestion_consider(&suggestion, subcommands[at]->name);
   }
   if (strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
-    print_overview(stdout);
+    print_overview(stdout, subcommands);
     return EXIT_SUCCESS;
   }
   if (strcmp(name, "--version") == 0) {
@@ -47,12 +48,13 @@ static int dispatch(const char *name, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-  if (count < 2 && !is_rcprof_call(arguments)) {
-    print_overview(stderr);
+  bool through_link = count && strcmp(base_name(arguments[0]), rcprof_command.name) == 0;
+  if (count < 2 && !through_link) {
+    print_overview(stderr, subcommands);
     return STATUS_USAGE;
   }
-  int status =
-      is_rcprof_call(arguments) ? invoke_rcprof(arguments) : dispatch(arguments[1], arguments + 2);
+  int status = through_link ? subcommand_run(&rcprof_command, arguments + 1)
+                            : dispatch(arguments[1], arguments + 2);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS) {
     say("cannot write to standard output: %s", strerror(errno));
     return EXIT_FAILURE;

@@ -1,6 +1,5 @@
 #include "analysis/totals/reduced.h"
 #include "base/files.h"
-#include "cli/output/inputs.h"
 #include "cli/reading.h"
 #include "cli/share.h"
 #include "format/errors.h"
@@ -8,6 +7,7 @@
 #include "merge/write/containment.h"
 #include "merge/write/merged_file.h"
 #include "options/output_name.h"
+#include "report/output/inputs.h"
 
 #include <errno.h>
 

@@ -2,14 +2,13 @@
 #include "recorder/pause.h"
 #include "analysis/describe.h"
 #include "base/files.h"
+#include "base/os/files.h"
+#include "base/os/paths.h"
 #include "cli/command.h"
 #include "merge/read/inputs.h"
 #include "merge/read/scan.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
 
 static bool failed_on(const char *path) {
   say("cannot change %s: %s", path, strerror(errno));
@@ -21,19 +20,19 @@ static bool leave_marker(const char *directory, const char *run, bool paused) {
   char opposite[PATH_MAX];
   pause_marker_path(wanted, directory, run, paused);
   pause_marker_path(opposite, directory, run, !paused);
-  if (rename(opposite, wanted) == 0)
+  if (os_rename_in(OS_CURRENT_DIRECTORY, opposite, wanted))
     return true;
-  int descriptor = errno == ENOENT ? open(wanted, O_WRONLY | O_CREAT | O_EXCL, 0644) : -1;
-  return descriptor >= 0 ? close(descriptor) == 0 : errno == EEXIST || failed_on(wanted);
+  int descriptor = errno == ENOENT ? os_open_in(OS_CURRENT_DIRECTORY, wanted, OPEN_NEW_PUBLIC) : -1;
+  return descriptor >= 0 ? os_close(descriptor) : errno == EEXIST || failed_on(wanted);
 }
 
 static bool set_flag(const struct source *source, uint32_t paused) {
-  int descriptor = open(source->path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
-  bool done = (descriptor >= 0 && pwrite(descriptor, &paused, sizeof paused,
-                                         offsetof(struct gtap_header, paused)) == sizeof paused) ||
+  int descriptor = os_open_in(OS_CURRENT_DIRECTORY, source->path, OPEN_TO_UPDATE);
+  bool done = (descriptor >= 0 && os_write_at(descriptor, &paused, sizeof paused,
+                                              offsetof(struct gtap_header, paused))) ||
               failed_on(source->path);
   if (descriptor >= 0)
-    close(descriptor);
+    os_close(descriptor);
   return done;
 }
 

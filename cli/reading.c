@@ -2,10 +2,10 @@
 
 #include "analysis/diagnoses/explain.h"
 #include "base/spelling.h"
-#include "cli/output/inputs.h"
 #include "cli/progress.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
+#include "report/output/inputs.h"
 #include "report/summary.h"
 #include "support/units.h"
 

@@ -4,7 +4,7 @@
 #include "analysis/totals/totals.h"
 #include "cli/command.h"
 #include "cli/filters.h"
-#include "cli/output/output.h"
+#include "report/output/output.h"
 
 #define RUN_FLAG                                                                                   \
   { "run", 0, "ID|all", "the run to read (default: a directory's latest)" }

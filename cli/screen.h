@@ -3,15 +3,9 @@
 
 #include "report/terminal.h"
 
-#include <signal.h>
-#include <termios.h>
-
 struct screen {
   bool interactive;
-  bool reads_keys;
   size_t rows; /* SIZE_MAX if there is no limit */
-  struct termios keyboard;
-  sigset_t unblocked;
   FILE *frame;
   char *text;
   size_t length;

@@ -1,10 +1,9 @@
 #include "cli/share.h"
 
 #include "base/files.h"
+#include "base/os/files.h"
 #include "merge/read/inputs.h"
 #include "options/job.h"
-
-#include <sys/stat.h>
 
 static bool parse_fraction(const char *value, struct part *part) {
   OWNED char *number = must(strndup(value, strcspn(value, "/")));
@@ -56,9 +55,9 @@ bool share_select(const struct share *share, struct strings *inputs) {
   struct strings mine = {0};
   struct profile failure = {0};
   FOR_EACH (input, *inputs) {
-    struct stat status;
+    struct file_status status;
     struct strings names = {0};
-    if (stat(*input, &status) == 0 && !S_ISDIR(status.st_mode)) {
+    if (os_path_status(*input, &status) && !status.is_directory) {
       if (is_mine(share, base_name(*input)))
         strings_add(&mine, *input);
     } else if (!inputs_list_directory(&failure, *input, &names)) {

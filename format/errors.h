@@ -1,7 +1,7 @@
 /* Why results could not be written: an errno value, or one of these. Files keep the numbers. */
 #pragma once
 
-#include "base/directories.h"
+#include "base/os/directories.h"
 
 #include <string.h>
 

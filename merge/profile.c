@@ -1,6 +1,7 @@
 #include "merge/profile.h"
 
-#include "base/procfs.h"
+#include "base/os/machine.h"
+#include "base/os/processes.h"
 #include "merge/read/inputs.h"
 #include "merge/read/metadata.h"
 #include "merge/stacks.h"
@@ -75,22 +76,22 @@ static void join_process(struct profile *profile, struct source *source) {
 
 static enum life life_of(const struct gtap_header *header, const uint8_t boot_id[16],
                          uint64_t pid_namespace) {
-  struct process_stat stat;
+  struct process_status status;
   if (header->closed_ticks)
     return LIFE_OVER;
   if (memcmp(header->boot_id, boot_id, sizeof header->boot_id) != 0)
     return LIFE_ON_OTHER_HOST;
   if (header->pid_namespace != pid_namespace)
     return LIFE_IN_OTHER_CONTAINER;
-  bool running = header->pid && procfs_stat((pid_t)header->pid, &stat) &&
-                 stat.start_time == header->process_start && stat.state != 'Z';
+  bool running = header->pid && os_process_status(header->pid, &status) &&
+                 status.start_time == header->process_start && !status.has_ended;
   return running ? LIFE_RUNNING : LIFE_OVER;
 }
 
 static void find_states(struct profile *profile) {
   uint8_t boot_id[16];
-  procfs_boot_id(boot_id);
-  uint64_t pid_namespace = procfs_pid_namespace();
+  os_boot_id(boot_id);
+  uint64_t pid_namespace = os_pid_namespace();
   FOR_EACH (source, profile->sources)
     (*source)->life = life_of(&(*source)->header, boot_id, pid_namespace);
   FOR_EACH (entry, profile->processes.entries) {

@@ -2,8 +2,9 @@
 
 #include "base/environment.h"
 #include "base/files.h"
-#include "base/now.h"
-#include "base/procfs.h"
+#include "base/macros.h"
+#include "base/os/clocks.h"
+#include "base/os/processes.h"
 #include "format/records.h"
 
 #include <stdio.h>
@@ -33,7 +34,7 @@ static const struct {
 };
 
 static uint64_t number_variable(const char *name) {
-  const char *text = name ? secure_getenv(name) : NULL;
+  const char *text = name ? os_variable(name) : NULL;
   if (!text || !*text || text[strspn(text, "0123456789")])
     return GTAP_UNKNOWN;
   return strtoull(text, NULL, 10);
@@ -43,11 +44,11 @@ static uint64_t number_variable(const char *name) {
 static void name_after_hydra(char id[RUN_ID_SIZE]) {
   static const char flag[] = "--control-port";
   enum { MOST_ANCESTORS = 16 };
-  struct process_stat process = {0};
-  for (int up = 0; up < MOST_ANCESTORS && procfs_stat(process.parent, &process) && process.parent;
-       up++) {
+  struct process_status process = {0};
+  for (int up = 0;
+       up < MOST_ANCESTORS && os_process_status(process.parent, &process) && process.parent; up++) {
     size_t length = 0;
-    char *words = procfs_read(process.parent, "cmdline", &length);
+    char *words = os_process_arguments(process.parent, &length);
     const char *found =
         words && strstr(words, "hydra_pmi_proxy") ? memmem(words, length, flag, sizeof flag) : NULL;
     if (found)
@@ -95,6 +96,6 @@ void job_run_id(char id[RUN_ID_SIZE]) {
 
 uint64_t job_elapsed_ns(void) {
   uint64_t start = number_variable(RUN_START_VARIABLE);
-  uint64_t now = now_ns(CLOCK_REALTIME);
+  uint64_t now = os_wall_ns();
   return start < now ? now - start : 0;
 }

@@ -26,8 +26,9 @@ bool list_next(const char **list, char item[LONGEST_ITEM]) {
 
 /* The length of the blank, no-break space or byte-order mark at `at`; else 0. */
 static size_t blank_length(const char *at) {
-  if (starts_with(at, "\xef\xbb\xbf"))
-    return 3;
+  size_t mark = (size_t)(skip_byte_order_mark(at) - at);
+  if (mark)
+    return mark;
   return starts_with(at, "\xc2\xa0") ? 2 : *at == ' ' || *at == '\t';
 }
 

@@ -1,57 +1,65 @@
 #include "options/local_settings.h"
 
-#include "base/directories.h"
 #include "base/files.h"
 #include "base/macros.h"
+#include "base/os/directories.h"
+#include "base/os/paths.h"
 #include "options/output_name.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define HOW_TO_TRUST "To use it as it is, name it with --config or " CONFIG_VARIABLE "."
 
-/* Where a path leads beneath the current directory, whatever links it passes: the end of `real`, or
- * NULL if it leads out. Its last parts need not exist, and are then left out. */
-static const char *place_inside(const char *path, char real[PATH_MAX]) {
-  char here[PATH_MAX];
-  char existing[PATH_MAX];
-  struct stat status;
-  if (!getcwd(here, sizeof here) ||
-      snprintf(existing, sizeof existing, "%s/%s", *path == '/' ? "" : here, path) >= PATH_MAX)
-    return NULL;
-  for (char *slash; lstat(existing, &status) != 0 && (slash = strrchr(existing, '/'));) {
-    if (strcmp(slash, "/..") == 0)
-      return NULL;
+/* The real path of as much of `path` as exists, as a new string. NULL if the rest could lead up. */
+static char *real_start_of(const char *path) {
+  char *existing = absolute_path(path);
+  struct file_status status;
+  bool leads_up = false;
+  for (char *slash;
+       existing && !os_link_status(existing, &status) && (slash = strrchr(existing, '/'));) {
+    leads_up |= strcmp(slash, "/..") == 0;
     *slash = '\0';
   }
-  size_t length = strlen(here) - ends_with(here, "/");
-  bool is_inside = realpath(existing, real) && strncmp(real, here, length) == 0 &&
-                   (real[length] == '/' || !real[length]);
-  return is_inside ? real + length : NULL;
+  char *real = existing && !leads_up ? os_real_path(existing) : NULL;
+  free(existing);
+  return real;
+}
+
+enum local_place { PLACE_OUTSIDE, PLACE_INSIDE, PLACE_HIDDEN_INSIDE };
+
+/* Where a path leads from the current directory, whatever links it passes. */
+static enum local_place place_of(const char *path) {
+  char *here = os_current_directory();
+  char *real = here ? real_start_of(path) : NULL;
+  size_t length = real ? strlen(here) - ends_with(here, "/") : 0;
+  enum local_place place = PLACE_OUTSIDE;
+  if (real && strncmp(real, here, length) == 0 && (real[length] == '/' || !real[length]))
+    place = strstr(real + length, "/.") ? PLACE_HIDDEN_INSIDE : PLACE_INSIDE;
+  free(here);
+  free(real);
+  return place;
 }
 
 static bool stays_inside(const char *path) {
-  char real[PATH_MAX];
-  return place_inside(path, real);
+  return place_of(path) != PLACE_OUTSIDE;
 }
 
 /* Reading a pipe or a device could go on for ever. */
 static bool is_special(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+  struct file_status status;
+  return os_path_status(path, &status) && !status.is_regular && !status.is_directory;
 }
 
 bool local_settings_find(struct settings *settings) {
-  struct stat directory;
-  struct stat file;
-  if (lstat(LOCAL_CONFIG, &file) != 0 || stat(".", &directory) != 0)
+  struct file_status directory;
+  struct file_status file;
+  if (!os_link_status(LOCAL_CONFIG, &file) || !os_path_status(".", &directory))
     return false;
   settings->local.path = absolute_path(LOCAL_CONFIG);
-  if (is_planted(&directory, &file))
+  if (os_is_planted(&directory, &file))
     settings->local.unread = "is another user's, in a directory where anyone could have planted it";
   else if (!stays_inside(LOCAL_CONFIG))
     settings->local.unread = "is a link that leads out of its directory";
@@ -71,17 +79,16 @@ static bool names_directory_inside(const char *pattern) {
 /* A list's lines go into the results, so it must be a file that is meant to be seen: not `.env`,
  * `.git/config` or one more private than the settings, which the user may have added themselves. */
 static bool is_public_list(const char *path) {
-  char real[PATH_MAX];
-  struct stat status;
-  struct stat settings;
-  const char *place = place_inside(path, real);
-  if (!place || stat(LOCAL_CONFIG, &settings) != 0)
+  struct file_status status;
+  struct file_status settings;
+  enum local_place place = place_of(path);
+  if (place == PLACE_OUTSIDE || !os_path_status(LOCAL_CONFIG, &settings))
     return false;
-  if (stat(path, &status) != 0)
+  if (!os_path_status(path, &status))
     return errno == ENOENT; /* which is reported as such */
-  bool is_hidden = strstr(place, "/.");
-  bool is_private = settings.st_mode & S_IROTH && !(status.st_mode & S_IROTH);
-  return S_ISREG(status.st_mode) && !is_hidden && !is_private;
+  bool is_hidden = place == PLACE_HIDDEN_INSIDE;
+  bool is_private = settings.permissions & OTHERS_READ && !(status.permissions & OTHERS_READ);
+  return status.is_regular && !is_hidden && !is_private;
 }
 
 bool local_settings_allow(const struct settings *settings, enum option_id id, const char *text,

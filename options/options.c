@@ -1,12 +1,12 @@
 #include "options/options.h"
 
 #include "base/macros.h"
+#include "base/os/paths.h"
 #include "base/plain_name.h"
 #include "base/spelling.h"
 #include "options/lists.h"
 #include "options/output_name.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -98,7 +98,7 @@ const struct option_spec option_specs[KEY_COUNT] = {
 bool option_patterns_match(const char *patterns, const char *name) {
   char pattern[LONGEST_ITEM];
   while (list_next(&patterns, pattern))
-    if (fnmatch(pattern, name, 0) == 0)
+    if (os_pattern_matches(pattern, name))
       return true;
   return false;
 }

@@ -2,15 +2,17 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/macros.h"
+#include "base/os/machine.h"
+#include "base/os/processes.h"
 #include "format/records.h"
 #include "options/job.h"
-#include "recorder/guest.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define NO_VALUE "unknown"
 
@@ -35,15 +37,15 @@ static void write_value(FILE *out, const char *placeholder, size_t length) {
   char word[LONGEST_WORD] = "";
   switch (placeholder[1]) {
   case 'h':
-    gethostname(word, sizeof word - 1);
+    os_host_name(word, sizeof word);
     make_safe_for_file_name(word);
     fputs(*word ? word : NO_VALUE, out);
     break;
   case 'p':
-    fprintf(out, "%d", getpid());
+    fprintf(out, "%" PRIu32, os_process_id());
     break;
   case 'u':
-    fprintf(out, "%u", getuid());
+    fprintf(out, "%" PRIu32, os_user_id());
     break;
   case 'r': {
     uint64_t rank = job_from_environment().rank;

@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/macros.h"
+#include "base/os/environment.h"
+#include "base/os/paths.h"
 #include "base/spelling.h"
 #include "options/lists.h"
 #include "options/local_settings.h"
@@ -11,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LARGEST_FILE = 1 << 20, NEAR_MISS_EDITS = 2, MISSPELT_KEY_EDITS = 3 };
 
@@ -130,13 +131,11 @@ static void parse_line(struct settings *settings, char *line, const char *place)
 }
 
 void settings_parse(struct settings *settings, char *text, size_t length, const char *path) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
   if (strlen(text) != length) {
     complain(settings, "%s: holds zero bytes, as UTF-16 does; save it as UTF-8", path);
     return;
   }
-  if (starts_with(text, byte_order_mark))
-    text += strlen(byte_order_mark);
+  text += skip_byte_order_mark(text) - text;
   for (unsigned number = 1; *text; number++) {
     char *line = text;
     char *end = line + strcspn(line, "\r\n");
@@ -156,7 +155,7 @@ static void load_file(struct settings *settings, const char *path, enum settings
     complain(settings, "%s: a settings file may hold at most 1 MiB", path);
   else if (text)
     settings_parse(settings, text, length, path);
-  else if (source == FROM_USER || access(path, F_OK) == 0)
+  else if (source == FROM_USER || os_exists(path))
     complain(settings, "%s: %s", path, strerror(errno));
   free(text);
   settings->reading = FROM_USER;
@@ -177,11 +176,11 @@ static void check_spelling(struct settings *settings, const char *assignment) {
 
 void settings_load_variables(struct settings *settings) {
   for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-    const char *text = secure_getenv(option_specs[id].variable);
+    const char *text = os_variable(option_specs[id].variable);
     if (text && *text)
       settings_set(settings, id, text, option_specs[id].variable);
   }
-  for (char **assignment = environ; assignment && *assignment; assignment++)
+  for (char *const *assignment = os_variables(); *assignment; assignment++)
     if (starts_with(*assignment, "GPUTAP_"))
       check_spelling(settings, *assignment);
 }
@@ -193,7 +192,7 @@ void settings_load_system(struct settings *settings, const char *path) {
 void settings_load_files(struct settings *settings, const char *config) {
   *settings = (struct settings){0};
   if (!config)
-    config = secure_getenv(CONFIG_VARIABLE);
+    config = os_variable(CONFIG_VARIABLE);
   settings_load_system(settings, SYSTEM_CONFIG);
   if (config && *config)
     load_file(settings, config, FROM_USER);

@@ -1,15 +1,16 @@
 /* The values of the recording options, gathered from flags, variables and files. */
 #pragma once
 
+#include "base/os/names.h"
 #include "options/options.h"
 
 #define CONFIG_VARIABLE "GPUTAP_CONFIG"
 /* The layers that the user had in OPENCL_LAYERS, which now follow gputap there. */
 #define OTHER_LAYERS_VARIABLE "GPUTAP_OTHER_LAYERS"
-#define SYSTEM_CONFIG "/etc/gputap.conf"
+#define SYSTEM_CONFIG OS_SETTINGS "/gputap.conf"
 #define DEFAULT_OUTPUT "gputap-results"
 /* For programs that SYSTEM_CONFIG selects. */
-#define DEFAULT_SYSTEM_OUTPUT "/var/tmp/gputap-%u"
+#define DEFAULT_SYSTEM_OUTPUT OS_TEMPORARY_FILES "/gputap-%u"
 #define DEFAULT_SYSTEM_TOTAL_SIZE "1G"
 
 enum settings_source { FROM_USER, FROM_SYSTEM_FILE, FROM_LOCAL_FILE };

@@ -10,5 +10,12 @@ add_library(gputap_rcprof STATIC
   files/summary_pages.c
   files/trace_file.c
   files/trace_reader.c
-  files/words.c)
-target_link_libraries(gputap_rcprof PUBLIC gputap_report)
+  files/words.c
+  flags.c
+  listing.c
+  other_data.c
+  outputs.c
+  pages.c
+  request.c
+  run_arguments.c)
+target_link_libraries(gputap_rcprof PUBLIC gputap_report gputap_counters)

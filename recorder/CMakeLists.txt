@@ -8,11 +8,10 @@ add_library(gputap_recorder STATIC
   command.c
   dependencies.c
   dormant.c
-  file/file_systems.c
+  file/${GPUTAP_OS}/kept_descriptor.c
+  file/${GPUTAP_OS}/readers.c
   file/identity.c
-  file/kept_descriptor.c
   file/quota.c
-  file/readers.c
   file/result_file.c
   file/ring.c
   file/saving.c
@@ -31,5 +30,5 @@ add_library(gputap_recorder STATIC
   recorder.c
   selection.c
   stacks.c)
-target_link_libraries(gputap_recorder PUBLIC gputap_format gputap_options Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(gputap_recorder PUBLIC gputap_format gputap_options)
 build_as_guest(gputap_recorder)

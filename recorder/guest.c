@@ -1,5 +1,7 @@
 #include "recorder/guest.h"
 
+#include "base/os/files.h"
+
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -46,22 +48,6 @@ void guest_leave(struct guest_visit visit) {
   errno = visit.saved_errno;
 }
 
-bool guest_write(int descriptor, const char *bytes, size_t length) {
-  sigset_t caused;
-  sigset_t before;
-  sigemptyset(&caused);
-  sigaddset(&caused, SIGPIPE);
-  sigaddset(&caused, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &caused, &before);
-  for (ssize_t wrote; length && (wrote = TEMP_FAILURE_RETRY(write(descriptor, bytes, length))) > 0;
-       bytes += wrote)
-    length -= (size_t)wrote;
-  if (length && (errno == EPIPE || errno == EFBIG))
-    KEEPING_ERRNO(sigtimedwait(&caused, NULL, &(struct timespec){0}));
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return !length;
-}
-
 void guest_warn(const char *format, ...) {
   struct guest_visit visit = guest_enter();
   char line[1024];
@@ -74,6 +60,6 @@ void guest_warn(const char *format, ...) {
     if ((unsigned char)line[length] < ' ' || line[length] == '\x7f')
       line[length] = '?';
   line[length++] = '\n';
-  guest_write(STDERR_FILENO, line, length);
+  os_write(OS_STANDARD_ERROR, line, length);
   guest_leave(visit);
 }

@@ -8,13 +8,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define KEEPING_ERRNO(...)                                                                         \
-  do {                                                                                             \
-    int kept_errno = errno;                                                                        \
-    __VA_ARGS__;                                                                                   \
-    errno = kept_errno;                                                                            \
-  } while (0)
-
 /* Runs `function` in the child after each fork. */
 #define AFTER_FORK(function)                                                                       \
   __attribute__((constructor)) static void register_##function(void) {                             \
@@ -38,9 +31,6 @@ struct guest_visit guest_enter(void);
 void guest_leave(struct guest_visit visit);
 /* During a visit: whether this is the thread whose signals do not wait. */
 bool guest_may_be_interrupted(void);
-
-/* Writes it all, or sets errno. A closed pipe or a file-size limit raises no signal. */
-bool guest_write(int descriptor, const char *bytes, size_t length);
 
 /* Whether guest_log prints. */
 extern bool guest_logs;

@@ -265,3 +265,10 @@ __attribute__((destructor)) static void close_file(void) {
             LOAD_RELAXED(header->filtered_commands));
   guest_leave(visit);
 }
+
+void recorder_stop(void) {
+  close_file();
+  reset_for_this_process();
+  free(recorder.directory);
+  recorder.directory = NULL;
+}

@@ -15,6 +15,8 @@ struct recorder_client {
 
 /* Creates the result file. Both arguments must outlive the process. Returns 0 or an errno value. */
 int recorder_start(const struct recorder_client *client, const struct settings *settings);
+/* Closes the file now, so that another can be started. Only for a process with no other thread. */
+void recorder_stop(void);
 
 /* Writes a metadata record, from any thread. */
 void recorder_describe(uint32_t type, const struct field *fields, size_t count);

@@ -19,3 +19,4 @@ add_library(gputap_report STATIC
 target_link_libraries(gputap_report PUBLIC gputap_analysis)
 add_subdirectory(export)
 add_subdirectory(html)
+add_subdirectory(output)

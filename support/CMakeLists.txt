@@ -1,8 +1,10 @@
 add_library(gputap_support STATIC
   alloc.c
   index.c
+  invocation.c
+  listing.c
   short_names.c
   text.c
   tools.c
   units.c)
-target_link_libraries(gputap_support PUBLIC gputap_base PRIVATE PkgConfig::UTF8PROC)
+target_link_libraries(gputap_support PUBLIC gputap_options gputap_base PRIVATE PkgConfig::UTF8PROC)

@@ -2,14 +2,13 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 int out_of_memory_status = EXIT_FAILURE;
 
 void *must(void *pointer) {
   if (!pointer) {
     fputs("gputap: out of memory\n", stderr);
-    _exit(out_of_memory_status);
+    _Exit(out_of_memory_status);
   }
   return pointer;
 }

@@ -1,64 +1,74 @@
 #include "support/tools.h"
 
 #include "base/environment.h"
-#include "support/text.h"
+#include "base/files.h"
+#include "base/os/files.h"
+#include "base/os/names.h"
+#include "base/os/paths.h"
+#include "support/listing.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { LONGEST_OUTPUT = 128 << 20 };
 
-char *tool_find(const char *name, const char *const *patterns) {
-  for (const char *at = variable_or("PATH", ""); *(at += strspn(at, ":")); at += strcspn(at, ":")) {
-    char *path = format_text("%.*s/%s", (int)strcspn(at, ":"), at, name);
-    if (access(path, X_OK) == 0)
+char *search_path(const char *name) {
+  struct file_status status;
+  if (strchr(name, '/'))
+    return must(strdup(name));
+  const char *directories = variable_or("PATH", OS_DEFAULT_PATH);
+  char *without_permission = NULL;
+  for (const char *at = directories; *name; at++) {
+    size_t length = strcspn(at, OS_LIST_SEPARATOR);
+    char *path = format_text("%.*s/%s", length ? (int)length : 1, length ? at : ".", name);
+    bool is_file = os_path_status(path, &status) && !status.is_directory;
+    if (is_file && os_may(MAY_EXECUTE, path)) {
+      free(without_permission);
       return path;
-    free(path);
+    }
+    if (is_file && !without_permission)
+      without_permission = path;
+    else
+      free(path);
+    if (!*(at += length))
+      break;
   }
-  char *found = NULL;
-  for (; !found && *patterns; patterns++) {
-    glob_t matches = {0};
-    if (glob(*patterns, 0, NULL, &matches) == 0)
-      found = must(strdup(matches.gl_pathv[matches.gl_pathc - 1]));
-    globfree(&matches);
-  }
+  return without_permission;
+}
+
+char *tool_find(const char *name, const char *const *patterns) {
+  OWNED char *on_path = variable_or("PATH", NULL) ? search_path(name) : NULL;
+  /* Not from the current directory, which may be a stranger's results. */
+  if (on_path && !starts_with(on_path, "./") && os_may(MAY_EXECUTE, on_path))
+    return must(strdup(on_path));
+  struct strings matches = {0};
+  for (; !matches.count && *patterns; patterns++)
+    list_paths(*patterns, &matches);
+  char *found = matches.count ? must(strdup(matches.items[matches.count - 1])) : NULL;
+  strings_free(&matches);
   return found;
 }
 
-static int start(pid_t *child, const char *const *words, int output) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  int error = posix_spawn(child, words[0], &actions, NULL, (char *const *)words, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
+static void add_output(const char *bytes, size_t length, void *output) {
+  text_add_bytes(output, bytes, length);
+}
+
+int run_into_text(struct helper_program program, struct text *output,
+                  struct process_ending *ending) {
+  program.take_output = add_output;
+  program.context = output;
+  program.most_output = LONGEST_OUTPUT;
+  return os_run_helper(&program, ending);
 }
 
 char *tool_output(const char *const *words) {
-  int ends[2];
-  unsetenv("DEBUGINFOD_URLS"); /* LLVM's tools would ask those servers */
-  pid_t child = 0;
-  if (pipe2(ends, O_CLOEXEC) != 0)
-    return format_text("%s cannot be run: %s", words[0], strerror(errno));
-  int error = start(&child, words, ends[1]);
-  close(ends[1]);
+  os_set_variable("DEBUGINFOD_URLS", NULL); /* LLVM's tools would ask those servers */
   struct text output = {0};
-  char bytes[1 << 14];
-  for (ssize_t got; output.length < LONGEST_OUTPUT &&
-                    (got = TEMP_FAILURE_RETRY(read(ends[0], bytes, sizeof bytes))) > 0;)
-    text_add_bytes(&output, bytes, (size_t)got);
-  close(ends[0]);
-  int status = 0;
+  struct process_ending ending;
+  int error = run_into_text((struct helper_program){words[0], words, .with_errors = true}, &output,
+                            &ending);
   if (error)
     text_add(&output, "%s cannot be run: %s", words[0], strerror(error));
-  else if (waitpid(child, &status, 0) == child && status)
+  else if (ending.status || ending.signal)
     text_add(&output, "%s failed.", words[0]);
   return text_take(&output);
 }

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -81,13 +80,13 @@ struct figure as_real(double number) {
   return figure;
 }
 
+/* Result files have Linux's numbers, on whichever system they are read. */
 struct figure as_signal(int number) {
-#define NAME(signal) [signal] = #signal
   static const char *const names[] = {
-      NAME(SIGHUP),  NAME(SIGINT),  NAME(SIGQUIT), NAME(SIGILL),  NAME(SIGTRAP), NAME(SIGABRT),
-      NAME(SIGBUS),  NAME(SIGFPE),  NAME(SIGKILL), NAME(SIGUSR1), NAME(SIGSEGV), NAME(SIGUSR2),
-      NAME(SIGPIPE), NAME(SIGALRM), NAME(SIGTERM), NAME(SIGXCPU), NAME(SIGXFSZ), NAME(SIGSYS)};
-#undef NAME
+      [1] = "SIGHUP",   [2] = "SIGINT",   [3] = "SIGQUIT",  [4] = "SIGILL",   [5] = "SIGTRAP",
+      [6] = "SIGABRT",  [7] = "SIGBUS",   [8] = "SIGFPE",   [9] = "SIGKILL",  [10] = "SIGUSR1",
+      [11] = "SIGSEGV", [12] = "SIGUSR2", [13] = "SIGPIPE", [14] = "SIGALRM", [15] = "SIGTERM",
+      [24] = "SIGXCPU", [25] = "SIGXFSZ", [31] = "SIGSYS"};
   struct figure figure;
   if (number > 0 && (size_t)number < COUNT_OF(names) && names[number])
     snprintf(figure.text, sizeof figure.text, "%s", names[number]);

@@ -1,11 +1,12 @@
 /* Checks of the machine, the settings and the output directory. */
+#include "base/os/machine.h"
 #include "base/environment.h"
 #include "base/files.h"
-#include "base/procfs.h"
+#include "base/os/file_systems.h"
+#include "base/os/linux/procfs.h"
 #include "cli/doctor/checks.h"
 #include "format/errors.h"
 #include "recorder/clock.h"
-#include "recorder/file/file_systems.h"
 #include "support/units.h"
 
 #include <errno.h>
@@ -32,7 +33,7 @@ static const char *container_kind(void) {
     if ((signs[at].variable && getenv(signs[at].variable)) ||
         (signs[at].file && access(signs[at].file, F_OK) == 0))
       return signs[at].name;
-  uint64_t own = procfs_pid_namespace();
+  uint64_t own = os_pid_namespace();
   return own && own != initial_pid_namespace ? "a process namespace of its own" : NULL;
 }
 
@@ -53,7 +54,7 @@ static void check_space(struct examination *examination, const char *directory) 
 /* Returns whether trials can record there. */
 static bool check_file_system(struct examination *examination, const char *existing,
                               const char *scratch) {
-  int directory = open_trusted_directory(existing, 0700);
+  int directory = os_open_trusted_directory(existing, 0700);
   if (directory < 0) {
     add_check(examination, "output", VERDICT_ERROR,
               "Name another directory with -o or GPUTAP_OUTPUT.", "%s will not be used: %s",
@@ -62,7 +63,7 @@ static bool check_file_system(struct examination *examination, const char *exist
   }
   close(directory);
   directory = open(scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (directory >= 0 && !file_system_is_safe_to_map(directory))
+  if (directory >= 0 && !os_is_safe_to_map(directory))
     add_check(
         examination, "output", VERDICT_OK,
         "If a program waits for its device very often, --spool with a local directory costs less.",

@@ -1,16 +1,16 @@
 #include "cli/launch/destination.h"
 
 #include "base/files.h"
+#include "base/os/clocks.h"
+#include "base/os/directories.h"
+#include "base/os/machine.h"
 #include "base/redaction.h"
 #include "options/output_name.h"
-#include "recorder/file/identity.h"
 #include "support/text.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 /* Creating the directory is what claims its name against another run. */
 static char *claim_directory(const char *command, const struct tm *now) {
@@ -19,7 +19,7 @@ static char *claim_directory(const char *command, const struct tm *now) {
   make_safe_for_file_name(name);
   OWNED char *stem = format_text("gputap-%s-%02d%02d", name, now->tm_hour, now->tm_min);
   char *directory = format_text("%s", stem);
-  for (unsigned attempt = 2; mkdir(directory, 0777) != 0 && errno == EEXIST; attempt++) {
+  for (unsigned attempt = 2; !os_make_directory(directory) && errno == EEXIST; attempt++) {
     free(directory);
     directory = format_text("%s-%u", stem, attempt);
   }
@@ -28,8 +28,7 @@ static char *claim_directory(const char *command, const struct tm *now) {
 
 struct destination destination_choose(const char *chosen, const char *command) {
   struct destination destination = {.job = job_from_environment()};
-  struct tm now;
-  localtime_r(&(time_t){time(NULL)}, &now);
+  struct tm now = os_local_time();
   if (*destination.job.id) {
     memcpy(destination.run, destination.job.id, sizeof destination.run);
     destination.directory =
@@ -37,7 +36,7 @@ struct destination destination_choose(const char *chosen, const char *command) {
     return destination;
   }
   uint8_t random[16];
-  identity_random(random);
+  os_random(random);
   size_t length = strftime(destination.run, sizeof destination.run, "%Y%m%d-%H%M%S", &now);
   snprintf(destination.run + length, sizeof destination.run - length, "-%02x%02x%02x%02x",
            random[0], random[1], random[2], random[3]);

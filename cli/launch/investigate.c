@@ -5,8 +5,7 @@
 #include "cli/probe/cuda_probe.h"
 #include "cli/probe/executable.h"
 #include "cli/probe/opencl_probe.h"
-
-#include <sys/wait.h>
+#include "support/tools.h"
 
 enum { MOST_EXPLAINED = 3, MOST_WORDS_INSPECTED = 16 };
 
@@ -53,7 +52,7 @@ static bool drops_variable(const char *word, const char *previous, enum backend 
 /* Returns the names of the libraries that it lacks, or NULL. */
 static char *inspect_word(const struct investigation *investigation, size_t position,
                           struct sighting *sighting) {
-  sighting->executable = executable_find(investigation->command->items[position]);
+  sighting->executable = search_path(investigation->command->items[position]);
   if (!sighting->executable)
     return NULL;
   for (size_t at = position; at < investigation->command->count; at++)
@@ -79,7 +78,8 @@ static char *inspect_word(const struct investigation *investigation, size_t posi
  * wrapper such as `env` or `time` that file is a later word of the command. */
 static bool inspect_command(const struct investigation *investigation) {
   char *const *words = investigation->command->items;
-  bool failed = investigation->supervision->command.wait_status != 0;
+  struct process_ending ending = investigation->supervision->command.ending;
+  bool failed = ending.status || ending.signal;
   bool lost_variable[API_COUNT] = {false};
   for (size_t at = 0; at < MIN(investigation->command->count, MOST_WORDS_INSPECTED); at++) {
     struct sighting sighting = {0};
@@ -289,7 +289,7 @@ void investigate(const struct investigation *investigation) {
         describe_count(investigation->supervision->survivors, "process", "processes");
     OWNED char *inputs = shell_line(&profile->inputs);
     DIAGNOSE(investigation->diagnoses, CHILDREN_REMAIN, count, inputs);
-  } else if (!WIFSIGNALED(investigation->supervision->command.wait_status)) {
+  } else if (!investigation->supervision->command.ending.signal) {
     explain_absence(investigation);
   }
 }

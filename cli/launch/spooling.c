@@ -1,13 +1,15 @@
 #include "cli/launch/spooling.h"
 
 #include "base/files.h"
+#include "base/os/directories.h"
+#include "base/os/paths.h"
 #include "cli/command.h"
 #include "format/errors.h"
-#include "merge/read/inputs.h"
+#include "format/format.h"
 #include "options/output_name.h"
+#include "support/listing.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 int spooling_start(struct spooling *spooling, const struct settings *settings, const char *output,
                    const char *run) {
@@ -15,25 +17,24 @@ int spooling_start(struct spooling *spooling, const struct settings *settings, c
   OWNED char *parent = output_name_resolve(pattern);
   spooling->directory = format_text("%s/gputap-%s-XXXXXX", parent ? parent : pattern, run);
   spooling->spool = (struct spool){.output = output, .settings = settings};
-  if (!parent || !make_directories(parent) || !mkdtemp(spooling->directory))
+  if (!parent || !make_directories(parent) || !os_make_unique_directory(spooling->directory))
     return errno;
   return spool_announce(&spooling->spool, run, spooling->directory);
 }
 
 static int move_all_out(const struct spooling *spooling) {
-  struct profile unreadable = {0};
   struct strings names = {0};
-  int error = inputs_list_directory(&unreadable, spooling->directory, &names) ? 0 : errno;
+  int error = list_directory(spooling->directory, &names) ? 0 : errno;
   FOR_EACH (name, names) {
     OWNED char *path = format_text("%s/%s", spooling->directory, *name);
     if (ends_with(*name, ".paused") || ends_with(*name, ".resumed") ||
         ends_with(*name, GTAP_SUFFIX ".new"))
-      unlink(path); /* what `pause` left, or a file that never got its header */
+      os_remove_in(OS_CURRENT_DIRECTORY,
+                   path); /* what `pause` left, or a file that never got its header */
     else if (!error && (ends_with(*name, GTAP_SUFFIX) || ends_with(*name, GTAP_UNWRITTEN_SUFFIX)))
       error = spool_move_out(&spooling->spool, path);
   }
   strings_free(&names);
-  free(unreadable.error);
   return error;
 }
 
@@ -45,7 +46,7 @@ void spooling_finish(struct spooling *spooling, bool still_in_use) {
     say("results are left in %s: %s", spooling->directory,
         error ? storage_error_text(error) : "children of the command still record there");
   } else {
-    rmdir(spooling->directory);
+    os_remove_directory(spooling->directory);
     spool_withdraw(&spooling->spool);
   }
   free(spooling->directory);

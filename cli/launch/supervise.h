@@ -1,18 +1,19 @@
 /* Starts the command, passes signals on to it, and waits for it. */
 #pragma once
 
+#include "base/os/spawn.h"
 #include "cli/launch/program.h"
 #include "cli/launch/watch.h"
 
-struct process_end {
-  pid_t pid;
-  int wait_status;
+struct ended_process {
+  uint32_t pid;
+  struct process_ending ending;
 };
 
 struct supervision {
   int exec_error; /* if not 0, the command never started */
-  struct process_end command;
-  ARRAY(struct process_end) killed_orphans;
+  struct ended_process command;
+  ARRAY(struct ended_process) killed_orphans;
   size_t survivors;
   bool interrupted_by_keyboard;
 };

@@ -150,30 +150,6 @@ void executable_free(struct executable *executable) {
   free(executable->architecture);
 }
 
-char *executable_find(const char *name) {
-  struct stat status;
-  if (strchr(name, '/'))
-    return must(strdup(name));
-  const char *directories = variable_or("PATH", "/usr/local/bin:/usr/bin:/bin");
-  char *without_permission = NULL;
-  for (const char *at = directories; *name; at++) {
-    size_t length = strcspn(at, ":");
-    char *path = format_text("%.*s/%s", length ? (int)length : 1, length ? at : ".", name);
-    bool is_file = stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
-    if (is_file && eaccess(path, X_OK) == 0) {
-      free(without_permission);
-      return path;
-    }
-    if (is_file && !without_permission)
-      without_permission = path;
-    else
-      free(path);
-    if (!*(at += length))
-      break;
-  }
-  return without_permission;
-}
-
 static void trace_libraries(FILE *out, const void *context) {
   char *const *arguments = context;
   dup2(fileno(out), STDOUT_FILENO);

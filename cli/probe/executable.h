@@ -29,9 +29,6 @@ struct executable {
 struct executable executable_inspect(const char *path);
 void executable_free(struct executable *executable);
 
-/* Searches PATH as a shell does. Returns a new string, or NULL if there is no such file. */
-char *executable_find(const char *name);
-
 struct dependencies {
   struct strings found;   /* paths */
   struct strings missing; /* names of libraries, or of versions in them */

@@ -1,11 +1,11 @@
 #include "rcprof/files/headers.h"
 
+#include "base/os/machine.h"
 #include "base/redaction.h"
 #include "rcprof/files/words.h"
 #include "support/units.h"
 
 #include <limits.h>
-#include <sys/utsname.h>
 
 void write_header(FILE *out, const char *mark, const char *key, const char *value) {
   OWNED char *safe = printable(value);
@@ -44,9 +44,8 @@ void write_environment_headers(FILE *out, const char *mark, const struct rcprof_
 }
 
 void write_system_headers(FILE *out, const char *mark, const struct rcprof_session *session) {
-  struct utsname system = {0};
-  uname(&system);
-  OWNED char *version = format_text("%s %s", system.sysname, system.release);
+  char version[256];
+  os_version(version, sizeof version);
   write_header(out, mark, "OS Version", version);
   write_header(out, mark, "DisplayName", session->name);
 }

@@ -1,49 +1,21 @@
 #include "recorder/file/identity.h"
 
-#include "base/map.h"
-#include "base/procfs.h"
+#include "base/os/clocks.h"
+#include "base/os/directories.h"
+#include "base/os/machine.h"
+#include "base/os/processes.h"
 #include "base/redaction.h"
 #include "options/job.h"
 #include "recorder/clock.h"
 #include "recorder/recorder.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
-#include <sys/syscall.h>
-#include <sys/timex.h>
-#include <unistd.h>
-
-void identity_random(uint8_t bytes[16]) {
-  enum { WITHOUT_BLOCKING = 1 };
-  if (syscall(SYS_getrandom, bytes, 16, WITHOUT_BLOCKING) == 16)
-    return;
-  /* The kernel's bytes for this process also seed its stack protector: hash them, never copy. */
-  uint64_t words[2] = {now_ns(CLOCK_REALTIME), (uint64_t)getpid()};
-  const uint8_t *seed = (const uint8_t *)getauxval(AT_RANDOM); // NOLINT(performance-no-int-to-ptr)
-  uint64_t secret = seed ? crc32c(0, seed, 16) : 0;
-  words[0] = map_hash(secret, words, sizeof words);
-  words[1] = map_hash(clock_ticks(), words, sizeof words);
-  memcpy(bytes, words, sizeof words);
-}
-
-/* As the time service last told the kernel. A system-call filter may answer adjtimex with a signal.
- */
-static uint64_t wall_clock_error(void) {
-  struct timex state = {0};
-  char *status = procfs_read(0, "status", NULL);
-  bool unfiltered = status && strstr(status, "\nSeccomp:\t0");
-  free(status);
-  if (!unfiltered || adjtimex(&state) < 0 || state.status & STA_UNSYNC)
-    return 0;
-  return (uint64_t)MAX(state.maxerror, 1) * 1000;
-}
 
 struct gtap_header identity_new_header(const char *collector, const char *run) {
   struct clock_pair base = clock_read_pair();
   /* Not in the initialiser, where it could come after the system calls. */
-  uint64_t wall_ns = now_ns(CLOCK_REALTIME);
+  uint64_t wall_ns = os_wall_ns();
   struct gtap_header header = {
       .signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
       .flags = GTAP_HEADER_REDACTED,
@@ -51,20 +23,20 @@ struct gtap_header identity_new_header(const char *collector, const char *run) {
       .base_ticks = base.ticks,
       .base_ns = base.ns,
       .clock_source = clock_uses_counter ? GTAP_CLOCK_COUNTER : GTAP_CLOCK_SYSTEM,
-      .pid = (uint32_t)getpid(),
-      .parent_pid = (uint32_t)getppid(),
-      .pid_namespace = procfs_pid_namespace(),
+      .pid = os_process_id(),
+      .parent_pid = os_parent_id(),
+      .pid_namespace = os_pid_namespace(),
   };
   memcpy(header.signature.magic, GTAP_FILE_MAGIC, sizeof header.signature.magic);
-  header.wall_error_ns = wall_clock_error();
-  identity_random(header.id);
-  procfs_boot_id(header.boot_id);
-  struct process_stat stat;
-  if (procfs_stat(0, &stat))
-    header.process_start = stat.start_time;
+  header.wall_error_ns = os_wall_clock_error_ns();
+  os_random(header.id);
+  os_boot_id(header.boot_id);
+  struct process_status status;
+  if (os_process_status(0, &status))
+    header.process_start = status.start_time;
   snprintf(header.collector, sizeof header.collector, "%s", collector);
   snprintf(header.run, sizeof header.run, "%s", run);
-  gethostname(header.host, sizeof header.host - 1);
+  os_host_name(header.host, sizeof header.host);
   return header;
 }
 
@@ -77,7 +49,7 @@ static void describe_argument(const char *previous, const char *argument) {
 
 static void describe_own_arguments(void) {
   size_t length = 0;
-  char *line = procfs_read(0, "cmdline", &length);
+  char *line = os_process_arguments(0, &length);
   const char *previous = NULL;
   for (size_t at = 0; line && at < length; at += strlen(line + at) + 1) {
     describe_argument(previous, line + at);
@@ -88,8 +60,8 @@ static void describe_own_arguments(void) {
 
 void identity_describe_process(char *const *arguments) {
   struct job job = job_from_environment();
-  char *executable = arguments ? NULL : realpath("/proc/self/exe", NULL);
-  char *directory = getcwd(NULL, 0);
+  char *executable = arguments ? NULL : os_executable_path();
+  char *directory = os_current_directory();
   struct field fields[PROCESS_FIELDS] = {
       [PROCESS_EXECUTABLE] = text_field(executable),
       [PROCESS_DIRECTORY] = text_field(directory),

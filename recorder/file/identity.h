@@ -7,6 +7,3 @@ struct gtap_header identity_new_header(const char *collector, const char *run);
 
 /* `arguments` ends with NULL. If it is NULL, this process's own are recorded. */
 void identity_describe_process(char *const *arguments);
-
-/* Never blocks and never fails, also in a container without /dev. */
-void identity_random(uint8_t bytes[16]);

@@ -1,13 +1,14 @@
 #include "recorder/file/quota.h"
 
 #include "base/files.h"
-#include "base/now.h"
+#include "base/os/clocks.h"
+#include "base/os/directories.h"
+#include "base/os/names.h"
 #include "format/errors.h"
 #include "format/format.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 
 enum { PARTS_OF_THE_ROOM = 64 };
 
@@ -22,30 +23,25 @@ void quota_start(const char *directory, uint64_t limit) {
   quota = (struct quota){.directory = directory, .limit = limit};
 }
 
-static uint64_t size_of_results(void) {
-  uint64_t total = 0;
-  DIR *directory = opendir(quota.directory);
-  if (!directory)
-    return 0;
-  struct stat status;
-  for (const struct dirent *entry; (entry = readdir(directory));)
-    if (ends_with(entry->d_name, GTAP_SUFFIX) &&
-        fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-      total += (uint64_t)status.st_size;
-  closedir(directory);
-  return total;
+static void add_size(const char *name, void *total) {
+  char path[PATH_MAX + NAME_MAX];
+  struct file_status status;
+  snprintf(path, sizeof path, "%s/%s", quota.directory, name);
+  if (ends_with(name, GTAP_SUFFIX) && os_link_status(path, &status))
+    *(uint64_t *)total += status.size;
 }
 
 bool quota_allows(uint64_t bytes) {
   if (!quota.limit)
     return true;
-  if (quota.granted < bytes && now_ns(CLOCK_MONOTONIC) >= quota.full_until_ns) {
-    uint64_t used = size_of_results();
+  if (quota.granted < bytes && os_steady_ns() >= quota.full_until_ns) {
+    uint64_t used = 0;
+    os_list_directory(quota.directory, add_size, &used);
     uint64_t room = quota.limit - MIN(used, quota.limit);
     if (room >= bytes)
       quota.granted = MAX(bytes, room / PARTS_OF_THE_ROOM);
     else
-      quota.full_until_ns = now_ns(CLOCK_MONOTONIC) + NS_PER_SECOND;
+      quota.full_until_ns = os_steady_ns() + NS_PER_SECOND;
   }
   if (quota.granted < bytes) {
     errno = ERROR_MAX_TOTAL_SIZE;

@@ -2,28 +2,25 @@
 
 #include "base/files.h"
 #include "base/macros.h"
-#include "base/now.h"
+#include "base/os/clocks.h"
+#include "base/os/file_systems.h"
+#include "base/os/files.h"
+#include "base/os/mappings.h"
+#include "base/os/paths.h"
 #include "format/errors.h"
-#include "recorder/file/file_systems.h"
 #include "recorder/file/kept_descriptor.h"
 #include "recorder/file/quota.h"
 #include "recorder/file/readers.h"
 #include "recorder/guest.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 struct gtap_header *result_header;
 
 static struct {
   char path[PATH_MAX];
-  dev_t device;
-  ino_t inode;
+  struct file_id id;
   struct gtap_header saved_header;
   int behind_error; /* that the marker names; or 0 */
   uint64_t opened_ns;
@@ -33,98 +30,48 @@ static struct {
   bool is_open; /* from reopen to close_reopened, which a longjmp may skip */
 } file;
 
-static size_t page_offset(uint64_t position) {
-  return (size_t)(position % (uint64_t)sysconf(_SC_PAGESIZE));
-}
-
 /* Writing past the limit would be a signal. */
 static bool is_within_limit(uint64_t end) {
-  struct rlimit limit;
   errno = EFBIG;
-  return getrlimit(RLIMIT_FSIZE, &limit) != 0 || end <= limit.rlim_cur;
+  return end <= os_file_size_limit();
 }
 
 static bool write_piece(int descriptor, struct file_piece piece) {
-  if (!is_within_limit(piece.offset + piece.length))
-    return false;
-  for (size_t done = 0; done < piece.length;) {
-    ssize_t wrote = TEMP_FAILURE_RETRY(pwrite(descriptor, (const char *)piece.bytes + done,
-                                              piece.length - done, (off_t)(piece.offset + done)));
-    if (wrote <= 0)
-      return false;
-    done += (size_t)wrote;
-  }
-  return true;
-}
-
-/* An interrupted step may be undone, so frequent signals get shorter steps. */
-static bool reserve(int descriptor, uint64_t offset, size_t size) {
-  for (size_t step = size; size;) {
-    step = MIN(step, size);
-    errno = posix_fallocate(descriptor, (off_t)offset, (off_t)step);
-    if (errno == EINTR) {
-      step -= step / 2;
-    } else if (errno) {
-      return false;
-    } else {
-      offset += step;
-      size -= step;
-    }
-  }
-  return true;
+  return is_within_limit(piece.offset + piece.length) &&
+         os_write_at(descriptor, piece.bytes, piece.length, piece.offset);
 }
 
 /* Touching a page without disk space behind it would be a signal too. */
 static void *reserve_and_map(int descriptor, uint64_t offset, size_t size) {
-  if (!is_within_limit(offset + size) || !reserve(descriptor, offset, size))
+  if (!is_within_limit(offset + size) || !os_reserve(descriptor, offset, size))
     return NULL;
-  size_t lead = page_offset(offset);
-  char *mapping = mmap(NULL, lead + size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor,
-                       (off_t)(offset - lead));
-  return mapping == MAP_FAILED ? NULL : mapping + lead;
+  return os_map_file(descriptor, offset, size);
 }
 
 static void *extend_and_allocate(int descriptor, uint64_t offset, size_t size) {
   if (!is_within_limit(offset + size))
     return NULL;
   /* Where space cannot be reserved, a full disk shows when the records are saved. */
-  if (fallocate(descriptor, 0, (off_t)offset, (off_t)size) != 0 &&
-      (errno == ENOSPC || errno == EDQUOT ||
+  if (!os_reserve_quickly(descriptor, offset, size) &&
+      (os_is_out_of_space(errno) ||
        !write_piece(descriptor, (struct file_piece){"", 1, offset + size - 1})))
     return NULL;
-  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
-}
-
-/* Keeps clear of closed standard streams, whose numbers other threads may still write to. */
-static int open_above_standard_streams(int directory, const char *path, int flags) {
-  int descriptor = (int)TEMP_FAILURE_RETRY(
-      openat(directory, path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600));
-  if (descriptor < 0 || descriptor > STDERR_FILENO)
-    return descriptor;
-  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  KEEPING_ERRNO(close(descriptor));
-  return moved;
-}
-
-static bool has_own_inode(const struct stat *status) {
-  return status->st_dev == file.device && status->st_ino == file.inode;
+  return os_map_memory(size);
 }
 
 /* A FUSE mount may number its files anew, so the id in the header has the last word. */
 static bool is_own_file(int descriptor) {
-  struct stat status;
+  struct file_status status;
   uint8_t id[sizeof result_header->id];
-  if (fstat(descriptor, &status) != 0)
+  if (!os_file_status(descriptor, &status))
     return false;
-  if (has_own_inode(&status))
+  if (is_same_file(status.id, file.id))
     return true;
-  if (!S_ISREG(status.st_mode) ||
-      pread(descriptor, id, sizeof id, offsetof(struct gtap_header, id)) != sizeof id ||
+  if (!status.is_regular ||
+      os_read_at(descriptor, id, sizeof id, offsetof(struct gtap_header, id)) != sizeof id ||
       memcmp(id, result_header->id, sizeof id) != 0)
     return false;
-  file.device = status.st_dev;
-  file.inode = status.st_ino;
+  file.id = status.id;
   return true;
 }
 
@@ -132,8 +79,8 @@ static bool is_own_file(int descriptor) {
  * the program keeps its pace. The attempts at exit are made regardless. */
 static void rest_after(int error) {
   enum { SLOW_FAILURE_NS = NS_PER_MS, REST_FACTOR = 50 };
-  uint64_t now = now_ns(CLOCK_MONOTONIC);
-  if ((error == ENOSPC || error == EDQUOT) && now - file.opened_ns > SLOW_FAILURE_NS) {
+  uint64_t now = os_steady_ns();
+  if (os_is_out_of_space(error) && now - file.opened_ns > SLOW_FAILURE_NS) {
     file.resting_until_ns = now + REST_FACTOR * (now - file.opened_ns);
     file.resting_error = error;
   }
@@ -143,29 +90,29 @@ void result_file_stop_resting(void) {
   STORE_RELAXED(file.is_closing, true);
 }
 
-static int close_reopened(int descriptor) {
-  int result = close(descriptor);
+static bool close_reopened(int descriptor) {
+  bool closed = os_close(descriptor);
   file.is_open = false;
-  return result;
+  return closed;
 }
 
 /* Its number may never have been stored. It was the lowest that was free, as `newest` was. */
 static void close_abandoned(int newest) {
-  struct stat status;
-  for (int descriptor = STDERR_FILENO + 1; descriptor < newest; descriptor++)
-    if (fstat(descriptor, &status) == 0 && has_own_inode(&status) &&
-        (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDWR && descriptor != kept_descriptor())
-      close(descriptor);
+  struct file_status status;
+  for (int descriptor = OS_STANDARD_ERROR + 1; descriptor < newest; descriptor++)
+    if (os_file_status(descriptor, &status) && is_same_file(status.id, file.id) &&
+        os_is_open_to_update(descriptor) && descriptor != kept_descriptor())
+      os_close(descriptor);
 }
 
 static int reopen(void) {
-  file.opened_ns = now_ns(CLOCK_MONOTONIC);
+  file.opened_ns = os_steady_ns();
   if (file.opened_ns < file.resting_until_ns && !LOAD_RELAXED(file.is_closing)) {
     errno = file.resting_error;
     return -1;
   }
   bool was_open = EXCHANGE(file.is_open, true);
-  int descriptor = open_above_standard_streams(AT_FDCWD, file.path, 0);
+  int descriptor = os_open_in(OS_CURRENT_DIRECTORY, file.path, OPEN_TO_UPDATE);
   if (was_open)
     close_abandoned(descriptor);
   if (descriptor >= 0 && !is_own_file(descriptor)) {
@@ -186,11 +133,6 @@ void *result_file_attach(uint64_t offset, size_t size) {
   if (!memory)
     rest_after(errno);
   return memory;
-}
-
-void result_file_detach(void *memory, size_t size) {
-  size_t lead = page_offset((uintptr_t)memory);
-  munmap((char *)memory - lead, lead + size);
 }
 
 /* Other threads go on counting meanwhile. */
@@ -226,7 +168,7 @@ static int write_all(int descriptor, const struct file_piece *pieces, size_t cou
 
 /* A network file system may tell of a full disk only now. */
 static int close_after(int descriptor, int error) {
-  if (close_reopened(descriptor) != 0 && errno != EINTR && !error)
+  if (!close_reopened(descriptor) && errno != EINTR && !error)
     error = errno;
   rest_after(error);
   return error;
@@ -238,7 +180,7 @@ int result_file_save(const struct file_piece *pieces, size_t count) {
   if (descriptor < 0)
     return errno;
   int error = write_all(descriptor, pieces, count, false);
-  if (pread(descriptor, &paused, sizeof paused, offsetof(struct gtap_header, paused)) ==
+  if (os_read_at(descriptor, &paused, sizeof paused, offsetof(struct gtap_header, paused)) ==
       sizeof paused)
     STORE_RELAXED(result_header->paused, paused);
   return close_after(descriptor, error);
@@ -253,9 +195,9 @@ int result_file_save_quickly(const struct file_piece *pieces, size_t count) {
     return errno;
   int error = write_all(descriptor, pieces, count, true);
   kept_descriptor_offer(descriptor);
-  uint64_t written_ns = now_ns(CLOCK_MONOTONIC);
+  uint64_t written_ns = os_steady_ns();
   error = close_after(descriptor, error);
-  kept_descriptor_note_closing(now_ns(CLOCK_MONOTONIC) - written_ns);
+  kept_descriptor_note_closing(os_steady_ns() - written_ns);
   return error;
 }
 
@@ -268,11 +210,11 @@ void result_file_mark_behind(int error) {
            (int)(base_name(file.path) - file.path), file.path, result_header->run,
            result_header->pid, error ? error : file.behind_error);
   file.behind_error = error;
-  int descriptor = error ? open_above_standard_streams(AT_FDCWD, marker, O_CREAT | O_EXCL) : -1;
+  int descriptor = error ? os_open_in(OS_CURRENT_DIRECTORY, marker, OPEN_NEW_PRIVATE) : -1;
   if (!error)
-    unlink(marker);
+    os_remove_in(OS_CURRENT_DIRECTORY, marker);
   else if (descriptor >= 0)
-    close(descriptor);
+    os_close(descriptor);
   else if (errno != EEXIST)
     guest_warn("cannot write to %s: %s; records may be lost", file.path, strerror(error));
 }
@@ -303,8 +245,8 @@ static void leave_marker(int directory, const char *draft, const struct gtap_hea
   char marker[NAME_MAX + 1];
   snprintf(marker, sizeof marker, "%s@%" PRIu32 "@%d" GTAP_UNWRITTEN_SUFFIX, header->run,
            error == ERROR_MAX_TOTAL_SIZE ? 0 : header->pid, error);
-  if (renameat(directory, draft, directory, marker) != 0)
-    unlinkat(directory, draft, 0);
+  if (!os_rename_in(directory, draft, marker))
+    os_remove_in(directory, draft);
 }
 
 static struct gtap_header *write_header(int descriptor, const struct gtap_header *header) {
@@ -312,7 +254,7 @@ static struct gtap_header *write_header(int descriptor, const struct gtap_header
   struct gtap_header *memory = plain ? extend_and_allocate(descriptor, 0, header->size)
                                      : reserve_and_map(descriptor, 0, header->size);
   if (memory && plain && !write_piece(descriptor, (struct file_piece){header, sizeof *header, 0})) {
-    KEEPING_ERRNO(result_file_detach(memory, header->size));
+    KEEPING_ERRNO(os_unmap(memory, header->size));
     return NULL;
   }
   return memory ? memcpy(memory, header, sizeof *header) : NULL;
@@ -321,11 +263,11 @@ static struct gtap_header *write_header(int descriptor, const struct gtap_header
 static void choose_writes(int descriptor, struct gtap_header *header,
                           const struct settings *settings) {
   uint64_t writes = settings->values[OPTION_WRITES].number;
-  if (writes == WRITES_AUTO ? !file_system_is_safe_to_map(descriptor) : writes == WRITES_PLAIN)
+  if (writes == WRITES_AUTO ? !os_is_safe_to_map(descriptor) : writes == WRITES_PLAIN)
     header->flags |= GTAP_HEADER_PLAIN_WRITES;
   if (header->flags & GTAP_HEADER_PLAIN_WRITES) {
     header->flags |= GTAP_HEADER_SAVED_AT_WAITS;
-    file_system_avoid_copy_on_write(descriptor);
+    os_avoid_copy_on_write(descriptor);
   }
   header->signature.check = gtap_header_check(header);
 }
@@ -334,25 +276,24 @@ static void choose_writes(int descriptor, struct gtap_header *header,
 static int create_in(int directory, struct gtap_header *header, const struct settings *settings) {
   char draft[NAME_MAX + 1];
   snprintf(draft, sizeof draft, "%.200s.new", base_name(file.path));
-  int descriptor = open_above_standard_streams(directory, draft, O_CREAT | O_EXCL);
+  int descriptor = os_open_in(directory, draft, OPEN_NEW_PRIVATE);
   if (descriptor < 0)
     return errno;
-  struct stat status = {0};
+  struct file_status status = {0};
   choose_writes(descriptor, header, settings);
   readers_admit(descriptor, directory, settings);
-  struct gtap_header *memory = quota_allows(header->size) && fstat(descriptor, &status) == 0
+  struct gtap_header *memory = quota_allows(header->size) && os_file_status(descriptor, &status)
                                    ? write_header(descriptor, header)
                                    : NULL;
-  KEEPING_ERRNO(close(descriptor));
-  if (!memory || renameat(directory, draft, directory, base_name(file.path)) != 0) {
+  KEEPING_ERRNO(os_close(descriptor));
+  if (!memory || !os_rename_in(directory, draft, base_name(file.path))) {
     int error = errno;
     if (memory)
-      result_file_detach(memory, header->size);
+      os_unmap(memory, header->size);
     leave_marker(directory, draft, header, error);
     return error;
   }
-  file.device = status.st_dev;
-  file.inode = status.st_ino;
+  file.id = status.id;
   file.behind_error = 0;
   file.is_closing = false;
   result_header = memory;
@@ -365,7 +306,7 @@ int result_file_create(const char *path, struct gtap_header header,
   if (directory < 0)
     return errno;
   int error = create_in(directory, &header, settings);
-  close(directory);
+  os_close(directory);
   return error;
 }
 

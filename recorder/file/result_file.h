@@ -18,9 +18,9 @@ static inline bool result_file_is_mapped(void) {
   return !(result_header->flags & GTAP_HEADER_PLAIN_WRITES);
 }
 
-/* Makes sure that the file has a part, and gives memory for it. NULL, with errno, on failure. */
+/* Makes sure that the file has a part, and gives memory for it, to be freed with os_unmap. NULL,
+ * with errno, on failure. */
 void *result_file_attach(uint64_t offset, size_t size);
-void result_file_detach(void *memory, size_t size);
 
 struct file_piece {
   const void *bytes;

@@ -1,5 +1,6 @@
 #include "recorder/file/storage.h"
 
+#include "base/os/mappings.h"
 #include "format/errors.h"
 #include "recorder/clock.h"
 #include "recorder/file/identity.h"
@@ -10,12 +11,6 @@
 #include "recorder/pause.h"
 
 #include <errno.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23
-#endif
 
 /* Of `max-size`: the size of a chunk, and the part that is kept free for names. */
 enum { CHUNKS_IN_CAPPED_FILE = 128, METADATA_RESERVE_DIVISOR = 16 };
@@ -81,7 +76,7 @@ static struct gtap_chunk *start_chunk(uint64_t offset, enum gtap_chunk_kind kind
                   ? 0
                   : result_file_save(&(struct file_piece){chunk, sizeof *chunk, offset}, 1);
   if (error) {
-    result_file_detach(chunk, size);
+    os_unmap(chunk, size);
     errno = error;
     return NULL;
   }
@@ -140,11 +135,6 @@ struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_
 
 bool storage_has_chunk_to_spare(void) {
   return !max_size || max_size >= (uint64_t)CHUNKS_IN_CAPPED_FILE * STORAGE_BLOCK;
-}
-
-void storage_prefault(struct gtap_chunk *chunk) {
-  size_t lead = (uintptr_t)chunk % (size_t)sysconf(_SC_PAGESIZE);
-  madvise((char *)chunk - lead, lead + chunk->size, MADV_POPULATE_WRITE);
 }
 
 void storage_seal(struct gtap_chunk *chunk) {
@@ -224,7 +214,7 @@ void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
       storage_unlock(LOCK_FILE);
     }
   }
-  result_file_detach(chunk, chunk->size);
+  os_unmap(chunk, chunk->size);
 }
 
 void storage_count_dropped(uint64_t count, uint64_t since) {

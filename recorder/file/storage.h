@@ -31,8 +31,6 @@ static inline bool storage_overwrites(void) {
 /* Whether the file can spare a chunk for a writer that will seldom fill it. */
 bool storage_has_chunk_to_spare(void);
 
-/* Faults a new chunk's pages in at once, which is cheaper than one by one. */
-void storage_prefault(struct gtap_chunk *chunk);
 /* Checksums what the chunk holds so far. Its writer may go on appending. */
 void storage_seal(struct gtap_chunk *chunk);
 /* With plain writes, brings the file up to date. The call in progress goes in only `with_call`,

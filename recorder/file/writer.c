@@ -1,19 +1,13 @@
 #include "recorder/file/writer.h"
 
+#include "base/os/clocks.h"
+#include "base/os/mappings.h"
+#include "base/os/threads.h"
 #include "format/errors.h"
 #include "recorder/clock.h"
 #include "recorder/file/saving.h"
 #include "recorder/file/storage_locks.h"
 #include "recorder/recorder.h"
-
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#ifndef MADV_WIPEONFORK
-#define MADV_WIPEONFORK 18
-#endif
 
 enum {
   METADATA_CHUNK = 48 << 10,
@@ -43,8 +37,8 @@ static void append_fields(struct chunk_writer *writer, uint32_t type, struct spa
 }
 
 static void announce_thread(struct chunk_writer *writer) {
-  char name[17] = "";
-  prctl(PR_GET_NAME, name);
+  char name[THREAD_NAME_SIZE];
+  os_thread_name(name);
   struct field fields[THREAD_FIELDS] = {
       [THREAD_ID] = number_field(writer->thread), [THREAD_NAME] = text_field(name)};
   append_fields(writer, GTAP_THREAD, (struct span){.start = clock_ticks()}, fields,
@@ -69,7 +63,7 @@ static struct gtap_chunk *add_chunk(const struct chunk_writer *writer, size_t ne
 static void note_storage_failure(struct chunk_writer *writer, int error) {
   /* One record that is too large for a flight recorder's chunks must not cost the next ones. */
   if (error != ERROR_MAX_SIZE || !storage_overwrites())
-    writer->retry_at_ns = now_ns(CLOCK_MONOTONIC) + RETRY_INTERVAL_NS;
+    writer->retry_at_ns = os_steady_ns() + RETRY_INTERVAL_NS;
   if (EXCHANGE(writer->header->storage_error, (uint32_t)error))
     return;
   /* A file that is gone cannot carry its own explanation. */
@@ -132,14 +126,14 @@ static void open_chunk(struct chunk_writer *writer, struct gtap_chunk *chunk) {
   writer->opened_at = chunk->clock_ticks;
   codec_reset(&writer->codec, chunk->clock_ticks);
   if (writer->kind == GTAP_CHUNK_EVENTS) {
-    storage_prefault(chunk);
+    os_prefault(chunk, chunk->size);
     announce_thread(writer);
   }
   saving_flush_if_due(chunk->clock_ticks);
 }
 
 static bool try_advance(struct chunk_writer *writer, size_t needed) {
-  if (writer->retry_at_ns && now_ns(CLOCK_MONOTONIC) < writer->retry_at_ns)
+  if (writer->retry_at_ns && os_steady_ns() < writer->retry_at_ns)
     return false;
   struct guest_visit visit = guest_enter();
   struct gtap_chunk *chunk = replace_chunk(writer, needed);
@@ -151,7 +145,7 @@ static bool try_advance(struct chunk_writer *writer, size_t needed) {
   return chunk;
 }
 
-/* For a busy writer whose writer will not return to it. It goes on in a new chunk. */
+/* For a busy writer whose thread will not return to it. It goes on in a new chunk. */
 static void recover(struct chunk_writer *writer) {
   writer->end = writer->cursor;
   writer->bytes_so_far = 0;
@@ -231,18 +225,17 @@ void writer_write_fields(struct chunk_writer *writer, uint32_t type, struct span
 }
 
 struct chunk_writer *writer_create(enum gtap_chunk_kind kind) {
-  struct chunk_writer *writer =
-      mmap(NULL, sizeof *writer, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (writer == MAP_FAILED)
+  struct chunk_writer *writer = os_map_memory(sizeof *writer);
+  if (!writer)
     return NULL;
   /* Stops a child from writing on even if it was forked behind the C library's back. */
-  madvise(writer, sizeof *writer, MADV_WIPEONFORK);
+  os_wipe_on_fork(writer, sizeof *writer);
   writer->chunk = &writer->stand_in;
   writer->header = result_header;
   writer->kind = kind;
   writer->needs_saving = !result_file_is_mapped();
   if (!storage_lock(LOCK_WRITERS)) {
-    munmap(writer, sizeof *writer);
+    os_unmap(writer, sizeof *writer);
     return NULL;
   }
   writer->next = all_writers;
@@ -260,7 +253,7 @@ struct chunk_writer *writer_adopt(void) {
   storage_unlock(LOCK_WRITERS);
   if (!writer && !(writer = writer_create(GTAP_CHUNK_EVENTS)))
     return NULL;
-  writer_change_thread(writer, (uint32_t)syscall(SYS_gettid));
+  writer_change_thread(writer, os_thread_id());
   return writer;
 }
 

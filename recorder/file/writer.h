@@ -1,4 +1,4 @@
-/* A writer is a series of chunks with one writer at a time, so writing takes no lock.
+/* A writer fills a series of chunks for one thread at a time, so writing takes no lock.
  * Each thread has one. When the thread ends, the next new thread carries on in the same chunk. */
 #pragma once
 

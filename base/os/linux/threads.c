@@ -1,6 +1,12 @@
 #include "base/os/threads.h"
 
+#include "base/os/clocks.h"
+
+#include <errno.h>
+#include <linux/futex.h>
 #include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 unsigned os_core_count(void) {
@@ -24,4 +30,28 @@ bool os_thread_start(struct os_thread *thread, void (*run)(void *), void *argume
 
 void os_thread_join(struct os_thread *thread) {
   pthread_join(thread->native, NULL);
+}
+
+uint32_t os_thread_id(void) {
+  return (uint32_t)syscall(SYS_gettid);
+}
+
+void os_thread_name(char name[THREAD_NAME_SIZE]) {
+  *name = '\0';
+  prctl(PR_GET_NAME, name);
+}
+
+/* An absolute time, or a program's frequent signals would start the wait again and again. */
+bool os_sleep_on(uint32_t *word, uint32_t value, uint64_t deadline_ns) {
+  struct timespec deadline = as_timespec(deadline_ns);
+  int kept_errno = errno;
+  bool timed_out = TEMP_FAILURE_RETRY(syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, value,
+                                              &deadline, NULL, FUTEX_BITSET_MATCH_ANY)) != 0 &&
+                   errno == ETIMEDOUT;
+  errno = kept_errno;
+  return !timed_out;
+}
+
+void os_wake_one(uint32_t *word) {
+  KEEPING_ERRNO(syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1));
 }

@@ -1,0 +1,17 @@
+target_sources(gputap_base PRIVATE
+  clocks.c
+  directories.c
+  environment.c
+  file_systems.c
+  files.c
+  libraries.c
+  machine.c
+  mappings.c
+  paths.c
+  processes.c
+  procfs.c
+  sandbox.c
+  spawn.c
+  terminal.c
+  threads.c)
+target_link_libraries(gputap_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
