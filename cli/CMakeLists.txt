@@ -1,17 +1,16 @@
 # Apart from the command, so that it can be fuzzed.
-add_library(gputap_inspection STATIC probe/executable.c probe/isolate.c probe/opencl_library.c)
+add_library(gputap_inspection STATIC launch/${GPUTAP_OS}/executable.c
+                                     runtimes/opencl/${GPUTAP_OS}/library.c)
 target_link_libraries(gputap_inspection PUBLIC gputap_report gputap_recorder PkgConfig::ELF)
 
 add_executable(gputap
-  collectors.c
   command.c
   counters.c
   diff.c
   doctor.c
+  doctor/${GPUTAP_OS}/system.c
   doctor/checks.c
   doctor/machine.c
-  doctor/opencl.c
-  doctor/vendors.c
   env.c
   env/formats.c
   events.c
@@ -19,40 +18,46 @@ add_executable(gputap
   filters.c
   help.c
   kernel.c
-  launch/destination.c
-  launch/investigate.c
-  launch/investigate_hsa.c
-  launch/investigate_loaders.c
-  launch/investigate_opencl.c
-  launch/launcher_file.c
-  launch/loader_choice.c
-  launch/spooling.c
+  launch/${GPUTAP_OS}/descendants.c
   launch/${GPUTAP_OS}/job_control.c
   launch/${GPUTAP_OS}/program.c
   launch/${GPUTAP_OS}/signal_helper.c
   launch/${GPUTAP_OS}/supervise.c
-  launch/${GPUTAP_OS}/watch.c
+  launch/destination.c
+  launch/evidence.c
+  launch/investigate.c
+  launch/launcher_file.c
+  launch/sighting.c
+  launch/spooling.c
+  launch/watch.c
   main.c
   merge.c
   pause.c
-  probe/counter_probe.c
-  probe/cuda_probe.c
-  probe/hsa_probe.c
-  probe/opencl_probe.c
-  probe/opencl_setup.c
+  probe/probe.c
+  probe/table.c
   progress.c
   rcprof.c
   reading.c
   report.c
   run.c
+  runtimes/cuda.c
+  runtimes/opencl/${GPUTAP_OS}/loader_choice.c
+  runtimes/opencl/${GPUTAP_OS}/setup.c
+  runtimes/opencl/investigation.c
+  runtimes/opencl/loaders.c
+  runtimes/opencl/opencl.c
+  runtimes/opencl/probes.c
+  runtimes/runtime.c
   screen.c
   share.c
   system.c
-  system/installation.c
-  system/registration.c
-  system/root.c
-  system/status.c
-  top.c)
+  system/${GPUTAP_OS}/installation.c
+  system/${GPUTAP_OS}/registration.c
+  system/${GPUTAP_OS}/root.c
+  system/${GPUTAP_OS}/status.c
+  top.c
+  variables.c)
+add_subdirectory(runtimes/${GPUTAP_OS})
 target_compile_definitions(gputap PRIVATE GPUTAP_LIBRARY_DIRECTORY="${library_directory}"
                                           GPUTAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 target_link_libraries(gputap PRIVATE gputap_inspection gputap_rcprof gputap_counters PkgConfig::ELF)

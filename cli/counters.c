@@ -1,8 +1,8 @@
 #include "base/files.h"
 #include "base/spelling.h"
 #include "cli/command.h"
-#include "cli/probe/counter_probe.h"
-#include "cli/probe/hsa_probe.h"
+#include "cli/probe/probe.h"
+#include "cli/runtimes/table.h"
 #include "format/records.h"
 #include "report/json.h"
 #include "report/table.h"
@@ -15,32 +15,42 @@ struct chips {
   char *trouble; /* why a vendor's are not among them */
 };
 
-static void collect(struct strings *values, const struct probe_result *result, const char *key) {
-  FOR_EACH (line, result->lines)
-    if (probe_line_value(*line, key))
-      strings_add(values, probe_line_value(*line, key));
+static const char *or_empty(const char *text) {
+  return text ? text : "";
 }
 
-static void ask_for_chips(struct chips *chips, void (*probe)(FILE *, const void *),
+static bool makes_chip(const struct runtime_support *runtime, const char *chip) {
+  return chip && runtime->chip_prefix && starts_with(chip, runtime->chip_prefix);
+}
+
+static void ask_for_chips(struct chips *chips, const struct runtime_support *runtime,
                           const struct counter_query *query) {
-  struct probe_result result = isolate(probe, query, PROBE_TIME_LIMIT_S);
-  collect(&chips->known, &result, "known");
-  collect(&chips->present, &result, "present");
+  struct probe_result result =
+      RUN_PROBE(PROBE_TIME_LIMIT_S, "chips", runtime_name(runtime), or_empty(query->cupti));
+  probe_values(&result, "known", &chips->known);
+  probe_values(&result, "present", &chips->present);
   if (probe_error(&result) && !probe_value(&result, "known") && !chips->trouble)
-    chips->trouble =
-        format_text("%s%s", result.failure ? "asking CUPTI " : "", probe_error(&result));
+    chips->trouble = result.failure
+                         ? format_text("asking %s %s", runtime->counter_source, result.failure)
+                         : format_text("%s", probe_error(&result));
   probe_result_free(&result);
 }
 
 static struct chips find_chips(const struct counter_query *query) {
   struct chips chips = {0};
-  ask_for_chips(&chips, amd_tell_chips, query);
-  if (!query->chip || !starts_with(query->chip, "gfx"))
-    ask_for_chips(&chips, nvidia_tell_chips, query);
-  if (!query->chip) {
-    struct probe_result agents = isolate(hsa_list_devices, HSA_RUNTIME_NAME, PROBE_TIME_LIMIT_S);
-    collect(&chips.present, &agents, "chip");
-    probe_result_free(&agents);
+  FOR_EACH_RUNTIME (runtime) {
+    if (runtime->list_chips)
+      ask_for_chips(&chips, runtime, query);
+    if (makes_chip(runtime, query->chip))
+      break;
+  }
+  FOR_EACH_RUNTIME (runtime) {
+    if (query->chip || chips.present.count || !runtime->list_chips)
+      continue;
+    struct probe_result devices =
+        RUN_PROBE(PROBE_TIME_LIMIT_S, "devices", runtime_name(runtime), runtime->library);
+    probe_values(&devices, "chip", &chips.present);
+    probe_result_free(&devices);
   }
   return chips;
 }
@@ -102,9 +112,13 @@ static void print_counters(const struct probe_result *result, const char *chip, 
 }
 
 static bool show_counters(const struct counter_query *query, bool as_json) {
+  const char *api = NULL;
+  FOR_EACH_RUNTIME (runtime)
+    if (!api && makes_chip(runtime, query->chip))
+      api = runtime_name(runtime);
   struct probe_result result =
-      isolate(starts_with(query->chip, "gfx") ? amd_tell_counters : nvidia_tell_counters, query,
-              PROBE_TIME_LIMIT_S);
+      RUN_PROBE(PROBE_TIME_LIMIT_S, "counters", api, or_empty(query->cupti), query->chip,
+                or_empty(query->list));
   bool sound = !probe_error(&result);
   if (sound)
     print_counters(&result, query->chip, as_json);

@@ -1,6 +1,7 @@
 #include "base/os/directories.h"
 #include "cli/command.h"
-#include "cli/doctor/checks.h"
+#include "cli/doctor/machine.h"
+#include "cli/runtimes/table.h"
 #include "options/local_settings.h"
 #include "options/output_name.h"
 #include "report/json.h"
@@ -21,24 +22,14 @@ static const struct {
 } verdicts[VERDICT_COUNT] = {
     {"ok", STYLE_GOOD}, {"absent", STYLE_DIM}, {"warning", STYLE_WARNING}, {"error", STYLE_BAD}};
 
-static const struct area {
-  const char *name;
-  const char *title;
-  void (*examine)(struct examination *);
-} areas[] = {
-    {"machine", "Machine", examine_machine},
-    {"opencl", "OpenCL", examine_opencl},
-    {"hsa", "HSA", examine_hsa},
-    {"cuda", "CUDA", examine_cuda},
-};
-
-static void print_checks(const struct terminal *terminal, const struct examination *examination,
-                         const struct area *area) {
+/* Those of the area that was examined last. */
+static void print_checks(const struct terminal *terminal, const struct examination *examination) {
   putchar('\n');
-  terminal_write(terminal, STYLE_BOLD, area->title);
+  terminal_write(terminal, STYLE_BOLD,
+                 examination->runtime ? examination->runtime->title : "Machine");
   putchar('\n');
   FOR_EACH (check, examination->checks) {
-    if (check->area != area->name)
+    if (check->runtime != examination->runtime)
       continue;
     OWNED char *verdict = format_text("  %-*s", VERDICT_WIDTH, verdicts[check->verdict].name);
     terminal_write(terminal, verdicts[check->verdict].style, verdict);
@@ -60,7 +51,7 @@ static void print_json(const struct examination *examination, size_t errors) {
   json_open(&json, "checks", '[');
   FOR_EACH (check, examination->checks) {
     json_open(&json, NULL, '{');
-    json_string(&json, "area", check->area);
+    json_string(&json, "area", check->runtime ? runtime_name(check->runtime) : "machine");
     json_string(&json, "name", check->name);
     json_string(&json, "status", verdicts[check->verdict].name);
     json_string(&json, "detail", check->detail);
@@ -98,13 +89,15 @@ static size_t examine(struct examination *examination, const struct settings *se
   struct terminal terminal = terminal_for(stdout);
   if (as_text)
     puts("gputap " GPUTAP_VERSION);
-  examination->area = areas[0].name;
   examine_settings(examination, settings);
-  for (size_t at = 0; at < COUNT_OF(areas); at++) {
-    examination->area = areas[at].name;
-    areas[at].examine(examination);
+  examine_machine(examination);
+  if (as_text)
+    print_checks(&terminal, examination);
+  FOR_EACH_RUNTIME (runtime) {
+    examination->runtime = runtime;
+    runtime->examine(examination);
     if (as_text)
-      print_checks(&terminal, examination, &areas[at]);
+      print_checks(&terminal, examination);
   }
   size_t errors = 0;
   FOR_EACH (check, examination->checks)

@@ -3,6 +3,7 @@
 #include "base/os/paths.h"
 #include "cli/command.h"
 #include "cli/env/formats.h"
+#include "cli/variables.h"
 #include "options/output_name.h"
 
 #include <errno.h>

@@ -2,6 +2,8 @@
 #include "base/spelling.h"
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/probe/probe.h"
+#include "cli/probe/table.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -48,6 +50,8 @@ static int dispatch(const char *name, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+  if (count >= 2 && strcmp(arguments[1], PROBE_SUBCOMMAND) == 0)
+    probe_main(arguments + 2);
   bool through_link = count && strcmp(base_name(arguments[0]), rcprof_command.name) == 0;
   if (count < 2 && !through_link) {
     print_overview(stderr, subcommands);

@@ -6,9 +6,9 @@
 #include "cli/launch/destination.h"
 #include "cli/launch/investigate.h"
 #include "cli/launch/launcher_file.h"
-#include "cli/launch/loader_choice.h"
 #include "cli/launch/spooling.h"
 #include "cli/reading.h"
+#include "cli/runtimes/opencl/loader_choice.h"
 #include "format/errors.h"
 #include "recorder/clock.h"
 #include "recorder/recorder.h"
@@ -98,25 +98,20 @@ static bool is_rank(const struct launcher *launcher) {
 
 static void find_causes(struct launcher *launcher, struct watch *watch) {
   struct profile profile = {0};
-  struct investigation investigation = {&launcher->invocation->operands,
-                                        &launcher->invocation->settings,
-                                        &launcher->environment,
-                                        launcher->loader,
-                                        &launcher->supervision,
-                                        watch,
-                                        &profile,
-                                        &launcher->diagnoses};
-  if (is_rank(launcher))
-    investigate_rank(&investigation);
-  else if (profile_open(&profile, &launcher->inputs, launcher->destination.run))
-    investigate(&investigation);
+  struct investigation investigation = {.settings = &launcher->invocation->settings,
+                                        .chosen_loader = launcher->loader,
+                                        .profile = is_rank(launcher) ? NULL : &profile,
+                                        .diagnoses = &launcher->diagnoses};
+  struct finished_run run = {&launcher->invocation->operands, &launcher->environment,
+                             &launcher->supervision, watch};
+  if (is_rank(launcher) || profile_open(&profile, &launcher->inputs, launcher->destination.run))
+    investigate(investigation, &run);
   profile_close(&profile);
 }
 
 /* Returns the status to exit with. */
 static int run_program(struct launcher *launcher) {
-  struct watch watch;
-  watch_start(&watch);
+  struct watch watch = {0};
   uint64_t start = clock_ticks();
   int status = STATUS_OWN_FAILURE;
   if (!supervise(&launcher->program, launcher->arguments, &watch, &launcher->supervision)) {

@@ -1,5 +1,6 @@
+#include "base/os/paths.h"
 #include "cli/command.h"
-#include "cli/system/installation.h"
+#include "cli/system/actions.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,21 +8,16 @@
 
 enum action { ACTION_INSTALL, ACTION_UNINSTALL, ACTION_STATUS };
 
-static bool act(enum action action, struct root root) {
-  if (action == ACTION_UNINSTALL) {
-    bool done = system_uninstall(root);
-    if (done)
-      puts("gputap is not registered system-wide. Sessions that are open keep its variables.");
-    return done;
-  }
-  struct system_plan plan;
-  bool done = system_plan_make(&plan, root);
-  if (done && action == ACTION_INSTALL)
-    done = (*root.directory || system_plan_is_safe(&plan)) && system_install(&plan, root);
-  if (done)
-    done = system_print_status(&plan, root) || action == ACTION_INSTALL;
-  system_plan_free(&plan);
-  return done;
+static bool act(enum action action, const char *root) {
+  if (action == ACTION_STATUS)
+    return system_print_status(root);
+  if (!(action == ACTION_INSTALL ? system_install(root) : system_uninstall(root)))
+    return false;
+  if (action == ACTION_INSTALL)
+    system_print_status(root);
+  else
+    puts("gputap is not registered system-wide. Sessions that are open keep its variables.");
+  return true;
 }
 
 static int manage_system(struct invocation *invocation) {
@@ -35,14 +31,13 @@ static int manage_system(struct invocation *invocation) {
       !option_parse_choice(actions, invocation->operands.items[0], &action, problem))
     return usage_error(invocation, "%s", problem);
   const char *given = flag_value(invocation, "root");
-  OWNED char *directory = realpath(given ? given : "/", NULL);
+  OWNED char *directory = os_real_path(given ? given : "/");
   if (!directory) {
     say("--root: %s: %s", given, strerror(errno));
     return EXIT_FAILURE;
   }
-  return act((enum action)action, (struct root){directory + (strcmp(directory, "/") == 0)})
-             ? EXIT_SUCCESS
-             : EXIT_FAILURE;
+  return act((enum action)action, strcmp(directory, "/") == 0 ? "" : directory) ? EXIT_SUCCESS
+                                                                                : EXIT_FAILURE;
 }
 
 static const struct flag flags[] = {

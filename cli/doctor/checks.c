@@ -3,19 +3,15 @@
 #include "analysis/describe.h"
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/os/paths.h"
 #include "report/summary.h"
 #include "support/units.h"
 
-#include <dlfcn.h>
-#include <glob.h>
-#include <grp.h>
 #include <stdarg.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The output is meant for bug reports, and a home directory names its user. */
 static char *without_home(const char *text) {
-  const char *home = getenv("HOME");
+  const char *home = os_variable("HOME");
   size_t length = home ? strlen(home) : 0;
   struct text result = {0};
   for (const char *at = text; *at; at++) {
@@ -34,27 +30,26 @@ void add_check(struct examination *examination, const char *name, enum verdict v
   va_start(arguments, format);
   vsnprintf(detail, sizeof detail, format, arguments);
   va_end(arguments);
-  APPEND(examination->checks, (struct check){examination->area, name, verdict, without_home(detail),
-                                             remedy ? without_home(remedy) : NULL});
+  APPEND(examination->checks,
+         (struct check){examination->runtime, name, verdict, without_home(detail),
+                        remedy ? without_home(remedy) : NULL});
 }
 
-static void load_collector(FILE *out, const void *context) {
-  const char *const *path_and_entry = context;
-  void *library = probe_open(out, path_and_entry[0]);
-  if (library && !dlsym(library, path_and_entry[1]))
-    probe_tell(out, "error", "it lacks %s", path_and_entry[1]);
+struct probe_result list_devices(const struct examination *examination) {
+  const struct runtime_support *runtime = examination->runtime;
+  return RUN_PROBE(examination->limit_s, "devices", runtime_name(runtime), runtime->library);
 }
 
-char *check_collector(struct examination *examination, enum backend api, bool runtime_present) {
-  const struct collector_spec *spec = &collector_specs[api];
-  char *path = collector_path(api);
+char *check_collector(struct examination *examination, bool runtime_present) {
+  const struct runtime_support *runtime = examination->runtime;
+  char *path = collector_path(runtime);
   if (!path) {
     add_check(examination, "collector", runtime_present ? VERDICT_WARNING : VERDICT_ABSENT, NULL,
-              "this build has no %s, so it cannot profile %s", spec->file, spec->title);
+              "this build has no %s, so it cannot profile %s", runtime->collector, runtime->title);
     return NULL;
   }
   struct probe_result result =
-      isolate(load_collector, (const char *[]){path, spec->entry_point}, examination->limit_s);
+      RUN_PROBE(examination->limit_s, "collector", runtime_name(runtime), path);
   const char *error = probe_error(&result);
   if (error) {
     add_check(examination, "collector", VERDICT_ERROR,
@@ -69,59 +64,46 @@ char *check_collector(struct examination *examination, enum backend api, bool ru
   return path;
 }
 
-void check_variable(struct examination *examination, enum backend api, const char *variable,
-                    const char *separators) {
-  OWNED char *value = must(strdup(variable_or(variable, "")));
+static void check_variable(struct examination *examination,
+                           const struct runtime_variable *variable) {
+  OWNED char *value = must(strdup(variable_or(variable->name, "")));
+  const char *separators = variable->separator ? variable->separator : "";
+  if (variable_takes_quotes(variable) && strchr(value, '"'))
+    separators = "\"";
   for (char *rest = value, *entry; (entry = strsep(&rest, separators));) {
     if (!*entry)
       continue;
-    if (strchr(entry, '/') && access(entry, R_OK) != 0)
+    if (strchr(entry, '/') && !os_may(MAY_READ, entry))
       add_check(examination, "variable", VERDICT_ERROR,
                 "Check the path or the mount. `gputap env` prints what to set.",
-                "%s names %s, which cannot be read", variable, entry);
+                "%s names %s, which cannot be read", variable->name, entry);
     else
-      add_check(examination, "variable", VERDICT_OK, NULL, "%s names %s%s", variable, entry,
-                is_collector(entry, api) ? "" : ", another tool");
+      add_check(examination, "variable", VERDICT_OK, NULL, "%s names %s%s", variable->name, entry,
+                is_collector(entry, examination->runtime) ? "" : ", another tool");
   }
 }
 
-size_t check_device_nodes(struct examination *examination, const char *pattern) {
-  glob_t nodes = {0};
-  glob(pattern, 0, NULL, &nodes);
-  for (size_t at = 0; at < nodes.gl_pathc; at++) {
-    const char *node = nodes.gl_pathv[at];
-    struct stat status;
-    const struct group *group = stat(node, &status) == 0 ? getgrgid(status.st_gid) : NULL;
-    OWNED char *remedy =
-        format_text("Join the group %s and log in again. In a container, add that group too.",
-                    group ? group->gr_name : "that owns it");
-    if (eaccess(node, R_OK | W_OK) == 0)
-      add_check(examination, "device node", VERDICT_OK, NULL, "%s", node);
-    else
-      add_check(examination, "device node", VERDICT_ERROR, remedy, "you may not open %s", node);
-  }
-  size_t count = nodes.gl_pathc;
-  globfree(&nodes);
-  return count;
+void check_variables(struct examination *examination) {
+  FOR_EACH_VARIABLE (variable, examination->runtime)
+    if (!variable->value)
+      check_variable(examination, variable);
 }
 
-struct trial {
-  const char *output;
-  void (*job)(FILE *, const void *);
-  const void *context;
-};
-
-/* The user's own filters must not hide the trial's kernel. */
-static void run_trial(FILE *out, const void *context) {
-  const struct trial *trial = context;
-  for (enum option_id id = 0; id < OPTION_COUNT; id++)
-    if (id != OPTION_CUPTI)
-      unsetenv(option_specs[id].variable);
-  setenv(CONFIG_VARIABLE, "/dev/null", 1);
-  setenv(option_specs[OPTION_WRITES].variable, "auto", 1);
-  OWNED char *output = escape_percent_signs(trial->output);
-  setenv(option_specs[OPTION_OUTPUT].variable, output, 1);
-  trial->job(out, trial->context);
+void check_runtime(struct examination *examination, const struct probe_result *listing,
+                   bool has_device, const char *remedy) {
+  const char *path = probe_value(listing, "path");
+  const char *error = probe_error(listing);
+  const char *version = probe_value(listing, "version");
+  enum verdict verdict = has_device || listing->failure ? VERDICT_ERROR : VERDICT_ABSENT;
+  if (!path)
+    add_check(examination, "runtime", listing->failure ? VERDICT_ERROR : VERDICT_ABSENT, NULL, "%s",
+              or_unknown(error));
+  else if (error)
+    add_check(examination, "runtime", verdict, remedy, "%s (%s) does not start: %s", path,
+              version ? version : "version unknown", error);
+  else
+    add_check(examination, "runtime", VERDICT_OK, NULL, "%s (%s)", path,
+              version ? version : "version unknown");
 }
 
 static void judge_trial(struct examination *examination, const char *device,
@@ -151,16 +133,21 @@ static void judge_trial(struct examination *examination, const char *device,
   strings_free(&inputs);
 }
 
-void check_trial(struct examination *examination, const char *device,
-                 void (*job)(FILE *, const void *), const void *context) {
+void check_device(struct examination *examination, const char *device, size_t number,
+                  const char *collector) {
+  add_check(examination, "device", VERDICT_OK, NULL, "%s", device);
+  if (!collector)
+    return;
   if (!examination->scratch) {
     add_check(examination, "trial", VERDICT_WARNING, NULL,
               "not run on %s, since there is nowhere to write", device);
     return;
   }
   OWNED char *directory = format_text("%s/%zu", examination->scratch, examination->checks.count);
+  struct figure place = as_plain(number);
   struct probe_result result =
-      isolate(run_trial, &(struct trial){directory, job, context}, examination->limit_s);
+      RUN_PROBE(examination->limit_s, "trial", runtime_name(examination->runtime), collector,
+                place.text, directory);
   const char *error = probe_error(&result);
   if (error)
     add_check(examination, "trial", VERDICT_ERROR,
@@ -169,4 +156,13 @@ void check_trial(struct examination *examination, const char *device,
   else
     judge_trial(examination, device, directory);
   probe_result_free(&result);
+}
+
+void check_devices(struct examination *examination, const struct probe_result *listing,
+                   const char *collector) {
+  struct strings devices = {0};
+  probe_values(listing, "device", &devices);
+  for (size_t at = 0; at < devices.count; at++)
+    check_device(examination, devices.items[at], at, collector);
+  strings_free(&devices);
 }

@@ -1,14 +1,14 @@
-/* The findings of `gputap doctor`, and the areas that it examines. */
+/* The findings of `gputap doctor`, and the checks that the runtimes have in common. */
 #pragma once
 
-#include "cli/collectors.h"
-#include "cli/probe/isolate.h"
+#include "cli/probe/probe.h"
+#include "cli/runtimes/runtime.h"
 
 /* An absent vendor is no error: most machines have one at most. */
 enum verdict { VERDICT_OK, VERDICT_ABSENT, VERDICT_WARNING, VERDICT_ERROR, VERDICT_COUNT };
 
 struct check {
-  const char *area;
+  const struct runtime_support *runtime;
   const char *name;
   enum verdict verdict;
   char *detail;
@@ -16,7 +16,7 @@ struct check {
 };
 
 struct examination {
-  const char *area;
+  const struct runtime_support *runtime; /* that is being examined; NULL for the machine */
   const char *output;
   unsigned limit_s;
   char *scratch; /* a directory for trial results, or NULL */
@@ -27,19 +27,20 @@ PRINTF_LIKE(5)
 void add_check(struct examination *examination, const char *name, enum verdict verdict,
                const char *remedy, const char *format, ...);
 
-void examine_machine(struct examination *examination);
-void examine_opencl(struct examination *examination);
-void examine_hsa(struct examination *examination);
-void examine_cuda(struct examination *examination);
+/* The runtime's probe of its devices. */
+struct probe_result list_devices(const struct examination *examination);
 
 /* Returns the collector's path, as a new string, if it is there and loads. */
-char *check_collector(struct examination *examination, enum backend api, bool runtime_present);
-/* Whether the variable that loads a collector is set, and to something that exists. */
-void check_variable(struct examination *examination, enum backend api, const char *variable,
-                    const char *separators);
-/* Checks access to each device node that matches. Returns how many there are. */
-size_t check_device_nodes(struct examination *examination, const char *pattern);
+char *check_collector(struct examination *examination, bool runtime_present);
+/* Whether the variables that load the collector are set, and to something that exists. */
+void check_variables(struct examination *examination);
+/* Whether the runtime started. Without a device it need not. */
+void check_runtime(struct examination *examination, const struct probe_result *listing,
+                   bool has_device, const char *remedy);
 
-/* Profiles `job` in a child, and checks that the profile has its one command. */
-void check_trial(struct examination *examination, const char *device,
-                 void (*job)(FILE *, const void *), const void *context);
+/* Given a collector, this also profiles a tiny job there. `number` is its place in the listing. */
+void check_device(struct examination *examination, const char *device, size_t number,
+                  const char *collector);
+/* The same for each that is listed. */
+void check_devices(struct examination *examination, const struct probe_result *listing,
+                   const char *collector);

@@ -1,7 +1,7 @@
 /* Recording variables, written as each way of starting a program takes them. */
 #pragma once
 
-#include "cli/collectors.h"
+#include "cli/variables.h"
 
 /* Where a container has the installed tree and the results. */
 #define CONTAINER_PREFIX "/opt/gputap"

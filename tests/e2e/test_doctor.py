@@ -15,6 +15,8 @@ from harness import (
     register_drivers,
 )
 
+PROBE = ["__probe", "devices", "opencl"]
+
 
 def doctor(*options, area="opencl", status=0, prefix=(), **keywords):
     result = json.loads(
@@ -123,3 +125,16 @@ def test_a_container_is_recognised():
             "detail"
         ]
     )
+
+
+def test_a_probe_is_gputap_again_and_is_not_advertised():
+    assert "device Stub GPU" in gputap(*PROBE, "libOpenCL.so.1", env=STUB).stdout
+    for wrong in (PROBE, PROBE[:1], ["__probe", "devices", "metal", "x"]):
+        assert "own use" in gputap(*wrong, status=2).stderr
+    assert "probe" not in gputap("--help").stdout + gputap("help", "--man").stdout
+    assert "nearest is '__probe'" not in gputap("_probe", status=2).stderr
+
+
+def test_probes_work_with_the_standard_streams_closed_and_sigchld_ignored():
+    line = f"trap '' CHLD; exec {GPUTAP} doctor <&- 2>&-"
+    assert "profiled a kernel of" in execute("bash", "-c", line, env=STUB).stdout

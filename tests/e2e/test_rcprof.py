@@ -143,6 +143,14 @@ def test_counters_are_columns_and_several_files_are_collated():
     assert both["VALUInsts"] == two["VALUInsts"] == ["9740.00"] * 2
 
 
+def test_each_run_starts_with_the_same_signals_and_variables():
+    lists = ["-c", untidy("a", "Wavefronts"), "-c", untidy("b", "VALUInsts")]
+    line = "grep ^Sig[BI] /proc/self/status; echo $LD_PRELOAD"
+    said = on_stub("-p", *lists, "--__preload__", "libm.so.6", "sh", "-c", line).stdout.split("\n")
+    assert said[2] == "libm.so.6"
+    assert said[:3] == said[3:6]
+
+
 def test_the_program_is_run_again_only_when_asked():
     rcprof("-l", "-o", "all.txt")
     names = Path("all_HSA_gfx906.txt").read_text().split()
@@ -436,7 +444,7 @@ def test_whatever_is_not_honoured_says_so():
 
 
 @pytest.mark.parametrize(
-    "words", ["-x many", "-s ab", "-s .", "-k asm", "-T", "--maxpassperfile 0"]
+    "words", ["-x many", "-s ab", "-s .", "-k asm", "-T", "--maxpassperfile 0", "--sym=1"]
 )
 def test_wrong_usage_starts_nothing(words):
     rcprof(*words.split(), "touch", "started", status=2)

@@ -1,7 +1,7 @@
 /* Every input goes to each parser of settings, lists, secrets, executables, code objects and data
  * tables, so that time spent on this target is spent on all of them. */
 #include "analysis/occupancy/occupancy.h"
-#include "cli/probe/executable.h"
+#include "cli/launch/executable.h"
 #include "counters/amd_table.h"
 #include "hsa_tools/registers.h"
 #include "merge/code.h"
@@ -14,7 +14,7 @@
 #include "analysis/occupancy/device_limits.c" // NOLINT(bugprone-suspicious-include)
 #include "base/plain_name.h"
 #include "base/redaction.h"
-#include "cli/probe/opencl_library.h"
+#include "cli/runtimes/opencl/library.h"
 
 static const char *input_path;
 

@@ -1,7 +1,7 @@
 #include "cli/launch/program.h"
 
 #include "base/files.h"
-#include "cli/probe/executable.h"
+#include "cli/launch/executable.h"
 #include "support/tools.h"
 
 #include <errno.h>

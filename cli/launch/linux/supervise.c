@@ -2,6 +2,7 @@
 
 #include "base/os/clocks.h"
 #include "base/os/linux/wait_status.h"
+#include "cli/launch/linux/descendants.h"
 #include "cli/launch/linux/job_control.h"
 #include "cli/launch/linux/signal_helper.h"
 
@@ -158,7 +159,7 @@ static void wait_for_command(const struct signal_state *state, struct signal_hel
   for (;;) {
     uint64_t now = os_steady_ns();
     if (now >= next_sample) {
-      watch_sample(watch, helper->pid);
+      descendants_sample(watch, helper->pid);
       interval = watch->collector_seen ? SETTLED_SAMPLE_NS
                                        : MIN(interval + interval / 2, SEARCHING_SAMPLE_NS);
       next_sample = now + interval;
@@ -189,9 +190,7 @@ bool supervise(const struct program *program, char *const *arguments, struct wat
   if (started) {
     wait_for_command(&state, &helper, watch, result);
     signal_helper_stop(&helper);
-    struct pids survivors = find_descendants(0);
-    result->survivors = survivors.count;
-    free(survivors.items);
+    result->survivors = descendants_count();
   }
   give_back_signals(&state);
   errno = error;

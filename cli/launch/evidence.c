@@ -1,0 +1,47 @@
+#include "cli/launch/evidence.h"
+
+/* Ids repeat across namespaces, so the start time tells those processes apart. */
+static bool is_file_of(const struct source *source, const struct sighting *sighting) {
+  return source->header.pid == sighting->pid ||
+         (source->header.pid == sighting->own_pid &&
+          source->header.process_start == sighting->start_time);
+}
+
+bool has_recorded(const struct profile *profile, const struct sighting *sighting,
+                  const struct runtime_support *runtime) {
+  FOR_EACH (source, profile->sources)
+    if ((!sighting || is_file_of(*source, sighting)) &&
+        strcmp((*source)->collector, runtime_name(runtime)) == 0)
+      return true;
+  return false;
+}
+
+static char *sighting_command(const struct sighting *sighting, const char *prefix) {
+  OWNED char *line = redacted_shell_line(&sighting->arguments);
+  return format_text("`%s%s`", prefix, line);
+}
+
+bool explain_privilege(const struct investigation *investigation, const struct sighting *sighting) {
+  OWNED char *who = sighting_name(sighting);
+  OWNED char *as_root = sighting_command(sighting, "sudo gputap run -- ");
+  return sighting->privileged &&
+         DIAGNOSE(investigation->diagnoses, PRIVILEGED_PROCESS, who, as_root);
+}
+
+bool explain_lost_variable(const struct investigation *investigation,
+                           const struct sighting *sighting, const struct runtime_support *runtime) {
+  OWNED char *who = sighting_name(sighting);
+  OWNED char *direct = sighting_command(sighting, "gputap run -- ");
+  return sighting->uses[runtime->api].lost_variable &&
+         DIAGNOSE(investigation->diagnoses, ENVIRONMENT_LOST, who, direct, runtime->title,
+                  runtime->variables[0].name);
+}
+
+bool explain_silent_collector(const struct investigation *investigation,
+                              const struct sighting *sighting,
+                              const struct runtime_support *runtime) {
+  OWNED char *who = sighting_name(sighting);
+  const char *cause =
+      sighting->uses[runtime->api].has_collector ? COLLECTOR_COULD_NOT_WRITE : COLLECTOR_NOT_SEEN;
+  return DIAGNOSE(investigation->diagnoses, COLLECTOR_SILENT, who, cause, runtime->title);
+}

@@ -1,0 +1,175 @@
+#include "cli/launch/linux/descendants.h"
+
+#include "base/files.h"
+#include "base/os/linux/procfs.h"
+#include "cli/runtimes/table.h"
+#include "format/format.h"
+
+#include <dirent.h>
+#include <elf.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+struct pids {
+  pid_t *items;
+  size_t count;
+  size_t capacity;
+};
+
+/* Calls `visit` with each entry of a /proc directory that is a number. */
+static void for_each_id(const char *path, void (*visit)(pid_t, pid_t, struct pids *), pid_t parent,
+                        struct pids *found) {
+  DIR *directory = opendir(path);
+  for (const struct dirent *entry; directory && (entry = readdir(directory));) {
+    pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+    if (id > 0)
+      visit(id, parent, found);
+  }
+  if (directory)
+    closedir(directory);
+}
+
+static void add_children_of_thread(pid_t thread, pid_t parent, struct pids *found) {
+  OWNED char *name = format_text("task/%d/children", thread);
+  OWNED char *list = procfs_read(parent, name, NULL);
+  char *at = list;
+  for (pid_t child; at && (child = (pid_t)strtol(at, &at, 10)) > 0;)
+    APPEND(*found, child);
+}
+
+static void add_if_child(pid_t pid, pid_t parent, struct pids *found) {
+  struct process_stat stat;
+  if (procfs_stat(pid, &stat) && stat.parent == parent)
+    APPEND(*found, pid);
+}
+
+static struct pids find_descendants(pid_t except) {
+  bool kernel_lists_children = access("/proc/thread-self/children", F_OK) == 0;
+  struct pids found = {0};
+  APPEND(found, getpid());
+  for (size_t at = 0; at < found.count; at++) {
+    OWNED char *threads = format_text("/proc/%d/task", found.items[at]);
+    if (kernel_lists_children)
+      for_each_id(threads, add_children_of_thread, found.items[at], &found);
+    else
+      for_each_id("/proc", add_if_child, found.items[at], &found);
+  }
+  size_t kept = 0;
+  for (size_t at = 1; at < found.count; at++)
+    if (found.items[at] != except)
+      found.items[kept++] = found.items[at];
+  found.count = kept;
+  return found;
+}
+
+/* A line begins "START-END rwxp". */
+static void take_mapping(struct sighting *sighting, struct watch *watch, const char *line) {
+  const char *path = strchr(line, '/');
+  const char *permissions = strchr(line, ' ');
+  if (!path || !permissions)
+    return;
+  FOR_EACH_RUNTIME (runtime)
+    sighting->uses[runtime->api].has_device_node |=
+        runtime->device_node && starts_with(path, runtime->device_node);
+  sighting->has_result_file |= ends_with(path, GTAP_SUFFIX);
+  if (starts_with(permissions, " r-x"))
+    watch_add_library(watch, sighting, path);
+}
+
+static void read_maps(struct sighting *sighting, struct watch *watch) {
+  OWNED char *maps = procfs_read((pid_t)sighting->pid, "maps", NULL);
+  sighting->privileged = !maps && (errno == EACCES || errno == EPERM);
+  for (char *rest = maps, *line; (line = strsep(&rest, "\n"));)
+    take_mapping(sighting, watch, line);
+}
+
+static struct strings read_list(pid_t pid, const char *name) {
+  struct strings list = {0};
+  size_t length = 0;
+  OWNED char *bytes = procfs_read(pid, name, &length);
+  for (size_t at = 0; bytes && at < length; at += strlen(bytes + at) + 1)
+    strings_add(&list, bytes + at);
+  return list;
+}
+
+static bool is_secure_execution(pid_t pid) {
+  size_t length = 0;
+  OWNED char *bytes = procfs_read(pid, "auxv", &length);
+  Elf64_auxv_t entry;
+  for (size_t at = 0; bytes && at + sizeof entry <= length; at += sizeof entry)
+    if (((Elf64_auxv_t *)memcpy(&entry, bytes + at, sizeof entry))->a_type == AT_SECURE)
+      return entry.a_un.a_val;
+  return false;
+}
+
+/* False if the process has gone meanwhile, when all its files read as empty. */
+static bool read_details(struct sighting *sighting) {
+  pid_t pid = (pid_t)sighting->pid;
+  struct strings environment = read_list(pid, "environ");
+  FOR_EACH_RUNTIME (runtime) {
+    struct runtime_use *use = &sighting->uses[runtime->api];
+    use->lost_variable = true;
+    FOR_EACH (entry, environment) {
+      if (starts_with(*entry, runtime->variables[0].name) && strstr(*entry, runtime->collector))
+        use->lost_variable = false;
+      use->is_preloaded |=
+          starts_with(*entry, "LD_PRELOAD=") && strstr(*entry, runtime->library_prefix);
+    }
+  }
+  strings_free(&environment);
+  OWNED char *link = format_text("/proc/%d/exe", pid);
+  sighting->executable = realpath(link, NULL);
+  sighting->privileged |= is_secure_execution(pid);
+  sighting->own_pid = (uint32_t)procfs_own_pid(pid);
+  sighting->arguments = read_list(pid, "cmdline");
+  return sighting->arguments.count;
+}
+
+/* Then its libraries were its parent's, and its command line is the new program's. */
+static bool has_since_run_another_program(const struct sighting *sighting) {
+  struct process_stat stat;
+  return sighting->forked && !(procfs_stat((pid_t)sighting->pid, &stat) && stat.forked);
+}
+
+static void look_into(struct watch *watch, pid_t pid, const struct process_stat *stat) {
+  struct sighting sighting = {
+      .pid = (uint32_t)pid, .start_time = stat->start_time, .forked = stat->forked};
+  read_maps(&sighting, watch);
+  bool of_interest = sighting.privileged;
+  for (enum backend api = 0; api < API_COUNT; api++) {
+    of_interest |= sighting_uses(&sighting, api);
+    watch->collector_seen |= sighting.uses[api].has_collector;
+  }
+  if (of_interest && read_details(&sighting) && !has_since_run_another_program(&sighting))
+    watch_keep(watch, &sighting);
+  else
+    sighting_free(&sighting);
+}
+
+size_t descendants_count(void) {
+  struct pids descendants = find_descendants(0);
+  free(descendants.items);
+  return descendants.count;
+}
+
+void descendants_sample(struct watch *watch, pid_t except) {
+  struct pids descendants = find_descendants(except);
+  struct map sizes = {0};
+  FOR_EACH (pid, descendants) {
+    struct process_stat stat;
+    if (!procfs_stat(*pid, &stat) || !stat.mapped_bytes)
+      continue;
+    /* Reading the maps holds up the process's own mmap calls, so skip it while nothing changes. */
+    const uint64_t *before = map_get(&watch->sizes, (uint64_t)*pid);
+    if (!before || *before != stat.mapped_bytes)
+      look_into(watch, *pid, &stat);
+    uint64_t *size = NEW(uint64_t);
+    *size = stat.mapped_bytes;
+    free(map_take(&sizes, (uint64_t)*pid));
+    must(map_put(&sizes, (uint64_t)*pid, size) ? size : NULL);
+  }
+  map_free_with_values(&watch->sizes);
+  watch->sizes = sizes;
+  free(descendants.items);
+}

@@ -1,0 +1,52 @@
+#include "cli/launch/watch.h"
+
+#include "base/files.h"
+#include "cli/runtimes/table.h"
+
+enum { MOST_SIGHTINGS = 1000 };
+
+void watch_add_library(struct watch *watch, struct sighting *sighting, const char *path) {
+  path = intern(&watch->paths, path);
+  APPEND(sighting->libraries, path);
+  FOR_EACH_RUNTIME (runtime) {
+    struct runtime_use *use = &sighting->uses[runtime->api];
+    if (runtime->is_driver && runtime->is_driver(path) && !use->driver)
+      use->driver = path;
+    if (!use->library && starts_with(base_name(path), runtime->library_prefix))
+      use->library = path;
+    use->has_collector |= strcmp(base_name(path), runtime->collector) == 0;
+  }
+}
+
+/* Libraries and mappings go again as a process ends. */
+static void keep_signs_of_work(struct sighting *sighting, const struct sighting *earlier) {
+  sighting->has_result_file |= earlier->has_result_file;
+  for (enum backend api = 0; api < API_COUNT; api++) {
+    struct runtime_use *use = &sighting->uses[api];
+    use->driver = use->driver ? use->driver : earlier->uses[api].driver;
+    use->has_device_node |= earlier->uses[api].has_device_node;
+  }
+}
+
+void watch_keep(struct watch *watch, struct sighting *sighting) {
+  FOR_EACH (known, watch->sightings) {
+    if (known->pid == sighting->pid) {
+      keep_signs_of_work(sighting, known);
+      sighting_free(known);
+      *known = *sighting;
+      return;
+    }
+  }
+  if (watch->sightings.count < MOST_SIGHTINGS)
+    APPEND(watch->sightings, *sighting);
+  else
+    sighting_free(sighting);
+}
+
+void watch_free(struct watch *watch) {
+  FOR_EACH (sighting, watch->sightings)
+    sighting_free(sighting);
+  free(watch->sightings.items);
+  map_free_with_values(&watch->sizes);
+  index_free(&watch->paths);
+}

@@ -1,0 +1,111 @@
+#include "cli/runtimes/opencl/investigation.h"
+
+#include "analysis/describe.h"
+#include "base/files.h"
+#include "cli/runtimes/opencl/loaders.h"
+#include "cli/runtimes/opencl/probes.h"
+
+static struct probe_result list_platforms(const char *loader) {
+  return RUN_PROBE(PROBE_TIME_LIMIT_S, "devices", "opencl", loader);
+}
+
+static bool has_no_platform(const struct probe_result *probe) {
+  return probe_value(probe, "path") && !probe_value(probe, "platform");
+}
+
+static bool explain_platforms(const struct investigation *investigation, const char *who,
+                              const char *loader) {
+  struct probe_result probe = list_platforms(loader);
+  bool none = has_no_platform(&probe);
+  struct registrations registrations = registered_drivers();
+  if (none && !registrations.drivers.count) {
+    DIAGNOSE(investigation->diagnoses, NO_DRIVER_REGISTERED, who, registrations.directory);
+  } else if (none) {
+    struct text problems = {0};
+    FOR_EACH (driver, registrations.drivers) {
+      OWNED char *problem = driver_problem(driver, PROBE_TIME_LIMIT_S);
+      text_separate(&problems, "; ");
+      if (problem)
+        text_add(&problems, "%s", problem);
+      else
+        text_add(&problems, "%s names %s, which loads but offers none", driver->origin,
+                 driver->library);
+    }
+    struct diagnosis *diagnosis =
+        DIAGNOSE(investigation->diagnoses, DRIVERS_UNUSABLE, who, problems.bytes);
+    if (probe.failure)
+      diagnosis_add_evidence(diagnosis, "a probe of %s %s", loader, probe.failure);
+    free(problems.bytes);
+  }
+  registrations_free(&registrations);
+  probe_result_free(&probe);
+  return none;
+}
+
+bool opencl_explain_silence(const struct investigation *investigation,
+                            const struct sighting *sighting,
+                            const struct runtime_support *runtime) {
+  const struct runtime_use *use = &sighting->uses[API_OPENCL];
+  if (!investigation->recorded_nothing && !use->driver)
+    return false;
+  OWNED char *who = sighting_name(sighting);
+  if (explain_privilege(investigation, sighting) ||
+      explain_loaders(investigation, sighting, who, false))
+    return true;
+  if (!use->library)
+    return false;
+  if (explain_lost_variable(investigation, sighting, runtime))
+    return true;
+  if (investigation->recorded_nothing && explain_platforms(investigation, who, use->library))
+    return true;
+  return (use->has_collector || use->driver) &&
+         explain_silent_collector(investigation, sighting, runtime);
+}
+
+/* One program is named once. Under a job's launcher its ranks all say the same, without ids. */
+static void explain_other_loaders(const struct investigation *investigation,
+                                  const struct runtime_support *runtime) {
+  bool in_rank = !investigation->profile;
+  FOR_EACH (sighting, *investigation->sightings) {
+    const struct runtime_use *use = &sighting->uses[API_OPENCL];
+    bool has_layer =
+        use->has_collector || (!in_rank && has_recorded(investigation->profile, sighting, runtime));
+    OWNED char *who = in_rank ? format_text("%s", base_name(sighting->arguments.items[0]))
+                              : sighting_name(sighting);
+    if (use->driver && (has_layer || in_rank) &&
+        explain_loaders(investigation, sighting, who, has_layer))
+      return;
+  }
+}
+
+/* Some loaders start the layer even without a driver. Only a probe can then name the file at fault.
+ */
+static void explain_missing_platform(const struct investigation *investigation) {
+  FOR_EACH (source, investigation->profile->sources) {
+    FOR_EACH (note, (*source)->notes) {
+      if (strcmp(note->name, GTAP_NOTE_RUNTIME) == 0 &&
+          strcmp((*source)->collector, "opencl") == 0) {
+        OWNED char *who = describe_process((*source)->process);
+        explain_platforms(investigation, who, note->text);
+        return;
+      }
+    }
+  }
+}
+
+void opencl_explain_gaps(const struct investigation *investigation,
+                         const struct runtime_support *runtime) {
+  explain_other_loaders(investigation, runtime);
+  if (investigation->profile && !investigation->profile->platforms.entries.count &&
+      !investigation->settings->values[OPTION_PASSTHROUGH].number)
+    explain_missing_platform(investigation);
+}
+
+void opencl_explain_absence(struct diagnosis *diagnosis) {
+  struct probe_result probe = list_platforms(OPENCL_LOADER_NAME);
+  if (has_no_platform(&probe))
+    diagnosis_add_evidence(
+        diagnosis,
+        "OpenCL has no platform here, so a child that looked for one may have ended at once");
+  probe_result_free(&probe);
+}
