@@ -108,9 +108,9 @@ static bool plan_command(struct tracking_plan *plan, struct intercepted_queue *q
   return is_counted;
 }
 
-static void record_dependencies(const struct hsa_command *command, const union packet *packet) {
-  if (packet_type(packet) == HSA_PACKET_TYPE_KERNEL_DISPATCH)
-    return;
+/* For any packet but an ordinary dispatch, which has none. */
+NEVER_INLINE void record_dependencies(const struct hsa_command *command,
+                                      const union packet *packet) {
   const hsa_signal_t *signals = packet->barrier.dep_signal;
   size_t count = COUNT_OF(packet->barrier.dep_signal);
   /* A barrier on a value has its one signal where other barriers have their first. */
@@ -146,7 +146,7 @@ static size_t track(struct intercepted_queue *queue, union packet *out, uint64_t
     return 1;
   }
   if (tracker_add(&plan, signal)) {
-    if (plan.recorded)
+    if (packet_type(out) != HSA_PACKET_TYPE_KERNEL_DISPATCH && plan.recorded)
       record_dependencies(&plan.command, out);
     return plan.serial ? serial_kernel_submit(plan.serial, out) : 1;
   }

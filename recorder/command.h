@@ -21,6 +21,7 @@ struct device_times {
 
 static inline void command_record_clear(struct command_record *record, struct span enqueue) {
   record->enqueue = enqueue;
+#pragma GCC unroll 32
   for (size_t field = 0; field < COMMAND_FIELDS; field++)
     record->fields[field] = GTAP_UNKNOWN;
 }

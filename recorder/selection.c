@@ -113,11 +113,9 @@ bool selection_wants_kernel(const char *name) {
   return passes(OPTION_KERNELS, OPTION_EXCLUDE_KERNELS, name, option_patterns_match_kernel);
 }
 
-bool selection_takes_launch(uint64_t start) {
+NEVER_INLINE bool count_launch(uint64_t start) {
   uint64_t skipped = chosen->values[OPTION_LAUNCH_SKIP].number;
   bool limited = chosen->values[OPTION_LAUNCH_COUNT].text;
-  if (!skipped && !limited)
-    return true;
   /* Counting under the lock puts the pauses in the order of the count. */
   bool is_locked = recorder_writer() && lock_pauses(start);
   uint64_t launch = FETCH_ADD(launches, 1);
@@ -131,6 +129,12 @@ bool selection_takes_launch(uint64_t start) {
     pause_cover(&pause_of_launches, GTAP_PAUSED_LAUNCHES, start);
   guest_unlock(&pause_lock);
   return is_taken;
+}
+
+bool selection_takes_launch(uint64_t start) {
+  bool takes_all =
+      !chosen->values[OPTION_LAUNCH_SKIP].number && !chosen->values[OPTION_LAUNCH_COUNT].text;
+  return takes_all || count_launch(start);
 }
 
 void selection_count_filtered(void) {
