@@ -17,12 +17,14 @@ add_collector(gputap_hsa
   handlers.c
   handles.c
   hip_calls.c
+  hip_current_call.c
   hip_runtime.c
   kept_queues.c
   libraries.c
   markers.c
   memory.c
   packets.c
+  program_queues.c
   queue_indices.c
   queues.c
   registers.c

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "hsa_tools/hip_calls.h"
+#include "hsa_tools/hip_runtime.h"
 #include "hsa_tools/wrappers.h"
 
 #include <link.h>

@@ -7,6 +7,7 @@
 #include "hsa_tools/kept_queues.h"
 #include "hsa_tools/libraries.h"
 #include "hsa_tools/memory.h"
+#include "hsa_tools/program_queues.h"
 #include "hsa_tools/queue_indices.h"
 #include "hsa_tools/serializer.h"
 #include "hsa_tools/signals.h"
@@ -97,10 +98,10 @@ static void load(const struct root_table *root, const void *caller) {
   copies_start();
   callers_list_runtimes = collector_settings()->values[OPTION_INNER_CALLS].number;
   libraries_attach();
-  tables_hook((const struct hook *const[]){own_hooks, queue_hooks, kept_queue_hooks,
-                                           described_queue_hooks, queue_index_hooks, signal_hooks,
-                                           handler_hooks, copy_hooks, memory_hooks,
-                                           executable_hooks, code_object_hooks, NULL});
+  tables_hook((const struct hook *const[]){
+      own_hooks, queue_hooks, program_queue_hooks, kept_queue_hooks, described_queue_hooks,
+      queue_index_hooks, signal_hooks, handler_hooks, copy_hooks, memory_hooks, executable_hooks,
+      code_object_hooks, NULL});
   gputap_hsa_is_hooked = hooked = true;
 }
 

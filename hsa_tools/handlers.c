@@ -1,6 +1,6 @@
 #include "hsa_tools/handlers.h"
 
-#include "hsa_tools/hip_calls.h"
+#include "hsa_tools/hip_current_call.h"
 #include "hsa_tools/hip_runtime.h"
 #include "hsa_tools/tracker.h"
 #include "recorder/lock.h"
@@ -79,10 +79,10 @@ static bool run_handler(hsa_signal_value_t value, void *context) {
   if (!take_turn(handler, &is_late))
     return true;
   tracker_catch_up(handler->signal);
-  bool is_suspended = is_late && hip_calls_suspend();
+  bool is_suspended = is_late && hip_runtime_suspend_callback();
   bool stays = handler->function(value, handler->context);
   if (is_suspended)
-    hip_calls_resume();
+    hip_runtime_resume_callback();
   if (take_from_list(handler) && !stays)
     free(handler);
   return stays;

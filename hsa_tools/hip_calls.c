@@ -47,7 +47,6 @@ static uint32_t state;
 static size_t record_size;
 bool hip_calls_may_be_taken;
 
-_Thread_local const struct hip_call *hip_current_call;
 static _Thread_local struct hip_thread *this_thread;
 static pthread_key_t thread_end;
 
@@ -233,20 +232,6 @@ static int on_call(uint32_t domain, uint32_t id, void *data) {
 
 bool hip_calls_are_recorded(void) {
   return LOAD_RELAXED(state) == REGISTERED || LOAD_RELAXED(state) == RECORDING;
-}
-
-bool hip_calls_suspend(void) {
-  static bool is_noted;
-  if (LOAD_RELAXED(state) != RECORDING || hip_runtime_has_rival())
-    return false;
-  if (!EXCHANGE(is_noted, true))
-    recorder_note(GTAP_NOTE_HIP_SUSPENDED, "");
-  hip_runtime_set_callback(NULL);
-  return true;
-}
-
-void hip_calls_resume(void) {
-  hip_runtime_set_callback(on_call);
 }
 
 __attribute__((constructor)) static void watch_for_ends(void) {

@@ -2,8 +2,9 @@
 
 #include "base/environment.h"
 #include "base/files.h"
-#include "hsa_tools/hip_calls.h"
+#include "recorder/collector.h"
 #include "recorder/libraries.h"
+#include "recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -29,6 +30,8 @@ static struct {
   const char *(*error_name)(int);
 } hip;
 
+static hip_callback *own_callback;
+static bool is_recorded; /* its release has turned out to be a known one */
 static int known_release;
 static bool errors_stick;
 static bool can_peek;
@@ -57,13 +60,25 @@ bool hip_runtime_open(hip_callback *callback) {
   bool is_complete = false;
   if (!is_found)
     is_found = libraries_find(try_library, &is_complete);
-  if (is_complete)
+  if (is_complete) {
+    own_callback = callback;
     hip.register_callback(callback);
+  }
   return is_complete;
 }
 
-void hip_runtime_set_callback(hip_callback *callback) {
-  hip.register_callback(callback);
+bool hip_runtime_suspend_callback(void) {
+  static bool is_noted;
+  if (!LOAD_ACQUIRE(is_recorded) || hip_runtime_has_rival())
+    return false;
+  if (!EXCHANGE(is_noted, true))
+    recorder_note(GTAP_NOTE_HIP_SUSPENDED, "");
+  hip.register_callback(NULL);
+  return true;
+}
+
+void hip_runtime_resume_callback(void) {
+  hip.register_callback(own_callback);
 }
 
 bool hip_runtime_reads_streams_late(void) {
@@ -88,9 +103,12 @@ size_t hip_runtime_record_size(void) {
   STORE_RELAXED(errors_stick, release >= RELEASE(7, 0) || variable_or("DEBUG_HIP_7_PREVIEW", NULL));
   STORE_RELAXED(can_peek,
                 strtoul(variable_or("AMD_LOG_LEVEL", "0"), NULL, 10) < LEVEL_THAT_LOGS_CALLS);
-  for (size_t at = 0; at < COUNT_OF(layouts); at++)
-    if (release >= layouts[at].first && release <= layouts[at].last)
+  for (size_t at = 0; at < COUNT_OF(layouts); at++) {
+    if (release >= layouts[at].first && release <= layouts[at].last) {
+      STORE_RELEASE(is_recorded, true);
       return layouts[at].size;
+    }
+  }
   hip.register_callback(NULL); /* its mere presence changes what HIP does */
   char name[32];
   snprintf(name, sizeof name, "HIP %d.%d", version / PER_MAJOR, version % PER_MAJOR / PER_MINOR);

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define HIP_LIBRARY "libamdhip64"
+
 typedef int hip_callback(uint32_t domain, uint32_t id, void *data);
 
 /* Registers the callback, if HIP is loaded and takes one. Returns whether it did. */
@@ -24,7 +26,8 @@ bool hip_runtime_will_show_result(void);
 /* As a record's status. */
 uint64_t hip_runtime_result(void);
 
-/* After hip_runtime_open has succeeded. `callback` may be NULL. */
-void hip_runtime_set_callback(hip_callback *callback);
+/* Takes the callback away from HIP, for all threads. Returns whether it has to be resumed. */
+bool hip_runtime_suspend_callback(void);
+void hip_runtime_resume_callback(void);
 /* Whether, with a callback, the handler of a launch reads a stream that may be gone by then. */
 bool hip_runtime_reads_streams_late(void);
