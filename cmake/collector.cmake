@@ -23,4 +23,12 @@ endfunction()
 function(add_collector name)
   add_guest_library(${name} ${ARGN})
   add_guest_library(${name}_system dormant.c)
+  # Hundreds of wrappers each inline the recorder. Describing their variables for a debugger takes a
+  # third of their time to compile, and optimising them under a sanitizer three quarters.
+  if(GPUTAP_SANITIZE)
+    set_source_files_properties(generated/wrappers.c PROPERTIES COMPILE_OPTIONS -O0)
+  else()
+    set_source_files_properties(generated/wrappers.c PROPERTIES COMPILE_OPTIONS
+                                $<$<CONFIG:RelWithDebInfo>:-g1>)
+  endif()
 endfunction()

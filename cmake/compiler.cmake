@@ -18,4 +18,6 @@ if(GPUTAP_SANITIZE)
   add_compile_options(-fsanitize=${GPUTAP_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${GPUTAP_SANITIZE})
+  # GCC's shared libubsan has 6 MB of data, which every process would search for leaks as it ends.
+  add_link_options($<$<C_COMPILER_ID:GNU>:-static-libubsan>)
 endif()

@@ -45,5 +45,8 @@ add_dependencies(echo_caller echo_sources)
 
 add_subdirectory(hsa)
 add_subdirectory(cuda)
-add_subdirectory(occupancy)
-add_subdirectory(fuzz)
+# Only the tests that are marked `threaded` run under ThreadSanitizer, and they need none of these.
+if(NOT GPUTAP_SANITIZE STREQUAL thread)
+  add_subdirectory(occupancy)
+  add_subdirectory(fuzz)
+endif()

@@ -5,11 +5,13 @@ unpacked, or a prefix with the runtime in lib/.
 """
 
 import collections
+import fcntl
 import functools
 import hashlib
 import os
 import re
 import shutil
+import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -84,9 +86,17 @@ def draft_of(name):
 
 
 def compiled(name, *arguments):
+    """The workers of one pytest run compile it once between them."""
     draft = draft_of(name)
-    execute(*arguments, "-O2", "-o", draft)
-    return draft.replace(ROCM.built / name)
+    this_run = os.environ.get("PYTEST_XDIST_TESTRUNUID") or str(uuid.uuid4())
+    stamp = ROCM.built / f"{name}.run"
+    with stamp.open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if stamp.read_text() != this_run:
+            execute(*arguments, "-O2", "-o", draft)
+            draft.replace(ROCM.built / name)
+            stamp.write_text(this_run)
+    return ROCM.built / name
 
 
 def on_release(program):

@@ -11,6 +11,9 @@ from browser import chromium, write_page
 from cuda_harness import NVTX_SCENARIOS, needs_toolkit
 from harness import STUB, Report, events, gputap, profile, scenario
 
+# Under the sanitizers, test_html_data.py writes such pages without opening them.
+pytestmark = pytest.mark.uninstrumented
+
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>&amp;\"'\x1b\u202e\udcff"
 HOSTILE_AS_SHOWN = "</script><!--<script><img src=x onerror=alert(1)>&amp;\"'\\x1b\\u202e\ufffd"
 

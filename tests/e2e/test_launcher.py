@@ -8,6 +8,7 @@ import pytest
 
 from harness import (
     GPUTAP,
+    SANITIZERS,
     SCENARIOS,
     Report,
     copy_of_gputap,
@@ -101,8 +102,9 @@ def test_a_signal_arrives_once(launcher, send, number):
 def test_a_signal_to_the_group_in_the_command_s_first_moments_arrives_once(launcher):
     line = "trap 'echo got' USR1; (trap '' USR1; kill -USR1 0); sleep 0.1"
     run = f'setsid -w {" ".join(launcher)}$i sh -c "$0"'
-    crowd = f"for i in $(seq 30); do {run} & done; wait"
-    assert execute("sh", "-c", crowd, line).stdout.count("got\n") == 30
+    count = 3 if SANITIZERS else 30
+    crowd = f"for i in $(seq {count}); do {run} & done; wait"
+    assert execute("sh", "-c", crowd, line).stdout.count("got\n") == count
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGABRT])

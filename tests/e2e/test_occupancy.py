@@ -35,6 +35,7 @@ NVIDIA = {
 }
 
 
+@pytest.mark.uninstrumented
 @pytest.mark.parametrize(
     "row",
     [row for row in ROWS if row[0].startswith("gfx") and row[0] not in NEWER_THAN_CLANG],
@@ -48,6 +49,7 @@ def test_amd_agrees_with_clang(row):
 
 
 @needs_toolkit
+@pytest.mark.uninstrumented
 def test_nvidia_agrees_with_the_toolkit():
     include = found_by_cmake("CUDA_INCLUDE_DIR")
     oracle = compile_c("oracle", SOURCE / "tests/occupancy/cuda_oracle.c", f"-isystem{include}")

@@ -3,6 +3,7 @@ import pytest
 from harness import BUILD, SOURCE, execute
 
 
+@pytest.mark.threaded
 @pytest.mark.parametrize(
     "name", sorted(path.stem for path in (SOURCE / "tests/unit").glob("test_*.c"))
 )
