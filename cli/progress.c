@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/environment.h"
-#include "base/now.h"
+#include "base/os/clocks.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,7 +20,7 @@ static void show(size_t done, size_t total) {
     finished_passes++;
     return;
   }
-  uint64_t now = now_ns(CLOCK_MONOTONIC);
+  uint64_t now = os_steady_ns();
   if (now < next_draw)
     return;
   next_draw = now + REDRAW_NS;
@@ -35,7 +35,7 @@ void progress_watch(struct profile *profile) {
   if (!isatty(STDERR_FILENO) || strcmp(variable_or("TERM", ""), "dumb") == 0)
     return;
   if (!next_draw)
-    next_draw = now_ns(CLOCK_MONOTONIC) + QUIET_NS;
+    next_draw = os_steady_ns() + QUIET_NS;
   profile->progress = show;
 }
 

@@ -1,4 +1,4 @@
-#include "base/now.h"
+#include "base/os/clocks.h"
 #include "cli/reading.h"
 #include "cli/screen.h"
 #include "report/live.h"
@@ -18,7 +18,7 @@ struct request {
  */
 static bool draw(const struct request *request, struct screen *screen, uint64_t *until_wall_ns) {
   uint64_t from = *until_wall_ns;
-  *until_wall_ns = now_ns(CLOCK_REALTIME);
+  *until_wall_ns = os_wall_ns();
   struct profile profile;
   bool opened = profile_open(&profile, request->inputs, request->run);
   if (opened) {
@@ -39,7 +39,7 @@ static bool draw(const struct request *request, struct screen *screen, uint64_t 
 static int watch(const struct request *request) {
   struct screen screen;
   screen_open(&screen);
-  uint64_t until = now_ns(CLOCK_REALTIME) - request->interval_ns;
+  uint64_t until = os_wall_ns() - request->interval_ns;
   for (uint64_t frame = 1;; frame++) {
     if (!draw(request, &screen, &until))
       return EXIT_FAILURE;

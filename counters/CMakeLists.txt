@@ -3,7 +3,7 @@ add_library(gputap_counters STATIC
   amd_table.c
   amd_table_file.c
   amd_values.c
-  cupti_places.c
+  ${GPUTAP_OS}/cupti_places.c
   formula.c
   nvidia.c)
 target_link_libraries(gputap_counters PUBLIC gputap_recorder)

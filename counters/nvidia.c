@@ -6,7 +6,6 @@
 #include "options/lists.h"
 #include "recorder/libraries.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +36,7 @@ static const char *const suffixes[METRIC_TYPES] = {[METRIC_COUNTER] = ".sum .avg
 static void *cupti_library;
 
 int profiler_call(const char *function, void *parameters, size_t size) {
-  int (*call)(void *) = (int (*)(void *))function_at(dlsym(cupti_library, function));
+  int (*call)(void *) = (int (*)(void *))os_library_function(cupti_library, function);
   memcpy(parameters, &size, sizeof size);
   return call ? call(parameters) : STATUS_NOT_SUPPORTED;
 }
@@ -45,16 +44,15 @@ int profiler_call(const char *function, void *parameters, size_t size) {
 /* CUPTI opens its helpers by their bare names, and would take another release's, or find none. */
 bool nvidia_use(void *library) {
   static const char *const helpers[] = {"libnvperf_host.so", "libnvperf_target.so"};
-  void *function = dlsym(library, "cuptiRangeProfilerEnable");
-  Dl_info found;
+  void *function = os_library_symbol(library, "cuptiRangeProfilerEnable");
+  const char *own = function ? os_library_path_at(function) : NULL;
   cupti_library = library;
-  for (size_t at = 0; function && dladdr(function, &found) && at < COUNT_OF(helpers); at++) {
+  for (size_t at = 0; own && at < COUNT_OF(helpers); at++) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s", (int)(base_name(found.dli_fname) - found.dli_fname),
-             found.dli_fname, helpers[at]);
-    dlopen(path, RTLD_LAZY | RTLD_NODELETE);
+    snprintf(path, sizeof path, "%.*s%s", (int)(base_name(own) - own), own, helpers[at]);
+    os_library_open(path);
   }
-  dlerror();
+  os_library_error();
   return function;
 }
 

@@ -13,8 +13,8 @@ static void start(void) {
 }
 
 bool bridge_start(const char *part) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, start);
+  static struct os_once once;
+  os_call_once(&once, start);
   if (recording)
     recorder_note(GTAP_NOTE_PART, part);
   return recording;

@@ -34,7 +34,7 @@ struct cuda_thread {
  * reserve, and a library that does not fit there fails to load. So this is on the heap. */
 static _Thread_local struct cuda_thread *this_thread;
 static _Thread_local bool this_thread_ignored;
-static pthread_key_t thread_end;
+static struct os_thread_key thread_end;
 
 static void forget_thread(void *thread) {
   this_thread = NULL;
@@ -42,12 +42,12 @@ static void forget_thread(void *thread) {
 }
 
 __attribute__((constructor)) static void watch_for_ends(void) {
-  pthread_key_create(&thread_end, forget_thread);
+  os_thread_key_create(&thread_end, forget_thread);
 }
 
 static struct cuda_thread *current_thread(void) {
   if (UNLIKELY(!this_thread)) {
-    pthread_setspecific(thread_end, this_thread = calloc(1, sizeof *this_thread));
+    os_thread_key_set(&thread_end, this_thread = calloc(1, sizeof *this_thread));
     if (!this_thread)
       recorder_count_dropped(clock_ticks());
   }

@@ -5,7 +5,6 @@
 #include "recorder/libraries.h"
 #include "recorder/recorder.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 enum { PLATFORM = 1, TEXT_SIZE = 256 };
@@ -18,7 +17,7 @@ enum {
   MINOR = 76
 };
 
-#define CALL(name, ...) ((int (*)(__VA_ARGS__))function_at(dlsym(driver, #name)))
+#define CALL(name, ...) ((int (*)(__VA_ARGS__))os_library_function(driver, #name))
 
 static void *driver;
 
@@ -94,7 +93,7 @@ static void describe_all(int count) {
 void devices_describe_when_ready(void) {
   static bool described;
   int count = 0;
-  if (described || !(driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)))
+  if (described || !(driver = os_library_find("libcuda.so.1")))
     return;
   calls_ignore_thread(true);
   described = CALL(cuDeviceGetCount, int *)(&count) == 0;

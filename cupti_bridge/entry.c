@@ -11,11 +11,8 @@
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <time.h>
 
 EXPORTED int InitializeInjection(void);
 
@@ -57,10 +54,10 @@ static void on_callback(void *user_data, uint32_t domain, uint32_t id, const voi
 }
 
 /* CUPTI's own timer delivers only full buffers, so a quiet program needs this thread. */
-static void *flush_regularly(void *unused) {
-  prctl(PR_SET_NAME, "gputap-flush");
+static void flush_regularly(void *unused) {
+  (void)unused;
   for (bool running = true; running;) {
-    nanosleep(&(struct timespec){.tv_nsec = FLUSH_EVERY_NS}, NULL);
+    os_sleep(FLUSH_EVERY_NS);
     if (!guest_lock(&timer_lock))
       break;
     running = !timer_stopped && LOAD_RELAXED(active);
@@ -71,19 +68,11 @@ static void *flush_regularly(void *unused) {
     }
     guest_unlock(&timer_lock);
   }
-  return unused;
 }
 
 static void start_timer(void) {
-  sigset_t all;
-  sigset_t before;
-  pthread_t thread;
-  /* The program's signals are for its own threads. */
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  if (pthread_create(&thread, NULL, flush_regularly, NULL) == 0)
-    pthread_detach(thread);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  static struct os_thread timer;
+  os_thread_start_background(&timer, "gputap-flush", flush_regularly);
 }
 
 /* Signals stay as they are, so that a flush which hangs can be interrupted. */

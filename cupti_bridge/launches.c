@@ -1,8 +1,6 @@
 #include "cupti_bridge/launches.h"
 
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+#include "base/os/threads.h"
 
 /* A ring, because nothing says when the last record of a graph's launch has come. */
 enum { REMEMBERED_CALLS = 1 << 16 };
@@ -19,7 +17,7 @@ static struct launch_slot *lock_slot(uint32_t correlation) {
   struct launch_slot *slot = &ring[correlation % REMEMBERED_CALLS];
   /* A signal handler may have taken the holder away for good. Any content of a slot is safe. */
   for (unsigned pauses = 0; EXCHANGE(slot->locked, true) && pauses < MOST_PAUSES; pauses++)
-    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = PAUSE_NS}, NULL); /* cannot be cancelled */
+    os_sleep(PAUSE_NS);
   return slot;
 }
 

@@ -7,7 +7,6 @@
 #include "recorder/libraries.h"
 #include "recorder/recorder.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -36,7 +35,7 @@ PRINTF_LIKE(2) static void tell(struct cupti_search *search, const char *format,
 
 static bool resolve(void *library) {
 #define RESOLVE(name)                                                                              \
-  (cupti.name = (__typeof__(cupti.name))function_at(dlsym(library, "cupti" #name)))
+  (cupti.name = (__typeof__(cupti.name))os_library_function(library, "cupti" #name))
   return RESOLVE(GetVersion) && RESOLVE(GetTimestamp) && RESOLVE(GetDeviceId) &&
          RESOLVE(ComputeCapabilitySupported) && RESOLVE(Subscribe) && RESOLVE(Unsubscribe) &&
          RESOLVE(EnableDomain) && RESOLVE(EnableCallback) && RESOLVE(ActivityRegisterCallbacks) &&
@@ -53,9 +52,9 @@ static bool try_library(const char *path, void *context) {
     tell(search, "%s (none there); ", path);
     return false;
   }
-  void *library = cupti_library = dlopen(path, RTLD_LAZY | RTLD_NODELETE);
+  void *library = cupti_library = os_library_open(path);
   if (!library) {
-    dlerror();
+    os_library_error();
     tell(search, "%s (not found); ", path);
     return false;
   }

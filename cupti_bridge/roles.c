@@ -1,9 +1,9 @@
 #include "cupti_bridge/roles.h"
 
 #include "base/macros.h"
+#include "base/os/paths.h"
 #include "format/records.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -54,7 +54,7 @@ struct function_class classify_function(const char *full_name) {
   if (suffix)
     *suffix = '\0';
   size_t at = 0;
-  while (at + 1 < COUNT_OF(roles) && fnmatch(roles[at].pattern, class.name, 0) != 0)
+  while (at + 1 < COUNT_OF(roles) && !os_pattern_matches(roles[at].pattern, class.name))
     at++;
   class.role = roles[at].role;
   class.traits = roles[at].traits;

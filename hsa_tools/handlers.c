@@ -107,8 +107,8 @@ void handlers_catch_up(void) {
   if (!hip_call_has_role(hip_call_in_progress(), HIP_ENDS_STREAMS))
     return;
   int kept_errno = errno;
-  uint64_t deadline = now_ns(CLOCK_MONOTONIC) + PATIENCE_NS;
-  while (any_to_wait_for(now_ns(CLOCK_MONOTONIC) > deadline))
+  uint64_t deadline = os_steady_ns() + PATIENCE_NS;
+  while (any_to_wait_for(os_steady_ns() > deadline))
     nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
   errno = kept_errno;
 }

@@ -8,7 +8,7 @@
 
 void libraries_attach(void) {
   static unsigned long long searched_at;
-  unsigned long long loads = libraries_ever_loaded();
+  unsigned long long loads = os_libraries_ever_loaded();
   if (EXCHANGE(searched_at, loads) != loads) {
     callers_find_runtimes();
     hip_calls_attach();

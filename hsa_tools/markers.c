@@ -141,7 +141,7 @@ static bool try_library(void *library, const char *path, void *context) {
 void markers_attach(void) {
   static bool searching;
   static uint64_t searched_at;
-  uint64_t loads = libraries_ever_loaded();
+  uint64_t loads = os_libraries_ever_loaded();
   if (LOAD_RELAXED(searched_at) == loads || EXCHANGE(searching, true))
     return;
   STORE_RELAXED(searched_at, loads);

@@ -185,7 +185,7 @@ static void add(struct packet_batch *output, const union packet *packet, uint64_
  * can put only one packet aside, so there it must be the last. */
 static bool wait_for_room(struct intercepted_queue *queue, uint64_t index) {
   for (uint64_t deadline = 0; (queue->known_room = queue_room(queue)) < queue->slots_per_packet;) {
-    uint64_t now = now_ns(CLOCK_MONOTONIC);
+    uint64_t now = os_steady_ns();
     deadline = deadline ? deadline : now + PATIENCE_NS;
     if (now > deadline &&
         (queue->hardware || REAL(hsa_queue_load_write_index_relaxed)(queue->handle) == index + 1))

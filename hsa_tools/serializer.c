@@ -256,7 +256,7 @@ static void take_progress(struct serial_queue *queue, uint64_t now) {
 }
 
 bool serializer_advance(void) {
-  uint64_t now = now_ns(CLOCK_MONOTONIC);
+  uint64_t now = os_steady_ns();
   for (struct serial_queue *each = LOAD_ACQUIRE(serial_queues); each; each = each->next) {
     if (LOAD_ACQUIRE(each->use) == CLOSING)
       make_spare(each);

@@ -268,7 +268,7 @@ bool tracker_relay(void) {
     tracked_relay_all_that_ended();
     return true;
   }
-  uint64_t now = now_ns(CLOCK_MONOTONIC);
+  uint64_t now = os_steady_ns();
   bool is_search_due = now > next_search;
   next_search = is_search_due ? now + SEARCH_EVERY_NS : next_search;
   collect(is_search_due ? EVERYWHERE : IN_ORDER);

@@ -1,6 +1,6 @@
 #include "hsa_tools/worker.h"
 
-#include "base/now.h"
+#include "base/os/clocks.h"
 #include "recorder/guest.h"
 
 #include <linux/futex.h>
@@ -36,7 +36,7 @@ static void *work(void *unused) {
   uint32_t seen = 0;
   uint64_t woken_at = 0;
   for (;;) {
-    uint64_t now = now_ns(CLOCK_MONOTONIC);
+    uint64_t now = os_steady_ns();
     uint32_t earlier = seen;
     seen = LOAD_ACQUIRE(wakings);
     if (LOAD_ACQUIRE(state) != RUNNING)

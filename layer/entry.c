@@ -9,8 +9,6 @@
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
 
-#include <dlfcn.h>
-
 /* A private question for clGetLayerInfo. Only a copy of this layer that is in use says yes. */
 #define QUERY_IS_RECORDING 0x67746170
 
@@ -27,7 +25,7 @@ EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size
 static bool is_recording_copy(void *library, const char *path, void *context) {
   (void)context;
   __typeof__(&clGetLayerInfo) query =
-      (__typeof__(query))function_at(dlsym(library, "clGetLayerInfo"));
+      (__typeof__(query))os_library_function(library, "clGetLayerInfo");
   char name[64] = "";
   if (!query || query(QUERY_IS_RECORDING, sizeof name - 1, name, NULL) != CL_SUCCESS ||
       !strstr(name, "gputap"))

@@ -6,9 +6,6 @@
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #define LOADER_NAME "libOpenCL"
 
 enum { QUICKEST_LOAD_NS = 100000, MOST_LOADERS = 64 };
@@ -43,23 +40,22 @@ void idle_loaders_rule_out(const char *path) {
   guest_unlock(&lock);
 }
 
-static int find_unknown(struct dl_phdr_info *library, size_t size, void *found) {
-  (void)size;
-  if (!starts_with(base_name(library->dlpi_name), LOADER_NAME))
-    return 0;
+static bool find_unknown(const char *path, void *found) {
+  if (!starts_with(base_name(path), LOADER_NAME))
+    return false;
   for (size_t at = 0; at < state.known_count; at++)
-    if (strcmp(state.known[at], library->dlpi_name) == 0)
-      return 0;
-  *(char **)found = strdup(library->dlpi_name);
-  return 1;
+    if (strcmp(state.known[at], path) == 0)
+      return false;
+  *(char **)found = strdup(path);
+  return true;
 }
 
 static const char *next_unknown(void) {
   char *path = NULL;
   struct guest_visit visit = guest_enter();
   if (guest_lock(&lock)) {
-    unsigned long long loaded = libraries_ever_loaded();
-    if (loaded != state.libraries_searched && !dl_iterate_phdr(find_unknown, &path))
+    unsigned long long loaded = os_libraries_ever_loaded();
+    if (loaded != state.libraries_searched && !os_visit_libraries(find_unknown, &path))
       state.libraries_searched = loaded;
     if (!remember(path)) {
       free(path);
@@ -80,15 +76,15 @@ static void note_late(const char *path) {
 }
 
 static void ask_for_platforms(const char *path) {
-  void *loader = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  void *loader = os_library_find(path);
   __typeof__(driver.clGetPlatformIDs) ask =
-      loader ? (__typeof__(ask))function_at(dlsym(loader, "clGetPlatformIDs")) : NULL;
+      loader ? (__typeof__(ask))os_library_function(loader, "clGetPlatformIDs") : NULL;
   if (ask)
     ask(0, NULL, &idle_loaders_count);
   else
-    dlerror();
+    os_library_error();
   if (loader)
-    dlclose(loader);
+    os_library_close(loader);
 }
 
 static void look(void) {

@@ -4,7 +4,6 @@
 #include "recorder/lock.h"
 #include "recorder/selection.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 enum capture_request { CAPTURE_CLOSE, CAPTURE_OPEN, CAPTURE_ASK };
@@ -36,7 +35,7 @@ bool gputap_capture(int request) {
 /* Only a question ends the search, at the first collector that says yes. */
 static bool pass_to(void *library, const char *path, void *request) {
   __typeof__(&gputap_capture) theirs =
-      strstr(path, "gputap") ? (__typeof__(theirs))function_at(dlsym(library, "gputap_capture"))
+      strstr(path, "gputap") ? (__typeof__(theirs))os_library_function(library, "gputap_capture")
                              : NULL;
   return theirs && theirs(*(int *)request) && *(int *)request == CAPTURE_ASK;
 }

@@ -1,9 +1,5 @@
 #include "recorder/clock.h"
 
-#include "base/files.h"
-
-#include <stdlib.h>
-#include <string.h>
 #if defined(__x86_64__)
 #include <cpuid.h>
 #endif
@@ -16,16 +12,11 @@ bool clock_uses_counter;
 
 #if defined(__x86_64__)
 static bool counter_is_invariant(void) {
-  /* The kernel drops the counter from this list once it has seen it misbehave. */
-  char *sources =
-      read_file("/sys/devices/system/clocksource/clocksource0/available_clocksource", 256, NULL);
-  bool trusted = !sources || strstr(sources, "tsc ");
-  free(sources);
   const unsigned power_leaf = 0x80000007;
   const unsigned invariant_bit = 1 << 8;
   unsigned unused = 0;
   unsigned features = 0;
-  return trusted && __get_cpuid(power_leaf, &unused, &unused, &unused, &features) &&
+  return os_trusts_cpu_counter() && __get_cpuid(power_leaf, &unused, &unused, &unused, &features) &&
          features & invariant_bit;
 }
 #elif defined(__aarch64__)
@@ -52,7 +43,7 @@ struct clock_pair clock_read_pair(void) {
   uint64_t narrowest = UINT64_MAX;
   for (int attempt = 0; attempt < PAIR_ATTEMPTS; attempt++) {
     uint64_t before = clock_ticks();
-    uint64_t ns = now_ns(CLOCK_MONOTONIC_RAW);
+    uint64_t ns = os_raw_ns();
     uint64_t width = clock_ticks() - before;
     if (width < narrowest) {
       narrowest = width;

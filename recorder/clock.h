@@ -1,11 +1,11 @@
 /* The clock that stamps records: the CPU's counter where it is invariant, else the system's. */
 #pragma once
 
-#include "base/now.h"
+#include "base/os/clocks.h"
 
 #include <stdbool.h>
 
-/* One moment on both clocks. `ns` is CLOCK_MONOTONIC_RAW, which no time service adjusts. */
+/* One moment on both clocks. `ns` is os_raw_ns, which no time service adjusts. */
 struct clock_pair {
   uint64_t ticks;
   uint64_t ns;
@@ -25,7 +25,7 @@ ALWAYS_INLINE uint64_t clock_counter(void) {
 }
 
 ALWAYS_INLINE uint64_t clock_ticks(void) {
-  return UNLIKELY(!clock_uses_counter) ? now_ns(CLOCK_MONOTONIC_RAW) : clock_counter();
+  return UNLIKELY(!clock_uses_counter) ? os_raw_ns() : clock_counter();
 }
 
 void clock_choose(bool counter_allowed);

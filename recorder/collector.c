@@ -12,8 +12,6 @@
 #include "recorder/selection.h"
 #include "recorder/stacks.h"
 
-#include <sys/auxv.h>
-
 /* Set by the dormant front that loads this collector, to an address in the runtime. */
 EXPORTED const void *gputap_woken_for;
 
@@ -92,7 +90,7 @@ static bool is_chosen_rank(void) {
 
 static bool start(const struct collector *collector) {
   /* A setuid program must not write files where its caller says. */
-  if (getauxval(AT_SECURE))
+  if (os_is_privileged())
     return false;
   active = collector;
   client = (struct recorder_client){.name = option_specs[OPTION_APIS].choices[collector->api],

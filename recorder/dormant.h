@@ -2,9 +2,10 @@
  * It loads the collector only into a program that is to be recorded. */
 #pragma once
 
+#include "base/os/names.h"
 #include "recorder/libraries.h"
 
-#define DORMANT_SUFFIX "_system.so"
+#define DORMANT_SUFFIX "_system" OS_LIBRARY_SUFFIX
 
 /* The collector's function of this name, or NULL if it stays dormant. `caller` is an address in the
  * runtime. */

@@ -2,16 +2,18 @@
 #pragma once
 
 #include "base/macros.h"
+#include "base/os/interruptions.h"
+#include "base/os/processes.h"
+#include "base/os/threads.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 /* Runs `function` in the child after each fork. */
 #define AFTER_FORK(function)                                                                       \
   __attribute__((constructor)) static void register_##function(void) {                             \
-    pthread_atfork(NULL, NULL, function);                                                          \
+    os_on_fork(NULL, NULL, function);                                                              \
   }                                                                                                \
   struct needs_a_semicolon
 
@@ -23,8 +25,7 @@
  */
 struct guest_visit {
   int saved_errno;
-  int cancel_state;
-  uint64_t mask;
+  struct interruption_state interruptions;
 };
 
 struct guest_visit guest_enter(void);

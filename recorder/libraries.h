@@ -8,8 +8,5 @@
 /* Calls `visit` with a handle to each loaded library and its path, until that returns true. */
 bool libraries_find(bool (*visit)(void *handle, const char *path, void *context), void *context);
 
-/* A count that grows whenever a library is loaded. */
-unsigned long long libraries_ever_loaded(void);
-
 /* Keeps the library that holds `address` loaded for good. Returns its path, or NULL. */
 const char *libraries_pin(const void *address);

@@ -1,33 +1,20 @@
 #include "recorder/lock.h"
 
-#include "base/now.h"
+#include "base/os/clocks.h"
 #include "format/errors.h"
 #include "recorder/file/result_file.h"
 #include "recorder/file/storage_locks.h"
-
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum { SLICES_PER_SECOND = 10, PATIENCE_WITH_STORAGE_S = 10 };
 
 void guest_lock_wake_waiter(struct guest_lock *lock) {
   STORE_RELAXED(lock->has_waiters, false);
-  KEEPING_ERRNO(syscall(SYS_futex, &lock->has_waiters, FUTEX_WAKE_PRIVATE, 1));
+  os_wake_one(&lock->has_waiters);
 }
 
 /* Returns whether a whole slice passed with no sign of progress. */
 static bool sleep_on(struct guest_lock *lock) {
-  /* An absolute time, or a program's frequent signals would start the slice again and again. */
-  uint64_t end = now_ns(CLOCK_MONOTONIC) + NS_PER_SECOND / SLICES_PER_SECOND;
-  struct timespec deadline = {(time_t)(end / NS_PER_SECOND), (long)(end % NS_PER_SECOND)};
-  int kept_errno = errno;
-  bool timed_out =
-      TEMP_FAILURE_RETRY(syscall(SYS_futex, &lock->has_waiters, FUTEX_WAIT_BITSET_PRIVATE, true,
-                                 &deadline, NULL, FUTEX_BITSET_MATCH_ANY)) != 0 &&
-      errno == ETIMEDOUT;
-  errno = kept_errno;
-  return timed_out;
+  return !os_sleep_on(&lock->has_waiters, true, os_steady_ns() + NS_PER_SECOND / SLICES_PER_SECOND);
 }
 
 static bool has_waited_enough(unsigned slices, unsigned patience_s) {
@@ -45,7 +32,7 @@ bool guest_lock_within(struct guest_lock *lock, unsigned patience_s) {
     if (guest_lock_try(lock))
       return true;
     if (LOAD_RELAXED(lock->is_stuck) || has_waited_enough(slices, patience_s) ||
-        pthread_equal(LOAD_RELAXED(lock->holder), pthread_self()))
+        LOAD_RELAXED(lock->holder) == os_thread_self())
       break;
   }
   STORE_RELAXED(lock->is_stuck, true);

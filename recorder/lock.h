@@ -8,10 +8,10 @@
 
 #include <stdint.h>
 
-/* A zeroed one is free. It is no pthread mutex, since that notes its owner a moment after it is
- * taken, and a handler in between would wait for its own thread. */
+/* A zeroed one is free. It is no mutex of the system's, since that notes its owner a moment after
+ * it is taken, and a handler in between would wait for its own thread. */
 struct guest_lock {
-  pthread_t holder;
+  uintptr_t holder;
   uint32_t has_waiters;
   bool is_stuck;
   bool is_held_for_fork;
@@ -20,7 +20,7 @@ struct guest_lock {
 enum { USUAL_PATIENCE_S = 2 };
 
 static inline bool guest_lock_try(struct guest_lock *lock) {
-  return COMPARE_EXCHANGE(lock->holder, &(pthread_t){0}, pthread_self());
+  return COMPARE_EXCHANGE(lock->holder, &(uintptr_t){0}, os_thread_self());
 }
 
 __attribute__((warn_unused_result)) bool guest_lock_within(struct guest_lock *lock,
@@ -49,7 +49,7 @@ static inline void guest_unlock(struct guest_lock *lock) {
       guest_unlock(&(lock));                                                                       \
   }                                                                                                \
   __attribute__((constructor)) static void register_##lock(void) {                                 \
-    pthread_atfork(take_##lock, give_##lock, give_##lock);                                         \
+    os_on_fork(take_##lock, give_##lock, give_##lock);                                             \
   }                                                                                                \
   struct needs_a_semicolon
 

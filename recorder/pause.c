@@ -1,10 +1,10 @@
 #include "recorder/pause.h"
 
 #include "base/macros.h"
+#include "base/os/paths.h"
 #include "recorder/file/result_file.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 void pause_marker_path(char path[PATH_MAX], const char *directory, const char *run, bool paused) {
   snprintf(path, PATH_MAX, "%s/%s.%s", directory, *run ? run : MANUAL_RUN,
@@ -14,7 +14,7 @@ void pause_marker_path(char path[PATH_MAX], const char *directory, const char *r
 static bool is_paused(const char *directory, const char *run, bool by_default) {
   char opposite[PATH_MAX];
   pause_marker_path(opposite, directory, run, !by_default);
-  return access(opposite, F_OK) == 0 ? !by_default : by_default;
+  return os_exists(opposite) ? !by_default : by_default;
 }
 
 void pause_inherit(const char *directory, bool by_default) {

@@ -2,9 +2,9 @@
  * file in the directory: RUN.paused or RUN.resumed. */
 #pragma once
 
+#include "base/os/names.h"
 #include "format/format.h"
 
-#include <limits.h>
 #include <stdbool.h>
 
 void pause_marker_path(char path[PATH_MAX], const char *directory, const char *run, bool paused);

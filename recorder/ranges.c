@@ -33,7 +33,7 @@ static struct guest_lock lock;
 static struct map started;
 static uint64_t ids_given_out;
 static _Thread_local struct thread_ranges *own_ranges __attribute__((tls_model("initial-exec")));
-static pthread_key_t thread_end;
+static struct os_thread_key thread_end;
 HOLD_ACROSS_FORKS(lock);
 
 static void free_list(struct open_range *first) {
@@ -50,7 +50,7 @@ static void forget_thread(void *context) {
 }
 
 __attribute__((constructor)) static void make_key(void) {
-  pthread_key_create(&thread_end, forget_thread);
+  os_thread_key_create(&thread_end, forget_thread);
 }
 
 /* NULL if memory runs out. */
@@ -59,7 +59,7 @@ ALWAYS_INLINE struct thread_ranges *this_thread(void) {
   /* Unlike calloc, malloc mostly takes no lock that a signal handler could leave held. */
   if (UNLIKELY(!thread) && (thread = malloc(sizeof *thread))) {
     *thread = (struct thread_ranges){0};
-    pthread_setspecific(thread_end, own_ranges = thread);
+    os_thread_key_set(&thread_end, own_ranges = thread);
   }
   return thread;
 }

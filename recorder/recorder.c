@@ -15,7 +15,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 _Thread_local struct chunk_writer *recorder_thread_writer;
 
@@ -25,9 +24,9 @@ static struct {
   char *directory;    /* that the file is in while it is written */
   struct spool spool; /* with no output unless the file is to be moved there */
   char run[RUN_ID_SIZE];
-  pthread_key_t thread_end;
-  pid_t owner;      /* the process that everything below belongs to */
-  pthread_t opener; /* which holds LOCK_METADATA while it writes the first metadata */
+  struct os_thread_key thread_end;
+  uint32_t owner;   /* the process that everything below belongs to */
+  uintptr_t opener; /* which holds LOCK_METADATA while it writes the first metadata */
   bool tried_to_open;
   int open_error;
   struct chunk_writer *metadata;
@@ -35,7 +34,7 @@ static struct {
 } recorder;
 
 static void reset_for_this_process(void) {
-  recorder.owner = getpid();
+  recorder.owner = os_process_id();
   storage_locks_forget();
   recorder.opener = 0;
   recorder.tried_to_open = false;
@@ -91,20 +90,20 @@ static int open_file(void) {
 }
 
 static bool is_opener(void) {
-  return pthread_equal(LOAD_RELAXED(recorder.opener), pthread_self());
+  return LOAD_RELAXED(recorder.opener) == os_thread_self();
 }
 
 /* A forked child gets its own file here, on first use, so children that only exec leave nothing
  * behind. */
 static bool has_file(void) {
-  if (getpid() != recorder.owner)
+  if (os_process_id() != recorder.owner)
     reset_for_this_process();
   if (LOAD_ACQUIRE(recorder.tried_to_open) || is_opener())
     return recorder.metadata;
   if (!storage_lock(LOCK_METADATA))
     return false;
   if (!recorder.tried_to_open) {
-    STORE_RELAXED(recorder.opener, pthread_self());
+    STORE_RELAXED(recorder.opener, os_thread_self());
     recorder.open_error = open_file();
     STORE_RELAXED(recorder.opener, 0);
     STORE_RELEASE(recorder.tried_to_open, true);
@@ -193,14 +192,14 @@ struct chunk_writer *recorder_attach_thread(void) {
   if (can_record && !writer)
     storage_count_dropped(1, clock_ticks());
   recorder_thread_writer = writer;
-  pthread_setspecific(recorder.thread_end, writer);
+  os_thread_key_set(&recorder.thread_end, writer);
   guest_leave(visit);
   return writer;
 }
 
 void recorder_detach_thread(void) {
   recorder_thread_writer = NULL;
-  pthread_setspecific(recorder.thread_end, NULL);
+  os_thread_key_set(&recorder.thread_end, NULL);
 }
 
 static void end_thread(void *writer) {
@@ -230,8 +229,8 @@ int recorder_start(const struct recorder_client *client, const struct settings *
   else
     job_run_id(recorder.run);
   clock_choose(settings->values[OPTION_CLOCK].number != CLOCK_CHOICE_SYSTEM);
-  int error = pthread_key_create(&recorder.thread_end, end_thread);
-  if (error || (error = pthread_atfork(NULL, NULL, reset_for_this_process)))
+  int error = os_thread_key_create(&recorder.thread_end, end_thread);
+  if (error || (error = os_on_fork(NULL, NULL, reset_for_this_process)))
     return error;
   return has_file() ? 0 : recorder.open_error;
 }
@@ -248,7 +247,7 @@ static void move_out_of_spool(void) {
 /* Nothing is freed or unmapped: other destructors and threads may still make calls. */
 __attribute__((destructor)) static void close_file(void) {
   struct gtap_header *header = result_header;
-  if (!header || getpid() != recorder.owner)
+  if (!header || os_process_id() != recorder.owner)
     return;
   struct guest_visit visit = guest_enter();
   uint64_t now = clock_ticks();

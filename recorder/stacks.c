@@ -1,18 +1,15 @@
 #include "recorder/stacks.h"
 
 #include "base/map.h"
+#include "base/os/stacks.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
 
-#include <execinfo.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { DEEPEST_STACK = 64, MOST_STACKS = 1 << 16, LONGEST_BUILD_ID = 32, FRAME_TEXT = 40 };
+enum { DEEPEST_STACK = 64, MOST_STACKS = 1 << 16, FRAME_TEXT = 40 };
 
 bool stacks_wanted;
 
@@ -27,47 +24,6 @@ static void start_afresh(void) {
 }
 AFTER_FORK_UNDER(lock, start_afresh);
 
-struct frame {
-  uintptr_t address;
-  uintptr_t base;
-  bool found;
-  char path[PATH_MAX];
-  char build_id[2 * LONGEST_BUILD_ID + 1];
-};
-
-static void read_build_id(struct frame *frame, const ElfW(Phdr) * notes) {
-  const uint8_t *at =
-      (const uint8_t *)(frame->base + notes->p_vaddr); // NOLINT(performance-no-int-to-ptr)
-  size_t alignment = MAX(notes->p_align, 4) - 1;
-  for (const uint8_t *end = at + notes->p_memsz; at + sizeof(ElfW(Nhdr)) <= end;) {
-    const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
-    const uint8_t *bytes = at + ((sizeof *note + note->n_namesz + alignment) & ~alignment);
-    at = bytes + ((note->n_descsz + alignment) & ~alignment);
-    for (size_t byte = 0; note->n_type == NT_GNU_BUILD_ID && at <= end &&
-                          byte < MIN(note->n_descsz, LONGEST_BUILD_ID);
-         byte++)
-      snprintf(frame->build_id + 2 * byte, 3, "%02x", bytes[byte]);
-  }
-}
-
-static int find_library(struct dl_phdr_info *library, size_t size, void *context) {
-  (void)size;
-  struct frame *frame = context;
-  const ElfW(Phdr) *end = library->dlpi_phdr + library->dlpi_phnum;
-  for (const ElfW(Phdr) *segment = library->dlpi_phdr; segment < end; segment++)
-    frame->found |= segment->p_type == PT_LOAD &&
-                    frame->address - library->dlpi_addr - segment->p_vaddr < segment->p_memsz;
-  if (!frame->found)
-    return 0;
-  frame->base = library->dlpi_addr;
-  if (!realpath(*library->dlpi_name ? library->dlpi_name : "/proc/self/exe", frame->path))
-    snprintf(frame->path, sizeof frame->path, "%s", library->dlpi_name);
-  for (const ElfW(Phdr) *segment = library->dlpi_phdr; segment < end; segment++)
-    if (segment->p_type == PT_NOTE)
-      read_build_id(frame, segment);
-  return 1;
-}
-
 /* Returns the key's id; `*added` says whether it is a new one. */
 static uint64_t id_in(struct map *ids, uint64_t key, bool *added) {
   if (!guest_lock(&lock))
@@ -81,7 +37,7 @@ static uint64_t id_in(struct map *ids, uint64_t key, bool *added) {
   return id;
 }
 
-static uint64_t library_id(const struct frame *frame) {
+static uint64_t library_id(const struct code_location *frame) {
   bool added = false;
   uint64_t hash = map_hash(map_hash(0, frame->path, strlen(frame->path)), frame->build_id,
                            strlen(frame->build_id));
@@ -100,8 +56,8 @@ static void describe(uint64_t id, void *const *addresses, int count) {
   size_t used = 0;
   uintptr_t own_base = 0;
   for (int at = 0; at < count; at++) {
-    struct frame frame = {.address = (uintptr_t)addresses[at]};
-    dl_iterate_phdr(find_library, &frame);
+    struct code_location frame = {.address = (uintptr_t)addresses[at]};
+    os_locate_code(&frame);
     own_base = at ? own_base : frame.base;
     if (!frame.found || frame.base != own_base)
       used += (size_t)snprintf(text + used, sizeof text - used, "%s%" PRIu64 "+%" PRIxPTR,
@@ -113,11 +69,10 @@ static void describe(uint64_t id, void *const *addresses, int count) {
   recorder_describe(GTAP_STACK, fields, COUNT_OF(fields));
 }
 
-/* The C library unwinds by the tables that exceptions use, so frame pointers do not matter. */
 uint64_t stack_capture(void) {
   void *addresses[DEEPEST_STACK];
   struct guest_visit visit = guest_enter();
-  int count = backtrace(addresses, DEEPEST_STACK);
+  int count = os_unwind(addresses, DEEPEST_STACK);
   bool added = false;
   uint64_t id = count > 0 ? id_in(&stack_ids,
                                   map_hash(0, addresses, (size_t)count * sizeof *addresses), &added)
@@ -131,7 +86,7 @@ uint64_t stack_capture(void) {
 /* The first unwinding loads libgcc_s, which is best not done inside a driver's call. */
 void stacks_start(void) {
   void *addresses[2];
-  stacks_wanted = backtrace(addresses, COUNT_OF(addresses)) > 0;
+  stacks_wanted = os_unwind(addresses, COUNT_OF(addresses)) > 0;
   if (!stacks_wanted)
     recorder_note(GTAP_NOTE_BAD_SETTING,
                   "stacks: unwinding needs libgcc_s.so.1, which is not installed");

@@ -2,11 +2,11 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/os/files.h"
+#include "base/os/spawn.h"
 #include "support/tools.h"
 
 #include <elf.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { EM_NVIDIA = 190 };
 
@@ -36,8 +36,7 @@ static char *section_of(char *listing, const char *symbol) {
 }
 
 /* Kernel names come from files, so they go in only as the value of an option. */
-static char *disassemble(int file, unsigned machine, const char *symbol) {
-  OWNED char *path = format_text("/proc/self/fd/%d", file);
+static char *disassemble(const char *path, unsigned machine, const char *symbol) {
   if (machine == EM_NVIDIA) {
     OWNED char *nvdisasm = find_cuda_tool("nvdisasm");
     OWNED char *cuobjdump = nvdisasm ? NULL : find_cuda_tool("cuobjdump");
@@ -72,12 +71,13 @@ static char *listing_of(const struct code *code, const char *symbol) {
   if (code->length < sizeof header || memcmp(bytes, ELFMAG, SELFMAG) != 0)
     return format_text("Its binary is in the driver's own format, and cannot be disassembled.");
   memcpy(&header, bytes, sizeof header);
-  int file = memfd_create("code", 0);
-  bool written = file >= 0 && write(file, bytes, code->length) == (ssize_t)code->length;
-  char *listing = written ? disassemble(file, header.e_machine, symbol)
+  char path[PATH_MAX];
+  int file = os_open_for_helper(path);
+  bool written = file >= 0 && os_write_at(file, bytes, code->length, 0);
+  char *listing = written ? disassemble(path, header.e_machine, symbol)
                           : format_text("There was no room to hand its binary to a disassembler.");
   if (file >= 0)
-    close(file);
+    os_close(file);
   return listing;
 }
 

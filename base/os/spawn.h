@@ -1,6 +1,8 @@
 /* Running a helper program for its output, with no shell in between. */
 #pragma once
 
+#include "base/os/names.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -24,6 +26,9 @@ struct process_ending {
 
 /* Returns 0, ETIMEDOUT after killing it at the limit, or why it could not be started. */
 int os_run_helper(const struct helper_program *program, struct process_ending *ending);
+
+/* An empty file for a helper's input. It can be opened by `path` until it is closed here. */
+int os_open_for_helper(char path[PATH_MAX]);
 
 /* For a helper that may crash or hang: it will die with its parent, and leave no core file. Returns
  * the stream that its parent reads. Whatever else writes to standard output is not heard. */

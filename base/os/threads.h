@@ -16,6 +16,11 @@ unsigned os_core_count(void);
 /* `thread` must stay in place until it is joined. */
 bool os_thread_start(struct os_thread *thread, void (*run)(void *), void *argument);
 void os_thread_join(struct os_thread *thread);
+/* For a collector: one that is never joined, and gets none of the program's signals. */
+bool os_thread_start_background(struct os_thread *thread, const char *name, void (*run)(void *));
+
+/* A signal may cut it short. The thread cannot be cancelled there. */
+void os_sleep(uint64_t ns);
 
 /* Tells the calling thread from all others that live. Never 0, and as cheap as a load. */
 static inline uintptr_t os_thread_self(void);

@@ -4,8 +4,6 @@
 
 #include "options/settings.h"
 
-#include <limits.h>
-
 struct spool {
   const char *output;
   const struct settings *settings;

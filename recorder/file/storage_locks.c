@@ -2,8 +2,6 @@
 
 #include "format/errors.h"
 
-#include <signal.h>
-
 /* A handler runs at least this far below the code that it interrupts. */
 enum { LEAST_SIGNAL_FRAME = 1024 };
 
@@ -14,15 +12,14 @@ static bool is_ending;
 
 /* Whether the frame that took the lock is gone, and is not one that a handler will return to. */
 static bool was_left(enum storage_lock id, uintptr_t frame) {
-  stack_t alternate;
-  bool is_on_own_stack = sigaltstack(NULL, &alternate) == 0 && !(alternate.ss_flags & SS_ONSTACK);
-  return LOAD_RELAXED(is_ending) || (is_on_own_stack && frame + LEAST_SIGNAL_FRAME > frames[id]);
+  return LOAD_RELAXED(is_ending) ||
+         (os_is_on_own_stack() && frame + LEAST_SIGNAL_FRAME > frames[id]);
 }
 
 bool storage_lock(enum storage_lock id) {
   uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
   if (guest_may_be_interrupted()) {
-    if (!pthread_equal(LOAD_RELAXED(locks[id].holder), pthread_self())) {
+    if (LOAD_RELAXED(locks[id].holder) != os_thread_self()) {
       frames[id] = frame;
     } else if (was_left(id, frame)) {
       frames[id] = frame;

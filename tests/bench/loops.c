@@ -1,7 +1,7 @@
 /* The benchmark's timed loops. Each does COUNT operations in a turn, and prints "ns" and the time
  * for one. With TAKE_TURNS set, it says "ready" and takes a turn for each line of input. At the end
  * it prints "peak_kib". */
-#include "base/now.h"
+#include "base/os/clocks.h"
 #include "tests/programs/rig.h"
 
 #include <pthread.h>
@@ -13,12 +13,12 @@ static long count;
 static long thread_count;
 
 static double ns_each_since(uint64_t start) {
-  return (double)(now_ns(CLOCK_MONOTONIC) - start) / (double)count;
+  return (double)(os_steady_ns() - start) / (double)count;
 }
 
 static void *set_arguments(void *ns) {
   cl_kernel kernel = clCreateKernel(rig.program, "beta", NULL);
-  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  uint64_t start = os_steady_ns();
   for (long at = 0, end = count; at < end; at += 2) {
     clSetKernelArg(kernel, 0, sizeof(cl_mem), &rig.buffer);
     clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){(cl_int)at});
@@ -42,7 +42,7 @@ static double call_on_threads(void) {
 }
 
 static double launch_kernels(void) {
-  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  uint64_t start = os_steady_ns();
   for (long at = 1; at <= count; at++) {
     clEnqueueNDRangeKernel(rig.queue, rig.beta, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL);
     if (at % LAUNCHES_PER_FINISH == 0)
@@ -52,7 +52,7 @@ static double launch_kernels(void) {
 }
 
 static double launch_and_wait(void) {
-  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  uint64_t start = os_steady_ns();
   for (long at = 0; at < count; at++) {
     clEnqueueNDRangeKernel(rig.queue, rig.beta, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL);
     clFinish(rig.queue);

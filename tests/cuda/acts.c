@@ -3,7 +3,7 @@
  *   NAME:US[:STREAM[:BLOCKS[:DEVICE]]]  launches a kernel; "copy" and "pinned" move 4 MiB, "word" 4
  * B wait, sleep:MS, push:NAME, pop      do what they say hang:NAME                           waits
  * for a kernel that never ends, and says "ready" */
-#include "base/now.h"
+#include "base/os/clocks.h"
 #include "tests/cuda/stand_in.h"
 #include "tests/programs/scenario.h"
 
@@ -20,7 +20,7 @@ static uint64_t busy_until[STREAMS];
 
 static void deliver(void) {
   for (size_t stream = 0; stream < STREAMS; stream++)
-    while (now_ns(CLOCK_REALTIME) < busy_until[stream])
+    while (os_wall_ns() < busy_until[stream])
       usleep(20);
   for (size_t at = 0; at < pending_count; at++) {
     bool is_copy = pending[at].copy.kind == CUPTI_ACTIVITY_KIND_MEMCPY;
@@ -37,7 +37,7 @@ static void enqueue(const char *name, const long numbers[4]) {
                               : is_copy ? stand_in_enter(CUDA_COPY_ASYNC, "cudaMemcpyAsync", NULL)
                                         : stand_in_enter(CUDA_LAUNCH, "cudaLaunchKernel", name);
   uint32_t stream = (uint32_t)numbers[1];
-  uint64_t start = MAX(busy_until[stream], now_ns(CLOCK_REALTIME));
+  uint64_t start = MAX(busy_until[stream], os_wall_ns());
   uint64_t end = busy_until[stream] = start + (uint64_t)numbers[0] * 1000;
   if (is_copy)
     pending[pending_count++].copy =

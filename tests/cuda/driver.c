@@ -1,4 +1,4 @@
-#include "base/now.h"
+#include "base/os/clocks.h"
 #include "recorder/libraries.h"
 #include "tests/cuda/stand_in.h"
 
@@ -38,8 +38,8 @@ CUresult stand_in_leave(struct stand_in_call call, int status) {
 }
 
 static uint64_t work(void) {
-  uint64_t start = now_ns(CLOCK_REALTIME);
-  while (now_ns(CLOCK_REALTIME) < start + WORK_NS)
+  uint64_t start = os_wall_ns();
+  while (os_wall_ns() < start + WORK_NS)
     continue;
   return start;
 }
@@ -137,7 +137,7 @@ CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {
                                       .memoryKind = CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
                                       .address = *memory,
                                       .bytes = bytes,
-                                      .timestamp = now_ns(CLOCK_REALTIME)};
+                                      .timestamp = os_wall_ns()};
   EMIT(allocation, true);
   return stand_in_leave(call, 0);
 }

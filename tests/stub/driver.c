@@ -12,7 +12,7 @@
 #include "base/environment.h"
 #include "tests/stub/icd.h"
 
-#include "base/now.h"
+#include "base/os/clocks.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -61,7 +61,7 @@ static long setting(const char *name, long fallback) {
 
 static cl_ulong device_clock(void) {
   static uint64_t began;
-  uint64_t now = now_ns(CLOCK_MONOTONIC_RAW);
+  uint64_t now = os_raw_ns();
   began = began ? began : now;
   double rate = 1 + (double)setting("STUB_DRIFT_PPM", 0) / 1e6;
   uint64_t step = fault("clock-step") && kernels_run >= 50 ? 3600ULL * NS_PER_SECOND : 0;
@@ -124,12 +124,12 @@ static void spoil(struct object *event) {
 }
 
 static void execute(struct object *event) {
-  uint64_t end = now_ns(CLOCK_MONOTONIC) +
-                 (event->is_kernel ? (uint64_t)setting("STUB_KERNEL_US", 100) * 1000 : 0);
+  uint64_t end =
+      os_steady_ns() + (event->is_kernel ? (uint64_t)setting("STUB_KERNEL_US", 100) * 1000 : 0);
   event->times[1] = device_clock();
-  uint64_t true_start = now_ns(CLOCK_REALTIME);
+  uint64_t true_start = os_wall_ns();
   event->times[2] = device_clock();
-  while (now_ns(CLOCK_MONOTONIC) < end)
+  while (os_steady_ns() < end)
     continue;
   event->times[3] = device_clock();
   event->status = event->after && event->after->status < 0

@@ -4,7 +4,9 @@ target_sources(gputap_base PRIVATE
   environment.c
   file_systems.c
   files.c
+  interruptions.c
   libraries.c
+  library_path.c
   machine.c
   mappings.c
   paths.c
@@ -12,6 +14,7 @@ target_sources(gputap_base PRIVATE
   procfs.c
   sandbox.c
   spawn.c
+  stacks.c
   terminal.c
   threads.c)
 target_link_libraries(gputap_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

@@ -8,6 +8,7 @@ struct os_thread {
   pthread_t native;
   void (*run)(void *);
   void *argument;
+  const char *name;
 };
 
 /* Linux's C libraries all initialise these with zeros. */

@@ -13,6 +13,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -110,6 +111,12 @@ int os_run_helper(const struct helper_program *program, struct process_ending *e
   close_output(&helper);
   *ending = ending_of(helper.wait_status);
   return error;
+}
+
+int os_open_for_helper(char path[PATH_MAX]) {
+  int file = memfd_create("input", 0); /* inherited, under the same number */
+  snprintf(path, PATH_MAX, "/proc/self/fd/%d", file);
+  return file;
 }
 
 FILE *os_become_helper(void) {

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -19,6 +20,8 @@ unsigned os_core_count(void) {
 
 static void *run_thread(void *started) {
   const struct os_thread *thread = started;
+  if (thread->name)
+    prctl(PR_SET_NAME, thread->name);
   thread->run(thread->argument);
   return NULL;
 }
@@ -30,6 +33,24 @@ bool os_thread_start(struct os_thread *thread, void (*run)(void *), void *argume
 
 void os_thread_join(struct os_thread *thread) {
   pthread_join(thread->native, NULL);
+}
+
+bool os_thread_start_background(struct os_thread *thread, const char *name, void (*run)(void *)) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  *thread = (struct os_thread){.run = run, .name = name};
+  bool started = pthread_create(&thread->native, NULL, run_thread, thread) == 0;
+  if (started)
+    pthread_detach(thread->native);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return started;
+}
+
+void os_sleep(uint64_t ns) {
+  struct timespec time = as_timespec(ns);
+  syscall(SYS_nanosleep, &time, NULL);
 }
 
 uint32_t os_thread_id(void) {

@@ -64,7 +64,7 @@ static struct stamps run_kernel(const struct ring *ring,
                                 const hsa_kernel_dispatch_packet_t *packet) {
   static unsigned kernels_run;
   uint64_t ns = setting("STUB_KERNEL_US", "100") * 1000ULL + packet->grid_size_x * 10ULL;
-  uint64_t true_start = now_ns(CLOCK_REALTIME);
+  uint64_t true_start = os_wall_ns();
   struct stamps stamps = {.start = gpu_ticks()};
   stamps.end = stamps.start + ns / NS_PER_TICK;
   log_truth(true_start, ns);

@@ -20,7 +20,7 @@
 #pragma once
 
 #include "base/environment.h"
-#include "base/now.h"
+#include "base/os/clocks.h"
 
 #include <errno.h>
 #include <linux/kfd_ioctl.h>
@@ -42,7 +42,7 @@ static inline void *at_address(uint64_t address) {
 }
 
 static inline uint64_t gpu_ticks(void) {
-  return now_ns(CLOCK_BOOTTIME) / NS_PER_TICK + TICK_ORIGIN;
+  return read_clock_ns(CLOCK_BOOTTIME) / NS_PER_TICK + TICK_ORIGIN;
 }
 
 /* settings.c */

@@ -63,7 +63,7 @@ static bool take_any(const struct kfd_event_data *list, uint32_t count) {
 
 /* The runtime never waits for all of several. */
 int wait_for_events(struct kfd_ioctl_wait_events_args *request) {
-  uint64_t deadline = now_ns(CLOCK_REALTIME) + (uint64_t)request->timeout * NS_PER_MS;
+  uint64_t deadline = os_wall_ns() + (uint64_t)request->timeout * NS_PER_MS;
   struct timespec until = {(time_t)(deadline / NS_PER_SECOND), (long)(deadline % NS_PER_SECOND)};
   bool woken = false;
   pthread_mutex_lock(&lock);

@@ -21,7 +21,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* A sleep is an eighth of the wait so far, so an idle queue is cheap and a busy one is prompt. */
 bool keep_waiting(const struct ring *ring, uint64_t *since) {
-  uint64_t now_us = now_ns(CLOCK_MONOTONIC) / 1000;
+  uint64_t now_us = os_steady_ns() / 1000;
   if (!*since)
     *since = now_us;
   usleep((useconds_t)MIN(MAX((now_us - *since) / 8, SHORTEST_SLEEP_US), LONGEST_SLEEP_US));

@@ -1,6 +1,6 @@
 /* Kernels and copies. */
 #include "base/environment.h"
-#include "base/now.h"
+#include "base/os/clocks.h"
 #include "recorder/libraries.h"
 #include "tests/hsa/programs/rig.h"
 
@@ -90,10 +90,10 @@ SCENARIO(every_command) {
 SCENARIO(dispatches) {
   struct gpu gpu = gpu_open(0, (uint32_t)number(arguments[1]));
   struct kernel alpha = find_kernel(&gpu, "alpha.kd");
-  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  uint64_t start = os_steady_ns();
   for (long left = number(arguments[0]); left--;)
     dispatch(gpu.queue, alpha, GROUP, left ? NO_SIGNAL : gpu.signal);
-  printf("ns %f\n", (double)(now_ns(CLOCK_MONOTONIC) - start) / (double)number(arguments[0]));
+  printf("ns %f\n", (double)(os_steady_ns() - start) / (double)number(arguments[0]));
   while (arguments[2] && arguments[3] && hsa_signal_load_scacquire(gpu.signal))
     usleep(100);
   if (!arguments[2] || !arguments[3])
@@ -105,12 +105,12 @@ SCENARIO(dispatches) {
 SCENARIO(round_trips) {
   struct gpu gpu = gpu_open(0, 64);
   struct kernel alpha = find_kernel(&gpu, "alpha.kd");
-  uint64_t start = now_ns(CLOCK_MONOTONIC);
+  uint64_t start = os_steady_ns();
   for (long left = number(arguments[0]); left--;) {
     dispatch(gpu.queue, alpha, GROUP, gpu.signal);
     await(gpu.signal);
   }
-  printf("ns %f\n", (double)(now_ns(CLOCK_MONOTONIC) - start) / (double)number(arguments[0]));
+  printf("ns %f\n", (double)(os_steady_ns() - start) / (double)number(arguments[0]));
 }
 
 /* gated COUNT SLOTS [ENDING]: fills a queue behind a barrier, each packet counting one signal down.
