@@ -1,27 +1,19 @@
 #include "report/terminal.h"
 
 #include "base/environment.h"
+#include "base/os/terminal.h"
 #include "support/units.h"
 
-#include <langinfo.h>
-#include <locale.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { LABEL_WIDTH = 12, NARROWEST = 40, ASSUMED_WIDTH = 80 };
 
-static bool user_reads_utf8(void) {
-  return setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-}
-
 struct terminal terminal_for(FILE *out) {
-  struct terminal terminal = {.out = out, .width = SIZE_MAX, .unicode = user_reads_utf8()};
+  struct terminal terminal = {.out = out, .width = SIZE_MAX, .unicode = os_terminal_reads_utf8()};
   units_use_unicode = terminal.unicode;
-  struct winsize size = {0};
-  if (isatty(fileno(out))) {
-    terminal.width =
-        ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : ASSUMED_WIDTH;
+  if (os_is_terminal(out)) {
+    unsigned width = os_terminal_size(out).columns;
+    terminal.width = width ? width : ASSUMED_WIDTH;
     terminal.colour =
         !variable_or("NO_COLOR", NULL) && strcmp(variable_or("TERM", ""), "dumb") != 0;
   }
