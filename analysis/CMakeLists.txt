@@ -8,22 +8,24 @@ add_library(gputap_analysis STATIC
   diagnoses/ranks.c
   diff/comparison.c
   diff/noise.c
+  findings/feeding.c
   findings/findings.c
-  findings/pace.c
   findings/patterns.c
   findings/resources.c
   findings/whole_profile.c
   hangs.c
+  missing.c
   occupancy/device_limits.c
   occupancy/occupancy.c
+  reduced_writer.c
+  runs.c
+  timing/gaps.c
   timing/period.c
   timing/steps.c
   timing/timing.c
   totals/attribution.c
   totals/counted.c
-  totals/coverage.c
   totals/durations.c
   totals/reduced_reader.c
-  totals/reduced_writer.c
   totals/totals.c)
 target_link_libraries(gputap_analysis PUBLIC gputap_merge m)

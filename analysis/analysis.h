@@ -1,47 +1,26 @@
-/* What a profile's events say beyond their totals: where the time went, and in which steps. */
+/* The passes that every report needs, and what they find. */
 #pragma once
 
 #include "analysis/findings/patterns.h"
 #include "analysis/timing/timing.h"
 #include "analysis/totals/totals.h"
 
-struct process_analysis {
-  struct flow flow;
-  struct habits habits;
-  struct stretch open_calls; /* calls in close succession count as one stretch */
-  struct interval life;      /* from its first event to its last */
-  const char *last_kernel;
-  int64_t last_kernel_end;
-};
-
-/* Means over the processes that gave a device work. The first four parts add up to `wall_ns`. */
-struct time_split {
-  uint64_t processes;
-  uint64_t wall_ns;
-  uint64_t parts[STEP_PARTS];
-  uint64_t overlapped_communication_ns;
-  uint64_t builds_ns;
-  uint64_t host_waiting_ns;
-  uint64_t idle_without_calls_ns; /* unknown if calls were left out */
-};
-
 struct analysis {
   struct profile *profile;
-  struct process_analysis **processes; /* by number; NULL for one without events */
-  const char *classified;
-  enum work its_work;
-
-  struct time_split time;
-  const struct steps *steps; /* of the process that computes most; or NULL */
-  const struct process *steps_of;
+  const struct query *query;
+  struct totals whole;  /* of every event; findings and diagnoses rest on these */
+  struct totals *shown; /* of the events that the query selects; `whole`, if it has no filter */
+  struct attribution attribution;
+  struct timing timing;
+  struct patterns patterns;
 };
 
-/* Computes the totals and the analysis in one walk. */
-void analysis_compute(struct analysis *analysis, struct totals *totals, struct profile *profile,
-                      enum grouping grouping);
+/* Adds its passes to a walk, which may have others. The analysis must stay in place. */
+void analysis_begin(struct analysis *analysis, struct walk *walk);
+/* After that walk. */
+void analysis_end(struct analysis *analysis);
 void analysis_free(struct analysis *analysis);
 
-/* NCCL's and RCCL's kernels. */
-bool is_communication(const char *kernel);
-/* Whether all of a process's calls are in the profile. */
-bool has_every_call(const struct process *process);
+/* What a process's record lacks, as a set of enum missing_effect. With NULL, what any one's does.
+ */
+unsigned analysis_missing(const struct analysis *analysis, const struct process *process);

@@ -29,7 +29,7 @@ char *describe_failure(const struct failure *failure) {
   return text_take(&text);
 }
 
-char *describe_command(const struct command_event *command) {
+char *describe_command(const struct command *command) {
   if (command->kernel)
     return format_text("kernel %s", command->kernel);
   if (command->bytes == GTAP_UNKNOWN)

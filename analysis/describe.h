@@ -9,7 +9,7 @@ char *describe_process(const struct process *process);
 char *describe_failure(const struct failure *failure);
 char *describe_status(const struct api *api, int64_t status);
 /* "kernel stencil" or "host_to_device of 4.00 KiB". */
-char *describe_command(const struct command_event *command);
+char *describe_command(const struct command *command);
 /* "1,200 kernels". */
 char *describe_count(uint64_t count, const char *one, const char *many);
 /* "256x4". */

@@ -7,8 +7,8 @@
 
 enum { MOST_GROUPS = 12 };
 
-struct group {
-  struct whereabouts {
+struct process_group {
+  struct position {
     const char *inside;     /* a call */
     const char *last_call;  /* if it is inside none */
     const char *unfinished; /* the oldest such kernel */
@@ -20,27 +20,25 @@ struct group {
   struct numbers ranks;
 };
 
-static struct whereabouts locate(const struct analysis *analysis, const struct totals *totals,
-                                 const struct process *process) {
+static struct position locate(const struct totals *totals, const struct process *process) {
   const struct process_totals *left = &totals->processes[process->number];
-  const struct process_analysis *analysed = analysis->processes[process->number];
-  struct whereabouts where = {.state = process->state};
-  if (process->state == PROCESS_CLOSED)
+  struct position where = {.state = process->state};
+  if (process->state == STATE_CLOSED)
     return where;
-  const struct call_event *oldest = NULL;
+  const struct event *oldest = NULL;
   FOR_EACH (call, left->open_calls)
-    oldest = !oldest || call->origin.start < oldest->origin.start ? call : oldest;
+    oldest = !oldest || call->start < oldest->start ? call : oldest;
   if (oldest)
-    where.inside = oldest->function->name;
+    where.inside = oldest->call.function->name;
   else if (left->last_call_count)
-    where.last_call = left->last_calls[left->last_call_count - 1].function->name;
+    where.last_call = left->last_calls[left->last_call_count - 1].call.function->name;
   for (size_t at = 0; !where.unfinished && at < left->unfinished_kept; at++)
-    where.unfinished = left->unfinished[at].kernel;
-  where.last_kernel = analysed ? analysed->last_kernel : NULL;
+    where.unfinished = left->unfinished[at].command.kernel;
+  where.last_kernel = left->last_kernel;
   return where;
 }
 
-static char *describe_members(struct group *group) {
+static char *describe_members(struct process_group *group) {
   if (group->ranks.count == group->count) {
     OWNED char *ranks = describe_numbers(&group->ranks);
     return group->count == 1 ? format_text("rank %s", ranks)
@@ -51,9 +49,9 @@ static char *describe_members(struct group *group) {
                            : format_text("%s and %zu more", first, group->count - 1);
 }
 
-static char *describe_group_of(struct group *group) {
-  const struct whereabouts *where = &group->key;
-  bool running = where->state == PROCESS_RUNNING;
+static char *describe_group_of(struct process_group *group) {
+  const struct position *where = &group->key;
+  bool running = where->state == STATE_RUNNING;
   const char *is =
       running ? plural(group->count, "is", "are") : plural(group->count, "was", "were");
   OWNED char *members = describe_members(group);
@@ -61,7 +59,7 @@ static char *describe_group_of(struct group *group) {
   OWNED char *last = where->last_kernel ? short_kernel_name(where->last_kernel) : NULL;
   bool waits_for_peers = unfinished && is_communication(where->unfinished);
   struct text text = {0};
-  if (where->state == PROCESS_CLOSED)
+  if (where->state == STATE_CLOSED)
     return format_text("%s exited", members);
   text_add(&text, "%s %s ", members, is);
   if (waits_for_peers)
@@ -79,24 +77,24 @@ static char *describe_group_of(struct group *group) {
 }
 
 static int compare_groups(const void *left, const void *right) {
-  const struct group *a = *(struct group *const *)left;
-  const struct group *b = *(struct group *const *)right;
+  const struct process_group *a = *(struct process_group *const *)left;
+  const struct process_group *b = *(struct process_group *const *)right;
   return a->count != b->count ? COMPARE(a->count, b->count)
                               : COMPARE(a->first->number, b->first->number);
 }
 
-struct strings triage(const struct analysis *analysis, const struct totals *totals) {
+struct strings describe_hangs(const struct totals *totals) {
   struct index groups = {0};
   struct strings lines = {0};
   bool troubled = false;
-  FOR_EACH (entry, analysis->profile->processes.entries) {
+  FOR_EACH (entry, totals->profile->processes.entries) {
     const struct process *process = *entry;
-    struct whereabouts where = locate(analysis, totals, process);
+    struct position where = locate(totals, process);
     bool is_rank = process->latest->rank != GTAP_UNKNOWN;
-    troubled |= process->state == PROCESS_RUNNING || where.inside || where.unfinished;
-    if (process->state == PROCESS_CLOSED && !is_rank)
+    troubled |= process->state == STATE_RUNNING || where.inside || where.unfinished;
+    if (process->state == STATE_CLOSED && !is_rank)
       continue;
-    struct group *group = index_entry(&groups, &where, sizeof where, sizeof *group);
+    struct process_group *group = index_entry(&groups, &where, sizeof where, sizeof *group);
     group->first = group->count++ ? group->first : process;
     if (is_rank)
       APPEND(group->ranks, process->latest->rank);
@@ -108,7 +106,7 @@ struct strings triage(const struct analysis *analysis, const struct totals *tota
       APPEND(lines, format_text("and %zu more groups", groups.entries.count - MOST_GROUPS - 1));
     if (troubled && (place < MOST_GROUPS || place + 1 == groups.entries.count))
       APPEND(lines, describe_group_of(*entry));
-    free(((struct group *)*entry)->ranks.items);
+    free(((struct process_group *)*entry)->ranks.items);
   }
   index_free(&groups);
   return lines;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/totals/totals.h"
 
 /* Where each process of a live, hung or killed job is: a sentence for each group of alike ones, the
  * smallest first. Empty if all have ended in good order. */
-struct strings triage(const struct analysis *analysis, const struct totals *totals);
+struct strings describe_hangs(const struct totals *totals);

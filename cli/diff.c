@@ -14,7 +14,6 @@ static bool open_input(struct profile *profile, const char *input, const char *r
   if (!opened)
     say("%s", profile->error);
   inputs_remember_profile(profile);
-  progress_watch(profile);
   return opened;
 }
 
@@ -22,11 +21,13 @@ static bool open_input(struct profile *profile, const char *input, const char *r
 static bool add_run(struct comparison *comparison, enum side side, const char *input,
                     struct profile *profile) {
   struct summary summary;
-  summary_compute(&summary, profile, BY_NOTHING);
+  struct query query = default_query();
+  query.progress = progress_on_terminal();
+  summary_compute(&summary, profile, &query);
   bool usable = !profile->error &&
-                (summary.totals.commands[OUTCOME_TIMED] || summary.totals.ranges.entries.count);
+                (summary.totals->commands[OUTCOME_TIMED] || summary.totals->ranges.entries.count);
   if (usable) {
-    comparison_add_run(comparison, side, &summary.totals, &summary.analysis);
+    comparison_add_run(comparison, side, summary.totals, &summary.analysis);
     FOR_EACH (diagnosis, summary.diagnoses)
       APPEND(comparison->warnings,
              format_text("%s is partial: %s (%s)", input, diagnosis->message, diagnosis->code));

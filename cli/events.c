@@ -1,18 +1,5 @@
-#include "cli/progress.h"
+#include "cli/export.h"
 #include "cli/reading.h"
-#include "report/summary.h"
-
-static void write_all_events(FILE *out, struct profile *profile, const void *context) {
-  (void)context;
-  progress_avoid(profile, out);
-  write_events(out, profile);
-  if (!profile->error)
-    warn_of_gaps(profile);
-}
-
-static int events(struct invocation *invocation) {
-  return read_and_write(invocation, write_all_events, NULL);
-}
 
 static const struct flag flags[] = {
     {"output", 'o', "FILE", "write to FILE, not standard output"},
@@ -26,10 +13,9 @@ const struct subcommand events_command = {
     .name = "events",
     .summary = "list every call, command, build and allocation as JSON lines",
     .usage = "INPUT... [OPTION...]",
-    .description = "Prints each event as one line of JSON, with times on one timeline.\n"
-                   "Lines are close to the order of time, but not sorted.",
+    .description = "Prints each event as one line of JSON, in order of time on one timeline.",
     .examples = "  gputap events results | jq 'select(.kind == \"kernel\")'\n",
     .flags = flags,
     .usage_status = STATUS_USAGE,
-    .run = events,
+    .run = list_events,
 };

@@ -2,15 +2,14 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/os/terminal.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
 #include "report/export/export.h"
 
-#include <unistd.h>
-
 enum need { NEEDS_NOTHING, NEEDS_NO_TERMINAL, NEEDS_FILE };
 
-static const struct format {
+static const struct export_format {
   const char *name;
   exporter *write;
   enum need need;
@@ -21,38 +20,41 @@ static const struct format {
     {"csv", write_event_csv, NEEDS_NOTHING},
 };
 
-/* Not /tmp, which is often in memory. */
-static char *scratch_directory(const char *draft) {
-  const char *chosen = variable_or("TMPDIR", draft ? NULL : "/var/tmp");
-  return chosen ? must(strdup(chosen))
-                : format_text("%.*s.", (int)(base_name(draft) - draft), draft);
-}
-
-static void write_format(const struct output *output, struct profile *profile,
-                         const struct format *format, bool with_values) {
-  OWNED char *scratch = scratch_directory(output->draft);
-  progress_avoid(profile, output->stream);
-  if (format->need == NEEDS_FILE && !output->draft)
+static void write_format(const struct output *output, struct opened_profile *opened,
+                         const struct export_format *format, bool with_values) {
+  struct profile *profile = &opened->profile;
+  struct query query = opened->query;
+  /* The output's own disk is known to have room. */
+  const char *draft = output->draft;
+  OWNED char *beside = draft ? format_text("%.*s.", (int)(base_name(draft) - draft), draft) : NULL;
+  if (beside)
+    query.scratch = variable_or("TMPDIR", beside);
+  if (progress_would_disturb(output->stream))
+    query.progress = NULL;
+  if (format->need == NEEDS_FILE && !draft)
     profile->error = format_text("a database must be a regular file; name one with -o FILE");
-  else if (format->need == NEEDS_NO_TERMINAL && isatty(fileno(output->stream)))
+  else if (format->need == NEEDS_NO_TERMINAL && os_is_terminal(output->stream))
     profile->error = format_text("this format is not text; name a file with -o FILE");
   else
-    format->write(&(struct export_target){output->stream, output->draft, scratch, with_values},
-                  profile);
+    format->write(&(struct export_job){profile, &query, output->stream, draft, with_values});
   if (!profile->error)
-    warn_of_gaps(profile);
+    warn_of_gaps(profile, &query);
 }
 
-static int export_as(const struct invocation *invocation, const struct format *format) {
-  struct profile profile;
+static int export_as(const struct invocation *invocation, const struct export_format *format) {
+  struct opened_profile opened;
   struct output output;
-  int status = open_for_writing(invocation, &profile, &output);
+  int status = open_for_writing(invocation, &opened, &output);
   if (!status) {
-    write_format(&output, &profile, format, flag_value(invocation, "values"));
-    status = finish_writing(&profile, &output);
+    write_format(&output, &opened, format, flag_value(invocation, "values"));
+    status = finish_writing(&opened.profile, &output);
   }
-  profile_close(&profile);
+  close_operands(&opened);
   return status;
+}
+
+int list_events(struct invocation *invocation) {
+  return export_as(invocation, &(struct export_format){.write = write_json_lines});
 }
 
 int list_calls(const struct invocation *invocation) {
@@ -61,7 +63,7 @@ int list_calls(const struct invocation *invocation) {
       flag_value(invocation, "top"))
     return usage_error(invocation, "--calls lists every call as text, and takes no --format, --by "
                                    "or --top; for other formats, see `gputap export`");
-  return export_as(invocation, &(struct format){.write = write_calls});
+  return export_as(invocation, &(struct export_format){.write = write_calls});
 }
 
 static int export(struct invocation *invocation) {

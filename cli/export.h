@@ -7,3 +7,5 @@
 
 /* `report --calls`. Returns the exit status. */
 int list_calls(const struct invocation *invocation);
+/* `gputap events`. */
+int list_events(struct invocation *invocation);

@@ -56,61 +56,60 @@ static bool process_matches(const struct process *process, const char *patterns)
   return matches;
 }
 
-/* These two return whether anything is left. */
-static bool keep_processes(struct profile *profile, const char *patterns) {
-  bool any = false;
-  FOR_EACH (process, profile->processes.entries) {
-    bool kept = process_matches(*process, patterns);
-    any |= kept;
-    FOR_EACH (source, ((struct process *)*process)->sources)
-      ((struct source *)*source)->left_out = !kept;
-  }
-  return any;
+static void hide(struct map *hidden, const void *key) {
+  must(map_put(hidden, (uintptr_t)key, hidden) ? hidden : NULL);
 }
 
-static bool keep_kernels(struct profile *profile, const char *patterns) {
+/* These two return whether anything is left. */
+static bool keep_processes(const struct profile *profile, struct query *query,
+                           const char *patterns) {
+  FOR_EACH (process, profile->processes.entries)
+    if (!process_matches(*process, patterns))
+      hide(&query->hidden_processes, *process);
+  return query->hidden_processes.count < profile->processes.entries.count;
+}
+
+static bool keep_kernels(const struct profile *profile, struct query *query, const char *patterns) {
   bool any = false;
   FOR_EACH (source, profile->sources) {
     MAP_FOR_EACH (entry, &(*source)->kernels) {
-      struct kernel *kernel = entry->value;
-      kernel->left_out = !option_patterns_match(patterns, kernel->name) &&
-                         !option_patterns_match_kernel(patterns, kernel->symbol);
-      any |= !kernel->left_out && !(*source)->left_out;
+      const struct kernel *kernel = entry->value;
+      if (option_patterns_match(patterns, kernel->name) ||
+          option_patterns_match_kernel(patterns, kernel->symbol))
+        any |= query_shows(query, (*source)->process);
+      else
+        hide(&query->hidden_kernels, kernel->symbol);
     }
   }
   return any;
 }
 
-static bool reads_totals_only(const struct profile *profile) {
+static bool reads_totals_only(const struct profile *profile, const struct query *query) {
   FOR_EACH (source, profile->sources)
-    if (!(*source)->left_out && (*source)->header.flags & GTAP_HEADER_REDUCED)
+    if (query_shows(query, (*source)->process) && (*source)->header.flags & GTAP_HEADER_REDUCED)
       return true;
   return false;
 }
 
-int filters_apply(const struct invocation *invocation, struct profile *profile) {
-  static const struct flag filters[] = {FILTER_FLAGS};
-  struct window *window = &profile->window;
+int filters_read(const struct invocation *invocation, const struct profile *profile,
+                 struct query *query) {
   OWNED char *processes = NULL;
   OWNED char *kernels = NULL;
-  for (size_t at = 0; at < COUNT_OF(filters); at++)
-    profile->narrowed |= flag_value(invocation, filters[at].name) != NULL;
-  if (!time_from_flag(invocation, "from", &window->from) ||
-      !time_from_flag(invocation, "to", &window->to) ||
+  if (!time_from_flag(invocation, "from", &query->from) ||
+      !time_from_flag(invocation, "to", &query->to) ||
       !patterns_from_flag(invocation, "process", &processes) ||
       !patterns_from_flag(invocation, "kernels", &kernels))
     return invocation->subcommand->usage_status;
-  if (window->from > window->to)
+  if (query->from > query->to)
     return usage_error(invocation, "--from is later than --to");
-  if (processes && !keep_processes(profile, processes))
+  if (processes && !keep_processes(profile, query, processes))
     return usage_error(
         invocation, "--process: no process matches '%s'; `gputap report --by process` lists them",
         processes);
-  if ((kernels || window->from != INT64_MIN || window->to != INT64_MAX) &&
-      reads_totals_only(profile))
+  if ((kernels || query_has_window(query)) && reads_totals_only(profile, query))
     return usage_error(invocation, "--from, --to and --kernels need events, and the input was "
                                    "merged with --totals");
-  if (kernels && !keep_kernels(profile, kernels))
+  if (kernels && !keep_kernels(profile, query, kernels))
     return usage_error(invocation, "--kernels: no kernel matches '%s'; `gputap report` lists them",
                        kernels);
   return EXIT_SUCCESS;

@@ -1,8 +1,8 @@
-/* The flags that narrow a profile to a stretch of time, some processes or some kernels. */
+/* The flags that narrow a query to a stretch of time, some processes or some kernels. */
 #pragma once
 
 #include "cli/command.h"
-#include "merge/profile.h"
+#include "merge/query.h"
 
 /* clang-format off */
 #define FILTER_FLAGS                                                                               \
@@ -13,4 +13,5 @@
 /* clang-format on */
 
 /* Returns an exit status, after saying why if it is not 0. */
-int filters_apply(const struct invocation *invocation, struct profile *profile);
+int filters_read(const struct invocation *invocation, const struct profile *profile,
+                 struct query *query);

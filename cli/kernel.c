@@ -24,7 +24,7 @@ static const char *find_kernel(const struct summary *summary, const char *wanted
   struct suggestion suggestion = {.typed = wanted};
   struct strings matches = {0};
   const char *found = NULL;
-  FOR_EACH (entry, summary->totals.kernels.entries) {
+  FOR_EACH (entry, summary->totals->kernels.entries) {
     const char *name = ((const struct row *)*entry)->key.name;
     suggestion_consider(&suggestion, name);
     if (strcmp(name, wanted) == 0) {
@@ -95,22 +95,23 @@ static int kernel(struct invocation *invocation) {
     return usage_error(invocation, "name the results, and then a kernel");
   OWNED char *wanted = invocation->operands.items[--invocation->operands.count];
   const char *directory = flag_value(invocation, "save");
-  struct profile profile;
-  int status = open_operands(invocation, &profile);
+  struct opened_profile opened;
+  struct profile *profile = &opened.profile;
+  int status = open_operands(invocation, &opened);
   if (!status) {
     struct terminal terminal = terminal_for(stdout);
     struct summary summary;
-    summary_compute(&summary, &profile, BY_NOTHING);
-    const char *name = profile.error ? NULL : find_kernel(&summary, wanted);
+    summary_compute(&summary, profile, &opened.query);
+    const char *name = profile->error ? NULL : find_kernel(&summary, wanted);
     if (name)
       write_kernel_page(&terminal, &summary, name);
     fflush(stdout);
-    warn_of_damage(&profile);
+    warn_of_damage(profile);
     status =
-        name && (!directory || save_code(&profile, name, directory)) ? EXIT_SUCCESS : EXIT_FAILURE;
+        name && (!directory || save_code(profile, name, directory)) ? EXIT_SUCCESS : EXIT_FAILURE;
     summary_free(&summary);
   }
-  profile_close(&profile);
+  close_operands(&opened);
   return status;
 }
 

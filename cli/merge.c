@@ -1,4 +1,4 @@
-#include "analysis/totals/reduced.h"
+#include "analysis/reduced_writer.h"
 #include "base/files.h"
 #include "cli/reading.h"
 #include "cli/share.h"
@@ -34,18 +34,19 @@ static int write_merged(struct profile *profile, const struct merge_plan *plan, 
   return finish_writing(profile, &output);
 }
 
-static int merge_all(const struct invocation *invocation, const struct merge_plan *plan,
+static int merge_all(const struct invocation *invocation, struct merge_plan *plan,
                      const char *path) {
-  struct profile profile;
-  int status = open_operands(invocation, &profile);
-  if (!status && !profile.sources.count) {
-    warn_of_damage(&profile);
+  struct opened_profile opened;
+  int status = open_operands(invocation, &opened);
+  plan->progress = opened.query.progress;
+  if (!status && !opened.profile.sources.count) {
+    warn_of_damage(&opened.profile);
     say("there is nothing to merge");
     status = EXIT_FAILURE;
   }
   if (!status)
-    status = write_merged(&profile, plan, path);
-  profile_close(&profile);
+    status = write_merged(&opened.profile, plan, path);
+  close_operands(&opened);
   return status;
 }
 

@@ -2,9 +2,9 @@
 
 #include "base/environment.h"
 #include "base/os/clocks.h"
+#include "base/os/terminal.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
 enum { QUIET_NS = 500 * NS_PER_MS, REDRAW_NS = 100 * NS_PER_MS, BAR_WIDTH = 20 };
 
@@ -24,24 +24,21 @@ static void show(size_t done, size_t total) {
   if (now < next_draw)
     return;
   next_draw = now + REDRAW_NS;
-  if (tcgetpgrp(STDERR_FILENO) != getpgrp())
+  if (!os_is_in_foreground(stderr))
     return;
   fprintf(stderr, "\rgputap: pass %u [%-*.*s] %2zu%%", finished_passes + 1, BAR_WIDTH,
           (int)(BAR_WIDTH * done / total), "####################", 100 * done / total);
   on_screen = true;
 }
 
-void progress_watch(struct profile *profile) {
-  if (!isatty(STDERR_FILENO) || strcmp(variable_or("TERM", ""), "dumb") == 0)
-    return;
+progress_shower *progress_on_terminal(void) {
+  if (!os_is_terminal(stderr) || strcmp(variable_or("TERM", ""), "dumb") == 0)
+    return NULL;
   if (!next_draw)
     next_draw = os_steady_ns() + QUIET_NS;
-  profile->progress = show;
+  return show;
 }
 
-void progress_avoid(struct profile *profile, FILE *out) {
-  struct stat status;
-  if (isatty(fileno(out)) ||
-      (out == stdout && (fstat(STDOUT_FILENO, &status) != 0 || !S_ISREG(status.st_mode))))
-    profile->progress = NULL;
+bool progress_would_disturb(FILE *out) {
+  return os_is_terminal(out) || (out == stdout && !os_is_regular_file(out));
 }

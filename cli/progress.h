@@ -1,12 +1,12 @@
 /* A line on the terminal that says how far long work has come. */
 #pragma once
 
-#include "merge/profile.h"
+#include "merge/query.h"
 
 #include <stdio.h>
 
-/* Does nothing unless standard error is a terminal. */
-void progress_watch(struct profile *profile);
+/* NULL unless standard error is a terminal. */
+progress_shower *progress_on_terminal(void);
 
-/* For output that is written during the work, to what may be the same terminal or a pager on it. */
-void progress_avoid(struct profile *profile, FILE *out);
+/* Whether output that is written during the work may go to that terminal, or to a pager on it. */
+bool progress_would_disturb(FILE *out);

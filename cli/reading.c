@@ -1,6 +1,7 @@
 #include "cli/reading.h"
 
 #include "analysis/diagnoses/explain.h"
+#include "base/environment.h"
 #include "base/spelling.h"
 #include "cli/progress.h"
 #include "merge/stacks.h"
@@ -49,9 +50,17 @@ static int correct_clock(const struct invocation *invocation, struct profile *pr
                      host, or_unknown(suggestion.nearest));
 }
 
-int open_operands(const struct invocation *invocation, struct profile *profile) {
+/* Not /tmp, which is often in memory. */
+struct query default_query(void) {
+  struct query query = QUERY_ALL;
+  query.scratch = variable_or("TMPDIR", "/var/tmp");
+  return query;
+}
+
+int open_operands(const struct invocation *invocation, struct opened_profile *opened) {
+  struct profile *profile = &opened->profile;
   const char *run = flag_value(invocation, "run");
-  *profile = (struct profile){0};
+  *opened = (struct opened_profile){.query = default_query()};
   if (!invocation->operands.count)
     return usage_error(invocation, "name a directory of results, a result file or a merged file");
   if (!profile_open(profile, &invocation->operands, run)) {
@@ -67,13 +76,18 @@ int open_operands(const struct invocation *invocation, struct profile *profile) 
   FOR_EACH (given, invocation->flags)
     if (!status && strcmp(given->flag->name, "host-offset") == 0)
       status = correct_clock(invocation, profile, given->value);
-  progress_watch(profile);
-  return status ? status : filters_apply(invocation, profile);
+  opened->query.progress = progress_on_terminal();
+  return status ? status : filters_read(invocation, profile, &opened->query);
 }
 
-int open_for_writing(const struct invocation *invocation, struct profile *profile,
+void close_operands(struct opened_profile *opened) {
+  query_free(&opened->query);
+  profile_close(&opened->profile);
+}
+
+int open_for_writing(const struct invocation *invocation, struct opened_profile *opened,
                      struct output *output) {
-  int status = open_operands(invocation, profile);
+  int status = open_operands(invocation, opened);
   if (!status && !output_open(output, flag_value(invocation, "output"), false))
     return EXIT_FAILURE;
   return status;
@@ -85,19 +99,6 @@ int finish_writing(const struct profile *profile, struct output *output) {
   say("%s", profile->error);
   output_abandon(output);
   return EXIT_FAILURE;
-}
-
-int read_and_write(const struct invocation *invocation, profile_writer *write,
-                   const void *context) {
-  struct profile profile;
-  struct output output;
-  int status = open_for_writing(invocation, &profile, &output);
-  if (!status) {
-    write(output.stream, &profile, context);
-    status = finish_writing(&profile, &output);
-  }
-  profile_close(&profile);
-  return status;
 }
 
 void warn_of_reduced(const struct profile *profile) {
@@ -117,10 +118,10 @@ void warn_of_damage(const struct profile *profile) {
   diagnoses_free(&diagnoses);
 }
 
-void warn_of_gaps(const struct profile *profile) {
+void warn_of_gaps(const struct profile *profile, const struct query *query) {
   uint64_t missing = 0;
   FOR_EACH (source, profile->sources)
-    if (!(*source)->left_out)
+    if (query_shows(query, (*source)->process))
       missing += (*source)->header.dropped_records + (*source)->header.overwritten_records;
   if (missing)
     say("%s records were dropped or overwritten while recording; `gputap report` says why",

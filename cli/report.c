@@ -5,32 +5,45 @@
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
 
-struct request {
-  size_t format;
-  enum grouping grouping;
-  uint64_t most_rows;
-  const char *step_range;
-};
-
-static void write_report(FILE *out, struct profile *profile, const void *context) {
-  const struct request *request = context;
-  struct terminal terminal = terminal_for(request->format == FORMAT_TEXT ? out : stderr);
+static void write_summary(FILE *out, struct opened_profile *opened, size_t format,
+                          uint64_t most_rows) {
+  struct terminal terminal = terminal_for(format == FORMAT_TEXT ? out : stderr);
   struct summary summary;
-  profile->step_range = request->step_range;
-  summary_compute(&summary, profile, request->grouping);
-  if (profile->error) {
-    /* read_and_write says why. */
-  } else if (request->format == FORMAT_TEXT) {
-    write_text(&terminal, &summary, request->most_rows);
-  } else if (request->format == FORMAT_JSON) {
+  summary_compute(&summary, &opened->profile, &opened->query);
+  if (opened->profile.error) {
+    /* finish_writing says why. */
+  } else if (format == FORMAT_TEXT) {
+    write_text(&terminal, &summary, most_rows);
+  } else if (format == FORMAT_JSON) {
     write_json(out, &summary);
-  } else if (request->format == FORMAT_HTML) {
-    write_html(out, &summary);
   } else {
     write_csv(out, &summary);
     write_diagnoses(&terminal, &summary.diagnoses);
   }
   summary_free(&summary);
+}
+
+struct report_request {
+  size_t format;
+  enum grouping grouping;
+  uint64_t most_rows;
+};
+
+static int write_report(const struct invocation *invocation, const struct report_request *request) {
+  struct opened_profile opened;
+  struct output output;
+  int status = open_for_writing(invocation, &opened, &output);
+  if (!status) {
+    opened.query.grouping = request->grouping;
+    opened.query.step_range = flag_value(invocation, "step-range");
+    if (request->format == FORMAT_HTML)
+      write_html(output.stream, &opened.profile, &opened.query);
+    else
+      write_summary(output.stream, &opened, request->format, request->most_rows);
+    status = finish_writing(&opened.profile, &output);
+  }
+  close_operands(&opened);
+  return status;
 }
 
 static int report(struct invocation *invocation) {
@@ -41,8 +54,7 @@ static int report(struct invocation *invocation) {
                                         NULL};
   if (flag_value(invocation, "calls"))
     return list_calls(invocation);
-  struct request request = {.most_rows = UINT64_MAX,
-                            .step_range = flag_value(invocation, "step-range")};
+  struct report_request request = {.most_rows = UINT64_MAX};
   const char *top = flag_value(invocation, "top");
   char problem[OPTION_PROBLEM_SIZE];
   if (top && !option_parse_count(top, &request.most_rows, problem))
@@ -50,7 +62,7 @@ static int report(struct invocation *invocation) {
   if (!flag_choice(invocation, "format", formats, &request.format) ||
       !grouping_from_flag(invocation, &request.grouping))
     return STATUS_USAGE;
-  return read_and_write(invocation, write_report, &request);
+  return write_report(invocation, &request);
 }
 
 static const struct flag flags[] = {

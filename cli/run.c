@@ -173,8 +173,10 @@ static bool summarise(const struct launcher *launcher, bool quiet) {
   bool timed = false;
   if (profile_open(&profile, &launcher->inputs, launcher->destination.run)) {
     struct summary summary;
-    summary_compute(&summary, &profile, launcher->grouping);
-    timed = summary.totals.launches[OUTCOME_TIMED];
+    struct query query = default_query();
+    query.grouping = launcher->grouping;
+    summary_compute(&summary, &profile, &query);
+    timed = summary.totals->launches[OUTCOME_TIMED];
     if (quiet) {
       write_diagnoses(&terminal, &summary.diagnoses);
     } else {

@@ -7,7 +7,7 @@
 
 enum { DEFAULT_INTERVAL_NS = NS_PER_SECOND, SHORTEST_INTERVAL_NS = 50 * NS_PER_MS };
 
-struct request {
+struct top_request {
   const struct strings *inputs;
   const char *run;
   uint64_t interval_ns;
@@ -16,17 +16,19 @@ struct request {
 
 /* Only chunks that reach into the interval are read, so a frame does not cost more as a run grows.
  */
-static bool draw(const struct request *request, struct screen *screen, uint64_t *until_wall_ns) {
+static bool draw(const struct top_request *request, struct screen *screen,
+                 uint64_t *until_wall_ns) {
   uint64_t from = *until_wall_ns;
   *until_wall_ns = os_wall_ns();
   struct profile profile;
   bool opened = profile_open(&profile, request->inputs, request->run);
   if (opened) {
-    profile.window =
-        (struct window){(int64_t)(from - profile.origin_wall_ns),
-                        (int64_t)(*until_wall_ns - profile.origin_wall_ns), .by_completion = true};
+    struct query query = default_query();
+    query.from = (int64_t)(from - profile.origin_wall_ns);
+    query.to = (int64_t)(*until_wall_ns - profile.origin_wall_ns);
+    query.by_completion = true;
     struct terminal terminal = screen_begin_frame(screen);
-    write_live(&terminal, &profile, screen->rows);
+    write_live(&terminal, &profile, &query, screen->rows);
     screen_show_frame(screen);
   } else {
     screen_close(screen);
@@ -36,7 +38,7 @@ static bool draw(const struct request *request, struct screen *screen, uint64_t 
   return opened;
 }
 
-static int watch(const struct request *request) {
+static int watch(const struct top_request *request) {
   struct screen screen;
   screen_open(&screen);
   uint64_t until = os_wall_ns() - request->interval_ns;
@@ -51,8 +53,8 @@ static int watch(const struct request *request) {
 }
 
 static int top(struct invocation *invocation) {
-  struct request request = {&invocation->operands, flag_value(invocation, "run"),
-                            DEFAULT_INTERVAL_NS, 0};
+  struct top_request request = {&invocation->operands, flag_value(invocation, "run"),
+                                DEFAULT_INTERVAL_NS, 0};
   const char *interval = flag_value(invocation, "interval");
   const char *count = flag_value(invocation, "count");
   char problem[OPTION_PROBLEM_SIZE];

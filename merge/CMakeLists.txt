@@ -1,9 +1,9 @@
 add_library(gputap_merge STATIC
   api.c
   code.c
-  columns.c
   diagnosis.c
   profile.c
+  read/columns.c
   read/credentials.c
   read/demangle.c
   read/inputs.c
@@ -11,12 +11,19 @@ add_library(gputap_merge STATIC
   read/metadata.c
   read/reader.c
   read/scan.c
+  runtimes.c
   situations.c
   stacks.c
-  stream/digest.c
+  stream/chunk_events.c
+  stream/commands.c
+  stream/event.c
+  stream/event_list.c
+  stream/merger.c
   stream/pairing.c
   stream/placement.c
+  stream/plan.c
   stream/read_ahead.c
+  stream/spill.c
   stream/walk.c
   timeline.c
   write/containment.c

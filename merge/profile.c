@@ -68,8 +68,9 @@ static void join_process(struct profile *profile, struct source *source) {
   if (!process->latest)
     process->number = known;
   process->latest = source;
-  process->has_markers |=
-      source_has_note(source, GTAP_NOTE_MARKERS, NULL) || strcmp(source->collector, "cuda") == 0;
+  FOR_EACH (other, process->sources)
+    process->has_paired_runtimes |=
+        source_runs_on(source, *other) || source_runs_on(*other, source);
   APPEND(process->sources, source);
   source->process = process;
 }
@@ -97,14 +98,15 @@ static void find_states(struct profile *profile) {
   FOR_EACH (entry, profile->processes.entries) {
     struct process *process = *entry;
     if (process->latest->header.closed_ticks)
-      process->state = PROCESS_CLOSED;
+      process->state = STATE_CLOSED;
     else
-      process->state = process->latest->life == LIFE_RUNNING ? PROCESS_RUNNING : PROCESS_UNCLOSED;
+      process->state = process->latest->life == LIFE_RUNNING ? STATE_RUNNING : STATE_UNCLOSED;
   }
 }
 
 bool profile_open(struct profile *profile, const struct strings *inputs, const char *run) {
-  *profile = (struct profile){.window = {INT64_MIN, INT64_MAX, false}};
+  *profile = (struct profile){0};
+  api_describe_plain_records(profile->plain_records, &profile->strings, &profile->signatures);
   FOR_EACH (path, *inputs)
     strings_add(&profile->inputs, *path);
   if (!inputs_gather(profile, run))
@@ -113,7 +115,9 @@ bool profile_open(struct profile *profile, const struct strings *inputs, const c
   timeline_align(profile);
   struct reader *reader = reader_create();
   FOR_EACH (source, profile->sources) {
+    (*source)->number = (size_t)(source - profile->sources.items);
     drop_repeated_chunks(*source, reader);
+    timeline_find_jumps(*source);
     metadata_load(profile, *source, reader);
     if (!(*source)->is_launcher)
       join_process(profile, *source);
@@ -146,7 +150,7 @@ void profile_close(struct profile *profile) {
   stacks_free(profile);
   struct index *indexes[] = {&profile->source_index, &profile->machines, &profile->processes,
                              &profile->platforms,    &profile->devices,  &profile->counters,
-                             &profile->code,         &profile->strings};
+                             &profile->code,         &profile->strings,  &profile->signatures};
   for (size_t at = 0; at < COUNT_OF(indexes); at++)
     index_free(indexes[at]);
   map_free(&profile->demangled);
@@ -176,13 +180,17 @@ bool source_has_note(const struct source *source, const char *topic, const char 
   return false;
 }
 
+bool source_runs_on(const struct source *upper, const struct source *lower) {
+  return upper->runtime->runs_on && strcmp(upper->runtime->runs_on, lower->collector) == 0;
+}
+
 const struct device *source_queue_device(const struct source *source, uint64_t queue) {
   const struct queue *known = map_get(&source->queues, queue);
   return known ? known->device : NULL;
 }
 
 bool process_lacks_last_calls(const struct process *process) {
-  return process->state == PROCESS_UNCLOSED &&
+  return process->state == STATE_UNCLOSED &&
          process->latest->header.flags & GTAP_HEADER_PLAIN_WRITES;
 }
 

@@ -1,4 +1,5 @@
 /* A set of result files, opened as one profile. Metadata is in memory; events stay on disk.
+ * Reading it adds to its strings and finds its damage, and changes nothing else.
  * Strings are interned, and NULL where unknown. Numbers are GTAP_UNKNOWN where unknown. */
 #pragma once
 
@@ -6,6 +7,7 @@
 #include "format/format.h"
 #include "merge/api.h"
 #include "merge/diagnosis.h"
+#include "merge/runtimes.h"
 #include "support/index.h"
 
 struct chunk {
@@ -16,6 +18,7 @@ struct chunk {
   bool damaged;
   bool overwritten; /* by a live flight recorder, since it was listed */
   struct source *source;
+  const struct chunk *clock; /* the first since the counter last jumped; NULL if it has not */
 };
 
 struct platform {
@@ -64,7 +67,7 @@ struct kernel {
   const char *name;
   const char *symbol;
   struct resources resources;
-  bool left_out; /* by the reader's filter */
+  bool communicates;
 };
 
 struct counter {
@@ -100,7 +103,7 @@ struct machine {
   int64_t correction_ns; /* that the user gave for its wall clock */
 };
 
-enum process_state { PROCESS_CLOSED, PROCESS_RUNNING, PROCESS_UNCLOSED };
+enum process_state { STATE_CLOSED, STATE_RUNNING, STATE_UNCLOSED };
 
 struct process {
   struct process_key {
@@ -111,7 +114,7 @@ struct process {
   } key;
   size_t number;
   enum process_state state;
-  bool has_markers;
+  bool has_paired_runtimes;    /* one of its collectors sees another's commands from below */
   const struct source *latest; /* after an exec, the new program's */
   ARRAY(const struct source *) sources;
 };
@@ -144,11 +147,12 @@ struct source {
   struct profile *profile;
   const char *path;
   const char *collector;
+  const struct runtime *runtime;
   const char *host;
   const char *run;
   bool is_launcher;
   bool wanted;
-  bool left_out; /* by the reader's filter: walks pass over its events */
+  size_t number; /* its place among the profile's sources */
   enum life life;
   ARRAY(struct chunk) chunks;
   const struct machine *machine;
@@ -196,20 +200,6 @@ struct part {
   uint32_t count;
 };
 
-/* The stretch of the timeline whose events are wanted. */
-struct window {
-  int64_t from;
-  int64_t to;
-  bool by_completion; /* a command counts when it was seen to be over, not while it ran */
-};
-
-/* For merge/read/limits.c. */
-struct allowance {
-  uint64_t input_bytes;
-  uint64_t memory_before;
-  uint64_t unchecked_bytes;
-};
-
 struct profile {
   struct index strings;
   struct index source_index;
@@ -223,21 +213,19 @@ struct profile {
   struct index stacks;
   struct index binaries;
   struct map demangled; /* by the interned symbol */
-  struct allowance allowance;
   struct map apis;
+  struct index signatures;
+  struct function plain_records[GTAP_FIRST_CALL]; /* by type; the others have no name */
+  uint64_t input_bytes;
+  uint64_t table_bytes; /* of what takes much more room in memory than in a file */
   ARRAY(struct flaw) flaws;
   ARRAY(struct unwritten) unwritten;
   ARRAY(struct part) parts;
-  struct window window;
-  const char *step_range; /* the range that is a step, if the reader named one */
-  bool narrowed;          /* by the reader's filters */
   struct strings inputs;
   struct strings files; /* that the inputs stand for */
   struct strings runs;
   struct strings other_runs; /* present in a directory, and left out */
   uint64_t origin_wall_ns;   /* time 0 of the timeline */
-  /* Told how many of its chunks each walk has read; may be NULL. */
-  void (*progress)(size_t done, size_t total);
   char *error; /* a walk sets it too, and reads no more, past one of merge/read/limits.h */
 };
 
@@ -249,6 +237,8 @@ void profile_close(struct profile *profile);
 const char *source_setting(const struct source *source, const char *name);
 /* With `text` NULL, any note on that topic. */
 bool source_has_note(const struct source *source, const char *topic, const char *text);
+/* Whether `lower` can see the commands of `upper` too. */
+bool source_runs_on(const struct source *upper, const struct source *lower);
 /* NULL if it is not known. */
 const struct device *source_queue_device(const struct source *source, uint64_t queue);
 /* It ended abruptly, and its file had plain writes. */

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "merge/read/demangle.h"
+#include "merge/read/limits.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -28,27 +29,57 @@ static char *identity_of(const struct record *record) {
   return identity;
 }
 
+static struct stack *node_for(struct profile *profile, struct stack_key key) {
+  return index_entry(&profile->stacks, &key, sizeof key, sizeof(struct stack));
+}
+
+static void take_frame(struct profile *profile, struct source *source, const struct map *libraries,
+                       const struct record *record) {
+  const uint64_t *fields = record->fields;
+  struct stack_key key = {.caller = map_get(&source->stacks, fields[FRAME_CALLER]),
+                          .binary = map_get(libraries, fields[FRAME_LIBRARY]),
+                          .offset = fields[FRAME_OFFSET],
+                          .function = intern_field(&profile->strings, record, FRAME_FUNCTION),
+                          .file = intern_field(&profile->strings, record, FRAME_FILE),
+                          .line = fields[FRAME_LINE]};
+  map_put(&source->stacks, fields[FRAME_ID], node_for(profile, key));
+}
+
+/* Format 1.0 has a whole stack as one text: LIBRARY+OFFSET for each frame, innermost first. */
+static void take_stack(struct profile *profile, struct source *source, const struct map *libraries,
+                       const struct record *record) {
+  struct slice text = record_text(record, STACK_FRAMES);
+  OWNED char *words = must(strndup(text.bytes ? text.bytes : "", text.length));
+  struct stack_key keys[MOST_FRAMES];
+  size_t count = 0;
+  for (char *at = words; *at && count < MOST_FRAMES;) {
+    const char *binary = map_get(libraries, strtoull(at, &at, 10));
+    if (*at != '+')
+      break;
+    keys[count++] = (struct stack_key){
+        .binary = binary, .offset = strtoull(at + 1, &at, 16), .line = GTAP_UNKNOWN};
+  }
+  struct stack *innermost = NULL;
+  while (count--) {
+    keys[count].caller = innermost;
+    innermost = node_for(profile, keys[count]);
+  }
+  if (innermost)
+    map_put(&source->stacks, record->fields[STACK_ID], innermost);
+}
+
 void stacks_take(struct profile *profile, struct source *source, struct map *libraries,
                  const struct record *record) {
+  size_t known = profile->stacks.entries.count;
   if (record->type == GTAP_LIBRARY) {
     OWNED char *identity = identity_of(record);
     map_put(libraries, record->fields[LIBRARY_ID], (void *)intern(&profile->strings, identity));
-    return;
+  } else if (record->type == GTAP_FRAME) {
+    take_frame(profile, source, libraries, record);
+  } else {
+    take_stack(profile, source, libraries, record);
   }
-  struct slice frames = record_text(record, STACK_FRAMES);
-  OWNED char *words = must(strndup(frames.bytes ? frames.bytes : "", frames.length));
-  struct text lines = {0};
-  char *at = words;
-  for (size_t count = 0; *at && count < MOST_FRAMES; count++) {
-    const char *library = map_get(libraries, strtoull(at, &at, 10));
-    if (*at != '+')
-      break;
-    text_add(&lines, "%llx %s\n", strtoull(at + 1, &at, 16), library ? library : " ");
-  }
-  OWNED char *text = text_take(&lines);
-  const char *key = intern(&profile->strings, text);
-  map_put(&source->stacks, record->fields[STACK_ID],
-          index_entry(&profile->stacks, &key, sizeof key, sizeof(struct stack)));
+  limits_count_bytes(source, (profile->stacks.entries.count - known) * sizeof(struct stack));
 }
 
 static bool has_build_id(Dwfl_Module *module, const char *identity) {
@@ -140,13 +171,12 @@ static void add_inlined(struct profile *profile, struct stack *stack, Dwarf_Die 
   free(scopes);
 }
 
-static void add_frames(struct profile *profile, struct stack *stack, const char *line) {
-  char *rest = NULL;
-  struct frame frame = {.offset = strtoull(line, &rest, 16)};
-  const char *identity = intern_bytes(&profile->strings, rest + 1, strcspn(rest + 1, "\n"));
-  const char *path = strchr(identity, ' ');
+static void add_frames(struct profile *profile, struct stack *stack, const struct stack_key *key) {
+  struct frame frame = {.offset = key->offset, .function = key->function, .file = key->file};
+  frame.line = key->line == GTAP_UNKNOWN ? 0 : (unsigned)key->line;
+  const char *path = key->binary ? strchr(key->binary, ' ') : NULL;
   frame.library = path && path[1] ? path + 1 : NULL;
-  Dwfl_Module *module = frame.library ? open_binary(profile, identity, frame.library) : NULL;
+  Dwfl_Module *module = frame.library ? open_binary(profile, key->binary, frame.library) : NULL;
   frame.stale = frame.library && !module;
   if (module) {
     Dwarf_Addr call = frame.offset - 1; /* the return address may be on the next line */
@@ -163,32 +193,17 @@ static void add_frames(struct profile *profile, struct stack *stack, const char 
   APPEND(stack->frames, frame);
 }
 
-/* CUDA's runtime is often linked into the program, and its compiler adds a stub for each kernel. */
-static bool is_in_runtime(const struct frame *frame) {
-  static const char *const libraries[] = {"libgputap",      "libOpenCL", "libcuda",   "libcupti",
-                                          "libhsa-runtime", "libamdhip", "libamdocl", "libasan"};
-  static const char *const functions[] = {
-      "cuda",         "__cuda", "libcudart_static", "__device_stub", "__wrapper__device_stub",
-      "__interceptor"};
-  bool found = false;
-  for (size_t at = 0; frame->library && at < COUNT_OF(libraries); at++)
-    found |= starts_with(base_name(frame->library), libraries[at]);
-  for (size_t at = 0; frame->function && at < COUNT_OF(functions); at++)
-    found |= starts_with(frame->function, functions[at]) &&
-             !strpbrk(frame->function + strlen(functions[at]), at ? "" : "_");
-  return found;
-}
-
 const struct stack *stack_resolve(struct profile *profile, const struct stack *recorded) {
-  struct stack *stack =
-      index_entry(&profile->stacks, &recorded->key, sizeof recorded->key, sizeof *stack);
+  struct stack *stack = node_for(profile, recorded->key);
   if (stack->resolved)
     return stack;
   stack->resolved = true;
-  for (const char *line = stack->key; *line; line += strcspn(line, "\n") + 1)
-    add_frames(profile, stack, line);
+  const struct stack *node = stack;
+  for (size_t depth = 0; node && depth < MOST_FRAMES; depth++, node = node->key.caller)
+    add_frames(profile, stack, &node->key);
+  /* The outermost frame is the program's, whatever its name. */
   for (size_t at = 0; at + 1 < stack->frames.count; at++)
-    if (is_in_runtime(&stack->frames.items[at]))
+    if (is_runtime_frame(stack->frames.items[at].library, stack->frames.items[at].function))
       stack->own = at + 1;
   return stack;
 }

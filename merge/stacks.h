@@ -12,14 +12,22 @@ struct frame {
   bool stale; /* the binary is gone, or has been rebuilt since */
 };
 
+/* A node of the profile's tree of frames, which stands for the stack that ends in it. */
 struct stack {
-  const char *key; /* a line for each frame: OFFSET BUILD-ID PATH */
+  struct stack_key {
+    const struct stack *caller; /* NULL for the outermost */
+    const char *binary;         /* "BUILD-ID PATH"; NULL for code that was in no file */
+    uint64_t offset;
+    const char *function; /* these three are recorded for an interpreted frame */
+    const char *file;
+    uint64_t line;
+  } key;
   bool resolved;
   ARRAY(struct frame) frames; /* innermost first, with one for each inlined call */
   size_t own;                 /* the first that is the program's, and not the GPU runtime's */
 };
 
-/* Takes in a library or stack record. Equal stacks of different processes become one. */
+/* Takes in a library, frame or stack record. Equal stacks of different processes become one. */
 void stacks_take(struct profile *profile, struct source *source, struct map *libraries,
                  const struct record *record);
 

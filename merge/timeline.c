@@ -72,16 +72,94 @@ static double tick_ns(const struct source *source) {
   return (double)source->header.tick_length * 0x1p-32;
 }
 
+/* `clock` is the chunk whose moment ties ticks to time, or NULL for the file's own. */
+static struct tick_scale scale_by(const struct source *source, const struct chunk *clock) {
+  if (!clock)
+    return (struct tick_scale){source->header.base_ticks, source->base_ns, tick_ns(source)};
+  int64_t since_base = difference(clock->header.clock_ns, source->header.base_ns);
+  return (struct tick_scale){clock->header.clock_ticks, source->base_ns + since_base,
+                             tick_ns(source)};
+}
+
+static bool agrees_with(const struct chunk *chunk, const struct chunk *clock) {
+  struct tick_scale scale = scale_by(chunk->source, clock);
+  struct tick_scale own = scale_by(chunk->source, chunk);
+  return llabs(timeline_time(&scale, own.base_ticks) - own.base_ns) <= COUNTER_JUMP_NS;
+}
+
+void timeline_find_jumps(struct source *source) {
+  const struct chunk *clock = NULL;
+  FOR_EACH (chunk, source->chunks) {
+    if (!agrees_with(chunk, clock))
+      clock = agrees_with(chunk, NULL) ? NULL : chunk;
+    chunk->clock = clock;
+  }
+}
+
 struct tick_scale timeline_scale(const struct chunk *chunk) {
-  const struct source *source = chunk->source;
-  struct tick_scale of_file = {source->header.base_ticks, source->base_ns, tick_ns(source)};
-  int64_t since_base = difference(chunk->header.clock_ns, source->header.base_ns);
-  struct tick_scale of_chunk = {chunk->header.clock_ticks, source->base_ns + since_base,
-                                of_file.tick_ns};
-  int64_t disagreement = timeline_time(&of_file, of_chunk.base_ticks) - of_chunk.base_ns;
-  return llabs(disagreement) > COUNTER_JUMP_NS ? of_chunk : of_file;
+  return scale_by(chunk->source, chunk->clock);
 }
 
 uint64_t timeline_duration(const struct source *source, uint64_t ticks) {
   return (uint64_t)timeline_clamp((double)ticks * tick_ns(source));
+}
+
+struct interval timeline_span(const struct chunk *chunk) {
+  struct tick_scale scale = timeline_scale(chunk);
+  struct interval span = {timeline_time(&scale, chunk->header.earliest),
+                          timeline_time(&scale, chunk->header.latest)};
+  if (chunk->header.call_type)
+    span.start = MIN(span.start, timeline_time(&scale, chunk->header.call_start));
+  return span;
+}
+
+static int64_t end_of_records(const struct source *source) {
+  int64_t end = 0;
+  FOR_EACH (chunk, source->chunks)
+    end = MAX(end, timeline_span(chunk).end);
+  return end;
+}
+
+int64_t timeline_end(const struct profile *profile) {
+  int64_t end = 0;
+  FOR_EACH (source, profile->sources) {
+    int64_t its_end = end_of_records(*source);
+    end = MAX(end, its_end);
+  }
+  return end;
+}
+
+static const struct chunk *last_clock(const struct source *source) {
+  return source->chunks.count ? source->chunks.items[source->chunks.count - 1].clock : NULL;
+}
+
+/* For the ticks in a file's header, where 0 is none. */
+static int64_t time_of_late_tick(const struct source *source, uint64_t ticks) {
+  struct tick_scale scale = scale_by(source, last_clock(source));
+  return ticks ? timeline_time(&scale, ticks) : INT64_MIN;
+}
+
+int64_t timeline_process_end(const struct process *process) {
+  int64_t end = time_of_late_tick(process->latest, process->latest->header.closed_ticks);
+  FOR_EACH (source, process->sources) {
+    int64_t its_end = end_of_records(*source);
+    end = MAX(end, its_end);
+  }
+  return end;
+}
+
+int64_t timeline_last_jump(const struct source *source) {
+  return last_clock(source) ? scale_by(source, last_clock(source)).base_ns : INT64_MIN;
+}
+
+int64_t timeline_overwritten_until(const struct source *source) {
+  return time_of_late_tick(source, source->header.overwritten_until);
+}
+
+struct interval timeline_drops(const struct source *source) {
+  const struct gtap_header *header = &source->header;
+  if (!header->first_drop_ticks || !header->last_drop_ticks)
+    return (struct interval){INT64_MIN, INT64_MIN};
+  return (struct interval){time_of_late_tick(source, header->first_drop_ticks),
+                           time_of_late_tick(source, header->last_drop_ticks)};
 }

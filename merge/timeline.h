@@ -18,6 +18,8 @@ struct tick_scale {
   double tick_ns;
 };
 
+/* Sets each chunk's `clock`. Between two jumps, a tick then has one time in every chunk. */
+void timeline_find_jumps(struct source *source);
 struct tick_scale timeline_scale(const struct chunk *chunk);
 
 static inline int64_t timeline_clamp(double ns) {
@@ -31,3 +33,28 @@ static inline int64_t timeline_time(const struct tick_scale *scale, uint64_t tic
 }
 
 uint64_t timeline_duration(const struct source *source, uint64_t ticks);
+
+struct interval {
+  int64_t start;
+  int64_t end;
+};
+
+#define NO_INTERVAL ((struct interval){INT64_MAX, INT64_MIN})
+
+/* The least interval that holds both. */
+static inline struct interval interval_joined(struct interval a, struct interval b) {
+  return (struct interval){MIN(a.start, b.start), MAX(a.end, b.end)};
+}
+
+/* What a chunk's header says that its records and its open call cover. */
+struct interval timeline_span(const struct chunk *chunk);
+/* The end of the last record. */
+int64_t timeline_end(const struct profile *profile);
+/* The same, or the exit if that is later. */
+int64_t timeline_process_end(const struct process *process);
+
+/* In these three, a time is INT64_MIN if there is none, or if the file does not say. */
+int64_t timeline_last_jump(const struct source *source);
+int64_t timeline_overwritten_until(const struct source *source);
+/* From the first record that was dropped to the last. */
+struct interval timeline_drops(const struct source *source);

@@ -140,7 +140,7 @@ static bool write_kernel_files(const struct rcprof_request *request,
     OWNED char *stem =
         format_text("%.*ssp_tmp.%.*s%s", (int)(base_name(request->base) - request->base),
                     request->base, LONGEST_LABEL, label, number ? number : "");
-    written &= write_code_of(request, capture->profile, work->command.kernel, stem);
+    written &= write_code_of(request, capture->profile, work->kept.command.kernel, stem);
   }
   index_free(&done);
   return written;

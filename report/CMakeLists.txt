@@ -1,10 +1,8 @@
 add_library(gputap_report STATIC
-  arguments.c
   csv_report.c
   diff_json.c
   diff_text.c
   disassembly.c
-  events.c
   insights_json.c
   insights_text.c
   json.c

@@ -67,7 +67,7 @@ static void write_rows(FILE *out, const char *table, const struct index *rows, b
 }
 
 void write_csv(FILE *out, const struct summary *summary) {
-  const struct totals *totals = &summary->totals;
+  const struct totals *totals = summary->totals;
   fputs("table,name,backend,device,group,count,errors,bytes,total_ns,min_ns,median_ns,p99_ns,"
         "max_ns,occupancy\n",
         out);

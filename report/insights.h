@@ -6,7 +6,7 @@
 #include "report/summary.h"
 
 /* Where the time went, the steps, and where each process is. */
-void write_course(const struct terminal *terminal, const struct summary *summary);
+void write_timing(const struct terminal *terminal, const struct summary *summary);
 void write_findings(const struct terminal *terminal, const struct summary *summary, size_t most);
 void write_sites(const struct terminal *terminal, const struct summary *summary, const char *only,
                  size_t most);

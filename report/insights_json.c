@@ -4,8 +4,8 @@
 
 enum { MOST_SITES = 1000 };
 
-static const char *const part_keys[STEP_PARTS] = {"compute_ns", "communication_ns", "transfers_ns",
-                                                  "idle_ns"};
+static const char *const part_keys[PART_COUNT] = {"compute_ns", "communication_ns", "transfers_ns",
+                                                  "idle_ns", "not_recorded_ns"};
 
 static void write_time(struct json *json, const struct time_split *time) {
   if (!time->processes) {
@@ -14,7 +14,7 @@ static void write_time(struct json *json, const struct time_split *time) {
   }
   json_open(json, "time", '{');
   json_unsigned(json, "wall_ns", time->wall_ns);
-  for (size_t part = 0; part < STEP_PARTS; part++)
+  for (size_t part = 0; part < PART_COUNT; part++)
     json_unsigned(json, part == WORK_COMPUTE ? "kernels_ns" : part_keys[part], time->parts[part]);
   json_unsigned(json, "communication_overlapped_ns", time->overlapped_communication_ns);
   json_unsigned(json, "builds_ns", time->builds_ns);
@@ -24,7 +24,7 @@ static void write_time(struct json *json, const struct time_split *time) {
 }
 
 static void write_steps(struct json *json, const struct analysis *analysis) {
-  const struct steps *steps = analysis->steps;
+  const struct steps *steps = analysis->timing.steps;
   if (!steps) {
     json_string(json, "steps", NULL);
     return;
@@ -32,12 +32,12 @@ static void write_steps(struct json *json, const struct analysis *analysis) {
   OWNED char *source = describe_steps(steps);
   json_open(json, "steps", '{');
   json_string(json, "source", source);
-  json_unsigned(json, "process", analysis->steps_of->number);
+  json_unsigned(json, "process", analysis->timing.steps_of->number);
   json_unsigned(json, "commands", steps->range ? GTAP_UNKNOWN : steps->period.length);
   json_unsigned(json, "count", steps->count);
   json_unsigned(json, "warm_up", steps->warm_up);
   json_unsigned(json, "median_ns", steps->median_ns);
-  for (size_t part = 0; part < STEP_PARTS; part++)
+  for (size_t part = 0; part < PART_COUNT; part++)
     json_unsigned(json, part_keys[part], steps->mean_parts[part]);
   json_open(json, "slow", '[');
   for (const struct step *step = steps->slow; step < steps->slow + steps->slow_count; step++) {
@@ -69,8 +69,8 @@ static void write_stack(struct json *json, const struct stack *stack) {
 
 static void write_site_objects(struct json *json, const struct summary *summary) {
   json_open(json, "sites", '[');
-  for (size_t at = 0; at < MIN(summary->totals.sites.entries.count, MOST_SITES); at++) {
-    const struct site *site = summary->totals.sites.entries.items[at];
+  for (size_t at = 0; at < MIN(summary->totals->sites.entries.count, MOST_SITES); at++) {
+    const struct site *site = summary->totals->sites.entries.items[at];
     OWNED char *place = describe_site(summary->profile, site->key.stack);
     json_open(json, NULL, '{');
     json_string(json, "name", site->key.name);
@@ -84,11 +84,11 @@ static void write_site_objects(struct json *json, const struct summary *summary)
 }
 
 void json_insights(struct json *json, const struct summary *summary) {
-  write_time(json, &summary->analysis.time);
+  write_time(json, &summary->analysis.timing.split);
   write_steps(json, &summary->analysis);
-  json_strings(json, "triage", &summary->triage);
+  json_strings(json, "triage", &summary->hangs);
   write_site_objects(json, summary);
-  json_bool(json, "serialised", summary->totals.counted);
+  json_bool(json, "serialised", summary->whole->counted);
   json_open(json, "findings", '[');
   FOR_EACH (finding, summary->findings) {
     json_open(json, NULL, '{');

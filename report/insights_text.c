@@ -18,27 +18,33 @@ static void add_part(struct text *text, const char *name, uint64_t ns, uint64_t 
   text_add(text, "%s %s (%s%%)", name, as_time(ns).text, as_percent(ns, whole).text);
 }
 
-static char *describe_parts(const uint64_t parts[STEP_PARTS]) {
+static char *describe_parts(const uint64_t parts[PART_COUNT]) {
   struct text text = {0};
   uint64_t whole = 0;
-  for (size_t part = 0; part < STEP_PARTS; part++)
+  for (size_t part = 0; part < PART_COUNT; part++)
     whole += parts[part];
-  for (size_t part = 0; part < STEP_PARTS; part++)
-    add_part(&text, part == WORK_COMMUNICATION ? "exposed communication" : step_part_names[part],
+  for (size_t part = 0; part < PART_COUNT; part++)
+    add_part(&text, part == WORK_COMMUNICATION ? "exposed communication" : part_names[part],
              parts[part], whole);
   return text_take(&text);
 }
 
-static void write_time(const struct terminal *terminal, const struct time_split *time) {
-  OWNED char *parts = describe_parts(time->parts);
-  OWNED char *on_device = format_text("%s%s: %s", as_time(time->wall_ns).text,
-                                      time->processes > 1 ? " in the mean process" : "", parts);
+/* The time between runs would dwarf the rest, so it is named apart. */
+static void write_time(const struct terminal *terminal, struct time_split time) {
+  time.wall_ns -= time.between_runs_ns;
+  time.parts[PART_NOT_RECORDED] -= time.between_runs_ns;
+  OWNED char *parts = describe_parts(time.parts);
+  OWNED char *between =
+      format_text(". Another %s passed between the runs", as_time(time.between_runs_ns).text);
+  OWNED char *on_device = format_text("%s%s: %s%s", as_time(time.wall_ns).text,
+                                      time.processes > 1 ? " in the mean process" : "", parts,
+                                      time.between_runs_ns ? between : "");
   struct text meanwhile = {0};
-  add_part(&meanwhile, "communication behind compute", time->overlapped_communication_ns,
-           time->wall_ns);
-  add_part(&meanwhile, "builds", time->builds_ns, time->wall_ns);
-  add_part(&meanwhile, "host waiting", time->host_waiting_ns, time->wall_ns);
-  add_part(&meanwhile, "idle with no GPU call", time->idle_without_calls_ns, time->wall_ns);
+  add_part(&meanwhile, "communication behind compute", time.overlapped_communication_ns,
+           time.wall_ns);
+  add_part(&meanwhile, "builds", time.builds_ns, time.wall_ns);
+  add_part(&meanwhile, "host waiting", time.host_waiting_ns, time.wall_ns);
+  add_part(&meanwhile, "idle with no GPU call", time.idle_without_calls_ns, time.wall_ns);
   OWNED char *within = text_take(&meanwhile);
   terminal_labelled(terminal, "Time:", on_device);
   if (*within)
@@ -46,13 +52,13 @@ static void write_time(const struct terminal *terminal, const struct time_split 
 }
 
 static void write_steps(const struct terminal *terminal, const struct analysis *analysis) {
-  const struct steps *steps = analysis->steps;
+  const struct steps *steps = analysis->timing.steps;
   OWNED char *source = describe_steps(steps);
   OWNED char *parts = describe_parts(steps->mean_parts);
-  OWNED char *who = describe_process(analysis->steps_of);
+  OWNED char *who = describe_process(analysis->timing.steps_of);
   struct text line = {0};
   text_add(&line, "%s, each %s", as_count(steps->count).text, source);
-  if (analysis->time.processes > 1)
+  if (analysis->timing.split.processes > 1)
     text_add(&line, ", in %s", who);
   if (steps->warm_up)
     text_add(&line, "; the first %" PRIu64 " set aside as warm-up", steps->warm_up);
@@ -69,19 +75,19 @@ static void write_steps(const struct terminal *terminal, const struct analysis *
   free(line.bytes);
 }
 
-void write_course(const struct terminal *terminal, const struct summary *summary) {
+void write_timing(const struct terminal *terminal, const struct summary *summary) {
   const struct analysis *analysis = &summary->analysis;
-  if (analysis->time.processes || summary->triage.count)
+  if (analysis->timing.split.processes || summary->hangs.count)
     fputc('\n', terminal->out);
-  if (analysis->time.processes)
-    write_time(terminal, &analysis->time);
-  if (analysis->steps)
+  if (analysis->timing.split.processes)
+    write_time(terminal, analysis->timing.split);
+  if (analysis->timing.steps)
     write_steps(terminal, analysis);
-  else if (summary->profile->step_range)
+  else if (analysis->query->step_range)
     terminal_labelled(terminal,
                       "Steps:", "no range of that name had work launched in it more than once");
-  FOR_EACH (line, summary->triage)
-    terminal_labelled(terminal, line == summary->triage.items ? "Where:" : "", *line);
+  FOR_EACH (line, summary->hangs)
+    terminal_labelled(terminal, line == summary->hangs.items ? "Where:" : "", *line);
 }
 
 static void write_bullet(const struct terminal *terminal, const char *bullet, const char *text) {
@@ -114,7 +120,7 @@ void write_sites(const struct terminal *terminal, const struct summary *summary,
                                    {"Count", COLUMN_NUMBER, 1},
                                    {"Total", COLUMN_NUMBER, 0}};
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
-  FOR_EACH (entry, summary->totals.sites.entries) {
+  FOR_EACH (entry, summary->totals->sites.entries) {
     const struct site *site = *entry;
     if ((only && site->key.name != only) || table.cells.count / COUNT_OF(columns) >= most)
       continue;

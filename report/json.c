@@ -1,6 +1,6 @@
 #include "report/json.h"
 
-#include "merge/stream/walk.h"
+#include "merge/profile.h"
 
 #include <inttypes.h>
 #include <math.h>

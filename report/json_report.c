@@ -9,6 +9,7 @@ struct document {
   struct json json;
   const struct profile *profile;
   const struct totals *totals;
+  const struct analysis *analysis;
 };
 
 /* Writes an array with an object for each entry. */
@@ -31,19 +32,18 @@ static void write_process_identity(struct json *json, const struct process *proc
 
 static void write_process(struct document *document, const void *entry) {
   static const char *const states[] = {
-      [PROCESS_CLOSED] = "closed", [PROCESS_RUNNING] = "running", [PROCESS_UNCLOSED] = "unclosed"};
+      [STATE_CLOSED] = "closed", [STATE_RUNNING] = "running", [STATE_UNCLOSED] = "unclosed"};
   struct json *json = &document->json;
   const struct process *process = entry;
-  const struct process_totals *totals = &document->totals->processes[process->number];
+  const struct process_totals *totals = &document->analysis->whole.processes[process->number];
   struct strings collectors = {0};
   FOR_EACH (source, process->sources) {
     FOR_EACH (note, (*source)->notes)
       if (strcmp(note->name, GTAP_NOTE_PART) == 0)
         strings_add(&collectors, note->text);
-    /* The bridge's file in a forked child has no parts, and can hold only markers. */
+    const char *without_parts = (*source)->runtime->without_parts;
     if (!source_has_note(*source, GTAP_NOTE_PART, NULL))
-      strings_add(&collectors,
-                  strcmp((*source)->collector, "cuda") == 0 ? "nvtx" : (*source)->collector);
+      strings_add(&collectors, without_parts ? without_parts : (*source)->collector);
   }
   strings_sort(&collectors);
   write_process_identity(json, process);
@@ -63,6 +63,9 @@ static void write_process(struct document *document, const void *entry) {
   for (size_t space = 0; space < GTAP_SPACE_COUNT; space++)
     json_unsigned(json, memory_space_names[space], totals->peak_bytes[space]);
   json_close(json, '}');
+  struct strings missing = missing_names(document->analysis->timing.missing[process->number]);
+  json_strings(json, "missing", &missing);
+  strings_free(&missing);
   strings_free(&collectors);
 }
 
@@ -84,7 +87,7 @@ static void write_platform(struct document *document, const void *entry) {
 static void write_device(struct document *document, const void *entry) {
   struct json *json = &document->json;
   const struct device *device = entry;
-  const struct device_totals *use = &document->totals->devices[device->number];
+  const struct device_totals *use = &document->analysis->whole.devices[device->number];
   json_unsigned(json, "id", device->number);
   json_string(json, "name", device->name);
   json_string(json, "host", device->host);
@@ -98,9 +101,9 @@ static void write_device(struct document *document, const void *entry) {
   json_unsigned(json, "compute_units", device->compute_units);
   json_unsigned(json, "memory_bytes", device->memory);
   json_unsigned(json, "commands", use->commands);
-  json_unsigned(json, "busy_ns", use->busy.covered);
-  json_ratio(json, "busy_share", (double)use->busy.covered,
-             use->busy.covered == GTAP_UNKNOWN ? 0 : totals_active_ns(document->totals));
+  json_unsigned(json, "busy_ns", use->busy.ns);
+  json_ratio(json, "busy_share", (double)use->busy.ns,
+             totals_watched_ns(&document->analysis->whole, use));
 }
 
 static void write_group_and_times(struct json *json, const struct row *row) {
@@ -142,6 +145,7 @@ static void write_range(struct document *document, const void *entry) {
   json_string(&document->json, "name", ((const struct row *)entry)->key.name);
   write_group_and_times(&document->json, entry);
   json_unsigned(&document->json, "device_ns", ((const struct row *)entry)->device_ns);
+  json_unsigned(&document->json, "unfinished", ((const struct row *)entry)->unfinished);
 }
 
 static void write_modules(struct json *json, const struct profile *profile) {
@@ -242,8 +246,9 @@ static void write_diagnosis_objects(struct json *json, const struct diagnoses *d
 
 void write_json(FILE *out, const struct summary *summary) {
   const struct profile *profile = summary->profile;
-  const struct totals *totals = &summary->totals;
-  struct document document = {{.out = out, .expanded_depth = 2}, profile, totals};
+  const struct totals *totals = summary->totals;
+  struct document document = {
+      {.out = out, .expanded_depth = 2}, profile, totals, &summary->analysis};
   struct json *json = &document.json;
   json_open(json, NULL, '{');
   json_unsigned(json, "schema", SCHEMA);
@@ -255,7 +260,7 @@ void write_json(FILE *out, const struct summary *summary) {
   json_unsigned(json, "start_unix_ns",
                 profile->sources.count ? profile->origin_wall_ns : GTAP_UNKNOWN);
   json_signed(json, "span_ns", totals->latest);
-  json_unsigned(json, "active_ns", totals_active_ns(totals));
+  json_unsigned(json, "active_ns", summary->whole->active_ns);
   write_objects(&document, "hosts", &profile->machines, write_host);
   write_objects(&document, "processes", &profile->processes, write_process);
   write_objects(&document, "platforms", &profile->platforms, write_platform);

@@ -83,7 +83,7 @@ void write_kernel_page(const struct terminal *terminal, const struct summary *su
   struct index own = {0};
   terminal_write(terminal, STYLE_BOLD, name);
   fputc('\n', terminal->out);
-  FOR_EACH (entry, summary->totals.kernels.entries) {
+  FOR_EACH (entry, summary->totals->kernels.entries) {
     if (((const struct row *)*entry)->key.name == name) {
       APPEND(own.entries, *entry);
       write_statistics(terminal, *entry);
@@ -91,7 +91,7 @@ void write_kernel_page(const struct terminal *terminal, const struct summary *su
   }
   write_kernel_analysis(terminal, &own, SIZE_MAX);
   write_sites(terminal, summary, name, SIZE_MAX);
-  if (summary->totals.counted)
+  if (summary->totals->counted)
     write_listing(terminal, "Counting", SERIALISED_NOTE);
   write_code(terminal, summary->profile, name);
   free(own.entries.items);

@@ -9,7 +9,7 @@
 
 enum { MOST_DEVICES = 8, LINES_ROUND_A_TABLE = 2, MOST_KERNELS = 20 };
 
-struct frame {
+struct live_frame {
   const struct terminal *terminal;
   const struct profile *profile;
   struct totals totals;
@@ -17,7 +17,7 @@ struct frame {
   size_t lines;
 };
 
-static struct figure per_second(const struct frame *frame, uint64_t count) {
+static struct figure per_second(const struct live_frame *frame, uint64_t count) {
   double rate = (double)count * NS_PER_SECOND / (double)frame->ns;
   struct figure figure = as_count((uint64_t)(rate + 0.5));
   if (rate < 10)
@@ -25,13 +25,13 @@ static struct figure per_second(const struct frame *frame, uint64_t count) {
   return figure;
 }
 
-static void finish(struct frame *frame, struct table *table) {
+static void finish(struct live_frame *frame, struct table *table) {
   frame->lines +=
       table->cells.count ? LINES_ROUND_A_TABLE + table->cells.count / table->column_count : 0;
   table_finish(table, frame->terminal);
 }
 
-static void write_heading(struct frame *frame) {
+static void write_heading(struct live_frame *frame) {
   uint64_t live = 0;
   uint64_t paused = 0;
   FOR_EACH (entry, frame->profile->processes.entries) {
@@ -56,7 +56,7 @@ static void write_heading(struct frame *frame) {
   frame->lines++;
 }
 
-static void write_devices(struct frame *frame) {
+static void write_devices(struct live_frame *frame) {
   const struct column columns[] = {
       {"Device", COLUMN_NAME, 0},
       {frame->profile->machines.entries.count > 1 ? "Host" : NULL, COLUMN_NAME, 0},
@@ -72,7 +72,7 @@ static void write_devices(struct frame *frame) {
     if ((!use->commands && !few) || shown++ >= MOST_DEVICES)
       continue;
     /* Work counts when it is seen to be over, and may have begun before the interval. */
-    uint64_t busy = MIN(use->busy.covered, frame->ns);
+    uint64_t busy = MIN(use->busy.ns, frame->ns);
     OWNED char *name = describe_group(&(struct row_key){.device = device});
     table_add(&table, name);
     table_add(&table, device->host);
@@ -83,7 +83,7 @@ static void write_devices(struct frame *frame) {
   finish(frame, &table);
 }
 
-static void write_transfers(struct frame *frame) {
+static void write_transfers(struct live_frame *frame) {
   const struct column columns[] = {
       {"Transfer", COLUMN_NAME, 0}, {"Count/s", COLUMN_NUMBER, 1}, {"Rate", COLUMN_NUMBER, 0}};
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
@@ -96,7 +96,7 @@ static void write_transfers(struct frame *frame) {
   finish(frame, &table);
 }
 
-static void write_kernels(struct frame *frame, size_t most) {
+static void write_kernels(struct live_frame *frame, size_t most) {
   const struct column columns[] = {{"Kernel", COLUMN_NAME, 0},   {"Count/s", COLUMN_NUMBER, 0},
                                    {"Median", COLUMN_NUMBER, 1}, {"Max", COLUMN_NUMBER, 2},
                                    {"Time %", COLUMN_NUMBER, 0}, {"", COLUMN_BAR, 3}};
@@ -114,14 +114,17 @@ static void write_kernels(struct frame *frame, size_t most) {
   finish(frame, &table);
 }
 
-void write_live(const struct terminal *terminal, struct profile *profile, size_t rows) {
-  struct frame frame = {terminal, profile,
-                        .ns = (uint64_t)MAX(profile->window.to - profile->window.from, 1)};
-  totals_compute(&frame.totals, profile, BY_NOTHING);
+void write_live(const struct terminal *terminal, struct profile *profile, const struct query *query,
+                size_t rows) {
+  struct live_frame frame = {terminal, profile, .ns = (uint64_t)MAX(query->to - query->from, 1)};
+  struct walk walk = {.profile = profile, .query = query};
+  totals_begin(&frame.totals, &walk, NULL, true);
+  walk_run(&walk);
+  totals_end(&frame.totals);
   write_heading(&frame);
   write_devices(&frame);
   write_transfers(&frame);
   write_kernels(&frame, rows == SIZE_MAX ? MOST_KERNELS
                                          : rows - MIN(rows, frame.lines + LINES_ROUND_A_TABLE));
-  totals_free(&frame.totals, profile);
+  totals_free(&frame.totals);
 }

@@ -3,19 +3,26 @@
 #include "analysis/diagnoses/explain.h"
 #include "analysis/hangs.h"
 
-void summary_compute(struct summary *summary, struct profile *profile, enum grouping grouping) {
-  *summary = (struct summary){.profile = profile};
-  analysis_compute(&summary->analysis, &summary->totals, profile, grouping);
-  summary->findings = findings_detect(&summary->analysis, &summary->totals);
-  summary->triage = triage(&summary->analysis, &summary->totals);
-  explain_profile(&(struct explanation){profile, &summary->totals, &summary->diagnoses});
+void summary_compute_in(struct summary *summary, struct walk *walk) {
+  *summary = (struct summary){.profile = walk->profile};
+  analysis_begin(&summary->analysis, walk);
+  walk_run(walk);
+  analysis_end(&summary->analysis);
+  summary->totals = summary->analysis.shown;
+  summary->whole = &summary->analysis.whole;
+  summary->findings = findings_detect(&summary->analysis);
+  summary->hangs = describe_hangs(summary->whole);
+  explain_profile(&(struct explanation){summary->profile, summary->whole, &summary->diagnoses});
+}
+
+void summary_compute(struct summary *summary, struct profile *profile, const struct query *query) {
+  summary_compute_in(summary, &(struct walk){.profile = profile, .query = query});
 }
 
 void summary_free(struct summary *summary) {
-  totals_free(&summary->totals, summary->profile);
   analysis_free(&summary->analysis);
   findings_free(&summary->findings);
-  strings_free(&summary->triage);
+  strings_free(&summary->hangs);
   diagnoses_free(&summary->diagnoses);
 }
 

@@ -6,18 +6,21 @@
 
 struct summary {
   struct profile *profile;
-  struct totals totals;
-  struct diagnoses diagnoses;
+  const struct totals *totals; /* the rows to show */
+  const struct totals *whole;  /* what no filter changes */
   struct analysis analysis;
+  struct diagnoses diagnoses;
   struct findings findings;
-  struct strings triage;
+  struct strings hangs;
 };
 
 #define SERIALISED_NOTE                                                                            \
   "Counting ran kernels one at a time, so the gaps between them, overlap and wall times are not "  \
   "the program's own."
 
-void summary_compute(struct summary *summary, struct profile *profile, enum grouping grouping);
+/* Runs the walk, which may have other passes. Its query must outlive the summary. */
+void summary_compute_in(struct summary *summary, struct walk *walk);
+void summary_compute(struct summary *summary, struct profile *profile, const struct query *query);
 void summary_free(struct summary *summary);
 
 /* The launcher and its command's ending, if the profile is of exactly one launch; else NULL. */
@@ -29,5 +32,3 @@ void write_json(FILE *out, const struct summary *summary);
 void write_csv(FILE *out, const struct summary *summary);
 
 void write_diagnoses(const struct terminal *terminal, const struct diagnoses *diagnoses);
-/* Every event, as a JSON object a line. */
-void write_events(FILE *out, struct profile *profile);

@@ -8,10 +8,11 @@
 
 enum { INDENT = 2, ROWS_TO_A_FINDING = 3 };
 
-struct page {
+struct text_page {
   const struct terminal *terminal;
   const struct profile *profile;
   const struct totals *totals;
+  const struct totals *whole;
   size_t most_rows;
 };
 
@@ -20,7 +21,7 @@ static void write_line(const struct terminal *terminal, const char *text) {
   terminal_paragraph(terminal, INDENT, text);
 }
 
-static void write_headline(const struct page *page, const struct summary *summary) {
+static void write_headline(const struct text_page *page, const struct summary *summary) {
   const struct source *launcher = NULL;
   const struct ending *ending = summary_ending(summary, &launcher);
   size_t processes = page->profile->processes.entries.count;
@@ -32,9 +33,9 @@ static void write_headline(const struct page *page, const struct summary *summar
     text_add(&line, "%s ran for %s in %s", base_name(launcher->arguments.items[0]),
              as_time(ending->wall_ns).text, count);
   else
-    text_add(&line, "%s recorded over %s", count, as_time((uint64_t)page->totals->latest).text);
-  uint64_t busy = totals_mean_busy_ns(page->totals, page->profile);
-  uint64_t active = totals_active_ns(page->totals);
+    text_add(&line, "%s recorded over %s", count, as_time((uint64_t)page->whole->latest).text);
+  uint64_t busy = totals_mean_busy_ns(page->whole);
+  uint64_t active = page->whole->active_ns;
   if (busy != GTAP_UNKNOWN && active)
     text_add(&line, "; devices were busy %s%% of the time", as_percent(busy, active).text);
   terminal_write(page->terminal, STYLE_BOLD, "gputap: ");
@@ -42,7 +43,7 @@ static void write_headline(const struct page *page, const struct summary *summar
   free(line.bytes);
 }
 
-static const char *group_title(const struct page *page, bool by_device, bool by_shape) {
+static const char *group_title(const struct text_page *page, bool by_device, bool by_shape) {
   switch (page->totals->grouping) {
   case BY_PROCESS:
     return "Process";
@@ -57,11 +58,11 @@ static const char *group_title(const struct page *page, bool by_device, bool by_
   }
 }
 
-typedef void add_figures(const struct page *page, struct table *table, const struct row *row,
+typedef void add_figures(const struct text_page *page, struct table *table, const struct row *row,
                          uint64_t whole);
 
 /* The first two columns are the name and the group. */
-static void write_rows(const struct page *page, const struct index *rows, struct table table,
+static void write_rows(const struct text_page *page, const struct index *rows, struct table table,
                        add_figures *add) {
   uint64_t whole = 0;
   FOR_EACH (row, rows->entries)
@@ -87,7 +88,7 @@ static void write_rows(const struct page *page, const struct index *rows, struct
   }
 }
 
-static void add_kernel(const struct page *page, struct table *table, const struct row *row,
+static void add_kernel(const struct text_page *page, struct table *table, const struct row *row,
                        uint64_t whole) {
   const struct durations *durations = &row->durations;
   table_add(table, or_unknown(row->key.device_name));
@@ -102,7 +103,7 @@ static void add_kernel(const struct page *page, struct table *table, const struc
 }
 
 /* Communication kernels spin while they wait for their peers, and would hide the real work. */
-static void write_kernels(const struct page *page, bool communication) {
+static void write_kernels(const struct text_page *page, bool communication) {
   struct index chosen = {0};
   const struct index *rows = &chosen;
   FOR_EACH (row, page->totals->kernels.entries)
@@ -130,7 +131,7 @@ static void write_kernels(const struct page *page, bool communication) {
   free(chosen.entries.items);
 }
 
-static void add_transfer(const struct page *page, struct table *table, const struct row *row,
+static void add_transfer(const struct text_page *page, struct table *table, const struct row *row,
                          uint64_t whole) {
   (void)page;
   (void)whole;
@@ -142,7 +143,7 @@ static void add_transfer(const struct page *page, struct table *table, const str
   table_add(table, moves_every_byte ? as_bandwidth(row->bytes, row->durations.total).text : NULL);
 }
 
-static void write_transfers(const struct page *page) {
+static void write_transfers(const struct text_page *page) {
   const struct column columns[] = {
       {"Transfer", COLUMN_NAME, 0}, {group_title(page, true, false), COLUMN_NAME, 0},
       {"Count", COLUMN_NUMBER, 0},  {"Bytes", COLUMN_NUMBER, 1},
@@ -152,7 +153,7 @@ static void write_transfers(const struct page *page) {
              (struct table){.columns = columns, .column_count = COUNT_OF(columns)}, add_transfer);
 }
 
-static void add_counted(const struct page *page, struct table *table, const struct row *row,
+static void add_counted(const struct text_page *page, struct table *table, const struct row *row,
                         uint64_t whole) {
   (void)page;
   (void)whole;
@@ -164,7 +165,8 @@ static void add_counted(const struct page *page, struct table *table, const stru
   table_add(table, as_time(row->device_ns).text);
 }
 
-static void write_counted(const struct page *page, const struct index *rows, const char *title) {
+static void write_counted(const struct text_page *page, const struct index *rows,
+                          const char *title) {
   bool calls = rows == &page->totals->calls;
   const struct column columns[] = {
       {title, COLUMN_NAME, 0},
@@ -180,7 +182,7 @@ static void write_counted(const struct page *page, const struct index *rows, con
              add_counted);
 }
 
-static void write_devices(const struct page *page) {
+static void write_devices(const struct text_page *page) {
   const struct column columns[] = {
       {"Device", COLUMN_NAME, 0},
       {page->profile->machines.entries.count > 1 ? "Host" : NULL, COLUMN_NAME, 0},
@@ -192,17 +194,17 @@ static void write_devices(const struct page *page) {
   size_t shown = 0;
   FOR_EACH (entry, page->profile->devices.entries) {
     const struct device *device = *entry;
-    const struct device_totals *use = &page->totals->devices[device->number];
+    const struct device_totals *use = &page->whole->devices[device->number];
     if (!use->commands || shown++ >= page->most_rows)
       continue;
     OWNED char *name = describe_group(&(struct row_key){.device = device});
     table_add(&table, name);
     table_add(&table, device->host);
     table_add(&table, as_count(use->commands).text);
-    bool known = use->busy.covered != GTAP_UNKNOWN;
-    table_add(&table, known ? as_time(use->busy.covered).text : "unknown");
-    table_add(&table,
-              known ? as_percent(use->busy.covered, totals_active_ns(page->totals)).text : NULL);
+    bool known = use->busy.ns != GTAP_UNKNOWN;
+    table_add(&table, known ? as_time(use->busy.ns).text : "unknown");
+    uint64_t watched = totals_watched_ns(page->whole, use);
+    table_add(&table, watched ? as_percent(use->busy.ns, watched).text : NULL);
   }
   table_finish(&table, page->terminal);
   if (shown > page->most_rows)
@@ -225,12 +227,12 @@ static void note_builds(const struct totals *totals, struct strings *notes) {
                                failed ? failures : ""));
 }
 
-static void note_memory(const struct page *page, struct strings *notes) {
+static void note_memory(const struct text_page *page, struct strings *notes) {
   struct text peaks = {0};
   for (size_t space = 0; space < GTAP_SPACE_COUNT; space++) {
     uint64_t peak = 0;
     for (size_t at = 0; at < page->profile->processes.entries.count; at++)
-      peak = MAX(peak, page->totals->processes[at].peak_bytes[space]);
+      peak = MAX(peak, page->whole->processes[at].peak_bytes[space]);
     if (peak) {
       text_separate(&peaks, ", ");
       text_add(&peaks, "%s %s", as_bytes(peak).text, memory_space_names[space]);
@@ -273,7 +275,7 @@ static void note_commands(const struct totals *totals, struct strings *notes) {
                        as_count(totals->misfits).text));
 }
 
-static void note_extent(const struct page *page, struct strings *notes) {
+static void note_extent(const struct text_page *page, struct strings *notes) {
   char *alignment = describe_alignment(page->profile);
   size_t reduced = profile_reduced_processes(page->profile);
   if (alignment)
@@ -282,7 +284,7 @@ static void note_extent(const struct page *page, struct strings *notes) {
     APPEND(*notes,
            format_text("The flight recorder kept the latest events, and overwrote %s records.",
                        as_count(page->totals->overwritten_records).text));
-  if (page->totals->counted)
+  if (page->whole->counted)
     strings_add(notes, SERIALISED_NOTE);
   uint64_t passes = 0;
   FOR_EACH (source, page->profile->sources) {
@@ -329,11 +331,27 @@ static void note_old_hip(const struct profile *profile, struct strings *notes) {
                                release));
 }
 
-static void write_notes(const struct page *page) {
+static void note_missing(const struct analysis *analysis, struct strings *notes) {
+  if (query_filters(analysis->query))
+    strings_add(notes, "The filters choose the rows of the tables. Devices, time, steps and "
+                       "findings are those of the whole profile.");
+  if (analysis->timing.split.processes && analysis_missing(analysis, NULL) & MISSING_COMMANDS)
+    strings_add(notes, "Some commands are missing at unknown times, so idle time and the findings "
+                       "that rest on it are left out.");
+  uint64_t unfinished = 0;
+  FOR_EACH (row, analysis->shown->ranges.entries)
+    unfinished += ((const struct row *)*row)->unfinished;
+  if (unfinished)
+    APPEND(*notes, format_text("Ranges that had not ended, and count until their process did: %s.",
+                               as_count(unfinished).text));
+}
+
+static void write_notes(const struct text_page *page, const struct analysis *analysis) {
   struct strings notes = describe_local_settings(page->profile);
   note_builds(page->totals, &notes);
   note_memory(page, &notes);
   note_commands(page->totals, &notes);
+  note_missing(analysis, &notes);
   note_extent(page, &notes);
   note_late_loader(page->profile, &notes);
   note_old_hip(page->profile, &notes);
@@ -358,7 +376,7 @@ void write_diagnoses(const struct terminal *terminal, const struct diagnoses *di
 }
 
 void write_text(const struct terminal *terminal, const struct summary *summary, size_t most_rows) {
-  struct page page = {terminal, summary->profile, &summary->totals, most_rows};
+  struct text_page page = {terminal, summary->profile, summary->totals, summary->whole, most_rows};
   write_headline(&page, summary);
   write_kernels(&page, false);
   write_kernels(&page, true);
@@ -369,8 +387,8 @@ void write_text(const struct terminal *terminal, const struct summary *summary, 
   write_counted(&page, &page.totals->calls, "Call");
   write_sites(terminal, summary, NULL, most_rows);
   write_devices(&page);
-  write_course(terminal, summary);
-  write_notes(&page);
+  write_timing(terminal, summary);
+  write_notes(&page, &summary->analysis);
   write_findings(terminal, summary, MAX(most_rows / ROWS_TO_A_FINDING, 1));
   write_diagnoses(terminal, &summary->diagnoses);
 }

@@ -115,13 +115,16 @@ static const struct failure *first_failure_with(const struct totals *totals,
   return NULL;
 }
 
-static bool has_only_hsa_cpus(const struct profile *profile) {
+/* What to say if the only devices are the processors that a GPU runtime lists too; else NULL. */
+static const char *lack_of_gpus(const struct profile *profile) {
+  const char *said = NULL;
   FOR_EACH (entry, profile->devices.entries) {
     const struct device *device = *entry;
-    if (device->architecture || !device->platform || strcmp(device->platform->backend, "hsa") != 0)
-      return false;
+    said = device->platform ? runtime_of(device->platform->backend)->without_gpu : NULL;
+    if (device->architecture || !said)
+      return NULL;
   }
-  return profile->devices.entries.count;
+  return said;
 }
 
 static void explain_no_launch(const struct explanation *explanation) {
@@ -148,8 +151,8 @@ static void explain_no_launch(const struct explanation *explanation) {
     FOR_EACH (platform, explanation->profile->platforms.entries)
       diagnosis_add_evidence(diagnosis, "it saw the platform %s",
                              or_unknown(((const struct platform *)*platform)->name));
-  } else if (!totals->submitted && has_only_hsa_cpus(explanation->profile)) {
-    DIAGNOSE(explanation->diagnoses, NO_DEVICE, "the HSA runtime lists no GPU");
+  } else if (!totals->submitted && lack_of_gpus(explanation->profile)) {
+    DIAGNOSE(explanation->diagnoses, NO_DEVICE, lack_of_gpus(explanation->profile));
   } else if (!totals->submitted) { /* a program that only moves data has a whole profile */
     OWNED char *count = describe_count(calls, "recorded call", "recorded calls");
     add_failures(DIAGNOSE(explanation->diagnoses, NO_KERNELS, count), totals);

@@ -20,16 +20,16 @@ static const struct process_totals *totals_of(const struct endings *endings,
 
 static void add_unfinished_work(struct diagnosis *diagnosis, const struct process_totals *left) {
   for (size_t at = 0; at < MIN(left->open_calls.count, REMEMBERED); at++) {
-    const struct call_event *call = &left->open_calls.items[at];
-    diagnosis_add_evidence(diagnosis, "thread %" PRIu64 " was inside %s", call->origin.thread,
-                           call->function->name);
+    const struct event *call = &left->open_calls.items[at];
+    diagnosis_add_evidence(diagnosis, "thread %" PRIu64 " was inside %s", call->thread,
+                           call->call.function->name);
   }
   if (left->open_calls.count > REMEMBERED)
     diagnosis_add_evidence(diagnosis, "and %zu more threads were inside calls",
                            left->open_calls.count - REMEMBERED);
   struct text list = {0};
   for (size_t at = 0; at < left->unfinished_kept; at++) {
-    OWNED char *command = describe_command(&left->unfinished[at]);
+    OWNED char *command = describe_command(&left->unfinished[at].command);
     text_separate(&list, ", ");
     text_add(&list, "%s", command);
   }
@@ -50,12 +50,12 @@ static void add_last_moments(struct endings *endings, struct diagnosis *diagnosi
   add_unfinished_work(diagnosis, left);
   struct text list = {0};
   for (size_t at = 0; at < left->last_call_count; at++) {
-    const struct call_event *call = &left->last_calls[at];
+    const struct event *call = &left->last_calls[at];
     text_separate(&list, ", ");
-    text_add(&list, "%s", call->function->name);
-    if (call->status) {
+    text_add(&list, "%s", call->call.function->name);
+    if (call->call.status) {
       text_add(&list, " = ");
-      api_add_status(&list, call->origin.source->api, call->status);
+      api_add_status(&list, call->source->api, call->call.status);
     }
   }
   if (list.length)
@@ -87,10 +87,8 @@ static const struct process *likeliest_victim(const struct endings *endings,
   FOR_EACH (entry, endings->explanation->profile->processes.entries) {
     const struct process *process = *entry;
     const struct process_totals *left = totals_of(endings, process);
-    int64_t heard =
-        left->last_call_count ? left->last_calls[left->last_call_count - 1].origin.start : 0;
-    if (was_launched_by(process, launcher) && process->state == PROCESS_UNCLOSED &&
-        heard >= latest) {
+    int64_t heard = left->last_call_count ? left->last_calls[left->last_call_count - 1].start : 0;
+    if (was_launched_by(process, launcher) && process->state == STATE_UNCLOSED && heard >= latest) {
       victim = process;
       latest = heard;
     }
@@ -179,7 +177,7 @@ static void explain_launch(struct endings *endings, const struct source *launche
 
 static void explain_cut_short(const struct endings *endings, const struct process *process) {
   const struct process_totals *left = totals_of(endings, process);
-  bool closed = process->state == PROCESS_CLOSED;
+  bool closed = process->state == STATE_CLOSED;
   struct text what = {0};
   if (left->unfinished_count)
     text_add(&what, "%s %s", as_count(left->unfinished_count).text,
@@ -211,13 +209,22 @@ static bool has_note(const struct process *process, const char *topic, const cha
   return false;
 }
 
-/* CUPTI reports work some time after it has finished, so any abrupt end may lose some. */
+/* A file that has its collector's own part, and not just markers, has that runtime's work. */
+static bool reports_late(const struct process *process) {
+  FOR_EACH (source, process->sources)
+    if ((*source)->runtime->reports_late &&
+        source_has_note(*source, GTAP_NOTE_PART, (*source)->collector))
+      return true;
+  return false;
+}
+
+/* Some runtimes report work a while after it has finished, so any abrupt end may lose some. */
 static void explain_held_back(struct endings *endings) {
   size_t affected = 0;
   FOR_EACH (entry, endings->explanation->profile->processes.entries) {
     const struct process *process = *entry;
     endings->explained[process->number] |= has_note(process, GTAP_NOTE_TAKEN_OVER, NULL);
-    if (process->state != PROCESS_UNCLOSED || !has_note(process, GTAP_NOTE_PART, "cuda") ||
+    if (process->state != STATE_UNCLOSED || !reports_late(process) ||
         has_note(process, GTAP_NOTE_NO_CUPTI, NULL))
       continue;
     endings->explained[process->number] = true;
@@ -250,9 +257,9 @@ static void explain_unfinished(const struct endings *endings) {
   FOR_EACH (entry, endings->explanation->profile->processes.entries) {
     const struct process *process = *entry;
     const struct process_totals *left = totals_of(endings, process);
-    bool cut = process->state == PROCESS_CLOSED ? left->unfinished_work
-                                                : left->unfinished_count || left->open_calls.count;
-    if (cut && process->state != PROCESS_RUNNING && !endings->explained[process->number] &&
+    bool cut = process->state == STATE_CLOSED ? left->unfinished_work
+                                              : left->unfinished_count || left->open_calls.count;
+    if (cut && process->state != STATE_RUNNING && !endings->explained[process->number] &&
         !lost_records(process) && affected++ < MOST_PROCESSES_SHOWN)
       explain_cut_short(endings, process);
   }
@@ -265,7 +272,7 @@ static void explain_unfinished(const struct endings *endings) {
 static void explain_running(const struct explanation *explanation) {
   uint64_t running = 0;
   FOR_EACH (entry, explanation->profile->processes.entries)
-    running += ((const struct process *)*entry)->state == PROCESS_RUNNING;
+    running += ((const struct process *)*entry)->state == STATE_RUNNING;
   if (!running)
     return;
   OWNED char *count = describe_count(running, "process is", "processes are");
@@ -273,7 +280,7 @@ static void explain_running(const struct explanation *explanation) {
   struct diagnosis *diagnosis = DIAGNOSE(explanation->diagnoses, STILL_RUNNING, count, inputs);
   FOR_EACH (entry, explanation->profile->processes.entries) {
     const struct process *process = *entry;
-    if (process->state == PROCESS_RUNNING && diagnosis->evidence.count < MOST_PROCESSES_SHOWN)
+    if (process->state == STATE_RUNNING && diagnosis->evidence.count < MOST_PROCESSES_SHOWN)
       APPEND(diagnosis->evidence, describe_process(process));
   }
 }

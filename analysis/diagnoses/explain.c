@@ -87,7 +87,6 @@ void explain_profile(const struct explanation *explanation) {
   explain_endings(explanation);
   explain_losses(explanation);
   explain_damage(profile, explanation->diagnoses);
-  if (!profile->narrowed)
-    explain_emptiness(explanation);
+  explain_emptiness(explanation);
   explain_ranks(explanation);
 }

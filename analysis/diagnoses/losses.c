@@ -74,7 +74,7 @@ static void explain_bad_timestamps(const struct explanation *explanation) {
   const struct totals *totals = explanation->totals;
   if (!totals->commands[OUTCOME_BAD_TIMESTAMPS])
     return;
-  const struct command_event *first = &totals->first_of[OUTCOME_BAD_TIMESTAMPS];
+  const struct command *first = &totals->first_of[OUTCOME_BAD_TIMESTAMPS].command;
   OWNED char *count =
       describe_count(totals->commands[OUTCOME_BAD_TIMESTAMPS], "command", "commands");
   OWNED char *command = describe_command(first);

@@ -102,9 +102,9 @@ void comparison_add_run(struct comparison *comparison, enum side side, const str
                         const struct analysis *analysis) {
   comparison->runs[side]++;
   comparison->serialised_runs[side] += totals->counted != 0;
-  add_overall(comparison, side, "first command to last", totals_active_ns(totals));
-  if (analysis->steps)
-    add_overall(comparison, side, "median step", analysis->steps->median_ns);
+  add_overall(comparison, side, "first command to last", totals->active_ns);
+  if (analysis->timing.steps)
+    add_overall(comparison, side, "median step", analysis->timing.steps->median_ns);
   add_rows(comparison, COMPARED_KERNELS, side, &totals->kernels);
   add_rows(comparison, COMPARED_TRANSFERS, side, &totals->transfers);
   add_rows(comparison, COMPARED_RANGES, side, &totals->ranges);

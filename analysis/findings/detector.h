@@ -4,31 +4,33 @@
 
 #include "analysis/findings/findings.h"
 
-struct inquiry {
+/* What a detector looks at. */
+struct subject {
   const struct analysis *analysis;
   const struct totals *totals;
   /* For the detectors that look at each process. */
   const struct process *process;
-  const struct flow *flow;
-  const struct habits *habits;
+  const struct process_timing *timing;
+  const struct process_patterns *patterns;
 };
 
 struct detector {
   const char *code;
   /* Sets the message if there is something to say. */
-  void (*detect)(const struct inquiry *inquiry, struct finding *finding);
+  void (*detect)(const struct subject *subject, struct finding *finding);
+  unsigned withheld_by; /* the kinds of enum missing_effect that could make it wrong */
   const char *remedy;
 };
 
-/* Each ends with a zeroed one. The first is not asked if counters ran kernels one at a time. */
-extern const struct detector pace_detectors[], resource_detectors[], profile_detectors[];
+/* Each ends with a zeroed one. */
+extern const struct detector feeding_detectors[], resource_detectors[], profile_detectors[];
 
 #define SAY(finding, ...) ((finding)->message = format_text(__VA_ARGS__))
 #define SHOW(finding, ...) APPEND((finding)->evidence, format_text(__VA_ARGS__))
 
-/* Adds the commonest of a habit's commands, and its place in the program if that was recorded. */
-void finding_show_example(const struct inquiry *inquiry, struct finding *finding,
-                          const struct habit *habit);
+/* Adds the commonest of a pattern's commands, and its place in the program if that was recorded. */
+void finding_show_example(const struct subject *subject, struct finding *finding,
+                          const struct pattern *pattern);
 
 /* Sets the saving, and says whether it is a part of the process's time that is worth having. */
-bool finding_saves(const struct inquiry *inquiry, struct finding *finding, uint64_t ns);
+bool finding_saves(const struct subject *subject, struct finding *finding, uint64_t ns);

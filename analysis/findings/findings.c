@@ -5,18 +5,16 @@
 
 enum { WORTHWHILE_PERCENT = 2 };
 
-void finding_show_example(const struct inquiry *inquiry, struct finding *finding,
-                          const struct habit *habit) {
-  OWNED char *name = short_kernel_name(or_unknown(habit->name));
-  OWNED char *site = describe_site(inquiry->analysis->profile, habit->stack);
+void finding_show_example(const struct subject *subject, struct finding *finding,
+                          const struct pattern *pattern) {
+  OWNED char *name = short_kernel_name(or_unknown(pattern->name));
+  OWNED char *site = describe_site(subject->analysis->profile, pattern->stack);
   SHOW(finding, "such as %s%s%s", name, site ? ", from " : "", site ? site : "");
 }
 
-bool finding_saves(const struct inquiry *inquiry, struct finding *finding, uint64_t ns) {
-  const struct cover *busy = any_work(&inquiry->flow->device);
-  uint64_t active = busy->begun ? (uint64_t)(busy->until - inquiry->flow->first_work) : 0;
+bool finding_saves(const struct subject *subject, struct finding *finding, uint64_t ns) {
   finding->saving_ns = ns;
-  return ns && ns / WORTHWHILE_PERCENT >= active / 100;
+  return ns && ns / WORTHWHILE_PERCENT >= timing_active_ns(subject->timing) / 100;
 }
 
 static void free_finding(struct finding *finding) {
@@ -24,9 +22,10 @@ static void free_finding(struct finding *finding) {
   strings_free(&finding->evidence);
 }
 
-static struct finding ask(const struct detector *detector, const struct inquiry *inquiry) {
+static struct finding ask(const struct detector *detector, const struct subject *subject) {
   struct finding finding = {detector->code, detector->remedy, .saving_ns = GTAP_UNKNOWN};
-  detector->detect(inquiry, &finding);
+  if (!(analysis_missing(subject->analysis, subject->process) & detector->withheld_by))
+    detector->detect(subject, &finding);
   return finding;
 }
 
@@ -35,24 +34,23 @@ static uint64_t worth(const struct finding *finding) {
 }
 
 /* Ranks do alike things, so the worst one speaks for all. */
-static struct finding ask_each_process(const struct detector *detector, struct inquiry inquiry) {
-  const struct profile *profile = inquiry.analysis->profile;
+static struct finding ask_each_process(const struct detector *detector, struct subject subject) {
+  const struct profile *profile = subject.analysis->profile;
   const struct process *culprit = NULL;
   struct finding worst = {0};
   size_t affected = 0;
   FOR_EACH (entry, profile->processes.entries) {
-    inquiry.process = *entry;
-    const struct process_analysis *analysed = inquiry.analysis->processes[inquiry.process->number];
-    if (!analysed)
+    subject.process = *entry;
+    subject.timing = subject.analysis->timing.processes[subject.process->number];
+    subject.patterns = &subject.analysis->patterns.processes[subject.process->number];
+    if (!subject.timing)
       continue;
-    inquiry.flow = &analysed->flow;
-    inquiry.habits = &analysed->habits;
-    struct finding finding = ask(detector, &inquiry);
+    struct finding finding = ask(detector, &subject);
     bool is_worst = finding.message && (!affected++ || worth(&finding) > worth(&worst));
     free_finding(is_worst ? &worst : &finding);
     if (is_worst) {
       worst = finding;
-      culprit = inquiry.process;
+      culprit = subject.process;
     }
   }
   OWNED char *who =
@@ -77,16 +75,15 @@ static void add_in_rank(struct findings *findings, struct finding finding) {
   }
 }
 
-struct findings findings_detect(const struct analysis *analysis, const struct totals *totals) {
+struct findings findings_detect(const struct analysis *analysis) {
   struct findings findings = {0};
-  struct inquiry inquiry = {analysis, totals, .process = NULL};
-  for (const struct detector *detector = pace_detectors; !totals->counted && detector->code;
-       detector++)
-    add_in_rank(&findings, ask_each_process(detector, inquiry));
+  struct subject subject = {analysis, &analysis->whole, .process = NULL};
+  for (const struct detector *detector = feeding_detectors; detector->code; detector++)
+    add_in_rank(&findings, ask_each_process(detector, subject));
   for (const struct detector *detector = profile_detectors; detector->code; detector++)
-    add_in_rank(&findings, ask(detector, &inquiry));
+    add_in_rank(&findings, ask(detector, &subject));
   for (const struct detector *detector = resource_detectors; detector->code; detector++)
-    add_in_rank(&findings, ask_each_process(detector, inquiry));
+    add_in_rank(&findings, ask_each_process(detector, subject));
   return findings;
 }
 

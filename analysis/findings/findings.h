@@ -18,5 +18,5 @@ struct findings {
 };
 
 /* The largest saving comes first. */
-struct findings findings_detect(const struct analysis *analysis, const struct totals *totals);
+struct findings findings_detect(const struct analysis *analysis);
 void findings_free(struct findings *findings);

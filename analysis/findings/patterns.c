@@ -2,71 +2,131 @@
 
 enum { SMALLEST_WAVE = 32 };
 
-/* Names the commonest by majority vote. */
-static void count(struct habit *habit, const struct command_event *command) {
-  const char *name = command->kernel ? command->kernel : command_kind_names[command->kind];
-  habit->count++;
-  habit->ns += (uint64_t)command->time.duration;
-  habit->bytes += command->bytes == GTAP_UNKNOWN ? 0 : command->bytes;
-  if (!habit->lead) {
-    habit->name = name;
-    habit->stack = command->stack;
-  }
-  habit->lead += habit->name == name ? 1 : UINT64_MAX;
+static struct process_patterns *process_of(const struct patterns *patterns,
+                                           const struct event *event) {
+  return &patterns->processes[event->source->process->number];
 }
 
-uint64_t group_count(const struct command_event *command) {
-  const struct shape *shape = &command->shape;
+/* Names the commonest by majority vote. */
+ALWAYS_INLINE void count(struct pattern *pattern, const struct event *event) {
+  const struct command *command = event->command;
+  pattern->count++;
+  pattern->ns += event_ns(event);
+  pattern->bytes += command->bytes == GTAP_UNKNOWN ? 0 : command->bytes;
+  if (!pattern->lead) {
+    pattern->name = command->name;
+    pattern->stack = command->stack;
+  }
+  if (pattern->name == command->name)
+    pattern->lead++;
+  else
+    pattern->lead--;
+}
+
+uint64_t group_count(const struct shape *shape, const struct device *device) {
   uint64_t groups = 1;
   for (size_t axis = 0; axis < 3 && shape->global[axis] != GTAP_UNKNOWN; axis++) {
     uint64_t local = shape->local[axis] == GTAP_UNKNOWN ? 1 : MAX(shape->local[axis], 1);
     groups *= MIN(shape->global[axis] / local + (shape->global[axis] % local != 0), 1U << 20);
   }
-  bool on_gpu =
-      command->device && command->device->type && strcmp(command->device->type, "gpu") == 0;
+  bool on_gpu = device->type && strcmp(device->type, "gpu") == 0;
   return shape->local[0] == GTAP_UNKNOWN && on_gpu ? (groups + SMALLEST_WAVE - 1) / SMALLEST_WAVE
                                                    : groups;
 }
 
-static void take_kernel(struct habits *habits, const struct command_event *command) {
-  count(&habits->kernels, command);
-  if (command->time.duration < TINY_KERNEL_NS) {
-    count(&habits->tiny_kernels, command);
-    return;
+static uint64_t groups_of(struct patterns *patterns, const struct command *command) {
+  size_t slot = command->serial % REMEMBERED_GRIDS;
+  if (!command->serial || patterns->grids[slot].serial != command->serial) {
+    patterns->grids[slot].serial = command->serial;
+    patterns->grids[slot].groups = group_count(&command->shape, command->device);
   }
-  uint64_t units = command->device ? command->device->compute_units : GTAP_UNKNOWN;
-  uint64_t groups = group_count(command);
-  if (units == GTAP_UNKNOWN || !units || command->shape.global[0] == GTAP_UNKNOWN ||
-      2 * groups >= units)
-    return;
-  count(&habits->small_grids, command);
-  habits->unused_device_ns +=
-      (uint64_t)((double)command->time.duration * (1 - (double)groups / (double)units));
-  if (habits->small_grids.name == command->kernel)
-    habits->small_grid = *command;
+  return patterns->grids[slot].groups;
 }
 
-void habits_take_command(struct habits *habits, const struct command_event *command) {
+static void take_grid(struct patterns *patterns, const struct event *event) {
+  struct process_patterns *process = process_of(patterns, event);
+  const struct command *command = event->command;
+  uint64_t units = command->device ? command->device->compute_units : GTAP_UNKNOWN;
+  if (units == GTAP_UNKNOWN || !units || command->shape.global[0] == GTAP_UNKNOWN)
+    return;
+  uint64_t groups = groups_of(patterns, command);
+  if (2 * groups >= units)
+    return;
+  count(&process->small_grids, event);
+  process->unused_device_ns +=
+      (uint64_t)((double)event_ns(event) * (1 - (double)groups / (double)units));
+  if (process->small_grids.name == command->kernel) {
+    process->small_shape = command->shape;
+    process->small_grid_device = command->device;
+  }
+}
+
+static void take_transfer(struct process_patterns *process, const struct event *event) {
+  const struct command *command = event->command;
   bool crosses =
       command->kind == GTAP_KIND_HOST_TO_DEVICE || command->kind == GTAP_KIND_DEVICE_TO_HOST;
-  habits->commands++;
-  if (command->kernel)
-    take_kernel(habits, command);
+  process->commands++;
+  process->transfers_since_kernel += process->has_computed;
   if (crosses && command->bytes < TINY_TRANSFER_BYTES)
-    count(&habits->tiny_transfers, command);
+    count(&process->tiny_transfers, event);
   if (crosses && command->blocking)
-    count(&habits->blocking_transfers, command);
+    count(&process->blocking_transfers, event);
   if (command->pageable && command->bytes >= LARGE_TRANSFER_BYTES)
-    count(&habits->pageable_transfers, command);
+    count(&process->pageable_transfers, event);
 }
 
-static void count_object(struct habits *habits, const struct call_event *call, const char *kind,
-                         int change) {
-  for (struct object_count *object = habits->objects; object < habits->objects + MOST_OBJECT_KINDS;
-       object++) {
+static void take_command(void *patterns, const struct event *event) {
+  struct process_patterns *process = process_of(patterns, event);
+  const struct command *command = event->command;
+  if (event->outcome != OUTCOME_TIMED || !command_is_work(command))
+    return;
+  if (gtap_is_transfer(command->kind)) {
+    take_transfer(process, event);
+    return;
+  }
+  process->transfers_between_kernels += process->transfers_since_kernel;
+  process->transfers_since_kernel = 0;
+  if (command->communicates)
+    return;
+  process->has_computed = true;
+  process->commands++;
+  if (!command->kernel)
+    return;
+  count(&process->kernels, event);
+  if (event_ns(event) < TINY_KERNEL_NS)
+    count(&process->tiny_kernels, event);
+  else
+    take_grid(patterns, event);
+}
+
+/* A blocking transfer is a wait that makes no launch lone: the program needs its result. */
+static void take_launch(void *patterns, const struct event *launch) {
+  struct lone_launches *lone = &process_of(patterns, launch)->lone;
+  if (launch->command->blocking)
+    lone->since_wait = 0;
+  lone->launches += launch->command->kernel != NULL;
+  lone->since_wait += launch->command->kernel != NULL;
+}
+
+/* The launches that were left out may have been between the same two waits. */
+static void take_omission(void *patterns, const struct event *omission) {
+  process_of(patterns, omission)->lone.since_wait = 2;
+}
+
+static void take_wait(struct lone_launches *lone, const struct event *wait) {
+  if (lone->since_wait == 1) {
+    lone->count++;
+    lone->wait = wait->call.function->name;
+  }
+  lone->since_wait = 0;
+}
+
+static void count_object(struct process_patterns *process, const struct event *call,
+                         const char *kind, int change) {
+  for (size_t at = 0; at < MOST_OBJECT_KINDS; at++) {
+    struct object_count *object = &process->objects[at];
     if (!object->kind)
-      *object =
-          (struct object_count){kind, 0, strcmp(call->origin.source->collector, "opencl") == 0};
+      *object = (struct object_count){kind, 0, !call->source->runtime->owns_no_objects};
     if (object->kind == kind || strcmp(object->kind, kind) == 0) {
       object->alive += change;
       return;
@@ -74,52 +134,63 @@ static void count_object(struct habits *habits, const struct call_event *call, c
   }
 }
 
-static size_t event_field_of(const struct function *function) {
-  const char *at = function->parameters;
-  size_t field = CALL_FIRST_PARAMETER;
-  for (struct parameter parameter; field < CODEC_MAX_FIELDS && api_next_parameter(&at, &parameter);
-       field += MIN(parameter.width, CODEC_MAX_FIELDS))
-    if (slice_equals(parameter.name, "event"))
-      return field;
-  return 0;
-}
-
-/* An enqueue creates an event if the program asks for one. */
-static void take_enqueue(struct habits *habits, const struct call_event *call) {
-  if (habits->last_enqueue != call->function)
-    habits->its_event_field = event_field_of(habits->last_enqueue = call->function);
-  if (habits->its_event_field && call->record->fields[habits->its_event_field] != GTAP_UNKNOWN)
-    count_object(habits, call, "event", 1);
-}
-
-void habits_take_call(struct habits *habits, const struct call_event *call) {
-  const struct function *function = call->function;
-  if (call->status)
+static void take_call(void *patterns, const struct event *call) {
+  struct process_patterns *process = process_of(patterns, call);
+  const struct function *function = call->call.function;
+  if (function->traits & GTAP_WAITS)
+    take_wait(&process->lone, call);
+  if (call->call.status)
     return;
-  if (function->traits & GTAP_ENQUEUES)
-    take_enqueue(habits, call);
-  if (!function->object)
+  if (call->call.returned_event)
+    count_object(process, call, "event", 1);
+  if (!function->object || !(function->traits & (GTAP_CREATES | GTAP_RETAINS | GTAP_RELEASES)))
     return;
-  count_object(habits, call, function->object, function->traits & GTAP_RELEASES ? -1 : 1);
+  count_object(process, call, function->object, function->traits & GTAP_RELEASES ? -1 : 1);
   if (strstr(function->object, "mem") || strcmp(function->object, "pointer") == 0)
-    habits->memory_call_ns += call->origin.duration;
+    process->memory_call_ns += event_ns(call);
 }
 
-void habits_take_build(struct habits *habits, const struct build_event *build) {
-  if (build->status || build->program == GTAP_UNKNOWN)
+static void take_build(void *patterns, const struct event *build) {
+  if (build->call.status || build->call.program == GTAP_UNKNOWN)
     return;
-  struct same_builds_key key = {build->program,
-                                map_hash((uintptr_t)build->function,
-                                         build->options.bytes ? build->options.bytes : "",
-                                         build->options.length)};
-  struct same_builds *same = index_entry(&habits->builds, &key, sizeof key, sizeof *same);
-  same->ns_after_first += same->count++ ? build->origin.duration : 0;
+  const char *options = event_text(build, BUILD_TEXT_OPTIONS);
+  options = options ? options : "";
+  struct same_builds_key key = {
+      build->call.program, map_hash((uintptr_t)build->call.function, options, strlen(options))};
+  struct same_builds *same =
+      index_entry(&process_of(patterns, build)->builds, &key, sizeof key, sizeof *same);
+  if (same->count++)
+    same->ns_after_first += event_ns(build);
 }
 
-void habits_take_allocation(struct habits *habits, const struct allocation_event *allocation) {
-  if (allocation->handle == GTAP_UNKNOWN) /* a runtime's own */
+static void take_allocation(void *patterns, const struct event *event) {
+  struct process_patterns *process = process_of(patterns, event);
+  if (event->allocation.handle == GTAP_UNKNOWN) /* a runtime's own */
     return;
-  habits->frees += allocation->freed;
-  habits->allocations += !allocation->freed;
-  habits->reallocations += !allocation->freed && habits->frees > habits->reallocations;
+  if (event->allocation.freed) {
+    process->frees++;
+    return;
+  }
+  process->allocations++;
+  process->reallocations += process->frees > process->reallocations;
+}
+
+void patterns_begin(struct patterns *patterns, struct walk *walk) {
+  size_t count = walk->profile->processes.entries.count;
+  *patterns = (struct patterns){.process_count = count,
+                                .processes = must(calloc(count + 1, sizeof *patterns->processes))};
+  walk_add(walk, (struct pass){.state = patterns,
+                               .take = {[EVENT_NOT_RECORDED] = take_omission,
+                                        [EVENT_CALL] = take_call,
+                                        [EVENT_BUILD] = take_build,
+                                        [EVENT_ALLOCATION] = take_allocation,
+                                        [EVENT_LAUNCH] = take_launch,
+                                        [EVENT_COMMAND] = take_command},
+                               .accepts_sums = true});
+}
+
+void patterns_free(struct patterns *patterns) {
+  for (size_t at = 0; at < patterns->process_count; at++)
+    index_free(&patterns->processes[at].builds);
+  free(patterns->processes);
 }

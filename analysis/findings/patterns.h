@@ -1,4 +1,4 @@
-/* Counts of what a process does often, for the findings. A zeroed struct is ready. */
+/* The pass that counts what each process does often, for the findings. */
 #pragma once
 
 #include "merge/stream/walk.h"
@@ -7,11 +7,12 @@ enum {
   TINY_KERNEL_NS = 10000,
   TINY_TRANSFER_BYTES = 16 << 10,
   LARGE_TRANSFER_BYTES = 1 << 20,
-  MOST_OBJECT_KINDS = 16
+  MOST_OBJECT_KINDS = 16,
+  REMEMBERED_GRIDS = 256
 };
 
 /* Commands of some sort, and the one of them that a finding names. */
-struct habit {
+struct pattern {
   uint64_t count;
   uint64_t ns;
   uint64_t bytes;
@@ -23,7 +24,7 @@ struct habit {
 struct object_count {
   const char *kind;
   int64_t alive;
-  bool is_opencl;
+  bool may_be_pooled; /* by the runtime, or by a framework on it */
 };
 
 struct same_builds {
@@ -35,15 +36,28 @@ struct same_builds {
   uint64_t ns_after_first;
 };
 
-struct habits {
-  struct habit kernels;
-  struct habit tiny_kernels;
-  struct habit tiny_transfers;
-  struct habit blocking_transfers;
-  struct habit pageable_transfers;
-  struct habit small_grids;
+/* Launches that are the only one between two waits. */
+struct lone_launches {
+  uint64_t count;
+  const char *wait; /* the call that followed the last */
+  uint64_t launches;
+  uint64_t since_wait;
+};
+
+struct process_patterns {
+  struct pattern kernels;
+  struct pattern tiny_kernels;
+  struct pattern tiny_transfers;
+  struct pattern blocking_transfers;
+  struct pattern pageable_transfers;
+  struct pattern small_grids;
   uint64_t unused_device_ns; /* by those */
-  struct command_event small_grid;
+  struct shape small_shape;
+  const struct device *small_grid_device;
+  struct lone_launches lone;
+  bool has_computed;
+  uint64_t transfers_since_kernel;
+  uint64_t transfers_between_kernels;
 
   uint64_t commands;
   uint64_t memory_call_ns;
@@ -51,16 +65,20 @@ struct habits {
   uint64_t frees;
   uint64_t reallocations;
   struct object_count objects[MOST_OBJECT_KINDS];
-  const struct function *last_enqueue;
-  size_t its_event_field; /* 0 if it has none */
   struct index builds;
 };
 
-/* Only for calls with traits. */
-void habits_take_call(struct habits *habits, const struct call_event *call);
-void habits_take_command(struct habits *habits, const struct command_event *command);
-void habits_take_build(struct habits *habits, const struct build_event *build);
-void habits_take_allocation(struct habits *habits, const struct allocation_event *allocation);
+struct patterns {
+  size_t process_count;
+  struct process_patterns *processes; /* by number */
+  struct {
+    uint64_t serial;
+    uint64_t groups;
+  } grids[REMEMBERED_GRIDS];
+};
+
+void patterns_begin(struct patterns *patterns, struct walk *walk);
+void patterns_free(struct patterns *patterns);
 
 /* How many work-groups a launch has. Where the driver chose their size, at most so many. */
-uint64_t group_count(const struct command_event *command);
+uint64_t group_count(const struct shape *shape, const struct device *device);

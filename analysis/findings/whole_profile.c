@@ -41,29 +41,29 @@ static struct spread spread_over_ranks(const struct analysis *analysis) {
   struct spread spread = {0};
   FOR_EACH (entry, analysis->profile->processes.entries) {
     const struct process *process = *entry;
-    const struct process_analysis *analysed = analysis->processes[process->number];
-    if (process->latest->rank != GTAP_UNKNOWN && analysed && analysed->habits.kernels.count)
-      spread_add(&spread, process, analysed->habits.kernels.ns);
+    const struct pattern *kernels = &analysis->patterns.processes[process->number].kernels;
+    if (process->latest->rank != GTAP_UNKNOWN && kernels->count)
+      spread_add(&spread, process, kernels->ns);
   }
   return spread;
 }
 
-static struct spread spread_over_devices(const struct inquiry *inquiry) {
+static struct spread spread_over_devices(const struct subject *subject) {
   struct spread spread = {0};
-  FOR_EACH (entry, inquiry->analysis->profile->devices.entries) {
+  FOR_EACH (entry, subject->analysis->profile->devices.entries) {
     const struct device *device = *entry;
-    const struct device_totals *use = &inquiry->totals->devices[device->number];
+    const struct device_totals *use = &subject->totals->devices[device->number];
     if (use->kernel_ns)
       spread_add(&spread, device, use->kernel_ns);
   }
   return spread;
 }
 
-static void imbalance(const struct inquiry *inquiry, struct finding *finding) {
-  struct spread spread = spread_over_ranks(inquiry->analysis);
+static void imbalance(const struct subject *subject, struct finding *finding) {
+  struct spread spread = spread_over_ranks(subject->analysis);
   bool of_ranks = spread.count > 1;
   if (!of_ranks)
-    spread = spread_over_devices(inquiry);
+    spread = spread_over_devices(subject);
   if (!is_uneven(&spread, finding))
     return;
   OWNED char *busiest = of_ranks ? describe_process(spread.busiest)
@@ -79,8 +79,8 @@ static void imbalance(const struct inquiry *inquiry, struct finding *finding) {
 }
 
 /* More waves may or may not make it faster, so no saving is claimed. */
-static void low_occupancy(const struct inquiry *inquiry, struct finding *finding) {
-  const struct index *kernels = &inquiry->totals->kernels;
+static void low_occupancy(const struct subject *subject, struct finding *finding) {
+  const struct index *kernels = &subject->totals->kernels;
   uint64_t whole = 0;
   FOR_EACH (row, kernels->entries)
     whole += ((const struct row *)*row)->durations.total;
@@ -101,9 +101,9 @@ static void low_occupancy(const struct inquiry *inquiry, struct finding *finding
         plural(finding->evidence.count, "A major kernel can use", "Some major kernels can use"));
 }
 
-static void failing_calls(const struct inquiry *inquiry, struct finding *finding) {
+static void failing_calls(const struct subject *subject, struct finding *finding) {
   uint64_t failed = 0;
-  FOR_EACH (entry, inquiry->totals->failures.entries) {
+  FOR_EACH (entry, subject->totals->failures.entries) {
     const struct failure *failure = *entry;
     /* Asking each platform for a type of device is how a program finds one. */
     if (failure->key.function->traits & (GTAP_FINDS_DEVICES | GTAP_CHATTY | GTAP_INNER))
@@ -117,13 +117,13 @@ static void failing_calls(const struct inquiry *inquiry, struct finding *finding
     SAY(finding, "%s failed.", count);
 }
 
-static void deprecated_calls(const struct inquiry *inquiry, struct finding *finding) {
+static void deprecated_calls(const struct subject *subject, struct finding *finding) {
   struct map deprecated = {0};
-  MAP_FOR_EACH (entry, &inquiry->analysis->profile->apis)
+  MAP_FOR_EACH (entry, &subject->analysis->profile->apis)
     FOR_EACH (function, ((const struct api *)entry->value)->functions)
       if (function->traits & GTAP_DEPRECATED)
         map_put(&deprecated, (uintptr_t)function->name, &deprecated);
-  FOR_EACH (entry, inquiry->totals->calls.entries)
+  FOR_EACH (entry, subject->totals->calls.entries)
     if (map_take(&deprecated, (uintptr_t)((const struct row *)*entry)->key.name))
       strings_add(&finding->evidence, ((const struct row *)*entry)->key.name);
   map_free(&deprecated);
@@ -135,13 +135,14 @@ static void deprecated_calls(const struct inquiry *inquiry, struct finding *find
 }
 
 const struct detector profile_detectors[] = {
-    {"imbalance", imbalance, "Share the work out evenly, since the others wait for the busiest."},
-    {"low-occupancy", low_occupancy,
+    {"imbalance", imbalance, MISSING_COMMANDS | MISSING_STRETCHES,
+     "Share the work out evenly, since the others wait for the busiest."},
+    {"low-occupancy", low_occupancy, MISSING_COMMANDS,
      "If it waits on memory, make that change and compare with `gputap diff`. Tuned kernels often "
      "choose this on purpose."},
-    {"failing-calls", failing_calls,
+    {"failing-calls", failing_calls, 0,
      "Check their results. `gputap report --calls` shows each with its arguments."},
-    {"deprecated-calls", deprecated_calls,
+    {"deprecated-calls", deprecated_calls, 0,
      "Use their successors, unless the program has to run on old drivers too."},
     {0},
 };

@@ -31,7 +31,7 @@ static void vote(struct recurrence *each, size_t distance, uint64_t content) {
 
 /* The first pass votes, and the second counts. The sum does not depend on the order within a step,
  * which streams and threads can change. */
-static void pass_over(struct index *names, const struct stretch *work, size_t count, bool voting) {
+static void pass_over(struct index *names, const struct work *work, size_t count, bool voting) {
   uint64_t sum = 0;
   FOR_EACH (entry, names->entries)
     ((struct recurrence *)*entry)->count = 0;
@@ -56,11 +56,11 @@ static bool is_regular(const struct recurrence *each, size_t count) {
 }
 
 static int compare_enqueues(const void *left, const void *right) {
-  return COMPARE(((const struct stretch *)left)->mark, ((const struct stretch *)right)->mark);
+  return COMPARE(((const struct work *)left)->enqueued, ((const struct work *)right)->enqueued);
 }
 
-struct period period_find(const struct stretch *work, size_t count) {
-  struct stretch *launched = memcpy(must(malloc(count * sizeof *work)), work, count * sizeof *work);
+struct period period_find(const struct work *work, size_t count) {
+  struct work *launched = memcpy(must(malloc(count * sizeof *work)), work, count * sizeof *work);
   size_t *support = must(calloc(count + 1, sizeof *support));
   struct index names = {0};
   qsort(launched, count, sizeof *launched, compare_enqueues);

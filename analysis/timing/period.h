@@ -1,7 +1,7 @@
 /* Finds the repeating sequence in a process's commands. */
 #pragma once
 
-#include "analysis/timing/stretch.h"
+#include "analysis/timing/work.h"
 
 #include <stddef.h>
 
@@ -12,4 +12,4 @@ struct period {
   size_t length;      /* in commands */
 };
 
-struct period period_find(const struct stretch *work, size_t count);
+struct period period_find(const struct work *work, size_t count);

@@ -5,7 +5,8 @@
 
 enum { MOST_SEARCHED = 1 << 15, SLOW_PERCENT = 150, NOTICEABLE_NS = 100000 };
 
-const char *const step_part_names[STEP_PARTS] = {"compute", "communication", "copies", "idle"};
+const char *const part_names[PART_COUNT] = {"compute", "communication", "copies", "idle",
+                                            "not recorded"};
 
 static void keep_if_slow(struct steps *steps, struct step step) {
   for (size_t at = 0; at < SLOW_STEPS; at++) {
@@ -18,19 +19,19 @@ static void keep_if_slow(struct steps *steps, struct step step) {
 }
 
 static void count_as_steady(struct steps *steps, const struct step *step) {
-  for (size_t part = 0; part < STEP_PARTS; part++)
+  for (size_t part = 0; part < PART_COUNT; part++)
     steps->mean_parts[part] += step->parts[part];
   keep_if_slow(steps, *step);
 }
 
 static void close_step(struct stepper *stepper, const struct device_time *time, int64_t end) {
   struct step step = stepper->open;
-  step.ns = step.parts[STEP_IDLE] = (uint64_t)(MAX(end, step.start) - step.start);
-  for (enum work work = 0; work < WORK_KINDS; work++) {
+  step.ns = step.parts[PART_IDLE] = (uint64_t)(MAX(end, step.start) - step.start);
+  for (enum work_kind work = 0; work < WORK_KINDS; work++) {
     uint64_t exposed = exposed_ns(time, work);
     /* Work that runs on into the next step counts here, as far as there is room. */
-    step.parts[work] = MIN(exposed - MIN(step.parts[work], exposed), step.parts[STEP_IDLE]);
-    step.parts[STEP_IDLE] -= step.parts[work];
+    step.parts[work] = MIN(exposed - MIN(step.parts[work], exposed), step.parts[PART_IDLE]);
+    step.parts[PART_IDLE] -= step.parts[work];
   }
   stepper->result.count++;
   durations_add(&stepper->durations, step.ns);
@@ -40,31 +41,43 @@ static void close_step(struct stepper *stepper, const struct device_time *time, 
     count_as_steady(&stepper->result, &step);
 }
 
-static bool begins_step(struct stepper *stepper, const struct stretch *work) {
+static bool begins_step(struct stepper *stepper, const struct work *work) {
   if (!stepper->result.range)
     return work->name == stepper->result.period.anchor;
   bool entered = false;
   for (; stepper->next_range < stepper->ranges.count &&
-         stepper->ranges.items[stepper->next_range].start <= work->mark;
+         stepper->ranges.items[stepper->next_range].start <= work->enqueued;
        entered = true)
     stepper->range_end = stepper->ranges.items[stepper->next_range++].end;
   if (stepper->next_range == stepper->ranges.count)
     stepper->next_range = stepper->ranges.count = 0;
-  return entered && work->mark <= stepper->range_end;
+  return entered && work->enqueued <= stepper->range_end;
 }
 
-static void follow(struct stepper *stepper, const struct stretch *work) {
+/* For a step that no other follows directly. It counts if all of its work is there. */
+static void close_last_step(struct stepper *stepper, int64_t recorded_until) {
+  bool is_whole = stepper->result.range ? stepper->range_end <= recorded_until
+                                        : stepper->in_open >= stepper->result.period.length;
+  if (stepper->is_open && is_whole)
+    close_step(stepper, &stepper->at_last_inside, any_work(&stepper->at_last_inside)->until);
+  stepper->is_open = false;
+}
+
+static void follow(struct stepper *stepper, const struct work *work) {
+  if (work->missing_since != NOTHING_MISSING)
+    close_last_step(stepper, work->missing_since);
   if (begins_step(stepper, work)) {
-    if (stepper->open.number)
+    if (stepper->is_open)
       close_step(stepper, &stepper->time, work->start);
     stepper->open = (struct step){.number = stepper->open.number + 1, .start = work->start};
+    stepper->is_open = true;
     stepper->in_open = 0;
-    for (enum work kind = 0; kind < WORK_KINDS; kind++)
+    for (enum work_kind kind = 0; kind < WORK_KINDS; kind++)
       stepper->open.parts[kind] = exposed_ns(&stepper->time, kind);
   }
   device_time_add(&stepper->time, work);
   stepper->in_open++;
-  if (stepper->result.range ? work->mark <= stepper->range_end
+  if (stepper->result.range ? work->enqueued <= stepper->range_end
                             : stepper->in_open == stepper->result.period.length)
     stepper->at_last_inside = stepper->time;
 }
@@ -79,7 +92,7 @@ static void end_search(struct stepper *stepper) {
   stepper->opening.items = NULL;
 }
 
-void stepper_take_work(struct stepper *stepper, const struct stretch *work) {
+void stepper_take_work(struct stepper *stepper, const struct work *work) {
   if (!stepper->searched)
     APPEND(stepper->opening, *work);
   else if (stepper->result.range || stepper->result.period.anchor)
@@ -88,14 +101,14 @@ void stepper_take_work(struct stepper *stepper, const struct stretch *work) {
     end_search(stepper);
 }
 
-void stepper_take_range(struct stepper *stepper, const struct stretch *range) {
+void stepper_take_range(struct stepper *stepper, const char *name, struct interval range) {
   if (!stepper->result.range) {
     free(stepper->opening.items);
     free(stepper->early.items);
     durations_free(&stepper->durations);
-    *stepper = (struct stepper){.result.range = range->name, .searched = true};
+    *stepper = (struct stepper){.result.range = name, .searched = true};
   }
-  APPEND(stepper->ranges, *range);
+  APPEND(stepper->ranges, range);
 }
 
 static bool is_slow(const struct steps *steps, const struct step *step) {
@@ -112,7 +125,7 @@ static void conclude(struct stepper *stepper) {
     else
       count_as_steady(steps, step);
   }
-  for (size_t part = 0; part < STEP_PARTS; part++)
+  for (size_t part = 0; part < PART_COUNT; part++)
     steps->mean_parts[part] /= MAX(steps->count - steps->warm_up, 1);
   while (steps->slow_count < SLOW_STEPS && is_slow(steps, &steps->slow[steps->slow_count]))
     steps->slow_count++;
@@ -121,8 +134,7 @@ static void conclude(struct stepper *stepper) {
 void stepper_finish(struct stepper *stepper) {
   if (!stepper->searched)
     end_search(stepper);
-  if (stepper->open.number && stepper->in_open >= stepper->result.period.length)
-    close_step(stepper, &stepper->at_last_inside, any_work(&stepper->at_last_inside)->until);
+  close_last_step(stepper, INT64_MAX);
   if (stepper->durations.count)
     conclude(stepper);
   free(stepper->ranges.items);
@@ -131,12 +143,23 @@ void stepper_finish(struct stepper *stepper) {
   *stepper = (struct stepper){.result = stepper->result, .searched = true};
 }
 
+static void doubt_idle_time(uint64_t parts[PART_COUNT]) {
+  parts[PART_NOT_RECORDED] += parts[PART_IDLE];
+  parts[PART_IDLE] = 0;
+}
+
+void steps_doubt_idle_time(struct steps *steps) {
+  doubt_idle_time(steps->mean_parts);
+  for (size_t at = 0; at < steps->slow_count; at++)
+    doubt_idle_time(steps->slow[at].parts);
+}
+
 const char *step_cause(const struct steps *steps, const struct step *step) {
   size_t worst = 0;
-  for (size_t part = 1; part < STEP_PARTS; part++)
+  for (size_t part = 1; part < PART_COUNT; part++)
     if (step->parts[part] + steps->mean_parts[worst] > step->parts[worst] + steps->mean_parts[part])
       worst = part;
-  return step_part_names[worst];
+  return part_names[worst];
 }
 
 char *describe_steps(const struct steps *steps) {

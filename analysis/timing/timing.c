@@ -1,158 +1,288 @@
 #include "analysis/timing/timing.h"
 
-#include <string.h>
+#include "analysis/runs.h"
 
-void flow_add(struct flow *flow, enum stream stream, struct stretch stretch) {
-  APPEND(flow->pending[stream], stretch);
-}
+enum { NEGLIGIBLE_PERCENT = 1 };
 
-static void keep_if_long(struct flow *flow, struct gap gap) {
-  for (size_t at = 0; at < GAPS_KEPT; at++) {
-    if (gap.ns > flow->longest_gaps[at].ns) {
-      struct gap displaced = flow->longest_gaps[at];
-      flow->longest_gaps[at] = gap;
-      gap = displaced;
-    }
+/* Also extends the process's life over the interval. */
+ALWAYS_INLINE struct process_timing *process_at(struct timing *timing, const struct source *source,
+                                                struct interval span) {
+  struct process_timing **process = &timing->processes[source->process->number];
+  if (UNLIKELY(!*process)) {
+    *process = NEW(struct process_timing);
+    (*process)->life = NO_INTERVAL;
+    (*process)->active_until = INT64_MAX;
   }
+  if (UNLIKELY(span.start < (*process)->life.start))
+    (*process)->active_until = MIN((*process)->active_until, span.start);
+  (*process)->life = interval_joined((*process)->life, span);
+  return *process;
 }
 
-/* The last calls may reach past the gap's end, so they are counted once that is known. */
-static void count_calls_in_gap(struct flow *flow, int64_t until) {
-  const struct stretch *calls = &flow->last_calls;
-  struct gap *gap = &flow->open_gap;
-  int64_t inside = MIN(calls->end, until) - MAX(calls->start, gap->start);
-  if (!calls->name || inside <= 0)
+ALWAYS_INLINE struct process_timing *process_of(struct timing *timing, const struct event *event) {
+  return process_at(timing, event->source, (struct interval){event->start, event->end});
+}
+
+ALWAYS_INLINE void note_activity(struct process_timing *process, int64_t start, int64_t end) {
+  if (start > process->active_until && !process->state_is_unknown)
+    process->inactive_in_doubt_ns += (uint64_t)(start - process->active_until);
+  process->active_until = MAX(process->active_until, end);
+}
+
+static void confirm_inactivity(struct process_timing *process) {
+  process->inactive_ns += process->inactive_in_doubt_ns;
+  process->inactive_in_doubt_ns = 0;
+}
+
+static void take_calls(void *timing, const struct event *calls) {
+  struct process_timing *process = process_of(timing, calls);
+  note_activity(process, calls->start, calls->end);
+  if (follows_closely(&process->gaps.calls, calls->start))
+    process->inactive_in_doubt_ns = 0;
+  confirm_inactivity(process);
+  gaps_take_calls(&process->gaps, calls);
+  if (calls->kind == EVENT_CALL && calls->call.function->traits & GTAP_WAITS)
+    cover_add(&process->waits, calls->start, calls->end);
+}
+
+static void begin_unknown_state(struct process_timing *process, enum missing_cause cause,
+                                struct interval unrecorded) {
+  missing_add(&process->missing, cause);
+  note_activity(process, unrecorded.start, unrecorded.start);
+  process->unrecorded =
+      process->state_is_unknown ? interval_joined(process->unrecorded, unrecorded) : unrecorded;
+  process->state_is_unknown = true;
+}
+
+static void count_unknown_state(struct process_timing *process, int64_t until) {
+  int64_t from = MAX(process->unrecorded.start, process->life.start);
+  cover_add(&process->work_or_unknown, from, until);
+}
+
+static uint64_t unknown_ns(const struct process_timing *process) {
+  return process->work_or_unknown.ns -
+         MIN(any_work(&process->device)->ns, process->work_or_unknown.ns);
+}
+
+/* What a flight recorder overwrote lies before the process's first event, and is no part of its
+ * life. */
+static void take_omission(void *timing, const struct event *omission) {
+  struct interval span = {omission->start, omission->end};
+  bool overwritten = omission->range.reason == OMITTED_BY_OVERWRITING;
+  begin_unknown_state(process_at(timing, omission->source, overwritten ? NO_INTERVAL : span),
+                      (enum missing_cause)omission->range.reason, span);
+}
+
+static void take_launch(void *timing, const struct event *launch) {
+  if (!command_is_work(launch->command))
     return;
-  gap->in_calls_ns += (uint64_t)inside;
-  if ((uint64_t)MIN(calls->mark, inside) > gap->call_ns) {
-    gap->call = calls->name;
-    gap->call_ns = (uint64_t)MIN(calls->mark, inside);
+  int64_t enqueued = launch->execution.enqueued;
+  struct process_timing *process =
+      process_at(timing, launch->source, (struct interval){enqueued, launch->end});
+  if (launch->command->blocking)
+    cover_add(&process->waits, enqueued, launch->end);
+}
+
+/* The time before this work is not known to be a gap. */
+static void take_work_in_unknown_state(struct process_timing *process, struct work *work) {
+  count_unknown_state(process, work->start);
+  if (!any_work(&process->device)->begun)
+    process->unknown_before_work_ns = unknown_ns(process);
+  process->unknown_between_work_ns = unknown_ns(process) - process->unknown_before_work_ns;
+  if (work->enqueued >= process->unrecorded.end) {
+    process->state_is_unknown = false;
+    work->missing_since = process->unrecorded.start;
   }
 }
 
-static void close_gap(struct flow *flow, const struct stretch *work) {
-  struct gap *gap = &flow->open_gap;
-  gap->ns = (uint64_t)(work->start - gap->start);
-  if (gap->ns < LONG_GAP_NS) {
-    flow->short_gap_ns += gap->ns;
-    return;
-  }
-  count_calls_in_gap(flow, work->start);
-  gap->after = work->name;
-  flow->long_gaps++;
-  flow->long_gap_ns += gap->ns;
-  keep_if_long(flow, *gap);
-}
-
-static void take_work(struct flow *flow, const struct stretch *work) {
-  const struct cover *busy = any_work(&flow->device);
-  if (!busy->begun)
-    flow->first_work = work->start;
-  else if (work->start > busy->until)
-    close_gap(flow, work);
+static void take_work(struct process_timing *process, struct work *work) {
+  const struct cover *busy = any_work(&process->device);
+  note_activity(process, work->start, work->end);
+  if (UNLIKELY(!busy->begun))
+    process->first_work = work->start;
+  if (UNLIKELY(process->state_is_unknown))
+    take_work_in_unknown_state(process, work);
+  else if (busy->begun && work->start > busy->until)
+    gaps_close(&process->gaps, work);
   if (!busy->begun || work->end >= busy->until)
-    flow->open_gap = (struct gap){.start = work->end, .before = work->name};
-  if (work->work == WORK_TRANSFER) {
-    cover_add(&flow->transfers, work);
-    flow->transfers_since_kernel += flow->device.up_to[WORK_COMPUTE].begun;
-  } else {
-    flow->transfers_between_kernels += flow->transfers_since_kernel;
-    flow->transfers_since_kernel = 0;
-  }
-  if (work->work == WORK_COMMUNICATION)
-    cover_add(&flow->communication, work);
-  device_time_add(&flow->device, work);
-  cover_add(&flow->work_or_calls, work);
-  stepper_take_work(&flow->stepper, work);
+    gaps_open(&process->gaps, work);
+  if (work->kind == WORK_TRANSFER)
+    cover_add(&process->transfers, work->start, work->end);
+  if (work->kind == WORK_COMMUNICATION)
+    cover_add(&process->communication, work->start, work->end);
+  device_time_add(&process->device, work);
+  cover_add(&process->work_or_unknown, work->start, work->end);
+  stepper_take_work(&process->stepper, work);
 }
 
-static void take_calls(struct flow *flow, struct stretch calls) {
-  cover_add(&flow->work_or_calls, &calls);
-  if (flow->last_calls.name && calls.end <= flow->last_calls.end)
+static enum work_kind kind_of(const struct command *command) {
+  if (gtap_is_transfer(command->kind))
+    return WORK_TRANSFER;
+  return command->communicates ? WORK_COMMUNICATION : WORK_COMPUTE;
+}
+
+static void take_command(void *state, const struct event *event) {
+  const struct timing *timing = state;
+  const struct command *command = event->command;
+  if (!command_is_work(command) || event->outcome == OUTCOME_FAILED)
     return;
-  count_calls_in_gap(flow, calls.start);
-  flow->last_calls = calls;
+  if (UNLIKELY(event->outcome != OUTCOME_TIMED)) {
+    begin_unknown_state(process_of(state, event), CAUSE_UNTIMED_COMMANDS,
+                        (struct interval){event->start, event->start + 1});
+    return;
+  }
+  /* Its launch has come before it, and has made the process known. */
+  struct process_timing *process = timing->processes[event->source->process->number];
+  take_work(process ? process : process_of(state, event),
+            &(struct work){event->start, event->end, event->execution.enqueued, NOTHING_MISSING,
+                           command->name, kind_of(command)});
 }
 
-/* A blocking transfer has no name here: the program needs its result. */
-static void take_wait(struct flow *flow, const struct stretch *wait) {
-  cover_add(&flow->waits, wait);
-  if (flow->launches_since_wait == 1 && wait->name) {
-    flow->lone_launches++;
-    flow->lone_kernel = flow->last_launched;
-    flow->lone_wait = wait->name;
-  }
-  flow->launches_since_wait = 0;
+static void take_build(void *timing, const struct event *build) {
+  cover_add(&process_of(timing, build)->builds, build->start, build->end);
 }
 
-static void take(struct flow *flow, enum stream stream, const struct stretch *stretch) {
-  switch (stream) {
-  case STREAM_WORK:
-    take_work(flow, stretch);
-    break;
-  case STREAM_CALLS:
-    take_calls(flow, *stretch);
-    break;
-  case STREAM_WAITS:
-    take_wait(flow, stretch);
-    break;
-  case STREAM_BUILDS:
-    cover_add(&flow->builds, stretch);
-    break;
-  case STREAM_STEPS:
-    stepper_take_range(&flow->stepper, stretch);
-    break;
-  default:
-    flow->launches++;
-    flow->launches_since_wait++;
-    flow->last_launched = stretch->name;
-  }
+static void take_allocation(void *timing, const struct event *allocation) {
+  process_of(timing, allocation);
 }
 
-static int compare_starts(const void *left, const void *right) {
-  return COMPARE(((const struct stretch *)left)->start, ((const struct stretch *)right)->start);
+static void take_range(void *state, const struct event *range) {
+  const struct timing *timing = state;
+  const char *wanted = timing->step_range ? timing->step_range : "step";
+  const char *name = event_text(range, 0);
+  if (range->range.kind != GTAP_RANGE_MARK && name && strcmp(name, wanted) == 0)
+    stepper_take_range(&process_of(state, range)->stepper, wanted,
+                       (struct interval){range->start, range->end});
 }
 
-static void put_in_order(struct stretches *stretches) {
-  for (size_t at = 1; at < stretches->count; at++) {
-    if (stretches->items[at - 1].start > stretches->items[at].start) {
-      SORT(*stretches, compare_starts);
-      return;
-    }
-  }
+/* The search for a period holds much, so it is ended as soon as it can be. */
+static void end_process(void *state, const struct process *ended) {
+  struct process_timing *process = ((struct timing *)state)->processes[ended->number];
+  if (process)
+    stepper_finish(&process->stepper);
 }
 
-static void drop_first(struct stretches *stretches, size_t count) {
-  stretches->count -= count;
-  if (!stretches->count) {
-    free(stretches->items);
-    *stretches = (struct stretches){0};
-  } else if (count) {
-    memmove(stretches->items, stretches->items + count,
-            stretches->count * sizeof *stretches->items);
-  }
+void timing_begin(struct timing *timing, struct walk *walk) {
+  size_t processes = walk->profile->processes.entries.count + 1;
+  *timing = (struct timing){.profile = walk->profile,
+                            .step_range = walk->query->step_range,
+                            .processes = must(calloc(processes, sizeof(void *))),
+                            .missing = must(calloc(processes, sizeof(struct missing)))};
+  walk_add(walk, (struct pass){.state = timing,
+                               .take = {[EVENT_NOT_RECORDED] = take_omission,
+                                        [EVENT_RANGE] = take_range,
+                                        [EVENT_CALL] = take_calls,
+                                        [EVENT_CALL_RUN] = take_calls,
+                                        [EVENT_BUILD] = take_build,
+                                        [EVENT_ALLOCATION] = take_allocation,
+                                        [EVENT_LAUNCH] = take_launch,
+                                        [EVENT_COMMAND] = take_command},
+                               .end_process = end_process,
+                               .accepts_sums = true});
 }
 
-void flow_settle(struct flow *flow, int64_t time) {
-  size_t taken[STREAM_COUNT] = {0};
-  int64_t next[STREAM_COUNT];
-  for (enum stream stream = 0; stream < STREAM_COUNT; stream++) {
-    put_in_order(&flow->pending[stream]);
-    next[stream] = flow->pending[stream].count ? flow->pending[stream].items[0].start : INT64_MAX;
+static void add_to_split(struct time_split *split, struct process_timing *process,
+                         struct missing missing) {
+  if (process->state_is_unknown)
+    count_unknown_state(process, process->life.end);
+  note_activity(process, process->life.end, process->life.end);
+  confirm_inactivity(process);
+  uint64_t busy = any_work(&process->device)->ns;
+  uint64_t wall =
+      MAX((uint64_t)(process->life.end - process->life.start), busy + unknown_ns(process));
+  split->processes++;
+  split->wall_ns += wall;
+  for (enum work_kind kind = 0; kind < WORK_KINDS; kind++)
+    split->parts[kind] += exposed_ns(&process->device, kind);
+  bool knows_idleness = !(missing.effects & MISSING_COMMANDS);
+  split->parts[PART_NOT_RECORDED] += knows_idleness ? unknown_ns(process) : wall - busy;
+  split->parts[PART_IDLE] += knows_idleness ? wall - busy - unknown_ns(process) : 0;
+  split->overlapped_communication_ns +=
+      process->communication.ns - exposed_ns(&process->device, WORK_COMMUNICATION);
+  split->builds_ns += process->builds.ns;
+  split->host_waiting_ns += process->waits.ns;
+  split->idle_without_calls_ns += process->inactive_ns;
+}
+
+static void take_means(struct time_split *split, unsigned missing) {
+  uint64_t count = MAX(split->processes, 1);
+  /* What rounding leaves over goes to a part that is there. */
+  size_t last =
+      split->parts[PART_IDLE] || !split->parts[PART_NOT_RECORDED] ? PART_IDLE : PART_NOT_RECORDED;
+  split->wall_ns /= count;
+  split->parts[last] = split->wall_ns;
+  for (size_t part = 0; part < PART_COUNT; part++) {
+    if (part == last)
+      continue;
+    split->parts[part] /= count;
+    split->parts[last] -= split->parts[part];
   }
-  for (;;) {
-    enum stream first = 0;
-    for (enum stream stream = 1; stream < STREAM_COUNT; stream++)
-      first = next[stream] < next[first] ? stream : first;
-    if (next[first] >= time)
-      break;
-    const struct stretches *stretches = &flow->pending[first];
-    take(flow, first, &stretches->items[taken[first]++]);
-    next[first] =
-        taken[first] < stretches->count ? stretches->items[taken[first]].start : INT64_MAX;
+  split->overlapped_communication_ns /= count;
+  split->builds_ns /= count;
+  split->host_waiting_ns = missing & MISSING_CALLS ? GTAP_UNKNOWN : split->host_waiting_ns / count;
+  split->idle_without_calls_ns = missing & (MISSING_CALLS | MISSING_COMMANDS)
+                                     ? GTAP_UNKNOWN
+                                     : split->idle_without_calls_ns / count;
+}
+
+static void consider_steps(struct timing *timing, const struct process *candidate) {
+  struct process_timing *process = timing->processes[candidate->number];
+  struct steps *steps = &process->stepper.result;
+  if (steps->count < 2 || (timing->step_range && !steps->range))
+    return;
+  const struct process_timing *best =
+      timing->steps ? timing->processes[timing->steps_of->number] : NULL;
+  if (best && exposed_ns(&process->device, WORK_COMPUTE) < exposed_ns(&best->device, WORK_COMPUTE))
+    return;
+  if (timing->missing[candidate->number].effects & MISSING_COMMANDS)
+    steps_doubt_idle_time(steps);
+  timing->steps = steps;
+  timing->steps_of = candidate;
+}
+
+void timing_end(struct timing *timing) {
+  const struct profile *profile = timing->profile;
+  struct interval *lives = must(calloc(profile->processes.entries.count + 1, sizeof *lives));
+  unsigned missing_in_split = 0;
+  FOR_EACH (entry, profile->processes.entries) {
+    const struct process *described = *entry;
+    struct process_timing *process = timing->processes[described->number];
+    struct missing *missing = &timing->missing[described->number];
+    *missing = process ? process->missing : (struct missing){0};
+    missing_add_from_files(missing, described);
+    lives[described->number] = process ? process->life : NO_INTERVAL;
+    end_process(timing, described);
+    if (!process || !any_work(&process->device)->begun)
+      continue;
+    add_to_split(&timing->split, process, *missing);
+    missing_in_split |= missing->effects;
+    consider_steps(timing, described);
   }
-  for (enum stream stream = 0; stream < STREAM_COUNT; stream++)
-    drop_first(&flow->pending[stream], taken[stream]);
-  if (time == INT64_MAX)
-    stepper_finish(&flow->stepper);
+  struct time_split *split = &timing->split;
+  take_means(split, missing_in_split);
+  split->between_runs_ns = time_between_runs(profile, lives);
+  split->wall_ns += split->between_runs_ns;
+  split->parts[PART_NOT_RECORDED] += split->between_runs_ns;
+  free(lives);
+}
+
+void timing_free(struct timing *timing) {
+  for (size_t at = 0; at < timing->profile->processes.entries.count; at++)
+    free(timing->processes[at]);
+  free(timing->processes);
+  free(timing->missing);
+}
+
+uint64_t timing_active_ns(const struct process_timing *process) {
+  const struct cover *busy = any_work(&process->device);
+  uint64_t span = busy->begun ? (uint64_t)(busy->until - process->first_work) : 0;
+  return span - MIN(process->unknown_between_work_ns, span);
+}
+
+bool timing_is_partial(const struct timing *timing, const struct process *described) {
+  const struct process_timing *process = timing->processes[described->number];
+  if (!process)
+    return false;
+  return timing->missing[described->number].effects & MISSING_COMMANDS ||
+         process->unknown_between_work_ns / NEGLIGIBLE_PERCENT > timing_active_ns(process) / 100;
 }

@@ -1,66 +1,69 @@
-/* Follows one process in the order of time: what its devices did, and what the host did meanwhile.
- * A zeroed struct is ready. */
+/* The pass that follows each process through time: what its devices did, what was not recorded, and
+ * what the host did meanwhile. */
 #pragma once
 
+#include "analysis/missing.h"
+#include "analysis/timing/gaps.h"
 #include "analysis/timing/steps.h"
+#include "merge/stream/walk.h"
+#include "merge/timeline.h"
 
-enum stream {
-  STREAM_WORK,
-  STREAM_CALLS,
-  STREAM_WAITS,
-  STREAM_BUILDS,
-  STREAM_LAUNCHES,
-  STREAM_STEPS,
-  STREAM_COUNT
-};
-
-/* Idleness from this length on is not the usual cost of launching. */
-enum { LONG_GAP_NS = 10 * NS_PER_MS, GAPS_KEPT = 3 };
-
-struct gap {
-  int64_t start;
-  uint64_t ns;
-  uint64_t in_calls_ns;
-  const char *before; /* the work on either side */
-  const char *after;
-  const char *call; /* the longest in it; or NULL */
-  uint64_t call_ns;
-};
-
-struct flow {
-  struct stretches {
-    struct stretch *items;
-    size_t count;
-    size_t capacity;
-  } pending[STREAM_COUNT];
-
+struct process_timing {
+  struct interval life; /* from its first event to its last */
+  struct missing missing;
   struct device_time device;
   struct cover communication; /* exposed or not, as is the next */
   struct cover transfers;
   struct cover waits;
   struct cover builds;
-  struct cover work_or_calls;
+  struct gaps gaps;
+  struct stepper stepper;
   int64_t first_work;
 
-  struct gap open_gap;
-  struct stretch last_calls;
-  struct gap longest_gaps[GAPS_KEPT];
-  uint64_t long_gaps;
-  uint64_t long_gap_ns;
-  uint64_t short_gap_ns;
+  /* Work that was not recorded may still run after the stretch in which it was launched. So the
+   * device's state is unknown until a command that was launched after that stretch starts. */
+  bool state_is_unknown;
+  struct interval unrecorded;
+  struct cover work_or_unknown;
+  uint64_t unknown_before_work_ns;
+  uint64_t unknown_between_work_ns;
 
-  uint64_t launches;
-  uint64_t launches_since_wait;
-  uint64_t lone_launches; /* the only one between two waits */
-  const char *lone_kernel;
-  const char *lone_wait;
-  const char *last_launched;
-  uint64_t transfers_since_kernel;
-  uint64_t transfers_between_kernels;
-
-  struct stepper stepper;
+  /* Time with no work and no call. It is in doubt while a call in close succession may yet come. */
+  int64_t active_until;
+  uint64_t inactive_in_doubt_ns;
+  uint64_t inactive_ns;
 };
 
-void flow_add(struct flow *flow, enum stream stream, struct stretch stretch);
-/* Nothing still to come starts before `time`. INT64_MAX ends the flow. */
-void flow_settle(struct flow *flow, int64_t time);
+/* Means over the processes that gave a device work. The parts add up to `wall_ns`. */
+struct time_split {
+  uint64_t processes;
+  uint64_t wall_ns;
+  uint64_t parts[PART_COUNT];
+  uint64_t between_runs_ns; /* no mean; it is in the wall time, as not recorded */
+  uint64_t overlapped_communication_ns;
+  uint64_t builds_ns;
+  uint64_t host_waiting_ns; /* may be unknown, as may the next */
+  uint64_t idle_without_calls_ns;
+};
+
+struct timing {
+  const struct profile *profile;
+  const char *step_range;
+  struct process_timing **processes; /* by number; NULL for one without events */
+
+  /* Once it has ended: */
+  struct missing *missing; /* by process number */
+  struct time_split split;
+  const struct steps *steps; /* of the process that computes most; or NULL */
+  const struct process *steps_of;
+};
+
+void timing_begin(struct timing *timing, struct walk *walk);
+/* After the walk. */
+void timing_end(struct timing *timing);
+void timing_free(struct timing *timing);
+
+/* The recorded time from a process's first command to its last. */
+uint64_t timing_active_ns(const struct process_timing *process);
+/* Whether so much is missing between its commands that the share of busy time would mislead. */
+bool timing_is_partial(const struct timing *timing, const struct process *process);

@@ -1,74 +1,113 @@
 #include "analysis/totals/attribution.h"
 
-#include "merge/read/limits.h"
+/* Launches come before a range that begins at their instant, and are inside it. */
+struct launch_sum {
+  uint64_t ns;
+  int64_t last_instant;
+  uint64_t ns_before_it;
+};
 
-void attribution_add_range(struct attribution *attribution, const struct range_event *range,
-                           uint64_t *device_ns) {
-  const struct origin *origin = &range->origin;
-  APPEND(attribution->regions,
-         (struct region){origin->source->process, range->nests ? origin->thread : GTAP_UNKNOWN,
-                         origin->start, origin->start + (int64_t)origin->duration, device_ns});
+struct thread_launches {
+  struct thread_launches_key {
+    const struct process *process;
+    uint64_t thread;
+  } key;
+  struct launch_sum sum;
+};
+
+struct attributed_range {
+  int64_t end;
+  const struct launch_sum *sum;
+  uint64_t ns_at_start;
+  uint64_t *device_ns;
+};
+
+struct process_launches {
+  struct launch_sum sum;
+  struct thread_launches *recent;
+  ARRAY(struct attributed_range) open; /* a heap, with the earliest end first */
+};
+
+ALWAYS_INLINE struct process_launches *process_of(struct attribution *attribution,
+                                                  const struct event *event) {
+  size_t number = event->source->process->number;
+  while (UNLIKELY(attribution->processes.count <= number))
+    APPEND(attribution->processes, NEW(struct process_launches));
+  return attribution->processes.items[number];
 }
 
-void attribution_add_command(struct attribution *attribution, const struct command_event *command) {
-  if (command->source->process->has_markers)
-    APPEND(attribution->commands,
-           (struct launched){command->source->process, command->thread, command->time.enqueued,
-                             (uint64_t)command->time.duration});
-}
-
-static int compare_regions(const void *a, const void *b) {
-  return COMPARE(((const struct region *)a)->start, ((const struct region *)b)->start);
-}
-
-static int compare_commands(const void *a, const void *b) {
-  return COMPARE(((const struct launched *)a)->time, ((const struct launched *)b)->time);
-}
-
-/* Regions before `*open` have ended, and those from `next` on have not begun. */
-static void charge(struct region *regions, size_t *open, size_t next,
-                   const struct launched *command) {
-  for (size_t at = *open; at < next; at++) {
-    struct region region = regions[at];
-    if (region.end < command->time) {
-      regions[at] = regions[*open];
-      regions[(*open)++] = region;
-    } else if (region.process == command->process &&
-               (region.thread == GTAP_UNKNOWN || region.thread == command->thread)) {
-      *region.device_ns += command->ns;
-    }
+ALWAYS_INLINE struct launch_sum *thread_sum(struct attribution *attribution,
+                                            struct process_launches *process,
+                                            const struct event *event) {
+  if (!process->recent || process->recent->key.thread != event->thread) {
+    struct thread_launches_key key = {event->source->process, event->thread};
+    process->recent = index_entry(&attribution->sums, &key, sizeof key, sizeof *process->recent);
   }
+  return &process->recent->sum;
 }
 
-/* A chunk is read by the earliest start in it, so every range that began by `time` is known. */
-void attribution_settle(struct attribution *attribution, int64_t time) {
-  SORT(attribution->regions, compare_regions);
-  SORT(attribution->commands, compare_commands);
-  size_t open = 0;
-  size_t next = 0;
-  size_t kept = 0;
-  FOR_EACH (command, attribution->commands) {
-    while (next < attribution->regions.count &&
-           attribution->regions.items[next].start <= command->time)
-      next++;
-    if (command->time < time)
-      charge(attribution->regions.items, &open, next, command);
-    else
-      attribution->commands.items[kept++] = *command;
-    if (command->time < time && next - open > MOST_OPEN_RANGES) {
-      limits_refuse(command->process->latest, MOST_OPEN_RANGES, "ranges open at once on one host");
+static void close_earliest(struct process_launches *process) {
+  struct attributed_range *heap = process->open.items;
+  *heap[0].device_ns += heap[0].sum->ns - heap[0].ns_at_start;
+  struct attributed_range moving = heap[--process->open.count];
+  size_t at = 0;
+  for (size_t child = 1; child < process->open.count; child = 2 * at + 1) {
+    child += child + 1 < process->open.count && heap[child + 1].end < heap[child].end;
+    if (heap[child].end >= moving.end)
       break;
-    }
+    heap[at] = heap[child];
+    at = child;
   }
-  attribution->commands.count = kept;
-  kept = 0;
-  FOR_EACH (region, attribution->regions)
-    if (region->end >= time)
-      attribution->regions.items[kept++] = *region;
-  attribution->regions.count = kept;
+  heap[at] = moving;
 }
 
-void attribution_free(struct attribution *attribution) {
-  free(attribution->regions.items);
-  free(attribution->commands.items);
+ALWAYS_INLINE void close_ended(struct process_launches *process, int64_t time) {
+  while (process->open.count && process->open.items[0].end < time)
+    close_earliest(process);
+}
+
+ALWAYS_INLINE void add_launch(struct launch_sum *sum, const struct event *launch) {
+  if (sum->last_instant != launch->execution.enqueued)
+    sum->ns_before_it = sum->ns;
+  sum->last_instant = launch->execution.enqueued;
+  sum->ns += event_ns(launch);
+}
+
+static void take_launch(void *attribution, const struct event *launch) {
+  struct process_launches *process = process_of(attribution, launch);
+  close_ended(process, launch->execution.enqueued);
+  add_launch(&process->sum, launch);
+  add_launch(thread_sum(attribution, process, launch), launch);
+}
+
+struct pass attribution_pass(struct attribution *attribution) {
+  return (struct pass){.state = attribution, .take = {[EVENT_LAUNCH] = take_launch}};
+}
+
+void attribution_open(struct attribution *attribution, const struct event *range,
+                      uint64_t *device_ns) {
+  struct process_launches *process = process_of(attribution, range);
+  close_ended(process, range->start);
+  bool of_thread = range->range.kind == GTAP_RANGE_NESTED && range->thread != GTAP_UNKNOWN;
+  const struct launch_sum *sum =
+      of_thread ? thread_sum(attribution, process, range) : &process->sum;
+  struct attributed_range opened = {
+      range->end, sum, sum->last_instant == range->start ? sum->ns_before_it : sum->ns, NULL};
+  opened.device_ns = device_ns;
+  APPEND(process->open, opened);
+  struct attributed_range *heap = process->open.items;
+  for (size_t at = process->open.count - 1; at && opened.end < heap[(at - 1) / 2].end;) {
+    heap[at] = heap[(at - 1) / 2];
+    heap[at = (at - 1) / 2] = opened;
+  }
+}
+
+void attribution_end(struct attribution *attribution) {
+  FOR_EACH (process, attribution->processes) {
+    close_ended(*process, INT64_MAX);
+    free((*process)->open.items);
+    free(*process);
+  }
+  free(attribution->processes.items);
+  index_free(&attribution->sums);
 }

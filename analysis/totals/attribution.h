@@ -1,32 +1,25 @@
-/* Gives each range the device time that was launched inside it: by its own thread if it nests, and
- * by its whole process otherwise. A zeroed struct is ready. */
+/* The pass that gives each range the device time that was launched inside it: by its own thread if
+ * it nests, and by its whole process otherwise.
+ *
+ * Each thread and process keeps a running sum of what it has launched, and a range gets the
+ * difference between its ends. So a launch costs the same however many ranges are open. */
 #pragma once
 
 #include "merge/stream/walk.h"
 
-struct region {
-  const struct process *process;
-  uint64_t thread; /* GTAP_UNKNOWN for any */
-  int64_t start;
-  int64_t end;
-  uint64_t *device_ns;
-};
-
-struct launched {
-  const struct process *process;
-  uint64_t thread;
-  int64_t time;
-  uint64_t ns;
-};
-
+/* A zeroed struct is ready. */
 struct attribution {
-  ARRAY(struct region) regions;
-  ARRAY(struct launched) commands;
+  struct index sums;
+  ARRAY(struct process_launches *) processes; /* by number */
 };
 
-/* `device_ns` is added to, until the end of the machine has been settled. */
-void attribution_add_range(struct attribution *attribution, const struct range_event *range,
-                           uint64_t *device_ns);
-void attribution_add_command(struct attribution *attribution, const struct command_event *command);
-void attribution_settle(struct attribution *attribution, int64_t time);
-void attribution_free(struct attribution *attribution);
+/* It sees every launch, so a filter changes no range's device time. */
+struct pass attribution_pass(struct attribution *attribution);
+
+/* Call it when the range comes in the stream. `*device_ns` is added to when the range has ended, at
+ * the latest in attribution_end. */
+void attribution_open(struct attribution *attribution, const struct event *range,
+                      uint64_t *device_ns);
+
+/* After the walk. Frees it too. */
+void attribution_end(struct attribution *attribution);

@@ -13,14 +13,15 @@ static struct counter_total *total_of(struct counted *counted, const struct coun
   return &counted->totals.items[counted->totals.count - 1];
 }
 
-void counted_add(struct counted *counted, const struct command_event *command) {
+void counted_add(struct counted *counted, const struct event *command) {
   counted->launches++;
-  FOR_EACH (reading, *command->readings) {
+  for (size_t at = 0; at < command->command->reading_count; at++) {
+    const struct counter_reading *reading = &command_readings(command->command)[at];
     struct counter_total *total = total_of(counted, reading->counter);
     total->launches++;
-    total->ns += (uint64_t)command->time.duration;
+    total->ns += event_ns(command);
     total->sum += reading->value;
-    total->weighted += reading->value * (double)command->time.duration;
+    total->weighted += reading->value * (double)event_ns(command);
   }
 }
 

@@ -1,7 +1,7 @@
 /* A kernel's hardware counters, over the launches that were counted. A zeroed struct is empty. */
 #pragma once
 
-#include "merge/stream/walk.h"
+#include "merge/stream/event.h"
 
 struct counter_total {
   const struct counter *counter;
@@ -16,7 +16,7 @@ struct counted {
   ARRAY(struct counter_total) totals;
 };
 
-void counted_add(struct counted *counted, const struct command_event *command);
+void counted_add(struct counted *counted, const struct event *command);
 
 /* For a launch: the mean, which for a percentage is weighted by time. */
 double counter_mean(const struct counter_total *total);

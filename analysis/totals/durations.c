@@ -20,8 +20,8 @@ uint64_t bucket_middle(uint32_t bucket) {
   return (kept_bits << dropped_bits) + (UINT64_C(1) << (dropped_bits - 1));
 }
 
-void durations_fill_bucket(struct durations *durations, struct bucket bucket) {
-  uint32_t number = bucket.number;
+/* Where the bucket is, or would go. */
+static size_t place_of(const struct durations *durations, uint32_t number) {
   size_t low = 0;
   for (size_t high = durations->buckets.count; low < high;) {
     size_t middle = (low + high) / 2;
@@ -30,18 +30,30 @@ void durations_fill_bucket(struct durations *durations, struct bucket bucket) {
     else
       high = middle;
   }
-  if (low == durations->buckets.count || durations->buckets.items[low].number != number) {
-    APPEND(durations->buckets, (struct bucket){0});
-    struct bucket *place = &durations->buckets.items[low];
-    memmove(place + 1, place, (durations->buckets.count - 1 - low) * sizeof *place);
-    *place = (struct bucket){.number = number};
-  }
-  durations->buckets.items[low].count += bucket.count;
+  return low;
 }
 
+void durations_fill_bucket(struct durations *durations, struct bucket bucket) {
+  size_t at = place_of(durations, bucket.number);
+  if (at == durations->buckets.count || durations->buckets.items[at].number != bucket.number) {
+    APPEND(durations->buckets, (struct bucket){0});
+    struct bucket *place = &durations->buckets.items[at];
+    memmove(place + 1, place, (durations->buckets.count - 1 - at) * sizeof *place);
+    *place = (struct bucket){.number = bucket.number};
+  }
+  durations->buckets.items[at].count += bucket.count;
+  durations->number_to_place = at - bucket.number;
+}
+
+/* Where durations are common every bucket is in use, so the last search shows where to look. */
 void durations_add(struct durations *durations, uint64_t ns) {
   durations_count(durations, ns);
-  durations_fill_bucket(durations, (struct bucket){bucket_of(ns), 1});
+  uint32_t number = bucket_of(ns);
+  size_t guess = number + durations->number_to_place;
+  if (guess < durations->buckets.count && durations->buckets.items[guess].number == number)
+    durations->buckets.items[guess].count++;
+  else
+    durations_fill_bucket(durations, (struct bucket){number, 1});
 }
 
 void durations_absorb(struct durations *durations, const struct durations *other) {

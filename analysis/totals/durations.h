@@ -19,6 +19,7 @@ struct durations {
   uint64_t min;
   uint64_t max;
   ARRAY(struct bucket) buckets; /* only those in use, in order */
+  size_t number_to_place;       /* what the last search added to a number; it may wrap round */
 };
 
 /* The duration that stands for a bucket. */

@@ -1,21 +1,19 @@
 #include "analysis/totals/totals.h"
 
-#include "analysis/totals/attribution.h"
-#include "analysis/totals/reduced.h"
-#include "merge/timeline.h"
+#include "analysis/runs.h"
 
-#define PASS_ON(tally, member, ...)                                                                \
-  ((tally)->beside ? (tally)->beside->member((tally)->beside->context, __VA_ARGS__) : (void)0)
+enum { RECENT_ROWS = 512 };
 
-struct tally {
-  const struct visitor *beside;
-  struct totals *totals;
-  struct profile *profile;
-  ARRAY(struct coverage *) unsettled;
-  struct attribution attribution;
-  /* The current source's call rows by function number, to spare a look-up for each call. */
-  const struct source *cached_source;
-  ARRAY(struct row *) cached_rows;
+/* Where a command, or a function's call, was counted last. It spares a look-up for each. */
+struct recent_row {
+  uint64_t serial;
+  struct row *row;
+  size_t configuration; /* its place in the row; MOST_CONFIGURATIONS if it has none */
+  struct site *site;
+
+  const struct function *function;
+  const struct source *source;
+  struct row *call_row;
 };
 
 static struct row_key key_for(const struct totals *totals, const struct source *source,
@@ -38,84 +36,79 @@ struct row *totals_row(struct totals *totals, struct index *rows, const struct s
   return row_for(rows, &key);
 }
 
-static struct process_totals *process_of(const struct tally *tally, const struct source *source) {
-  return &tally->totals->processes[source->process->number];
+static struct process_totals *process_of(const struct totals *totals, const struct event *event) {
+  return &totals->processes[event->source->process->number];
 }
 
-static struct row *call_row(struct tally *tally, const struct source *source, uint32_t number) {
-  size_t slot = MIN(number, source->api->functions.count);
-  if (tally->cached_source != source) {
-    tally->cached_source = source;
-    tally->cached_rows.count = 0;
+ALWAYS_INLINE struct row *call_row(struct totals *totals, const struct source *source,
+                                   const struct function *function) {
+  size_t slot = (uintptr_t)function / sizeof *function + 37 * source->number;
+  struct recent_row *recent = &totals->recent_rows[slot % RECENT_ROWS];
+  if (UNLIKELY(recent->function != function || recent->source != source)) {
+    recent->function = function;
+    recent->source = source;
+    recent->call_row = totals_row(totals, &totals->calls, source, function->name);
   }
-  while (tally->cached_rows.count <= slot)
-    APPEND(tally->cached_rows, NULL);
-  struct row **cached = &tally->cached_rows.items[slot];
-  if (!*cached)
-    *cached = totals_row(tally->totals, &tally->totals->calls, source,
-                         api_function(source->api, number)->name);
-  return *cached;
+  return recent->call_row;
 }
 
-void totals_add_failures(struct totals *totals, const struct call_event *first, uint64_t count) {
-  struct failure_key key = {first->origin.source->api, first->function, first->status};
+void totals_add_failures(struct totals *totals, const struct event *first, uint64_t count) {
+  struct failure_key key = {first->source->api, first->call.function, first->call.status};
   struct failure *failure = index_entry(&totals->failures, &key, sizeof key, sizeof *failure);
-  if (!failure->first.source || first->origin.start < failure->first.start)
-    failure->first = first->origin;
+  if (!failure->first.source || first->start < failure->first.start)
+    failure->first = *first;
   failure->count += count;
 }
 
-void totals_remember_if_late(struct process_totals *process, const struct call_event *event) {
-  struct call_event *calls = process->last_calls;
+void totals_remember_if_late(struct process_totals *process, const struct event *call) {
+  struct event *calls = process->last_calls;
   if (process->last_call_count == REMEMBERED) {
-    if (event->origin.start < calls[0].origin.start)
+    if (call->start < calls[0].start)
       return;
     memmove(calls, calls + 1, --process->last_call_count * sizeof *calls);
   }
   size_t at = process->last_call_count++;
-  for (; at && calls[at - 1].origin.start > event->origin.start; at--)
+  for (; at && calls[at - 1].start > call->start; at--)
     calls[at] = calls[at - 1];
-  calls[at] = *event;
+  calls[at] = *call;
 }
 
-static void count_call(void *context, const struct call_event *event) {
-  struct tally *tally = context;
-  PASS_ON(tally, call, event);
-  struct row *row = call_row(tally, event->origin.source, event->number);
-  durations_count(&row->durations, event->origin.duration);
-  if (event->status) {
+static void count_call(void *totals, const struct event *call) {
+  struct row *row = call_row(totals, call->source, call->call.function);
+  durations_count(&row->durations, event_ns(call));
+  if (call->call.status) {
     row->errors++;
-    totals_add_failures(tally->totals, event, 1);
+    totals_add_failures(totals, call, 1);
   }
-  if (event->origin.source->process->state != PROCESS_CLOSED)
-    totals_remember_if_late(process_of(tally, event->origin.source), event);
+  if (call->source->process->state != STATE_CLOSED)
+    totals_remember_if_late(process_of(totals, call), call);
 }
 
-static void count_call_run(void *context, const struct source *source, const struct call_run *run) {
-  PASS_ON((struct tally *)context, call_run, source, run);
+static void count_call_totals(void *totals, const struct event *event) {
+  const struct call_totals *calls = &event->calls;
+  durations_absorb(
+      &call_row(totals, event->source, calls->function)->durations,
+      &(struct durations){calls->count, calls->total_ns, calls->min_ns, .max = calls->max_ns});
 }
 
-static void count_call_totals(void *context, const struct source *source, uint32_t number,
-                              const struct durations *durations) {
-  durations_absorb(&call_row(context, source, number)->durations, durations);
+static void count_open_call(void *totals, const struct event *call) {
+  APPEND(process_of(totals, call)->open_calls, *call);
 }
 
-static void count_open_call(void *context, const struct call_event *event) {
-  APPEND(process_of(context, event->origin.source)->open_calls, *event);
-}
-
-static void count_on_device(struct tally *tally, const struct command_event *command) {
-  struct totals *totals = tally->totals;
-  struct interval interval = {command->time.start, command->time.start + command->time.duration};
-  totals->active.start = MIN(totals->active.start, interval.start);
-  totals->active.end = MAX(totals->active.end, interval.end);
+static void count_on_device(struct totals *totals, const struct event *event) {
+  const struct command *command = event->command;
+  struct process_totals *process = process_of(totals, event);
+  process->active = interval_joined(process->active, (struct interval){event->start, event->end});
+  if (command->kernel && (!process->last_kernel || event->end > process->last_kernel_end)) {
+    process->last_kernel = command->kernel;
+    process->last_kernel_end = event->end;
+  }
   if (!command->device)
     return;
   struct device_totals *device = &totals->devices[command->device->number];
-  if (!device->commands++)
-    APPEND(tally->unsettled, &device->busy);
-  device->kernel_ns += command->kernel ? (uint64_t)command->time.duration : 0;
-  coverage_add(&device->busy, interval);
+  device->commands++;
+  device->kernel_ns += command->kernel ? event_ns(event) : 0;
+  cover_add(&device->busy, event->start, event->end);
 }
 
 static void raise_to(uint64_t *largest, uint64_t value) {
@@ -132,35 +125,22 @@ static void count_resources(struct row *row, const struct resources *resources) 
   raise_to(&row->resources.scratch_bytes, resources->scratch_bytes);
 }
 
-static void count_configuration(struct row *row, const struct command_event *command,
-                                uint64_t count, uint64_t total_ns) {
+static size_t configuration_of(struct row *row, const struct command *command) {
   struct configuration_key key = {command->device ? command->device->architecture : NULL,
                                   .resources = command->resources};
   memcpy(key.local, command->shape.local, sizeof key.local);
-  FOR_EACH (known, row->configurations) {
-    if (memcmp(&known->key, &key, sizeof key) == 0) {
-      known->count += count;
-      known->total_ns += total_ns;
-      return;
-    }
-  }
-  if (row->configurations.count < MOST_CONFIGURATIONS)
-    APPEND(row->configurations, (struct configuration){key, count, total_ns});
+  size_t at = 0;
+  while (at < row->configurations.count &&
+         memcmp(&row->configurations.items[at].key, &key, sizeof key) != 0)
+    at++;
+  if (at == row->configurations.count && at < MOST_CONFIGURATIONS)
+    APPEND(row->configurations, (struct configuration){.key = key});
+  return at;
 }
 
-static void count_site(struct totals *totals, const struct row *row,
-                       const struct command_event *command) {
-  struct site_key key = {row->key.name, command->stack};
-  struct site *site = index_entry(&totals->sites, &key, sizeof key, sizeof *site);
-  site->count++;
-  site->total_ns += (uint64_t)command->time.duration;
-}
-
-struct row *totals_take_command(struct totals *totals, const struct command_event *command,
-                                uint64_t count, uint64_t total_ns) {
-  struct row_key key =
-      key_for(totals, command->source,
-              command->kernel ? command->kernel : command_kind_names[command->kind]);
+static struct row *command_row(struct totals *totals, const struct source *source,
+                               const struct command *command) {
+  struct row_key key = key_for(totals, source, command->name);
   struct index *rows =
       gtap_is_transfer(command->kind) ? &totals->transfers : &totals->other_commands;
   if (totals->grouping == BY_DEVICE)
@@ -169,16 +149,41 @@ struct row *totals_take_command(struct totals *totals, const struct command_even
     key.queue = command->queue;
   if (command->kernel) {
     rows = &totals->kernels;
-    key.backend = command->source->collector;
+    key.backend = source->collector;
     key.device_name = command->device ? command->device->name : NULL;
     if (totals->grouping == BY_SHAPE || totals->grouping == BY_SOURCE)
       key.shape = command->shape;
   }
-  struct row *row = row_for(rows, &key);
+  return row_for(rows, &key);
+}
+
+static void find_rows(struct totals *totals, const struct source *source,
+                      const struct command *command, struct recent_row *found) {
+  struct row *row = found->row = command_row(totals, source, command);
   row->kind = command->kind;
   count_resources(row, &command->resources);
-  if (command->kernel)
-    count_configuration(row, command, count, total_ns);
+  found->serial = command->serial;
+  found->configuration = command->kernel ? configuration_of(row, command) : MOST_CONFIGURATIONS;
+  struct site_key key = {command->name, command->stack};
+  found->site =
+      command->stack ? index_entry(&totals->sites, &key, sizeof key, sizeof(struct site)) : NULL;
+}
+
+ALWAYS_INLINE struct row *add_commands(struct totals *totals, const struct source *source,
+                                       const struct command *command, uint64_t count,
+                                       uint64_t total_ns) {
+  struct recent_row *recent = &totals->recent_rows[command->serial % RECENT_ROWS];
+  if (UNLIKELY(!command->serial || recent->serial != command->serial))
+    find_rows(totals, source, command, recent);
+  struct row *row = recent->row;
+  if (recent->configuration < MOST_CONFIGURATIONS) {
+    row->configurations.items[recent->configuration].count += count;
+    row->configurations.items[recent->configuration].total_ns += total_ns;
+  }
+  if (recent->site) {
+    recent->site->count += count;
+    recent->site->total_ns += total_ns;
+  }
   if (command->bytes == GTAP_UNKNOWN)
     row->bytes_unknown = true;
   else
@@ -186,46 +191,46 @@ struct row *totals_take_command(struct totals *totals, const struct command_even
   return row;
 }
 
-static void count_unfinished(struct tally *tally, const struct command_event *command) {
-  struct process_totals *process = process_of(tally, command->source);
-  if (process->unfinished_kept < REMEMBERED)
-    process->unfinished[process->unfinished_kept++] = *command;
-  process->unfinished_count++;
-  process->unfinished_work += command->kind != GTAP_KIND_MARKER &&
-                              command->kind != GTAP_KIND_BARRIER &&
-                              command->kind != GTAP_KIND_UNMAP && command->kind != GTAP_KIND_OTHER;
+struct row *totals_add_commands(struct totals *totals, const struct source *source,
+                                const struct command *command, uint64_t count, uint64_t total_ns) {
+  return add_commands(totals, source, command, count, total_ns);
 }
 
-static void count_command(void *context, const struct command_event *command) {
-  struct tally *tally = context;
-  PASS_ON(tally, command, command);
-  struct totals *totals = tally->totals;
+static void count_unfinished(struct process_totals *process, const struct event *event) {
+  enum gtap_command_kind kind = event->command->kind;
+  if (process->unfinished_kept < REMEMBERED)
+    process->unfinished[process->unfinished_kept++] = keep_command(event);
+  process->unfinished_count++;
+  process->unfinished_work += command_is_work(event->command) && kind != GTAP_KIND_UNMAP;
+}
+
+static void count_command(void *state, const struct event *event) {
+  struct totals *totals = state;
+  const struct command *command = event->command;
   totals->submitted++;
   totals->matched += command->match == MATCH_FOUND;
   totals->unmatched += command->match == MATCH_MISSING;
-  if (!totals->commands[command->outcome]++)
-    totals->first_of[command->outcome] = *command;
-  totals->launches[command->outcome] +=
-      command->kernel || command->kind == GTAP_KIND_COMMAND_BUFFER;
-  if (command->outcome == OUTCOME_UNFINISHED)
-    count_unfinished(tally, command);
-  if (command->outcome != OUTCOME_TIMED)
+  if (UNLIKELY(!totals->commands[event->outcome]++))
+    totals->first_of[event->outcome] = keep_command(event);
+  totals->launches[event->outcome] += command->kernel || command->kind == GTAP_KIND_COMMAND_BUFFER;
+  if (event->outcome == OUTCOME_UNFINISHED)
+    count_unfinished(process_of(totals, event), event);
+  if (event->outcome != OUTCOME_TIMED)
     return;
-  totals->misfits += command->time.misfit;
-  struct row *row = totals_take_command(totals, command, 1, (uint64_t)command->time.duration);
-  durations_add(&row->durations, (uint64_t)command->time.duration);
-  if (command->stack)
-    count_site(totals, row, command);
-  if (command->readings) {
-    counted_add(&row->counted, command);
+  totals->misfits += event->misfit;
+  struct row *row = add_commands(totals, event->source, command, 1, event_ns(event));
+  durations_add(&row->durations, event_ns(event));
+  if (command->reading_count) {
+    counted_add(&row->counted, event);
     totals->counted++;
   }
-  count_on_device(tally, command);
-  attribution_add_command(&tally->attribution, command);
+  count_on_device(totals, event);
 }
 
-static const char *intern_slice(struct tally *tally, struct slice text) {
-  return text.bytes ? intern_bytes(&tally->profile->strings, text.bytes, text.length) : NULL;
+static const char *interned_text(const struct totals *totals, const struct event *event,
+                                 size_t at) {
+  const char *text = event_text(event, at);
+  return text ? intern(&totals->profile->strings, text) : NULL;
 }
 
 void totals_add_builds(struct totals *totals, const struct build *builds) {
@@ -237,49 +242,61 @@ void totals_add_builds(struct totals *totals, const struct build *builds) {
   build->total_ns += builds->total_ns;
 }
 
-static void count_build(void *context, const struct build_event *event) {
-  struct tally *tally = context;
-  PASS_ON(tally, build, event);
-  struct build_key key = {event->origin.source->api, event->function, event->status,
-                          intern_slice(tally, event->options), intern_slice(tally, event->log)};
-  totals_add_builds(tally->totals, &(struct build){key, 1, event->origin.duration, event->origin});
+static void count_build(void *totals, const struct event *build) {
+  struct build_key key = {build->source->api, build->call.function, build->call.status,
+                          interned_text(totals, build, BUILD_TEXT_OPTIONS),
+                          interned_text(totals, build, BUILD_TEXT_LOG)};
+  totals_add_builds(totals, &(struct build){key, 1, event_ns(build), *build});
 }
 
-static void count_allocation(void *context, const struct allocation_event *event) {
-  PASS_ON((struct tally *)context, allocation, event);
-  struct process_totals *process = process_of(context, event->origin.source);
-  if (event->in_use == GTAP_UNKNOWN || event->bytes == GTAP_UNKNOWN)
+static void count_allocation(void *totals, const struct event *event) {
+  struct process_totals *process = process_of(totals, event);
+  uint64_t bytes = event->allocation.bytes;
+  if (event->allocation.in_use == GTAP_UNKNOWN || bytes == GTAP_UNKNOWN)
     return;
   /* What a release frees may have been allocated before recording began. */
-  uint64_t higher = event->in_use + (event->freed ? event->bytes : 0);
-  process->peak_bytes[event->space] = MAX(process->peak_bytes[event->space], higher);
-  if (event->freed || event->handle == GTAP_UNKNOWN)
+  uint64_t higher = event->allocation.in_use + (event->allocation.freed ? bytes : 0);
+  uint64_t *peak = &process->peak_bytes[event->allocation.space];
+  *peak = MAX(*peak, higher);
+  if (event->allocation.freed || event->allocation.handle == GTAP_UNKNOWN)
     return;
   process->allocations++;
-  process->allocated_bytes += event->bytes;
+  process->allocated_bytes += bytes;
 }
 
-static void count_range(void *context, const struct range_event *event) {
-  struct tally *tally = context;
-  PASS_ON(tally, range, event);
-  struct row *row = totals_row(tally->totals, &tally->totals->ranges, event->origin.source,
-                               or_unknown(intern_slice(tally, event->name)));
-  durations_add(&row->durations, event->origin.duration);
-  if (!event->is_mark)
-    attribution_add_range(&tally->attribution, event, &row->device_ns);
+static void count_range(void *state, const struct event *range) {
+  struct totals *totals = state;
+  struct row *row = totals_row(totals, &totals->ranges, range->source,
+                               or_unknown(interned_text(totals, range, 0)));
+  durations_add(&row->durations, event_ns(range));
+  row->unfinished += range->outcome == OUTCOME_UNFINISHED;
+  if (range->range.kind != GTAP_RANGE_MARK && totals->attribution)
+    attribution_open(totals->attribution, range, &row->device_ns);
 }
 
-static void settle(void *context, int64_t time) {
-  struct tally *tally = context;
-  attribution_settle(&tally->attribution, time);
-  FOR_EACH (busy, tally->unsettled)
-    coverage_settle(*busy, time);
-  if (time == INT64_MAX)
-    tally->unsettled.count = 0;
-}
-
-static void settle_process(void *context, const struct process *process, int64_t time) {
-  PASS_ON((struct tally *)context, process_settled, process, time);
+void totals_begin(struct totals *totals, struct walk *walk, struct attribution *attribution,
+                  bool selected_only) {
+  struct profile *profile = walk->profile;
+  *totals = (struct totals){
+      .profile = profile,
+      .grouping = walk->query->grouping,
+      .processes = must(calloc(profile->processes.entries.count + 1, sizeof *totals->processes)),
+      .devices = must(calloc(profile->devices.entries.count + 1, sizeof *totals->devices)),
+      .attribution = attribution,
+      .recent_rows = must(calloc(RECENT_ROWS, sizeof *totals->recent_rows)),
+  };
+  for (size_t at = 0; at < profile->processes.entries.count; at++)
+    totals->processes[at].active = NO_INTERVAL;
+  walk_add(walk, (struct pass){.state = totals,
+                               .take = {[EVENT_RANGE] = count_range,
+                                        [EVENT_OPEN_CALL] = count_open_call,
+                                        [EVENT_CALL] = count_call,
+                                        [EVENT_CALL_TOTALS] = count_call_totals,
+                                        [EVENT_BUILD] = count_build,
+                                        [EVENT_ALLOCATION] = count_allocation,
+                                        [EVENT_COMMAND] = count_command},
+                               .selected_only = selected_only,
+                               .accepts_sums = true});
 }
 
 /* The sort is not stable, but rows are added in an order that depends on the data alone. */
@@ -314,37 +331,34 @@ static void count_from_headers(struct totals *totals, const struct source *sourc
   totals->overwritten += source->header.overwritten_commands;
   totals->overwritten_records += source->header.overwritten_records;
   totals->dropped_records += source->header.dropped_records;
-  FOR_EACH (chunk, source->chunks) {
-    struct tick_scale scale = timeline_scale(chunk);
-    int64_t latest = timeline_time(&scale, chunk->header.latest);
-    totals->latest = MAX(totals->latest, latest);
+  if (!source->process || !totals->processes[source->process->number].is_partial)
+    return;
+  MAP_FOR_EACH (entry, &source->queues) {
+    const struct queue *queue = entry->value;
+    if (queue->device)
+      totals->devices[queue->device->number].is_partial = true;
   }
 }
 
-void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping) {
-  totals_compute_beside(totals, profile, grouping, NULL);
+static uint64_t active_ns(const struct totals *totals) {
+  size_t count = totals->profile->processes.entries.count;
+  struct interval *spans = must(calloc(count + 1, sizeof *spans));
+  struct interval all = NO_INTERVAL;
+  for (size_t at = 0; at < count; at++) {
+    spans[at] = totals->processes[at].active;
+    if (spans[at].start <= spans[at].end)
+      all = interval_joined(all, spans[at]);
+  }
+  uint64_t between = time_between_runs(totals->profile, spans);
+  free(spans);
+  return all.start <= all.end ? (uint64_t)(all.end - all.start) - between : 0;
 }
 
-void totals_compute_beside(struct totals *totals, struct profile *profile, enum grouping grouping,
-                           const struct visitor *beside) {
-  *totals = (struct totals){
-      .grouping = grouping,
-      .processes = must(calloc(profile->processes.entries.count + 1, sizeof *totals->processes)),
-      .devices = must(calloc(profile->devices.entries.count + 1, sizeof *totals->devices)),
-      .active = {INT64_MAX, INT64_MIN},
-  };
-  struct tally tally = {.beside = beside, .totals = totals, .profile = profile};
-  walk_profile(profile, &(struct visitor){&tally, count_call, count_open_call, count_command,
-                                          count_build, count_allocation, count_range, settle,
-                                          settle_process, count_call_run, count_call_totals});
-  free(tally.unsettled.items);
-  attribution_free(&tally.attribution);
-  free(tally.cached_rows.items);
-  FOR_EACH (source, profile->sources) {
+void totals_end(struct totals *totals) {
+  FOR_EACH (source, totals->profile->sources)
     count_from_headers(totals, *source);
-    if ((*source)->process && (*source)->header.flags & GTAP_HEADER_REDUCED)
-      reduced_read(totals, profile, *source);
-  }
+  totals->latest = timeline_end(totals->profile);
+  totals->active_ns = active_ns(totals);
   SORT(totals->kernels.entries, compare_rows);
   FOR_EACH (row, totals->kernels.entries)
     SORT(((struct row *)*row)->configurations, compare_configurations);
@@ -367,7 +381,7 @@ static void free_rows(struct index *rows) {
   index_free(rows);
 }
 
-void totals_free(struct totals *totals, const struct profile *profile) {
+void totals_free(struct totals *totals) {
   free_rows(&totals->kernels);
   free_rows(&totals->transfers);
   free_rows(&totals->other_commands);
@@ -376,26 +390,28 @@ void totals_free(struct totals *totals, const struct profile *profile) {
   index_free(&totals->sites);
   index_free(&totals->failures);
   index_free(&totals->builds);
-  for (size_t at = 0; at < profile->processes.entries.count; at++)
+  for (size_t at = 0; at < totals->profile->processes.entries.count; at++)
     free(totals->processes[at].open_calls.items);
   free(totals->processes);
   free(totals->devices);
+  free(totals->recent_rows);
 }
 
-uint64_t totals_active_ns(const struct totals *totals) {
-  return totals->commands[OUTCOME_TIMED]
-             ? (uint64_t)totals->active.end - (uint64_t)totals->active.start
-             : 0;
+uint64_t totals_watched_ns(const struct totals *totals, const struct device_totals *device) {
+  return device->is_partial || device->busy.ns == GTAP_UNKNOWN ? 0 : totals->active_ns;
 }
 
-uint64_t totals_mean_busy_ns(const struct totals *totals, const struct profile *profile) {
+uint64_t totals_mean_busy_ns(const struct totals *totals) {
   uint64_t busy = 0;
   uint64_t used = 0;
-  for (size_t at = 0; at < profile->devices.entries.count; at++) {
-    if (totals->devices[at].busy.covered == GTAP_UNKNOWN)
+  for (size_t at = 0; at < totals->profile->devices.entries.count; at++) {
+    const struct device_totals *device = &totals->devices[at];
+    if (!device->commands)
+      continue;
+    if (!totals_watched_ns(totals, device))
       return GTAP_UNKNOWN;
-    busy += totals->devices[at].busy.covered;
-    used += totals->devices[at].commands != 0;
+    busy += device->busy.ns;
+    used++;
   }
   return used ? busy / used : GTAP_UNKNOWN;
 }

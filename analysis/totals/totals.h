@@ -1,13 +1,11 @@
-/* Everything that a summary shows, from one pass over a profile. */
+/* The pass that counts events into the rows of a report. */
 #pragma once
 
+#include "analysis/cover.h"
+#include "analysis/totals/attribution.h"
 #include "analysis/totals/counted.h"
-#include "analysis/totals/coverage.h"
 #include "analysis/totals/durations.h"
-#include "merge/stream/walk.h"
-
-/* The last is fine enough to give all the others. */
-enum grouping { BY_NOTHING, BY_PROCESS, BY_HOST, BY_DEVICE, BY_SHAPE, BY_SOURCE };
+#include "merge/timeline.h"
 
 /* Members that the grouping, or the kind of row, does not use are zero. */
 struct row_key {
@@ -50,7 +48,8 @@ struct row {
   struct durations durations; /* for calls, without percentiles */
   uint64_t errors;
   uint64_t bytes;
-  uint64_t device_ns; /* launched inside a range */
+  uint64_t device_ns;  /* launched inside a range */
+  uint64_t unfinished; /* ranges that had not ended; they last until their process does */
   bool bytes_unknown;
   enum gtap_command_kind kind;
   struct resources resources;                 /* the largest of any launch */
@@ -66,7 +65,7 @@ struct failure {
     int64_t status;
   } key;
   uint64_t count;
-  struct origin first;
+  struct event first; /* without its detail */
 };
 
 struct build {
@@ -79,32 +78,38 @@ struct build {
   } key;
   uint64_t count;
   uint64_t total_ns;
-  struct origin first;
+  struct event first; /* without its detail */
 };
 
 enum { REMEMBERED = 5 };
 
-/* How a process was left. The lists keep a few examples, and records in them are not valid. */
+/* How a process was left. The lists keep a few examples, without their details. */
 struct process_totals {
-  struct call_event last_calls[REMEMBERED]; /* oldest first; kept unless the process closed */
+  struct event last_calls[REMEMBERED]; /* oldest first; kept unless the process closed */
   size_t last_call_count;
-  ARRAY(struct call_event) open_calls;
-  struct command_event unfinished[REMEMBERED];
+  ARRAY(struct event) open_calls;
+  struct kept_command unfinished[REMEMBERED];
   size_t unfinished_kept;
   uint64_t unfinished_count;
   uint64_t unfinished_work; /* those that were no mere marker or unmap */
   uint64_t peak_bytes[GTAP_SPACE_COUNT];
   uint64_t allocations;
   uint64_t allocated_bytes;
+  const char *last_kernel;
+  int64_t last_kernel_end;
+  struct interval active; /* from its first timed command to its last */
+  bool is_partial;        /* device time is missing in between */
 };
 
 struct device_totals {
-  struct coverage busy; /* `covered` is unknown for a device that reduced processes shared */
+  struct cover busy; /* `ns` is unknown for a device that reduced processes shared */
+  bool is_partial;   /* so is one of its processes */
   uint64_t commands;
   uint64_t kernel_ns;
 };
 
 struct totals {
+  struct profile *profile;
   enum grouping grouping;
   /* Of struct row, largest total first. */
   struct index kernels;
@@ -129,28 +134,33 @@ struct totals {
   uint64_t overwritten;
   uint64_t overwritten_records;
   uint64_t dropped_records;
-  struct command_event first_of[OUTCOME_COUNT];
-  struct interval active; /* from the first timed command to the last */
+  struct kept_command first_of[OUTCOME_COUNT];
+  uint64_t active_ns; /* from each run's first timed command to its last */
   int64_t latest;
+
+  /* While the walk goes on: */
+  struct attribution *attribution;
+  struct recent_row *recent_rows;
 };
 
-void totals_compute(struct totals *totals, struct profile *profile, enum grouping grouping);
-/* The same, while `beside` sees the calls and their runs, commands, builds, allocations and ranges
- * too. */
-void totals_compute_beside(struct totals *totals, struct profile *profile, enum grouping grouping,
-                           const struct visitor *beside);
-void totals_free(struct totals *totals, const struct profile *profile);
+/* Adds the pass. With `attribution` NULL, ranges get no device time. */
+void totals_begin(struct totals *totals, struct walk *walk, struct attribution *attribution,
+                  bool selected_only);
+/* After the walk and its attribution: sorts the rows, and adds what the files' headers count. */
+void totals_end(struct totals *totals);
+void totals_free(struct totals *totals);
 
 /* For what is counted in bulk. */
 struct row *totals_row(struct totals *totals, struct index *rows, const struct source *source,
                        const char *name);
 /* Counts all but the durations of so many commands like this one, and returns their row. */
-struct row *totals_take_command(struct totals *totals, const struct command_event *command,
-                                uint64_t count, uint64_t total_ns);
-void totals_add_failures(struct totals *totals, const struct call_event *first, uint64_t count);
+struct row *totals_add_commands(struct totals *totals, const struct source *source,
+                                const struct command *command, uint64_t count, uint64_t total_ns);
+void totals_add_failures(struct totals *totals, const struct event *first, uint64_t count);
 void totals_add_builds(struct totals *totals, const struct build *builds);
-void totals_remember_if_late(struct process_totals *process, const struct call_event *event);
+void totals_remember_if_late(struct process_totals *process, const struct event *call);
 
-/* The time in which any timed command can lie, and the devices' mean busy time in it. */
-uint64_t totals_active_ns(const struct totals *totals);
-uint64_t totals_mean_busy_ns(const struct totals *totals, const struct profile *profile);
+/* The time in which a device could be seen to be busy. 0 if that is not known. */
+uint64_t totals_watched_ns(const struct totals *totals, const struct device_totals *device);
+/* The mean over the devices that were used. Unknown if it is for any of them. */
+uint64_t totals_mean_busy_ns(const struct totals *totals);

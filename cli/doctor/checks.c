@@ -113,11 +113,11 @@ static void judge_trial(struct examination *examination, const char *device,
   struct profile profile;
   struct summary summary;
   profile_open(&profile, &inputs, NULL);
-  summary_compute(&summary, &profile, BY_NOTHING);
-  const struct command_event *command = &summary.totals.first_of[OUTCOME_TIMED];
-  if (summary.totals.commands[OUTCOME_TIMED] && !summary.diagnoses.count) {
+  summary_compute(&summary, &profile, &QUERY_ALL);
+  const struct kept_command *first = &summary.totals->first_of[OUTCOME_TIMED];
+  if (summary.totals->commands[OUTCOME_TIMED] && !summary.diagnoses.count) {
     add_check(examination, "trial", VERDICT_OK, NULL, "profiled a %s of %s on %s",
-              command_kind_names[command->kind], as_time((uint64_t)command->time.duration).text,
+              command_kind_names[first->command.kind], as_time(event_ns(&first->event)).text,
               device);
   } else {
     add_check(examination, "trial", VERDICT_ERROR,

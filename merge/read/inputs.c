@@ -1,12 +1,10 @@
 #include "merge/read/inputs.h"
 
 #include "base/files.h"
-#include "merge/read/limits.h"
 #include "merge/read/scan.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <sys/stat.h>
 
 struct run_age {
@@ -141,7 +139,6 @@ static bool gather_one(struct profile *profile, const char *path, const char *ch
 
 bool inputs_gather(struct profile *profile, const char *run) {
   bool any_directory = false;
-  limits_start(profile);
   FOR_EACH (path, profile->inputs)
     if (!gather_one(profile, *path, run, &any_directory))
       return false;

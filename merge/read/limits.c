@@ -1,16 +1,12 @@
 #include "merge/read/limits.h"
 
-#include "base/files.h"
 #include "support/units.h"
-
-#include <unistd.h>
 
 enum {
   MIB = 1 << 20,
   EXPANSION_ALLOWED_ANYWAY = 4 * MIB,
   MEMORY_PER_INPUT_BYTE = 100,
   MEMORY_ALLOWED_ANYWAY = 128 * MIB,
-  BYTES_BETWEEN_MEMORY_CHECKS = 256 << 10,
 };
 
 static const struct {
@@ -49,27 +45,10 @@ void limits_count_record(const struct source *source, uint32_t counts[GTAP_FIRST
     limits_refuse(source, record_limits[type].most, record_limits[type].what);
 }
 
-/* Resident, and no part of a file. 0 without /proc. */
-static uint64_t memory_in_use(void) {
-  OWNED char *pages = read_file("/proc/self/statm", 256, NULL);
-  char *at = pages ? strchr(pages, ' ') : NULL;
-  uint64_t resident = at ? strtoull(at, &at, 10) : 0;
-  uint64_t shared = at ? strtoull(at, NULL, 10) : 0;
-  return (resident - MIN(shared, resident)) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-void limits_start(struct profile *profile) {
-  profile->allowance = (struct allowance){.memory_before = memory_in_use()};
-}
-
-/* Measured, because every reader keeps different things: names, rows, commands in flight. */
-void limits_check_memory(const struct source *source, size_t bytes) {
-  struct allowance *allowance = &source->profile->allowance;
-  allowance->unchecked_bytes += bytes;
-  if (allowance->unchecked_bytes < BYTES_BETWEEN_MEMORY_CHECKS)
-    return;
-  allowance->unchecked_bytes = 0;
-  uint64_t allowed = MEMORY_ALLOWED_ANYWAY + MEMORY_PER_INPUT_BYTE * allowance->input_bytes;
-  if (memory_in_use() > allowance->memory_before + allowed)
+void limits_count_bytes(const struct source *source, size_t bytes) {
+  struct profile *profile = source->profile;
+  uint64_t allowed = MEMORY_ALLOWED_ANYWAY + MEMORY_PER_INPUT_BYTE * profile->input_bytes;
+  profile->table_bytes += bytes;
+  if (profile->table_bytes > allowed)
     limits_refuse(source, allowed / MIB, "MiB of memory for input of this size");
 }

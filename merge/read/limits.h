@@ -6,15 +6,11 @@
 enum {
   MOST_EXPANSION = 100,
   MOST_RECORDS_IN_CHUNK = 300000,
-  MOST_OPEN_RANGES = 16384,
   MOST_TRACKS = 250000,
 };
 
 /* Sets the profile's error, after which no more of it is read. `what` is plural. */
 void limits_refuse(const struct source *source, uint64_t limit, const char *what);
-
-/* Call before a profile is read. */
-void limits_start(struct profile *profile);
 
 /* The rest refuse what is past their limit. */
 
@@ -25,5 +21,5 @@ void limits_count_chunk(uint64_t *expanded, const struct chunk *chunk, uint64_t 
 void limits_count_record(const struct source *source, uint32_t counts[GTAP_FIRST_CALL],
                          uint32_t type);
 
-/* Before so many more bytes are taken in. */
-void limits_check_memory(const struct source *source, size_t bytes);
+/* For what is kept, and takes much more room than its record does. */
+void limits_count_bytes(const struct source *source, size_t bytes);

@@ -1,6 +1,5 @@
 #include "merge/read/metadata.h"
 
-#include "base/files.h"
 #include "merge/code.h"
 #include "merge/read/demangle.h"
 #include "merge/stacks.h"
@@ -102,35 +101,34 @@ static void take_queue(struct loading *loading) {
 }
 
 /* Every process of a job has the same kernels. */
-static const char *name_of(struct profile *profile, const char *symbol) {
+static const char *name_of(const struct source *source, const char *symbol) {
+  struct profile *profile = source->profile;
   const char *name =
       looks_mangled(symbol) ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
   if (!name) {
     OWNED char *demangled = demangle(symbol);
     name = intern(&profile->strings, demangled);
     map_put(&profile->demangled, (uintptr_t)symbol, (void *)name);
+    limits_count_bytes(source, strlen(name)); /* a short symbol can have a long name */
   }
   return name;
 }
 
 static void take_kernel(struct loading *loading) {
-  static const char descriptor_suffix[] = ".kd";
   const char *symbol = text_of(loading, KERNEL_NAME);
   if (!symbol)
     return;
-  size_t length =
-      strlen(symbol) - (ends_with(symbol, descriptor_suffix) ? strlen(descriptor_suffix) : 0);
-  const char *bare = intern_bytes(&loading->profile->strings, symbol, length);
+  const char *bare =
+      intern_bytes(&loading->profile->strings, symbol, length_without_suffix(symbol));
   const uint64_t *fields = loading->record.fields;
   struct kernel *kernel = NEW(struct kernel);
-  *kernel = (struct kernel){name_of(loading->profile, bare), bare, RESOURCES_UNKNOWN, false};
+  const char *name = name_of(loading->source, bare);
+  *kernel = (struct kernel){name, bare, RESOURCES_UNKNOWN, is_communication(name)};
   kernel->resources.registers = fields[KERNEL_REGISTERS];
   kernel->resources.scalar_registers = fields[KERNEL_SCALAR_REGISTERS];
   kernel->resources.wave_size = fields[KERNEL_WAVE_SIZE];
   kernel->resources.accumulators = fields[KERNEL_ACCUMULATORS];
   kernel->resources.paired_units = fields[KERNEL_PAIRED_UNITS];
-  if (kernel->name != bare) /* a short symbol can have a long name */
-    limits_check_memory(loading->source, strlen(kernel->name));
   put_owned(&loading->source->kernels, fields[KERNEL_ID], kernel);
 }
 
@@ -185,7 +183,8 @@ static void take_record(struct loading *loading) {
     break;
   case GTAP_FUNCTION:
   case GTAP_CONSTANT:
-    api_add(loading->api, &loading->profile->strings, &loading->record);
+    api_add(loading->api, &loading->profile->strings, &loading->profile->signatures,
+            &loading->record);
     break;
   case GTAP_PLATFORM:
     take_platform(loading);
@@ -207,6 +206,7 @@ static void take_record(struct loading *loading) {
     take_module(loading);
     break;
   case GTAP_LIBRARY:
+  case GTAP_FRAME:
   case GTAP_STACK:
     stacks_take(loading->profile, source, &loading->libraries, &loading->record);
     break;
@@ -244,7 +244,10 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
     struct queue *queue = entry->value;
     queue->device = map_get(&loading.devices, queue->device_id);
   }
+  size_t known_apis = profile->apis.count;
   source->api = api_share(&profile->apis, loading.api);
+  if (profile->apis.count > known_apis) /* one small record can take a large table */
+    limits_count_bytes(source, source->api->functions.capacity * sizeof(struct function));
   map_free(&loading.platforms);
   map_free(&loading.devices);
   map_free(&loading.libraries);

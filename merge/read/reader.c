@@ -1,15 +1,10 @@
 #include "merge/read/reader.h"
 
-#include "merge/columns.h"
+#include "base/os/files.h"
+#include "merge/read/columns.h"
 #include "merge/read/credentials.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 #include <zstd.h>
-
-/* For a chunk, since one small record can take a large table. */
-enum { LEAST_BYTES_COUNTED = 16 << 10 };
 
 struct reader *reader_create(void) {
   struct reader *reader = NEW(struct reader);
@@ -20,7 +15,7 @@ struct reader *reader_create(void) {
 
 void reader_destroy(struct reader *reader) {
   if (reader->descriptor >= 0)
-    close(reader->descriptor);
+    os_close(reader->descriptor);
   ZSTD_freeDCtx(reader->decompressor);
   free(reader->stored.items);
   free(reader->columns.items);
@@ -34,13 +29,12 @@ static size_t read_body(struct reader *reader, uint8_t *bytes, size_t length) {
   const struct chunk *chunk = reader->chunk;
   if (reader->path != chunk->path) {
     if (reader->descriptor >= 0)
-      close(reader->descriptor);
-    reader->descriptor = open(chunk->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+      os_close(reader->descriptor);
+    reader->descriptor = os_open_for_reading(chunk->path);
     reader->path = chunk->path;
   }
-  off_t offset = (off_t)(chunk->offset + sizeof chunk->header);
-  ssize_t got =
-      TEMP_FAILURE_RETRY(pread(reader->descriptor, bytes, MIN(length, chunk->available), offset));
+  int64_t got = os_read_at(reader->descriptor, bytes, MIN(length, chunk->available),
+                           chunk->offset + sizeof chunk->header);
   return got > 0 ? (size_t)got : 0;
 }
 
@@ -66,7 +60,7 @@ static bool was_overwritten(const struct reader *reader) {
   const struct chunk *chunk = reader->chunk;
   struct gtap_chunk now;
   return chunk->source->header.flags & GTAP_HEADER_OVERWRITES &&
-         pread(reader->descriptor, &now, sizeof now, (off_t)chunk->offset) == sizeof now &&
+         os_read_at(reader->descriptor, &now, sizeof now, chunk->offset) == sizeof now &&
          memcmp(&now, &chunk->header, offsetof(struct gtap_chunk, committed)) != 0;
 }
 
@@ -83,11 +77,6 @@ static size_t load_plain(struct reader *reader, size_t length) {
     return 0;
   }
   return got;
-}
-
-bool reader_may_load(const struct chunk *chunk) {
-  limits_check_memory(chunk->source, MAX(chunk_promised_length(chunk), LEAST_BYTES_COUNTED));
-  return !chunk->source->profile->error;
 }
 
 static void make_room(struct reader *reader, struct chunk *chunk, size_t length) {
@@ -127,15 +116,12 @@ void reader_fetch(struct reader *reader, struct chunk *chunk) {
   reader_rewind(reader);
 }
 
-void reader_pass_over(struct reader *reader, struct chunk *chunk) {
+void reader_load(struct reader *reader, struct chunk *chunk) {
+  if (!chunk->source->profile->error) {
+    reader_fetch(reader, chunk);
+    return;
+  }
   make_room(reader, chunk, 0);
   reader->payload.count = 0;
   reader_rewind(reader);
-}
-
-void reader_load(struct reader *reader, struct chunk *chunk) {
-  if (reader_may_load(chunk))
-    reader_fetch(reader, chunk);
-  else
-    reader_pass_over(reader, chunk);
 }

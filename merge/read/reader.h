@@ -24,10 +24,8 @@ void reader_destroy(struct reader *reader);
  * one, nothing. Either is marked as damaged. Nothing is loaded once the profile has an error. */
 void reader_load(struct reader *reader, struct chunk *chunk);
 
-/* Its steps. Only the first touches the profile, so the others can run on any thread. */
-bool reader_may_load(const struct chunk *chunk);
+/* The same, without a look at the profile, so that it can run on any thread. */
 void reader_fetch(struct reader *reader, struct chunk *chunk);
-void reader_pass_over(struct reader *reader, struct chunk *chunk);
 
 /* Goes back to the chunk's first record. */
 void reader_rewind(struct reader *reader);
@@ -37,12 +35,18 @@ static inline size_t chunk_promised_length(const struct chunk *chunk) {
   return header->codec ? header->committed : MAX(header->committed, header->seal >> 32);
 }
 
-static inline bool reader_next(struct reader *reader, struct record *record) {
-  if (decode_record(&reader->decoder, record)) {
-    if (UNLIKELY(++reader->records > MOST_RECORDS_IN_CHUNK))
-      limits_refuse(reader->chunk->source, MOST_RECORDS_IN_CHUNK, "records in one chunk");
-    return reader->records <= MOST_RECORDS_IN_CHUNK;
-  }
+/* False at the end, at damage, and once `records` is past MOST_RECORDS_IN_CHUNK. */
+ALWAYS_INLINE bool reader_decode(struct reader *reader, struct record *record) {
+  if (decode_record(&reader->decoder, record))
+    return ++reader->records <= MOST_RECORDS_IN_CHUNK;
   reader->chunk->damaged |= reader->decoder.at != reader->decoder.end;
   return false;
+}
+
+/* The same, and it refuses the profile in that last case. */
+static inline bool reader_next(struct reader *reader, struct record *record) {
+  bool decoded = reader_decode(reader, record);
+  if (reader->records > MOST_RECORDS_IN_CHUNK)
+    limits_refuse(reader->chunk->source, MOST_RECORDS_IN_CHUNK, "records in one chunk");
+  return decoded;
 }

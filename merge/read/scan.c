@@ -1,12 +1,10 @@
 #include "merge/read/scan.h"
 
+#include "base/os/files.h"
 #include "merge/read/limits.h"
 #include "support/units.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { SEARCH_WINDOW = 64 << 10 };
 
@@ -23,7 +21,7 @@ struct scan {
 
 /* Bytes past the end of the file read as zeros. */
 static size_t read_at(int descriptor, void *bytes, size_t length, uint64_t offset) {
-  ssize_t got = TEMP_FAILURE_RETRY(pread(descriptor, bytes, length, (off_t)offset));
+  int64_t got = os_read_at(descriptor, bytes, length, offset);
   size_t have = got > 0 ? (size_t)got : 0;
   memset((char *)bytes + have, 0, length - have);
   return have;
@@ -38,10 +36,10 @@ static enum file_kind kind_of_signature(const struct gtap_signature *signature) 
 
 enum file_kind file_kind_of(const char *path) {
   struct gtap_signature signature = {0};
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  int descriptor = os_open_for_reading(path);
   if (descriptor >= 0) {
     read_at(descriptor, &signature, sizeof signature, 0);
-    close(descriptor);
+    os_close(descriptor);
   }
   return kind_of_signature(&signature);
 }
@@ -82,6 +80,7 @@ static bool take_source(struct scan *scan, uint64_t offset) {
     source->host = intern_bytes(&profile->strings, header.host, sizeof header.host);
     source->run = *header.run ? intern_bytes(&profile->strings, header.run, sizeof header.run)
                               : intern(&profile->strings, MANUAL_RUN);
+    source->runtime = runtime_of(source->collector);
     source->is_launcher = strcmp(source->collector, GTAP_LAUNCHER) == 0;
   }
   APPEND(*scan->found, source);
@@ -101,7 +100,7 @@ static uint64_t take_chunk(struct scan *scan, uint64_t offset) {
     return 0;
   chunk.available = (uint32_t)(MIN(header->size, scan->size - offset) - sizeof *header);
   APPEND(scan->source->chunks, chunk);
-  scan->profile->allowance.input_bytes += sizeof *header + chunk.available;
+  scan->profile->input_bytes += sizeof *header + chunk.available;
   limits_count_chunk(&scan->expanded, &chunk, scan->size);
   return (header->size + GTAP_ALIGNMENT - 1) / GTAP_ALIGNMENT * GTAP_ALIGNMENT;
 }
@@ -175,8 +174,8 @@ static bool scan_open_file(struct scan *scan) {
     APPEND(scan->profile->parts, (struct part){start.part, start.parts});
   }
   /* Measured after the header is read, since a running process grows the file first. */
-  struct stat status;
-  scan->size = fstat(scan->descriptor, &status) == 0 ? (uint64_t)status.st_size : 0;
+  struct file_status status;
+  scan->size = os_file_status(scan->descriptor, &status) ? status.size : 0;
   if (scan->size < promised) {
     OWNED char *problem = format_text("is cut short: %s of %s bytes are left",
                                       as_count(scan->size).text, as_count(promised).text);
@@ -193,18 +192,18 @@ bool scan_file(struct profile *profile, const char *path, struct source_list *fo
   struct scan scan = {.profile = profile,
                       .found = found,
                       .path = intern(&profile->strings, path),
-                      .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+                      .descriptor = os_open_for_reading(path)};
   strings_add(&profile->files, path);
   if (scan.descriptor < 0) {
     OWNED char *problem = format_text("cannot be opened: %s", strerror(errno));
     add_flaw(&scan, problem);
     return true;
   }
-  struct stat status;
-  bool regular = fstat(scan.descriptor, &status) == 0 && S_ISREG(status.st_mode);
+  struct file_status status;
+  bool regular = os_file_status(scan.descriptor, &status) && status.is_regular;
   if (!regular)
     add_flaw(&scan, "is not a regular file");
   bool understood = !regular || scan_open_file(&scan);
-  close(scan.descriptor);
+  os_close(scan.descriptor);
   return understood;
 }

@@ -12,14 +12,14 @@
 
 enum { MOST_CORNERS = 48 };
 
-struct line {
+struct clock_fit {
   double offset;
   double drift;
 };
 
 struct polygon {
   size_t count;
-  struct line corners[MOST_CORNERS];
+  struct clock_fit corners[MOST_CORNERS];
 };
 
 /* Device and host times are taken from those of the segment's first command, to keep precision. */
@@ -31,13 +31,18 @@ struct segment {
   size_t count;
 };
 
-static double offset_at(struct line line, double time) {
+static double offset_at(struct clock_fit line, double time) {
   return line.offset + line.drift * time;
 }
 
-static struct line between(struct line from, struct line to, double share) {
-  return (struct line){from.offset + (to.offset - from.offset) * share,
-                       from.drift + (to.drift - from.drift) * share};
+static struct clock_fit between(struct clock_fit from, struct clock_fit to, double share) {
+  return (struct clock_fit){from.offset + (to.offset - from.offset) * share,
+                            from.drift + (to.drift - from.drift) * share};
+}
+
+static void copy_polygon(struct polygon *copy, const struct polygon *polygon) {
+  copy->count = polygon->count;
+  memcpy(copy->corners, polygon->corners, polygon->count * sizeof *polygon->corners);
 }
 
 /* Keeps the lines that pass above (side 1) or below (side -1) a point. False if none does. */
@@ -50,7 +55,8 @@ static bool clip(struct polygon *polygon, double time, double offset, double sid
   }
   if (inside == polygon->count || !inside)
     return inside;
-  struct polygon kept = {0};
+  struct polygon kept;
+  kept.count = 0;
   for (size_t at = 0; at < polygon->count; at++) {
     size_t next = (at + 1) % polygon->count;
     if (kept.count + 2 > MOST_CORNERS)
@@ -61,7 +67,7 @@ static bool clip(struct polygon *polygon, double time, double offset, double sid
       kept.corners[kept.count++] = between(polygon->corners[at], polygon->corners[next],
                                            margins[at] / (margins[at] - margins[next]));
   }
-  *polygon = kept;
+  copy_polygon(polygon, &kept);
   return true;
 }
 
@@ -79,19 +85,38 @@ static double trusted_wait(const struct placement *command) {
   return waited > 0 && waited * (1 - LARGEST_DRIFT / 2) <= slack(command) ? waited : 0;
 }
 
+/* The commonest case by far: the command rules out none of the lines. */
+static bool all_pass_between(const struct polygon *polygon, double low_time, double low,
+                             double high_time, double high) {
+  bool all = true;
+  for (size_t at = 0; at < polygon->count; at++) {
+    all &= offset_at(polygon->corners[at], low_time) >= low;
+    all &= offset_at(polygon->corners[at], high_time) <= high;
+  }
+  return all;
+}
+
+/* Leaves the polygon as it was if no line would be left. */
+static bool clip_between(struct polygon *polygon, double low_time, double low, double high_time,
+                         double high) {
+  struct polygon lines;
+  copy_polygon(&lines, polygon);
+  if (!clip(&lines, low_time, low, 1) || !clip(&lines, high_time, high, -1))
+    return false;
+  copy_polygon(polygon, &lines);
+  return true;
+}
+
 static bool admit(struct segment *segment, const struct placement *command) {
   double start = device_time(segment, command);
   double waited = trusted_wait(command);
   double lowest = (double)(command->enqueued - segment->first->enqueued) - start;
-  struct polygon lines;
-  lines.count = segment->lines.count;
-  memcpy(lines.corners, segment->lines.corners, lines.count * sizeof *lines.corners);
-  if (!clip(&lines, start - waited, lowest + waited, 1) ||
-      !clip(&lines, start, lowest + slack(command), -1))
+  double queued = start - waited;
+  double highest = lowest + slack(command);
+  if (!all_pass_between(&segment->lines, queued, lowest + waited, start, highest) &&
+      !clip_between(&segment->lines, queued, lowest + waited, start, highest))
     return false;
-  segment->lines.count = lines.count;
-  memcpy(segment->lines.corners, lines.corners, lines.count * sizeof *lines.corners);
-  segment->anchor_sum += start - waited;
+  segment->anchor_sum += queued;
   segment->reach_sum += waited;
   segment->count++;
   return true;
@@ -110,22 +135,22 @@ static void begin(struct segment *segment, const struct placement *command) {
 
 /* Lower bounds are the tight ones, so the best line hugs them. Drift is charged for the distance
  * over which it is extrapolated, or noise in a burst of enqueues would bend all that follows. */
-static double cost(const struct segment *segment, struct line line) {
+static double cost(const struct segment *segment, struct clock_fit line) {
   double count = (double)MAX(segment->count, 1);
   return offset_at(line, segment->anchor_sum / count) +
          fabs(line.drift) * (segment->reach_sum / count + 1);
 }
 
-static struct line best_line(const struct segment *segment) {
+static struct clock_fit best_line(const struct segment *segment) {
   const struct polygon *lines = &segment->lines;
-  struct line best = lines->corners[0];
+  struct clock_fit best = lines->corners[0];
   for (size_t at = 0; at < lines->count; at++) {
-    struct line corner = lines->corners[at];
-    struct line next = lines->corners[(at + 1) % lines->count];
+    struct clock_fit corner = lines->corners[at];
+    struct clock_fit next = lines->corners[(at + 1) % lines->count];
     if (cost(segment, corner) < cost(segment, best))
       best = corner;
     if (corner.drift * next.drift < 0) {
-      struct line level = between(corner, next, corner.drift / (corner.drift - next.drift));
+      struct clock_fit level = between(corner, next, corner.drift / (corner.drift - next.drift));
       if (cost(segment, level) < cost(segment, best))
         best = level;
     }
@@ -133,10 +158,10 @@ static struct line best_line(const struct segment *segment) {
   return best;
 }
 
-static void finish(const struct segment *segment, struct placement *const *commands, size_t count) {
-  struct line line = segment->first ? best_line(segment) : (struct line){0};
+static void finish(const struct segment *segment, struct placement *commands, size_t count) {
+  struct clock_fit line = segment->first ? best_line(segment) : (struct clock_fit){0};
   for (size_t at = 0; at < count; at++) {
-    struct placement *command = commands[at];
+    struct placement *command = &commands[at];
     command->start = command->enqueued;
     if (command->misfit || !segment->first)
       continue;
@@ -146,11 +171,11 @@ static void finish(const struct segment *segment, struct placement *const *comma
   }
 }
 
-void place_commands(struct placement *const *commands, size_t count) {
+void place_commands(struct placement *commands, size_t count) {
   struct segment segment = {0};
   size_t placed = 0;
   for (size_t at = 0; at < count; at++) {
-    struct placement *command = commands[at];
+    struct placement *command = &commands[at];
     command->misfit = slack(command) < 0;
     if (command->misfit || (segment.first && admit(&segment, command)))
       continue;

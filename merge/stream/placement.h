@@ -17,7 +17,9 @@ struct placement {
   /* The results. A misfit is longer than the time it had, and starts at its enqueue. */
   int64_t start;
   bool misfit;
+
+  uint32_t event; /* for the caller */
 };
 
 /* Places commands of one device, given in roughly the order in which they finished. */
-void place_commands(struct placement *const *commands, size_t count);
+void place_commands(struct placement *commands, size_t count);

@@ -1,127 +1,124 @@
 #include "merge/stream/read_ahead.h"
 
-#include <pthread.h>
-#include <sched.h>
+#include "base/os/threads.h"
+#include "merge/read/reader.h"
 
 enum {
-  /* A slot takes up to 6 MiB and a descriptor. */
-  MOST_WORKERS = 16,
-  SPARE_SLOTS = 2,
-  BYTES_WORTH_A_WORKER = 1 << 20,
-  /* Collectors write no larger chunk. One that is has to pass the limit on memory first. */
-  LARGEST_READ_AHEAD = 1 << 20,
-  WORKER_STACK = 1 << 20,
-};
-
-struct slot {
-  struct loaded_chunk loaded;
-  bool ready;
+  MOST_WORKERS = 32,
+  SLOTS = 256,
+  BYTES_WORTH_A_WORKER = 512 << 10,
+  /* Of chunks that are claimed and not yet handed over. Their events take ten times as much. Passes
+   * that write every call are slower than one worker, so they need little in reserve. */
+  BYTES_AHEAD_FOR_A_CORE = 1 << 20,
+  MOST_BYTES_AHEAD = 8 << 20,
+  BYTES_AHEAD_OF_EVERY_CALL = 512 << 10,
 };
 
 struct read_ahead {
-  struct chunk *const *chunks;
-  size_t count;
-  bool digests;
-  pthread_t workers[MOST_WORKERS];
+  const struct plan *plan;
+  const struct decode_request *request;
+  size_t most_bytes;
+  struct chunk_decoder *own_decoder;
+  struct os_thread workers[MOST_WORKERS];
   size_t worker_count;
-  size_t slot_count;
 
-  pthread_mutex_t lock;
-  pthread_cond_t changed;
-  struct slot slots[MOST_WORKERS + SPARE_SLOTS];
-  size_t claimed;  /* chunks that a worker has taken */
-  size_t handed;   /* those that the walk has been given */
-  size_t released; /* those that it is done with */
+  struct os_mutex lock;
+  struct os_condition chunk_is_ready;
+  struct os_condition there_is_room;
+  struct decoded_chunk slots[SLOTS]; /* one is ready once it has a list */
+  size_t claimed;
+  size_t handed;
+  size_t bytes;
+  bool ending;
 };
 
-static void load(const struct read_ahead *ahead, struct loaded_chunk *loaded, struct chunk *chunk) {
-  reader_fetch(loaded->reader, chunk);
-  loaded->digested = ahead->digests && digest_make(&loaded->digest, loaded->reader);
+static size_t bytes_of(const struct read_ahead *ahead, size_t at) {
+  return chunk_promised_length(ahead->plan->items[at].chunk);
 }
 
-static bool is_left_to_the_walk(const struct read_ahead *ahead, const struct chunk *chunk) {
-  return ahead->slot_count == 1 || chunk_promised_length(chunk) > LARGEST_READ_AHEAD;
+static bool can_claim(const struct read_ahead *ahead) {
+  if (ahead->claimed == ahead->plan->count || ahead->claimed == ahead->handed + SLOTS)
+    return false;
+  return ahead->claimed == ahead->handed ||
+         ahead->bytes + bytes_of(ahead, ahead->claimed) <= ahead->most_bytes;
 }
 
-static void *work(void *context) {
+/* Lets go of the lock meanwhile. */
+static void decode_next(struct read_ahead *ahead, struct chunk_decoder *decoder) {
+  size_t at = ahead->claimed++;
+  ahead->bytes += bytes_of(ahead, at);
+  if (can_claim(ahead))
+    os_condition_wake_one(&ahead->there_is_room);
+  os_mutex_unlock(&ahead->lock);
+  struct decoded_chunk decoded = chunk_decode(decoder, ahead->request, &ahead->plan->items[at]);
+  os_mutex_lock(&ahead->lock);
+  ahead->slots[at % SLOTS] = decoded;
+  if (at == ahead->handed)
+    os_condition_wake_one(&ahead->chunk_is_ready);
+}
+
+static void work(void *context) {
   struct read_ahead *ahead = context;
-  pthread_mutex_lock(&ahead->lock);
-  while (ahead->claimed < ahead->count) {
-    if (ahead->claimed == ahead->released + ahead->slot_count) {
-      pthread_cond_wait(&ahead->changed, &ahead->lock);
-      continue;
-    }
-    struct slot *slot = &ahead->slots[ahead->claimed % ahead->slot_count];
-    struct chunk *chunk = ahead->chunks[ahead->claimed++];
-    pthread_mutex_unlock(&ahead->lock);
-    if (!is_left_to_the_walk(ahead, chunk))
-      load(ahead, &slot->loaded, chunk);
-    pthread_mutex_lock(&ahead->lock);
-    slot->ready = true;
-    pthread_cond_broadcast(&ahead->changed);
+  struct chunk_decoder *decoder = chunk_decoder_create();
+  os_mutex_lock(&ahead->lock);
+  while (!ahead->ending) {
+    if (can_claim(ahead))
+      decode_next(ahead, decoder);
+    else
+      os_condition_wait(&ahead->there_is_room, &ahead->lock);
   }
-  pthread_mutex_unlock(&ahead->lock);
-  return NULL;
+  os_mutex_unlock(&ahead->lock);
+  chunk_decoder_free(decoder);
 }
 
-static size_t workers_wanted(const struct read_ahead *ahead) {
-  cpu_set_t allowed;
-  size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (size_t)CPU_COUNT(&allowed);
-  size_t bytes = 0;
-  for (size_t at = 0; at < ahead->count; at++)
-    bytes += chunk_promised_length(ahead->chunks[at]);
-  return cores > 1 ? MIN(MIN(cores, MOST_WORKERS), bytes / BYTES_WORTH_A_WORKER) : 0;
-}
-
-struct read_ahead *read_ahead_start(struct chunk *const *chunks, size_t count, bool digests) {
+struct read_ahead *read_ahead_start(const struct plan *plan, const struct decode_request *request) {
   struct read_ahead *ahead = NEW(struct read_ahead);
-  *ahead = (struct read_ahead){chunks, count, digests, .lock = PTHREAD_MUTEX_INITIALIZER,
-                               .changed = PTHREAD_COND_INITIALIZER};
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, WORKER_STACK);
-  pthread_mutex_lock(&ahead->lock);
-  for (size_t wanted = workers_wanted(ahead); wanted; wanted--)
-    ahead->worker_count +=
-        pthread_create(&ahead->workers[ahead->worker_count], &attributes, work, ahead) == 0;
-  ahead->slot_count = ahead->worker_count ? ahead->worker_count + SPARE_SLOTS : 1;
-  for (size_t at = 0; at < ahead->slot_count; at++)
-    ahead->slots[at].loaded.reader = reader_create();
-  pthread_mutex_unlock(&ahead->lock);
-  pthread_attr_destroy(&attributes);
+  ahead->plan = plan;
+  ahead->request = request;
+  ahead->own_decoder = chunk_decoder_create();
+  size_t all_bytes = 0;
+  for (size_t at = 0; at < plan->count; at++)
+    all_bytes += bytes_of(ahead, at);
+  size_t cores = all_bytes < BYTES_WORTH_A_WORKER ? 1 : os_core_count();
+  bool takes_every_call = request->kinds >> EVENT_CALL & 1 && !request->sums_calls;
+  ahead->most_bytes = takes_every_call && !request->long_ranges_only
+                          ? BYTES_AHEAD_OF_EVERY_CALL
+                          : MIN(cores * BYTES_AHEAD_FOR_A_CORE, MOST_BYTES_AHEAD);
+  /* The calling thread has a core too. */
+  size_t useful = MIN(all_bytes, ahead->most_bytes) / BYTES_WORTH_A_WORKER;
+  for (size_t wanted = MIN(MIN(cores - 1, useful), MOST_WORKERS); wanted; wanted--)
+    ahead->worker_count += os_thread_start(&ahead->workers[ahead->worker_count], work, ahead);
   return ahead;
 }
 
-struct loaded_chunk *read_ahead_next(struct read_ahead *ahead) {
-  struct slot *slot = &ahead->slots[ahead->handed % ahead->slot_count];
-  struct chunk *chunk = ahead->chunks[ahead->handed];
-  pthread_mutex_lock(&ahead->lock);
-  ahead->released = ahead->handed++;
-  pthread_cond_broadcast(&ahead->changed);
-  while (ahead->worker_count && !slot->ready)
-    pthread_cond_wait(&ahead->changed, &ahead->lock);
-  slot->ready = false;
-  pthread_mutex_unlock(&ahead->lock);
-
-  if (!reader_may_load(chunk)) {
-    reader_pass_over(slot->loaded.reader, chunk);
-    slot->loaded.digested = false;
-  } else if (is_left_to_the_walk(ahead, chunk)) {
-    load(ahead, &slot->loaded, chunk);
+struct decoded_chunk read_ahead_next(struct read_ahead *ahead) {
+  os_mutex_lock(&ahead->lock);
+  struct decoded_chunk *slot = &ahead->slots[ahead->handed % SLOTS];
+  while (!slot->list) {
+    if (can_claim(ahead))
+      decode_next(ahead, ahead->own_decoder);
+    else
+      os_condition_wait(&ahead->chunk_is_ready, &ahead->lock);
   }
-  return &slot->loaded;
+  struct decoded_chunk decoded = *slot;
+  *slot = (struct decoded_chunk){0};
+  ahead->bytes -= bytes_of(ahead, ahead->handed++);
+  os_condition_wake_one(&ahead->there_is_room);
+  os_mutex_unlock(&ahead->lock);
+  return decoded;
 }
 
 void read_ahead_end(struct read_ahead *ahead) {
-  pthread_mutex_lock(&ahead->lock);
-  ahead->count = ahead->claimed;
-  pthread_cond_broadcast(&ahead->changed);
-  pthread_mutex_unlock(&ahead->lock);
+  os_mutex_lock(&ahead->lock);
+  ahead->ending = true;
+  os_condition_wake_all(&ahead->there_is_room);
+  os_mutex_unlock(&ahead->lock);
   for (size_t at = 0; at < ahead->worker_count; at++)
-    pthread_join(ahead->workers[at], NULL);
-  for (size_t at = 0; at < ahead->slot_count; at++) {
-    reader_destroy(ahead->slots[at].loaded.reader);
-    digest_free(&ahead->slots[at].loaded.digest);
+    os_thread_join(&ahead->workers[at]);
+  for (size_t at = ahead->handed; at < ahead->claimed; at++) {
+    event_list_free(ahead->slots[at % SLOTS].list);
+    unpaired_free(&ahead->slots[at % SLOTS].unpaired);
   }
+  chunk_decoder_free(ahead->own_decoder);
   free(ahead);
 }

@@ -1,16 +1,11 @@
-/* Loads a walk's next chunks, and digests them, on the other cores. */
+/* Decodes a plan's chunks on every core, and hands them over in the plan's order. */
 #pragma once
 
-#include "merge/stream/digest.h"
+#include "merge/stream/chunk_events.h"
 
-struct loaded_chunk {
-  struct reader *reader;
-  bool digested;
-  struct digest digest;
-};
-
-/* `chunks` must outlive it. */
-struct read_ahead *read_ahead_start(struct chunk *const *chunks, size_t count, bool digests);
-/* Each chunk in turn, as reader_load leaves it. The one before is then no longer valid. */
-struct loaded_chunk *read_ahead_next(struct read_ahead *ahead);
+/* Both arguments must outlive it. */
+struct read_ahead *read_ahead_start(const struct plan *plan, const struct decode_request *request);
+/* Each chunk in turn. The caller takes its list and its unpaired commands over. */
+struct decoded_chunk read_ahead_next(struct read_ahead *ahead);
+/* May come before the last chunk. */
 void read_ahead_end(struct read_ahead *ahead);

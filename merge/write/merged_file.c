@@ -16,7 +16,7 @@ static void copy_chunk(struct packer *packer, struct reader *reader, struct chun
   packer_write_chunk(packer, chunk->source, header, reader->payload.items, reader->payload.count);
 }
 
-struct headway {
+struct merge_progress {
   void (*show)(size_t done, size_t total);
   size_t done;
   size_t total;
@@ -24,13 +24,14 @@ struct headway {
 
 /* The header goes in last, since reading can show that a flight recorder has moved on. */
 static void copy_source(struct packer *packer, struct reader *reader, struct source *source,
-                        const struct headway *headway) {
+                        const struct merge_progress *merge_progress) {
   struct gtap_header header = source->header;
   uint64_t start = packer->size;
   packer_write_header(packer, header);
   FOR_EACH (chunk, source->chunks) {
-    if (headway->show)
-      headway->show(headway->done + (size_t)(chunk - source->chunks.items), headway->total);
+    if (merge_progress->show)
+      merge_progress->show(merge_progress->done + (size_t)(chunk - source->chunks.items),
+                           merge_progress->total);
     copy_chunk(packer, reader, chunk);
     header.overwritten_chunks += chunk->overwritten;
   }
@@ -49,18 +50,18 @@ void merged_file_write(struct profile *profile, const struct merge_plan *plan, F
                                       .parts = plan->part.count};
   memcpy(header.signature.magic, GTAP_MERGED_MAGIC, sizeof header.signature.magic);
   packer_write(&packer, &header, sizeof header);
-  struct headway headway = {.show = profile->progress};
+  struct merge_progress merge_progress = {.show = plan->progress};
   FOR_EACH (source, profile->sources)
-    headway.total += (*source)->chunks.count;
+    merge_progress.total += (*source)->chunks.count;
   FOR_EACH (entry, profile->sources) {
     struct source *source = *entry;
     if (!plan->reduce || !source->process)
-      copy_source(&packer, reader, source, &headway);
+      copy_source(&packer, reader, source, &merge_progress);
     else if (source == source->process->latest)
       plan->reduce(&packer, profile, source->process);
-    headway.done += source->chunks.count;
-    if (headway.show)
-      headway.show(headway.done, headway.total);
+    merge_progress.done += source->chunks.count;
+    if (merge_progress.show)
+      merge_progress.show(merge_progress.done, merge_progress.total);
   }
   header.size = packer.size;
   header.signature.check = gtap_signature_check(&header.signature, sizeof header);

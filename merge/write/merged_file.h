@@ -1,5 +1,6 @@
 #pragma once
 
+#include "merge/query.h"
 #include "merge/write/packer.h"
 
 #include <stdio.h>
@@ -8,6 +9,7 @@ struct merge_plan {
   /* If set, it writes all of a process's sources, in place of their copies. */
   void (*reduce)(struct packer *packer, struct profile *profile, struct process *process);
   struct part part;
+  progress_shower *progress; /* may be NULL */
 };
 
 /* Writes the profile as one compressed file. The same sources always give the same bytes, however

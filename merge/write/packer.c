@@ -1,6 +1,6 @@
 #include "merge/write/packer.h"
 
-#include "merge/columns.h"
+#include "merge/read/columns.h"
 #include "merge/read/limits.h"
 
 #include <zstd.h>

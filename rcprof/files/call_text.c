@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "rcprof/files/capture.h"
 #include "rcprof/files/words.h"
-#include "report/arguments.h"
+#include "report/export/arguments.h"
 
-uint64_t call_handle(const struct call_event *call, const char *name) {
+uint64_t call_handle(const struct event *call, const char *name) {
   struct arguments arguments;
   uint64_t number = GTAP_UNKNOWN;
   arguments_decode(&arguments, call);
@@ -18,10 +18,10 @@ uint64_t call_handle(const struct call_event *call, const char *name) {
 }
 
 static bool is_null(const struct value *value) {
-  return value->type == VALUE_UNKNOWN || (value->type == VALUE_HEX && !value->number);
+  return !value_is_known(value) || (value->type == VALUE_HEX && !value->number);
 }
 
-static void add_value(struct text *text, const struct call_event *call, const struct value *value) {
+static void add_value(struct text *text, const struct event *call, const struct value *value) {
   char buffer[SPELLING_SIZE];
   if (is_null(value)) {
     text_add(text, "NULL");
@@ -29,18 +29,17 @@ static void add_value(struct text *text, const struct call_event *call, const st
     /* Readers take any of these for the end of the argument or the start of a comment. */
     OWNED char *safe = with_entities(value->text, "();/*\"");
     text_add(text, "\"%s\"", safe);
-  } else if (value->type == VALUE_BOOL && is_from(call->origin.source, "opencl")) {
+  } else if (value->type == VALUE_BOOL && is_from(call->source, "opencl")) {
     text_add(text, value->number ? "CL_TRUE" : "CL_FALSE");
   } else {
     text_add(text, "%s", value_spelling(value, buffer));
   }
 }
 
-static void add_argument(struct text *text, const struct call_event *call,
-                         const struct member *member) {
-  bool is_new_event = call->function->traits & GTAP_ENQUEUES &&
+static void add_argument(struct text *text, const struct event *call, const struct member *member) {
+  bool is_new_event = call->call.function->traits & GTAP_ENQUEUES &&
                       strcmp(member->name, "event") == 0 && !is_null(member->values);
-  if (is_from(call->origin.source, "hsa"))
+  if (is_from(call->source, "hsa"))
     text_add(text, "%s=", member->name);
   if (is_program_data(call, member) && member->values->type != VALUE_UNKNOWN) {
     text_add(text, "?");
@@ -63,8 +62,8 @@ static bool has_status_argument(const char *name) {
          !starts_with(name, "clGetExtensionFunctionAddress");
 }
 
-char *call_text(const struct call_event *call) {
-  const struct source *source = call->origin.source;
+char *call_text(const struct event *call) {
+  const struct source *source = call->source;
   struct text result = {0};
   struct text list = {0};
   struct arguments arguments;
@@ -79,16 +78,16 @@ char *call_text(const struct call_event *call) {
     }
   }
   arguments_free(&arguments);
-  if (result.length && has_status_argument(call->function->name)) {
+  if (result.length && has_status_argument(call->call.function->name)) {
     text_add(&list, ";[");
-    api_add_status(&list, source->api, call->status);
+    api_add_status(&list, source->api, call->call.status);
     text_add(&list, "]");
   }
   /* HSA's stores and atomic operations return nothing. */
-  if (!result.length && !(call->function->traits & GTAP_CHATTY && is_from(source, "hsa")))
-    api_add_status(&result, source->api, call->status);
+  if (!result.length && !(call->call.function->traits & GTAP_CHATTY && is_from(source, "hsa")))
+    api_add_status(&result, source->api, call->call.status);
   OWNED char *listed = text_take(&list);
   text_separate(&result, " = ");
-  text_add(&result, "%s ( %s", call->function->name, listed);
+  text_add(&result, "%s ( %s", call->call.function->name, listed);
   return text_take(&result);
 }

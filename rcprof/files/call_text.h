@@ -4,7 +4,7 @@
 #include "merge/stream/walk.h"
 
 /* GTAP_UNKNOWN if the call has no such pointer among its arguments. */
-uint64_t call_handle(const struct call_event *call, const char *name);
+uint64_t call_handle(const struct event *call, const char *name);
 
 /* "RESULT = FUNCTION ( ARGUMENT;ARGUMENT". A new string. */
-char *call_text(const struct call_event *call);
+char *call_text(const struct event *call);

@@ -27,18 +27,17 @@ static bool in_first_pass(const struct capture *capture, const struct source *so
   return in_same_pass(pass_of(capture->profile, NULL), source);
 }
 
-/* A handle can come back for a new object, and one thread's use can be read before another's
- * creation. */
-static struct object *object_of(struct capture *capture, const struct call_event *call,
+/* A handle can come back for a new object, and its creation may not have been recorded. */
+static struct object *object_of(struct capture *capture, const struct event *call,
                                 enum object_kind kind, uint64_t handle, bool created) {
-  struct handle {
+  struct known_handle {
     const struct source *source;
     uint64_t kind;
     uint64_t value;
     struct object *object;
-  } key = {call->origin.source, kind, handle, NULL};
-  struct handle *known =
-      index_entry(&capture->handles, &key, offsetof(struct handle, object), sizeof key);
+  } key = {call->source, kind, handle, NULL};
+  struct known_handle *known =
+      index_entry(&capture->handles, &key, offsetof(struct known_handle, object), sizeof key);
   if (!known->object || (created && known->object->seen_created)) {
     known->object = NEW(struct object);
     *known->object = (struct object){handle, capture->object_counts[kind]++, false, NULL};
@@ -48,12 +47,12 @@ static struct object *object_of(struct capture *capture, const struct call_event
   return known->object;
 }
 
-static void note_creation(struct capture *capture, const struct call_event *call) {
+static void note_creation(struct capture *capture, const struct event *call) {
   static const char *const kinds[] = {
       [OBJECT_CONTEXT] = "context", [OBJECT_QUEUE] = "queue", [OBJECT_KERNEL] = "kernel"};
   uint64_t handle = call_handle(call, "return");
   for (enum object_kind kind = 0; kind < COUNT_OF(kinds) && handle != GTAP_UNKNOWN; kind++) {
-    if (strcmp(call->function->object, kinds[kind]) != 0)
+    if (strcmp(call->call.function->object, kinds[kind]) != 0)
       continue;
     struct object *object = object_of(capture, call, kind, handle, true);
     if (kind == OBJECT_QUEUE)
@@ -66,13 +65,12 @@ static struct enqueue *enqueue_at(struct capture *capture, struct enqueue_key ke
   return index_entry(&capture->enqueues, &key, sizeof key, sizeof(struct enqueue));
 }
 
-static const struct enqueue *note_enqueue(struct capture *capture, const struct call_event *call,
+static const struct enqueue *note_enqueue(struct capture *capture, const struct event *call,
                                           uint64_t index) {
-  const struct origin *origin = &call->origin;
   struct enqueue *enqueue =
-      enqueue_at(capture, (struct enqueue_key){origin->source, origin->thread, origin->start});
+      enqueue_at(capture, (struct enqueue_key){call->source, call->thread, call->start});
   enqueue->call_index = index;
-  if (!is_from(origin->source, "opencl"))
+  if (!is_from(call->source, "opencl"))
     return enqueue;
   struct object *queue = object_of(capture, call, OBJECT_QUEUE, call_handle(call, "queue"), false);
   if (!queue->context)
@@ -112,18 +110,17 @@ static void keep_call(struct capture *capture, struct traced_thread *thread,
   capture->last_call_start = MAX(capture->last_call_start, call.start);
 }
 
-static void take_call(void *context, const struct call_event *call) {
+static void take_call(void *context, const struct event *call) {
   struct capture *capture = context;
-  const struct origin *origin = &call->origin;
-  if (!in_first_pass(capture, origin->source))
+  if (!in_first_pass(capture, call->source))
     return;
   struct traced_thread *thread =
-      thread_of(capture, (struct thread_key){origin->source->collector, origin->thread});
-  uint64_t traits = call->function->traits;
-  bool traced = is_traced(capture, origin->source);
+      thread_of(capture, (struct thread_key){call->source->collector, call->thread});
+  uint64_t traits = call->call.function->traits;
+  bool traced = is_traced(capture, call->source);
   bool kept = traced && capture->calls_kept < capture->options->most_calls;
   thread->calls_seen++;
-  if (traits & GTAP_CREATES && call->function->object && !call->status)
+  if (traits & GTAP_CREATES && call->call.function->object && !call->call.status)
     note_creation(capture, call);
   const struct enqueue *enqueue = traits & (kept ? GTAP_ENQUEUES : GTAP_LAUNCHES)
                                       ? note_enqueue(capture, call, thread->calls_seen)
@@ -131,8 +128,8 @@ static void take_call(void *context, const struct call_event *call) {
   capture->calls_left_out += traced && !kept;
   if (kept)
     keep_call(capture, thread,
-              (struct traced_call){call->function->name, call_text(call), origin->start,
-                                   origin->start + (int64_t)origin->duration, 1, enqueue});
+              (struct traced_call){call->call.function->name, call_text(call), call->start,
+                                   call->end, 1, enqueue});
 }
 
 static const char *symbol_of(struct capture *capture, const char *name) {
@@ -144,64 +141,50 @@ static const char *symbol_of(struct capture *capture, const char *name) {
   return entry[1];
 }
 
-static void take_command(void *context, const struct command_event *command) {
+static void take_command(void *context, const struct event *event) {
   struct capture *capture = context;
-  bool past_the_calls =
-      capture->calls_left_out && command->time.enqueued > capture->last_call_start;
-  if (!command->kernel && (!is_traced(capture, command->source) || past_the_calls))
+  const struct command *command = event->command;
+  int64_t enqueued = event->execution.enqueued;
+  bool past_the_calls = capture->calls_left_out && enqueued > capture->last_call_start;
+  if (!command->kernel && (!is_traced(capture, event->source) || past_the_calls))
     return;
-  struct work work = {*command, .name = command->kernel};
-  work.enqueue = enqueue_at(
-      capture, (struct enqueue_key){command->source, command->thread, command->time.enqueued});
+  struct captured_command work = {keep_command(event), .name = command->kernel};
+  work.enqueue = enqueue_at(capture, (struct enqueue_key){event->source, event->thread, enqueued});
   if (command->kernel && capture->options->mangled)
     work.name = symbol_of(capture, command->kernel);
-  if (command->readings)
-    FOR_EACH (reading, *command->readings)
-      APPEND(work.readings, *reading);
-  work.command.readings = NULL;
+  for (size_t at = 0; at < command->reading_count; at++)
+    APPEND(work.readings, command_readings(command)[at]);
   APPEND(capture->works, work);
 }
 
-static void take_range(void *context, const struct range_event *range) {
+static void take_range(void *context, const struct event *range) {
   struct capture *capture = context;
-  const struct origin *origin = &range->origin;
-  if (!(range->nests || range->is_mark) || !in_first_pass(capture, origin->source))
+  if (range->range.kind == GTAP_RANGE_FREE || !in_first_pass(capture, range->source))
     return;
-  struct traced_thread *thread = thread_of(capture, (struct thread_key){NULL, origin->thread});
-  const char *name = range->name.length ? intern_bytes(&capture->profile->strings,
-                                                       range->name.bytes, range->name.length)
-                                        : "unnamed";
-  APPEND(thread->markers,
-         (struct marker){name, origin->start, origin->start + (int64_t)origin->duration});
+  struct traced_thread *thread = thread_of(capture, (struct thread_key){NULL, range->thread});
+  const char *name = event_text(range, 0);
+  name = name && *name ? intern(&capture->profile->strings, name) : "unnamed";
+  APPEND(thread->markers, (struct marker){name, range->start, range->end});
 }
 
-static int compare_works(const void *left, const void *right) {
-  const struct command_event *a = left;
-  const struct command_event *b = right;
-  return a->time.enqueued != b->time.enqueued ? COMPARE(a->time.enqueued, b->time.enqueued)
-                                              : COMPARE(a->id, b->id);
-}
-
-static int compare_calls(const void *left, const void *right) {
-  return COMPARE(((const struct traced_call *)left)->start,
-                 ((const struct traced_call *)right)->start);
-}
-
-static int compare_markers(const void *left, const void *right) {
-  const struct marker *a = left;
-  const struct marker *b = right;
-  return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
+static int compare_enqueues(const void *left, const void *right) {
+  const struct event *a = &((const struct captured_command *)left)->kept.event;
+  const struct event *b = &((const struct captured_command *)right)->kept.event;
+  return a->execution.enqueued != b->execution.enqueued
+             ? COMPARE(a->execution.enqueued, b->execution.enqueued)
+             : COMPARE(a->execution.id, b->execution.id);
 }
 
 /* How many launches of this kernel its pass has had before. */
 static uint64_t place_in_pass(struct index *counts, const struct capture *capture,
-                              const struct command_event *command) {
-  struct count {
+                              const struct kept_command *kept) {
+  struct launch_count {
     const struct source *pass;
     const char *kernel;
     uint64_t launches;
-  } key = {pass_of(capture->profile, command->source), command->kernel, 0};
-  struct count *count = index_entry(counts, &key, offsetof(struct count, launches), sizeof key);
+  } key = {pass_of(capture->profile, kept->event.source), kept->command.kernel, 0};
+  struct launch_count *count =
+      index_entry(counts, &key, offsetof(struct launch_count, launches), sizeof key);
   return count->launches++;
 }
 
@@ -210,13 +193,14 @@ static void collate_passes(struct capture *capture) {
   struct index firsts = {0};
   size_t kept = 0;
   FOR_EACH (work, capture->works) {
-    struct first {
+    struct first_launch {
       const char *kernel;
       uint64_t place;
-      struct work *work;
-    } key = {work->command.kernel, place_in_pass(&counts, capture, &work->command), NULL};
-    struct first *first = index_entry(&firsts, &key, offsetof(struct first, work), sizeof key);
-    if (in_first_pass(capture, work->command.source)) {
+      struct captured_command *work;
+    } key = {work->kept.command.kernel, place_in_pass(&counts, capture, &work->kept), NULL};
+    struct first_launch *first =
+        index_entry(&firsts, &key, offsetof(struct first_launch, work), sizeof key);
+    if (in_first_pass(capture, work->kept.event.source)) {
       first->work = &capture->works.items[kept++];
       *first->work = *work;
       continue;
@@ -241,20 +225,18 @@ static bool is_wanted(struct capture *capture, const char *kernel) {
 void capture_profile(struct capture *capture, struct profile *profile,
                      const struct capture_options *options) {
   *capture = (struct capture){.profile = profile, .options = options};
-  walk_profile(profile, &(struct visitor){capture, .call = take_call, .command = take_command,
-                                          .range = take_range});
-  SORT(capture->works, compare_works);
+  walk_once(profile, &QUERY_ALL,
+            (struct pass){.state = capture,
+                          .take = {[EVENT_RANGE] = take_range,
+                                   [EVENT_CALL] = take_call,
+                                   [EVENT_COMMAND] = take_command}});
+  SORT(capture->works, compare_enqueues);
   collate_passes(capture);
   FOR_EACH (work, capture->works) {
-    enqueue_at(capture, work->enqueue->key)->command = &work->command;
+    enqueue_at(capture, work->enqueue->key)->command = &work->kept;
     work->listed = work->name && capture->listed < options->most_kernels &&
-                   is_wanted(capture, work->command.kernel);
+                   is_wanted(capture, work->kept.command.kernel);
     capture->listed += work->listed;
-  }
-  FOR_EACH (entry, capture->threads.entries) {
-    struct traced_thread *thread = *entry;
-    SORT(thread->calls, compare_calls);
-    SORT(thread->markers, compare_markers);
   }
 }
 

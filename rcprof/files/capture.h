@@ -21,7 +21,7 @@ struct enqueue {
   uint64_t call_index; /* in its thread, from 1; 0 if the call was not recorded */
   const struct object *queue;
   const struct object *kernel;
-  const struct command_event *command;
+  const struct kept_command *command;
 };
 
 struct traced_call {
@@ -49,11 +49,11 @@ struct traced_thread {
   ARRAY(struct marker) markers;    /* by start, outer ones first */
 };
 
-struct work {
-  struct command_event command;
+struct captured_command {
+  struct kept_command kept;
   const struct enqueue *enqueue;
   const char *name; /* of a kernel, mangled if that was asked for */
-  struct readings readings;
+  ARRAY(struct counter_reading) readings;
   bool listed; /* a kernel that the counter and occupancy files have a row for */
 };
 
@@ -71,7 +71,7 @@ struct capture {
   struct profile *profile;
   const struct capture_options *options;
   struct index threads;
-  ARRAY(struct work) works; /* in the order in which they were enqueued */
+  ARRAY(struct captured_command) works; /* in the order in which they were enqueued */
   size_t listed;
   uint64_t calls_kept;
   uint64_t calls_left_out;

@@ -30,8 +30,8 @@ static void choose_columns(struct layout *layout, const struct capture *capture,
   FOR_EACH (work, capture->works) {
     if (!work->listed)
       continue;
-    layout->is_opencl |= is_from(work->command.source, "opencl");
-    has_hsa |= is_from(work->command.source, "hsa");
+    layout->is_opencl |= is_from(work->kept.event.source, "opencl");
+    has_hsa |= is_from(work->kept.event.source, "hsa");
     FOR_EACH (reading, work->readings)
       note_counter(layout, reading->counter->name);
   }
@@ -104,7 +104,8 @@ static void write_sizes(const struct layout *layout, const uint64_t sizes[3], in
                sizes[2] == GTAP_UNKNOWN ? 1 : sizes[2]);
 }
 
-static void write_reading(const struct layout *layout, const struct work *work, const char *name) {
+static void write_reading(const struct layout *layout, const struct captured_command *work,
+                          const char *name) {
   FOR_EACH (reading, work->readings) {
     if (reading->counter->name == name && isfinite(reading->value)) {
       write_cell(layout, "%12.2f", reading->value);
@@ -114,18 +115,19 @@ static void write_reading(const struct layout *layout, const struct work *work, 
   write_cell(layout, NOT_AVAILABLE);
 }
 
-static void write_row(const struct layout *layout, const struct work *work, size_t order) {
+static void write_row(const struct layout *layout, const struct captured_command *work,
+                      size_t order) {
   enum { REGISTER_BYTES = 4 };
-  const struct command_event *command = &work->command;
+  const struct command *command = &work->kept.command;
   uint64_t scratch = command->resources.scratch_bytes;
   write_number(layout, order);
-  write_number(layout, command->thread);
+  write_number(layout, work->kept.event.thread);
   if (layout->is_opencl)
     write_number(layout, work->enqueue->call_index ? work->enqueue->call_index : GTAP_UNKNOWN);
   write_sizes(layout, command->shape.global, 7);
   write_sizes(layout, command->shape.local, 5);
-  if (layout->has_time && command->outcome == OUTCOME_TIMED)
-    write_cell(layout, "%15.5f", (double)command->time.duration / NS_PER_MS);
+  if (layout->has_time && work->kept.event.outcome == OUTCOME_TIMED)
+    write_cell(layout, "%15.5f", (double)event_ns(&work->kept.event) / NS_PER_MS);
   else if (layout->has_time)
     write_cell(layout, NOT_AVAILABLE);
   write_number(layout, command->resources.shared_bytes);

@@ -34,7 +34,7 @@ rcprof_writer write_counter_file, write_trace_file, write_occupancy_file;
 bool trace_has(const struct capture *capture, const char *collector);
 
 /* Why the launch has no occupancy, or NULL. */
-const char *occupancy_missing(const struct work *work);
+const char *occupancy_missing(const struct captured_command *work);
 
 enum { OCCUPANCY_COLUMNS = 26 };
 

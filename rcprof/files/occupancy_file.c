@@ -63,17 +63,17 @@ enum {
   FIGURES
 };
 
-static const char *architecture_of(const struct work *work) {
-  return work->command.device ? work->command.device->architecture : NULL;
+static const char *architecture_of(const struct captured_command *work) {
+  return work->kept.command.device ? work->kept.command.device->architecture : NULL;
 }
 
-static struct occupancy occupancy_of_work(const struct work *work) {
-  struct configuration_key key = {architecture_of(work), .resources = work->command.resources};
-  memcpy(key.local, work->command.shape.local, sizeof key.local);
+static struct occupancy occupancy_of_work(const struct captured_command *work) {
+  struct configuration_key key = {architecture_of(work), .resources = work->kept.command.resources};
+  memcpy(key.local, work->kept.command.shape.local, sizeof key.local);
   return occupancy_of(&key);
 }
 
-const char *occupancy_missing(const struct work *work) {
+const char *occupancy_missing(const struct captured_command *work) {
   return occupancy_of_work(work).unknown;
 }
 
@@ -120,8 +120,8 @@ static void add_limits(uint64_t figures[FIGURES], const struct occupancy *occupa
   figures[SIMDS] = occupancy->simds;
 }
 
-static void write_row(FILE *out, const struct work *work, char separator) {
-  const struct command_event *command = &work->command;
+static void write_row(FILE *out, const struct captured_command *work, char separator) {
+  const struct command *command = &work->kept.command;
   uint64_t figures[FIGURES];
   for (size_t at = 0; at < FIGURES; at++)
     figures[at] = GTAP_UNKNOWN;
@@ -139,8 +139,8 @@ static void write_row(FILE *out, const struct work *work, char separator) {
   OWNED char *word = device_word(command->device);
   OWNED char *device = as_cell(word, separator);
   fprintf(out, "%s%c%s%c%s",
-          command->thread == GTAP_UNKNOWN ? "-1" : as_plain(command->thread).text, separator,
-          kernel, separator, device);
+          work->kept.event.thread == GTAP_UNKNOWN ? "-1" : as_plain(work->kept.event.thread).text,
+          separator, kernel, separator, device);
   for (size_t at = 0; at < FIGURES; at++) {
     fputc(separator, out);
     if (at == PERCENTAGE && !occupancy.unknown)

@@ -8,74 +8,76 @@
 
 #include <inttypes.h>
 
-struct trace {
+struct trace_file {
   FILE *out;
   const struct capture *capture;
   const struct rcprof_session *session;
   int64_t epoch; /* time 0 of the timeline, on the host's monotonic clock */
 };
 
-typedef void call_writer(const struct trace *trace, const struct traced_call *call);
+typedef void call_writer(const struct trace_file *trace, const struct traced_call *call);
 
 /* Readers split at spaces, so a field that fills its width is still followed by one. */
-static void write_field(const struct trace *trace, int width, const char *text) {
+static void write_field(const struct trace_file *trace, int width, const char *text) {
   fprintf(trace->out, "%-*s ", width - 1, text);
 }
 
-static void write_count(const struct trace *trace, int width, uint64_t count) {
+static void write_count(const struct trace_file *trace, int width, uint64_t count) {
   write_field(trace, width, as_plain(count).text);
 }
 
-static void write_time(const struct trace *trace, int64_t time) {
+static void write_time(const struct trace_file *trace, int64_t time) {
   write_count(trace, 21, (uint64_t)(trace->epoch + time));
 }
 
-static void write_interval(const struct trace *trace, const struct placement *time) {
-  write_time(trace, time->start);
-  write_time(trace, time->start + time->duration);
+static void write_interval(const struct trace_file *trace, const struct event *event) {
+  write_time(trace, event->start);
+  write_time(trace, event->end);
 }
 
-static void write_word(const struct trace *trace, int width, const char *text) {
+static void write_word(const struct trace_file *trace, int width, const char *text) {
   OWNED char *word = with_entities(text, " ,");
   write_field(trace, width, word);
 }
 
-static void write_handle(const struct trace *trace, const struct object *object) {
+static void write_handle(const struct trace_file *trace, const struct object *object) {
   OWNED char *handle = object && object->handle != GTAP_UNKNOWN
                            ? format_text("0x%" PRIx64, object->handle)
                            : format_text("NULL");
   write_field(trace, 25, handle);
 }
 
-static void write_sizes(const struct trace *trace, const uint64_t sizes[3]) {
+static void write_sizes(const struct trace_file *trace, const uint64_t sizes[3]) {
   fputs(sizes[0] == GTAP_UNKNOWN ? "{NULL" : "{", trace->out);
   for (size_t at = 0; at < 3 && sizes[at] != GTAP_UNKNOWN; at++)
     fprintf(trace->out, "%s%" PRIu64, at ? "," : "", sizes[at]);
   fputc('}', trace->out);
 }
 
-static void write_call(const struct trace *trace, const struct traced_call *call) {
+static void write_call(const struct trace_file *trace, const struct traced_call *call) {
   fputs(call->text, trace->out);
   if (call->repeats > 1)
     fprintf(trace->out, " /*%" PRIu64 " consecutive calls*/", call->repeats);
   fputs(" )", trace->out);
 }
 
-static void write_opencl_command(const struct trace *trace, const struct command_type *type,
+static void write_opencl_command(const struct trace_file *trace, const struct command_type *type,
                                  const struct enqueue *enqueue) {
-  const struct command_event *command = enqueue->command;
-  const struct placement *time = &command->time;
+  const struct command *command = &enqueue->command->command;
+  const struct event *event = &enqueue->command->event;
   OWNED char *type_name = format_text("CL_COMMAND_%s", type->name);
   OWNED char *device = device_word(command->device);
   write_count(trace, 8, type->number);
   write_field(trace, 40, type_name);
-  int64_t queued = time->since_queued < 0 ? time->enqueued
-                                          : MAX(time->start - time->since_queued, time->enqueued);
+  int64_t queued =
+      event->execution.since_queued < 0
+          ? event->execution.enqueued
+          : MAX(event->start - event->execution.since_queued, event->execution.enqueued);
   write_time(trace, queued);
-  write_time(trace, command->since_submitted < 0
+  write_time(trace, event->execution.since_submitted < 0
                         ? queued
-                        : MAX(time->start - command->since_submitted, queued));
-  write_interval(trace, time);
+                        : MAX(event->start - event->execution.since_submitted, queued));
+  write_interval(trace, event);
   write_count(trace, 10, enqueue->queue->number);
   write_handle(trace, enqueue->queue);
   write_count(trace, 10, enqueue->queue->context->number);
@@ -93,25 +95,26 @@ static void write_opencl_command(const struct trace *trace, const struct command
 }
 
 /* Readers allow for a command's fields to be missing, which they are unless it was timed. */
-static void write_times(const struct trace *trace, const struct traced_call *call) {
+static void write_times(const struct trace_file *trace, const struct traced_call *call) {
   fprintf(trace->out, "%-5d", rcprof_function_number(call->name));
   write_field(trace, 45, call->name);
   write_time(trace, call->start);
   write_time(trace, call->end);
-  const struct command_event *command = call->enqueue ? call->enqueue->command : NULL;
-  if (!command || command->outcome != OUTCOME_TIMED)
+  const struct kept_command *kept = call->enqueue ? call->enqueue->command : NULL;
+  if (!kept || kept->event.outcome != OUTCOME_TIMED)
     return;
   const struct command_type *type = command_type_of(call->name);
   if (type)
     write_opencl_command(trace, type, call->enqueue);
   else if (starts_with(call->name, "hsa_amd_memory_async_copy"))
-    write_interval(trace, &command->time);
+    write_interval(trace, &kept->event);
 }
 
-static void write_call_site(const struct trace *trace, const struct traced_call *call) {
-  const struct command_event *command = call->enqueue ? call->enqueue->command : NULL;
-  const struct stack *stack =
-      command && command->stack ? stack_resolve(trace->capture->profile, command->stack) : NULL;
+static void write_call_site(const struct trace_file *trace, const struct traced_call *call) {
+  const struct kept_command *kept = call->enqueue ? call->enqueue->command : NULL;
+  const struct stack *stack = kept && kept->command.stack
+                                  ? stack_resolve(trace->capture->profile, kept->command.stack)
+                                  : NULL;
   fputs(call->name, trace->out);
   if (!stack || stack->own >= stack->frames.count)
     return;
@@ -129,7 +132,7 @@ static bool has_calls_of(const struct traced_thread *thread, const char *collect
   return thread->calls.count && strcmp(thread->key.collector, collector) == 0;
 }
 
-static void write_section(const struct trace *trace, const char *collector, const char *title,
+static void write_section(const struct trace_file *trace, const char *collector, const char *title,
                           call_writer *write) {
   fprintf(trace->out, "=====%s %s Output=====\n", strcmp(collector, "hsa") == 0 ? "hsa" : "ocl",
           title);
@@ -145,22 +148,22 @@ static void write_section(const struct trace *trace, const char *collector, cons
   }
 }
 
-static bool is_packet(const struct trace *trace, const struct work *work) {
-  const struct command_event *command = &work->command;
-  if (!is_from(command->source, "hsa") && command->match != MATCH_FOUND)
+static bool is_packet(const struct trace_file *trace, const struct captured_command *work) {
+  const struct command *command = &work->kept.command;
+  if (!is_from(work->kept.event.source, "hsa") && command->match != MATCH_FOUND)
     return false;
-  return work->name ? command->outcome == OUTCOME_TIMED
+  return work->name ? work->kept.event.outcome == OUTCOME_TIMED
                     : trace->session->every_packet && command->kind == GTAP_KIND_BARRIER;
 }
 
 /* The handles of kernel objects and agents are not recorded. */
-static void write_packet(const struct trace *trace, const struct work *work) {
-  const struct command_event *command = &work->command;
+static void write_packet(const struct trace_file *trace, const struct captured_command *work) {
+  const struct command *command = &work->kept.command;
   OWNED char *device = device_word(command->device);
   if (work->name) {
     write_word(trace, 51, work->name);
     write_field(trace, 21, "0x0");
-    write_interval(trace, &command->time);
+    write_interval(trace, &work->kept.event);
   }
   write_field(trace, 64, device);
   write_field(trace, 21, "NULL");
@@ -168,7 +171,7 @@ static void write_packet(const struct trace *trace, const struct work *work) {
   write_field(trace, 10, command->device ? as_plain(command->device->number).text : "-1");
   write_field(trace, 35,
               work->name ? "HSA_PACKET_TYPE_KERNEL_DISPATCH" : "HSA_PACKET_TYPE_BARRIER");
-  write_count(trace, 21, command->id);
+  write_count(trace, 21, work->kept.event.execution.id);
   fputc('{', trace->out);
   if (work->name) {
     fputs("workgroup_size=", trace->out);
@@ -179,7 +182,7 @@ static void write_packet(const struct trace *trace, const struct work *work) {
   fputs("}\n", trace->out);
 }
 
-static void write_packets(const struct trace *trace) {
+static void write_packets(const struct trace_file *trace) {
   size_t count = 0;
   FOR_EACH (work, trace->capture->works)
     count += is_packet(trace, work);
@@ -191,8 +194,8 @@ static void write_packets(const struct trace *trace) {
 }
 
 /* Writes a marker with those inside it, and returns the next. */
-static const struct marker *write_marker(const struct trace *trace, const struct marker *marker,
-                                         const struct marker *end) {
+static const struct marker *write_marker(const struct trace_file *trace,
+                                         const struct marker *marker, const struct marker *end) {
   write_field(trace, 20, "clBeginPerfMarker");
   write_word(trace, 50, marker->name);
   write_time(trace, marker->start);
@@ -206,7 +209,7 @@ static const struct marker *write_marker(const struct trace *trace, const struct
   return next;
 }
 
-static void write_markers(const struct trace *trace) {
+static void write_markers(const struct trace_file *trace) {
   const char *title = "=====Perfmarker Output=====\n";
   FOR_EACH (entry, trace->capture->threads.entries) {
     const struct traced_thread *thread = *entry;
@@ -226,7 +229,7 @@ bool trace_has(const struct capture *capture, const char *collector) {
       return true;
   FOR_EACH (work, capture->works)
     if (capture->options->traces_hsa && strcmp(collector, "hsa") == 0 && work->name &&
-        is_from(work->command.source, "hsa"))
+        is_from(work->kept.event.source, "hsa"))
       return true;
   return false;
 }
@@ -235,7 +238,7 @@ void write_trace_file(FILE *out, const struct capture *capture,
                       const struct rcprof_session *session) {
   static const char *const collectors[] = {"opencl", "hsa"};
   const struct profile *profile = capture->profile;
-  struct trace trace = {
+  struct trace_file trace = {
       out, capture, session,
       (int64_t)(profile->origin_wall_ns - profile->sources.items[0]->machine->wall_offset)};
   write_header(out, "", "TraceFileVersion", "3.2");

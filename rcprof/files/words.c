@@ -65,10 +65,10 @@ static size_t device_number(const struct profile *profile, const struct device *
   return number;
 }
 
-char *method_label(const struct capture *capture, const struct work *work) {
-  const struct device *device = work->command.device;
+char *method_label(const struct capture *capture, const struct captured_command *work) {
+  const struct device *device = work->kept.command.device;
   OWNED char *word = device_word(device);
-  if (!is_from(work->command.source, "opencl"))
+  if (!is_from(work->kept.event.source, "opencl"))
     return format_text("%s_%s", work->name, word);
   const struct object *kernel = work->enqueue->kernel;
   struct text label = {0};

@@ -15,4 +15,4 @@ char *as_cell(const char *text, char separator);
 char *device_word(const struct device *device);
 
 /* "scale__k1_gfx9061" for OpenCL, else "scale_gfx906". */
-char *method_label(const struct capture *capture, const struct work *work);
+char *method_label(const struct capture *capture, const struct captured_command *work);

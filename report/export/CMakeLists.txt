@@ -1,13 +1,13 @@
 target_sources(gputap_report PRIVATE
+  arguments.c
   calls.c
   chrome.c
   csv.c
-  in_order.c
+  json_lines.c
   perfetto.c
   rows.c
-  sorter.c
   sqlite.c
   trace.c
   tracks.c
   value.c)
-target_link_libraries(gputap_report PRIVATE PkgConfig::SQLITE PkgConfig::ZSTD)
+target_link_libraries(gputap_report PRIVATE PkgConfig::SQLITE)

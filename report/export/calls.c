@@ -1,11 +1,11 @@
 /* The calls with their decoded arguments, as strace would print them. */
-#include "report/arguments.h"
+#include "report/export/arguments.h"
 #include "report/export/rows.h"
 
-struct listing {
+struct call_listing {
   FILE *out;
   bool several_hosts;
-  struct rows rows;
+  struct text status;
 };
 
 static void write_printable(FILE *out, const char *text) {
@@ -50,25 +50,24 @@ static void write_seconds(FILE *out, int64_t ns) {
   write_fixed_point(out, ns, 9);
 }
 
-static void write_opening(const struct listing *listing, const struct call_event *call) {
-  const struct origin *origin = &call->origin;
+static void write_opening(const struct call_listing *listing, const struct event *call) {
   FILE *out = listing->out;
-  write_seconds(out, origin->start);
+  write_seconds(out, call->start);
   fputc_unlocked(' ', out);
   if (listing->several_hosts) {
-    write_printable(out, origin->source->host);
+    write_printable(out, call->source->host);
     fputc_unlocked(':', out);
   }
-  struct value ids[] = {unsigned_value(origin->source->header.pid), unsigned_value(origin->thread)};
+  struct value ids[] = {unsigned_value(call->source->header.pid), unsigned_value(call->thread)};
   for (size_t at = 0; at < COUNT_OF(ids); at++) {
     write_value(out, &ids[at]);
     fputc_unlocked(at ? ' ' : '/', out);
   }
-  write_printable(out, call->function->name);
+  write_printable(out, call->call.function->name);
 }
 
-static void write_call(void *context, const struct call_event *call) {
-  struct listing *listing = context;
+static void write_call(void *context, const struct event *call) {
+  struct call_listing *listing = context;
   FILE *out = listing->out;
   struct arguments arguments;
   arguments_decode(&arguments, call);
@@ -79,28 +78,26 @@ static void write_call(void *context, const struct call_event *call) {
     write_member(out, &arguments.members[at]);
   }
   fputs_unlocked(") = ", out);
-  row_of_call(&listing->rows, call);
-  write_printable(out,
-                  call_status_is_unknown(call) ? "?" : listing->rows.cells[COLUMN_STATUS].text);
+  struct value status = status_value(call, &listing->status);
+  write_printable(out, value_is_known(&status) ? status.text : "?");
   fputs_unlocked(" <", out);
-  write_seconds(out, (int64_t)call->origin.duration);
+  write_seconds(out, (int64_t)event_ns(call));
   fputs_unlocked(">\n", out);
   arguments_free(&arguments);
 }
 
-static void write_open_call(void *context, const struct call_event *call) {
-  const struct listing *listing = context;
+static void write_open_call(void *context, const struct event *call) {
+  const struct call_listing *listing = context;
   write_opening(listing, call);
   fputs_unlocked("(...) = ? <unfinished>\n", listing->out);
 }
 
-void write_calls(const struct export_target *target, struct profile *profile) {
-  struct listing listing = {.out = target->out, .rows = {.profile = profile}};
-  FOR_EACH (source, profile->sources)
-    listing.several_hosts |= (*source)->host != profile->sources.items[0]->host;
-  walk_in_order(
-      target, profile,
-      &(struct ordered_visitor){
-          .events = {.context = &listing, .call = write_call, .open_call = write_open_call}});
-  rows_free(&listing.rows);
+void write_calls(const struct export_job *job) {
+  struct call_listing listing = {.out = job->out};
+  FOR_EACH (source, job->profile->sources)
+    listing.several_hosts |= (*source)->host != job->profile->sources.items[0]->host;
+  export_walk(
+      job, (struct pass){.state = &listing,
+                         .take = {[EVENT_CALL] = write_call, [EVENT_OPEN_CALL] = write_open_call}});
+  free(listing.status.bytes);
 }

@@ -83,9 +83,10 @@ static void sample(void *chrome, const struct track *track, const char *name, in
   json_close(json, '}');
 }
 
-void write_chrome(const struct export_target *target, struct profile *profile) {
-  struct chrome chrome = {.out = target->out, .json = {.out = target->out}};
+void write_chrome(const struct export_job *job) {
+  struct chrome chrome = {.out = job->out, .json = {.out = job->out}};
   fputs("{\"traceEvents\": [\n", chrome.out);
-  write_trace(target, profile, &(struct trace_writer){&chrome, describe, begin, NULL, sample});
+  write_trace(job, &(struct trace_writer){
+                       .context = &chrome, .describe = describe, .begin = begin, .sample = sample});
   fputs("], \"displayTimeUnit\": \"ns\"}\n", chrome.out);
 }

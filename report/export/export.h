@@ -1,19 +1,18 @@
-/* Writers of every event, in order of time. docs/exports.md describes their output. */
+/* Writers of every selected event, in order of time. docs/exports.md describes their output. */
 #pragma once
 
-#include "merge/profile.h"
+#include "merge/stream/walk.h"
 
-#include <stdio.h>
-
-struct export_target {
+struct export_job {
+  struct profile *profile;
+  const struct query *query;
   FILE *out;
-  const char *path;    /* of `out`; NULL unless it is a regular file */
-  const char *scratch; /* the directory for what is too much to sort in memory */
-  bool with_values;    /* timelines get kernel arguments and fill patterns */
+  const char *path; /* of `out`; NULL unless it is a regular file */
+  bool with_values; /* timelines get kernel arguments and fill patterns */
 };
 
 /* On failure, each sets the profile's error. The caller checks `out` for errors. */
-typedef void exporter(const struct export_target *target, struct profile *profile);
+typedef void exporter(const struct export_job *job);
 exporter write_perfetto, write_chrome, write_event_csv;
 /* Writes to the path, which must name an empty file. */
 exporter write_sqlite;
@@ -21,3 +20,13 @@ exporter write_sqlite;
 bool is_foreign_database(const char *path);
 /* A line for each call, as strace would print it. */
 exporter write_calls;
+/* A JSON object for each event. */
+exporter write_json_lines;
+
+/* Runs a writer's pass, which need only have its state and its functions. */
+static inline void export_walk(const struct export_job *job, struct pass pass) {
+  pass.selected_only = true;
+  pass.across_hosts = true;
+  pass.out = job->out;
+  walk_once(job->profile, job->query, pass);
+}

@@ -1,12 +1,12 @@
-/* Events as rows of named cells: the tables of SQLite and CSV, and the details of a trace's slices.
- * docs/exports.md describes the columns. */
+/* The one description of an event's fields, as a row of named cells. It gives the tables of SQLite
+ * and CSV, the details of a trace's slices, and the members of `gputap events`. */
 #pragma once
 
-#include "report/export/in_order.h"
+#include "report/export/export.h"
 #include "report/export/value.h"
 
-/* In the order of the output. New ones go at the end. */
-enum column {
+/* In the order of the output. New ones for the tables go at the end of theirs. */
+enum event_column {
   COLUMN_NAME,
   COLUMN_START,
   COLUMN_END,
@@ -46,6 +46,16 @@ enum column {
   COLUMN_IN_USE,
   COLUMN_VALUE,
   COLUMN_UNIT,
+  TABLE_COLUMN_COUNT,
+  /* The rest are only in `gputap events`. */
+  COLUMN_RECORDED_ID = TABLE_COLUMN_COUNT,
+  COLUMN_KERNEL,
+  COLUMN_QUEUED,
+  COLUMN_SUBMITTED,
+  COLUMN_IS_MISFIT,
+  COLUMN_SIGNAL,
+  COLUMN_REASON,
+  COLUMN_UNFINISHED,
   COLUMN_COUNT
 };
 
@@ -60,14 +70,15 @@ enum event_table {
   IN_BUILDS,
   IN_ALLOCATIONS,
   IN_COUNTERS,
+  IN_NOT_RECORDED,
+  IN_OTHER_EVENTS,
   EVENT_TABLE_COUNT
 };
 
 struct column_spec {
   const char *name;
   const char *sql_type;
-  bool repeats;   /* its texts are few, and come again and again */
-  bool is_detail; /* a slice's name and place do not show it */
+  bool repeats; /* its texts are few, and come again and again */
 };
 
 struct table_spec {
@@ -78,12 +89,12 @@ struct table_spec {
 extern const struct column_spec column_specs[COLUMN_COUNT];
 extern const struct table_spec table_specs[EVENT_TABLE_COUNT];
 
-/* Each function below replaces the row. A zeroed struct with its profile is ready. */
-struct rows {
-  struct profile *profile;
+/* A zeroed struct is ready. Its cells are valid as long as their event is. */
+struct event_row {
+  struct profile *profile; /* if it is set, commands get their sites */
   enum event_table table;
   struct value cells[COLUMN_COUNT];
-  struct strings texts;
+  struct text status;
   struct index stacks; /* of struct numbered_stack */
 };
 
@@ -93,13 +104,16 @@ struct numbered_stack {
   const char *site;
 };
 
-/* Without its arguments. */
-void row_of_call(struct rows *rows, const struct call_event *call);
-void row_of_command(struct rows *rows, const struct command_event *command);
-void row_of_build(struct rows *rows, const struct build_event *build);
-void row_of_range(struct rows *rows, const struct range_event *range);
-void rows_free(struct rows *rows);
+/* Replaces the row. The cell for arguments is left absent. */
+void row_set(struct event_row *row, const struct event *event);
+void row_free(struct event_row *row);
 
-/* Gives `take` a row for every event and counter reading, in order of time. */
-void walk_rows(const struct export_target *target, struct rows *rows,
-               void (*take)(void *context, const struct rows *rows), void *context);
+/* A call's or a build's status, by its name if it has one. Valid until the next use of `buffer`. */
+struct value status_value(const struct event *call, struct text *buffer);
+
+/* A pass that gives `take` each kind of event that has a row. */
+struct pass pass_over_rows(void *state, void (*take)(void *state, const struct event *event));
+
+/* Gives `take` a row for every event, with its arguments, and for every counter reading. */
+void walk_rows(const struct export_job *job, struct event_row *row,
+               void (*take)(void *context, const struct event_row *row), void *context);

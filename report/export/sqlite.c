@@ -49,7 +49,7 @@ static void execute(struct database *database, const char *sql) {
 static int bind(struct database *database, sqlite3_stmt *statement, int place,
                 const struct value *value) {
   char buffer[SPELLING_SIZE];
-  if (value->type == VALUE_UNKNOWN)
+  if (!value_is_known(value))
     return sqlite3_bind_null(statement, place);
   if (value->type == VALUE_REAL)
     return sqlite3_bind_double(statement, place, value->real);
@@ -118,15 +118,16 @@ static struct value stored_text(struct database *database, const char *text) {
   return unsigned_value(*id);
 }
 
-static void insert_event(void *database, const struct rows *rows) {
-  const struct table_spec *table = &table_specs[rows->table];
+static void insert_event(void *database, const struct event_row *row) {
+  const struct table_spec *table = &table_specs[row->table];
   struct value values[COLUMN_COUNT];
   size_t count = 0;
   for (uint64_t rest = table->columns; rest; rest &= rest - 1) {
     int column = __builtin_ctzll(rest);
-    const struct value *cell = &rows->cells[column];
-    bool stored_once = column_specs[column].repeats && cell->type == VALUE_TEXT;
-    values[count++] = stored_once ? stored_text(database, cell->text) : *cell;
+    const struct value *cell = &row->cells[column];
+    bool stored_once = column_specs[column].repeats && value_is_known(cell);
+    char buffer[SPELLING_SIZE];
+    values[count++] = stored_once ? stored_text(database, value_spelling(cell, buffer)) : *cell;
   }
   insert(database, "stored_", table->name, values, count);
 }
@@ -183,35 +184,36 @@ static void insert_frames(struct database *database, const struct numbered_stack
            unsigned_value(frame->offset));
 }
 
-static void insert_surroundings(struct database *database, const struct rows *rows) {
+static void insert_surroundings(struct database *database, const struct query *query,
+                                const struct event_row *row) {
   const struct profile *profile = database->profile;
-  const struct window *window = &profile->window;
   INSERT(database, "profile", unsigned_value(SCHEMA_VERSION), text_value(GPUTAP_VERSION),
          unsigned_value(profile->sources.count ? profile->origin_wall_ns : GTAP_UNKNOWN),
-         window->from == INT64_MIN ? (struct value){0} : signed_value(window->from),
-         window->to == INT64_MAX ? (struct value){0} : signed_value(window->to));
+         query->from == INT64_MIN ? (struct value){0} : signed_value(query->from),
+         query->to == INT64_MAX ? (struct value){0} : signed_value(query->to));
   FOR_EACH (process, profile->processes.entries)
-    if (!((const struct process *)*process)->latest->left_out)
+    if (query_shows(query, *process))
       insert_process(database, *process);
   FOR_EACH (device, profile->devices.entries)
     insert_device(database, *device);
-  FOR_EACH (stack, rows->stacks.entries)
+  FOR_EACH (stack, row->stacks.entries)
     insert_frames(database, *stack);
 }
 
-void write_sqlite(const struct export_target *target, struct profile *profile) {
+void write_sqlite(const struct export_job *job) {
+  struct profile *profile = job->profile;
   struct database database = {.profile = profile};
-  struct rows rows = {.profile = profile};
+  struct event_row row = {.profile = profile};
   /* Some builds of SQLite take a name that starts with "file:" for a URI. */
-  OWNED char *path = format_text("%s%s", *target->path == '/' ? "" : "./", target->path);
+  OWNED char *path = format_text("%s%s", *job->path == '/' ? "" : "./", job->path);
   check(&database, sqlite3_open_v2(path, &database.connection,
                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
   execute(&database, preamble);
   for (size_t table = 0; table < EVENT_TABLE_COUNT; table++)
     create_table(&database, &table_specs[table]);
   if (!profile->error)
-    walk_rows(target, &rows, insert_event, &database);
-  insert_surroundings(&database, &rows);
+    walk_rows(job, &row, insert_event, &database);
+  insert_surroundings(&database, job->query, &row);
   execute(&database, "COMMIT");
   MAP_FOR_EACH (entry, &database.inserts)
     sqlite3_finalize(entry->value);
@@ -219,7 +221,7 @@ void write_sqlite(const struct export_target *target, struct profile *profile) {
   map_free(&database.inserts);
   forget_texts(&database);
   free(database.repaired.bytes);
-  rows_free(&rows);
+  row_free(&row);
 }
 
 static int note_table(void *context, int count, char **values, char **names) {

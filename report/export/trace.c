@@ -1,27 +1,27 @@
 #include "report/export/trace.h"
 
-#include "merge/timeline.h"
-#include "report/arguments.h"
+#include "report/export/arguments.h"
 #include "report/export/rows.h"
 #include "report/export/tracks.h"
 
 struct trace {
+  const struct export_job *job;
   struct tracks tracks;
-  struct rows rows;
+  struct event_row row;
   bool started;
-  bool with_values;
   int64_t origin; /* negative if an event lies before the timeline's start: readers drop those */
-  int64_t last_record;
   int64_t launch_time;
-  ARRAY(struct line *) launching; /* the threads with launches at that time */
+  ARRAY(struct track_group *) launching; /* the threads with launches at that time */
   ARRAY(struct member) details;
   ARRAY(struct value) readings;
+  char sizes[2][SPELLING_SIZE];
+  struct text name;
 };
 
-/* Launches whose call was not recorded, as an HSA doorbell's is not, get a point of their own. */
+/* Launches whose call was not recorded, as a doorbell's is not, get a point of their own. */
 static void draw_lone_launches(struct trace *trace) {
   FOR_EACH (entry, trace->launching) {
-    struct line *thread = *entry;
+    struct track_group *thread = *entry;
     if (thread->launches.count)
       tracks_draw(&trace->tracks, thread,
                   &(struct trace_slice){.start = trace->launch_time,
@@ -41,199 +41,215 @@ static int64_t advance(struct trace *trace, int64_t time) {
   trace->details.count = 0;
   if (time - trace->origin > trace->launch_time)
     draw_lone_launches(trace);
-  return time - trace->origin;
+  return MAX(time - trace->origin, 0);
 }
 
-static struct trace_slice slice_at(struct trace *trace, const struct origin *origin,
+static struct trace_slice slice_of(struct trace *trace, const struct event *event,
                                    const char *category, const char *name) {
-  int64_t start = advance(trace, origin->start);
-  return (struct trace_slice){.start = start,
-                              .duration = MIN((int64_t)origin->duration, INT64_MAX - start),
+  return (struct trace_slice){.start = advance(trace, event->start),
+                              .duration = (int64_t)event_ns(event),
                               .category = category,
                               .name = name};
 }
 
-static void add_detail(struct trace *trace, const char *name, const struct value *value) {
-  struct member member = {.values = value, .count = 1};
-  memcpy(member.name, name, strnlen(name, LONGEST_MEMBER_NAME));
-  APPEND(trace->details, member);
+/* "queued: gemm". Valid until the next. */
+static const char *flagged(struct trace *trace, const char *flag, const char *name) {
+  trace->name.length = 0;
+  text_add_bytes(&trace->name, flag, strlen(flag));
+  text_add_bytes(&trace->name, ": ", strlen(": "));
+  text_add_bytes(&trace->name, name, strlen(name));
+  return trace->name.bytes;
 }
 
+static void add_detail(struct trace *trace, const char *name, const struct value *value) {
+  APPEND(trace->details, (struct member){.name = name, .values = value, .count = 1});
+}
+
+/* The cells that a slice's name and place do not show. */
 static void add_row_details(struct trace *trace) {
-  for (size_t column = 0; column < COLUMN_COUNT; column++) {
-    const struct value *cell = &trace->rows.cells[column];
-    if (column_specs[column].is_detail && cell->type && (column != COLUMN_MISFIT || cell->number))
+  static const enum event_column columns[] = {COLUMN_ID,           COLUMN_CALL,
+                                              COLUMN_WAITED,       COLUMN_MISFIT,
+                                              COLUMN_STATUS,       COLUMN_BYTES,
+                                              COLUMN_GLOBAL_SIZE,  COLUMN_LOCAL_SIZE,
+                                              COLUMN_REGISTERS,    COLUMN_SCALAR_REGISTERS,
+                                              COLUMN_SHARED_BYTES, COLUMN_SCRATCH_BYTES,
+                                              COLUMN_SITE,         COLUMN_OPTIONS,
+                                              COLUMN_LOG};
+  for (size_t at = 0; at < COUNT_OF(columns); at++) {
+    enum event_column column = columns[at];
+    struct value *cell = &trace->row.cells[column];
+    if (cell->type == VALUE_SIZES)
+      *cell = text_value(value_spelling(cell, trace->sizes[column == COLUMN_LOCAL_SIZE]));
+    if (value_is_known(cell) && (column != COLUMN_MISFIT || cell->number))
       add_detail(trace, column_specs[column].name, cell);
   }
 }
 
-static void draw(struct trace *trace, struct line *line, struct trace_slice *slice) {
+static void draw(struct trace *trace, struct track_group *group, struct trace_slice *slice) {
   slice->details = trace->details.items;
   slice->detail_count = trace->details.count;
-  tracks_draw(&trace->tracks, line, slice);
+  tracks_draw(&trace->tracks, group, slice);
 }
 
-static struct line *thread_of(struct trace *trace, const struct origin *origin) {
-  return tracks_line(&trace->tracks, LINE_THREAD, origin->source, origin->thread);
+static struct track_group *thread_of(struct trace *trace, const struct event *event) {
+  return tracks_group(&trace->tracks, GROUP_THREAD, event->source, event->thread);
 }
 
-static bool has_flow(const struct trace *trace, int64_t enqueued) {
-  return enqueued >= trace->rows.profile->window.from;
+static bool has_flow(const struct trace *trace, const struct event *command) {
+  return command->outcome == OUTCOME_TIMED &&
+         command->execution.enqueued >= trace->job->query->from;
 }
 
-static void take_launch(void *context, int64_t time, const struct launch *launch) {
-  struct trace *trace = context;
-  time = has_flow(trace, time) ? advance(trace, time) : -1;
-  if (time < 0)
+static void take_launch(void *state, const struct event *launch) {
+  struct trace *trace = state;
+  if (!has_flow(trace, launch))
     return;
-  struct line *thread = tracks_line(&trace->tracks, LINE_THREAD, launch->source, launch->thread);
+  trace->launch_time = advance(trace, launch->execution.enqueued);
+  struct track_group *thread = thread_of(trace, launch);
   if (!thread->launches.count)
     APPEND(trace->launching, thread);
-  APPEND(thread->launches, launch->command);
-  thread->launcher = launch->function;
-  trace->launch_time = time;
+  APPEND(thread->launches, launch->execution.number);
+  thread->launcher = launch->command->function;
 }
 
-static void draw_call(struct trace *trace, const struct call_event *call,
-                      struct trace_slice *slice) {
-  struct line *thread = thread_of(trace, &call->origin);
+static void draw_call(struct trace *trace, const struct event *call, struct trace_slice *slice) {
+  struct track_group *thread = thread_of(trace, call);
   slice->flows_out = thread->launches;
   draw(trace, thread, slice);
   thread->launches.count = 0;
 }
 
-static void take_call(void *context, const struct call_event *call) {
-  struct trace *trace = context;
-  struct trace_slice slice = slice_at(trace, &call->origin, "call", call->function->name);
+static void take_call(void *state, const struct event *call) {
+  struct trace *trace = state;
+  struct trace_slice slice = slice_of(trace, call, "call", call->call.function->name);
   struct arguments arguments;
   arguments_decode(&arguments, call);
-  for (const struct member *member = arguments.members;
-       member < arguments.members + arguments.count; member++)
-    if (member->values->type && (trace->with_values || !is_program_data(call, member)))
+  for (size_t at = 0; at < arguments.count; at++) {
+    const struct member *member = &arguments.members[at];
+    if (value_is_known(member->values) &&
+        (trace->job->with_values || !is_program_data(call, member)))
       APPEND(trace->details, *member);
-  row_of_call(&trace->rows, call);
-  add_detail(trace, "returned", &trace->rows.cells[COLUMN_STATUS]);
+  }
+  struct value status = status_value(call, &trace->name);
+  add_detail(trace, "returned", &status);
   draw_call(trace, call, &slice);
   arguments_free(&arguments);
 }
 
-static void take_open_call(void *context, const struct call_event *call) {
-  struct trace *trace = context;
-  OWNED char *name = format_text("unfinished: %s", call->function->name);
-  struct origin origin = call->origin;
-  origin.duration = (uint64_t)(MAX(trace->last_record, origin.start) - origin.start);
-  struct trace_slice slice = slice_at(trace, &origin, "unfinished_call", name);
+static void take_open_call(void *state, const struct event *call) {
+  struct trace *trace = state;
+  struct trace_slice slice = slice_of(trace, call, "unfinished_call",
+                                      flagged(trace, "unfinished", call->call.function->name));
+  slice.duration = MIN(call->end, trace->job->query->to) - call->start;
   draw_call(trace, call, &slice);
 }
 
-static void take_build(void *context, const struct build_event *build) {
-  struct trace *trace = context;
-  struct trace_slice slice = slice_at(trace, &build->origin, "build", "build");
-  row_of_build(&trace->rows, build);
+static void take_build(void *state, const struct event *build) {
+  struct trace *trace = state;
+  struct trace_slice slice = slice_of(trace, build, "build", "build");
+  row_set(&trace->row, build);
   add_row_details(trace);
-  draw(trace, thread_of(trace, &build->origin), &slice);
+  draw(trace, thread_of(trace, build), &slice);
 }
 
-static void take_range(void *context, const struct range_event *range) {
-  struct trace *trace = context;
-  row_of_range(&trace->rows, range);
-  struct trace_slice slice = slice_at(trace, &range->origin, range->is_mark ? "mark" : "range",
-                                      or_unknown(trace->rows.cells[COLUMN_NAME].text));
-  slice.is_instant = range->is_mark;
+static void take_range(void *state, const struct event *range) {
+  struct trace *trace = state;
+  bool is_mark = range->range.kind == GTAP_RANGE_MARK;
+  const char *name = or_unknown(event_text(range, 0));
+  if (range->outcome == OUTCOME_UNFINISHED)
+    name = flagged(trace, "unfinished", name);
+  struct trace_slice slice = slice_of(trace, range, is_mark ? "mark" : "range", name);
+  slice.is_instant = is_mark;
   draw(trace,
-       range->nests || range->is_mark
-           ? thread_of(trace, &range->origin)
-           : tracks_line(&trace->tracks, LINE_FREE_RANGES, range->origin.source, 0),
+       range->range.kind == GTAP_RANGE_FREE
+           ? tracks_group(&trace->tracks, GROUP_FREE_RANGES, range->source, 0)
+           : thread_of(trace, range),
        &slice);
 }
 
-static void take_allocation(void *context, const struct allocation_event *allocation) {
-  struct trace *trace = context;
+static void take_omission(void *state, const struct event *omission) {
+  struct trace *trace = state;
+  struct trace_slice slice =
+      slice_of(trace, omission, "not_recorded", omission_names[omission->range.reason]);
+  draw(trace, tracks_group(&trace->tracks, GROUP_NOT_RECORDED, omission->source, 0), &slice);
+}
+
+static void take_allocation(void *state, const struct event *event) {
+  struct trace *trace = state;
   const struct trace_writer *writer = trace->tracks.writer;
-  if (allocation->in_use > INT64_MAX)
+  if (event->allocation.in_use > INT64_MAX)
     return;
-  int64_t time = advance(trace, allocation->origin.start);
-  const struct line *line =
-      tracks_line(&trace->tracks, LINE_MEMORY, allocation->origin.source, allocation->space);
-  writer->sample(writer->context, &line->lanes.items->track, line->name, time, allocation->in_use);
+  int64_t time = advance(trace, event->start);
+  const struct track_group *group =
+      tracks_group(&trace->tracks, GROUP_MEMORY, event->source, event->allocation.space);
+  writer->sample(writer->context, &group->lanes.items->track, group->name, time,
+                 event->allocation.in_use);
 }
 
 /* Only the time as the next to start is drawn: whole waits would need a lane for each command. */
-static void draw_wait(struct trace *trace, const struct command_event *command,
-                      const struct trace_slice *execution) {
-  struct line *line = tracks_line(&trace->tracks, LINE_WAITING, command->source, command->queue);
-  int64_t enqueued = MAX(command->time.enqueued, trace->rows.profile->window.from);
-  int64_t since = MAX(enqueued - trace->origin, line->last_start);
-  line->last_start = execution->start;
-  if (since >= execution->start)
+static void draw_wait(struct trace *trace, const struct event *event, int64_t start) {
+  struct track_group *group =
+      tracks_group(&trace->tracks, GROUP_WAITING, event->source, event->command->queue);
+  int64_t enqueued = MAX(event->execution.enqueued, trace->job->query->from);
+  int64_t since = MAX(enqueued - trace->origin, group->last_start);
+  group->last_start = start;
+  if (since >= start)
     return;
-  OWNED char *name = format_text("queued: %s", execution->name);
-  tracks_draw(&trace->tracks, line,
+  tracks_draw(&trace->tracks, group,
               &(struct trace_slice){.start = since,
-                                    .duration = execution->start - since,
+                                    .duration = start - since,
                                     .category = "queued",
-                                    .name = name});
+                                    .name = flagged(trace, "queued", event->command->name)});
 }
 
-static void add_readings(struct trace *trace, const struct readings *readings) {
+static void add_readings(struct trace *trace, const struct command *command) {
+  const struct counter_reading *readings = command_readings(command);
   trace->readings.count = 0;
-  FOR_EACH (reading, *readings)
-    APPEND(trace->readings, (struct value){VALUE_REAL, .real = reading->value});
-  for (size_t at = 0; at < readings->count; at++)
-    add_detail(trace, readings->items[at].counter->name, &trace->readings.items[at]);
+  for (size_t at = 0; at < command->reading_count; at++)
+    APPEND(trace->readings, (struct value){VALUE_REAL, .real = readings[at].value});
+  for (size_t at = 0; at < command->reading_count; at++)
+    add_detail(trace, readings[at].counter->name, &trace->readings.items[at]);
 }
 
-static void take_command(void *context, const struct command_event *command) {
+static void take_command(void *state, const struct event *event) {
   static const char *const categories[] = {[IN_KERNELS] = "kernel",
                                            [IN_TRANSFERS] = "transfer",
                                            [IN_OTHER_COMMANDS] = "other_command",
                                            [IN_UNTIMED_COMMANDS] = "untimed_command"};
-  struct trace *trace = context;
-  bool timed = command->outcome == OUTCOME_TIMED;
-  row_of_command(&trace->rows, command);
-  const char *name = trace->rows.cells[COLUMN_NAME].text;
-  OWNED char *flagged = timed ? NULL : format_text("%s: %s", outcome_names[command->outcome], name);
-  struct origin origin = {.start = command_time(command),
-                          .duration = timed ? (uint64_t)command->time.duration : 0};
-  struct trace_slice slice =
-      slice_at(trace, &origin, categories[trace->rows.table], timed ? name : flagged);
+  struct trace *trace = state;
+  const struct command *command = event->command;
+  bool timed = event->outcome == OUTCOME_TIMED;
+  row_set(&trace->row, event);
+  const char *name =
+      timed ? command->name : flagged(trace, outcome_names[event->outcome], command->name);
+  struct trace_slice slice = slice_of(trace, event, categories[trace->row.table], name);
   slice.is_instant = !timed;
-  slice.flow_in = timed && has_flow(trace, command->time.enqueued) ? command->id : 0;
+  slice.flow_in = has_flow(trace, event) ? event->execution.number : 0;
   draw_lone_launches(trace);
   add_row_details(trace);
-  if (command->readings)
-    add_readings(trace, command->readings);
-  draw(trace, tracks_line(&trace->tracks, LINE_QUEUE, command->source, command->queue), &slice);
+  add_readings(trace, command);
+  draw(trace, tracks_group(&trace->tracks, GROUP_QUEUE, event->source, command->queue), &slice);
   if (timed)
-    draw_wait(trace, command, &slice);
+    draw_wait(trace, event, slice.start);
 }
 
-static int64_t last_record(const struct profile *profile) {
-  int64_t latest = 0;
-  FOR_EACH (source, profile->sources) {
-    FOR_EACH (chunk, (*source)->chunks) {
-      struct tick_scale scale = timeline_scale(chunk);
-      latest = MAX(latest, timeline_time(&scale, chunk->header.latest));
-    }
-  }
-  return MIN(latest, profile->window.to);
-}
-
-void write_trace(const struct export_target *target, struct profile *profile,
-                 const struct trace_writer *writer) {
-  struct trace trace = {.with_values = target->with_values,
-                        .rows = {.profile = profile},
-                        .last_record = last_record(profile)};
-  tracks_start(&trace.tracks, profile, writer);
-  walk_in_order(
-      target, profile,
-      &(struct ordered_visitor){{&trace, take_call, take_open_call, take_command, take_build,
-                                 take_allocation, take_range, .settled = NULL},
-                                take_launch});
+void write_trace(const struct export_job *job, const struct trace_writer *writer) {
+  struct trace trace = {.job = job, .row = {.profile = job->profile}};
+  tracks_start(&trace.tracks, job->profile, writer);
+  export_walk(job, (struct pass){.state = &trace,
+                                 .take = {[EVENT_NOT_RECORDED] = take_omission,
+                                          [EVENT_RANGE] = take_range,
+                                          [EVENT_OPEN_CALL] = take_open_call,
+                                          [EVENT_CALL] = take_call,
+                                          [EVENT_BUILD] = take_build,
+                                          [EVENT_ALLOCATION] = take_allocation,
+                                          [EVENT_LAUNCH] = take_launch,
+                                          [EVENT_COMMAND] = take_command}});
   draw_lone_launches(&trace);
   tracks_finish(&trace.tracks);
-  rows_free(&trace.rows);
+  row_free(&trace.row);
   free(trace.launching.items);
   free(trace.details.items);
   free(trace.readings.items);
+  free(trace.name.bytes);
 }

@@ -23,7 +23,7 @@ struct trace_slice {
   bool is_instant;
   const char *category;
   const char *name;
-  const struct member *details;
+  const struct member *details; /* no value among them is a VALUE_SIZES */
   size_t detail_count;
   struct numbers flows_out;
   uint64_t flow_in; /* 0 for none */
@@ -41,5 +41,4 @@ struct trace_writer {
                  uint64_t bytes);
 };
 
-void write_trace(const struct export_target *target, struct profile *profile,
-                 const struct trace_writer *writer);
+void write_trace(const struct export_job *job, const struct trace_writer *writer);

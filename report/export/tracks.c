@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "merge/read/limits.h"
-#include "merge/stream/walk.h"
 
 #include <inttypes.h>
 
@@ -32,7 +31,7 @@ static char *name_of_process(const struct process *process) {
 static const char **thread_name(struct tracks *tracks, const struct process *process,
                                 uint64_t thread) {
   struct named {
-    struct line_key key;
+    struct track_group_key key;
     const char *name;
   } wanted = {.key = {.process = process, .number = thread}};
   struct named *entry =
@@ -40,35 +39,37 @@ static const char **thread_name(struct tracks *tracks, const struct process *pro
   return &entry->name;
 }
 
-static char *name_of_line(struct tracks *tracks, const struct line_key *key) {
+static char *name_of_group(struct tracks *tracks, const struct track_group_key *key) {
   struct value value = unsigned_value(key->number);
   char buffer[SPELLING_SIZE];
-  const char *number = value.type ? value_spelling(&value, buffer) : "unknown";
-  switch ((enum line_kind)key->kind) {
-  case LINE_PROCESS:
+  const char *number = value_is_known(&value) ? value_spelling(&value, buffer) : "unknown";
+  switch ((enum group_kind)key->kind) {
+  case GROUP_PROCESS:
     return name_of_process(key->process);
-  case LINE_THREAD: {
+  case GROUP_THREAD: {
     const char *given = *thread_name(tracks, key->process, key->number);
     return format_text("%s %s", given ? given : "thread", number);
   }
-  case LINE_FREE_RANGES:
+  case GROUP_FREE_RANGES:
     return format_text("ranges");
-  case LINE_MEMORY:
+  case GROUP_NOT_RECORDED:
+    return format_text("not recorded");
+  case GROUP_MEMORY:
     return format_text("%s %s memory", key->source->collector, memory_space_names[key->number]);
   default: {
     const struct device *device = source_queue_device(key->source, key->number);
     OWNED char *where = device ? format_text("#%zu %s", device->number, or_unknown(device->name))
                                : format_text("unknown device");
     return format_text("%s, %s queue %s%s", where, key->source->collector, number,
-                       key->kind == LINE_WAITING ? ", queued" : "");
+                       key->kind == GROUP_WAITING ? ", queued" : "");
   }
   }
 }
 
-static struct lane *add_lane(struct tracks *tracks, struct line *line) {
-  const struct line_key *key = &line->key;
+static struct lane *add_lane(struct tracks *tracks, struct track_group *group) {
+  const struct track_group_key *key = &group->key;
   struct track track = {.kind = TRACK_PROCESS};
-  if (key->kind == LINE_PROCESS) {
+  if (key->kind == GROUP_PROCESS) {
     track.pid = unique_id(tracks, &tracks->taken_pids, key->process->key.pid);
     /* Readers take the thread whose id is the process's for its main thread. */
     if (track.pid == key->process->key.pid && map_get(&tracks->taken_tids, track.pid))
@@ -76,9 +77,9 @@ static struct lane *add_lane(struct tracks *tracks, struct line *line) {
     map_put(&tracks->taken_tids, track.pid, tracks);
   } else {
     const struct track *process =
-        &tracks_line(tracks, LINE_PROCESS, key->process->latest, 0)->lanes.items->track;
-    bool is_thread = key->kind == LINE_THREAD && !line->lanes.count;
-    track.kind = is_thread ? TRACK_THREAD : key->kind == LINE_MEMORY ? TRACK_COUNTER : TRACK_LANE;
+        &tracks_group(tracks, GROUP_PROCESS, key->process->latest, 0)->lanes.items->track;
+    bool is_thread = key->kind == GROUP_THREAD && !group->lanes.count;
+    track.kind = is_thread ? TRACK_THREAD : key->kind == GROUP_MEMORY ? TRACK_COUNTER : TRACK_LANE;
     track.process_track = process->id;
     track.pid = process->pid;
     track.tid =
@@ -90,9 +91,9 @@ static struct lane *add_lane(struct tracks *tracks, struct line *line) {
   if (track.id > MOST_TRACKS)
     limits_refuse(key->process->latest, MOST_TRACKS,
                   "threads, queues and lanes in one trace; export less with --process or --to");
-  tracks->writer->describe(tracks->writer->context, &track, line->name, line->lanes.count);
-  APPEND(line->lanes, (struct lane){.track = track});
-  return &line->lanes.items[line->lanes.count - 1];
+  tracks->writer->describe(tracks->writer->context, &track, group->name, group->lanes.count);
+  APPEND(group->lanes, (struct lane){.track = track});
+  return &group->lanes.items[group->lanes.count - 1];
 }
 
 void tracks_start(struct tracks *tracks, const struct profile *profile,
@@ -103,15 +104,18 @@ void tracks_start(struct tracks *tracks, const struct profile *profile,
       *thread_name(tracks, (*source)->process, named->thread) = named->name;
 }
 
-struct line *tracks_line(struct tracks *tracks, enum line_kind kind, const struct source *source,
-                         uint64_t number) {
-  struct line_key key = {source->process, kind >= LINE_QUEUE ? source : NULL, kind, number};
-  struct line *line = index_entry(&tracks->lines, &key, sizeof key, sizeof *line);
-  if (!line->name) {
-    line->name = name_of_line(tracks, &key);
-    add_lane(tracks, line);
+struct track_group *tracks_group(struct tracks *tracks, enum group_kind kind,
+                                 const struct source *source, uint64_t number) {
+  struct track_group_key key = {source->process, kind >= GROUP_QUEUE ? source : NULL, kind, number};
+  struct track_group *group = tracks->recent[kind];
+  if (group && memcmp(&group->key, &key, sizeof key) == 0)
+    return group;
+  group = tracks->recent[kind] = index_entry(&tracks->groups, &key, sizeof key, sizeof *group);
+  if (!group->name) {
+    group->name = name_of_group(tracks, &key);
+    add_lane(tracks, group);
   }
-  return line;
+  return group;
 }
 
 static void end_until(const struct trace_writer *writer, struct lane *lane, int64_t time) {
@@ -123,32 +127,32 @@ static void end_until(const struct trace_writer *writer, struct lane *lane, int6
 }
 
 /* Only a thread's slices nest: a kernel that runs during another is no part of it. */
-static bool has_room(const struct tracks *tracks, const struct line *line, struct lane *lane,
-                     const struct trace_slice *slice) {
+static bool has_room(const struct tracks *tracks, const struct track_group *group,
+                     struct lane *lane, const struct trace_slice *slice) {
   end_until(tracks->writer, lane, slice->start);
   size_t depth = lane->open_until.count;
-  return !depth || (line->key.kind == LINE_THREAD && depth < DEEPEST_NESTING &&
+  return !depth || (group->key.kind == GROUP_THREAD && depth < DEEPEST_NESTING &&
                     slice->start + slice->duration <= lane->open_until.items[depth - 1]);
 }
 
 /* Beyond the first lanes, one is tried for each slice, so that time does not grow with overlap. */
-static struct lane *lane_for(struct tracks *tracks, struct line *line,
+static struct lane *lane_for(struct tracks *tracks, struct track_group *group,
                              const struct trace_slice *slice) {
-  struct lane *lanes = line->lanes.items;
-  for (size_t at = 0; at < MIN(line->lanes.count, LANES_ALWAYS_TRIED); at++)
-    if (has_room(tracks, line, &lanes[at], slice))
+  struct lane *lanes = group->lanes.items;
+  for (size_t at = 0; at < MIN(group->lanes.count, LANES_ALWAYS_TRIED); at++)
+    if (has_room(tracks, group, &lanes[at], slice))
       return &lanes[at];
-  if (line->lanes.count > LANES_ALWAYS_TRIED) {
-    size_t at = LANES_ALWAYS_TRIED + line->next_to_try;
-    line->next_to_try = at + 1 < line->lanes.count ? line->next_to_try + 1 : 0;
-    if (has_room(tracks, line, &lanes[at], slice))
+  if (group->lanes.count > LANES_ALWAYS_TRIED) {
+    size_t at = LANES_ALWAYS_TRIED + group->next_to_try;
+    group->next_to_try = at + 1 < group->lanes.count ? group->next_to_try + 1 : 0;
+    if (has_room(tracks, group, &lanes[at], slice))
       return &lanes[at];
   }
-  return add_lane(tracks, line);
+  return add_lane(tracks, group);
 }
 
-void tracks_draw(struct tracks *tracks, struct line *line, struct trace_slice *slice) {
-  struct lane *lane = lane_for(tracks, line, slice);
+void tracks_draw(struct tracks *tracks, struct track_group *group, struct trace_slice *slice) {
+  struct lane *lane = lane_for(tracks, group, slice);
   slice->track = &lane->track;
   tracks->writer->begin(tracks->writer->context, slice);
   if (!slice->is_instant)
@@ -156,17 +160,17 @@ void tracks_draw(struct tracks *tracks, struct line *line, struct trace_slice *s
 }
 
 void tracks_finish(struct tracks *tracks) {
-  FOR_EACH (entry, tracks->lines.entries) {
-    struct line *line = *entry;
-    FOR_EACH (lane, line->lanes) {
+  FOR_EACH (entry, tracks->groups.entries) {
+    struct track_group *group = *entry;
+    FOR_EACH (lane, group->lanes) {
       end_until(tracks->writer, lane, INT64_MAX);
       free(lane->open_until.items);
     }
-    free(line->lanes.items);
-    free(line->launches.items);
-    free(line->name);
+    free(group->lanes.items);
+    free(group->launches.items);
+    free(group->name);
   }
-  index_free(&tracks->lines);
+  index_free(&tracks->groups);
   index_free(&tracks->thread_names);
   map_free(&tracks->taken_pids);
   map_free(&tracks->taken_tids);

@@ -1,16 +1,18 @@
-/* Finds each slice a track. Readers garble slices that overlap in part, so a line of the timeline
- * has as many lanes as it needs. */
+/* Finds each slice a track. Readers garble slices that overlap in part, so each thread or queue has
+ * a group of tracks, with as many lanes as it needs. */
 #pragma once
 
 #include "report/export/trace.h"
 
-enum line_kind {
-  LINE_PROCESS,
-  LINE_THREAD,
-  LINE_FREE_RANGES,
-  LINE_QUEUE,
-  LINE_WAITING,
-  LINE_MEMORY
+enum group_kind {
+  GROUP_PROCESS,
+  GROUP_THREAD,
+  GROUP_FREE_RANGES,
+  GROUP_NOT_RECORDED,
+  GROUP_QUEUE,
+  GROUP_WAITING,
+  GROUP_MEMORY,
+  GROUP_KIND_COUNT
 };
 
 struct lane {
@@ -18,8 +20,8 @@ struct lane {
   ARRAY(int64_t) open_until; /* outermost first */
 };
 
-struct line {
-  struct line_key {
+struct track_group {
+  struct track_group_key {
     const struct process *process;
     const struct source *source; /* for those of a queue or of memory */
     uint64_t kind;
@@ -36,7 +38,8 @@ struct line {
 
 struct tracks {
   const struct trace_writer *writer;
-  struct index lines;
+  struct index groups;
+  struct track_group *recent[GROUP_KIND_COUNT];
   struct index thread_names;
   uint64_t count;
   struct map taken_pids;
@@ -46,10 +49,10 @@ struct tracks {
 
 void tracks_start(struct tracks *tracks, const struct profile *profile,
                   const struct trace_writer *writer);
-/* A new line has its first lane. */
-struct line *tracks_line(struct tracks *tracks, enum line_kind kind, const struct source *source,
-                         uint64_t number);
-/* Sets the slice's track, and writes it. A line's slices must come in order of time. */
-void tracks_draw(struct tracks *tracks, struct line *line, struct trace_slice *slice);
+/* A new group has its first lane. */
+struct track_group *tracks_group(struct tracks *tracks, enum group_kind kind,
+                                 const struct source *source, uint64_t number);
+/* Sets the slice's track, and writes it. A group's slices must come in order of time. */
+void tracks_draw(struct tracks *tracks, struct track_group *group, struct trace_slice *slice);
 /* Ends all slices. */
 void tracks_finish(struct tracks *tracks);

@@ -16,6 +16,17 @@ ALWAYS_INLINE char *spell_digits(char *end, uint64_t number, unsigned base) {
   return end;
 }
 
+static char *spell_sizes(char *end, const uint64_t sizes[3]) {
+  size_t axes = 1;
+  while (axes < 3 && sizes[axes] != GTAP_UNKNOWN)
+    axes++;
+  while (--axes) {
+    end = spell_digits(end, sizes[axes], 10);
+    *--end = 'x';
+  }
+  return spell_digits(end, sizes[0], 10);
+}
+
 const char *value_spelling(const struct value *value, char buffer[SPELLING_SIZE]) {
   char *at = buffer + SPELLING_SIZE - 1;
   *at = '\0';
@@ -33,6 +44,9 @@ const char *value_spelling(const struct value *value, char buffer[SPELLING_SIZE]
     *--at = 'x';
     *--at = '0';
     return at;
+  case VALUE_SIZES:
+    return spell_sizes(at, value->sizes);
+  case VALUE_ABSENT:
   case VALUE_UNKNOWN:
     return at;
   default: {
@@ -48,26 +62,31 @@ const char *value_spelling(const struct value *value, char buffer[SPELLING_SIZE]
 void json_value(struct json *json, const char *key, const struct value *value) {
   char buffer[SPELLING_SIZE];
   const char *spelling = value_spelling(value, buffer);
-  if (value->type == VALUE_UNKNOWN)
+  if (!value_is_known(value))
     json_string(json, key, NULL);
+  else if (value->type == VALUE_SIZES)
+    json_sizes(json, key, value->sizes);
   else if (value->type >= VALUE_HEX)
     json_string(json, key, spelling);
   else
     json_literal(json, key, spelling);
 }
 
+void json_member(struct json *json, const struct member *member) {
+  if (!member->is_list) {
+    json_value(json, member->name, member->values);
+    return;
+  }
+  json_open(json, member->name, '[');
+  for (size_t at = 0; at < member->count; at++)
+    json_value(json, NULL, &member->values[at]);
+  json_close(json, ']');
+}
+
 void json_members(struct json *json, const char *key, const struct member *members, size_t count) {
   json_open(json, key, '{');
-  for (const struct member *member = members; member < members + count; member++) {
-    if (!member->is_list) {
-      json_value(json, member->name, member->values);
-      continue;
-    }
-    json_open(json, member->name, '[');
-    for (size_t at = 0; at < member->count; at++)
-      json_value(json, NULL, &member->values[at]);
-    json_close(json, ']');
-  }
+  for (size_t at = 0; at < count; at++)
+    json_member(json, &members[at]);
   json_close(json, '}');
 }
 

@@ -1,16 +1,18 @@
-/* One argument or cell, before an output format spells it. A zeroed one is unknown. */
+/* One argument or cell, before an output format spells it. A zeroed one is absent. */
 #pragma once
 
 #include "format/records.h"
 #include "report/json.h"
 
 enum value_type {
+  VALUE_ABSENT, /* it does not apply */
   VALUE_UNKNOWN,
   VALUE_UNSIGNED,
   VALUE_SIGNED,
   VALUE_REAL,
   VALUE_BOOL,
   VALUE_HEX,
+  VALUE_SIZES,
   VALUE_TEXT,
   VALUE_SYMBOL /* the name of a constant */
 };
@@ -22,18 +24,31 @@ struct value {
     int64_t signed_number;
     double real;
     const char *text;
+    const uint64_t *sizes; /* three; the first is known */
   };
 };
 
-enum { LONGEST_MEMBER_NAME = 63, SPELLING_SIZE = 32 };
+enum { SPELLING_SIZE = 64 };
 
 /* A named value, or a list of them. */
 struct member {
-  char name[LONGEST_MEMBER_NAME + 1];
+  const char *name;
   bool is_list;
   const struct value *values;
   size_t count;
 };
+
+static inline bool value_is_known(const struct value *value) {
+  return value->type > VALUE_UNKNOWN;
+}
+
+static inline struct value bool_value(bool truth) {
+  return (struct value){VALUE_BOOL, .number = truth};
+}
+
+static inline struct value sizes_value(const uint64_t sizes[3]) {
+  return (struct value){sizes[0] == GTAP_UNKNOWN ? VALUE_UNKNOWN : VALUE_SIZES, .sizes = sizes};
+}
 
 static inline struct value number_value(enum value_type type, uint64_t number) {
   return (struct value){number == GTAP_UNKNOWN ? VALUE_UNKNOWN : type, .number = number};
@@ -59,6 +74,7 @@ const char *value_spelling(const struct value *value, char buffer[SPELLING_SIZE]
 
 /* Hexadecimal values are strings, since JSON readers round large numbers. */
 void json_value(struct json *json, const char *key, const struct value *value);
+void json_member(struct json *json, const struct member *member);
 void json_members(struct json *json, const char *key, const struct member *members, size_t count);
 
 /* `text` itself if it is UTF-8; else a copy in `buffer`, with U+FFFD for each stray byte. */

@@ -34,6 +34,6 @@ target_sources(gputap_report PRIVATE
   kernel_code.c
   labels.c
   rows.c
+  timeline.c
   timeline_data.c
-  tracks.c
   "${CMAKE_CURRENT_BINARY_DIR}/page.c")

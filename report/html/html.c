@@ -26,23 +26,48 @@ static ssize_t write_escaped(void *cookie, const char *bytes, size_t length) {
   return (ssize_t)length;
 }
 
-static void embed(FILE *out, const char *id, void (*write)(FILE *, const struct summary *),
-                  const struct summary *summary) {
-  struct script_element element = {.out = out};
-  FILE *escaped = must(fopencookie(&element, "w", (cookie_io_functions_t){.write = write_escaped}));
-  fprintf(out, "<script type=\"application/json\" id=\"%s\">", id);
-  write(escaped, summary);
-  fclose(escaped);
-  fputs("</script>\n", out);
+/* Close the result with close_data. */
+static FILE *open_data(struct script_element *element, const char *id) {
+  element->previous = '\0';
+  fprintf(element->out, "<script type=\"application/json\" id=\"%s\">", id);
+  return must(fopencookie(element, "w", (cookie_io_functions_t){.write = write_escaped}));
 }
 
-void write_html(FILE *out, const struct summary *summary) {
+static void close_data(const struct script_element *element, FILE *data) {
+  fclose(data);
+  fputs("</script>\n", element->out);
+}
+
+static void embed(struct script_element *element, const char *id,
+                  void (*write)(FILE *, const struct summary *), const struct summary *summary) {
+  FILE *data = open_data(element, id);
+  write(data, summary);
+  close_data(element, data);
+}
+
+static void write_page(FILE *out, const struct summary *summary, const struct timeline *timeline) {
+  struct script_element element = {.out = out};
   const char *page = (const char *)html_page;
   const char *mark = strstr(page, HTML_DATA_MARK);
   fwrite(page, 1, (size_t)(mark - page), out);
-  embed(out, "summary-data", write_shown_summary, summary);
-  embed(out, "row-data", write_row_data, summary);
-  embed(out, "code-data", write_kernel_code, summary);
-  embed(out, "timeline-data", write_timeline_data, summary);
+  embed(&element, "summary-data", write_shown_summary, summary);
+  embed(&element, "row-data", write_row_data, summary);
+  embed(&element, "code-data", write_kernel_code, summary);
+  FILE *data = open_data(&element, "timeline-data");
+  write_timeline_data(data, timeline);
+  close_data(&element, data);
   fputs(mark + strlen(HTML_DATA_MARK), out);
+}
+
+void write_html(FILE *out, struct profile *profile, const struct query *query) {
+  struct walk walk = {.profile = profile, .query = query};
+  struct timeline timeline;
+  struct summary summary;
+  page_timeline_begin(&timeline, &walk);
+  summary_compute_in(&summary, &walk);
+  page_timeline_finish(&timeline);
+  if (!profile->error)
+    write_page(out, &summary, &timeline);
+  page_timeline_free(&timeline);
+  summary_free(&summary);
 }

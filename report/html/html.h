@@ -1,6 +1,8 @@
 #pragma once
 
-#include "report/summary.h"
+#include "merge/query.h"
 
-/* One page that needs no other file. It walks the profile again, for the timeline. */
-void write_html(FILE *out, const struct summary *summary);
+#include <stdio.h>
+
+/* One page that needs no other file. Writes nothing if the profile gets an error. */
+void write_html(FILE *out, struct profile *profile, const struct query *query);

@@ -81,10 +81,10 @@ static void write_listings(struct code_writer *writer, const char *name) {
 void write_kernel_code(FILE *out, const struct summary *summary) {
   struct code_writer writer = {
       .json = {.out = out}, .profile = summary->profile, .room = ALL_CODE_BYTES};
-  size_t kernels = summary->profile->code.entries.count ? shown_kernel_count(&summary->totals) : 0;
+  size_t kernels = summary->profile->code.entries.count ? shown_kernel_count(summary->totals) : 0;
   json_open(&writer.json, NULL, '[');
   for (size_t at = 0; at < kernels; at++) {
-    const char *name = ((const struct row *)summary->totals.kernels.entries.items[at])->key.name;
+    const char *name = ((const struct row *)summary->totals->kernels.entries.items[at])->key.name;
     if (!is_first_time(&writer.named, (uintptr_t)name))
       continue;
     json_open(&writer.json, NULL, '{');

@@ -46,7 +46,7 @@ uint32_t label_of_call(struct labels *labels, const struct function *function) {
   return label_at(labels, function, kind, function->name);
 }
 
-uint32_t label_of_command(struct labels *labels, const struct command_event *command) {
+uint32_t label_of_command(struct labels *labels, const struct command *command) {
   if (command->kernel)
     return label_at(labels, command->kernel, LABEL_KERNEL, command->kernel);
   const char *name = command_kind_names[command->kind];
@@ -54,12 +54,12 @@ uint32_t label_of_command(struct labels *labels, const struct command_event *com
                   gtap_is_transfer(command->kind) ? LABEL_TRANSFER : LABEL_COMMAND, name);
 }
 
-uint32_t label_of_range(struct labels *labels, const struct range_event *range) {
-  struct slice name = range->name.bytes ? range->name : (struct slice){"", 0};
-  enum label_kind kind = range->is_mark ? LABEL_MARK : LABEL_RANGE;
-  uint64_t key = map_hash(map_hash(0, &kind, sizeof kind), name.bytes, name.length);
+uint32_t label_of_range(struct labels *labels, const struct event *range) {
+  const char *name = event_text(range, 0) ? event_text(range, 0) : "";
+  enum label_kind kind = range->range.kind == GTAP_RANGE_MARK ? LABEL_MARK : LABEL_RANGE;
+  uint64_t key = map_hash(map_hash(0, &kind, sizeof kind), name, strlen(name));
   uint32_t number = find(labels, key);
-  return number ? number : add(labels, key, kind, name.bytes, name.length);
+  return number ? number : add(labels, key, kind, name, strlen(name));
 }
 
 static void add_sizes(struct text *text, const char *title, const uint64_t sizes[3]) {
@@ -81,21 +81,26 @@ uint32_t label_of_shape(struct labels *labels, const struct shape *shape) {
   return add(labels, key, LABEL_NOTE, described, strlen(described));
 }
 
-uint32_t label_of_status(struct labels *labels, const struct call_event *call) {
-  if (!call->status)
+uint32_t label_of_status(struct labels *labels, const struct event *call) {
+  if (!call->call.status)
     return 0;
-  const struct api *api = call->origin.source->api;
-  uint64_t key = map_hash((uintptr_t)api, &call->status, sizeof call->status);
+  const struct api *api = call->source->api;
+  uint64_t key = map_hash((uintptr_t)api, &call->call.status, sizeof call->call.status);
   uint32_t number = find(labels, key);
   if (number)
     return number;
-  OWNED char *status = describe_status(api, call->status);
+  OWNED char *status = describe_status(api, call->call.status);
   OWNED char *text = format_text("Returned %s", status);
   return add(labels, key, LABEL_PROBLEM, text, strlen(text));
 }
 
 uint32_t label_of_no_return(struct labels *labels) {
   static const char text[] = "Had not returned when the recording ended";
+  return label_at(labels, text, LABEL_PROBLEM, text);
+}
+
+uint32_t label_of_no_end(struct labels *labels) {
+  static const char text[] = "Had not ended when the recording did";
   return label_at(labels, text, LABEL_PROBLEM, text);
 }
 

@@ -2,7 +2,7 @@
  * Number 0 is no label: it stands for any text that came when there was no more room. */
 #pragma once
 
-#include "merge/stream/walk.h"
+#include "merge/stream/event.h"
 
 enum label_kind {
   LABEL_KERNEL,
@@ -31,10 +31,11 @@ struct labels {
 };
 
 uint32_t label_of_call(struct labels *labels, const struct function *function);
-uint32_t label_of_command(struct labels *labels, const struct command_event *command);
-uint32_t label_of_range(struct labels *labels, const struct range_event *range);
+uint32_t label_of_command(struct labels *labels, const struct command *command);
+uint32_t label_of_range(struct labels *labels, const struct event *range);
 /* These are 0 where there is nothing to say. */
 uint32_t label_of_shape(struct labels *labels, const struct shape *shape);
-uint32_t label_of_status(struct labels *labels, const struct call_event *call);
+uint32_t label_of_status(struct labels *labels, const struct event *call);
 uint32_t label_of_no_return(struct labels *labels);
+uint32_t label_of_no_end(struct labels *labels);
 void labels_free(struct labels *labels);

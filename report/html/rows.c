@@ -61,7 +61,9 @@ size_t shown_kernel_count(const struct totals *totals) {
 
 void write_shown_summary(FILE *out, const struct summary *summary) {
   struct summary shown = *summary;
-  shorten_tables(&shown.totals);
+  struct totals shortened = *summary->totals;
+  shorten_tables(&shortened);
+  shown.totals = &shortened;
   /* The page has no use for modules, of which each process can have hundreds. */
   const struct profile *profile = summary->profile;
   size_t *module_counts = must(calloc(profile->sources.count + 1, sizeof *module_counts));
@@ -121,11 +123,11 @@ static void write_table(struct json *json, const char *key, const struct index *
 
 void write_row_data(FILE *out, const struct summary *summary) {
   struct json json = {.out = out};
-  struct totals shown = summary->totals;
+  struct totals shown = *summary->totals;
   struct left_out left_out = shorten_tables(&shown);
   uint64_t kernels_ns = 0;
   uint64_t launches = 0;
-  FOR_EACH (entry, summary->totals.kernels.entries) {
+  FOR_EACH (entry, summary->totals->kernels.entries) {
     kernels_ns += ((const struct row *)*entry)->durations.total;
     launches += ((const struct row *)*entry)->durations.count;
   }

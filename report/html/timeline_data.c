@@ -1,6 +1,5 @@
 #include "report/html/timeline_data.h"
 
-#include "report/html/tracks.h"
 #include "report/json.h"
 #include "support/short_names.h"
 
@@ -36,7 +35,7 @@ static void add_block(struct text *text, uint64_t kind, const struct block *bloc
     add_number(text, gtap_from_signed(block->start - block->launched));
 }
 
-static void write_blocks(struct json *json, const struct track *track) {
+static void write_blocks(struct json *json, const struct timeline_track *track) {
   struct text text = {0};
   int64_t previous_start = 0;
   FOR_EACH (block, track->blocks) {
@@ -47,12 +46,12 @@ static void write_blocks(struct json *json, const struct track *track) {
   json_string(json, "blocks", digits);
 }
 
-static void write_track(struct json *json, const struct track *track) {
+static void write_track(struct json *json, const struct timeline_track *track) {
   static const char *const kinds[TRACK_KIND_COUNT] = {[TRACK_RANGES] = "ranges",
                                                       [TRACK_CALLS] = "calls",
                                                       [TRACK_QUEUE] = "queue",
                                                       [TRACK_MEMORY] = "memory"};
-  const struct track_key *key = &track->key;
+  const struct timeline_key *key = &track->key;
   json_open(json, NULL, '{');
   json_string(json, "kind", kinds[key->kind]);
   json_unsigned(json, "process", key->process->number);
@@ -87,19 +86,17 @@ static void write_label(struct json *json, const struct label *label) {
   json_close(json, ']');
 }
 
-void write_timeline_data(FILE *out, const struct summary *summary) {
+void write_timeline_data(FILE *out, const struct timeline *timeline) {
   struct json json = {.out = out};
-  struct tracks tracks = tracks_collect(summary->profile, summary->totals.latest);
   json_open(&json, NULL, '{');
   json_string(&json, "alphabet", alphabet);
   json_open(&json, "labels", '[');
-  FOR_EACH (label, tracks.labels.all)
+  FOR_EACH (label, timeline->labels.all)
     write_label(&json, *label);
   json_close(&json, ']');
   json_open(&json, "tracks", '[');
-  FOR_EACH (track, tracks.all)
+  FOR_EACH (track, timeline->tracks)
     write_track(&json, *track);
   json_close(&json, ']');
   json_close(&json, '}');
-  tracks_free(&tracks);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/summary.h"
+#include "report/html/timeline.h"
 
 /* The timeline's labels and tracks, as the JSON that page/tracks.js reads. */
-void write_timeline_data(FILE *out, const struct summary *summary);
+void write_timeline_data(FILE *out, const struct timeline *timeline);

@@ -1,10 +1,11 @@
 /* A result file or merged file, through every report, a merge and an export. Its checksum chooses
  * among the groupings, merges and exports, so that many more inputs are tried. */
-#include "analysis/totals/reduced.h"
+#include "analysis/reduced_writer.h"
 #include "merge/code.h"
-#include "merge/columns.h"
+#include "merge/read/columns.h"
 #include "merge/write/merged_file.h"
 #include "report/export/export.h"
+#include "report/html/html.h"
 #include "report/kernel_page.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -45,32 +46,39 @@ static bool open_file(struct profile *profile, const char *path) {
 
 static void report(FILE *out, struct profile *profile, enum grouping grouping) {
   struct summary summary;
-  summary_compute(&summary, profile, grouping);
+  struct query query = QUERY_ALL;
+  query.grouping = grouping;
+  query.to = grouping == BY_HOST ? 9000 : INT64_MAX;
+  summary_compute(&summary, profile, &query);
   struct terminal terminal = {.out = out, .width = 80, .colour = true, .unicode = true};
   write_text(&terminal, &summary, SIZE_MAX);
   write_json(out, &summary);
   write_csv(out, &summary);
   /* With code, the page would run a disassembler. */
-  if (summary.totals.kernels.entries.count && !profile->code.entries.count)
+  if (summary.totals->kernels.entries.count && !profile->code.entries.count)
     write_kernel_page(&terminal, &summary,
-                      ((const struct row *)summary.totals.kernels.entries.items[0])->key.name);
+                      ((const struct row *)summary.totals->kernels.entries.items[0])->key.name);
   summary_free(&summary);
 }
 
-static void write_json_lines(const struct export_target *target, struct profile *profile) {
-  write_events(target->out, profile);
+static void write_database(const struct export_job *job) {
+  fclose(must(fopen(job->path, "we")));
+  write_sqlite(job);
+  remove(job->path);
 }
 
-static void write_database(const struct export_target *target, struct profile *profile) {
-  fclose(must(fopen(target->path, "we")));
-  write_sqlite(target, profile);
-  remove(target->path);
+static void write_page(const struct export_job *job) {
+  if (!job->profile->code.entries.count)
+    write_html(job->out, job->profile, job->query);
 }
 
 static void export(FILE *out, struct profile *profile, uint32_t choice) {
   static exporter *const writers[] = {write_json_lines, write_calls,     write_perfetto,
-                                      write_chrome,     write_event_csv, write_database};
-  writers[choice % COUNT_OF(writers)](&(struct export_target){out, "fuzz.db", ".", true}, profile);
+                                      write_chrome,     write_event_csv, write_database,
+                                      write_page};
+  struct query query = choice & 1 ? (struct query){.from = 2000, .to = 9000} : QUERY_ALL;
+  writers[choice / 2 % COUNT_OF(writers)](
+      &(struct export_job){profile, &query, out, "fuzz.db", true});
   FOR_EACH (code, profile->code.entries)
     code_has_kernel(profile, *code, "alpha");
 }
@@ -127,9 +135,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   if (open_file(&profile, scratch_file(SCRATCH_INPUT, repaired, length))) {
     report(out, &profile, (enum grouping)(choice % BY_SOURCE));
     merge(out, &profile, choice >> 8 & 1);
-    if (choice >> 9 & 1)
-      profile.window = (struct window){2000, 9000, false};
-    export(out, &profile, choice >> 10);
+    export(out, &profile, choice >> 9);
   }
   profile_close(&profile);
   free(repaired);

@@ -5,16 +5,17 @@
 
 #include <stdio.h>
 
-static void print_command(void *context, const struct command_event *command) {
+static void print_command(void *context, const struct event *event) {
   (void)context;
+  const struct command *command = event->command;
   if (gtap_is_transfer(command->kind))
     printf("copy %lu %d\n", command->bytes, command->pageable);
   if (!command->kernel)
     return;
   printf("kernel %lu", command->shape.global[0]);
-  for (size_t at = 0; command->readings && at < command->readings->count; at++)
-    printf(" %s=%.17g", command->readings->items[at].counter->name,
-           command->readings->items[at].value);
+  for (size_t at = 0; at < command->reading_count; at++)
+    printf(" %s=%.17g", command_readings(command)[at].counter->name,
+           command_readings(command)[at].value);
   printf("\n");
 }
 
@@ -24,7 +25,7 @@ int main(int count, char **arguments) {
   strings_add(&inputs, arguments[count - 1]);
   bool opened = profile_open(&profile, &inputs, NULL);
   if (opened)
-    walk_profile(&profile, &(struct visitor){.command = print_command});
+    walk_once(&profile, &QUERY_ALL, (struct pass){.take = {[EVENT_COMMAND] = print_command}});
   FOR_EACH (source, profile.sources)
     FOR_EACH (note, (*source)->notes)
       printf("%s %s\n", note->name, note->text);

@@ -1,5 +1,5 @@
 #include "format/encode.h"
-#include "merge/columns.h"
+#include "merge/read/columns.h"
 #include "tests/unit/unit.h"
 
 enum { RECORDS = 3000, BUFFER = 1 << 20 };

@@ -37,10 +37,7 @@ static void simulate(double drift, size_t batch) {
 }
 
 static int64_t place_and_find_worst_error(void) {
-  struct placement *pointers[COMMANDS];
-  for (size_t at = 0; at < COMMANDS; at++)
-    pointers[at] = &commands[at];
-  place_commands(pointers, COMMANDS);
+  place_commands(commands, COMMANDS);
   int64_t worst = 0;
   for (size_t at = 0; at < COMMANDS; at++) {
     const struct placement *command = &commands[at];

@@ -1,4 +1,4 @@
-#include "analysis/totals/coverage.h"
+#include "analysis/cover.h"
 #include "analysis/totals/durations.h"
 #include "tests/unit/unit.h"
 
@@ -26,32 +26,26 @@ TEST(percentiles_are_within_half_a_percent) {
   }
 }
 
-TEST(coverage_is_exact_and_forgets_what_is_settled) {
+TEST(a_cover_is_the_union_of_its_intervals) {
   enum { LENGTH = 4000000, STEP = 2000 };
   static bool covered[LENGTH + 3 * STEP];
-  struct coverage coverage = {0};
-  for (int64_t time = 0; time < LENGTH; time += STEP) {
-    for (int added = 0; added < 50; added++) {
-      int64_t start = time + (int64_t)random_below(2UL * STEP);
-      struct interval interval = {start, start + (int64_t)random_below(30)};
-      coverage_add(&coverage, interval);
-      for (int64_t at = interval.start; at < interval.end; at++)
-        covered[at] = true;
-    }
-    coverage_settle(&coverage, time + STEP);
-    assert_true(coverage.open.count < 10000);
+  struct cover cover = {0};
+  for (int64_t start = 0; start < LENGTH; start += (int64_t)random_below(40)) {
+    int64_t end = start + (int64_t)random_below(random_below(100) ? 30 : STEP);
+    cover_add(&cover, start, end);
+    for (int64_t at = start; at < end; at++)
+      covered[at] = true;
   }
-  coverage_settle(&coverage, INT64_MAX);
   uint64_t expected = 0;
   for (size_t at = 0; at < COUNT_OF(covered); at++)
     expected += covered[at];
-  assert_int_equal(coverage.covered, expected);
+  assert_int_equal(cover.ns, expected);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(percentiles_are_within_half_a_percent),
-      cmocka_unit_test(coverage_is_exact_and_forgets_what_is_settled),
+      cmocka_unit_test(a_cover_is_the_union_of_its_intervals),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,14 +3,15 @@
 
 /**
  * @param {Maybe<number>} kernels @param {Maybe<number>} communication
- * @param {Maybe<number>} transfers @param {Maybe<number>} idle
+ * @param {Maybe<number>} transfers @param {Maybe<number>} idle @param {number} notRecorded
  */
-function deviceTimeBar(kernels, communication, transfers, idle) {
+function deviceTimeBar(kernels, communication, transfers, idle, notRecorded) {
   return stackedBar([
     { title: "Kernels", ns: kernels, colour: themed("kernel") },
     { title: "Exposed communication", ns: communication, colour: themed("communication") },
     { title: "Transfers", ns: transfers, colour: themed("transfer") },
     { title: "Device idle", ns: idle, colour: themed("idle") },
+    ...(notRecorded ? [{ title: "Not recorded", ns: notRecorded, colour: themed("command") }] : []),
   ]);
 }
 
@@ -28,7 +29,7 @@ function timeCard(time, processes) {
     "time",
     "Where the time went",
     `${asTime(time.wall_ns)}${processes > 1 ? ", as a mean over processes" : ""}`,
-    ...deviceTimeBar(time.kernels_ns, time.communication_ns, time.transfers_ns, time.idle_ns),
+    ...deviceTimeBar(time.kernels_ns, time.communication_ns, time.transfers_ns, time.idle_ns, time.not_recorded_ns),
     overlapping.length > 0 && element("p.quiet", "During that same time"),
     overlapping.length > 0 && meters(overlapping),
   );
@@ -48,7 +49,7 @@ function stepsCard(steps, timeline) {
     "steps",
     "Steps",
     `${counted(steps.count, "step")}${warmUp}; median ${asTime(steps.median_ns)}`,
-    ...deviceTimeBar(steps.compute_ns, steps.communication_ns, steps.transfers_ns, steps.idle_ns),
+    ...deviceTimeBar(steps.compute_ns, steps.communication_ns, steps.transfers_ns, steps.idle_ns, steps.not_recorded_ns),
     slow.length > 0 && element("ul.slow-steps", ...slow),
     element("p.quiet", `Found from: ${steps.source}`),
   );

@@ -104,6 +104,7 @@ interface TimeSplit {
   builds_ns: Maybe<number>;
   host_waiting_ns: Maybe<number>;
   idle_ns: Maybe<number>;
+  not_recorded_ns: number;
   idle_without_calls_ns: Maybe<number>;
   communication_overlapped_ns: Maybe<number>;
 }
@@ -117,6 +118,7 @@ interface Steps {
   communication_ns: number;
   transfers_ns: number;
   idle_ns: number;
+  not_recorded_ns: number;
   slow: { number: number; start_ns: number; duration_ns: number; cause: Maybe<string> }[];
 }
 

@@ -1,4 +1,4 @@
-#include "merge/columns.h"
+#include "merge/read/columns.h"
 
 #include "format/encode.h"
 

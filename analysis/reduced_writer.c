@@ -1,5 +1,6 @@
-#include "analysis/totals/reduced.h"
+#include "analysis/reduced_writer.h"
 
+#include "analysis/analysis.h"
 #include "format/encode.h"
 #include "merge/read/reader.h"
 #include "merge/timeline.h"
@@ -49,8 +50,8 @@ static struct field time_field(const struct reduction *reduction, int64_t time) 
 /* Leaves out what only events need. */
 static void copy_description(struct reduction *reduction, const struct record *record) {
   struct field fields[CODEC_MAX_FIELDS];
-  if (record->type > GTAP_THREAD || record->type == GTAP_STACK || record->type == GTAP_LIBRARY ||
-      record->type == GTAP_CODE ||
+  if (record->type > GTAP_THREAD || record->type == GTAP_STACK || record->type == GTAP_FRAME ||
+      record->type == GTAP_LIBRARY || record->type == GTAP_CODE ||
       (record->type == GTAP_CONSTANT &&
        !slice_equals(record_text(record, CONSTANT_SET), GTAP_STATUS_SET)))
     return;
@@ -92,9 +93,18 @@ static void add_rows(struct reduction *reduction, const struct index *rows,
         [ROW_BYTES] = number_field(row->bytes_unknown ? GTAP_UNKNOWN : row->bytes),
         [ROW_ERRORS] = number_field(row->errors),
         [ROW_DEVICE_NS] = number_field(row->device_ns),
+        [ROW_REGISTERS] = number_field(row->resources.registers),
+        [ROW_SCALAR_REGISTERS] = number_field(row->resources.scalar_registers),
+        [ROW_SHARED_BYTES] = number_field(row->resources.shared_bytes),
+        [ROW_SCRATCH_BYTES] = number_field(row->resources.scratch_bytes),
+        [ROW_WAVE_SIZE] = number_field(row->resources.wave_size),
+        [ROW_ACCUMULATORS] = number_field(row->resources.accumulators),
+        [ROW_PAIRED_UNITS] = number_field(row->resources.paired_units),
+        [ROW_CARVEOUT] = number_field(row->resources.carveout),
+        [ROW_UNFINISHED] = number_field(row->unfinished),
     };
-    set_numbers(&fields[ROW_GLOBAL_SIZE], &row->key.shape, sizeof row->key.shape);
-    set_numbers(&fields[ROW_REGISTERS], &row->resources, sizeof row->resources);
+    set_numbers(&fields[ROW_GLOBAL_SIZE], row->key.shape.global, sizeof row->key.shape.global);
+    set_numbers(&fields[ROW_LOCAL_SIZE], row->key.shape.local, sizeof row->key.shape.local);
     add_fields(reduction, GTAP_ROW, fields, COUNT_OF(fields));
     FOR_EACH (bucket, row->durations.buckets)
       add_fields(reduction, GTAP_BUCKET,
@@ -105,22 +115,25 @@ static void add_rows(struct reduction *reduction, const struct index *rows,
 
 /* `fields` has those that only some roles use. */
 static void add_example(struct reduction *reduction, enum gtap_example_role role,
-                        const struct call_event *call, struct field fields[EXAMPLE_FIELDS]) {
-  if (call->origin.source != reduction->source)
+                        const struct event *call, struct field fields[EXAMPLE_FIELDS]) {
+  if (call->source != reduction->source)
     return;
   fields[EXAMPLE_ROLE] = number_field(role);
   fields[EXAMPLE_FUNCTION] =
-      number_field(api_function_number(reduction->source->api, call->function));
-  fields[EXAMPLE_STATUS] = number_field(gtap_from_signed(call->status));
-  fields[EXAMPLE_THREAD] = number_field(call->origin.thread);
-  fields[EXAMPLE_START] = time_field(reduction, call->origin.start);
+      number_field(api_function_number(reduction->source->api, call->call.function));
+  fields[EXAMPLE_STATUS] = number_field(gtap_from_signed(call->call.status));
+  fields[EXAMPLE_THREAD] = number_field(call->thread);
+  fields[EXAMPLE_START] = time_field(reduction, call->start);
   add_fields(reduction, GTAP_EXAMPLE, fields, EXAMPLE_FIELDS);
 }
 
 static void add_command(struct reduction *reduction, enum gtap_example_role role,
-                        const struct command_event *command) {
-  struct call_event call = {{command->source, command->thread, command->time.enqueued, 0},
-                            .function = command->function};
+                        const struct kept_command *kept) {
+  const struct command *command = &kept->command;
+  struct event call = {.start = kept->event.start,
+                       .source = kept->event.source,
+                       .thread = kept->event.thread,
+                       .call = {.function = command->function}};
   add_example(reduction, role, &call,
               (struct field[EXAMPLE_FIELDS]){[EXAMPLE_TEXT] = text_field(command->kernel),
                                              [EXAMPLE_KIND] = number_field(command->kind),
@@ -133,20 +146,16 @@ static void add_examples(struct reduction *reduction) {
   const struct process_totals *left = totals->processes;
   FOR_EACH (entry, totals->failures.entries) {
     const struct failure *failure = *entry;
-    add_example(
-        reduction, EXAMPLE_FAILURE,
-        &(struct call_event){failure->first, failure->key.function, .status = failure->key.status},
-        (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(failure->count)});
+    add_example(reduction, EXAMPLE_FAILURE, &failure->first,
+                (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(failure->count)});
   }
   FOR_EACH (entry, totals->builds.entries) {
     const struct build *build = *entry;
-    add_example(
-        reduction, EXAMPLE_BUILD,
-        &(struct call_event){build->first, build->key.function, .status = build->key.status},
-        (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(build->count),
-                                       [EXAMPLE_TOTAL] = number_field(build->total_ns),
-                                       [EXAMPLE_TEXT] = text_field(build->key.options),
-                                       [EXAMPLE_LOG] = text_field(build->key.log)});
+    add_example(reduction, EXAMPLE_BUILD, &build->first,
+                (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(build->count),
+                                               [EXAMPLE_TOTAL] = number_field(build->total_ns),
+                                               [EXAMPLE_TEXT] = text_field(build->key.options),
+                                               [EXAMPLE_LOG] = text_field(build->key.log)});
   }
   for (size_t at = 0; at < left->last_call_count; at++)
     add_example(reduction, EXAMPLE_LAST_CALL, &left->last_calls[at],
@@ -169,7 +178,7 @@ static void add_busy_times(struct reduction *reduction) {
       continue;
     struct field fields[BUSY_FIELDS] = {[BUSY_QUEUE] = number_field(queue->id),
                                         [BUSY_COMMANDS] = number_field(use->commands),
-                                        [BUSY_NS] = number_field(use->busy.covered)};
+                                        [BUSY_NS] = number_field(use->busy.ns)};
     add_fields(reduction, GTAP_BUSY, fields, COUNT_OF(fields));
     use->commands = 0;
   }
@@ -179,6 +188,7 @@ static void add_counts(struct reduction *reduction) {
   const struct totals *totals = reduction->totals;
   const struct process_totals *process = totals->processes;
   struct field fields[COUNTS_FIELDS] = {
+      [COUNTS_PARTIAL] = number_field(process->is_partial),
       [COUNTS_MISFITS] = number_field(totals->misfits),
       [COUNTS_MATCHED] = number_field(totals->matched),
       [COUNTS_UNMATCHED] = number_field(totals->unmatched),
@@ -187,8 +197,8 @@ static void add_counts(struct reduction *reduction) {
       [COUNTS_ALLOCATED_BYTES] = number_field(process->allocated_bytes),
   };
   if (totals->commands[OUTCOME_TIMED]) {
-    fields[COUNTS_FIRST_START] = time_field(reduction, totals->active.start);
-    fields[COUNTS_LAST_END] = time_field(reduction, totals->active.end);
+    fields[COUNTS_FIRST_START] = time_field(reduction, process->active.start);
+    fields[COUNTS_LAST_END] = time_field(reduction, process->active.end);
   }
   set_numbers(&fields[COUNTS_COMMANDS], totals->commands, sizeof totals->commands);
   set_numbers(&fields[COUNTS_LAUNCHES], totals->launches, sizeof totals->launches);
@@ -244,22 +254,32 @@ static void write_source(struct packer *packer, const struct totals *totals,
   free(reduction);
 }
 
-void reduced_write(struct packer *packer, struct profile *profile, struct process *process) {
-  /* A view of the profile in which this process is the only one. */
-  struct profile alone = *profile;
-  size_t number = process->number;
-  process->number = 0;
-  alone.progress = NULL;
-  alone.processes.entries.count = 1;
-  alone.processes.entries.items = (void *[]){process};
-  alone.sources.count = process->sources.count;
-  alone.sources.items = (struct source **)process->sources.items;
+static void write_alone(struct packer *packer, struct profile *profile) {
+  struct query query = QUERY_ALL;
+  query.grouping = BY_SOURCE;
+  struct walk walk = {.profile = profile, .query = &query};
+  struct analysis analysis;
+  analysis_begin(&analysis, &walk);
+  walk_run(&walk);
+  analysis_end(&analysis);
+  FOR_EACH (source, profile->sources)
+    write_source(packer, &analysis.whole, *source);
+  analysis_free(&analysis);
+}
 
-  struct totals totals;
-  totals_compute(&totals, &alone, BY_SOURCE);
-  FOR_EACH (source, process->sources)
-    write_source(packer, &totals, *source);
-  totals_free(&totals, &alone);
-  profile->strings = alone.strings;
+/* The passes keep something for every process, so a query for each of thousands would take their
+ * square. For the while, the profile is made to have only this one. */
+void reduced_write(struct packer *packer, struct profile *profile, struct process *process) {
+  struct profile whole = *profile;
+  size_t number = process->number;
+  void *only = process;
+  process->number = 0;
+  profile->processes.entries.items = &only;
+  profile->processes.entries.count = 1;
+  profile->sources.items = (struct source **)process->sources.items;
+  profile->sources.count = process->sources.count;
+  write_alone(packer, profile);
+  profile->sources = whole.sources;
+  profile->processes = whole.processes;
   process->number = number;
 }

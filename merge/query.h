@@ -1,0 +1,43 @@
+/* What a reader asks of a profile. One profile can answer any number of queries. */
+#pragma once
+
+#include "merge/profile.h"
+
+/* The last is fine enough to give all the others. */
+enum grouping { BY_NOTHING, BY_PROCESS, BY_HOST, BY_DEVICE, BY_SHAPE, BY_SOURCE };
+
+typedef void progress_shower(size_t done, size_t total);
+
+struct query {
+  /* The filters. They mark events as selected, and take none out of the stream. */
+  int64_t from;
+  int64_t to;
+  bool by_completion;          /* a command counts when it was seen to be over, not while it ran */
+  struct map hidden_processes; /* by the address of a struct process */
+  struct map hidden_kernels;   /* by the interned symbol */
+
+  enum grouping grouping;
+  const char *step_range; /* the range that is a step, if the reader named one */
+
+  const char *scratch;       /* a directory for events that do not fit in memory; may be NULL */
+  progress_shower *progress; /* may be NULL */
+};
+
+#define QUERY_ALL ((struct query){.from = INT64_MIN, .to = INT64_MAX})
+
+static inline bool query_has_window(const struct query *query) {
+  return query->from != INT64_MIN || query->to != INT64_MAX;
+}
+
+static inline bool query_filters(const struct query *query) {
+  return query_has_window(query) || query->hidden_processes.count || query->hidden_kernels.count;
+}
+
+static inline bool query_shows(const struct query *query, const struct process *process) {
+  return !map_get(&query->hidden_processes, (uintptr_t)process);
+}
+
+static inline void query_free(struct query *query) {
+  map_free(&query->hidden_processes);
+  map_free(&query->hidden_kernels);
+}

@@ -1,0 +1,62 @@
+#include "merge/runtimes.h"
+
+#include "base/files.h"
+#include "base/macros.h"
+
+#include <string.h>
+
+static const struct runtime runtimes[] = {
+#include "config/runtimes.def"
+    /* gputap itself, and the sanitizer that may stand between it and the program. */
+    {.collector = "", .libraries = {"libgputap", "libasan"}, .functions = {"__interceptor"}},
+};
+
+#define FOR_EACH_RUNTIME(each)                                                                     \
+  for (const struct runtime *(each) = runtimes; (each) < runtimes + COUNT_OF(runtimes); (each)++)
+
+const struct runtime *runtime_of(const char *collector) {
+  static const struct runtime undescribed;
+  FOR_EACH_RUNTIME (each)
+    if (strcmp(each->collector, collector) == 0)
+      return each;
+  return &undescribed;
+}
+
+static bool starts_with_any(const char *name, const char *const prefixes[MOST_PREFIXES]) {
+  for (size_t at = 0; at < MOST_PREFIXES && prefixes[at]; at++)
+    if (starts_with(name, prefixes[at]))
+      return true;
+  return false;
+}
+
+bool is_communication(const char *kernel) {
+  kernel += starts_with(kernel, "void ") ? strlen("void ") : 0;
+  FOR_EACH_RUNTIME (each)
+    if (starts_with_any(kernel, each->communication))
+      return true;
+  return false;
+}
+
+size_t length_without_suffix(const char *symbol) {
+  FOR_EACH_RUNTIME (each)
+    if (each->symbol_suffix && ends_with(symbol, each->symbol_suffix))
+      return strlen(symbol) - strlen(each->symbol_suffix);
+  return strlen(symbol);
+}
+
+static bool has_function(const struct runtime *runtime, const char *function) {
+  if (starts_with_any(function, runtime->functions))
+    return true;
+  return runtime->call_prefix && starts_with(function, runtime->call_prefix) &&
+         !strchr(function, '_');
+}
+
+bool is_runtime_frame(const char *library, const char *function) {
+  FOR_EACH_RUNTIME (each) {
+    if (library && starts_with_any(base_name(library), each->libraries))
+      return true;
+    if (function && has_function(each, function))
+      return true;
+  }
+  return false;
+}

@@ -1,0 +1,355 @@
+#include "merge/stream/chunk_events.h"
+
+#include "merge/read/reader.h"
+#include "merge/stream/commands.h"
+
+enum {
+  MANY_EVENTS_BYTES = 64 << 10,
+  /* A process that ends badly is explained by its last calls, so these are not summed up. */
+  BYTES_LEFT_WHOLE = 1024,
+  /* A call with any of these is more to the passes than a stretch of time. */
+  EVENTFUL_TRAITS = GTAP_CREATES | GTAP_RETAINS | GTAP_RELEASES | GTAP_WAITS,
+};
+
+struct chunk_decoder {
+  struct decoding decoding;
+  const struct decode_request *request;
+  struct reader *reader;
+  struct command_decoder *commands;
+  /* For each function: the calls that are not selected, and those that are. */
+  ARRAY(struct call_totals) sums;
+  struct interval run;
+  bool has_run;
+};
+
+struct chunk_decoder *chunk_decoder_create(void) {
+  struct chunk_decoder *decoder = NEW(struct chunk_decoder);
+  decoder->reader = reader_create();
+  decoder->commands = command_decoder_create();
+  return decoder;
+}
+
+void chunk_decoder_free(struct chunk_decoder *decoder) {
+  reader_destroy(decoder->reader);
+  command_decoder_free(decoder->commands);
+  free(decoder->sums.items);
+  free(decoder);
+}
+
+static bool wants(const struct chunk_decoder *decoder, enum event_kind kind) {
+  return decoder->request->kinds >> kind & 1;
+}
+
+static struct event *add_event(struct decoding *decoding, enum event_kind kind,
+                               struct interval span) {
+  struct event *event = event_list_add(decoding->list);
+  *event = (struct event){.start = span.start,
+                          .end = span.end,
+                          .source = decoding->source,
+                          .thread = decoding->thread,
+                          .kind = (uint8_t)kind,
+                          .selected = is_selected(decoding, span)};
+  return event;
+}
+
+/* Gives the event `count` of the record's fields, from `first` on. */
+static void add_values(struct decoding *decoding, struct event *event, size_t first, size_t count) {
+  const struct record *record = &decoding->record;
+  uint32_t text_mask = (uint32_t)(record->text_mask >> first & ((UINT64_C(1) << count) - 1));
+  while (count && record->fields[first + count - 1] == GTAP_UNKNOWN && !(text_mask >> (count - 1)))
+    count--;
+  size_t used = sizeof(struct values) + count * sizeof(uint64_t);
+  size_t size = used;
+  for (uint32_t rest = text_mask; rest; rest &= rest - 1)
+    size += record->texts[first + (size_t)__builtin_ctz(rest)].length + 1;
+  struct values *values = event_list_add_detail(decoding->list, size, &event->detail_at);
+  event->detail_size = (uint32_t)size;
+  values->count = (uint32_t)count;
+  values->text_mask = text_mask;
+  memcpy(values->items, &record->fields[first], count * sizeof(uint64_t));
+  for (uint32_t rest = text_mask; rest; rest &= rest - 1) {
+    size_t at = (size_t)__builtin_ctz(rest);
+    struct slice text = record->texts[first + at];
+    char *copy = memcpy((char *)values + used, text.bytes, text.length);
+    copy[text.length] = '\0';
+    values->items[at] = used;
+    used += text.length + 1;
+  }
+}
+
+static void end_run(struct chunk_decoder *decoder) {
+  if (decoder->has_run)
+    add_event(&decoder->decoding, EVENT_CALL_RUN, decoder->run);
+  decoder->has_run = false;
+}
+
+ALWAYS_INLINE void sum_call(struct chunk_decoder *decoder, size_t number, struct interval span) {
+  struct call_totals *sum =
+      &decoder->sums.items[2 * number + is_selected(&decoder->decoding, span)];
+  uint64_t ns = (uint64_t)(span.end - span.start);
+  sum->min_ns = sum->count++ ? MIN(sum->min_ns, ns) : ns;
+  sum->max_ns = MAX(sum->max_ns, ns);
+  sum->total_ns += ns;
+  struct interval *run = &decoder->run;
+  if (UNLIKELY(!decoder->has_run || span.start > run->end + CLOSE_SUCCESSION_NS ||
+               span.end < run->start)) {
+    end_run(decoder);
+    decoder->has_run = true;
+    *run = span;
+  }
+  *run = interval_joined(*run, span);
+}
+
+static void begin_sums(struct chunk_decoder *decoder) {
+  size_t count =
+      decoder->request->sums_calls ? 2 * decoder->decoding.source->api->functions.count : 0;
+  decoder->sums.items = array_reserve(decoder->sums.items, &decoder->sums.capacity, count + 1,
+                                      sizeof *decoder->sums.items);
+  decoder->sums.count = count;
+  memset(decoder->sums.items, 0, count * sizeof *decoder->sums.items);
+}
+
+static void end_sums(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  struct interval instant = {decoder->run.start, decoder->run.start};
+  end_run(decoder);
+  for (size_t at = 0; at < decoder->sums.count; at++) {
+    if (!decoder->sums.items[at].count)
+      continue;
+    struct event *event = add_event(decoding, EVENT_CALL_TOTALS, instant);
+    event->selected = at % 2;
+    event->calls = decoder->sums.items[at];
+    event->calls.function = api_function(decoding->source->api, at / 2);
+  }
+}
+
+ALWAYS_INLINE bool is_among_last_calls(const struct chunk_decoder *decoder) {
+  const struct decoder *bytes = &decoder->reader->decoder;
+  return UNLIKELY(bytes->end - bytes->at < BYTES_LEFT_WHOLE) &&
+         decoder->decoding.source->process->state != STATE_CLOSED;
+}
+
+ALWAYS_INLINE void take_call(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const uint64_t *fields = decoding->record.fields;
+  size_t number = decoding->record.type - GTAP_FIRST_CALL;
+  const struct function *function = api_function(decoding->source->api, number);
+  struct interval span = span_of_record(decoding);
+  bool returned_event = function->event_field && fields[function->event_field] != GTAP_UNKNOWN;
+  if (2 * number < decoder->sums.count && !fields[CALL_STATUS] && !returned_event &&
+      !(function->traits & EVENTFUL_TRAITS) && span.end - span.start < LONG_CALL_NS &&
+      !is_among_last_calls(decoder)) {
+    sum_call(decoder, number, span);
+    return;
+  }
+  struct event *event = add_event(decoding, EVENT_CALL, span);
+  event->call.function = function;
+  event->call.status = status_of(fields[CALL_STATUS]);
+  event->call.status_unknown = fields[CALL_STATUS] == GTAP_UNKNOWN;
+  event->call.returned_event = returned_event;
+  if (!decoder->request->sums_calls)
+    add_values(decoding, event, CALL_FIRST_PARAMETER, function->signature->width);
+}
+
+static void add_open_call(struct chunk_decoder *decoder, const struct gtap_chunk *header) {
+  struct decoding *decoding = &decoder->decoding;
+  int64_t start = timeline_time(&decoding->scale, header->call_start);
+  struct interval span = {start, MAX(start, decoder->request->profile_end)};
+  struct event *event = add_event(decoding, EVENT_OPEN_CALL, span);
+  event->thread = header->thread;
+  event->selected = is_selected(decoding, (struct interval){start, INT64_MAX});
+  event->call.function = api_function(decoding->source->api, header->call_type - GTAP_FIRST_CALL);
+}
+
+static void take_thread(struct chunk_decoder *decoder) {
+  decoder->decoding.thread = decoder->decoding.record.fields[THREAD_ID];
+}
+
+static void take_build(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const uint64_t *fields = decoding->record.fields;
+  struct event *event = add_event(decoding, EVENT_BUILD, span_of_record(decoding));
+  event->call.function = api_function(decoding->source->api, fields[BUILD_FUNCTION]);
+  event->call.status = status_of(fields[BUILD_STATUS]);
+  event->call.program = fields[BUILD_PROGRAM];
+  add_values(decoding, event, BUILD_OPTIONS, BUILD_LOG + 1 - BUILD_OPTIONS);
+}
+
+static void take_allocation(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const uint64_t *fields = decoding->record.fields;
+  if (fields[ALLOCATION_SPACE] >= GTAP_SPACE_COUNT)
+    return;
+  struct event *event = add_event(decoding, EVENT_ALLOCATION, span_of_record(decoding));
+  event->end = event->start;
+  event->allocation.freed = fields[ALLOCATION_FREED] == 1;
+  event->allocation.space = (enum gtap_memory_space)fields[ALLOCATION_SPACE];
+  event->allocation.handle = fields[ALLOCATION_HANDLE];
+  event->allocation.bytes = fields[ALLOCATION_BYTES];
+  event->allocation.in_use = fields[ALLOCATION_IN_USE];
+}
+
+static enum gtap_range_kind range_kind_of(uint64_t field) {
+  return field < GTAP_RANGE_FREE ? (enum gtap_range_kind)field : GTAP_RANGE_FREE;
+}
+
+static bool is_long_range(const struct decoding *decoding, int64_t start) {
+  return decoding->record.type == GTAP_RANGE && start < decoding->planned->long_ranges_before;
+}
+
+static void take_range(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const uint64_t *fields = decoding->record.fields;
+  struct interval span = span_of_record(decoding);
+  if (is_long_range(decoding, span.start) != decoder->request->long_ranges_only)
+    return;
+  struct event *event = add_event(decoding, EVENT_RANGE, span);
+  event->thread = fields[RANGE_THREAD];
+  event->range.id = fields[RANGE_ID];
+  event->range.kind = range_kind_of(fields[RANGE_KIND]);
+  add_values(decoding, event, RANGE_NAME, 1);
+}
+
+/* It lasts as long as its process, unless the merger finds its end. NULL if that cannot be known.
+ */
+static struct event *add_beginning(struct decoding *decoding, enum event_kind kind) {
+  int64_t start = span_of_record(decoding).start;
+  if (start <= decoding->planned->unread_until)
+    return NULL;
+  struct event *event = add_event(
+      decoding, kind, (struct interval){start, MAX(start, decoding->planned->process_end)});
+  event->outcome = OUTCOME_UNFINISHED;
+  return event;
+}
+
+static void take_range_begin(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  struct event *event = add_beginning(decoding, EVENT_RANGE);
+  if (!event)
+    return;
+  event->range.id = decoding->record.fields[RANGE_BEGIN_ID];
+  event->range.kind = range_kind_of(decoding->record.fields[RANGE_BEGIN_KIND]);
+  add_values(decoding, event, RANGE_BEGIN_NAME, 1);
+}
+
+static void take_pause(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const uint64_t *fields = decoding->record.fields;
+  struct event *event = fields[PAUSE_OVER] == 1
+                            ? add_event(decoding, EVENT_NOT_RECORDED, span_of_record(decoding))
+                            : add_beginning(decoding, EVENT_NOT_RECORDED);
+  if (!event)
+    return;
+  event->thread = GTAP_UNKNOWN;
+  event->range.id = fields[PAUSE_ID];
+  event->range.reason = fields[PAUSE_REASON] <= GTAP_PAUSED_LAUNCHES
+                            ? (enum omission)fields[PAUSE_REASON]
+                            : OMITTED_BY_PAUSE;
+}
+
+static void take_plain_record(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const struct function *function =
+      &decoding->source->profile->plain_records[decoding->record.type];
+  if (!function->name) /* from a newer minor version */
+    return;
+  struct event *event = add_event(decoding, EVENT_PLAIN, span_of_record(decoding));
+  event->call.function = function;
+  add_values(decoding, event, 0, function->signature->width);
+}
+
+static void take_submission(struct chunk_decoder *decoder) {
+  commands_take_submission(decoder->commands, &decoder->decoding);
+}
+
+static void take_reading(struct chunk_decoder *decoder) {
+  commands_take_reading(decoder->commands, &decoder->decoding);
+}
+
+static void take_completion(struct chunk_decoder *decoder) {
+  commands_take_completion(decoder->commands, &decoder->decoding);
+}
+
+/* The records whose use is RECORD_EVENT, and the kind of event that each goes into. */
+static const struct {
+  void (*take)(struct chunk_decoder *decoder);
+  enum event_kind kind;
+} takers[GTAP_FIRST_CALL] = {
+    [GTAP_RANGE_BEGIN] = {take_range_begin, EVENT_RANGE},
+    [GTAP_PAUSE] = {take_pause, EVENT_NOT_RECORDED},
+    [GTAP_COMMAND] = {take_submission, EVENT_COMMAND},
+    [GTAP_COMPLETION] = {take_completion, EVENT_COMMAND},
+    [GTAP_BUILD] = {take_build, EVENT_BUILD},
+    [GTAP_ALLOCATION] = {take_allocation, EVENT_ALLOCATION},
+    [GTAP_RANGE] = {take_range, EVENT_RANGE},
+    [GTAP_READING] = {take_reading, EVENT_COMMAND},
+};
+
+ALWAYS_INLINE void take_record(struct chunk_decoder *decoder) {
+  uint32_t type = decoder->decoding.record.type;
+  if (type >= GTAP_FIRST_CALL) {
+    if (wants(decoder, EVENT_CALL))
+      take_call(decoder);
+  } else if (takers[type].take) {
+    if (wants(decoder, takers[type].kind))
+      takers[type].take(decoder);
+  } else if (type == GTAP_THREAD) {
+    take_thread(decoder);
+  } else if (wants(decoder, EVENT_PLAIN)) {
+    take_plain_record(decoder);
+  }
+}
+
+static int64_t take_long_ranges(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const struct gtap_chunk *header = &decoding->planned->chunk->header;
+  int64_t rest_begins =
+      header->call_type ? timeline_time(&decoding->scale, header->call_start) : INT64_MAX;
+  while (reader_decode(decoder->reader, &decoding->record)) {
+    int64_t start = timeline_time(&decoding->scale, decoding->record.start);
+    if (!is_long_range(decoding, start))
+      rest_begins = decoding->record.type == GTAP_THREAD ? rest_begins : MIN(rest_begins, start);
+    else if (wants(decoder, EVENT_RANGE))
+      take_range(decoder);
+  }
+  return rest_begins;
+}
+
+static void take_all(struct chunk_decoder *decoder, struct unpaired_commands *unpaired) {
+  const struct chunk *chunk = decoder->decoding.planned->chunk;
+  begin_sums(decoder);
+  while (reader_decode(decoder->reader, &decoder->decoding.record))
+    take_record(decoder);
+  end_sums(decoder);
+  if (chunk->header.call_type >= GTAP_FIRST_CALL && !chunk->overwritten &&
+      wants(decoder, EVENT_OPEN_CALL))
+    add_open_call(decoder, &chunk->header);
+  commands_finish(decoder->commands, &decoder->decoding, unpaired);
+}
+
+struct decoded_chunk chunk_decode(struct chunk_decoder *decoder,
+                                  const struct decode_request *request,
+                                  const struct planned_chunk *planned) {
+  struct chunk *chunk = planned->chunk;
+  bool is_large = chunk_promised_length(chunk) >= MANY_EVENTS_BYTES;
+  struct decoded_chunk decoded = {.list =
+                                      event_list_create(is_large && !request->long_ranges_only)};
+  decoder->request = request;
+  decoder->decoding = (struct decoding){
+      .query = request->query,
+      .planned = planned,
+      .source = chunk->source,
+      .source_is_shown = query_shows(request->query, chunk->source->process),
+      .scale = timeline_scale(chunk),
+      .thread = GTAP_UNKNOWN,
+      .list = decoded.list,
+  };
+  reader_fetch(decoder->reader, chunk);
+  if (request->long_ranges_only)
+    decoded.rest_begins = take_long_ranges(decoder);
+  else
+    take_all(decoder, &decoded.unpaired);
+  decoded.too_many_records = decoder->reader->records > MOST_RECORDS_IN_CHUNK;
+  event_list_sort(decoded.list);
+  return decoded;
+}

@@ -1,0 +1,197 @@
+/* The one type of event that every pass receives. Times are nanoseconds on the profile's timeline.
+ */
+#pragma once
+
+#include "merge/profile.h"
+
+/* Among the host's events with one span, the earlier kind encloses the later. */
+enum event_kind {
+  EVENT_NOT_RECORDED,
+  EVENT_RANGE,
+  EVENT_OPEN_CALL, /* it had not returned; it lasts until the profile's last record */
+  EVENT_CALL,
+  EVENT_BUILD,
+  EVENT_ALLOCATION,
+  EVENT_PLAIN,   /* a record that format/records.def describes, and no code looks into */
+  EVENT_LAUNCH,  /* a timed command again, in the place of its enqueue and not of its start */
+  EVENT_COMMAND, /* on the device if it is timed; else an instant, at its enqueue */
+  /* For passes that accept sums, these two stand for the short calls that succeeded. */
+  EVENT_CALL_RUN,    /* calls of one thread, with no gap over CLOSE_SUCCESSION_NS */
+  EVENT_CALL_TOTALS, /* the calls of one function in one chunk */
+  EVENT_KIND_COUNT
+};
+
+enum {
+  CLOSE_SUCCESSION_NS = 20000,
+  LONG_CALL_NS = 100000, /* such a call is never summed up */
+};
+
+/* Ranges and stretches that were not recorded are timed or unfinished too. */
+enum outcome {
+  OUTCOME_TIMED,
+  OUTCOME_FAILED,
+  OUTCOME_UNFINISHED,
+  OUTCOME_BAD_TIMESTAMPS,
+  OUTCOME_COUNT
+};
+
+/* The first four are those of enum gtap_pause_reason. */
+enum omission {
+  OMITTED_BY_PAUSE,
+  OMITTED_BY_TIME,
+  OMITTED_BY_RANGE,
+  OMITTED_BY_LAUNCH_COUNT,
+  OMITTED_BY_DROPS,
+  OMITTED_BY_OVERWRITING,
+  OMISSION_COUNT
+};
+
+/* Whether a second collector, which should have seen the kernel too, did. */
+enum match { MATCH_NOT_EXPECTED, MATCH_FOUND, MATCH_MISSING };
+
+struct shape {
+  uint64_t global[3];
+  uint64_t local[3];
+};
+
+struct counter_reading {
+  const struct counter *counter;
+  double value;
+};
+
+/* What a command was, apart from when. Commands that are alike may share one. */
+struct command {
+  uint64_t serial;    /* equal serials mean equal commands, so a pass can cache by it; 0 for none */
+  const char *name;   /* the kernel's, else the kind's */
+  const char *kernel; /* NULL unless it is one */
+  const struct function *function;
+  const struct device *device;
+  const struct stack *stack; /* NULL unless it was recorded */
+  uint64_t queue;
+  uint64_t bytes;
+  int64_t status;
+  struct shape shape;
+  struct resources resources;
+  enum gtap_command_kind kind;
+  enum match match;
+  uint32_t reading_count; /* they follow the struct */
+  bool communicates;
+  bool blocking;
+  bool pageable;
+};
+
+/* A call's arguments, a plain record's fields, a range's name, or a build's options and log. */
+struct values {
+  uint32_t count;
+  uint32_t text_mask; /* these items are the offsets of strings from the start of the struct */
+  uint64_t items[];
+};
+
+enum { BUILD_TEXT_OPTIONS, BUILD_TEXT_LOG };
+
+struct event {
+  int64_t start;
+  int64_t end;
+  const struct source *source;
+  uint64_t thread; /* for a range, the one on which it began */
+  /* The detail. It has no pointer into itself, so it can be moved. */
+  union {
+    const struct command *command; /* of a launch or a command */
+    const struct values *values;   /* of the other kinds; NULL for calls beside sums */
+    const void *detail;
+    size_t detail_at; /* while its list is being built */
+  };
+  uint32_t detail_size;
+  uint8_t kind;    /* enum event_kind */
+  uint8_t outcome; /* enum outcome */
+  bool selected;   /* by the query's filters */
+  bool misfit;     /* a command that was longer than the host saw it take */
+  union {
+    /* Of a call, an open call, a build or a plain record. */
+    struct {
+      const struct function *function;
+      int64_t status; /* 0 if it is unknown, so that it is no failure */
+      bool status_unknown;
+      bool returned_event;
+      uint64_t program; /* of a build: equal for equal programs; may be unknown */
+    } call;
+    /* Of a launch or a command. */
+    struct {
+      uint64_t id;     /* in its source */
+      uint64_t number; /* in this walk, from 1 */
+      int64_t enqueued;
+      int64_t since_queued; /* before its start, by the device; negative if unknown */
+      int64_t since_submitted;
+      uint64_t signal;
+    } execution;
+    /* Of a range, or a stretch that was not recorded. */
+    struct {
+      uint64_t id;
+      enum gtap_range_kind kind;
+      enum omission reason;
+    } range;
+    struct {
+      bool freed;
+      enum gtap_memory_space space;
+      uint64_t handle;
+      uint64_t bytes;
+      uint64_t in_use;
+    } allocation;
+    struct call_totals {
+      const struct function *function;
+      uint64_t count;
+      uint64_t total_ns;
+      uint64_t min_ns;
+      uint64_t max_ns;
+    } calls;
+  };
+};
+
+/* An event is valid only while a pass is taking it. This is a command to keep, without readings. */
+struct kept_command {
+  struct event event; /* its detail is not valid */
+  struct command command;
+};
+
+static inline struct kept_command keep_command(const struct event *event) {
+  struct kept_command kept = {*event, *event->command};
+  kept.event.detail = NULL;
+  kept.command.reading_count = 0;
+  return kept;
+}
+
+static inline uint64_t event_ns(const struct event *event) {
+  return (uint64_t)(event->end - event->start);
+}
+
+/* GTAP_UNKNOWN for a text, and past the end. */
+static inline uint64_t event_number(const struct event *event, size_t at) {
+  const struct values *values = event->values;
+  return at < values->count && !(values->text_mask >> at & 1) ? values->items[at] : GTAP_UNKNOWN;
+}
+
+/* NULL for a number. A range's name is text 0. */
+static inline const char *event_text(const struct event *event, size_t at) {
+  const struct values *values = event->values;
+  return values->text_mask >> at & 1 ? (const char *)values + values->items[at] : NULL;
+}
+
+static inline const struct counter_reading *command_readings(const struct command *command) {
+  return (const struct counter_reading *)(command + 1);
+}
+
+/* Whether it keeps a device busy, unlike a marker or a barrier. */
+static inline bool command_is_work(const struct command *command) {
+  return command->kernel || gtap_is_transfer(command->kind) ||
+         command->kind == GTAP_KIND_COMMAND_BUFFER;
+}
+
+/* A kind from a newer version is "other". */
+static inline enum gtap_command_kind command_kind_of(uint64_t field) {
+  return field < GTAP_KIND_COUNT ? (enum gtap_command_kind)field : GTAP_KIND_OTHER;
+}
+
+extern const char *const command_kind_names[GTAP_KIND_COUNT];
+extern const char *const outcome_names[OUTCOME_COUNT];
+extern const char *const omission_names[OMISSION_COUNT];
+extern const char *const memory_space_names[GTAP_SPACE_COUNT];

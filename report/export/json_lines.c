@@ -1,0 +1,93 @@
+/* Every event, as a JSON object a line. docs/reports.md lists the fields. */
+#include "report/export/arguments.h"
+#include "report/export/rows.h"
+
+#define COLUMNS(...) ((const enum event_column[]){__VA_ARGS__, COLUMN_COUNT})
+
+/* A cell that the row does not have is left out. */
+static void write_cells(struct json *json, const struct event_row *row,
+                        const enum event_column *columns) {
+  for (; *columns != COLUMN_COUNT; columns++)
+    if (row->cells[*columns].type != VALUE_ABSENT)
+      json_value(json, column_specs[*columns].name, &row->cells[*columns]);
+}
+
+static const char *type_of(const struct event *event) {
+  switch ((enum event_kind)event->kind) {
+  case EVENT_CALL:
+    return "call";
+  case EVENT_OPEN_CALL:
+    return "unfinished_call";
+  case EVENT_BUILD:
+    return "build";
+  case EVENT_ALLOCATION:
+    return event->allocation.freed ? "free" : "allocation";
+  case EVENT_RANGE:
+    return event->range.kind == GTAP_RANGE_MARK ? "mark" : "range";
+  case EVENT_NOT_RECORDED:
+    return "not_recorded";
+  case EVENT_PLAIN:
+    return event->call.function->name;
+  default:
+    return "command";
+  }
+}
+
+static void write_plain_record(struct json *json, const struct event_row *row,
+                               const struct event *event) {
+  struct arguments fields;
+  arguments_decode(&fields, event);
+  write_cells(json, row, COLUMNS(COLUMN_START, COLUMN_END));
+  for (size_t at = 0; at < fields.count; at++)
+    json_member(json, &fields.members[at]);
+  arguments_free(&fields);
+}
+
+static void write_particulars(struct json *json, const struct event_row *row,
+                              const struct event *event) {
+  switch ((enum event_kind)event->kind) {
+  case EVENT_COMMAND:
+    write_cells(json, row,
+                COLUMNS(COLUMN_RECORDED_ID, COLUMN_KIND, COLUMN_KERNEL, COLUMN_GLOBAL_SIZE,
+                        COLUMN_LOCAL_SIZE, COLUMN_REGISTERS, COLUMN_SCALAR_REGISTERS,
+                        COLUMN_SHARED_BYTES, COLUMN_SCRATCH_BYTES, COLUMN_BYTES, COLUMN_QUEUE,
+                        COLUMN_DEVICE_ID, COLUMN_CALL, COLUMN_CALL_START, COLUMN_OUTCOME,
+                        COLUMN_STATUS, COLUMN_QUEUED, COLUMN_SUBMITTED, COLUMN_START, COLUMN_END,
+                        COLUMN_IS_MISFIT, COLUMN_SIGNAL));
+    break;
+  case EVENT_NOT_RECORDED:
+    write_cells(json, row, COLUMNS(COLUMN_REASON, COLUMN_START, COLUMN_END, COLUMN_UNFINISHED));
+    break;
+  case EVENT_PLAIN:
+    write_plain_record(json, row, event);
+    break;
+  default:
+    write_cells(json, row,
+                COLUMNS(COLUMN_NAME, COLUMN_START, COLUMN_END, COLUMN_STATUS, COLUMN_OPTIONS,
+                        COLUMN_LOG, COLUMN_SPACE, COLUMN_HANDLE, COLUMN_BYTES, COLUMN_IN_USE,
+                        COLUMN_UNFINISHED));
+  }
+  if (event->kind == EVENT_CALL)
+    write_arguments(json, "arguments", event);
+}
+
+struct json_lines {
+  struct json json;
+  struct event_row row;
+};
+
+static void write_event(void *state, const struct event *event) {
+  struct json_lines *lines = state;
+  row_set(&lines->row, event);
+  json_open(&lines->json, NULL, '{');
+  json_string(&lines->json, "event", type_of(event));
+  write_cells(&lines->json, &lines->row, COLUMNS(COLUMN_PROCESS, COLUMN_PID, COLUMN_THREAD));
+  write_particulars(&lines->json, &lines->row, event);
+  json_close(&lines->json, '}');
+}
+
+void write_json_lines(const struct export_job *job) {
+  struct json_lines lines = {.json = {.out = job->out}};
+  export_walk(job, pass_over_rows(&lines, write_event));
+  row_free(&lines.row);
+}

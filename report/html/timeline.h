@@ -1,0 +1,39 @@
+/* The pass that sorts events into the timeline's rows, in memory that does not grow with them. */
+#pragma once
+
+#include "merge/stream/walk.h"
+#include "report/html/blocks.h"
+#include "report/html/labels.h"
+
+enum timeline_kind { TRACK_RANGES, TRACK_CALLS, TRACK_QUEUE, TRACK_MEMORY, TRACK_KIND_COUNT };
+
+struct timeline_key {
+  const struct process *process;
+  const struct source *source; /* of a queue or of memory; collectors share threads */
+  uint64_t id;                 /* a thread, a queue or a memory space */
+  uint64_t kind;
+};
+
+struct timeline_track {
+  struct timeline_key key;
+  uint32_t number;
+  bool is_rest; /* it has all the threads, or queues, that got no track of their own */
+  struct blocks blocks;
+};
+
+struct timeline {
+  ARRAY(struct timeline_track *) tracks;
+  struct labels labels;
+
+  /* While the walk goes on: */
+  struct map by_key;
+  struct timeline_track *recent[TRACK_KIND_COUNT];
+  size_t (*tracks_of_process)[TRACK_KIND_COUNT];
+  size_t allowance;
+  size_t spare_blocks;
+};
+
+void page_timeline_begin(struct timeline *timeline, struct walk *walk);
+/* After the walk: brings the tracks within their room. */
+void page_timeline_finish(struct timeline *timeline);
+void page_timeline_free(struct timeline *timeline);
