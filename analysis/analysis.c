@@ -35,6 +35,9 @@ void analysis_end(struct analysis *analysis) {
   end_totals(analysis, &analysis->whole);
   if (analysis->shown != &analysis->whole)
     end_totals(analysis, analysis->shown);
+  for (size_t at = 0; at < analysis->profile->processes.entries.count; at++)
+    if (analysis->whole.processes[at].missing)
+      missing_add_named(&analysis->timing.missing[at], analysis->whole.processes[at].missing);
 }
 
 void analysis_free(struct analysis *analysis) {

@@ -38,7 +38,7 @@ static void add_filters(struct missing *missing, const struct source *source) {
   if (source->header.filtered_commands &&
       (!tells_of_pauses || HAS_SETTING(source, "kernels", "exclude-kernels")))
     missing_add(missing, CAUSE_FILTERED_COMMANDS);
-  else if (source->header.filtered_commands) /* also where totals have replaced the pauses */
+  else if (source->header.filtered_commands)
     missing->effects |= MISSING_STRETCHES;
   if (HAS_SETTING(source, "calls", "exclude-calls", "device-only"))
     missing_add(missing, CAUSE_FILTERED_CALLS);
@@ -81,11 +81,24 @@ void missing_add_from_files(struct missing *missing, const struct process *proce
   }
 }
 
+static const char *name_of(enum missing_cause cause) {
+  return is_omission(cause) ? omission_names[cause] : causes[cause].name;
+}
+
+void missing_add_named(struct missing *missing, const char *names) {
+  OWNED char *all = format_text(" %s ", names);
+  for (enum missing_cause cause = 0; cause < CAUSE_COUNT; cause++) {
+    OWNED char *word = format_text(" %s ", name_of(cause));
+    if (cause != CAUSE_DROPS_AT_UNKNOWN_TIMES && strstr(all, word)) /* the header tells of that */
+      missing_add(missing, cause);
+  }
+}
+
 struct strings missing_names(struct missing missing) {
   struct strings names = {0};
   for (enum missing_cause cause = 0; cause < CAUSE_COUNT; cause++)
     if (missing.causes >> cause & 1)
-      strings_add(&names, is_omission(cause) ? omission_names[cause] : causes[cause].name);
+      strings_add(&names, name_of(cause));
   strings_sort(&names);
   return names;
 }

@@ -36,3 +36,5 @@ void missing_add_from_files(struct missing *missing, const struct process *proce
 
 /* A word for each cause, as in `filtered_commands`. */
 struct strings missing_names(struct missing missing);
+/* The reverse, for words with spaces between. Those of a newer version are passed over. */
+void missing_add_named(struct missing *missing, const char *names);

@@ -10,6 +10,7 @@ enum { CHUNK_BYTES = 1 << 20 };
 struct reduction {
   const struct source *source;
   const struct totals *totals;
+  struct missing missing;
   struct codec codec;
   ARRAY(uint8_t) records;
   ARRAY(size_t) chunk_ends;
@@ -187,7 +188,11 @@ static void add_busy_times(struct reduction *reduction) {
 static void add_counts(struct reduction *reduction) {
   const struct totals *totals = reduction->totals;
   const struct process_totals *process = totals->processes;
+  struct strings causes = missing_names(reduction->missing);
+  OWNED char *missing = shell_line(&causes);
+  strings_free(&causes);
   struct field fields[COUNTS_FIELDS] = {
+      [COUNTS_MISSING] = text_field(missing),
       [COUNTS_PARTIAL] = number_field(process->is_partial),
       [COUNTS_MISFITS] = number_field(totals->misfits),
       [COUNTS_MATCHED] = number_field(totals->matched),
@@ -231,11 +236,13 @@ static void write_chunks(struct packer *packer, struct reduction *reduction) {
   }
 }
 
-static void write_source(struct packer *packer, const struct totals *totals,
+static void write_source(struct packer *packer, const struct analysis *analysis,
                          const struct source *source) {
+  const struct totals *totals = &analysis->whole;
   struct reduction *reduction = NEW(struct reduction);
   reduction->source = source;
   reduction->totals = totals;
+  reduction->missing = analysis->timing.missing[0];
   reduction->records.items = array_reserve(NULL, &reduction->records.capacity, 1, 1);
   codec_reset(&reduction->codec, source->header.base_ticks);
   copy_metadata(reduction);
@@ -263,7 +270,7 @@ static void write_alone(struct packer *packer, struct profile *profile) {
   walk_run(&walk);
   analysis_end(&analysis);
   FOR_EACH (source, profile->sources)
-    write_source(packer, &analysis.whole, *source);
+    write_source(packer, &analysis, *source);
   analysis_free(&analysis);
 }
 

@@ -174,8 +174,15 @@ def assert_shows_the_events(trace, *arguments):
             wanted["untimed_command",].append((flagged, event["call_start_ns"], 0))
         elif kind in ("allocation", "free"):
             samples.append((event["start_ns"], event["in_use_bytes"]))
-        elif kind != "unfinished_call":
-            wanted[kind,].append(("build" if kind == "build" else name or "unknown", *span))
+        elif kind == "not_recorded":
+            wanted[kind,].append((event["reason"], *span))
+        elif kind in ("call", "build", "range", "mark"):
+            flag = "unfinished: " if event.get("unfinished") else ""
+            wanted[kind,].append(
+                (flag + ("build" if kind == "build" else name or "unknown"), *span)
+            )
+        else:
+            assert kind in ("unfinished_call", "dependency", "wait", "sample")
     assert flows
     for categories, expected in wanted.items():
         assert sorted(each[1:4] for each in trace.of(*categories)) == sorted(expected)

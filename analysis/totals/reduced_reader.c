@@ -118,7 +118,7 @@ static void take_busy_time(const struct reduced_source *reduced) {
   use->commands += fields[BUSY_COMMANDS];
 }
 
-static void take_counts(const struct reduced_source *reduced) {
+static void take_counts(struct reduced_source *reduced) {
   const uint64_t *fields = reduced->record.fields;
   struct totals *totals = reduced->totals;
   struct process_totals *process = &totals->processes[reduced->source->process->number];
@@ -133,6 +133,7 @@ static void take_counts(const struct reduced_source *reduced) {
   if (fields[COUNTS_COMMANDS + OUTCOME_TIMED])
     process->active =
         (struct interval){time_of(reduced, COUNTS_FIRST_START), time_of(reduced, COUNTS_LAST_END)};
+  process->missing = text_of(reduced, COUNTS_MISSING);
   process->is_partial = fields[COUNTS_PARTIAL] == 1;
   process->unfinished_count += fields[COUNTS_COMMANDS + OUTCOME_UNFINISHED];
   process->unfinished_work += fields[COUNTS_UNFINISHED_WORK];

@@ -98,6 +98,7 @@ struct process_totals {
   const char *last_kernel;
   int64_t last_kernel_end;
   struct interval active; /* from its first timed command to its last */
+  const char *missing;    /* as a reduced source names it; else NULL */
   bool is_partial;        /* device time is missing in between */
 };
 

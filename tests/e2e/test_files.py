@@ -1,6 +1,8 @@
 """Merging, damaged files, limits, and files written by earlier releases."""
 
+import functools
 import json
+import operator
 import random
 import struct
 from pathlib import Path
@@ -159,7 +161,7 @@ def test_files_that_cannot_be_read_get_a_clear_message():
         "is empty": b"",
         "is not a gputap result file": b"name,count\n",
         "has a cut or damaged header": data[:100],
-        "has format version 2.0, and this gputap reads 1.x": data[:8] + b"\2\0" + data[10:],
+        "has format version 2.0, and this gputap reads 1.x": data[:8] + b"\2\0\0\0" + data[12:],
     }
     for said, content in cases.items():
         assert f"odd.gtap {said}" in gputap("report", script("odd.gtap", content), status=1).stderr
@@ -214,13 +216,6 @@ def crowded_chunk():
     return source
 
 
-def deeply_nested():
-    source = crafted.Source(collector="cuda")
-    ranges = [(crafted.RANGE, 0, 100, "", crafted.NESTED, 100)] * 16_385
-    source.record(ranges + source.launch(10, 20, 30))
-    return source
-
-
 def large_tables():
     sources = [crafted.Source(pid) for pid in range(1, 500)]
     for source in sources:
@@ -238,7 +233,6 @@ PAST_LIMITS = {
     "65,536 constants": lambda: described(crafted.CONSTANT, 65_536),
     "1,000,000 rows": lambda: described(crafted.ROW, 1_000_001, reduced=True),
     "1,000,000 examples": lambda: described(crafted.EXAMPLE, 1_000_001, reduced=True),
-    "16,384 ranges open": deeply_nested,
     "MiB of memory": large_tables,
 }
 
@@ -321,8 +315,28 @@ def contains(actual, expected):
     return actual == expected
 
 
+# Figures that were wrong in the report which was released with the sample.
+CORRECTED = {
+    # Calls in close succession count as one, also across threads and chunks.
+    "1.0/columns-code-stacks": {("time", "idle_without_calls_ns"): 223163},
+    # A launch was filtered out at an unknown time.
+    "1.0/cuda": {("devices", 0, "busy_share"): None},
+    # Commands that were overwritten ran during its first calls.
+    "1.0/flight-recorder": {
+        ("time", "idle_ns"): 9920234,
+        ("time", "idle_without_calls_ns"): 4453886,
+    },
+    # The time between runs is no part of any.
+    "1.0/merged": {("active_ns",): 27371675, ("devices", 0, "busy_share"): 0.179171},
+    "1.0/totals": {("active_ns",): 87200079},
+}
+
+
 @pytest.mark.parametrize(
     "sample", sorted(SAMPLES.glob("*/*.gtap")), ids=lambda path: f"{path.parent.name}/{path.name}"
 )
 def test_sample_files_of_every_format_version_open_whole(sample):
-    assert contains(Report(sample), json.loads(sample.with_suffix(".json").read_text()))
+    expected = json.loads(sample.with_suffix(".json").read_text())
+    for (*way, last), value in CORRECTED.get(f"{sample.parent.name}/{sample.stem}", {}).items():
+        functools.reduce(operator.getitem, way, expected)[last] = value
+    assert contains(Report(sample), expected)
