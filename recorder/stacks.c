@@ -5,80 +5,120 @@
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-enum { DEEPEST_STACK = 64, MOST_STACKS = 1 << 16, FRAME_TEXT = 40 };
+enum { DEEPEST_STACK = 64, MOST_STACKS = 1 << 16, MOST_FRAMES = 1 << 20 };
 
 bool stacks_wanted;
 
 static struct guest_lock lock;
-static struct map stack_ids;   /* by a hash of the addresses */
+static struct map stack_ids;   /* innermost frames, by a hash of all the addresses */
+static struct map frame_ids;   /* by a hash of the caller and the place */
 static struct map library_ids; /* by a hash of the path and build id */
 HOLD_ACROSS_FORKS(lock);
 
 static void start_afresh(void) {
   map_free(&stack_ids);
+  map_free(&frame_ids);
   map_free(&library_ids);
 }
 AFTER_FORK_UNDER(lock, start_afresh);
 
-/* Returns the key's id; `*added` says whether it is a new one. */
-static uint64_t id_in(struct map *ids, uint64_t key, bool *added) {
+/* As the file describes it. Code that is in no file has library 0. */
+struct return_address {
+  uint64_t library;
+  uint64_t offset;
+};
+
+static uint64_t id_at(const struct map *ids, uint64_t key) {
+  return (uintptr_t)map_get(ids, key);
+}
+
+static bool remember(struct map *ids, uint64_t key, uint64_t id) {
+  return map_put(ids, key, (void *)(uintptr_t)id); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Describes it the first time. 0 if that fails. */
+static uint64_t library_id(const struct code_location *library) {
+  uint64_t key = map_hash(map_hash(0, library->path, strlen(library->path)), library->build_id,
+                          strlen(library->build_id));
   if (!guest_lock(&lock))
     return 0;
-  uint64_t id = (uintptr_t)map_get(ids, key);
-  *added =
-      !id && ids->count < MOST_STACKS &&
-      map_put(ids, key, (void *)(uintptr_t)(ids->count + 1)); // NOLINT(performance-no-int-to-ptr)
-  id = *added ? ids->count : id;
+  uint64_t id = id_at(&library_ids, key);
+  if (!id && remember(&library_ids, key, library_ids.count + 1)) {
+    id = library_ids.count;
+    struct field fields[LIBRARY_FIELDS] = {[LIBRARY_ID] = number_field(id),
+                                           [LIBRARY_PATH] = text_field(library->path),
+                                           [LIBRARY_BUILD_ID] = text_field(library->build_id)};
+    recorder_describe(GTAP_LIBRARY, fields, COUNT_OF(fields));
+  }
   guest_unlock(&lock);
   return id;
 }
 
-static uint64_t library_id(const struct code_location *frame) {
-  bool added = false;
-  uint64_t hash = map_hash(map_hash(0, frame->path, strlen(frame->path)), frame->build_id,
-                           strlen(frame->build_id));
-  uint64_t id = id_in(&library_ids, hash, &added);
-  struct field fields[LIBRARY_FIELDS] = {[LIBRARY_ID] = number_field(id),
-                                         [LIBRARY_PATH] = text_field(frame->path),
-                                         [LIBRARY_BUILD_ID] = text_field(frame->build_id)};
-  if (added)
-    recorder_describe(GTAP_LIBRARY, fields, COUNT_OF(fields));
+/* Fills `places`, innermost first, and returns their number. The collector's own are left out. */
+static size_t locate_all(void *const *addresses, size_t count, struct return_address *places) {
+  size_t used = 0;
+  uintptr_t own_base = 0;
+  for (size_t at = 0; at < count; at++) {
+    struct code_location library = {.address = (uintptr_t)addresses[at]};
+    os_locate_code(&library);
+    if (at == 0)
+      own_base = library.base;
+    if (!library.found || library.base != own_base)
+      places[used++] = (struct return_address){.library = library.found ? library_id(&library) : 0,
+                                               .offset = library.address - library.base};
+  }
+  return used;
+}
+
+/* With the lock held. Describes it the first time. `caller` is 0 for an outermost frame. Returns 0
+ * if there is no room. */
+static uint64_t frame_id(uint64_t caller, struct return_address place) {
+  const uint64_t words[] = {caller, place.library, place.offset};
+  uint64_t key = map_hash(0, words, sizeof words);
+  uint64_t id = id_at(&frame_ids, key);
+  if (id || frame_ids.count >= MOST_FRAMES || !remember(&frame_ids, key, frame_ids.count + 1))
+    return id;
+  id = frame_ids.count;
+  struct field fields[FRAME_FIELDS] = {[FRAME_ID] = number_field(id),
+                                       [FRAME_CALLER] =
+                                           number_field(caller ? caller : GTAP_UNKNOWN),
+                                       [FRAME_LIBRARY] = number_field(place.library),
+                                       [FRAME_OFFSET] = number_field(place.offset)};
+  recorder_describe(GTAP_FRAME, fields, COUNT_OF(fields));
   return id;
 }
 
-/* The collector's own frames are left out. Code that is in no file has library 0. */
-static void describe(uint64_t id, void *const *addresses, int count) {
-  char text[DEEPEST_STACK * FRAME_TEXT] = "";
-  size_t used = 0;
-  uintptr_t own_base = 0;
-  for (int at = 0; at < count; at++) {
-    struct code_location frame = {.address = (uintptr_t)addresses[at]};
-    os_locate_code(&frame);
-    own_base = at ? own_base : frame.base;
-    if (!frame.found || frame.base != own_base)
-      used += (size_t)snprintf(text + used, sizeof text - used, "%s%" PRIu64 "+%" PRIxPTR,
-                               used ? " " : "", frame.found ? library_id(&frame) : 0,
-                               frame.address - frame.base);
-  }
-  struct field fields[STACK_FIELDS] = {
-      [STACK_ID] = number_field(id), [STACK_FRAMES] = text_field(text)};
-  recorder_describe(GTAP_STACK, fields, COUNT_OF(fields));
+/* Returns the innermost frame's id, or 0. */
+static uint64_t add_stack(uint64_t key, void *const *addresses, size_t count) {
+  struct return_address places[DEEPEST_STACK];
+  /* This takes the dynamic linker's lock, so ours must not be held yet. */
+  size_t left = locate_all(addresses, count, places);
+  if (!guest_lock(&lock))
+    return 0;
+  uint64_t id = 0;
+  while (left && (id = frame_id(id, places[--left])))
+    continue;
+  if (id)
+    remember(&stack_ids, key, id);
+  guest_unlock(&lock);
+  return id;
+}
+
+static uint64_t stack_id(void *const *addresses, size_t count) {
+  uint64_t key = map_hash(0, addresses, count * sizeof *addresses);
+  if (!guest_lock(&lock))
+    return 0;
+  uint64_t id = id_at(&stack_ids, key);
+  bool has_room = stack_ids.count < MOST_STACKS && frame_ids.count < MOST_FRAMES;
+  guest_unlock(&lock);
+  return id || !has_room ? id : add_stack(key, addresses, count);
 }
 
 uint64_t stack_capture(void) {
   void *addresses[DEEPEST_STACK];
   struct guest_visit visit = guest_enter();
   int count = os_unwind(addresses, DEEPEST_STACK);
-  bool added = false;
-  uint64_t id = count > 0 ? id_in(&stack_ids,
-                                  map_hash(0, addresses, (size_t)count * sizeof *addresses), &added)
-                          : 0;
-  if (added)
-    describe(id, addresses, count);
+  uint64_t id = count > 0 ? stack_id(addresses, (size_t)count) : 0;
   guest_leave(visit);
   return id ? id : GTAP_UNKNOWN;
 }

@@ -1,4 +1,4 @@
-/* `stacks`: where the program was when it gave the device work. Each stack is described once. */
+/* `stacks`: where the program was when it gave the device work. Each frame is described once. */
 #pragma once
 
 #include "base/macros.h"
@@ -10,5 +10,5 @@ extern HIDDEN bool stacks_wanted;
 
 void stacks_start(void);
 
-/* The id of the calling thread's stack, or GTAP_UNKNOWN. */
+/* The id of the calling thread's innermost frame, or GTAP_UNKNOWN. */
 uint64_t stack_capture(void);
