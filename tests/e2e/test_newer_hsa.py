@@ -150,6 +150,8 @@ def test_a_kill_keeps_what_a_wait_for_all_saw_finish():
     report = with_gputap("waits_for_all", status=128 + signal.SIGKILL)
     assert (report.kernels, report["commands"]["timed"]) == ({"alpha": 2}, 2)
     assert report.calls["hsa_amd_signal_wait_all"] >= 2
+    (wait,) = events("wait")
+    assert sorted(wait["handles"]) == sorted(command["signal"] for command in events("command"))
 
 
 def test_a_clustered_dispatch_has_its_name_and_grid():
