@@ -29,8 +29,8 @@ static bool may_hold_credentials(const struct record *record, size_t field) {
   }
 }
 
-/* A new string if the field has to change; else NULL. */
-static char *replacement_for(const struct record *record, size_t field, const char *last_argument) {
+char *credentials_replacement(const struct record *record, size_t field,
+                              const char *last_argument) {
   OWNED char *text = may_hold_credentials(record, field) ? copy_of(record, field) : NULL;
   if (!text)
     return NULL;
@@ -84,7 +84,7 @@ static bool go_through(struct reader *reader, char **last_argument, struct rewri
     char *replacements[CODEC_MAX_FIELDS] = {0};
     for (uint32_t rest = record.text_mask; rest; rest &= rest - 1) {
       size_t field = (size_t)__builtin_ctz(rest);
-      replacements[field] = replacement_for(&record, field, *last_argument);
+      replacements[field] = credentials_replacement(&record, field, *last_argument);
       found |= replacements[field] != NULL;
     }
     if (rewriting)

@@ -112,16 +112,16 @@ void reader_fetch(struct reader *reader, struct chunk *chunk) {
   make_room(reader, chunk, length);
   reader->payload.count = load(reader, length);
   chunk->damaged |= reader->payload.count != promised && !chunk->overwritten;
-  credentials_remove(reader);
   reader_rewind(reader);
 }
 
 void reader_load(struct reader *reader, struct chunk *chunk) {
-  if (!chunk->source->profile->error) {
+  if (chunk->source->profile->error) {
+    make_room(reader, chunk, 0);
+    reader->payload.count = 0;
+  } else {
     reader_fetch(reader, chunk);
-    return;
+    credentials_remove(reader);
   }
-  make_room(reader, chunk, 0);
-  reader->payload.count = 0;
   reader_rewind(reader);
 }

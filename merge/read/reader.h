@@ -24,7 +24,8 @@ void reader_destroy(struct reader *reader);
  * one, nothing. Either is marked as damaged. Nothing is loaded once the profile has an error. */
 void reader_load(struct reader *reader, struct chunk *chunk);
 
-/* The same, without a look at the profile, so that it can run on any thread. */
+/* The same, without a look at the profile, so that it can run on any thread. The records of
+ * an old file may still hold credentials. */
 void reader_fetch(struct reader *reader, struct chunk *chunk);
 
 /* Goes back to the chunk's first record. */

@@ -1,6 +1,6 @@
 #include "merge/stream/chunk_events.h"
 
-#include "merge/read/reader.h"
+#include "merge/read/credentials.h"
 #include "merge/stream/commands.h"
 
 enum {
@@ -52,8 +52,8 @@ static struct event *add_event(struct decoding *decoding, enum event_kind kind,
   return event;
 }
 
-/* Gives the event `count` of the record's fields, from `first` on. */
-static void add_values(struct decoding *decoding, struct event *event, size_t first, size_t count) {
+static void copy_values(struct decoding *decoding, struct event *event, size_t first,
+                        size_t count) {
   const struct record *record = &decoding->record;
   uint32_t text_mask = (uint32_t)(record->text_mask >> first & ((UINT64_C(1) << count) - 1));
   while (count && record->fields[first + count - 1] == GTAP_UNKNOWN && !(text_mask >> (count - 1)))
@@ -75,6 +75,24 @@ static void add_values(struct decoding *decoding, struct event *event, size_t fi
     values->items[at] = used;
     used += text.length + 1;
   }
+}
+
+/* Gives the event `count` of the record's fields, from `first` on, without credentials. */
+static void add_values(struct decoding *decoding, struct event *event, size_t first, size_t count) {
+  struct record *record = &decoding->record;
+  if (!record->text_mask || decoding->source->header.flags & GTAP_HEADER_REDACTED) {
+    copy_values(decoding, event, first, count);
+    return;
+  }
+  char *redacted[CODEC_MAX_FIELDS];
+  for (size_t at = 0; at < CODEC_MAX_FIELDS; at++)
+    redacted[at] = credentials_replacement(record, at, NULL);
+  for (size_t at = 0; at < CODEC_MAX_FIELDS; at++)
+    if (redacted[at])
+      record->texts[at] = (struct slice){redacted[at], strlen(redacted[at])};
+  copy_values(decoding, event, first, count);
+  for (size_t at = 0; at < CODEC_MAX_FIELDS; at++)
+    free(redacted[at]);
 }
 
 static void end_run(struct chunk_decoder *decoder) {

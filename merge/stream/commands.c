@@ -173,11 +173,14 @@ static int64_t interval_of(uint64_t field) {
   return field < (uint64_t)TIMELINE_LIMIT ? (int64_t)field : -1;
 }
 
-static enum outcome judge(int64_t status, const struct placement *time) {
-  if (status)
+static enum outcome judge(const uint64_t *completion, struct interval enqueued_to_seen) {
+  if (status_of(completion[COMPLETION_STATUS]))
     return OUTCOME_FAILED;
-  if (!time->device_start || time->device_start == GTAP_UNKNOWN || time->duration < 0 ||
-      (time->duration - COARSEST_CLOCK_NS) / ABSURD_FACTOR > time->seen - time->enqueued)
+  uint64_t start = completion[COMPLETION_START];
+  int64_t duration = interval_of(completion[COMPLETION_DURATION]);
+  if (!start || start == GTAP_UNKNOWN || duration < 0 ||
+      (duration - COARSEST_CLOCK_NS) / ABSURD_FACTOR >
+          enqueued_to_seen.end - enqueued_to_seen.start)
     return OUTCOME_BAD_TIMESTAMPS;
   return OUTCOME_TIMED;
 }
@@ -198,42 +201,49 @@ static void add_own_command(struct command_decoder *decoder, struct event_list *
   decoder->readings.count = 0;
 }
 
+/* It stands at its enqueue until it is placed. The members are set one by one, which takes half the
+ * time of a compound literal. */
+ALWAYS_INLINE struct event *add_command(const struct decoding *decoding, size_t detail_at,
+                                        int64_t enqueued, enum outcome outcome) {
+  struct event *event = event_list_add(decoding->list);
+  event->start = event->end = event->execution.enqueued = enqueued;
+  event->source = decoding->source;
+  event->detail_at = detail_at;
+  event->detail_size = sizeof(struct command);
+  event->kind = EVENT_COMMAND;
+  event->outcome = (uint8_t)outcome;
+  event->misfit = false;
+  event->execution.number = 0;
+  event->execution.since_queued = event->execution.since_submitted = -1;
+  event_list_count_command(decoding->list, event);
+  return event;
+}
+
 void commands_take_completion(struct command_decoder *decoder, struct decoding *decoding) {
   const struct query *query = decoding->query;
   const uint64_t *fields = decoding->record.fields;
   const struct known_command *known = command_of_record(decoder, decoding);
   struct interval span = span_of_record(decoding);
-  struct placement time = {.enqueued = span.start,
-                           .seen = span.end,
-                           .device_start = fields[COMPLETION_START],
-                           .duration = interval_of(fields[COMPLETION_DURATION]),
-                           .since_queued = interval_of(fields[COMPLETION_SINCE_QUEUED]),
-                           .event = (uint32_t)decoding->list->events.count};
   int64_t status = status_of(fields[COMPLETION_STATUS]);
   bool in_window = query->by_completion ? span.end > query->from && span.end <= query->to
                                         : is_selected(decoding, span);
-  struct event *event = event_list_add(decoding->list);
-  *event = (struct event){
-      .start = span.start,
-      .end = span.start,
-      .source = decoding->source,
-      .thread = fields[COMMAND_THREAD],
-      .detail_at = known->detail_at,
-      .detail_size = sizeof(struct command),
-      .kind = EVENT_COMMAND,
-      .outcome = (uint8_t)judge(status, &time),
-      .selected = known->is_shown && in_window,
-      .execution = {.id = fields[COMMAND_ID],
-                    .enqueued = span.start,
-                    .since_queued = time.since_queued,
-                    .since_submitted = interval_of(fields[COMPLETION_SINCE_SUBMITTED]),
-                    .signal = fields[COMMAND_SIGNAL]},
-  };
-  event_list_count_command(decoding->list, event);
+  struct event *event = add_command(decoding, known->detail_at, span.start, judge(fields, span));
+  event->thread = fields[COMMAND_THREAD];
+  event->selected = known->is_shown && in_window;
+  event->execution.id = fields[COMMAND_ID];
+  event->execution.since_queued = interval_of(fields[COMPLETION_SINCE_QUEUED]);
+  event->execution.since_submitted = interval_of(fields[COMPLETION_SINCE_SUBMITTED]);
+  event->execution.signal = fields[COMMAND_SIGNAL];
   if (UNLIKELY(status || decoder->readings.count))
     add_own_command(decoder, decoding->list, event, status);
   if (event->outcome == OUTCOME_TIMED)
-    APPEND(decoder->clocks.items[known->clock].commands, time);
+    APPEND(decoder->clocks.items[known->clock].commands,
+           (struct placement){.enqueued = span.start,
+                              .seen = span.end,
+                              .device_start = fields[COMPLETION_START],
+                              .duration = (int64_t)fields[COMPLETION_DURATION],
+                              .since_queued = event->execution.since_queued,
+                              .event = (uint32_t)(event - decoding->list->events.items)});
   if (UNLIKELY(decoding->source->process->has_paired_runtimes))
     APPEND(decoder->seen, span.end);
   close_submission(decoder, event->execution.id);
@@ -256,21 +266,12 @@ static void add_unfinished(const struct decoding *decoding, const struct submiss
   int64_t enqueued = timeline_time(&decoding->scale, submission->ticks);
   if (submission->completed || enqueued <= decoding->planned->unread_until)
     return;
-  struct event *event = event_list_add(decoding->list);
-  *event = (struct event){
-      .start = enqueued,
-      .end = enqueued,
-      .source = decoding->source,
-      .thread = submission->thread,
-      .detail_at = submission->detail_at,
-      .detail_size = sizeof(struct command),
-      .kind = EVENT_COMMAND,
-      .outcome = OUTCOME_UNFINISHED,
-      .selected =
-          submission->is_shown && is_selected(decoding, (struct interval){enqueued, INT64_MAX}),
-      .execution = {.id = submission->id, .enqueued = enqueued, .signal = submission->signal},
-  };
-  event_list_count_command(decoding->list, event);
+  struct event *event = add_command(decoding, submission->detail_at, enqueued, OUTCOME_UNFINISHED);
+  event->thread = submission->thread;
+  event->selected =
+      submission->is_shown && is_selected(decoding, (struct interval){enqueued, INT64_MAX});
+  event->execution.id = submission->id;
+  event->execution.signal = submission->signal;
 }
 
 static void move_unpaired(const struct command_decoder *decoder, struct event_list *list,

@@ -29,11 +29,22 @@ void event_list_free_spares(void);
 
 size_t event_list_bytes(const struct event_list *list);
 
+enum { PREFETCH_DISTANCE = 12 };
+
+/* A list passes from core to core, so each event is fetched from another's cache. */
+static inline void event_list_prefetch(const struct event_list *list, size_t index) {
+  if (index >= list->events.capacity)
+    return;
+  __builtin_prefetch(&list->events.items[index].start, 1);
+  __builtin_prefetch(&list->events.items[index].execution.since_queued, 1);
+}
+
 /* Both results are valid until the next is added. Set an event's `detail_at` to `*at`. */
 static inline struct event *event_list_add(struct event_list *list) {
   if (UNLIKELY(list->events.count == list->events.capacity))
     list->events.items = array_reserve(list->events.items, &list->events.capacity,
                                        list->events.count + 1, sizeof(struct event));
+  event_list_prefetch(list, list->events.count + PREFETCH_DISTANCE);
   return &list->events.items[list->events.count++];
 }
 void *event_list_add_detail(struct event_list *list, size_t size, size_t *at);

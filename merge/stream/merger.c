@@ -47,6 +47,8 @@ ALWAYS_INLINE bool advance(struct merger *merger, struct cursor *cursor) {
   if (cursor->list) {
     cursor->key = cursor->list->order.items[cursor->taken];
     cursor->event = &cursor->list->events.items[cursor->key.index];
+    size_t ahead = MIN(cursor->taken + 2 * (size_t)PREFETCH_DISTANCE, cursor->count - 1);
+    event_list_prefetch(cursor->list, cursor->list->order.items[ahead].index);
   } else {
     cursor->event = spill_next(&merger->spill, &cursor->spilled, &cursor->key);
   }
