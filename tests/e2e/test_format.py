@@ -269,3 +269,12 @@ def test_the_header_says_when_records_were_dropped(writes):
     first, last = drop_ticks("out")
     (closed,) = struct.unpack_from("<Q", path.read_bytes(), 344)
     assert max(chunk.latest for chunk in event_chunks(path)) <= first < last <= closed
+
+
+@pytest.mark.parametrize(("name", "lengths"), [("opencl", [8, 4, 1]), ("hsa", [8, 2, 1])])
+def test_the_samples_keep_their_dependencies(name, lengths):
+    sample = SOURCE / f"tests/samples/1.1/{name}.gtap"
+    dependencies = events("dependency", sample)
+    assert [len(each["handles"]) for each in dependencies] == lengths
+    signals = {command.get("signal") for command in events("command", sample)}
+    assert {*dependencies[-1]["handles"], events("wait", sample)[0]["handles"][-1]} <= signals
