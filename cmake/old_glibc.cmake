@@ -9,7 +9,7 @@ endif()
 function(build_as_guest target)
   if(first_glibc)
     target_compile_definitions(${target} PRIVATE FIRST_GLIBC="${first_glibc}")
-    target_compile_options(${target} PRIVATE "SHELL:-include base/old_glibc.h")
+    target_compile_options(${target} PRIVATE "SHELL:-include base/os/linux/old_glibc.h")
   endif()
 endfunction()
 

@@ -1,6 +1,7 @@
 /* The clock that stamps records: the CPU's counter where it is invariant, else the system's. */
 #pragma once
 
+#include "base/macros.h"
 #include "base/os/clocks.h"
 
 #include <stdbool.h>

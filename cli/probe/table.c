@@ -84,7 +84,7 @@ void probe_main(char **words) {
     count++;
   const struct named_probe *probe = NULL;
   for (size_t at = 0; at < COUNT_OF(probes); at++)
-    if (count == 2 + probes[at].arguments && strcmp(words[0], probes[at].name) == 0)
+    if (count > 2 && count - 2 == probes[at].arguments && strcmp(words[0], probes[at].name) == 0)
       probe = &probes[at];
   const struct runtime_support *runtime = probe ? runtime_named(words[1]) : NULL;
   if (!runtime) {

@@ -16,7 +16,7 @@ EXCEPTIONS = {
     "search": "its trees only need memory, and mingw-w64 has it",
 }
 
-# These need no such include: ISO C's headers declare them, or base/old_glibc.h brings them along.
+# These need no such include: ISO C's headers declare them, or old_glibc.h brings them along.
 SYSTEM_CALLS = """access clock_gettime close fcntl fdopen fileno fstat getcwd gethostname getpid
     getuid isatty kill localtime_r lstat mkdir mkdtemp mkstemp nanosleep open openat pread pwrite
     readlink realpath rmdir secure_getenv setenv sigaction stat syscall sysconf unlink unsetenv"""
@@ -28,7 +28,7 @@ def portable_sources():
     for folder in sorted(folder for folder in folders if folder.name not in NOT_PORTABLE):
         for path in sorted(folder.rglob("*.[ch]")):
             name = path.relative_to(SOURCE)
-            if "linux" not in name.parts and name.name != "old_glibc.h":
+            if "linux" not in name.parts:
                 yield str(name), re.sub(r"(?s)/\*.*?\*/", "", path.read_text())
 
 
