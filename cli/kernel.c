@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/os/paths.h"
 #include "base/spelling.h"
 #include "cli/reading.h"
 #include "format/errors.h"
@@ -7,7 +8,6 @@
 #include "support/short_names.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 
 enum { MOST_NAMES_SHOWN = 10 };
@@ -16,7 +16,7 @@ static bool is_called(const struct profile *profile, const char *name, const cha
   OWNED char *shortened = short_kernel_name(name);
   const char *symbol = kernel_symbol(profile, name);
   return strcmp(shortened, wanted) == 0 || (symbol && strcmp(symbol, wanted) == 0) ||
-         fnmatch(wanted, shortened, 0) == 0 || fnmatch(wanted, name, 0) == 0;
+         os_pattern_matches(wanted, shortened) || os_pattern_matches(wanted, name);
 }
 
 /* NULL after saying why there is not exactly one. */

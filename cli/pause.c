@@ -5,8 +5,8 @@
 #include "base/os/files.h"
 #include "base/os/paths.h"
 #include "cli/command.h"
-#include "merge/read/inputs.h"
 #include "merge/read/scan.h"
+#include "support/listing.h"
 
 #include <errno.h>
 
@@ -85,7 +85,9 @@ static bool open_own_files(struct profile *profile, const char *directory) {
   struct strings names = {0};
   struct strings paths = {0};
   *profile = (struct profile){0};
-  bool done = inputs_list_directory(profile, directory, &names);
+  bool done = list_directory(directory, &names);
+  if (!done)
+    profile->error = format_text("cannot read %s: %s", directory, strerror(errno));
   FOR_EACH (name, names) {
     OWNED char *path = format_text("%s/%s", directory, *name);
     if (ends_with(path, GTAP_SUFFIX) && file_kind_of(path) != FILE_MERGED)

@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/environment.h"
+#include "base/macros.h"
 #include "base/os/clocks.h"
 #include "base/os/terminal.h"
 

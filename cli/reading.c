@@ -53,7 +53,7 @@ static int correct_clock(const struct invocation *invocation, struct profile *pr
 /* Not /tmp, which is often in memory. */
 struct query default_query(void) {
   struct query query = QUERY_ALL;
-  query.scratch = variable_or("TMPDIR", "/var/tmp");
+  query.scratch = variable_or("TMPDIR", OS_TEMPORARY_FILES);
   return query;
 }
 

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/os/files.h"
-#include "merge/read/inputs.h"
 #include "options/job.h"
+#include "support/listing.h"
+
+#include <errno.h>
 
 static bool parse_fraction(const char *value, struct part *part) {
   OWNED char *number = must(strndup(value, strcspn(value, "/")));
@@ -53,14 +55,16 @@ static bool is_mine(const struct share *share, const char *name) {
 
 bool share_select(const struct share *share, struct strings *inputs) {
   struct strings mine = {0};
-  struct profile failure = {0};
+  bool readable = true;
   FOR_EACH (input, *inputs) {
     struct file_status status;
     struct strings names = {0};
     if (os_path_status(*input, &status) && !status.is_directory) {
       if (is_mine(share, base_name(*input)))
         strings_add(&mine, *input);
-    } else if (!inputs_list_directory(&failure, *input, &names)) {
+    } else if (!list_directory(*input, &names)) {
+      say("cannot read %s: %s", *input, strerror(errno));
+      readable = false;
       break;
     }
     FOR_EACH (name, names)
@@ -71,8 +75,5 @@ bool share_select(const struct share *share, struct strings *inputs) {
   }
   strings_free(inputs);
   *inputs = mine;
-  OWNED char *error = failure.error;
-  if (error)
-    say("%s", error);
-  return !error;
+  return readable;
 }

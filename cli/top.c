@@ -3,8 +3,6 @@
 #include "cli/screen.h"
 #include "report/live.h"
 
-#include <unistd.h>
-
 enum { DEFAULT_INTERVAL_NS = NS_PER_SECOND, SHORTEST_INTERVAL_NS = 50 * NS_PER_MS };
 
 struct top_request {

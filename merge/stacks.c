@@ -1,14 +1,14 @@
 #include "merge/stacks.h"
 
 #include "base/files.h"
+#include "base/os/environment.h"
+#include "base/os/files.h"
 #include "merge/read/demangle.h"
 #include "merge/read/limits.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 enum { MOST_FRAMES = 256 };
 
@@ -102,10 +102,10 @@ void stacks_allow_downloads(void) {
 
 /* These variables are the only control that libdw offers. Distributions set the first. */
 static void control_downloads(void) {
-  if (may_download)
-    setenv("DEBUGINFOD_PROGRESS", "1", 0);
-  else
-    unsetenv("DEBUGINFOD_URLS");
+  if (!may_download)
+    os_set_variable("DEBUGINFOD_URLS", NULL);
+  else if (!os_variable("DEBUGINFOD_PROGRESS"))
+    os_set_variable("DEBUGINFOD_PROGRESS", "1");
 }
 
 static Dwfl_Module *open_binary(struct profile *profile, const char *identity, const char *path) {
@@ -113,8 +113,8 @@ static Dwfl_Module *open_binary(struct profile *profile, const char *identity, c
                                            .section_address = dwfl_offline_section_address};
   struct binary *binary =
       index_entry(&profile->binaries, &identity, sizeof identity, sizeof *binary);
-  struct stat status;
-  if (binary->tried || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+  struct file_status status;
+  if (binary->tried || !os_path_status(path, &status) || !status.is_regular)
     return binary->module;
   binary->tried = true;
   control_downloads();

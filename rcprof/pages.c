@@ -8,7 +8,7 @@
 
 #include <errno.h>
 
-static bool save_page(const char *path, const struct page *page) {
+static bool save_page(const char *path, const struct rcprof_page *page) {
   if (!output_save(path, page->html.bytes, page->html.length))
     return false;
   OWNED char *shown = printable(path);
@@ -24,7 +24,7 @@ bool write_summary_pages(const char *trace_path) {
   }
   inputs_remember(trace_path);
   struct read_trace trace;
-  struct pages pages = {0};
+  struct rcprof_pages pages = {0};
   trace_read(&trace, in);
   fclose(in);
   add_summary_pages(&pages, &trace);
@@ -54,7 +54,7 @@ bool write_occupancy_page(const struct invocation *invocation) {
   if (!output || !flag_count(invocation, "occupancyindex", &row))
     return false;
   struct strings lines = {0};
-  struct pages pages = {0};
+  struct rcprof_pages pages = {0};
   const char *unread = read_lines(input, &lines);
   OWNED char *problem =
       unread ? format_text("%s", unread) : add_occupancy_page(&pages, &lines, row);

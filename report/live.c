@@ -1,11 +1,10 @@
 #include "report/live.h"
 
 #include "analysis/describe.h"
+#include "base/os/clocks.h"
 #include "report/table.h"
 #include "support/short_names.h"
 #include "support/units.h"
-
-#include <time.h>
 
 enum { MOST_DEVICES = 8, LINES_ROUND_A_TABLE = 2, MOST_KERNELS = 20 };
 
@@ -40,7 +39,8 @@ static void write_heading(struct live_frame *frame) {
     paused += source->life != LIFE_OVER && source->header.paused;
   }
   char clock[16];
-  strftime(clock, sizeof clock, "%T", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+  struct tm now = os_local_time();
+  strftime(clock, sizeof clock, "%H:%M:%S", &now);
   OWNED char *processes = describe_count(live, "process", "processes");
   struct text line = {0};
   text_add(&line, "%s, last %s: %s", clock, as_time(frame->ns).text,

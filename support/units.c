@@ -80,7 +80,6 @@ struct figure as_real(double number) {
   return figure;
 }
 
-/* Result files have Linux's numbers, on whichever system they are read. */
 struct figure as_signal(int number) {
   static const char *const names[] = {
       [1] = "SIGHUP",   [2] = "SIGINT",   [3] = "SIGQUIT",  [4] = "SIGILL",   [5] = "SIGTRAP",

@@ -21,5 +21,17 @@ struct figure as_percent(uint64_t part, uint64_t whole);
 struct figure as_share(double share);
 struct figure as_rate(double bytes_per_second);
 struct figure as_real(double number);
+
+/* Result files have Linux's numbers, on whichever system they are read. */
+enum {
+  SIGNAL_HUP = 1,
+  SIGNAL_INT = 2,
+  SIGNAL_QUIT = 3,
+  SIGNAL_KILL = 9,
+  SIGNAL_PIPE = 13,
+  SIGNAL_TERM = 15,
+  SIGNAL_LIMIT = 65
+};
+
 /* Such as "SIGSEGV". */
 struct figure as_signal(int number);

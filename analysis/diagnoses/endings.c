@@ -4,7 +4,6 @@
 #include "support/units.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 enum { SHELL_SIGNAL_BASE = 128, MOST_PROCESSES_SHOWN = 4 };
 
@@ -99,16 +98,16 @@ static const struct process *likeliest_victim(const struct endings *endings,
 /* Who sends a signal that is no fault of the program's; else NULL. */
 static const char *usual_sender(uint64_t signal) {
   switch (signal) {
-  case SIGINT:
-  case SIGQUIT:
+  case SIGNAL_INT:
+  case SIGNAL_QUIT:
     return "the keyboard";
-  case SIGKILL:
+  case SIGNAL_KILL:
     return "a user, a job's time limit, or the kernel when memory runs out";
-  case SIGTERM:
+  case SIGNAL_TERM:
     return "a user, or a job's time limit";
-  case SIGHUP:
+  case SIGNAL_HUP:
     return "a terminal that closed";
-  case SIGPIPE:
+  case SIGNAL_PIPE:
     return "a pipe whose reader has gone";
   default:
     return NULL;
@@ -146,7 +145,7 @@ static void explain_status(struct endings *endings, const struct source *launche
   struct diagnoses *diagnoses = endings->explanation->diagnoses;
   OWNED char *line = shell_line(&launcher->arguments);
   bool like_signal =
-      ending->status > SHELL_SIGNAL_BASE && ending->status < SHELL_SIGNAL_BASE + NSIG;
+      ending->status > SHELL_SIGNAL_BASE && ending->status < SHELL_SIGNAL_BASE + SIGNAL_LIMIT;
   struct figure signal = as_signal(like_signal ? (int)(ending->status - SHELL_SIGNAL_BASE) : 0);
   const struct process *victim = like_signal ? likeliest_victim(endings, launcher) : NULL;
   if (victim && victim != find_process(endings, launcher, ending->pid)) {

@@ -1,11 +1,12 @@
 #include "merge/read/inputs.h"
 
 #include "base/files.h"
+#include "base/os/files.h"
+#include "base/os/names.h"
 #include "merge/read/scan.h"
+#include "support/listing.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 struct run_age {
   const char *run;
@@ -47,32 +48,21 @@ static void take_marker(struct profile *profile, const char *path, const char *c
       first > name ? intern_bytes(&profile->strings, name, (size_t)(first - name)) : MANUAL_RUN,
       strtoull(first + 1, NULL, 10), (int)strtol(second + 1, NULL, 10),
       strstr(second, GTAP_BEHIND_MARK), NULL};
-  struct stat status;
+  struct file_status status;
   OWNED char *place =
-      stat(path, &status) == 0 && S_ISREG(status.st_mode) ? read_file(path, PATH_MAX, NULL) : NULL;
+      os_path_status(path, &status) && status.is_regular ? read_file(path, PATH_MAX, NULL) : NULL;
   marker.place = place && *place ? intern(&profile->strings, place) : NULL;
   if (is_chosen(marker.run, chosen))
     APPEND(profile->unwritten, marker);
-}
-
-bool inputs_list_directory(struct profile *profile, const char *path, struct strings *names) {
-  DIR *directory = opendir(path);
-  if (!directory) {
-    profile->error = format_text("cannot read %s: %s", path, strerror(errno));
-    return false;
-  }
-  for (const struct dirent *entry; (entry = readdir(directory));)
-    strings_add(names, entry->d_name);
-  closedir(directory);
-  strings_sort(names);
-  return true;
 }
 
 /* Changes `*chosen` to the directory's latest run if the user chose none. */
 static bool scan_directory(struct profile *profile, const char *path, struct source_list *found,
                            const char **chosen) {
   struct strings names = {0};
-  bool readable = inputs_list_directory(profile, path, &names);
+  bool readable = list_directory(path, &names);
+  if (!readable)
+    profile->error = format_text("cannot read %s: %s", path, strerror(errno));
   FOR_EACH (name, names) {
     OWNED char *file = format_text("%s%s%s", path, ends_with(path, "/") ? "" : "/", *name);
     if (readable && ends_with(*name, GTAP_SUFFIX))
@@ -110,8 +100,8 @@ static void drop_flaws_of_other_runs(struct profile *profile, const struct sourc
 
 static bool gather_one(struct profile *profile, const char *path, const char *chosen,
                        bool *any_directory) {
-  struct stat status;
-  if (stat(path, &status) != 0) {
+  struct file_status status;
+  if (!os_path_status(path, &status)) {
     profile->error = format_text("cannot read %s: %s", path, strerror(errno));
     return false;
   }
@@ -121,9 +111,9 @@ static bool gather_one(struct profile *profile, const char *path, const char *ch
   }
   struct source_list found = {0};
   size_t first_flaw = profile->flaws.count;
-  *any_directory |= S_ISDIR(status.st_mode);
-  bool readable = S_ISDIR(status.st_mode) ? scan_directory(profile, path, &found, &chosen)
-                                          : scan_file(profile, path, &found);
+  *any_directory |= status.is_directory;
+  bool readable = status.is_directory ? scan_directory(profile, path, &found, &chosen)
+                                      : scan_file(profile, path, &found);
   FOR_EACH (entry, found) {
     struct source *source = *entry;
     bool newly_wanted = !source->wanted && is_chosen(source->run, chosen);

@@ -8,7 +8,7 @@
 
 #define NOT_AVAILABLE "NA"
 
-struct layout {
+struct counter_layout {
   FILE *out;
   char separator;
   const char *api;
@@ -17,14 +17,14 @@ struct layout {
   ARRAY(const char *) counters; /* interned */
 };
 
-static void note_counter(struct layout *layout, const char *name) {
+static void note_counter(struct counter_layout *layout, const char *name) {
   FOR_EACH (known, layout->counters)
     if (*known == name)
       return;
   APPEND(layout->counters, name);
 }
 
-static void choose_columns(struct layout *layout, const struct capture *capture,
+static void choose_columns(struct counter_layout *layout, const struct capture *capture,
                            const struct rcprof_session *session) {
   bool has_hsa = false;
   FOR_EACH (work, capture->works) {
@@ -40,7 +40,7 @@ static void choose_columns(struct layout *layout, const struct capture *capture,
   layout->has_time = !session->without_time && (usual || !layout->counters.count);
 }
 
-static void write_headers(const struct layout *layout, const struct capture *capture,
+static void write_headers(const struct counter_layout *layout, const struct capture *capture,
                           const struct rcprof_session *session) {
   FILE *out = layout->out;
   write_header(out, "#", "ProfileFileVersion", RCPROF_VERSION);
@@ -61,7 +61,8 @@ static void write_headers(const struct layout *layout, const struct capture *cap
                  as_plain(capture->options->most_kernels).text);
 }
 
-PRINTF_LIKE(2) static void write_cell(const struct layout *layout, const char *format, ...) {
+PRINTF_LIKE(2)
+static void write_cell(const struct counter_layout *layout, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   fprintf(layout->out, "%c ", layout->separator);
@@ -69,7 +70,7 @@ PRINTF_LIKE(2) static void write_cell(const struct layout *layout, const char *f
   va_end(arguments);
 }
 
-static void write_titles(const struct layout *layout) {
+static void write_titles(const struct counter_layout *layout) {
   const char *const titles[] = {"ExecutionOrder",
                                 "ThreadID",
                                 layout->is_opencl ? "CallIndex" : NULL,
@@ -91,11 +92,11 @@ static void write_titles(const struct layout *layout) {
   fputc('\n', layout->out);
 }
 
-static void write_number(const struct layout *layout, uint64_t number) {
+static void write_number(const struct counter_layout *layout, uint64_t number) {
   write_cell(layout, "%s", number == GTAP_UNKNOWN ? NOT_AVAILABLE : as_plain(number).text);
 }
 
-static void write_sizes(const struct layout *layout, const uint64_t sizes[3], int width) {
+static void write_sizes(const struct counter_layout *layout, const uint64_t sizes[3], int width) {
   if (sizes[0] == GTAP_UNKNOWN)
     write_cell(layout, "NULL");
   else
@@ -104,7 +105,7 @@ static void write_sizes(const struct layout *layout, const uint64_t sizes[3], in
                sizes[2] == GTAP_UNKNOWN ? 1 : sizes[2]);
 }
 
-static void write_reading(const struct layout *layout, const struct captured_command *work,
+static void write_reading(const struct counter_layout *layout, const struct captured_command *work,
                           const char *name) {
   FOR_EACH (reading, work->readings) {
     if (reading->counter->name == name && isfinite(reading->value)) {
@@ -115,7 +116,7 @@ static void write_reading(const struct layout *layout, const struct captured_com
   write_cell(layout, NOT_AVAILABLE);
 }
 
-static void write_row(const struct layout *layout, const struct captured_command *work,
+static void write_row(const struct counter_layout *layout, const struct captured_command *work,
                       size_t order) {
   enum { REGISTER_BYTES = 4 };
   const struct command *command = &work->kept.command;
@@ -143,7 +144,7 @@ static void write_row(const struct layout *layout, const struct captured_command
 
 void write_counter_file(FILE *out, const struct capture *capture,
                         const struct rcprof_session *session) {
-  struct layout layout = {out, .separator = session->separator};
+  struct counter_layout layout = {out, .separator = session->separator};
   choose_columns(&layout, capture, session);
   write_headers(&layout, capture, session);
   write_titles(&layout);

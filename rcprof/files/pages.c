@@ -2,10 +2,10 @@
 
 #include "rcprof/files/words.h"
 
-struct page *page_open(struct pages *pages, const char *prefix, const char *name,
-                       const char *titles) {
-  APPEND(*pages, (struct page){.name = format_text("%s%s", prefix, name)});
-  struct page *page = &pages->items[pages->count - 1];
+struct rcprof_page *page_open(struct rcprof_pages *pages, const char *prefix, const char *name,
+                              const char *titles) {
+  APPEND(*pages, (struct rcprof_page){.name = format_text("%s%s", prefix, name)});
+  struct rcprof_page *page = &pages->items[pages->count - 1];
   text_add(&page->html,
            "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>%s</title>\n"
            "<style>:root{color-scheme:light dark;font:14px system-ui,sans-serif}"
@@ -21,11 +21,11 @@ struct page *page_open(struct pages *pages, const char *prefix, const char *name
   return page;
 }
 
-void page_row(struct page *page) {
+void page_row(struct rcprof_page *page) {
   text_add(&page->html, "</tr>\n<tr>");
 }
 
-void page_cell(struct page *page, const char *format, ...) {
+void page_cell(struct rcprof_page *page, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   OWNED char *content = format_list(format, arguments);
@@ -34,11 +34,11 @@ void page_cell(struct page *page, const char *format, ...) {
   text_add(&page->html, "<td>%s</td>", safe);
 }
 
-void page_close(struct page *page) {
+void page_close(struct rcprof_page *page) {
   text_add(&page->html, "</tr>\n</table></body></html>\n");
 }
 
-void pages_free(struct pages *pages) {
+void pages_free(struct rcprof_pages *pages) {
   FOR_EACH (page, *pages) {
     free(page->name);
     free(page->html.bytes);

@@ -39,26 +39,27 @@ static uint64_t add_up(struct index *sums, const struct timed_items *items, bool
   return total;
 }
 
-static void time_cell(struct page *page, uint64_t ns) {
+static void time_cell(struct rcprof_page *page, uint64_t ns) {
   page_cell(page, "%.5f", (double)ns / NS_PER_MS);
 }
 
-static void count_cell(struct page *page, uint64_t count) {
+static void count_cell(struct rcprof_page *page, uint64_t count) {
   page_cell(page, "%" PRIu64, count);
 }
 
-static void ratio_cell(struct page *page, double amount, uint64_t ns) {
+static void ratio_cell(struct rcprof_page *page, double amount, uint64_t ns) {
   if (ns)
     page_cell(page, "%.2f", amount / (double)ns);
   else
     page_cell(page, "NA");
 }
 
-static void rate_cell(struct page *page, uint64_t bytes, uint64_t ns) {
+static void rate_cell(struct rcprof_page *page, uint64_t bytes, uint64_t ns) {
   ratio_cell(page, (double)bytes / 0x1p20 * NS_PER_SECOND, ns);
 }
 
-static void fill_time_summary(struct page *page, const struct timed_items *items, bool of_kernels) {
+static void fill_time_summary(struct rcprof_page *page, const struct timed_items *items,
+                              bool of_kernels) {
   struct index sums = {0};
   uint64_t total = add_up(&sums, items, of_kernels);
   FOR_EACH (entry, sums.entries) {
@@ -81,7 +82,7 @@ static void fill_time_summary(struct page *page, const struct timed_items *items
   index_free(&sums);
 }
 
-static void fill_transfer_summary(struct page *page, const struct timed_items *items) {
+static void fill_transfer_summary(struct rcprof_page *page, const struct timed_items *items) {
   struct index sums = {0};
   add_up(&sums, items, false);
   FOR_EACH (entry, sums.entries) {
@@ -98,12 +99,12 @@ static void fill_transfer_summary(struct page *page, const struct timed_items *i
 }
 
 /* What does not apply to the item's API has no column. */
-static void text_cell(struct page *page, const char *text) {
+static void text_cell(struct rcprof_page *page, const char *text) {
   if (text)
     page_cell(page, "%s", text);
 }
 
-static void fill_list(struct page *page, const struct timed_items *items, size_t most,
+static void fill_list(struct rcprof_page *page, const struct timed_items *items, size_t most,
                       bool of_kernels) {
   for (size_t at = 0; at < MIN(items->count, most); at++) {
     const struct timed_item *item = &items->items[at];
@@ -129,7 +130,7 @@ static void fill_list(struct page *page, const struct timed_items *items, size_t
 
 #define TRANSFER_TITLES "Duration(ms)|Transfer Size(bytes)|Transfer Rate(MB/s)|Thread ID|Call Index"
 
-static void add_pages(struct pages *pages, const char *prefix, struct traced_api *api,
+static void add_pages(struct rcprof_pages *pages, const char *prefix, struct traced_api *api,
                       const char *kernel_titles, const char *transfer_titles) {
   SORT(api->kernels, compare_items);
   SORT(api->transfers, compare_items);
@@ -160,7 +161,7 @@ static void add_pages(struct pages *pages, const char *prefix, struct traced_api
   }
 }
 
-void add_summary_pages(struct pages *pages, struct read_trace *trace) {
+void add_summary_pages(struct rcprof_pages *pages, struct read_trace *trace) {
   add_pages(pages, "CL", &trace->opencl,
             "Kernel Name|Context ID|Command Queue ID|Device Name|Duration(ms)|Global Work Size|"
             "Work Group Size|Thread ID|Call Index",

@@ -1,12 +1,11 @@
 /* A database with a view for each kind of event. Texts that repeat, such as the long names of C++
  * kernels, are stored once, and the views put them back. */
 #include "base/files.h"
+#include "base/os/files.h"
 #include "merge/stacks.h"
 #include "report/export/rows.h"
 
-#include <fcntl.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
 enum { SCHEMA_VERSION = 1, MOST_REMEMBERED_BYTES = 16 << 20, BYTES_TO_REMEMBER_ONE = 128 };
 
@@ -238,16 +237,26 @@ static int note_table(void *context, int count, char **values, char **names) {
   return !is_ours;
 }
 
+/* As immutable, a database gets no lock and no files beside it. */
+static char *immutable_uri(const char *path) {
+  struct text uri = {0};
+  text_add(&uri, "file:");
+  for (; *path; path++)
+    text_add(&uri, "%%%02x", (unsigned char)*path);
+  text_add(&uri, "?immutable=1");
+  return text_take(&uri);
+}
+
 bool is_foreign_database(const char *path) {
   static const char magic[] = "SQLite format 3";
   char start[sizeof magic] = "";
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  int descriptor = os_open_for_reading(path);
   if (descriptor < 0)
     return false;
   bool foreign =
-      read(descriptor, start, sizeof start) > 0 && memcmp(start, magic, sizeof magic) == 0;
-  /* As immutable, it gets no lock and no files beside it. */
-  OWNED char *uri = format_text("file:/proc/self/fd/%d?immutable=1", descriptor);
+      os_read_at(descriptor, start, sizeof start, 0) > 0 && memcmp(start, magic, sizeof magic) == 0;
+  os_close(descriptor);
+  OWNED char *uri = immutable_uri(path);
   sqlite3 *connection = NULL;
   bool is_export = false;
   if (foreign &&
@@ -257,6 +266,5 @@ bool is_foreign_database(const char *path) {
                    note_table, &is_export, NULL) == SQLITE_OK)
     foreign = !is_export;
   sqlite3_close(connection);
-  close(descriptor);
   return foreign;
 }

@@ -44,7 +44,7 @@ def test_portable_files_include_no_header_of_the_system():
 
 
 def test_portable_files_do_not_reach_into_a_linux_folder():
-    reaches = r'#\s*include ".*\blinux/|__linux__|_WIN32|"/proc/'
+    reaches = r'#\s*include ".*\blinux/|__linux__|_WIN32|[":]/proc/'
     assert [name for name, text in portable_sources() if re.search(reaches, text)] == []
 
 
