@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { STATUS_REGRESSED = 1, STATUS_FAILED = 2 };
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN };
+enum diff_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN };
 
 static bool open_input(struct profile *profile, const char *input, const char *run) {
   bool opened = profile_open(profile, &(struct strings){(char *[]){(char *)input}, 1, 1}, run);

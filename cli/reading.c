@@ -2,6 +2,7 @@
 
 #include "analysis/diagnoses/explain.h"
 #include "base/environment.h"
+#include "base/os/names.h"
 #include "base/spelling.h"
 #include "cli/progress.h"
 #include "merge/stacks.h"
@@ -50,7 +51,6 @@ static int correct_clock(const struct invocation *invocation, struct profile *pr
                      host, or_unknown(suggestion.nearest));
 }
 
-/* Not /tmp, which is often in memory. */
 struct query default_query(void) {
   struct query query = QUERY_ALL;
   query.scratch = variable_or("TMPDIR", OS_TEMPORARY_FILES);

@@ -3,7 +3,7 @@
 #include "report/html/html.h"
 #include "report/summary.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
+enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
 
 static void write_summary(FILE *out, struct opened_profile *opened, size_t format,
                           uint64_t most_rows) {

@@ -12,7 +12,6 @@ add_library(gputap_merge STATIC
   read/reader.c
   read/scan.c
   runtimes.c
-  situations.c
   stacks.c
   stream/chunk_events.c
   stream/commands.c

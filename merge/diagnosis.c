@@ -1,10 +1,17 @@
 #include "merge/diagnosis.h"
 
 #include "base/redaction.h"
+#include "format/records.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+const struct situation_text situations[SITUATION_COUNT] = {
+#define SITUATION(name, its_code, its_message, ...)                                                \
+  [name] = {.code = (its_code), .message = (its_message), .remedy = __VA_ARGS__},
+#include "config/diagnoses.def"
+};
 
 static char *fill_in(const char *template, const char *const *details) {
   size_t count = 0;

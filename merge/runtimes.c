@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/macros.h"
+#include "format/records.h"
 
 #include <string.h>
 
@@ -42,6 +43,13 @@ size_t length_without_suffix(const char *symbol) {
     if (each->symbol_suffix && ends_with(symbol, each->symbol_suffix))
       return strlen(symbol) - strlen(each->symbol_suffix);
   return strlen(symbol);
+}
+
+const char *compute_unit_name(const char *architecture) {
+  FOR_EACH_RUNTIME (each)
+    if (each->architecture_prefix && starts_with(architecture, each->architecture_prefix))
+      return each->unit_name;
+  return "compute unit";
 }
 
 static bool has_function(const struct runtime *runtime, const char *function) {

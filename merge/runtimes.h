@@ -10,12 +10,15 @@ enum { MOST_PREFIXES = 4 };
 /* Any member may be left out. The lists hold the beginnings of names. */
 struct runtime {
   const char *collector;
-  const char *runs_on;       /* the collector that can see the same commands from below */
-  bool owns_no_objects;      /* it keeps no pools, so an object that is left is the program's */
-  bool reports_late;         /* finished work comes in batches, and a crash loses the last */
-  const char *without_gpu;   /* what to say if none of its devices has an architecture */
-  const char *without_parts; /* the collector's name in reports, if its file names no parts */
-  const char *symbol_suffix; /* on kernels' symbols, and no part of their names */
+  const char *runs_on;          /* the collector that can see the same commands from below */
+  bool owns_no_objects;         /* it keeps no pools, so an object that is left is the program's */
+  bool reports_late;            /* finished work comes in batches, and a crash loses the last */
+  const char *unavailable_note; /* the topic of the note that it reports nothing at all */
+  const char *without_gpu;      /* what to say if none of its devices has an architecture */
+  const char *without_parts;    /* the collector's name in reports, if its file names no parts */
+  const char *symbol_suffix;    /* on kernels' symbols, and no part of their names */
+  const char *architecture_prefix; /* of devices whose compute units it calls `unit_name` */
+  const char *unit_name;
   const char *communication[MOST_PREFIXES]; /* kernels that spin while they wait for peers */
   const char *libraries[MOST_PREFIXES];     /* frames in these are not the program's */
   const char *functions[MOST_PREFIXES];     /* nor are frames of these */
@@ -28,5 +31,6 @@ const struct runtime *runtime_of(const char *collector);
 /* The rest ask every runtime, since one's kernels and frames can appear in another's file. */
 bool is_communication(const char *kernel);
 size_t length_without_suffix(const char *symbol);
+const char *compute_unit_name(const char *architecture);
 /* Either may be NULL. */
 bool is_runtime_frame(const char *library, const char *function);

@@ -6,19 +6,19 @@
 
 #include <math.h>
 
-struct page {
+struct diff_page {
   const struct terminal *terminal;
   bool as_markdown;
 };
 
-static void finish(const struct page *page, struct table *table) {
+static void finish(const struct diff_page *page, struct table *table) {
   if (page->as_markdown)
     table_finish_as_markdown(table, page->terminal->out);
   else
     table_finish(table, page->terminal);
 }
 
-static void write_sentence(const struct page *page, const char *text) {
+static void write_sentence(const struct diff_page *page, const char *text) {
   if (page->as_markdown)
     markdown_write(page->terminal->out, text, "\n");
   else
@@ -31,8 +31,8 @@ static struct figure figure_of(enum measure measure, double value) {
   return measure == MEASURE_COUNT ? as_real(value) : as_time((uint64_t)fmin(value + 0.5, 1e18));
 }
 
-static void add_change(const struct page *page, struct table *table, const struct compared *row,
-                       enum measure measure) {
+static void add_change(const struct diff_page *page, struct table *table,
+                       const struct compared *row, enum measure measure) {
   const struct change *change = &row->changes[measure];
   struct figure before = figure_of(measure, change->before);
   struct figure after = figure_of(measure, change->after);
@@ -47,7 +47,7 @@ static void add_change(const struct page *page, struct table *table, const struc
               is_on(row, BEFORE) && is_on(row, AFTER) && isfinite(change->share) ? share : NULL);
 }
 
-static void write_rows(const struct page *page, const struct comparison *comparison,
+static void write_rows(const struct diff_page *page, const struct comparison *comparison,
                        enum compared_table kind) {
   static const char *const titles[COMPARED_TABLES] = {"Run", "Kernel", "Transfer", "Range"};
   bool overall = kind == COMPARED_RUN;
@@ -70,7 +70,7 @@ static void write_rows(const struct page *page, const struct comparison *compari
   finish(page, &table);
 }
 
-static void write_details(const struct page *page, const struct comparison *comparison) {
+static void write_details(const struct diff_page *page, const struct comparison *comparison) {
   const struct column columns[] = {{"Kernel", COLUMN_NAME, 0},
                                    {"Detail", COLUMN_NAME, 0},
                                    {"Before", COLUMN_NUMBER, 0},
@@ -93,7 +93,7 @@ static void write_details(const struct page *page, const struct comparison *comp
 
 void write_diff_text(const struct terminal *terminal, const struct comparison *comparison,
                      bool as_markdown) {
-  struct page page = {terminal, as_markdown};
+  struct diff_page page = {terminal, as_markdown};
   OWNED char *before = describe_count(comparison->runs[BEFORE], "run", "runs");
   OWNED char *regressions = describe_count(comparison->regressions, "kernel", "kernels");
   struct text headline = {0};

@@ -11,6 +11,7 @@ PLATFORM, DEVICE, QUEUE, MODULE, KERNEL, STACK, CODE, NOTE, EXIT = 7, 8, 10, 11,
 DIAGNOSIS, LIBRARY, COUNTER_NAME, FRAME, RANGE_BEGIN = 17, 18, 19, 20, 21
 THREAD, COMMAND, COMPLETION, BUILD, ALLOCATION, RANGE, READING = 32, 33, 34, 35, 36, 39, 40
 ROW, BUCKET, EXAMPLE, BUSY, COUNTS, FIRST_CALL = 41, 42, 43, 44, 45, 48
+DEPENDENCY, WAIT, SAMPLE, PAUSE = 22, 23, 24, 25
 METADATA_CHUNK, EVENT_CHUNK, REDUCED_CHUNK = 1, 2, 3
 MARK, NESTED, FREE = 0, 1, 2
 UNKNOWN = 0xFFF4677461703F3F
@@ -87,6 +88,8 @@ class Source:
         self.closed = header.get("closed", True)
         self.reduced = header.get("reduced", False)
         self.id = struct.pack("<QII", pid, crc32c(host.encode()), crc32c(self.collector.encode()))
+        self.minor = header.get("minor", 0)
+        self.run = header.get("run", "")
         self.chunks = []
         self.commands = 0
         self.describe(
@@ -104,13 +107,15 @@ class Source:
             *((KERNEL, number, name) for number, name in enumerate(kernels, 1)),
         )
 
-    def add_chunk(self, kind, payload, span=(0, 0), call=(0, 0), thread=0, expands_to=None, at=0):
+    def add_chunk(
+        self, kind, payload, span=(0, 0), call=(0, 0), thread=0, expands_to=None, at=0, behind_ns=0
+    ):
         """With `expands_to`, the payload is a zstd frame of that many bytes. Its times count
-        from `at`."""
+        from `at`. `behind_ns` is how far the counter has fallen behind the clock."""
         padding = bytes(-len(payload) % 8)
         codec = int(expands_to is not None)
         size = 128 + len(payload) + (0 if codec else len(padding))
-        fixed = struct.pack("<IHHQQQ24x", size, kind, codec, len(self.chunks), at, at)
+        fixed = struct.pack("<IHHQQQ24x", size, kind, codec, len(self.chunks), at, at + behind_ns)
         committed = expands_to if codec else len(payload)
         live = struct.pack("<IIQqq8xI20x", committed, *call, *(at + time for time in span), thread)
         check = crc32c(self.id + fixed + (live if codec else b""))
@@ -147,10 +152,12 @@ class Source:
 
     def __bytes__(self):
         body = b"".join(self.chunks)
-        signature = b"\x89GTAP\r\n\x1a" + struct.pack("<HH", 1, 0)
+        signature = b"\x89GTAP\r\n\x1a" + struct.pack("<HH", 1, self.minor)
         key = struct.pack("<16sQQII", self.host.encode(), 1, 1, self.pid, 1)
         clock = struct.pack("<IIQQQ", 8 * self.reduced, 0, 0, 0, WALL_NS)
-        names = struct.pack("<16s80s72s48x", self.collector.encode(), b"", self.host.encode())
+        names = struct.pack(
+            "<16s80s72s48x", self.collector.encode(), self.run.encode(), self.host.encode()
+        )
         fixed = self.id + key + clock + names
         counts = (1 << 32, 512 + len(body), len(self.chunks), self.closed)
         live = struct.pack("<4Q56xI100x", *counts, len(self.chunks) * self.reduced)

@@ -168,12 +168,8 @@ void explain_no_results(const struct profile *profile, struct diagnoses *diagnos
 }
 
 static bool is_explained(const struct diagnoses *diagnoses) {
-  static const enum situation causes[] = {
-      FILE_DAMAGED,       PROGRAM_CRASHED, STILL_RUNNING, NO_PLATFORM_RETURNED, RECORDS_DROPPED,
-      HSA_DOES_NOT_START, NO_CUPTI,        CUPTI_HELD,    GPU_UNSUPPORTED,      CUPTI_HELD_BACK,
-      ENVIRONMENT_LOST,   STILL_SPOOLED,   GPUS_HIDDEN};
-  for (size_t at = 0; at < COUNT_OF(causes); at++)
-    if (diagnoses_include(diagnoses, causes[at]))
+  for (enum situation situation = 0; situation < SITUATION_COUNT; situation++)
+    if (situations[situation].explains_emptiness && diagnoses_include(diagnoses, situation))
       return true;
   return false;
 }

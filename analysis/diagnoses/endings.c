@@ -210,10 +210,14 @@ static bool has_note(const struct process *process, const char *topic, const cha
 
 /* A file that has its collector's own part, and not just markers, has that runtime's work. */
 static bool reports_late(const struct process *process) {
-  FOR_EACH (source, process->sources)
-    if ((*source)->runtime->reports_late &&
-        source_has_note(*source, GTAP_NOTE_PART, (*source)->collector))
+  FOR_EACH (entry, process->sources) {
+    const struct source *source = *entry;
+    const char *unavailable = source->runtime->unavailable_note;
+    if (source->runtime->reports_late &&
+        source_has_note(source, GTAP_NOTE_PART, source->collector) &&
+        !(unavailable && source_has_note(source, unavailable, NULL)))
       return true;
+  }
   return false;
 }
 
@@ -223,13 +227,12 @@ static void explain_held_back(struct endings *endings) {
   FOR_EACH (entry, endings->explanation->profile->processes.entries) {
     const struct process *process = *entry;
     endings->explained[process->number] |= has_note(process, GTAP_NOTE_TAKEN_OVER, NULL);
-    if (process->state != STATE_UNCLOSED || !reports_late(process) ||
-        has_note(process, GTAP_NOTE_NO_CUPTI, NULL))
+    if (process->state != STATE_UNCLOSED || !reports_late(process))
       continue;
     endings->explained[process->number] = true;
     OWNED char *who = describe_process(process);
     if (affected++ < MOST_PROCESSES_SHOWN)
-      add_unfinished_work(DIAGNOSE(endings->explanation->diagnoses, CUPTI_HELD_BACK, who),
+      add_unfinished_work(DIAGNOSE(endings->explanation->diagnoses, WORK_HELD_BACK, who),
                           totals_of(endings, process));
   }
 }

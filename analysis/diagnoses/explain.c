@@ -23,40 +23,18 @@ static bool is_superseded(const struct explanation *explanation, const struct so
 
 /* One diagnosis for each topic, since every rank of a job would say the same. */
 static void explain_notes(const struct explanation *explanation) {
-  static const struct {
-    const char *topic;
-    enum situation situation;
-  } meanings[] = {
-      {GTAP_NOTE_BAD_SETTING, SETTING_INVALID},
-      {GTAP_NOTE_UNSEEN, CALLS_UNSEEN},
-      {GTAP_NOTE_LATE_LOADER, LOADER_FOUND_LATE},
-      {GTAP_NOTE_UNSUPPORTED, HSA_LAYOUT_UNKNOWN},
-      {GTAP_NOTE_NO_CUPTI, NO_CUPTI},
-      {GTAP_NOTE_BUSY, CUPTI_HELD},
-      {GTAP_NOTE_TAKEN_OVER, CUPTI_TAKEN_OVER},
-      {GTAP_NOTE_GPU_UNSUPPORTED, GPU_UNSUPPORTED},
-      {GTAP_NOTE_QUEUE_LOST, QUEUE_UNSEEN},
-      {GTAP_NOTE_QUEUE_TAKEN, QUEUE_TAKEN},
-      {GTAP_NOTE_WORK_UNKNOWN, WORK_UNKNOWN},
-      {GTAP_NOTE_GPUS_HIDDEN, GPUS_HIDDEN},
-      {GTAP_NOTE_HIP_UNKNOWN, HIP_UNKNOWN},
-      {GTAP_NOTE_HIP_TAKEN, HIP_TAKEN},
-      {GTAP_NOTE_HIP_SUSPENDED, HIP_SUSPENDED},
-      {GTAP_NOTE_MARKERS_UNAVAILABLE, MARKERS_UNAVAILABLE},
-      {GTAP_NOTE_COUNTER_UNKNOWN, COUNTER_UNKNOWN},
-      {GTAP_NOTE_COUNTER_UNAVAILABLE, COUNTER_UNAVAILABLE},
-      {GTAP_NOTE_COUNTER_PERMISSION, COUNTER_REFUSED},
-  };
-  for (size_t at = 0; at < COUNT_OF(meanings); at++) {
+  for (enum situation situation = 0; situation < SITUATION_COUNT; situation++) {
+    if (!situations[situation].note)
+      continue;
     struct diagnosis *diagnosis = NULL;
     size_t count = 0;
     FOR_EACH (source, explanation->profile->sources) {
       FOR_EACH (note, (*source)->notes) {
-        if (!(*source)->process || strcmp(note->name, meanings[at].topic) != 0 ||
+        if (!(*source)->process || strcmp(note->name, situations[situation].note) != 0 ||
             is_superseded(explanation, *source, note) || count++)
           continue;
         OWNED char *who = describe_process((*source)->process);
-        diagnosis = DIAGNOSE(explanation->diagnoses, meanings[at].situation, who, note->text);
+        diagnosis = DIAGNOSE(explanation->diagnoses, situation, who, note->text);
       }
     }
     if (count > 1)

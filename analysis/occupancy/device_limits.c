@@ -12,7 +12,7 @@
 
 enum { LARGEST_TABLE = 1 << 20, LARGEST_NUMBER = 1 << 20 };
 
-static const struct column {
+static const struct limit_column {
   const char *name;
   size_t offset;
   enum { NUMBER, OPTIONAL_NUMBER, LIST } kind;
@@ -56,7 +56,7 @@ static bool read_choices(char *cell, struct choices *choices) {
   return true;
 }
 
-static bool read_cell(char *cell, const struct column *column, struct device_limits *limits) {
+static bool read_cell(char *cell, const struct limit_column *column, struct device_limits *limits) {
   struct choices found = {0};
   if (!cell || !read_choices(cell, &found) || (column->kind != LIST && found.count > 1))
     return false;

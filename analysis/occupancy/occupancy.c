@@ -1,7 +1,6 @@
 #include "analysis/occupancy/occupancy.h"
 
 #include "analysis/occupancy/device_limits.h"
-#include "base/files.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -242,9 +241,8 @@ struct occupancy occupancy_of(const struct configuration_key *configuration) {
       .waves = waves_of(&launch),
       .most_waves = most_waves(&launch),
       .next_waves = waves_of(&launch),
-      .unit = launch.units > 1                                  ? "workgroup processor"
-              : starts_with(configuration->architecture, "sm_") ? "multiprocessor"
-                                                                : "compute unit",
+      .unit =
+          launch.units > 1 ? "workgroup processor" : compute_unit_name(configuration->architecture),
       .simds = simds_of(&launch),
       .most_groups = groups_by_slots(&launch),
       .wave_size = launch.wave_size,

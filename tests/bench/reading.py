@@ -3,6 +3,7 @@
 
 import os
 import statistics
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,11 @@ from paired import (
     size_of,
     spread,
 )
+
+sys.path.append(str(Path(__file__).parent.parent))
+import crafted
+
+LAUNCHES = 2_000_000
 
 
 def record(options, directory, loop, count):
@@ -87,9 +93,78 @@ def scaling(options, directory):
     print_table(["`report` of", "ms", "Ten times as many, ms", "Ratio"], rows)
 
 
+def record_launches(options, directory):
+    """With the peer's own collector, if there is a peer, so that both can read the file."""
+    out = directory / "launches"
+    drivers = options.build / "tests/vendors/stub"
+    launcher = options.peer or options.build / "bin/gputap"
+    loop = (options.build / "tests/loops", "launch_loop", LAUNCHES)
+    instant_kernels = Contender({"OCL_ICD_VENDORS": drivers, "STUB_KERNEL_US": "1"})
+    run(instant_kernels, launcher, "run", "-q", "-o", out, *loop)
+    return out
+
+
+def launches(options, directory):
+    out = record_launches(options, directory)
+    programs = {"this build": options.build / "bin/gputap", "peer": options.peer}
+    commands = {
+        "`report`": ["report", out],
+        "Perfetto export": ["export", out, "--format=perfetto", "-o", "{out}/trace"],
+    }
+    rows = []
+    for title, arguments in commands.items():
+        trials = {
+            name: partial(run, Contender(), program, *arguments)
+            for name, program in programs.items()
+            if program
+        }
+        own, *peers = (
+            [sample.wall_ns / LAUNCHES for sample in each]
+            for each in interleaved(options.rounds, trials).values()
+        )
+        compared = [cell for peer in peers for cell in (spread(peer), spread(ratios(peer, own)))]
+        rows.append([title, spread(own), *compared])
+    titles = ["For each launch", "ns", "The peer, ns", "Times as fast"]
+    print_table(titles[: len(rows[0])], rows)
+
+
+def crafted_launches(directory, with_ranges):
+    """A file of format 1.0, in which each of 200 chunks may end a range as long as the run."""
+    source, chunks, length = crafted.Source(), 200, 10_000_000
+    times = range(0, length, length * chunks // LAUNCHES)
+    records = [each for at in times for each in source.launch(at, at + 100, 300)]
+    payload = crafted.encode([(crafted.THREAD, 0, 0, source.pid), *records, records[0]])
+    for chunk in range(chunks):
+        start = -chunk * length if with_ranges else 0
+        long_range = (crafted.RANGE, start, length - start, "run", crafted.NESTED, source.pid)
+        ending = crafted.encode([long_range] * with_ranges)
+        source.add_chunk(crafted.EVENT_CHUNK, payload + ending, (start, length), at=chunk * length)
+    return source.save(directory)
+
+
+def long_ranges(options, directory):
+    trials = {
+        name: partial(gputap, options, "report", crafted_launches(directory / name, name == "with"))
+        for name in ("without", "with")
+    }
+    without, with_ranges = (
+        [sample.wall_ns / 1e6 for sample in each]
+        for each in interleaved(options.rounds, trials).values()
+    )
+    row = [
+        "`report`",
+        spread(without),
+        spread(with_ranges),
+        spread(ratios(with_ranges, without), 2),
+    ]
+    print_table(["2 million launches", "ms", "With 200 long ranges, ms", "Ratio"], [row])
+
+
 def main():
-    measures = {each.__name__: each for each in (sizes, speed, scaling)}
-    options = parser_for(__doc__, measures).parse_args()
+    measures = {each.__name__: each for each in (launches, long_ranges, sizes, speed, scaling)}
+    parser = parser_for(__doc__, measures)
+    parser.add_argument("--peer", type=Path, help="another gputap command, to compare with")
+    options = parser.parse_args()
     for name in options.measure or measures:
         with tempfile.TemporaryDirectory() as directory:
             measures[name](options, Path(directory))

@@ -300,7 +300,9 @@ def test_children_that_have_not_recorded_yet():
 
 
 def test_every_code_has_a_section_and_a_test():
-    codes = set(re.findall(r'\] = \{"([a-z-]+)"', (SOURCE / "merge/situations.c").read_text()))
+    codes = set(
+        re.findall(r'SITUATION\(\w+, "([a-z-]+)"', (SOURCE / "config/diagnoses.def").read_text())
+    )
     sections = re.findall(r"(?m)^### `([a-z-]+)`", (SOURCE / "docs/troubleshooting.md").read_text())
     tests = "".join(path.read_text() for path in Path(__file__).parent.glob("*.py"))
     assert sorted(sections) == sorted(codes)

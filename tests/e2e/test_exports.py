@@ -310,6 +310,21 @@ def test_memory_stays_flat():
 
 
 @pytest.mark.uninstrumented
+@pytest.mark.parametrize("command", ["export --format=perfetto", "report"])
+def test_memory_stays_flat_with_commands_and_long_ranges(command):
+    source, length = crafted.Source(), 1_000_000
+    records = [each for at in range(0, length, 500) for each in source.launch(at, at + 100, 300)]
+    for chunk in range(400):
+        since_the_start = (crafted.RANGE, -chunk * length, (chunk + 1) * length, "all", 1, 100)
+        if not chunk:
+            launches = crafted.encode([(crafted.THREAD, 0, 0, 100), *records, records[0]])
+        payload = launches + crafted.encode([since_the_start])
+        span = (-chunk * length, length)
+        source.add_chunk(crafted.EVENT_CHUNK, payload, span, at=chunk * length)
+    within_80_mib(*command.split(), source.save(), "-o", "/dev/null")
+
+
+@pytest.mark.uninstrumented
 def test_there_may_be_more_files_than_descriptors():
     for pid in range(1, 301):
         source = crafted.Source(pid)

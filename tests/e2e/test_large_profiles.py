@@ -1,8 +1,9 @@
-"""What only profiles of many chunks meet: digests, reading on several cores, and columns."""
+"""What only profiles of many chunks meet: summed calls, reading on several cores, and columns."""
 
 import json
 import os
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,12 @@ from harness import BUILD, GPUTAP, STUB, Report, execute, gputap, profile, resul
 
 LOOPS = BUILD / "tests/loops"
 INSTANT_KERNELS = {**STUB, "STUB_KERNEL_US": 1}
-# A filter by time has every call read by itself.
-CALL_BY_CALL = ["--to", "1000s"]
+
+
+def call_by_call(path):
+    """The timeline of an HTML report takes every call, so its walk sums none up."""
+    page = gputap("report", "--format=html", path).stdout
+    return json.loads(re.search(r'id="summary-data">(.*?)</script>', page, re.DOTALL)[1])
 
 
 def test_summed_up_calls_give_the_same_report():
@@ -32,7 +37,7 @@ def test_summed_up_calls_give_the_same_report():
     assert report.calls["plain"] == 12_000
     assert report["errors"]
     assert report["time"]["idle_without_calls_ns"]
-    assert report == Report(path, *CALL_BY_CALL)
+    assert report == call_by_call(path)
 
 
 @pytest.mark.threaded
@@ -42,8 +47,9 @@ def test_any_number_of_cores_gives_the_same_report():
     assert report.calls["clSetKernelArg"] == 2 * (300_000 + 100) + 2 * 4
     one_core = ["taskset", "-c", min(os.sched_getaffinity(0)), GPUTAP]
     assert json.loads(execute(*one_core, "report", "out", "--format=json").stdout) == report
-    for table in ("calls", "kernels", "commands"):
-        assert Report("out", *CALL_BY_CALL)[table] == report[table]
+    unsummed = call_by_call("out")
+    for table in ("calls", "kernels", "commands", "time"):
+        assert unsummed[table] == report[table]
 
 
 @pytest.mark.parametrize(("loop", "most_bytes"), [("call_loop", 16), ("launch_loop", 64)])

@@ -1,29 +1,63 @@
 """The folders depend on each other as the architecture page says, and the manual's links work."""
 
+import collections
+import graphlib
 import re
 
 from harness import SOURCE
 
-FORMAT_HEADERS = {"codec.h", "encode.h", "errors.h", "format.h", "records.h"}
 
-
-def test_folders_include_only_what_the_architecture_allows():
+def allowed_includes():
     rows = re.findall(
-        r"(?m)^\| (`.*?) \|.*\|(.*)\|$", (SOURCE / "docs/architecture.md").read_text()
+        r"(?m)^\| (`\w+/`.*?) \|.*\|(.*)\|$", (SOURCE / "docs/architecture.md").read_text()
     )
-    allowed = {
-        folder: {folder, *re.findall(r"`(\w+)/`", includes)}
+    return {
+        folder: set(re.findall(r"`(\w+)/`", includes))
         for folders, includes in rows
         for folder in re.findall(r"`(\w+)/`", folders)
     }
+
+
+def sources(*folders):
+    return [path for folder in folders for path in (SOURCE / folder).rglob("*.[ch]")]
+
+
+def test_folders_include_only_what_the_architecture_allows():
+    allowed = allowed_includes()
     with_code = {path.parent.name for path in SOURCE.glob("*/*.c")} - {"examples", "tests"}
-    assert allowed.keys() == with_code
-    for folder, others in allowed.items():
-        for path in (SOURCE / folder).rglob("*.[ch]"):
-            for other, header in re.findall(r'#include "(\w+)/(.*)"', path.read_text()):
-                assert other in others, path
-                if folder in ("merge", "report") and other == "recorder":
-                    assert header in FORMAT_HEADERS, path
+    assert allowed.keys() == with_code | {"config"}
+    graphlib.TopologicalSorter(allowed).prepare()
+    for folder in allowed:
+        reachable, unvisited = {folder}, [folder]
+        while unvisited:
+            further = allowed[unvisited.pop()] - reachable
+            reachable |= further
+            unvisited += further
+        for path in sources(folder):
+            assert set(re.findall(r'#include "(\w+)/', path.read_text())) <= reachable, path
+
+
+def test_the_reading_side_has_no_circle_of_files():
+    needs = collections.defaultdict(set)
+    for path in sources("merge/stream", "analysis", "report"):
+        module = str(path.relative_to(SOURCE).with_suffix(""))
+        needs[module] |= set(re.findall(r'#include "(.*)\.h"', path.read_text())) - {module}
+    graphlib.TopologicalSorter(needs).prepare()
+
+
+def test_each_struct_tag_has_one_meaning():
+    places = collections.defaultdict(list)
+    for path in sources(*allowed_includes()):
+        for tag in re.findall(r"\b(?:struct|union|enum) (\w+) \{", path.read_text()):
+            places[tag].append(path)
+    assert {tag: paths for tag, paths in places.items() if len(paths) > 1} == {}
+
+
+def test_the_code_of_merge_and_analysis_tells_no_vendor_apart():
+    vendor = r'"(?:opencl|hsa|hip|cuda|nvtx|nccl|rccl|sm_|gfx|lib)\w*"|OPENCL|HSA|HIP|CUDA|CUPTI'
+    for path in sources("merge", "analysis"):
+        code = re.sub(r"(?s)/\*.*?\*/", "", path.read_text())
+        assert set(re.findall(vendor, code)) <= {'"library"'}, path
 
 
 def anchors(page):

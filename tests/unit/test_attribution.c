@@ -1,0 +1,92 @@
+#include "analysis/totals/attribution.h"
+#include "tests/unit/events.h"
+#include "tests/unit/unit.h"
+
+enum { LENGTH = 400, THREADS = 3, MOST_EVENTS = 8 * LENGTH };
+
+static struct process processes[2] = {{.number = 0}, {.number = 1}};
+static const struct source sources[2] = {{.process = &processes[0]}, {.process = &processes[1]}};
+
+static struct event launch_event(const struct source *source, uint64_t thread, int64_t time,
+                                 int64_t ns) {
+  struct event launch = command_event(source, 0, time, time + 1000, ns);
+  launch.kind = EVENT_LAUNCH;
+  launch.thread = thread;
+  return launch;
+}
+
+/* The events are in the stream's order. Each range's time goes to its own place. */
+static void attribute(const struct event *events, size_t count, uint64_t *device_ns) {
+  struct attribution attribution = {0};
+  struct pass pass = attribution_pass(&attribution);
+  for (size_t at = 0; at < count; at++) {
+    device_ns[at] = 0;
+    if (events[at].kind == EVENT_LAUNCH)
+      pass.take[EVENT_LAUNCH](pass.state, &events[at]);
+    else
+      attribution_open(&attribution, &events[at], &device_ns[at]);
+  }
+  attribution_end(&attribution);
+}
+
+TEST(both_ends_of_a_range_are_inside_it) {
+  const struct event events[] = {launch_event(sources, 1, 9, 1), launch_event(sources, 1, 10, 20),
+                                 range_event(sources, 1, 10, 20, GTAP_RANGE_NESTED),
+                                 launch_event(sources, 1, 20, 300),
+                                 launch_event(sources, 1, 21, 4000)};
+  uint64_t device_ns[COUNT_OF(events)];
+  attribute(events, COUNT_OF(events), device_ns);
+  assert_int_equal(device_ns[2], 320);
+}
+
+TEST(a_nested_range_has_its_thread_and_a_free_one_its_process) {
+  const struct event events[] = {range_event(sources, 1, 0, 50, GTAP_RANGE_NESTED),
+                                 range_event(sources, 1, 0, 50, GTAP_RANGE_FREE),
+                                 launch_event(sources, 1, 5, 1), launch_event(sources, 2, 6, 20),
+                                 launch_event(&sources[1], 1, 7, 300)};
+  uint64_t device_ns[COUNT_OF(events)];
+  attribute(events, COUNT_OF(events), device_ns);
+  assert_int_equal(device_ns[0], 1);
+  assert_int_equal(device_ns[1], 21);
+}
+
+static uint64_t launched_inside(const struct event *range, const struct event *events,
+                                size_t count) {
+  uint64_t ns = 0;
+  for (const struct event *launch = events; launch < events + count; launch++)
+    if (launch->kind == EVENT_LAUNCH && launch->source == range->source &&
+        (range->range.kind == GTAP_RANGE_FREE || launch->thread == range->thread) &&
+        launch->execution.enqueued >= range->start && launch->execution.enqueued <= range->end)
+      ns += event_ns(launch);
+  return ns;
+}
+
+TEST(random_ranges_get_what_a_search_finds) {
+  static struct event events[MOST_EVENTS];
+  static uint64_t device_ns[MOST_EVENTS];
+  size_t count = 0;
+  for (int64_t time = 0; time < LENGTH; time++) {
+    for (uint64_t left = random_below(4); left; left--)
+      events[count++] = launch_event(&sources[random_below(2)], random_below(THREADS), time,
+                                     (int64_t)random_below(1000));
+    for (uint64_t left = random_below(3); left; left--) {
+      int64_t length = (int64_t)random_below(random_below(4) ? 10 : LENGTH);
+      events[count++] =
+          range_event(&sources[random_below(2)], random_below(THREADS), time, time + length,
+                      random_below(2) ? GTAP_RANGE_NESTED : GTAP_RANGE_FREE);
+    }
+  }
+  attribute(events, count, device_ns);
+  for (size_t at = 0; at < count; at++)
+    if (events[at].kind == EVENT_RANGE)
+      assert_int_equal(device_ns[at], launched_inside(&events[at], events, count));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(both_ends_of_a_range_are_inside_it),
+      cmocka_unit_test(a_nested_range_has_its_thread_and_a_free_one_its_process),
+      cmocka_unit_test(random_ranges_get_what_a_search_finds),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
