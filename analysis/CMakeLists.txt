@@ -8,6 +8,7 @@ add_library(gputap_analysis STATIC
   diagnoses/ranks.c
   diff/comparison.c
   diff/noise.c
+  findings/detector.c
   findings/feeding.c
   findings/findings.c
   findings/patterns.c

@@ -181,7 +181,7 @@ bool source_has_note(const struct source *source, const char *topic, const char 
 }
 
 bool source_runs_on(const struct source *upper, const struct source *lower) {
-  return upper->runtime->runs_on && strcmp(upper->runtime->runs_on, lower->collector) == 0;
+  return upper->runtime->runs_on && is_from(lower, upper->runtime->runs_on);
 }
 
 const struct device *source_queue_device(const struct source *source, uint64_t queue) {

@@ -237,6 +237,10 @@ void profile_close(struct profile *profile);
 const char *source_setting(const struct source *source, const char *name);
 /* With `text` NULL, any note on that topic. */
 bool source_has_note(const struct source *source, const char *topic, const char *text);
+static inline bool is_from(const struct source *source, const char *collector) {
+  return strcmp(source->collector, collector) == 0;
+}
+
 /* Whether `lower` can see the commands of `upper` too. */
 bool source_runs_on(const struct source *upper, const struct source *lower);
 /* NULL if it is not known. */

@@ -8,8 +8,6 @@
 
 static const struct runtime runtimes[] = {
 #include "config/runtimes.def"
-    /* gputap itself, and the sanitizer that may stand between it and the program. */
-    {.collector = "", .libraries = {"libgputap", "libasan"}, .functions = {"__interceptor"}},
 };
 
 #define FOR_EACH_RUNTIME(each)                                                                     \

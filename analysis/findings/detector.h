@@ -2,7 +2,15 @@
  * docs/findings.md has a row for each code. */
 #pragma once
 
-#include "analysis/findings/findings.h"
+#include "analysis/analysis.h"
+
+struct finding {
+  const char *code;
+  const char *remedy;
+  char *message;
+  struct strings evidence;
+  uint64_t saving_ns; /* an estimate of the most that one process could gain; may be unknown */
+};
 
 /* What a detector looks at. */
 struct subject {

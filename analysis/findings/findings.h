@@ -1,15 +1,7 @@
 /* A finding is advice about the program: what it does, the evidence, and what to do instead. */
 #pragma once
 
-#include "analysis/analysis.h"
-
-struct finding {
-  const char *code;
-  const char *remedy;
-  char *message;
-  struct strings evidence;
-  uint64_t saving_ns; /* an estimate of the most that one process could gain; may be unknown */
-};
+#include "analysis/findings/detector.h"
 
 struct findings {
   struct finding *items;

@@ -1,7 +1,6 @@
 #include "rcprof/files/call_text.h"
 
 #include "base/files.h"
-#include "rcprof/files/capture.h"
 #include "rcprof/files/words.h"
 #include "report/export/arguments.h"
 

@@ -5,10 +5,6 @@
 
 enum object_kind { OBJECT_CONTEXT, OBJECT_QUEUE, OBJECT_KERNEL };
 
-bool is_from(const struct source *source, const char *collector) {
-  return source->collector && strcmp(source->collector, collector) == 0;
-}
-
 /* These strings are interned. */
 static bool in_same_pass(const struct source *a, const struct source *b) {
   return a->run == b->run && source_setting(a, "counters") == source_setting(b, "counters") &&

@@ -89,5 +89,3 @@ struct capture {
 void capture_profile(struct capture *capture, struct profile *profile,
                      const struct capture_options *options);
 void capture_free(struct capture *capture);
-
-bool is_from(const struct source *source, const char *collector);

@@ -39,7 +39,7 @@ def test_folders_include_only_what_the_architecture_allows():
 
 def test_the_reading_side_has_no_circle_of_files():
     needs = collections.defaultdict(set)
-    for path in sources("merge/stream", "analysis", "report"):
+    for path in sources("merge/stream", "analysis", "report", "rcprof"):
         module = str(path.relative_to(SOURCE).with_suffix(""))
         needs[module] |= set(re.findall(r'#include "(.*)\.h"', path.read_text())) - {module}
     graphlib.TopologicalSorter(needs).prepare()
