@@ -150,7 +150,8 @@ static void take_range(void *state, const struct event *range) {
   const struct timing *timing = state;
   const char *wanted = timing->step_range ? timing->step_range : "step";
   const char *name = event_text(range, 0);
-  if (range->range.kind != GTAP_RANGE_MARK && name && strcmp(name, wanted) == 0)
+  if (range->range.kind != GTAP_RANGE_MARK && range->outcome != OUTCOME_UNFINISHED && name &&
+      strcmp(name, wanted) == 0)
     stepper_take_range(&process_of(state, range)->stepper, wanted,
                        (struct interval){range->start, range->end});
 }

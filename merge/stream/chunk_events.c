@@ -242,6 +242,8 @@ static struct event *add_beginning(struct decoding *decoding, enum event_kind ki
 
 static void take_range_begin(struct chunk_decoder *decoder) {
   struct decoding *decoding = &decoder->decoding;
+  if (decoding->source->header.dropped_records) /* its end may be among those */
+    return;
   struct event *event = add_beginning(decoding, EVENT_RANGE);
   if (!event)
     return;

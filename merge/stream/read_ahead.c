@@ -4,14 +4,14 @@
 #include "merge/read/reader.h"
 
 enum {
-  MOST_WORKERS = 32,
   SLOTS = 256,
   BYTES_WORTH_A_WORKER = 512 << 10,
   /* Of chunks that are claimed and not yet handed over. Their events take ten times as much. Passes
    * that write every call are slower than one worker, so they need little in reserve. */
   BYTES_AHEAD_FOR_A_CORE = 1 << 20,
-  MOST_BYTES_AHEAD = 8 << 20,
+  MOST_BYTES_AHEAD = 6 << 20,
   BYTES_AHEAD_OF_EVERY_CALL = 512 << 10,
+  MOST_WORKERS = MOST_BYTES_AHEAD / BYTES_WORTH_A_WORKER,
 };
 
 struct read_ahead {
@@ -86,7 +86,7 @@ struct read_ahead *read_ahead_start(const struct plan *plan, const struct decode
                           : MIN(cores * BYTES_AHEAD_FOR_A_CORE, MOST_BYTES_AHEAD);
   /* The calling thread has a core too. */
   size_t useful = MIN(all_bytes, ahead->most_bytes) / BYTES_WORTH_A_WORKER;
-  for (size_t wanted = MIN(MIN(cores - 1, useful), MOST_WORKERS); wanted; wanted--)
+  for (size_t wanted = MIN(cores - 1, useful); wanted; wanted--)
     ahead->worker_count += os_thread_start(&ahead->workers[ahead->worker_count], work, ahead);
   return ahead;
 }

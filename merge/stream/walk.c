@@ -7,7 +7,7 @@
 
 enum {
   /* Of decoded events that wait for their turn. An export needs more room for other things. */
-  MOST_WAITING_BYTES = 96 << 20,
+  MOST_WAITING_BYTES = 80 << 20,
   MOST_WAITING_BYTES_ACROSS_HOSTS = 24 << 20,
   EVENTS_BETWEEN_CHECKS = 4096,
   PROGRESS_STEPS_OF_A_CHUNK = 100,

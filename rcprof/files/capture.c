@@ -2,6 +2,7 @@
 
 #include "merge/code.h"
 #include "rcprof/files/call_text.h"
+#include "rcprof/files/words.h"
 
 enum object_kind { OBJECT_CONTEXT, OBJECT_QUEUE, OBJECT_KERNEL };
 
@@ -254,4 +255,15 @@ void capture_free(struct capture *capture) {
   index_free(&capture->enqueues);
   index_free(&capture->handles);
   index_free(&capture->symbols);
+}
+
+char *method_label(const struct capture *capture, const struct captured_command *work) {
+  const struct device *device = work->kept.command.device;
+  bool is_opencl = is_from(work->kept.event.source, "opencl");
+  OWNED char *word =
+      is_opencl ? numbered_device_word(capture->profile, device) : device_word(device);
+  if (!is_opencl)
+    return format_text("%s_%s", work->name, word);
+  const struct object *kernel = work->enqueue->kernel;
+  return format_text("%s__k%zu_%s", work->name, kernel ? kernel->number + 1 : 0, word);
 }

@@ -89,3 +89,6 @@ struct capture {
 void capture_profile(struct capture *capture, struct profile *profile,
                      const struct capture_options *options);
 void capture_free(struct capture *capture);
+
+/* "scale__k1_gfx9061" for OpenCL, else "scale_gfx906". A new string. */
+char *method_label(const struct capture *capture, const struct captured_command *work);

@@ -65,15 +65,8 @@ static size_t device_number(const struct profile *profile, const struct device *
   return number;
 }
 
-char *method_label(const struct capture *capture, const struct captured_command *work) {
-  const struct device *device = work->kept.command.device;
+char *numbered_device_word(const struct profile *profile, const struct device *device) {
   OWNED char *word = device_word(device);
-  if (!is_from(work->kept.event.source, "opencl"))
-    return format_text("%s_%s", work->name, word);
-  const struct object *kernel = work->enqueue->kernel;
-  struct text label = {0};
-  text_add(&label, "%s__k%zu_%s", work->name, kernel ? kernel->number + 1 : 0, word);
-  if (!is_cpu(device))
-    text_add(&label, "%zu", device_number(capture->profile, device));
-  return text_take(&label);
+  return is_cpu(device) ? format_text("%s", word)
+                        : format_text("%s%zu", word, device_number(profile, device));
 }

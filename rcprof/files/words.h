@@ -1,7 +1,7 @@
 /* Names as rcprof's files spell them. Nothing in those is quoted. Each returns a new string. */
 #pragma once
 
-#include "rcprof/files/capture.h"
+#include "merge/profile.h"
 
 /* Printable, with each of `specials` as an HTML entity. */
 char *with_entities(const char *text, const char *specials);
@@ -14,5 +14,5 @@ char *as_cell(const char *text, char separator);
 /* "gfx906", "CPU", or else the device's name as one word. */
 char *device_word(const struct device *device);
 
-/* "scale__k1_gfx9061" for OpenCL, else "scale_gfx906". */
-char *method_label(const struct capture *capture, const struct captured_command *work);
+/* "gfx9061": the same, with its number among the profile's devices unless it is a CPU. */
+char *numbered_device_word(const struct profile *profile, const struct device *device);

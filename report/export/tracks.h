@@ -2,7 +2,8 @@
  * a group of tracks, with as many lanes as it needs. */
 #pragma once
 
-#include "report/export/trace.h"
+#include "merge/stream/event.h"
+#include "report/export/trace_writer.h"
 
 enum group_kind {
   GROUP_PROCESS,

@@ -106,7 +106,9 @@ def test_failing_deprecated_and_leaking_calls():
 
 def test_every_finding_is_in_the_manual():
     sources = "".join(path.read_text() for path in (SOURCE / "analysis/findings").glob("*.c"))
-    in_manual = re.findall(r"(?m)^\| `([a-z-]+)` \|", (SOURCE / "docs/findings.md").read_text())
+    manual = (SOURCE / "docs/findings.md").read_text()
+    table = manual[manual.index("| Code |") : manual.index("| Findings |")]
+    in_manual = re.findall(r"(?m)^\| `([a-z-]+)` \|", table)
     assert sorted(re.findall(r'\{"([a-z-]+)", \w+,', sources)) == sorted(in_manual)
 
 

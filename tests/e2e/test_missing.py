@@ -92,6 +92,15 @@ def test_a_kernel_that_never_finished_is_not_idle_time():
     assert (time_of(report)["idle_ns"], report["time"]["not_recorded_ns"]) == (10, 1000)
 
 
+def test_a_step_that_a_crash_cut_short_is_not_counted():
+    source = crafted.Source(minor=1, closed=False)
+    for step, start in enumerate(range(0, 4000, 1000), 1):
+        ended = [(crafted.RANGE, start, 900, "step", crafted.NESTED, 100, step)] * (step < 4)
+        begun = (crafted.RANGE_BEGIN, start, 0, step, "step", crafted.NESTED)
+        source.record([begun, *source.launch(start + 10, start + 20, 500), *ended])
+    assert Report(source.save())["steps"]["count"] == 3
+
+
 def test_lost_chunks_leave_no_time_known_to_be_idle():
     source = crafted.Source(kernels=("alpha", "beta"))
     for first in (0, 10, 20):

@@ -26,9 +26,17 @@ static void *run_thread(void *started) {
   return NULL;
 }
 
+/* A limit on memory counts whole stacks, and there may be one for each core. */
+enum { WORKER_STACK_BYTES = 1 << 20 };
+
 bool os_thread_start(struct os_thread *thread, void (*run)(void *), void *argument) {
   *thread = (struct os_thread){.run = run, .argument = argument};
-  return pthread_create(&thread->native, NULL, run_thread, thread) == 0;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
+  bool started = pthread_create(&thread->native, &attributes, run_thread, thread) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
 }
 
 void os_thread_join(struct os_thread *thread) {
