@@ -32,8 +32,8 @@ struct thread_ranges {
 static struct guest_lock lock;
 static struct map started;
 static uint64_t ids_given_out;
-static _Thread_local struct thread_ranges *own_ranges __attribute__((tls_model("initial-exec")));
-static struct os_thread_key thread_end;
+/* Not _Thread_local: a collector may take only 32 bytes of that storage. */
+static struct os_thread_key own_ranges;
 HOLD_ACROSS_FORKS(lock);
 
 static void free_list(struct open_range *first) {
@@ -43,23 +43,22 @@ static void free_list(struct open_range *first) {
 
 static void forget_thread(void *context) {
   struct thread_ranges *thread = context;
-  own_ranges = NULL;
   free_list(thread->innermost);
   free_list(thread->spares);
   free(thread);
 }
 
 __attribute__((constructor)) static void make_key(void) {
-  os_thread_key_create(&thread_end, forget_thread);
+  os_thread_key_create(&own_ranges, forget_thread);
 }
 
 /* NULL if memory runs out. */
 ALWAYS_INLINE struct thread_ranges *this_thread(void) {
-  struct thread_ranges *thread = own_ranges;
+  struct thread_ranges *thread = os_thread_key_get(&own_ranges);
   /* Unlike calloc, malloc mostly takes no lock that a signal handler could leave held. */
   if (UNLIKELY(!thread) && (thread = malloc(sizeof *thread))) {
     *thread = (struct thread_ranges){0};
-    os_thread_key_set(&thread_end, own_ranges = thread);
+    os_thread_key_set(&own_ranges, thread);
   }
   return thread;
 }
@@ -214,7 +213,7 @@ int range_push(const void *domain, const char *name) {
 }
 
 int range_pop(const void *domain) {
-  struct thread_ranges *thread = own_ranges;
+  struct thread_ranges *thread = os_thread_key_get(&own_ranges);
   struct open_range **link = thread ? innermost_of(thread, domain) : NULL;
   struct open_range *range = link ? *link : NULL;
   if (!range)
@@ -245,5 +244,5 @@ void range_stop(uint64_t id) {
   struct open_range *range = map_take(&started, id + 1);
   guest_unlock(&lock);
   if (range)
-    end_range(own_ranges, range, GTAP_RANGE_FREE);
+    end_range(os_thread_key_get(&own_ranges), range, GTAP_RANGE_FREE);
 }

@@ -36,6 +36,7 @@ static inline void os_call_once(struct os_once *once, void (*function)(void));
  * value. */
 static inline int os_thread_key_create(struct os_thread_key *key, void (*on_end)(void *));
 static inline void os_thread_key_set(struct os_thread_key *key, void *value);
+static inline void *os_thread_key_get(const struct os_thread_key *key);
 
 /* Sleeps while `*word` is `value`, until it is woken. Returns false at the deadline, which is a
  * time of os_steady_ns. Both keep errno. */

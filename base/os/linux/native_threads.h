@@ -40,6 +40,10 @@ static inline int os_thread_key_create(struct os_thread_key *key, void (*on_end)
   return pthread_key_create(&key->native, on_end);
 }
 
+static inline void *os_thread_key_get(const struct os_thread_key *key) {
+  return pthread_getspecific(key->native);
+}
+
 static inline void os_thread_key_set(struct os_thread_key *key, void *value) {
   pthread_setspecific(key->native, value);
 }
