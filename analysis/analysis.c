@@ -15,6 +15,13 @@ void analysis_begin(struct analysis *analysis, struct walk *walk) {
   patterns_begin(&analysis->patterns, walk);
 }
 
+/* With launches missing inside its ranges, a row's device time would be too low. */
+static void withhold_device_time(const struct analysis *analysis, struct row *row) {
+  if (analysis_missing(analysis, row->key.process).effects & MISSING_AMONG_RECORDED ||
+      is_more_than_negligible(row->inside.unrecorded_ns, row->durations.total))
+    row->inside.device_ns = GTAP_UNKNOWN;
+}
+
 static void end_totals(const struct analysis *analysis, struct totals *totals) {
   FOR_EACH (source, analysis->profile->sources) {
     const struct process *process = (*source)->process;
@@ -26,6 +33,8 @@ static void end_totals(const struct analysis *analysis, struct totals *totals) {
     const struct process *process = *entry;
     totals->processes[process->number].is_partial |= timing_is_partial(&analysis->timing, process);
   }
+  FOR_EACH (row, totals->ranges.entries)
+    withhold_device_time(analysis, *row);
   totals_end(totals);
 }
 
@@ -35,9 +44,13 @@ void analysis_end(struct analysis *analysis) {
   end_totals(analysis, &analysis->whole);
   if (analysis->shown != &analysis->whole)
     end_totals(analysis, analysis->shown);
-  for (size_t at = 0; at < analysis->profile->processes.entries.count; at++)
-    if (analysis->whole.processes[at].missing)
-      missing_add_named(&analysis->timing.missing[at], analysis->whole.processes[at].missing);
+  for (size_t at = 0; at < analysis->profile->processes.entries.count; at++) {
+    const char *names = analysis->whole.processes[at].missing;
+    if (!names)
+      continue;
+    missing_add_named(&analysis->timing.missing[at], names);
+    missing_add_named(&analysis->timing.missing_in_any, names);
+  }
 }
 
 void analysis_free(struct analysis *analysis) {
@@ -50,11 +63,9 @@ void analysis_free(struct analysis *analysis) {
   patterns_free(&analysis->patterns);
 }
 
-unsigned analysis_missing(const struct analysis *analysis, const struct process *process) {
-  unsigned effects = analysis->whole.counted ? MISSING_OVERLAP : 0;
-  if (process)
-    return effects | analysis->timing.missing[process->number].effects;
-  for (size_t at = 0; at < analysis->profile->processes.entries.count; at++)
-    effects |= analysis->timing.missing[at].effects;
-  return effects;
+struct missing analysis_missing(const struct analysis *analysis, const struct process *process) {
+  struct missing missing =
+      process ? analysis->timing.missing[process->number] : analysis->timing.missing_in_any;
+  missing.effects |= analysis->whole.counted ? MISSING_OVERLAP : 0;
+  return missing;
 }

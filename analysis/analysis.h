@@ -21,6 +21,5 @@ void analysis_begin(struct analysis *analysis, struct walk *walk);
 void analysis_end(struct analysis *analysis);
 void analysis_free(struct analysis *analysis);
 
-/* What a process's record lacks, as a set of enum missing_effect. With NULL, what any one's does.
- */
-unsigned analysis_missing(const struct analysis *analysis, const struct process *process);
+/* What a process's record lacks. With NULL, what any one's does. */
+struct missing analysis_missing(const struct analysis *analysis, const struct process *process);

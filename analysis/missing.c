@@ -7,12 +7,14 @@ static const struct {
   unsigned effects;
 } causes[CAUSE_COUNT] = {
     [CAUSE_UNTIMED_COMMANDS] = {"untimed_commands", MISSING_STRETCHES},
-    [CAUSE_FILTERED_COMMANDS] = {"filtered_commands", MISSING_COMMANDS},
+    [CAUSE_FILTERED_COMMANDS] = {"filtered_commands", MISSING_COMMANDS | MISSING_AMONG_RECORDED},
     [CAUSE_FILTERED_CALLS] = {"filtered_calls", MISSING_CALLS},
-    [CAUSE_UNSEEN_COMMANDS] = {"unseen_commands", MISSING_COMMANDS},
+    [CAUSE_UNSEEN_COMMANDS] = {"unseen_commands", MISSING_COMMANDS | MISSING_AMONG_RECORDED},
     [CAUSE_UNSEEN_CALLS] = {"unseen_calls", MISSING_CALLS},
-    [CAUSE_DROPS_AT_UNKNOWN_TIMES] = {"dropped", MISSING_COMMANDS | MISSING_CALLS},
-    [CAUSE_DAMAGE] = {"damaged", MISSING_COMMANDS | MISSING_CALLS},
+    [CAUSE_PAUSES_AT_UNKNOWN_TIMES] = {"paused", MISSING_COMMANDS},
+    [CAUSE_DROPS_AT_UNKNOWN_TIMES] = {"dropped",
+                                      MISSING_COMMANDS | MISSING_CALLS | MISSING_AMONG_RECORDED},
+    [CAUSE_DAMAGE] = {"damaged", MISSING_COMMANDS | MISSING_CALLS | MISSING_AMONG_RECORDED},
 };
 
 static bool is_omission(enum missing_cause cause) {
@@ -35,11 +37,13 @@ static bool has_setting(const struct source *source, const char *const *names) {
 
 static void add_filters(struct missing *missing, const struct source *source) {
   bool tells_of_pauses = source->header.signature.minor > 0;
-  if (source->header.filtered_commands &&
-      (!tells_of_pauses || HAS_SETTING(source, "kernels", "exclude-kernels")))
-    missing_add(missing, CAUSE_FILTERED_COMMANDS);
-  else if (source->header.filtered_commands)
+  if (source->header.filtered_commands) {
     missing->effects |= MISSING_STRETCHES;
+    if (HAS_SETTING(source, "kernels", "exclude-kernels"))
+      missing_add(missing, CAUSE_FILTERED_COMMANDS);
+    else if (!tells_of_pauses)
+      missing_add(missing, CAUSE_PAUSES_AT_UNKNOWN_TIMES);
+  }
   if (HAS_SETTING(source, "calls", "exclude-calls", "device-only"))
     missing_add(missing, CAUSE_FILTERED_CALLS);
   if (!tells_of_pauses && HAS_SETTING(source, "delay", "duration", "capture-range", "paused"))
@@ -89,7 +93,9 @@ void missing_add_named(struct missing *missing, const char *names) {
   OWNED char *all = format_text(" %s ", names);
   for (enum missing_cause cause = 0; cause < CAUSE_COUNT; cause++) {
     OWNED char *word = format_text(" %s ", name_of(cause));
-    if (cause != CAUSE_DROPS_AT_UNKNOWN_TIMES && strstr(all, word)) /* the header tells of that */
+    /* These two share their words with others, and the header tells of them. */
+    if (cause != CAUSE_PAUSES_AT_UNKNOWN_TIMES && cause != CAUSE_DROPS_AT_UNKNOWN_TIMES &&
+        strstr(all, word))
       missing_add(missing, cause);
   }
 }
@@ -101,4 +107,15 @@ struct strings missing_names(struct missing missing) {
       strings_add(&names, name_of(cause));
   strings_sort(&names);
   return names;
+}
+
+char *describe_missing(struct missing missing) {
+  struct strings names = missing_names(missing);
+  struct text list = {0};
+  FOR_EACH (name, names) {
+    text_separate(&list, ", ");
+    text_add(&list, "%s", *name);
+  }
+  strings_free(&names);
+  return text_take(&list);
 }

@@ -28,6 +28,13 @@ static bool add_run(struct comparison *comparison, enum side side, const char *i
                 (summary.totals->commands[OUTCOME_TIMED] || summary.totals->ranges.entries.count);
   if (usable) {
     comparison_add_run(comparison, side, summary.totals, &summary.analysis);
+    struct missing missing = analysis_missing(&summary.analysis, NULL);
+    OWNED char *causes = describe_missing(missing);
+    if (missing.effects & (MISSING_COMMANDS | MISSING_STRETCHES) && !summary.diagnoses.count)
+      APPEND(comparison->warnings,
+             format_text("%s is partial: not every command was recorded (%s), so its counts and "
+                         "totals are not the whole run's.",
+                         input, causes));
     FOR_EACH (diagnosis, summary.diagnoses)
       APPEND(comparison->warnings,
              format_text("%s is partial: %s (%s)", input, diagnosis->message, diagnosis->code));

@@ -139,13 +139,10 @@ static int64_t time_of_late_tick(const struct source *source, uint64_t ticks) {
   return ticks ? timeline_time(&scale, ticks) : INT64_MIN;
 }
 
-int64_t timeline_process_end(const struct process *process) {
-  int64_t end = time_of_late_tick(process->latest, process->latest->header.closed_ticks);
-  FOR_EACH (source, process->sources) {
-    int64_t its_end = end_of_records(*source);
-    end = MAX(end, its_end);
-  }
-  return end;
+int64_t timeline_source_end(const struct source *source) {
+  int64_t exit = time_of_late_tick(source, source->header.closed_ticks);
+  int64_t last_record = end_of_records(source);
+  return MAX(exit, last_record);
 }
 
 int64_t timeline_last_jump(const struct source *source) {

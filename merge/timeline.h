@@ -50,8 +50,8 @@ static inline struct interval interval_joined(struct interval a, struct interval
 struct interval timeline_span(const struct chunk *chunk);
 /* The end of the last record. */
 int64_t timeline_end(const struct profile *profile);
-/* The same, or the exit if that is later. */
-int64_t timeline_process_end(const struct process *process);
+/* The same for one source, or its process's exit if that is later. */
+int64_t timeline_source_end(const struct source *source);
 
 /* In these three, a time is INT64_MIN if there is none, or if the file does not say. */
 int64_t timeline_last_jump(const struct source *source);

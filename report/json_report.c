@@ -144,7 +144,7 @@ static void write_kernel(struct document *document, const void *entry) {
 static void write_range(struct document *document, const void *entry) {
   json_string(&document->json, "name", ((const struct row *)entry)->key.name);
   write_group_and_times(&document->json, entry);
-  json_unsigned(&document->json, "device_ns", ((const struct row *)entry)->device_ns);
+  json_unsigned(&document->json, "device_ns", ((const struct row *)entry)->inside.device_ns);
   json_unsigned(&document->json, "unfinished", ((const struct row *)entry)->unfinished);
 }
 

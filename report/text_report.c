@@ -162,7 +162,8 @@ static void add_counted(const struct text_page *page, struct table *table, const
   table_add(table, as_time(row->durations.total).text);
   table_add(table, as_time(row->durations.total / row->durations.count).text);
   table_add(table, as_time(row->durations.max).text);
-  table_add(table, as_time(row->device_ns).text);
+  uint64_t device_ns = row->inside.device_ns;
+  table_add(table, device_ns == GTAP_UNKNOWN ? "unknown" : as_time(device_ns).text);
 }
 
 static void write_counted(const struct text_page *page, const struct index *rows,
@@ -335,15 +336,22 @@ static void note_missing(const struct analysis *analysis, struct strings *notes)
   if (query_filters(analysis->query))
     strings_add(notes, "The filters choose the rows of the tables. Devices, time, steps and "
                        "findings are those of the whole profile.");
-  if (analysis->timing.split.processes && analysis_missing(analysis, NULL) & MISSING_COMMANDS)
-    strings_add(notes, "Some commands are missing at unknown times, so idle time and the findings "
-                       "that rest on it are left out.");
+  struct missing missing = analysis_missing(analysis, NULL);
+  OWNED char *causes = describe_missing(missing);
+  if (missing.causes && analysis->timing.split.processes)
+    APPEND(*notes,
+           format_text("Not everything was recorded (%s). %s", causes,
+                       missing.effects & MISSING_COMMANDS
+                           ? "No time is known to be idle, so the busy share and the findings on "
+                             "pace are left out."
+                           : "Figures and findings that would need the rest are left out."));
   uint64_t unfinished = 0;
   FOR_EACH (row, analysis->shown->ranges.entries)
     unfinished += ((const struct row *)*row)->unfinished;
   if (unfinished)
-    APPEND(*notes, format_text("Ranges that had not ended, and count until their process did: %s.",
-                               as_count(unfinished).text));
+    APPEND(*notes,
+           format_text("Ranges that had not ended, and count until their process or run did: %s.",
+                       as_count(unfinished).text));
 }
 
 static void write_notes(const struct text_page *page, const struct analysis *analysis) {

@@ -59,8 +59,8 @@ static void explain_dropped(const struct explanation *explanation, bool for_lack
     OWNED char *who =
         source->process ? describe_process(source->process) : format_text("the launcher");
     if (losses.evidence.count < REMEMBERED)
-      diagnosis_add_evidence(&losses, "%s lost %s, with its file at %s", who,
-                             as_count(source->header.dropped_records).text,
+      diagnosis_add_evidence(&losses, "%s lost %s, with its %s file at %s", who,
+                             as_count(source->header.dropped_records).text, source->collector,
                              as_bytes(source->header.size).text);
   }
   if (!dropped)

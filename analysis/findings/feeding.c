@@ -95,7 +95,7 @@ static void no_overlap(const struct subject *subject, struct finding *finding) {
 
 static char *describe_host(const struct subject *subject, const struct gap *gap) {
   uint64_t in_calls = MIN(gap->in_calls_ns, gap->ns);
-  bool lacks_calls = analysis_missing(subject->analysis, subject->process) & MISSING_CALLS;
+  bool lacks_calls = analysis_missing(subject->analysis, subject->process).effects & MISSING_CALLS;
   if (2 * in_calls <= gap->ns)
     return format_text("the host made no %sGPU call for %s", lacks_calls ? "recorded " : "",
                        as_time(gap->ns - in_calls).text);

@@ -9,7 +9,7 @@ static void free_finding(struct finding *finding) {
 
 static struct finding ask(const struct detector *detector, const struct subject *subject) {
   struct finding finding = {detector->code, detector->remedy, .saving_ns = GTAP_UNKNOWN};
-  if (!(analysis_missing(subject->analysis, subject->process) & detector->withheld_by))
+  if (!(analysis_missing(subject->analysis, subject->process).effects & detector->withheld_by))
     detector->detect(subject, &finding);
   return finding;
 }

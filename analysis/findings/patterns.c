@@ -7,6 +7,10 @@ static struct process_patterns *process_of(const struct patterns *patterns,
   return &patterns->processes[event->source->process->number];
 }
 
+static bool is_in_hole(const struct process_patterns *process, int64_t time) {
+  return time >= process->hole.start && time < process->hole.end;
+}
+
 /* Names the commonest by majority vote. */
 ALWAYS_INLINE void count(struct pattern *pattern, const struct event *event) {
   const struct command *command = event->command;
@@ -78,7 +82,8 @@ static void take_transfer(struct process_patterns *process, const struct event *
 static void take_command(void *patterns, const struct event *event) {
   struct process_patterns *process = process_of(patterns, event);
   const struct command *command = event->command;
-  if (event->outcome != OUTCOME_TIMED || !command_is_work(command))
+  if (event->outcome != OUTCOME_TIMED || !command_is_work(command) ||
+      is_in_hole(process, event->execution.enqueued))
     return;
   if (gtap_is_transfer(command->kind)) {
     take_transfer(process, event);
@@ -110,7 +115,10 @@ static void take_launch(void *patterns, const struct event *launch) {
 
 /* The launches that were left out may have been between the same two waits. */
 static void take_omission(void *patterns, const struct event *omission) {
-  process_of(patterns, omission)->lone.since_wait = 2;
+  struct process_patterns *process = process_of(patterns, omission);
+  struct interval hole = {omission->start, omission->end};
+  process->hole = is_in_hole(process, hole.start) ? interval_joined(process->hole, hole) : hole;
+  process->lone.since_wait = 2;
 }
 
 static void take_wait(struct lone_launches *lone, const struct event *wait) {
@@ -166,6 +174,8 @@ static void take_build(void *patterns, const struct event *build) {
 static void take_allocation(void *patterns, const struct event *event) {
   struct process_patterns *process = process_of(patterns, event);
   if (event->allocation.handle == GTAP_UNKNOWN) /* a runtime's own */
+    return;
+  if (is_in_hole(process, event->start))
     return;
   if (event->allocation.freed) {
     process->frees++;

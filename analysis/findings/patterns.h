@@ -2,6 +2,7 @@
 #pragma once
 
 #include "merge/stream/walk.h"
+#include "merge/timeline.h"
 
 enum {
   TINY_KERNEL_NS = 10000,
@@ -45,6 +46,8 @@ struct lone_launches {
 };
 
 struct process_patterns {
+  struct interval
+      hole; /* the latest. What is recorded inside one is only a part, and not counted. */
   struct pattern kernels;
   struct pattern tiny_kernels;
   struct pattern tiny_transfers;

@@ -15,7 +15,7 @@ void gaps_take_calls(struct gaps *gaps, const struct event *calls) {
   int64_t from = follows_closely(&gaps->calls, calls->start) ? gaps->calls.until : calls->start;
   gaps->open.in_calls_ns += (uint64_t)MAX(calls->end - MAX(from, gaps->open.start), 0);
   cover_add(&gaps->calls, from, calls->end);
-  if (calls->kind != EVENT_CALL || event_ns(calls) < LONG_CALL_NS ||
+  if (calls->kind == EVENT_CALL_RUN || event_ns(calls) < LONG_CALL_NS ||
       (gaps->long_call.name && calls->end <= gaps->long_call.end))
     return;
   consider_long_call(gaps, calls->start);

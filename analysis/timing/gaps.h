@@ -33,7 +33,7 @@ struct gaps {
   } long_call; /* the one that ends last */
 };
 
-/* For a call, or a run of them. */
+/* For a call, a run of them, or a build. */
 void gaps_take_calls(struct gaps *gaps, const struct event *calls);
 /* Work begins after the open gap. */
 void gaps_close(struct gaps *gaps, const struct work *work);

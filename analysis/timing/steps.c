@@ -54,10 +54,12 @@ static bool begins_step(struct stepper *stepper, const struct work *work) {
   return entered && work->enqueued <= stepper->range_end;
 }
 
-/* For a step that no other follows directly. It counts if all of its work is there. */
-static void close_last_step(struct stepper *stepper, int64_t recorded_until) {
-  bool is_whole = stepper->result.range ? stepper->range_end <= recorded_until
-                                        : stepper->in_open >= stepper->result.period.length;
+/* For a step that no other follows directly. It counts if all of its work is there. Only a range
+ * can show that of a step that a hole follows, since the hole may be a part of every period. */
+static void close_last_step(struct stepper *stepper, int64_t missing_since) {
+  bool is_whole = stepper->result.range ? stepper->range_end <= missing_since
+                                        : missing_since == NOTHING_MISSING &&
+                                              stepper->in_open >= stepper->result.period.length;
   if (stepper->is_open && is_whole)
     close_step(stepper, &stepper->at_last_inside, any_work(&stepper->at_last_inside)->until);
   stepper->is_open = false;
@@ -134,7 +136,7 @@ static void conclude(struct stepper *stepper) {
 void stepper_finish(struct stepper *stepper) {
   if (!stepper->searched)
     end_search(stepper);
-  close_last_step(stepper, INT64_MAX);
+  close_last_step(stepper, NOTHING_MISSING);
   if (stepper->durations.count)
     conclude(stepper);
   free(stepper->ranges.items);

@@ -2,8 +2,6 @@
 
 #include "analysis/runs.h"
 
-enum { NEGLIGIBLE_PERCENT = 1 };
-
 /* Also extends the process's life over the interval. */
 ALWAYS_INLINE struct process_timing *process_at(struct timing *timing, const struct source *source,
                                                 struct interval span) {
@@ -138,8 +136,11 @@ static void take_command(void *state, const struct event *event) {
                            command->name, kind_of(command)});
 }
 
+/* It explains a gap even if its call was filtered out. */
 static void take_build(void *timing, const struct event *build) {
-  cover_add(&process_of(timing, build)->builds, build->start, build->end);
+  struct process_timing *process = process_of(timing, build);
+  cover_add(&process->builds, build->start, build->end);
+  gaps_take_calls(&process->gaps, build);
 }
 
 static void take_allocation(void *timing, const struct event *allocation) {
@@ -251,6 +252,8 @@ void timing_end(struct timing *timing) {
     struct missing *missing = &timing->missing[described->number];
     *missing = process ? process->missing : (struct missing){0};
     missing_add_from_files(missing, described);
+    timing->missing_in_any.causes |= missing->causes;
+    timing->missing_in_any.effects |= missing->effects;
     lives[described->number] = process ? process->life : NO_INTERVAL;
     end_process(timing, described);
     if (!process || !any_work(&process->device)->begun)
@@ -285,5 +288,5 @@ bool timing_is_partial(const struct timing *timing, const struct process *descri
   if (!process)
     return false;
   return timing->missing[described->number].effects & MISSING_COMMANDS ||
-         process->unknown_between_work_ns / NEGLIGIBLE_PERCENT > timing_active_ns(process) / 100;
+         is_more_than_negligible(process->unknown_between_work_ns, timing_active_ns(process));
 }

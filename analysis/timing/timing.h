@@ -53,6 +53,7 @@ struct timing {
 
   /* Once it has ended: */
   struct missing *missing; /* by process number */
+  struct missing missing_in_any;
   struct time_split split;
   const struct steps *steps; /* of the process that computes most; or NULL */
   const struct process *steps_of;

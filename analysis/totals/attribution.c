@@ -1,5 +1,7 @@
 #include "analysis/totals/attribution.h"
 
+#include "analysis/cover.h"
+
 /* Launches come before a range that begins at their instant, and are inside it. */
 struct launch_sum {
   uint64_t ns;
@@ -19,11 +21,13 @@ struct attributed_range {
   int64_t end;
   const struct launch_sum *sum;
   uint64_t ns_at_start;
-  uint64_t *device_ns;
+  uint64_t unrecorded_at_start;
+  struct inside_ranges *inside;
 };
 
 struct process_launches {
   struct launch_sum sum;
+  struct cover unrecorded;
   struct thread_launches *recent;
   ARRAY(struct attributed_range) open; /* a heap, with the earliest end first */
 };
@@ -46,9 +50,17 @@ ALWAYS_INLINE struct launch_sum *thread_sum(struct attribution *attribution,
   return &process->recent->sum;
 }
 
+/* No hole that has been added may begin after `time`. */
+static uint64_t unrecorded_before(const struct process_launches *process, int64_t time) {
+  const struct cover *holes = &process->unrecorded;
+  return holes->ns - (holes->begun && holes->until > time ? (uint64_t)(holes->until - time) : 0);
+}
+
 static void close_earliest(struct process_launches *process) {
   struct attributed_range *heap = process->open.items;
-  *heap[0].device_ns += heap[0].sum->ns - heap[0].ns_at_start;
+  struct inside_ranges *inside = heap[0].inside;
+  inside->device_ns += heap[0].sum->ns - heap[0].ns_at_start;
+  inside->unrecorded_ns += unrecorded_before(process, heap[0].end) - heap[0].unrecorded_at_start;
   struct attributed_range moving = heap[--process->open.count];
   size_t at = 0;
   for (size_t child = 1; child < process->open.count; child = 2 * at + 1) {
@@ -80,20 +92,31 @@ static void take_launch(void *attribution, const struct event *launch) {
   add_launch(thread_sum(attribution, process, launch), launch);
 }
 
+static void take_omission(void *attribution, const struct event *omission) {
+  struct process_launches *process = process_of(attribution, omission);
+  close_ended(process, omission->start);
+  cover_add(&process->unrecorded, omission->start, omission->end);
+}
+
 struct pass attribution_pass(struct attribution *attribution) {
-  return (struct pass){.state = attribution, .take = {[EVENT_LAUNCH] = take_launch}};
+  return (struct pass){
+      .state = attribution,
+      .take = {[EVENT_NOT_RECORDED] = take_omission, [EVENT_LAUNCH] = take_launch}};
 }
 
 void attribution_open(struct attribution *attribution, const struct event *range,
-                      uint64_t *device_ns) {
+                      struct inside_ranges *inside) {
   struct process_launches *process = process_of(attribution, range);
   close_ended(process, range->start);
   bool of_thread = range->range.kind == GTAP_RANGE_NESTED && range->thread != GTAP_UNKNOWN;
   const struct launch_sum *sum =
       of_thread ? thread_sum(attribution, process, range) : &process->sum;
   struct attributed_range opened = {
-      range->end, sum, sum->last_instant == range->start ? sum->ns_before_it : sum->ns, NULL};
-  opened.device_ns = device_ns;
+      .end = range->end,
+      .sum = sum,
+      .ns_at_start = sum->last_instant == range->start ? sum->ns_before_it : sum->ns,
+      .unrecorded_at_start = unrecorded_before(process, range->start),
+      .inside = inside};
   APPEND(process->open, opened);
   struct attributed_range *heap = process->open.items;
   for (size_t at = process->open.count - 1; at && opened.end < heap[(at - 1) / 2].end;) {

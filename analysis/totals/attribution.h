@@ -7,6 +7,11 @@
 
 #include "merge/stream/walk.h"
 
+struct inside_ranges {
+  uint64_t device_ns;     /* may be unknown, once the analysis has ended */
+  uint64_t unrecorded_ns; /* of the ranges' own time, so that launches may be missing */
+};
+
 /* A zeroed struct is ready. */
 struct attribution {
   struct index sums;
@@ -16,10 +21,10 @@ struct attribution {
 /* It sees every launch, so a filter changes no range's device time. */
 struct pass attribution_pass(struct attribution *attribution);
 
-/* Call it when the range comes in the stream. `*device_ns` is added to when the range has ended, at
+/* Call it when the range comes in the stream. `*inside` is added to when the range has ended, at
  * the latest in attribution_end. */
 void attribution_open(struct attribution *attribution, const struct event *range,
-                      uint64_t *device_ns);
+                      struct inside_ranges *inside);
 
 /* After the walk. Frees it too. */
 void attribution_end(struct attribution *attribution);

@@ -65,7 +65,10 @@ static void take_row(struct reduced_source *reduced) {
                                                         fields[ROW_MIN], .max = fields[ROW_MAX]});
   row->errors += fields[ROW_ERRORS];
   row->unfinished += fields[ROW_UNFINISHED] == GTAP_UNKNOWN ? 0 : fields[ROW_UNFINISHED];
-  row->device_ns += fields[ROW_DEVICE_NS];
+  if (fields[ROW_DEVICE_NS] == GTAP_UNKNOWN)
+    row->inside.unrecorded_ns += fields[ROW_TOTAL];
+  else
+    row->inside.device_ns += fields[ROW_DEVICE_NS];
 }
 
 static void take_command_example(struct reduced_source *reduced, const struct event *call) {

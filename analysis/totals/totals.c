@@ -271,7 +271,7 @@ static void count_range(void *state, const struct event *range) {
   durations_add(&row->durations, event_ns(range));
   row->unfinished += range->outcome == OUTCOME_UNFINISHED;
   if (range->range.kind != GTAP_RANGE_MARK && totals->attribution)
-    attribution_open(totals->attribution, range, &row->device_ns);
+    attribution_open(totals->attribution, range, &row->inside);
 }
 
 void totals_begin(struct totals *totals, struct walk *walk, struct attribution *attribution,

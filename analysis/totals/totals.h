@@ -48,7 +48,7 @@ struct row {
   struct durations durations; /* for calls, without percentiles */
   uint64_t errors;
   uint64_t bytes;
-  uint64_t device_ns;  /* launched inside a range */
+  struct inside_ranges inside;
   uint64_t unfinished; /* ranges that had not ended; they last until their process does */
   bool bytes_unknown;
   enum gtap_command_kind kind;

@@ -23,8 +23,37 @@ static int64_t long_ranges_before(struct index *threads, const struct chunk *chu
   return chunk->source->header.signature.minor == 0 ? limit : INT64_MIN;
 }
 
+struct run_end {
+  const char *run;
+  int64_t time;
+};
+
+static int64_t *end_of_run(struct index *runs, const struct source *source) {
+  struct run_end *end = index_entry(runs, &source->run, sizeof source->run, sizeof *end);
+  return &end->time;
+}
+
+int64_t *plan_process_ends(const struct profile *profile) {
+  int64_t *ends = must(calloc(profile->processes.entries.count + 1, sizeof *ends));
+  struct index runs = {0};
+  FOR_EACH (source, profile->sources) {
+    int64_t end = timeline_source_end(*source);
+    int64_t *run_end = end_of_run(&runs, *source);
+    *run_end = MAX(*run_end, end);
+    if ((*source)->process)
+      ends[(*source)->process->number] = MAX(ends[(*source)->process->number], end);
+  }
+  FOR_EACH (entry, profile->processes.entries) {
+    const struct process *process = *entry;
+    if (process->state != STATE_CLOSED)
+      ends[process->number] = *end_of_run(&runs, process->latest);
+  }
+  index_free(&runs);
+  return ends;
+}
+
 void plan_add_source(struct plan *plan, struct source *source, const struct query *query,
-                     bool selected_only) {
+                     bool selected_only, int64_t process_end) {
   size_t first = plan->count;
   struct index threads = {0};
   /* Across a jump of the clock, a command's two records cannot be matched by their start. */
@@ -39,7 +68,6 @@ void plan_add_source(struct plan *plan, struct source *source, const struct quer
     else if (!selected_only || span.start <= query->to)
       APPEND(*plan, (struct planned_chunk){chunk, span.start, .long_ranges_before = long_before});
   }
-  int64_t process_end = timeline_process_end(source->process);
   for (size_t at = first; at < plan->count; at++) {
     plan->items[at].unread_until = unread_until;
     plan->items[at].process_end = process_end;

@@ -27,6 +27,7 @@ struct walker {
   bool across_hosts;
 
   struct merger merger;
+  int64_t *process_ends;
   size_t *holds; /* by process number: its unread chunks and its lists. It ends with the last. */
   size_t chunks_opened;
   size_t chunk_count;
@@ -186,7 +187,8 @@ static void read_plan(struct walker *walker, const struct plan *plan) {
 static void walk_group(struct walker *walker, struct source_group group) {
   struct plan plan = {0};
   FOR_EACH (source, group)
-    plan_add_source(&plan, *source, walker->walk->query, walker->selected_only);
+    plan_add_source(&plan, *source, walker->walk->query, walker->selected_only,
+                    walker->process_ends[(*source)->process->number]);
   FOR_EACH (planned, plan)
     hold_process(walker, planned->chunk->source->process);
   /* Paired commands come in lists that belong to no one process. */
@@ -238,6 +240,7 @@ void walk_run(struct walk *walk) {
       .request = {.query = walk->query, .sums_calls = true, .profile_end = timeline_end(profile)},
       .selected_only = true,
       .holds = must(calloc(profile->processes.entries.count + 1, sizeof(size_t))),
+      .process_ends = plan_process_ends(profile),
       .events_until_check = 1,
       .stopped = profile->error != NULL,
   };
@@ -257,6 +260,7 @@ void walk_run(struct walk *walk) {
   for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++)
     free(walker.receivers[kind].items);
   free(walker.holds);
+  free(walker.process_ends);
   free(walk->passes.items);
 }
 

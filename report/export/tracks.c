@@ -53,7 +53,7 @@ static char *name_of_group(struct tracks *tracks, const struct track_group_key *
   case GROUP_FREE_RANGES:
     return format_text("ranges");
   case GROUP_NOT_RECORDED:
-    return format_text("not recorded");
+    return format_text("%s not recorded", key->source->collector);
   case GROUP_MEMORY:
     return format_text("%s %s memory", key->source->collector, memory_space_names[key->number]);
   default: {

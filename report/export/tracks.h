@@ -9,10 +9,10 @@ enum group_kind {
   GROUP_PROCESS,
   GROUP_THREAD,
   GROUP_FREE_RANGES,
-  GROUP_NOT_RECORDED,
   GROUP_QUEUE,
   GROUP_WAITING,
   GROUP_MEMORY,
+  GROUP_NOT_RECORDED,
   GROUP_KIND_COUNT
 };
 
@@ -24,7 +24,7 @@ struct lane {
 struct track_group {
   struct track_group_key {
     const struct process *process;
-    const struct source *source; /* for those of a queue or of memory */
+    const struct source *source; /* from GROUP_QUEUE on */
     uint64_t kind;
     uint64_t number; /* the thread, queue or space */
   } key;

@@ -16,7 +16,7 @@ from harness import (
     printed_calls,
     profile,
 )
-from hsa_harness import DIRECTORY, stand_in
+from hsa_harness import DIRECTORY, Details, stand_in
 
 PROGRAM = DIRECTORY / "hip/on_stand_in_hip"
 OWN_OBJECTS = {"leaked-objects", "failing-calls", "allocation-in-loop"}
@@ -60,7 +60,8 @@ def test_arguments_and_what_they_tell_of_a_copy():
         [64, 1, 1],
         512,
     ]
-    assert {"blocking-transfers", "pageable-transfers"} <= finding_codes(report)
+    assert printed(Details().output, "copy") == [[str(1 << 20), "1"]] * 30
+    assert printed(Details().output, "blocking") == [["host_to_device"]] * 30
 
 
 @pytest.mark.parametrize("options", [[], ["--inner-calls"]])

@@ -55,9 +55,11 @@ def test_a_pause_lasts_until_later_work_starts():
     report = Report(source.save())
     assert (time_of(report)["idle_ns"], report["time"]["not_recorded_ns"]) == (30 * MS, 570 * MS)
     assert not findings(report)
-    assert (report["steps"]["count"], report["steps"]["slow"]) == (10, [])
+    assert (report["steps"]["count"], report["steps"]["slow"]) == (9, [])
     assert report["devices"][0]["busy_share"] is None
     assert report["processes"][0]["missing"] == ["paused"]
+    assert "Not everything was recorded (paused)" in gputap("report", "out").stdout
+    assert "not every command was recorded (paused)" in gputap("diff", "out", "out").stdout
     gputap("merge", "out", "--totals", "-o", "totals.gtap")
     reduced = Report("totals.gtap")
     assert reduced["devices"][0]["busy_share"] is None
@@ -70,6 +72,45 @@ def test_a_real_gap_beside_a_pause_is_still_found():
     source.record([(crafted.PAUSE, 280 * MS, 120 * MS, 1, 0, 1), *back_to_back(source, 20, 4)])
     (finding,) = Report(source.save())["findings"]
     assert (finding["code"], finding["saving_ns"]) == ("idle-gaps", 120 * MS)
+
+
+def test_a_period_with_a_hole_in_every_turn_gives_no_steps():
+    source = crafted.Source(kernels=("alpha", "beta"), minor=1)
+    for turn in range(10):
+        hole = (crafted.PAUSE, (turn * 200 + 45) * MS, 150 * MS, turn, 2, 1)
+        source.record([*back_to_back(source, 10 * turn, 2), hole])
+    assert Report(source.save())["steps"] is None
+
+
+def test_what_is_recorded_inside_a_hole_causes_no_finding_and_no_device_time():
+    """After --launch-count, transfers and ranges are still recorded."""
+    source = crafted.Source(kernels=("alpha", "beta"), minor=1)
+    ranges = [
+        (crafted.RANGE, 0, 40 * MS, "early", 1, 100),
+        (crafted.RANGE, 0, 900 * MS, "all", 1, 100),
+    ]
+    copies = [
+        source.launch((100 + at) * MS, (100 + at) * MS, MS, kind=2, bytes=8) for at in range(300)
+    ]
+    source.record([*back_to_back(source, 0, 2), (crafted.PAUSE, 50 * MS, 0, 1, 3, 0), *ranges])
+    source.record([record for copy in copies for record in copy])
+    report = Report(source.save())
+    assert not findings(report)
+    assert {row["name"]: row["device_ns"] for row in report["ranges"]} == {
+        "early": 40 * MS,
+        "all": None,
+    }
+    gputap("merge", "out", "--totals", "-o", "totals.gtap")
+    assert Report("totals.gtap")["ranges"] == report["ranges"]
+
+
+def test_a_build_explains_a_gap_though_its_call_was_filtered_out():
+    source = crafted.Source(kernels=("alpha", "beta"))
+    source.describe((crafted.SETTING, "device-only", "yes"))
+    build = (crafted.BUILD, 50 * MS, 140 * MS, 1, 1, 0)
+    source.record([*back_to_back(source, 0, 2), build, *back_to_back(source, 10, 2)])
+    (finding,) = Report(source.save())["findings"]
+    assert "140 ms of it in one plain" in finding["evidence"][0]
 
 
 def test_the_time_between_runs_is_not_idle():

@@ -96,6 +96,16 @@ def test_a_range_that_never_ended_lasts_as_long_as_its_process():
     assert Report("totals.gtap")["ranges"] == [row]
 
 
+def test_a_range_of_a_killed_process_lasts_until_the_end_of_its_run():
+    killed, other = crafted.Source(minor=1, closed=False), crafted.Source(101)
+    killed.record([(crafted.RANGE_BEGIN, 5, 0, 1, "stuck", 1)])
+    other.record([crafted.plain_call(900, 105)])
+    next_run = crafted.Source(102, run="next")
+    next_run.record([crafted.plain_call(50_000, 1)])
+    report = Report(killed.save(), other.save(), next_run.save())
+    assert report["ranges"][0]["total_ns"] == 1000
+
+
 def test_a_plain_record_is_shown_by_its_row_in_the_table_of_records():
     source = crafted.Source(minor=1)
     source.record([(crafted.SAMPLE, 7, 10, 101, 3, 1), (crafted.DEPENDENCY, 9, 0, 4, 0x10, 0x20)])

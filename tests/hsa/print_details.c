@@ -10,6 +10,8 @@ static void print_command(void *context, const struct event *event) {
   const struct command *command = event->command;
   if (gtap_is_transfer(command->kind))
     printf("copy %lu %d\n", command->bytes, command->pageable);
+  if (command->blocking)
+    printf("blocking %s\n", command->name);
   if (!command->kernel)
     return;
   printf("kernel %lu", command->shape.global[0]);

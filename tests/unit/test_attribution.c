@@ -16,15 +16,15 @@ static struct event launch_event(const struct source *source, uint64_t thread, i
 }
 
 /* The events are in the stream's order. Each range's time goes to its own place. */
-static void attribute(const struct event *events, size_t count, uint64_t *device_ns) {
+static void attribute(const struct event *events, size_t count, struct inside_ranges *inside) {
   struct attribution attribution = {0};
   struct pass pass = attribution_pass(&attribution);
   for (size_t at = 0; at < count; at++) {
-    device_ns[at] = 0;
-    if (events[at].kind == EVENT_LAUNCH)
-      pass.take[EVENT_LAUNCH](pass.state, &events[at]);
+    inside[at] = (struct inside_ranges){0};
+    if (events[at].kind != EVENT_RANGE)
+      pass.take[events[at].kind](pass.state, &events[at]);
     else
-      attribution_open(&attribution, &events[at], &device_ns[at]);
+      attribution_open(&attribution, &events[at], &inside[at]);
   }
   attribution_end(&attribution);
 }
@@ -34,9 +34,9 @@ TEST(both_ends_of_a_range_are_inside_it) {
                                  range_event(sources, 1, 10, 20, GTAP_RANGE_NESTED),
                                  launch_event(sources, 1, 20, 300),
                                  launch_event(sources, 1, 21, 4000)};
-  uint64_t device_ns[COUNT_OF(events)];
-  attribute(events, COUNT_OF(events), device_ns);
-  assert_int_equal(device_ns[2], 320);
+  struct inside_ranges inside[COUNT_OF(events)];
+  attribute(events, COUNT_OF(events), inside);
+  assert_int_equal(inside[2].device_ns, 320);
 }
 
 TEST(a_nested_range_has_its_thread_and_a_free_one_its_process) {
@@ -44,10 +44,22 @@ TEST(a_nested_range_has_its_thread_and_a_free_one_its_process) {
                                  range_event(sources, 1, 0, 50, GTAP_RANGE_FREE),
                                  launch_event(sources, 1, 5, 1), launch_event(sources, 2, 6, 20),
                                  launch_event(&sources[1], 1, 7, 300)};
-  uint64_t device_ns[COUNT_OF(events)];
-  attribute(events, COUNT_OF(events), device_ns);
-  assert_int_equal(device_ns[0], 1);
-  assert_int_equal(device_ns[1], 21);
+  struct inside_ranges inside[COUNT_OF(events)];
+  attribute(events, COUNT_OF(events), inside);
+  assert_int_equal(inside[0].device_ns, 1);
+  assert_int_equal(inside[1].device_ns, 21);
+}
+
+TEST(a_range_knows_how_much_of_it_was_not_recorded) {
+  struct event hole = {.start = 20, .end = 50, .source = sources, .kind = EVENT_NOT_RECORDED};
+  const struct event events[] = {range_event(sources, 1, 0, 15, GTAP_RANGE_FREE),
+                                 range_event(sources, 1, 10, 25, GTAP_RANGE_FREE), hole,
+                                 range_event(sources, 1, 40, 90, GTAP_RANGE_FREE)};
+  struct inside_ranges inside[COUNT_OF(events)];
+  attribute(events, COUNT_OF(events), inside);
+  assert_int_equal(inside[0].unrecorded_ns, 0);
+  assert_int_equal(inside[1].unrecorded_ns, 5);
+  assert_int_equal(inside[3].unrecorded_ns, 10);
 }
 
 static uint64_t launched_inside(const struct event *range, const struct event *events,
@@ -63,7 +75,7 @@ static uint64_t launched_inside(const struct event *range, const struct event *e
 
 TEST(random_ranges_get_what_a_search_finds) {
   static struct event events[MOST_EVENTS];
-  static uint64_t device_ns[MOST_EVENTS];
+  static struct inside_ranges inside[MOST_EVENTS];
   size_t count = 0;
   for (int64_t time = 0; time < LENGTH; time++) {
     for (uint64_t left = random_below(4); left; left--)
@@ -76,16 +88,17 @@ TEST(random_ranges_get_what_a_search_finds) {
                       random_below(2) ? GTAP_RANGE_NESTED : GTAP_RANGE_FREE);
     }
   }
-  attribute(events, count, device_ns);
+  attribute(events, count, inside);
   for (size_t at = 0; at < count; at++)
     if (events[at].kind == EVENT_RANGE)
-      assert_int_equal(device_ns[at], launched_inside(&events[at], events, count));
+      assert_int_equal(inside[at].device_ns, launched_inside(&events[at], events, count));
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(both_ends_of_a_range_are_inside_it),
       cmocka_unit_test(a_nested_range_has_its_thread_and_a_free_one_its_process),
+      cmocka_unit_test(a_range_knows_how_much_of_it_was_not_recorded),
       cmocka_unit_test(random_ranges_get_what_a_search_finds),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
