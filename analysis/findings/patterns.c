@@ -196,7 +196,7 @@ void patterns_begin(struct patterns *patterns, struct walk *walk) {
                                         [EVENT_ALLOCATION] = take_allocation,
                                         [EVENT_LAUNCH] = take_launch,
                                         [EVENT_COMMAND] = take_command},
-                               .accepts_sums = true});
+                               .calls = CALLS_SUMMED});
 }
 
 void patterns_free(struct patterns *patterns) {

@@ -180,7 +180,7 @@ void timing_begin(struct timing *timing, struct walk *walk) {
                                         [EVENT_LAUNCH] = take_launch,
                                         [EVENT_COMMAND] = take_command},
                                .end_process = end_process,
-                               .accepts_sums = true});
+                               .calls = CALLS_SUMMED});
 }
 
 static void add_to_split(struct time_split *split, struct process_timing *process,

@@ -296,7 +296,7 @@ void totals_begin(struct totals *totals, struct walk *walk, struct attribution *
                                         [EVENT_ALLOCATION] = count_allocation,
                                         [EVENT_COMMAND] = count_command},
                                .selected_only = selected_only,
-                               .accepts_sums = true});
+                               .calls = CALLS_SUMMED});
 }
 
 /* The sort is not stable, but rows are added in an order that depends on the data alone. */

@@ -40,15 +40,20 @@ static bool wants(const struct chunk_decoder *decoder, enum event_kind kind) {
   return decoder->request->kinds >> kind & 1;
 }
 
-static struct event *add_event(struct decoding *decoding, enum event_kind kind,
-                               struct interval span) {
+/* The members are set one by one, which takes half the time of a compound literal. */
+ALWAYS_INLINE struct event *add_event(struct decoding *decoding, enum event_kind kind,
+                                      struct interval span) {
   struct event *event = event_list_add(decoding->list);
-  *event = (struct event){.start = span.start,
-                          .end = span.end,
-                          .source = decoding->source,
-                          .thread = decoding->thread,
-                          .kind = (uint8_t)kind,
-                          .selected = is_selected(decoding, span)};
+  event->start = span.start;
+  event->end = span.end;
+  event->source = decoding->source;
+  event->thread = decoding->thread;
+  event->detail_at = event->detail_size = 0;
+  event->kind = (uint8_t)kind;
+  event->outcome = OUTCOME_TIMED;
+  event->selected = is_selected(decoding, span);
+  event->misfit = false;
+  memset(&event->execution, 0, sizeof event->execution);
   return event;
 }
 
@@ -119,8 +124,9 @@ ALWAYS_INLINE void sum_call(struct chunk_decoder *decoder, size_t number, struct
 }
 
 static void begin_sums(struct chunk_decoder *decoder) {
-  size_t count =
-      decoder->request->sums_calls ? 2 * decoder->decoding.source->api->functions.count : 0;
+  size_t count = decoder->request->calls == CALLS_SUMMED
+                     ? 2 * decoder->decoding.source->api->functions.count
+                     : 0;
   decoder->sums.items = array_reserve(decoder->sums.items, &decoder->sums.capacity, count + 1,
                                       sizeof *decoder->sums.items);
   decoder->sums.count = count;
@@ -165,7 +171,7 @@ ALWAYS_INLINE void take_call(struct chunk_decoder *decoder) {
   event->call.status = status_of(fields[CALL_STATUS]);
   event->call.status_unknown = fields[CALL_STATUS] == GTAP_UNKNOWN;
   event->call.returned_event = returned_event;
-  if (!decoder->request->sums_calls)
+  if (decoder->request->calls == CALLS_WITH_ARGUMENTS)
     add_values(decoding, event, CALL_FIRST_PARAMETER, function->signature->width);
 }
 

@@ -8,7 +8,7 @@
 struct decode_request {
   const struct query *query;
   uint32_t kinds; /* a bit for each enum event_kind that is wanted */
-  bool sums_calls;
+  enum call_detail calls;
   bool long_ranges_only;
   int64_t profile_end;
 };

@@ -15,7 +15,7 @@ enum event_kind {
   EVENT_PLAIN,   /* a record that format/records.def describes, and no code looks into */
   EVENT_LAUNCH,  /* a timed command again, in the place of its enqueue and not of its start */
   EVENT_COMMAND, /* on the device if it is timed; else an instant, at its enqueue */
-  /* For passes that accept sums, these two stand for the short calls that succeeded. */
+  /* With CALLS_SUMMED, these two stand for the short calls that succeeded. */
   EVENT_CALL_RUN,    /* calls of one thread, with no gap over CLOSE_SUCCESSION_NS */
   EVENT_CALL_TOTALS, /* the calls of one function in one chunk */
   EVENT_KIND_COUNT
@@ -24,6 +24,13 @@ enum event_kind {
 enum {
   CLOSE_SUCCESSION_NS = 20000,
   LONG_CALL_NS = 100000, /* such a call is never summed up */
+};
+
+/* How much a pass needs of calls. A walk gives all of its passes the most that any needs. */
+enum call_detail {
+  CALLS_WITH_ARGUMENTS,
+  CALLS_WITHOUT_ARGUMENTS,
+  CALLS_SUMMED, /* much the fastest: short ones come as EVENT_CALL_RUN and EVENT_CALL_TOTALS */
 };
 
 /* Ranges and stretches that were not recorded are timed or unfinished too. */
@@ -97,7 +104,7 @@ struct event {
   /* The detail. It has no pointer into itself, so it can be moved. */
   union {
     const struct command *command; /* of a launch or a command */
-    const struct values *values;   /* of the other kinds; NULL for calls beside sums */
+    const struct values *values;   /* of the other kinds; a call's may be left out */
     const void *detail;
     size_t detail_at; /* while its list is being built */
   };

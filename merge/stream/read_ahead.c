@@ -7,7 +7,7 @@ enum {
   SLOTS = 256,
   BYTES_WORTH_A_WORKER = 512 << 10,
   /* Of chunks that are claimed and not yet handed over. Their events take ten times as much. Passes
-   * that write every call are slower than one worker, so they need little in reserve. */
+   * that take every call are slower than one worker, so they need little in reserve. */
   BYTES_AHEAD_FOR_A_CORE = 1 << 20,
   MOST_BYTES_AHEAD = 6 << 20,
   BYTES_AHEAD_OF_EVERY_CALL = 512 << 10,
@@ -71,6 +71,12 @@ static void work(void *context) {
   chunk_decoder_free(decoder);
 }
 
+static size_t bytes_ahead(const struct decode_request *request, size_t cores) {
+  if (request->calls == CALLS_SUMMED || request->long_ranges_only)
+    return MIN(cores * BYTES_AHEAD_FOR_A_CORE, MOST_BYTES_AHEAD);
+  return BYTES_AHEAD_OF_EVERY_CALL;
+}
+
 struct read_ahead *read_ahead_start(const struct plan *plan, const struct decode_request *request) {
   struct read_ahead *ahead = NEW(struct read_ahead);
   ahead->plan = plan;
@@ -80,10 +86,7 @@ struct read_ahead *read_ahead_start(const struct plan *plan, const struct decode
   for (size_t at = 0; at < plan->count; at++)
     all_bytes += bytes_of(ahead, at);
   size_t cores = all_bytes < BYTES_WORTH_A_WORKER ? 1 : os_core_count();
-  bool takes_every_call = request->kinds >> EVENT_CALL & 1 && !request->sums_calls;
-  ahead->most_bytes = takes_every_call && !request->long_ranges_only
-                          ? BYTES_AHEAD_OF_EVERY_CALL
-                          : MIN(cores * BYTES_AHEAD_FOR_A_CORE, MOST_BYTES_AHEAD);
+  ahead->most_bytes = bytes_ahead(request, cores);
   /* The calling thread has a core too. */
   size_t useful = MIN(all_bytes, ahead->most_bytes) / BYTES_WORTH_A_WORKER;
   for (size_t wanted = MIN(cores - 1, useful); wanted; wanted--)

@@ -3,7 +3,7 @@
 
 #include "merge/stream/event_list.h"
 
-enum { SPILL_WINDOW = 4096, EXTENT_CLASSES = 48 };
+enum { SPILL_WINDOW = 4096, SPILL_MOST_BYTES_IN_MEMORY = 16 << 20, EXTENT_CLASSES = 48 };
 
 /* A zeroed struct with its directory is ready. */
 struct spill_file {
@@ -13,6 +13,7 @@ struct spill_file {
   int error;        /* the first errno; nothing is written after it */
   bool lost_events; /* it could not be read back */
   uint64_t size;
+  size_t bytes_in_memory; /* of the lists' windows and details, beyond the least window each */
   struct numbers free_extents[EXTENT_CLASSES]; /* their offsets, by the logarithm of their size */
 };
 
@@ -22,11 +23,14 @@ struct spilled_list {
   uint64_t next; /* the offset of the next event */
   uint64_t window_offset;
   ARRAY(char) window;
+  size_t window_size;
+  void *details; /* if they have stayed in memory */
+  size_t bytes_in_memory;
 };
 
-/* Writes a copy of the list. False if it could not. */
-bool spill_write(struct spill_file *file, const struct event_list *list,
-                 struct spilled_list *spilled);
+/* Writes the list, which is then fit only to be freed. False, and the list unchanged, if it could
+ * not. */
+bool spill_write(struct spill_file *file, struct event_list *list, struct spilled_list *spilled);
 /* The list's next event, valid until the one after it; NULL on an error. The caller counts them. */
 struct event *spill_next(struct spill_file *file, struct spilled_list *spilled,
                          struct event_key *key);

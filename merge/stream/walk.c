@@ -7,7 +7,7 @@
 
 enum {
   /* Of decoded events that wait for their turn. An export needs more room for other things. */
-  MOST_WAITING_BYTES = 80 << 20,
+  MOST_WAITING_BYTES = 48 << 20,
   MOST_WAITING_BYTES_ACROSS_HOSTS = 24 << 20,
   EVENTS_BETWEEN_CHECKS = 4096,
   PROGRESS_STEPS_OF_A_CHUNK = 100,
@@ -43,7 +43,8 @@ struct source_group {
 static void add_pass(struct walker *walker, const struct pass *pass) {
   walker->selected_only &= pass->selected_only;
   walker->across_hosts |= pass->across_hosts;
-  walker->request.sums_calls &= pass->accepts_sums || !pass->take[EVENT_CALL];
+  if (pass->take[EVENT_CALL])
+    walker->request.calls = MIN(walker->request.calls, pass->calls);
   for (unsigned kind = 0; kind < EVENT_KIND_COUNT; kind++) {
     if (!pass->take[kind])
       continue;
@@ -237,7 +238,9 @@ void walk_run(struct walk *walk) {
   struct profile *profile = walk->profile;
   struct walker walker = {
       .walk = walk,
-      .request = {.query = walk->query, .sums_calls = true, .profile_end = timeline_end(profile)},
+      .request = {.query = walk->query,
+                  .calls = CALLS_SUMMED,
+                  .profile_end = timeline_end(profile)},
       .selected_only = true,
       .holds = must(calloc(profile->processes.entries.count + 1, sizeof(size_t))),
       .process_ends = plan_process_ends(profile),

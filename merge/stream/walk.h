@@ -18,8 +18,8 @@ struct pass {
   /* Called after a process's last event, unless the walk stops early. May be NULL. */
   void (*end_process)(void *state, const struct process *process);
 
+  enum call_detail calls;
   bool selected_only; /* else it sees every event, whatever the query's filters */
-  bool accepts_sums;  /* else it gets each call, with its arguments */
   bool across_hosts;  /* else one machine's events may all come before the next's */
   FILE *out;          /* if set, an error on it ends the walk */
 };

@@ -128,6 +128,7 @@ void page_timeline_begin(struct timeline *timeline, struct walk *walk) {
                                         [EVENT_CALL] = take_call,
                                         [EVENT_ALLOCATION] = take_allocation,
                                         [EVENT_COMMAND] = take_command},
+                               .calls = CALLS_WITHOUT_ARGUMENTS,
                                .selected_only = true});
 }
 

@@ -62,6 +62,8 @@ static struct seen_events stream_of(const struct event *events, size_t count, si
   qsort(lists, list_count, sizeof(void *), compare_lists);
 
   struct merger merger = {.most_bytes = most_bytes, .spill = {.directory = "."}};
+  /* As if thousands of lists were waiting already. */
+  merger.spill.bytes_in_memory = random_below(2) ? SPILL_MOST_BYTES_IN_MEMORY : 0;
   struct seen_events seen = {0};
   for (size_t at = 0; at < list_count; at++) {
     merger_add(&merger, lists[at], NULL);
