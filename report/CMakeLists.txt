@@ -10,6 +10,8 @@ add_library(gputap_report STATIC
   kernel_page.c
   live.c
   markdown.c
+  notes.c
+  statistics.c
   summary.c
   table.c
   terminal.c

@@ -4,10 +4,9 @@
 
 #include "analysis/describe.h"
 #include "analysis/occupancy/occupancy.h"
-#include "report/export/value.h"
+#include "report/statistics.h"
 #include "report/summary.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 void write_text_cell(FILE *out, const char *text) {
@@ -31,11 +30,8 @@ void write_text_cell(FILE *out, const char *text) {
     fputc_unlocked('"', out);
 }
 
-static void write_number_cell(FILE *out, bool known, uint64_t number) {
-  fputc(',', out);
-  if (known)
-    fprintf(out, "%" PRIu64, number);
-}
+static const enum statistic statistics[] = {STAT_COUNT, STAT_ERRORS, STAT_BYTES, STAT_TOTAL,
+                                            STAT_MIN,   STAT_MEDIAN, STAT_P99,   STAT_MAX};
 
 static void write_share_cell(FILE *out, double share) {
   fputc(',', out);
@@ -43,24 +39,20 @@ static void write_share_cell(FILE *out, double share) {
     fprintf(out, "%.4g", share);
 }
 
-static void write_rows(FILE *out, const char *table, const struct index *rows, bool of_calls) {
+static void write_rows(FILE *out, const char *table, const struct index *rows) {
   FOR_EACH (entry, rows->entries) {
     const struct row *row = *entry;
-    const struct durations *durations = &row->durations;
     OWNED char *group = describe_group(&row->key);
     fputs(table, out);
     write_text_cell(out, row->key.name);
     write_text_cell(out, row->key.backend);
     write_text_cell(out, row->key.device_name);
     write_text_cell(out, group);
-    write_number_cell(out, true, durations->count);
-    write_number_cell(out, of_calls, row->errors);
-    write_number_cell(out, gtap_is_transfer(row->kind) && !row->bytes_unknown, row->bytes);
-    write_number_cell(out, true, durations->total);
-    write_number_cell(out, true, durations->min);
-    write_number_cell(out, !of_calls, durations_percentile(durations, 50));
-    write_number_cell(out, !of_calls, durations_percentile(durations, 99));
-    write_number_cell(out, true, durations->max);
+    for (size_t at = 0; at < COUNT_OF(statistics); at++) {
+      char buffer[SPELLING_SIZE];
+      struct value value = statistic_value(row, statistics[at]);
+      fprintf(out, ",%s", value_spelling(&value, buffer));
+    }
     write_share_cell(out, occupancy_share(row));
     fputc('\n', out);
   }
@@ -68,12 +60,13 @@ static void write_rows(FILE *out, const char *table, const struct index *rows, b
 
 void write_csv(FILE *out, const struct summary *summary) {
   const struct totals *totals = summary->totals;
-  fputs("table,name,backend,device,group,count,errors,bytes,total_ns,min_ns,median_ns,p99_ns,"
-        "max_ns,occupancy\n",
-        out);
-  write_rows(out, "kernels", &totals->kernels, false);
-  write_rows(out, "transfers", &totals->transfers, false);
-  write_rows(out, "other_commands", &totals->other_commands, false);
-  write_rows(out, "ranges", &totals->ranges, false);
-  write_rows(out, "calls", &totals->calls, true);
+  fputs("table,name,backend,device,group", out);
+  for (size_t at = 0; at < COUNT_OF(statistics); at++)
+    write_text_cell(out, statistic_specs[statistics[at]].name);
+  fputs(",occupancy\n", out);
+  write_rows(out, "kernels", &totals->kernels);
+  write_rows(out, "transfers", &totals->transfers);
+  write_rows(out, "other_commands", &totals->other_commands);
+  write_rows(out, "ranges", &totals->ranges);
+  write_rows(out, "calls", &totals->calls);
 }

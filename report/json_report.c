@@ -1,7 +1,7 @@
 /* The summary for scripts. Fields are only ever added: docs/reports.md lists them. */
 #include "analysis/describe.h"
 #include "report/insights.h"
-#include "support/units.h"
+#include "report/statistics.h"
 
 enum { SCHEMA = 1 };
 
@@ -106,7 +106,7 @@ static void write_device(struct document *document, const void *entry) {
              totals_watched_ns(&document->analysis->whole, use));
 }
 
-static void write_group_and_times(struct json *json, const struct row *row) {
+static void write_group_and_statistics(struct json *json, const struct row *row) {
   OWNED char *group = describe_group(&row->key);
   if (group)
     json_string(json, "group", group);
@@ -116,14 +116,11 @@ static void write_group_and_times(struct json *json, const struct row *row) {
     json_string(json, "host", row->key.host);
   if (row->key.device)
     json_unsigned(json, "device_id", row->key.device->number);
-  json_unsigned(json, "count", row->durations.count);
-  json_unsigned(json, "total_ns", row->durations.total);
-  json_unsigned(json, "min_ns", row->durations.min);
-  if (row->durations.buckets.count) {
-    json_unsigned(json, "median_ns", durations_percentile(&row->durations, 50));
-    json_unsigned(json, "p99_ns", durations_percentile(&row->durations, 99));
+  for (enum statistic statistic = 0; statistic < STAT_END; statistic++) {
+    struct value value = statistic_value(row, statistic);
+    if (statistic_specs[statistic].name && value.type != VALUE_ABSENT)
+      json_value(json, statistic_specs[statistic].name, &value);
   }
-  json_unsigned(json, "max_ns", row->durations.max);
 }
 
 static void write_kernel(struct document *document, const void *entry) {
@@ -136,16 +133,14 @@ static void write_kernel(struct document *document, const void *entry) {
     json_sizes(json, "global_size", row->key.shape.global);
     json_sizes(json, "local_size", row->key.shape.local);
   }
-  write_group_and_times(json, row);
+  write_group_and_statistics(json, row);
   json_resources(json, &row->resources);
   json_kernel_analysis(json, row);
 }
 
 static void write_range(struct document *document, const void *entry) {
   json_string(&document->json, "name", ((const struct row *)entry)->key.name);
-  write_group_and_times(&document->json, entry);
-  json_unsigned(&document->json, "device_ns", ((const struct row *)entry)->inside.device_ns);
-  json_unsigned(&document->json, "unfinished", ((const struct row *)entry)->unfinished);
+  write_group_and_statistics(&document->json, entry);
 }
 
 static void write_modules(struct json *json, const struct profile *profile) {
@@ -166,17 +161,14 @@ static void write_modules(struct json *json, const struct profile *profile) {
 static void write_command_kind(struct document *document, const void *entry) {
   const struct row *row = entry;
   json_string(&document->json, "kind", row->key.name);
-  write_group_and_times(&document->json, row);
-  if (gtap_is_transfer(row->kind))
-    json_unsigned(&document->json, "bytes", row->bytes_unknown ? GTAP_UNKNOWN : row->bytes);
+  write_group_and_statistics(&document->json, row);
 }
 
 static void write_call(struct document *document, const void *entry) {
   const struct row *row = entry;
   json_string(&document->json, "name", row->key.name);
   json_string(&document->json, "backend", row->key.backend);
-  write_group_and_times(&document->json, row);
-  json_unsigned(&document->json, "errors", row->errors);
+  write_group_and_statistics(&document->json, row);
 }
 
 static void write_failure(struct document *document, const void *entry) {
@@ -272,7 +264,8 @@ void write_json(FILE *out, const struct summary *summary) {
   write_objects(&document, "errors", &totals->failures, write_failure);
   write_objects(&document, "builds", &totals->builds, write_build);
   write_objects(&document, "ranges", &totals->ranges, write_range);
-  write_modules(json, profile);
+  if (!summary->omits_modules)
+    write_modules(json, profile);
   write_commands(json, totals);
   json_unsigned(json, "dropped_records", totals->dropped_records);
   json_unsigned(json, "overwritten_records", totals->overwritten_records);

@@ -12,6 +12,7 @@ struct summary {
   struct diagnoses diagnoses;
   struct findings findings;
   struct strings hangs;
+  bool omits_modules; /* from the JSON */
 };
 
 #define SERIALISED_NOTE                                                                            \

@@ -33,7 +33,9 @@ struct row *totals_row(struct totals *totals, struct index *rows, const struct s
                        const char *name) {
   struct row_key key = key_for(totals, source, name);
   key.backend = rows == &totals->calls ? source->collector : NULL;
-  return row_for(rows, &key);
+  struct row *row = row_for(rows, &key);
+  row->subject = rows == &totals->calls ? OF_CALLS : OF_RANGES;
+  return row;
 }
 
 static struct process_totals *process_of(const struct totals *totals, const struct event *event) {

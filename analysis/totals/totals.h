@@ -43,8 +43,11 @@ struct site {
 
 enum { MOST_CONFIGURATIONS = 64 };
 
+enum row_subject { OF_COMMANDS, OF_CALLS, OF_RANGES };
+
 struct row {
   struct row_key key;
+  enum row_subject subject;
   struct durations durations; /* for calls, without percentiles */
   uint64_t errors;
   uint64_t bytes;
@@ -151,7 +154,7 @@ void totals_begin(struct totals *totals, struct walk *walk, struct attribution *
 void totals_end(struct totals *totals);
 void totals_free(struct totals *totals);
 
-/* For what is counted in bulk. */
+/* For what is counted in bulk. `rows` are those of calls or of ranges. */
 struct row *totals_row(struct totals *totals, struct index *rows, const struct source *source,
                        const char *name);
 /* Counts all but the durations of so many commands like this one, and returns their row. */

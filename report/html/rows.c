@@ -65,16 +65,8 @@ void write_shown_summary(FILE *out, const struct summary *summary) {
   shorten_tables(&shortened);
   shown.totals = &shortened;
   /* The page has no use for modules, of which each process can have hundreds. */
-  const struct profile *profile = summary->profile;
-  size_t *module_counts = must(calloc(profile->sources.count + 1, sizeof *module_counts));
-  for (size_t at = 0; at < profile->sources.count; at++) {
-    module_counts[at] = profile->sources.items[at]->modules.count;
-    profile->sources.items[at]->modules.count = 0;
-  }
+  shown.omits_modules = true;
   write_json(out, &shown);
-  for (size_t at = 0; at < profile->sources.count; at++)
-    profile->sources.items[at]->modules.count = module_counts[at];
-  free(module_counts);
 }
 
 /* Every bin has equally many buckets, so the scale is close to logarithmic and has no false gaps.

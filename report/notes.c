@@ -1,0 +1,167 @@
+#include "report/notes.h"
+
+#include "analysis/describe.h"
+#include "support/units.h"
+
+enum { INDENT = 2 };
+
+static void note_builds(const struct totals *totals, struct strings *notes) {
+  uint64_t count = 0;
+  uint64_t failed = 0;
+  uint64_t ns = 0;
+  FOR_EACH (entry, totals->builds.entries) {
+    const struct build *build = *entry;
+    count += build->count;
+    failed += build->key.status ? build->count : 0;
+    ns += build->total_ns;
+  }
+  OWNED char *failures = format_text("; %s failed", as_count(failed).text);
+  if (count)
+    APPEND(*notes, format_text("Builds: %s, in %s%s.", as_count(count).text, as_time(ns).text,
+                               failed ? failures : ""));
+}
+
+static void note_memory(const struct summary *summary, struct strings *notes) {
+  struct text peaks = {0};
+  for (size_t space = 0; space < GTAP_SPACE_COUNT; space++) {
+    uint64_t peak = 0;
+    for (size_t at = 0; at < summary->profile->processes.entries.count; at++)
+      peak = MAX(peak, summary->whole->processes[at].peak_bytes[space]);
+    if (peak) {
+      text_separate(&peaks, ", ");
+      text_add(&peaks, "%s %s", as_bytes(peak).text, memory_space_names[space]);
+    }
+  }
+  if (peaks.length)
+    APPEND(*notes,
+           format_text("Peak memory%s: %s.",
+                       summary->profile->processes.entries.count > 1 ? " of one process" : "",
+                       peaks.bytes));
+  free(peaks.bytes);
+}
+
+static void note_commands(const struct totals *totals, struct strings *notes) {
+  const struct {
+    uint64_t count;
+    const char *what;
+  } parts[] = {
+      {totals->commands[OUTCOME_FAILED], "failed"},
+      {totals->commands[OUTCOME_UNFINISHED], "unfinished"},
+      {totals->commands[OUTCOME_BAD_TIMESTAMPS], "with bad timestamps"},
+      {totals->filtered, "filtered out"},
+      {totals->overwritten, "overwritten"},
+  };
+  struct text list = {0};
+  for (size_t at = 0; at < COUNT_OF(parts); at++) {
+    if (parts[at].count) {
+      text_separate(&list, ", ");
+      text_add(&list, "%s %s", as_count(parts[at].count).text, parts[at].what);
+    }
+  }
+  if (list.length)
+    APPEND(*notes, format_text("Commands not in these totals: %s.", list.bytes));
+  free(list.bytes);
+  if (totals->unmatched)
+    APPEND(*notes, format_text("Kernels that only one of a device's two collectors saw: %s.",
+                               as_count(totals->unmatched).text));
+  if (totals->misfits)
+    APPEND(*notes,
+           format_text("Commands that the device timed as longer than the host saw them take: %s.",
+                       as_count(totals->misfits).text));
+}
+
+static void note_extent(const struct summary *summary, struct strings *notes) {
+  char *alignment = describe_alignment(summary->profile);
+  size_t reduced = profile_reduced_processes(summary->profile);
+  if (alignment)
+    APPEND(*notes, alignment);
+  if (summary->totals->overwritten_records)
+    APPEND(*notes,
+           format_text("The flight recorder kept the latest events, and overwrote %s records.",
+                       as_count(summary->totals->overwritten_records).text));
+  if (summary->whole->counted)
+    strings_add(notes, SERIALISED_NOTE);
+  uint64_t passes = 0;
+  FOR_EACH (source, summary->profile->sources) {
+    const char *pass = source_setting(*source, "counter-pass");
+    passes |= pass ? UINT64_C(1) << strtoull(pass, NULL, 10) % 64 : 0;
+  }
+  if (passes & (passes - 1))
+    APPEND(*notes, format_text("The program ran %d times, once for each pass of the counters. "
+                               "Counts and totals are over all of them.",
+                               __builtin_popcountll(passes)));
+  size_t behind = 0;
+  FOR_EACH (process, summary->profile->processes.entries)
+    behind += process_lacks_last_calls(*process);
+  if (behind)
+    APPEND(*notes, format_text("Processes that ended abruptly, and may lack the calls and ranges "
+                               "after their last wait: %s.",
+                               as_count(behind).text));
+  if (reduced)
+    APPEND(*notes,
+           format_text("Processes with totals only, and no events: %s.", as_count(reduced).text));
+}
+
+static const char *first_note(const struct profile *profile, const char *topic) {
+  FOR_EACH (source, profile->sources)
+    FOR_EACH (note, (*source)->notes)
+      if (strcmp(note->name, topic) == 0)
+        return note->text;
+  return NULL;
+}
+
+static void note_late_loader(const struct profile *profile, struct strings *notes) {
+  const char *loader = first_note(profile, GTAP_NOTE_LOADER_IN_TIME);
+  if (loader)
+    APPEND(*notes, format_text("A second OpenCL loader came in mid-run, and was recorded from the "
+                               "program's next call on: %s.",
+                               loader));
+}
+
+static void note_old_hip(const struct profile *profile, struct strings *notes) {
+  const char *release = first_note(profile, GTAP_NOTE_HIP_TOO_OLD);
+  if (release)
+    APPEND(*notes, format_text("The hip* calls need ROCm 5.7 or later, so the calls here are those "
+                               "that HIP made to HSA. The program has %s.",
+                               release));
+}
+
+static void note_missing(const struct analysis *analysis, struct strings *notes) {
+  if (query_filters(analysis->query))
+    strings_add(notes, "The filters choose the rows of the tables. Devices, time, steps and "
+                       "findings are those of the whole profile.");
+  struct missing missing = analysis_missing(analysis, NULL);
+  OWNED char *causes = describe_missing(missing);
+  if (missing.causes && analysis->timing.split.processes)
+    APPEND(*notes,
+           format_text("Not everything was recorded (%s). %s", causes,
+                       missing.effects & MISSING_COMMANDS
+                           ? "No time is known to be idle, so the busy share and the findings on "
+                             "pace are left out."
+                           : "Figures and findings that would need the rest are left out."));
+  uint64_t unfinished = 0;
+  FOR_EACH (row, analysis->shown->ranges.entries)
+    unfinished += ((const struct row *)*row)->unfinished;
+  if (unfinished)
+    APPEND(*notes,
+           format_text("Ranges that had not ended, and count until their process or run did: %s.",
+                       as_count(unfinished).text));
+}
+
+void write_notes(const struct terminal *terminal, const struct summary *summary) {
+  struct strings notes = describe_local_settings(summary->profile);
+  note_builds(summary->totals, &notes);
+  note_memory(summary, &notes);
+  note_commands(summary->totals, &notes);
+  note_missing(&summary->analysis, &notes);
+  note_extent(summary, &notes);
+  note_late_loader(summary->profile, &notes);
+  note_old_hip(summary->profile, &notes);
+  if (notes.count)
+    fputc('\n', terminal->out);
+  FOR_EACH (note, notes) {
+    fprintf(terminal->out, "%*s", INDENT, "");
+    terminal_paragraph(terminal, INDENT, *note);
+  }
+  strings_free(&notes);
+}
