@@ -21,6 +21,7 @@ add_library(gputap_analysis STATIC
   reduced_writer.c
   runs.c
   timing/gaps.c
+  timing/leftovers.c
   timing/period.c
   timing/steps.c
   timing/timing.c

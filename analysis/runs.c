@@ -3,7 +3,7 @@
 #include "analysis/cover.h"
 
 struct run_span {
-  const char *run;
+  const void *run;
   bool begun;
   struct interval span;
 };
@@ -20,7 +20,9 @@ uint64_t time_between_runs(const struct profile *profile, const struct interval 
     struct interval span = spans[process->number];
     if (span.end < span.start)
       continue;
-    const char *id = process->latest->run;
+    /* Nothing ties together the processes that were recorded by hand. */
+    bool is_manual = strcmp(process->latest->run, MANUAL_RUN) == 0;
+    const void *id = is_manual ? (const void *)process : process->latest->run;
     struct run_span *run = index_entry(&runs, &id, sizeof id, sizeof *run);
     run->span = run->begun ? interval_joined(run->span, span) : span;
     run->begun = true;

@@ -1,6 +1,7 @@
 #include "cli/export.h"
 #include "cli/reading.h"
 #include "report/html/html.h"
+#include "report/notes.h"
 #include "report/summary.h"
 
 enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
@@ -18,6 +19,7 @@ static void write_summary(FILE *out, struct opened_profile *opened, size_t forma
     write_json(out, &summary);
   } else {
     write_csv(out, &summary);
+    write_limits(&terminal, &summary);
     write_diagnoses(&terminal, &summary.diagnoses);
   }
   summary_free(&summary);

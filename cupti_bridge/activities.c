@@ -6,6 +6,7 @@
 #include "cupti_bridge/library.h"
 #include "recorder/allocations.h"
 #include "recorder/kernel_names.h"
+#include "recorder/leftovers.h"
 
 #include <stdlib.h>
 
@@ -85,12 +86,13 @@ static void take_kernel(const struct kernel_activity *kernel, bool at_exit) {
   const struct kernel_name *name = launch.kernel;
   if (!name && kernel->name)
     name = kernel_name_intern(kernel->name);
-  if (!launch.recorded) {
+  if (!launch.recorded)
     selection_count_filtered();
+  if (!launch.recorded ||
+      (launch.unfiltered && !kernel_name_takes_launch(name, launch.call.start))) {
+    leftovers_see_times(tick_at(launch.queued), tick_at(work.end));
     return;
   }
-  if (launch.unfiltered && !kernel_name_takes_launch(name, launch.call.start))
-    return;
   struct command_record record;
   fill_record(&record, &work, &launch);
   record.fields[COMMAND_KERNEL] = name ? name->id : GTAP_UNKNOWN;
@@ -136,6 +138,7 @@ static void take_transfer(const struct transfer_activity *transfer, bool at_exit
   struct cuda_launch launch = launch_of(&work);
   if (!launch.recorded) {
     selection_count_filtered();
+    leftovers_see_times(tick_at(launch.queued), tick_at(work.end));
     return;
   }
   struct command_record record;

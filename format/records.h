@@ -53,6 +53,13 @@ enum gtap_pause_reason {
   GTAP_PAUSED_LAUNCHES, /* --launch-skip or --launch-count; calls are still recorded */
 };
 
+enum gtap_leftover_state {
+  GTAP_LEFTOVER_PRESENT, /* the queue may hold such work */
+  GTAP_LEFTOVER_AHEAD,   /* the same, until the command that is enqueued now starts */
+  GTAP_LEFTOVER_OVER,    /* it holds none any more */
+  GTAP_LEFTOVER_TIMED,   /* some queue held such work for the record's span */
+};
+
 enum gtap_row_table { TABLE_COMMANDS, TABLE_CALLS, TABLE_RANGES };
 enum gtap_example_role {
   EXAMPLE_FAILURE,
@@ -153,6 +160,11 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 
 static inline bool gtap_is_transfer(enum gtap_command_kind kind) {
   return (kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE) || kind == GTAP_KIND_COPY;
+}
+
+/* Whether it keeps a device busy, unlike a marker or a barrier. */
+static inline bool gtap_is_work(uint64_t kind) {
+  return kind == GTAP_KIND_KERNEL || gtap_is_transfer(kind) || kind == GTAP_KIND_COMMAND_BUFFER;
 }
 
 /* Signed numbers are stored with the sign in the lowest bit, which keeps small ones short. */

@@ -5,6 +5,7 @@
 #include "hsa_tools/tracker.h"
 #include "recorder/dependencies.h"
 #include "recorder/guest.h"
+#include "recorder/leftovers.h"
 
 /* From ROCm 5.6. */
 typedef hsa_status_t copy_on_engine_function(void *, hsa_agent_t, const void *, hsa_agent_t, size_t,
@@ -98,6 +99,7 @@ static void copy_begin(struct hsa_copy *copy, uint32_t function,
       recorder_count_dropped(submitter.start);
   } else {
     selection_count_filtered();
+    leftovers_add(transfer->agent->copy_queue, signal.handle);
     tracker_reuse_signal(signal);
   }
   errno = kept_errno;
@@ -110,6 +112,8 @@ static hsa_status_t copy_end(struct hsa_copy *copy, uint32_t after_count, const 
   if (copy->tracked && status == HSA_STATUS_SUCCESS) {
     command_record_submission(command, copy->program_signal);
     dependencies_write(command->id, command->start, after, after_count);
+    if (leftovers_exist())
+      leftovers_see_command(command->queue, true, command->start);
   } else if (copy->tracked) {
     tracker_cancel(copy->tracked, command->id);
   }

@@ -7,6 +7,7 @@
 #include "hsa_tools/unseen.h"
 #include "recorder/dependencies.h"
 #include "recorder/guest.h"
+#include "recorder/leftovers.h"
 
 enum { MOST_AT_ONCE = 32, HOLD_STEP_NS = 20000, PATIENCE_NS = 2 * NS_PER_SECOND };
 
@@ -84,6 +85,11 @@ static bool plan_dispatch(struct tracking_plan *plan, struct intercepted_queue *
   command->kernel = kernel.id;
   add_shape(command, packet);
   plan->recorded = kernel.wanted && selection_takes_launch(command->start);
+  if (UNLIKELY(!plan->recorded)) {
+    other_signal_write(command->start, packet->dispatch.completion_signal.handle);
+    if (kernel.wanted)
+      leftovers_add(queue->id, packet->dispatch.completion_signal.handle);
+  }
   return plan->recorded && command->grid[0] && command->grid[1] && command->grid[2];
 }
 
@@ -105,6 +111,8 @@ static bool plan_command(struct tracking_plan *plan, struct intercepted_queue *q
   plan->command.queue = (uint32_t)queue->id;
   if (!plan->recorded)
     selection_count_filtered();
+  if (!submitter.is_recorded && is_dispatch)
+    leftovers_add(queue->id, packet->dispatch.completion_signal.handle);
   return is_counted;
 }
 
@@ -122,6 +130,15 @@ NEVER_INLINE void record_dependencies(const struct hsa_command *command,
   dependencies_write(command->id, command->start, signals, count);
 }
 
+/* Packets start in order, so the queue is taken to finish them in order too. */
+NEVER_INLINE void follow_leftovers(const struct tracking_plan *plan,
+                                   const struct intercepted_queue *queue, hsa_signal_t signal) {
+  if (plan->recorded)
+    leftovers_see_command(queue->id, true, plan->command.start);
+  else
+    leftovers_add_marker(queue->id, signal.handle);
+}
+
 /* Rewrites the packet at `out`, and returns the number of packets that it has become. */
 static size_t track(struct intercepted_queue *queue, union packet *out, uint64_t index,
                     uint64_t position, bool is_dispatch) {
@@ -130,6 +147,8 @@ static size_t track(struct intercepted_queue *queue, union packet *out, uint64_t
   /* An initialiser would clear the command too, which costs as much as filling it in. */
   struct tracking_plan plan;
   bool is_counted = plan_command(&plan, queue, out, index, is_dispatch);
+  if (leftovers_exist())
+    follow_leftovers(&plan, queue, *signal);
   plan.serial = queue->serial_queue && is_dispatch
                     ? serial_kernel_create(queue->serial_queue, is_counted)
                     : NULL;

@@ -6,6 +6,7 @@
 #include "hsa_tools/system_clock.h"
 #include "hsa_tools/tracked.h"
 #include "hsa_tools/worker.h"
+#include "recorder/leftovers.h"
 #include "recorder/lock.h"
 
 #include <stdlib.h>
@@ -211,6 +212,9 @@ void tracker_catch_up(hsa_signal_t signal) {
     collect_up_to(signal);
     guest_unlock(&lock);
   }
+  if (leftovers_exist() && leftovers_end_with(signal.handle) &&
+      REAL(hsa_signal_load_scacquire)(signal) < 1)
+    leftovers_see_handle_finish(signal.handle);
   saving_flush_essentials();
 }
 

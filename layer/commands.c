@@ -19,6 +19,7 @@
 #include "base/map.h"
 #include "layer/lock.h"
 #include "recorder/dependencies.h"
+#include "recorder/leftovers.h"
 
 #include <stdlib.h>
 
@@ -308,7 +309,10 @@ void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait)
       wait_write_queue(wait, queue->id);
   }
   uint64_t horizon = MAX(queue ? queue->last_command : 0, state.newest_unheld);
+  uint64_t emptied = queue && wait ? queue->id : 0;
   layer_unlock();
+  if (emptied && leftovers_exist())
+    leftovers_see_queue_finish(emptied);
   sweep(horizon);
 }
 
@@ -370,12 +374,16 @@ void commands_saw_events_finish(const cl_event *events, size_t count, const stru
   for (size_t at = 0; events && at < count; at++) {
     uint64_t id = settle_event(events[at], CL_QUEUED, wait);
     horizon = MAX(horizon, id);
+    if (wait && leftovers_exist())
+      leftovers_see_handle_finish((uintptr_t)events[at]);
   }
   sweep(horizon);
   saving_leave_wait();
 }
 
 void commands_saw_callback(cl_event event, cl_int status) {
+  if (status == CL_COMPLETE && leftovers_exist())
+    leftovers_see_handle_finish((uintptr_t)event);
   sweep(settle_event(event, status, NULL));
   saving_flush_essentials();
 }
@@ -443,13 +451,6 @@ static void poll(bool in_full) {
   layer_unlock();
 }
 
-/* A blocking write may return as soon as the driver has copied the data. */
-static bool is_over_on_return(const struct command_record *record) {
-  uint64_t kind = record->fields[COMMAND_KIND];
-  return record->fields[COMMAND_BLOCKING] &&
-         (kind == GTAP_KIND_DEVICE_TO_HOST || kind == GTAP_KIND_MAP);
-}
-
 uint64_t commands_track(struct opencl_queue *queue, cl_event event, bool shared,
                         const struct command_record *record, uint64_t newest_before) {
   if (!layer_lock())
@@ -464,7 +465,7 @@ uint64_t commands_track(struct opencl_queue *queue, cl_event event, bool shared,
       .queue = queue, .event = event, .pins = 1, .shared = shared, .record = *record};
   append(pending, newest_before);
   command_write_submitted(&pending->record);
-  if (is_over_on_return(record))
+  if (is_over_on_return(record->fields[COMMAND_KIND], record->fields[COMMAND_BLOCKING]))
     bound_with_predecessors(pending, end_of(record->enqueue));
   uint64_t id = id_of(pending);
   bool poll_due = id % POLL_EVERY_COMMANDS == 0 || record->enqueue.start > state.next_poll_ticks;

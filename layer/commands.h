@@ -7,6 +7,11 @@
 #include "layer/queues.h"
 #include "recorder/command.h"
 
+/* A blocking write may return as soon as the driver has copied the data. */
+static inline bool is_over_on_return(uint64_t kind, bool blocking) {
+  return blocking && (kind == GTAP_KIND_DEVICE_TO_HOST || kind == GTAP_KIND_MAP);
+}
+
 /* The id of the newest command. Read it before enqueueing, for commands_track. */
 uint64_t commands_newest(void);
 

@@ -3,6 +3,34 @@
 #include "layer/kernels.h"
 #include "recorder/arguments.h"
 #include "recorder/dependencies.h"
+#include "recorder/leftovers.h"
+
+/* Only a filter by name leaves out a launch while no pause covers it. */
+static bool is_filtered_by_name(const struct call *call, const struct opencl_command *command) {
+  const struct kernel_name *name = call->writer ? kernel_name_of(command->kernel) : NULL;
+  return name && !name->wanted;
+}
+
+static void leave_out(const struct opencl_enqueue *enqueue, const struct opencl_command *command,
+                      cl_event event) {
+  const struct call *call = enqueue->call;
+  uint64_t handle = enqueue->program_event ? (uintptr_t)event : 0;
+  if (call->writer)
+    other_signal_write(call->span.start, handle);
+  const struct opencl_queue *queue = is_filtered_by_name(call, command) || !recorder_writer()
+                                         ? NULL
+                                         : queue_in_use(command->queue);
+  if (!queue)
+    return;
+  if (queue->out_of_order)
+    handle = 0;
+  if (gtap_is_work(command->kind) && !command->blocking)
+    leftovers_add(queue->id, handle);
+  else if (is_over_on_return(command->kind, command->blocking) && !queue->out_of_order)
+    leftovers_see_queue_finish(queue->id);
+  else
+    leftovers_add_marker(queue->id, handle);
+}
 
 /* Returns false if the user's filters leave the command out. */
 static bool fill_record(struct command_record *record, const struct call *call,
@@ -48,6 +76,10 @@ static uint64_t track(struct opencl_enqueue *enqueue, const struct opencl_comman
       recorder_count_dropped(record.enqueue.start);
     else if (enqueue->wait_count)
       dependencies_write(id, record.enqueue.start, enqueue->wait_list, enqueue->wait_count);
+    if (id && leftovers_exist())
+      leftovers_see_command(queue->id, !queue->out_of_order, record.enqueue.start);
+  } else {
+    leave_out(enqueue, command, event);
   }
   if (!id && referenced)
     driver.clReleaseEvent(event);

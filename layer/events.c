@@ -30,6 +30,11 @@ void event_info_shown(const struct call *call, cl_event event, cl_event_info nam
     commands_saw_events_finish(&event, 1, call);
 }
 
+void event_created(const struct call *call, cl_event event) {
+  if (call->writer)
+    other_signal_write(call->span.start, (uintptr_t)event);
+}
+
 void events_waited_for(const struct call *call, const cl_event *events, size_t count,
                        cl_int status) {
   wait_write_handles(call, events, count);

@@ -21,6 +21,7 @@ add_library(gputap_recorder STATIC
   file/writer.c
   guest.c
   kernel_names.c
+  leftovers.c
   libraries.c
   lock.c
   pause.c

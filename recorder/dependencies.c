@@ -40,3 +40,11 @@ void wait_write_queue(const struct call *call, uint64_t queue) {
   if (call->writer)
     writer_write_fields(call->writer, GTAP_WAIT, call->span, fields, COUNT_OF(fields));
 }
+
+void other_signal_write(uint64_t start, uint64_t handle) {
+  const uint64_t fields[OTHER_SIGNAL_FIELDS] = {[OTHER_SIGNAL_HANDLE] = handle};
+  struct chunk_writer *writer = handle ? recorder_writer() : NULL;
+  if (writer)
+    writer_write_numbers(writer, GTAP_OTHER_SIGNAL, (struct span){.start = start}, fields,
+                         COUNT_OF(fields));
+}

@@ -11,3 +11,7 @@ void dependencies_write(uint64_t command, uint64_t start, const void *handles, s
 /* For a call that has ended. They write nothing if recording was off for it. */
 void wait_write_handles(const struct call *call, const void *handles, size_t count);
 void wait_write_queue(const struct call *call, uint64_t queue);
+
+/* For a handle that is given to a user event, or to a command that a filter leaves out. Runtimes
+ * use handles again, so a reader would take it for the last recorded command that had it. */
+void other_signal_write(uint64_t start, uint64_t handle);

@@ -3,6 +3,7 @@
 #include "recorder/recorder.h"
 
 static uint64_t last_id;
+static uint64_t latest_end;
 
 /* The beginning goes with the long records too, where a flight recorder keeps it longest. */
 static void write_pause(const struct pause *pause, uint64_t end, bool is_over) {
@@ -23,9 +24,16 @@ static void begin(struct pause *pause, enum gtap_pause_reason reason, uint64_t t
 }
 
 void pause_end(struct pause *pause, uint64_t ticks) {
-  if (pause->id)
-    write_pause(pause, MAX(ticks, pause->latest), true);
+  if (!pause->id)
+    return;
+  uint64_t end = MAX(ticks, pause->latest);
+  write_pause(pause, end, true);
+  STORE_RELAXED(latest_end, MAX(latest_end, end));
   pause->id = 0;
+}
+
+uint64_t pause_latest_end(void) {
+  return LOAD_RELAXED(latest_end);
 }
 
 void pause_cover(struct pause *pause, enum gtap_pause_reason reason, uint64_t ticks) {

@@ -22,3 +22,6 @@ void pause_cover(struct pause *pause, enum gtap_pause_reason reason, uint64_t ti
 /* Ends it, if it is in progress: at `ticks`, or at the last thing that it covers if that is later.
  */
 void pause_end(struct pause *pause, uint64_t ticks);
+
+/* The tick at which a pause last ended, or 0. */
+uint64_t pause_latest_end(void);

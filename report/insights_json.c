@@ -16,6 +16,7 @@ static void write_time(struct json *json, const struct time_split *time) {
   json_unsigned(json, "wall_ns", time->wall_ns);
   for (size_t part = 0; part < PART_COUNT; part++)
     json_unsigned(json, part == WORK_COMPUTE ? "kernels_ns" : part_keys[part], time->parts[part]);
+  json_unsigned(json, "between_runs_ns", time->between_runs_ns);
   json_unsigned(json, "communication_overlapped_ns", time->overlapped_communication_ns);
   json_unsigned(json, "builds_ns", time->builds_ns);
   json_unsigned(json, "host_waiting_ns", time->host_waiting_ns);

@@ -143,9 +143,11 @@ static void write_range(struct document *document, const void *entry) {
   write_group_and_statistics(&document->json, entry);
 }
 
-static void write_modules(struct json *json, const struct profile *profile) {
+static void write_modules(struct json *json, const struct summary *summary) {
   json_open(json, "modules", '[');
-  FOR_EACH (source, profile->sources) {
+  FOR_EACH (source, summary->profile->sources) {
+    if (summary->omits_modules)
+      break;
     FOR_EACH (module, (*source)->modules) {
       json_open(json, NULL, '{');
       json_unsigned(json, "pid", (*source)->header.pid);
@@ -264,8 +266,7 @@ void write_json(FILE *out, const struct summary *summary) {
   write_objects(&document, "errors", &totals->failures, write_failure);
   write_objects(&document, "builds", &totals->builds, write_build);
   write_objects(&document, "ranges", &totals->ranges, write_range);
-  if (!summary->omits_modules)
-    write_modules(json, profile);
+  write_modules(json, summary);
   write_commands(json, totals);
   json_unsigned(json, "dropped_records", totals->dropped_records);
   json_unsigned(json, "overwritten_records", totals->overwritten_records);

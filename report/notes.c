@@ -46,7 +46,8 @@ static void note_commands(const struct totals *totals, struct strings *notes) {
     const char *what;
   } parts[] = {
       {totals->commands[OUTCOME_FAILED], "failed"},
-      {totals->commands[OUTCOME_UNFINISHED], "unfinished"},
+      {totals->commands[OUTCOME_UNFINISHED],
+       totals->dropped_records ? "unfinished or with their end dropped" : "unfinished"},
       {totals->commands[OUTCOME_BAD_TIMESTAMPS], "with bad timestamps"},
       {totals->filtered, "filtered out"},
       {totals->overwritten, "overwritten"},
@@ -79,8 +80,6 @@ static void note_extent(const struct summary *summary, struct strings *notes) {
     APPEND(*notes,
            format_text("The flight recorder kept the latest events, and overwrote %s records.",
                        as_count(summary->totals->overwritten_records).text));
-  if (summary->whole->counted)
-    strings_add(notes, SERIALISED_NOTE);
   uint64_t passes = 0;
   FOR_EACH (source, summary->profile->sources) {
     const char *pass = source_setting(*source, "counter-pass");
@@ -132,7 +131,7 @@ static void note_missing(const struct analysis *analysis, struct strings *notes)
                        "findings are those of the whole profile.");
   struct missing missing = analysis_missing(analysis, NULL);
   OWNED char *causes = describe_missing(missing);
-  if (missing.causes && analysis->timing.split.processes)
+  if (missing.causes && analysis->whole.submitted)
     APPEND(*notes,
            format_text("Not everything was recorded (%s). %s", causes,
                        missing.effects & MISSING_COMMANDS
@@ -148,20 +147,40 @@ static void note_missing(const struct analysis *analysis, struct strings *notes)
                        as_count(unfinished).text));
 }
 
-void write_notes(const struct terminal *terminal, const struct summary *summary) {
-  struct strings notes = describe_local_settings(summary->profile);
-  note_builds(summary->totals, &notes);
-  note_memory(summary, &notes);
+struct strings describe_limits(const struct summary *summary) {
+  struct strings notes = {0};
   note_commands(summary->totals, &notes);
   note_missing(&summary->analysis, &notes);
   note_extent(summary, &notes);
   note_late_loader(summary->profile, &notes);
   note_old_hip(summary->profile, &notes);
-  if (notes.count)
-    fputc('\n', terminal->out);
-  FOR_EACH (note, notes) {
+  return notes;
+}
+
+static void write_sentences(const struct terminal *terminal, const struct strings *notes) {
+  FOR_EACH (note, *notes) {
     fprintf(terminal->out, "%*s", INDENT, "");
     terminal_paragraph(terminal, INDENT, *note);
   }
+}
+
+void write_limits(const struct terminal *terminal, const struct summary *summary) {
+  struct strings limits = describe_limits(summary);
+  write_sentences(terminal, &limits);
+  strings_free(&limits);
+}
+
+void write_notes(const struct terminal *terminal, const struct summary *summary) {
+  struct strings notes = describe_local_settings(summary->profile);
+  struct strings limits = describe_limits(summary);
+  note_builds(summary->totals, &notes);
+  note_memory(summary, &notes);
+  if (summary->whole->counted)
+    strings_add(&notes, SERIALISED_NOTE);
+  if (notes.count || limits.count)
+    fputc('\n', terminal->out);
+  write_sentences(terminal, &notes);
+  write_sentences(terminal, &limits);
   strings_free(&notes);
+  strings_free(&limits);
 }

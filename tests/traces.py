@@ -182,7 +182,7 @@ def assert_shows_the_events(trace, *arguments):
                 (flag + ("build" if kind == "build" else name or "unknown"), *span)
             )
         else:
-            assert kind in ("unfinished_call", "dependency", "wait", "sample")
+            assert kind in ("unfinished_call", "dependency", "wait", "other_signal", "sample")
     assert flows
     for categories, expected in wanted.items():
         assert sorted(each[1:4] for each in trace.of(*categories)) == sorted(expected)

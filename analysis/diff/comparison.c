@@ -7,6 +7,7 @@
 
 /* For normal data, the standard error of a median is this times the quartiles' distance over √n. */
 #define MEDIAN_ERROR_FACTOR 0.93
+#define WHOLE_RUN "first command to last"
 
 static void set_detail(struct comparison *comparison, struct compared *row, enum side side,
                        const char *name, double value) {
@@ -98,11 +99,34 @@ static void add_overall(struct comparison *comparison, enum side side, const cha
              &(struct durations){1, ns, ns, .max = ns});
 }
 
+/* Runs that left out the same launches by the same options still have totals that compare. */
+static void take_scope(struct comparison *comparison, const struct analysis *analysis) {
+  static const char *const options[] = {"kernels", "exclude-kernels", "launch-skip", "launch-count",
+                                        "capture-range"};
+  const unsigned by_chance = 1U << OMITTED_BY_PAUSE | 1U << OMITTED_BY_TIME |
+                             1U << OMITTED_BY_DROPS | 1U << OMITTED_BY_OVERWRITING |
+                             1U << CAUSE_UNSEEN_COMMANDS | 1U << CAUSE_DROPS_AT_UNKNOWN_TIMES |
+                             1U << CAUSE_DAMAGE;
+  comparison->scopes_differ |= (analysis_missing(analysis, NULL).causes & by_chance) != 0;
+  FOR_EACH (process, analysis->profile->processes.entries) {
+    struct text scope = {0};
+    for (size_t at = 0; at < COUNT_OF(options); at++) {
+      const char *value = source_setting(((const struct process *)*process)->latest, options[at]);
+      text_add(&scope, "%s\n", value ? value : "");
+    }
+    const char *kept = intern(&comparison->strings, scope.bytes);
+    comparison->scopes_differ |= comparison->scope && comparison->scope != kept;
+    comparison->scope = kept;
+    free(scope.bytes);
+  }
+}
+
 void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals,
                         const struct analysis *analysis) {
   comparison->runs[side]++;
+  take_scope(comparison, analysis);
   comparison->serialised_runs[side] += totals->counted != 0;
-  add_overall(comparison, side, "first command to last", totals->active_ns);
+  add_overall(comparison, side, WHOLE_RUN, totals->active_ns);
   if (analysis->timing.steps)
     add_overall(comparison, side, "median step", analysis->timing.steps->median_ns);
   add_rows(comparison, COMPARED_KERNELS, side, &totals->kernels);
@@ -124,6 +148,23 @@ static void conclude_row(const struct comparison *comparison, struct compared *r
   }
 }
 
+static void withhold(struct change *change) {
+  change->share = change->noise = NAN;
+  change->beyond_noise = false;
+}
+
+/* An overall row has one figure, which stands as its median and its total. */
+static void withhold_totals(struct compared *row, enum compared_table table) {
+  bool is_whole_run = table == COMPARED_RUN && strcmp(row->name, WHOLE_RUN) == 0;
+  row->is_unknown = is_whole_run || !is_on(row, BEFORE) || !is_on(row, AFTER);
+  if (row->is_unknown)
+    withhold(&row->changes[MEASURE_MEDIAN]);
+  if (row->is_unknown || table != COMPARED_RUN) {
+    withhold(&row->changes[MEASURE_COUNT]);
+    withhold(&row->changes[MEASURE_TOTAL]);
+  }
+}
+
 static int compare_rows(const void *left, const void *right) {
   const struct compared *a = *(struct compared *const *)left;
   const struct compared *b = *(struct compared *const *)right;
@@ -142,6 +183,9 @@ static void warn_of_weak_evidence(struct comparison *comparison) {
         &comparison->warnings,
         "One run a side proves little: it cannot show how much runs differ, so changes under 5% "
         "count as noise, and larger ones may be noise too. Give each side three runs or more.");
+  if (comparison->scopes_differ)
+    strings_add(&comparison->warnings, "The runs may not have recorded the same part of the "
+                                       "program, so only medians are compared.");
   bool before = comparison->serialised_runs[BEFORE];
   if (before != (comparison->serialised_runs[AFTER] != 0))
     APPEND(comparison->warnings,
@@ -155,6 +199,8 @@ void comparison_conclude(struct comparison *comparison, double limit) {
     FOR_EACH (entry, comparison->tables[table].entries) {
       struct compared *row = *entry;
       conclude_row(comparison, row);
+      if (comparison->scopes_differ)
+        withhold_totals(row, table);
       row->regressed = table == COMPARED_KERNELS &&
                        (grew(row, MEASURE_MEDIAN, limit) || grew(row, MEASURE_TOTAL, limit));
       comparison->regressions += row->regressed;
@@ -165,6 +211,8 @@ void comparison_conclude(struct comparison *comparison, double limit) {
 }
 
 const char *compared_verdict(const struct compared *row) {
+  if (row->is_unknown)
+    return "unknown";
   if (!is_on(row, BEFORE) || !is_on(row, AFTER))
     return is_on(row, AFTER) ? "new" : "gone";
   bool slower = false;

@@ -28,6 +28,7 @@ struct compared {
   /* Once it is concluded, and if it is on both sides. */
   struct change changes[MEASURES];
   bool regressed;
+  bool is_unknown; /* what was not recorded leaves it without a verdict */
 };
 
 struct renaming {
@@ -41,6 +42,8 @@ struct comparison {
   ARRAY(struct renaming) renamings;
   size_t runs[SIDES];
   size_t serialised_runs[SIDES];
+  const char *scope;  /* the options by which the runs left commands out */
+  bool scopes_differ; /* the runs did not all record the same part of their programs */
   struct strings warnings;
   size_t regressions;
 };
@@ -55,5 +58,5 @@ static inline bool is_on(const struct compared *row, enum side side) {
   return row->samples[side][MEASURE_MEDIAN].values.count;
 }
 
-/* "new", "gone", "slower", "faster", "mixed" or "same". */
+/* "new", "gone", "slower", "faster", "mixed", "same" or "unknown". */
 const char *compared_verdict(const struct compared *row);

@@ -51,7 +51,7 @@ static void allocation_in_loop(const struct subject *subject, struct finding *fi
     finding->saving_ns = patterns->memory_call_ns;
   SAY(finding, "Memory was freed and allocated again %s times.",
       as_count(patterns->reallocations).text);
-  SHOW(finding, "%s allocations for %s launches", as_count(patterns->allocations).text,
+  SHOW(finding, "%s allocations for %s recorded launches", as_count(patterns->allocations).text,
        as_count(patterns->kernels.count).text);
 }
 

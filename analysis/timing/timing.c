@@ -43,9 +43,7 @@ static void take_calls(void *timing, const struct event *calls) {
     cover_add(&process->waits, calls->start, calls->end);
 }
 
-static void begin_unknown_state(struct process_timing *process, enum missing_cause cause,
-                                struct interval unrecorded) {
-  missing_add(&process->missing, cause);
+static void begin_unknown_state(struct process_timing *process, struct interval unrecorded) {
   note_activity(process, unrecorded.start, unrecorded.start);
   process->unrecorded =
       process->state_is_unknown ? interval_joined(process->unrecorded, unrecorded) : unrecorded;
@@ -67,8 +65,17 @@ static uint64_t unknown_ns(const struct process_timing *process) {
 static void take_omission(void *timing, const struct event *omission) {
   struct interval span = {omission->start, omission->end};
   bool overwritten = omission->range.reason == OMITTED_BY_OVERWRITING;
-  begin_unknown_state(process_at(timing, omission->source, overwritten ? NO_INTERVAL : span),
-                      (enum missing_cause)omission->range.reason, span);
+  struct process_timing *process =
+      process_at(timing, omission->source, overwritten ? NO_INTERVAL : span);
+  missing_add(&process->missing, (enum missing_cause)omission->range.reason);
+  begin_unknown_state(process, span);
+}
+
+static void take_leftover(void *timing, const struct event *leftover) {
+  struct process_timing *process = process_at(timing, leftover->source, NO_INTERVAL);
+  leftovers_take(&process->leftovers, leftover);
+  if (leftovers_may_run_at(&process->leftovers, leftover->start))
+    begin_unknown_state(process, (struct interval){leftover->start, leftover->start});
 }
 
 static void take_launch(void *timing, const struct event *launch) {
@@ -87,7 +94,8 @@ static void take_work_in_unknown_state(struct process_timing *process, struct wo
   if (!any_work(&process->device)->begun)
     process->unknown_before_work_ns = unknown_ns(process);
   process->unknown_between_work_ns = unknown_ns(process) - process->unknown_before_work_ns;
-  if (work->enqueued >= process->unrecorded.end) {
+  if (work->enqueued >= process->unrecorded.end &&
+      !leftovers_may_run_at(&process->leftovers, work->start)) {
     process->state_is_unknown = false;
     work->missing_since = process->unrecorded.start;
   }
@@ -119,21 +127,28 @@ static enum work_kind kind_of(const struct command *command) {
   return command->communicates ? WORK_COMMUNICATION : WORK_COMPUTE;
 }
 
+static void take_untimed_work(struct process_timing *process, const struct event *command) {
+  missing_add(&process->missing, CAUSE_UNTIMED_COMMANDS);
+  begin_unknown_state(process, (struct interval){command->start, command->start + 1});
+  leftovers_take_command(&process->leftovers, command);
+}
+
 static void take_command(void *state, const struct event *event) {
   const struct timing *timing = state;
   const struct command *command = event->command;
-  if (!command_is_work(command) || event->outcome == OUTCOME_FAILED)
-    return;
-  if (UNLIKELY(event->outcome != OUTCOME_TIMED)) {
-    begin_unknown_state(process_of(state, event), CAUSE_UNTIMED_COMMANDS,
-                        (struct interval){event->start, event->start + 1});
+  bool is_work = command_is_work(command) && event->outcome != OUTCOME_FAILED;
+  if (UNLIKELY(is_work && event->outcome != OUTCOME_TIMED)) {
+    take_untimed_work(process_of(state, event), event);
     return;
   }
-  /* Its launch has come before it, and has made the process known. */
+  /* The launch of timed work has come before it, and has made the process known. */
   struct process_timing *process = timing->processes[event->source->process->number];
-  take_work(process ? process : process_of(state, event),
-            &(struct work){event->start, event->end, event->execution.enqueued, NOTHING_MISSING,
-                           command->name, kind_of(command)});
+  if (UNLIKELY(process && process->leftovers.occupied))
+    leftovers_take_command(&process->leftovers, event);
+  if (is_work)
+    take_work(process ? process : process_of(state, event),
+              &(struct work){event->start, event->end, event->execution.enqueued, NOTHING_MISSING,
+                             command->name, kind_of(command)});
 }
 
 /* It explains a gap even if its call was filtered out. */
@@ -178,7 +193,8 @@ void timing_begin(struct timing *timing, struct walk *walk) {
                                         [EVENT_BUILD] = take_build,
                                         [EVENT_ALLOCATION] = take_allocation,
                                         [EVENT_LAUNCH] = take_launch,
-                                        [EVENT_COMMAND] = take_command},
+                                        [EVENT_COMMAND] = take_command,
+                                        [EVENT_LEFTOVER] = take_leftover},
                                .end_process = end_process,
                                .calls = CALLS_SUMMED});
 }
@@ -271,8 +287,11 @@ void timing_end(struct timing *timing) {
 }
 
 void timing_free(struct timing *timing) {
-  for (size_t at = 0; at < timing->profile->processes.entries.count; at++)
+  for (size_t at = 0; at < timing->profile->processes.entries.count; at++) {
+    if (timing->processes[at])
+      index_free(&timing->processes[at]->leftovers.queues);
     free(timing->processes[at]);
+  }
   free(timing->processes);
   free(timing->missing);
 }

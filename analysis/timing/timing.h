@@ -4,6 +4,7 @@
 
 #include "analysis/missing.h"
 #include "analysis/timing/gaps.h"
+#include "analysis/timing/leftovers.h"
 #include "analysis/timing/steps.h"
 #include "merge/stream/walk.h"
 #include "merge/timeline.h"
@@ -21,9 +22,11 @@ struct process_timing {
   int64_t first_work;
 
   /* Work that was not recorded may still run after the stretch in which it was launched. So the
-   * device's state is unknown until a command that was launched after that stretch starts. */
+   * device's state is unknown until a command that was launched after that stretch starts, with no
+   * leftovers on any queue. */
   bool state_is_unknown;
   struct interval unrecorded;
+  struct leftovers leftovers;
   struct cover work_or_unknown;
   uint64_t unknown_before_work_ns;
   uint64_t unknown_between_work_ns;

@@ -2256,6 +2256,8 @@ static cl_event wrap_clCreateUserEvent(cl_context context, cl_int *errcode_ret) 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(event_created(&call, result));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -3548,6 +3550,8 @@ static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sy
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(event_created(&call, result));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -3650,6 +3654,8 @@ static cl_event wrap_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKH
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(event_created(&call, result));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }

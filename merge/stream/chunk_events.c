@@ -273,6 +273,16 @@ static void take_pause(struct chunk_decoder *decoder) {
                             : OMITTED_BY_PAUSE;
 }
 
+static void take_leftover(struct chunk_decoder *decoder) {
+  struct decoding *decoding = &decoder->decoding;
+  const uint64_t *fields = decoding->record.fields;
+  if (fields[LEFTOVER_STATE] > GTAP_LEFTOVER_TIMED)
+    return;
+  struct event *event = add_event(decoding, EVENT_LEFTOVER, span_of_record(decoding));
+  event->leftover.queue = fields[LEFTOVER_QUEUE];
+  event->leftover.state = (enum gtap_leftover_state)fields[LEFTOVER_STATE];
+}
+
 static void take_plain_record(struct chunk_decoder *decoder) {
   struct decoding *decoding = &decoder->decoding;
   const struct function *function =
@@ -303,6 +313,7 @@ static const struct {
 } takers[GTAP_FIRST_CALL] = {
     [GTAP_RANGE_BEGIN] = {take_range_begin, EVENT_RANGE},
     [GTAP_PAUSE] = {take_pause, EVENT_NOT_RECORDED},
+    [GTAP_LEFTOVER] = {take_leftover, EVENT_LEFTOVER},
     [GTAP_COMMAND] = {take_submission, EVENT_COMMAND},
     [GTAP_COMPLETION] = {take_completion, EVENT_COMMAND},
     [GTAP_BUILD] = {take_build, EVENT_BUILD},

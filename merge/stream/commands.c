@@ -234,6 +234,8 @@ void commands_take_completion(struct command_decoder *decoder, struct decoding *
   event->execution.since_queued = interval_of(fields[COMPLETION_SINCE_QUEUED]);
   event->execution.since_submitted = interval_of(fields[COMPLETION_SINCE_SUBMITTED]);
   event->execution.signal = fields[COMMAND_SIGNAL];
+  if (UNLIKELY(event->outcome == OUTCOME_BAD_TIMESTAMPS))
+    event->execution.seen_over = span.end;
   if (UNLIKELY(status || decoder->readings.count))
     add_own_command(decoder, decoding->list, event, status);
   if (event->outcome == OUTCOME_TIMED)

@@ -12,9 +12,10 @@ enum event_kind {
   EVENT_CALL,
   EVENT_BUILD,
   EVENT_ALLOCATION,
-  EVENT_PLAIN,   /* a record that format/records.def describes, and no code looks into */
-  EVENT_LAUNCH,  /* a timed command again, in the place of its enqueue and not of its start */
-  EVENT_COMMAND, /* on the device if it is timed; else an instant, at its enqueue */
+  EVENT_PLAIN,    /* a record that format/records.def describes, and no code looks into */
+  EVENT_LAUNCH,   /* a timed command again, in the place of its enqueue and not of its start */
+  EVENT_COMMAND,  /* on the device if it is timed; else an instant, at its enqueue */
+  EVENT_LEFTOVER, /* news of work that a pause left out, and that may still be running */
   /* With CALLS_SUMMED, these two stand for the short calls that succeeded. */
   EVENT_CALL_RUN,    /* calls of one thread, with no gap over CLOSE_SUCCESSION_NS */
   EVENT_CALL_TOTALS, /* the calls of one function in one chunk */
@@ -127,7 +128,10 @@ struct event {
       uint64_t id;     /* in its source */
       uint64_t number; /* in this walk, from 1 */
       int64_t enqueued;
-      int64_t since_queued; /* before its start, by the device; negative if unknown */
+      union {
+        int64_t since_queued; /* before its start, by the device; negative if unknown */
+        int64_t seen_over;    /* in its place, if the timestamps are bad */
+      };
       int64_t since_submitted;
       uint64_t signal;
     } execution;
@@ -137,6 +141,10 @@ struct event {
       enum gtap_range_kind kind;
       enum omission reason;
     } range;
+    struct {
+      uint64_t queue;
+      enum gtap_leftover_state state;
+    } leftover;
     struct {
       bool freed;
       enum gtap_memory_space space;
@@ -187,10 +195,8 @@ static inline const struct counter_reading *command_readings(const struct comman
   return (const struct counter_reading *)(command + 1);
 }
 
-/* Whether it keeps a device busy, unlike a marker or a barrier. */
 static inline bool command_is_work(const struct command *command) {
-  return command->kernel || gtap_is_transfer(command->kind) ||
-         command->kind == GTAP_KIND_COMMAND_BUFFER;
+  return gtap_is_work(command->kind);
 }
 
 /* A kind from a newer version is "other". */

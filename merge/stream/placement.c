@@ -183,5 +183,6 @@ void place_commands(struct placement *commands, size_t count) {
     placed = at;
     begin(&segment, command);
   }
-  finish(&segment, commands + placed, count - placed);
+  if (count)
+    finish(&segment, commands + placed, count - placed);
 }

@@ -48,7 +48,7 @@ static void write_particulars(struct json *json, const struct event_row *row,
   switch ((enum event_kind)event->kind) {
   case EVENT_COMMAND:
     write_cells(json, row,
-                COLUMNS(COLUMN_RECORDED_ID, COLUMN_KIND, COLUMN_KERNEL, COLUMN_GLOBAL_SIZE,
+                COLUMNS(COLUMN_EVENT_ID, COLUMN_KIND, COLUMN_KERNEL, COLUMN_GLOBAL_SIZE,
                         COLUMN_LOCAL_SIZE, COLUMN_REGISTERS, COLUMN_SCALAR_REGISTERS,
                         COLUMN_SHARED_BYTES, COLUMN_SCRATCH_BYTES, COLUMN_BYTES, COLUMN_QUEUE,
                         COLUMN_DEVICE_ID, COLUMN_CALL, COLUMN_CALL_START, COLUMN_OUTCOME,

@@ -50,12 +50,13 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
     [COLUMN_IN_USE] = NUMBER("in_use_bytes"),
     [COLUMN_VALUE] = {"value", "REAL", false},
     [COLUMN_UNIT] = WORD("unit"),
-    [COLUMN_RECORDED_ID] = NUMBER("id"),
+    [COLUMN_RECORDED_ID] = NUMBER("recorded_id"),
+    [COLUMN_SIGNAL] = {"signal", "TEXT", false},
+    [COLUMN_EVENT_ID] = NUMBER("id"),
     [COLUMN_KERNEL] = WORD("name"),
     [COLUMN_QUEUED] = NUMBER("queued_ns"),
     [COLUMN_SUBMITTED] = NUMBER("submitted_ns"),
     [COLUMN_IS_MISFIT] = NUMBER("misfit"),
-    [COLUMN_SIGNAL] = WORD("signal"),
     [COLUMN_REASON] = WORD("reason"),
     [COLUMN_UNFINISHED] = NUMBER("unfinished"),
 };
@@ -64,7 +65,7 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
 #define FROM_TO(first, last) (2 * HAS(last) - HAS(first))
 #define WHO FROM_TO(PROCESS, BACKEND)
 #define SPAN (FROM_TO(NAME, DURATION) | WHO)
-#define SUBMISSION (FROM_TO(ID, CALL_START) | HAS(SITE) | HAS(STACK))
+#define SUBMISSION (FROM_TO(ID, CALL_START) | FROM_TO(SITE, STACK) | FROM_TO(RECORDED_ID, SIGNAL))
 #define EXECUTION (SPAN | SUBMISSION | HAS(WAITED) | HAS(MISFIT))
 #define LAUNCH FROM_TO(GLOBAL_SIZE, SCRATCH_BYTES)
 
@@ -222,7 +223,7 @@ static void set_command(struct event_row *row, const struct event *event) {
   cells[COLUMN_NAME] = text_value(command->name);
   cells[COLUMN_KIND] = text_value(command_kind_names[command->kind]);
   cells[COLUMN_ID] = unsigned_value(event->execution.number);
-  cells[COLUMN_RECORDED_ID] = unsigned_value(event->execution.id);
+  cells[COLUMN_RECORDED_ID] = cells[COLUMN_EVENT_ID] = unsigned_value(event->execution.id);
   cells[COLUMN_QUEUE] = unsigned_value(command->queue);
   cells[COLUMN_CALL] = text_value(command->function->name);
   cells[COLUMN_CALL_START] = signed_value(event->execution.enqueued);

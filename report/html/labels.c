@@ -62,6 +62,11 @@ uint32_t label_of_range(struct labels *labels, const struct event *range) {
   return number ? number : add(labels, key, kind, name, strlen(name));
 }
 
+uint32_t label_of_omission(struct labels *labels, const struct event *omission) {
+  const char *const *name = &omission_names[omission->range.reason];
+  return label_at(labels, (const void *)name, LABEL_NOT_RECORDED, *name);
+}
+
 static void add_sizes(struct text *text, const char *title, const uint64_t sizes[3]) {
   for (size_t axis = 0; axis < 3 && sizes[axis] != GTAP_UNKNOWN; axis++)
     text_add(text, "%s%s", axis ? " × " : title, as_plain(sizes[axis]).text);

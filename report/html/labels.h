@@ -13,6 +13,7 @@ enum label_kind {
   LABEL_BUILD,
   LABEL_RANGE,
   LABEL_MARK,
+  LABEL_NOT_RECORDED,
   LABEL_NOTE,
   LABEL_PROBLEM,
   LABEL_KIND_COUNT
@@ -33,6 +34,7 @@ struct labels {
 uint32_t label_of_call(struct labels *labels, const struct function *function);
 uint32_t label_of_command(struct labels *labels, const struct command *command);
 uint32_t label_of_range(struct labels *labels, const struct event *range);
+uint32_t label_of_omission(struct labels *labels, const struct event *omission);
 /* These are 0 where there is nothing to say. */
 uint32_t label_of_shape(struct labels *labels, const struct shape *shape);
 uint32_t label_of_status(struct labels *labels, const struct event *call);

@@ -1,6 +1,7 @@
 #include "report/html/rows.h"
 
 #include "report/json.h"
+#include "report/notes.h"
 #include "support/short_names.h"
 
 #include <string.h>
@@ -127,6 +128,10 @@ void write_row_data(FILE *out, const struct summary *summary) {
   json_string(&json, "version", GPUTAP_VERSION);
   json_unsigned(&json, "kernels_ns", kernels_ns);
   json_unsigned(&json, "launches", launches);
+  struct strings limits = describe_limits(summary);
+  json_strings(&json, "limits", &limits);
+  strings_free(&limits);
+  json_bool(&json, "filtered", query_filters(summary->analysis.query));
   write_table(&json, "kernels", &shown.kernels);
   write_table(&json, "transfers", &shown.transfers);
   write_table(&json, "other_commands", &shown.other_commands);

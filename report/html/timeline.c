@@ -116,6 +116,12 @@ static void take_range(void *state, const struct event *range) {
   add(timeline, track_of(timeline, TRACK_RANGES, range->source, range->thread), &block);
 }
 
+static void take_omission(void *state, const struct event *omission) {
+  struct timeline *timeline = state;
+  struct block block = block_of(omission, label_of_omission(&timeline->labels, omission));
+  add(timeline, track_of(timeline, TRACK_NOT_RECORDED, omission->source, 0), &block);
+}
+
 void page_timeline_begin(struct timeline *timeline, struct walk *walk) {
   size_t processes = MAX(walk->profile->processes.entries.count, 1);
   *timeline = (struct timeline){
@@ -123,7 +129,8 @@ void page_timeline_begin(struct timeline *timeline, struct walk *walk) {
       .allowance = MIN(MAX(MOST_TRACKS / processes, 1), MOST_TRACKS_OF_A_PROCESS),
       .spare_blocks = MOST_BLOCKS + SPARE_BLOCKS};
   walk_add(walk, (struct pass){.state = timeline,
-                               .take = {[EVENT_RANGE] = take_range,
+                               .take = {[EVENT_NOT_RECORDED] = take_omission,
+                                        [EVENT_RANGE] = take_range,
                                         [EVENT_OPEN_CALL] = take_call,
                                         [EVENT_CALL] = take_call,
                                         [EVENT_ALLOCATION] = take_allocation,

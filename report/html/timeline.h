@@ -5,7 +5,14 @@
 #include "report/html/blocks.h"
 #include "report/html/labels.h"
 
-enum timeline_kind { TRACK_RANGES, TRACK_CALLS, TRACK_QUEUE, TRACK_MEMORY, TRACK_KIND_COUNT };
+enum timeline_kind {
+  TRACK_RANGES,
+  TRACK_CALLS,
+  TRACK_QUEUE,
+  TRACK_MEMORY,
+  TRACK_NOT_RECORDED,
+  TRACK_KIND_COUNT
+};
 
 struct timeline_key {
   const struct process *process;

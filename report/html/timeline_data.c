@@ -50,7 +50,8 @@ static void write_track(struct json *json, const struct timeline_track *track) {
   static const char *const kinds[TRACK_KIND_COUNT] = {[TRACK_RANGES] = "ranges",
                                                       [TRACK_CALLS] = "calls",
                                                       [TRACK_QUEUE] = "queue",
-                                                      [TRACK_MEMORY] = "memory"};
+                                                      [TRACK_MEMORY] = "memory",
+                                                      [TRACK_NOT_RECORDED] = "not_recorded"};
   const struct timeline_key *key = &track->key;
   json_open(json, NULL, '{');
   json_string(json, "kind", kinds[key->kind]);
@@ -72,11 +73,17 @@ static void write_track(struct json *json, const struct timeline_track *track) {
 }
 
 static void write_label(struct json *json, const struct label *label) {
-  static const char *const kinds[LABEL_KIND_COUNT] = {
-      [LABEL_KERNEL] = "kernel",  [LABEL_TRANSFER] = "transfer", [LABEL_COMMAND] = "command",
-      [LABEL_CALL] = "call",      [LABEL_WAIT] = "wait",         [LABEL_BUILD] = "build",
-      [LABEL_RANGE] = "range",    [LABEL_MARK] = "mark",         [LABEL_NOTE] = "note",
-      [LABEL_PROBLEM] = "problem"};
+  static const char *const kinds[LABEL_KIND_COUNT] = {[LABEL_KERNEL] = "kernel",
+                                                      [LABEL_TRANSFER] = "transfer",
+                                                      [LABEL_COMMAND] = "command",
+                                                      [LABEL_CALL] = "call",
+                                                      [LABEL_WAIT] = "wait",
+                                                      [LABEL_BUILD] = "build",
+                                                      [LABEL_RANGE] = "range",
+                                                      [LABEL_MARK] = "mark",
+                                                      [LABEL_NOTE] = "note",
+                                                      [LABEL_PROBLEM] = "problem",
+                                                      [LABEL_NOT_RECORDED] = "not_recorded"};
   OWNED char *short_name = label->kind == LABEL_KERNEL ? short_kernel_name(label->text) : NULL;
   json_open(json, NULL, '[');
   json_string(json, NULL, kinds[label->kind]);

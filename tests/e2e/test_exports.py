@@ -65,6 +65,7 @@ def detailed():
             (crafted.RANGE, 90, 60, "step", crafted.NESTED, 100),
             *source.launch(100, 1000, 300, stack=1, readings={1: 2.5}),
             *source.launch(200, 2000, 400, kernel=2),
+            (crafted.DEPENDENCY, 200, 0, 2, 0x10, 0x20),
             *source.launch(300, 3000, 100, kind=2, bytes=800),
             (crafted.FIRST_CALL + 2, 400, 10, crafted.signed(-4), 77),
             crafted.plain_call(500, 1500, 1, 3, 1, 255, 'a"\n\x1b', 7, 1, 2),
@@ -147,7 +148,22 @@ def test_the_manual_s_commands_and_queries_work():
         [("step", 300)],
         [("allocate", "-4", 77)],
         [("alpha", "gone.so+0x10 (missing or rebuilt)", "read", 2.5)],
+        [(axpy, "0x10"), (axpy, "0x20")],
     ]
+
+
+def test_dependencies_join_their_commands_in_every_process():
+    execute(
+        GPUTAP, "run", "-o", "out", "sh", "-c", '"$0" after_others; "$0" after_others', SCENARIOS
+    )
+    exported("sqlite")
+    pairs = query(
+        """SELECT k.name, earlier.name FROM other_events AS d
+        JOIN kernels AS k ON (k.process, k.recorded_id) = (d.process, d.arguments ->> 'recorded_id')
+        LEFT JOIN kernels AS earlier
+        ON (earlier.process, earlier.signal) = (d.process, d.arguments ->> '$.handles[0]')"""
+    )
+    assert collections.Counter(pairs) == {("alpha", None): 2, ("beta", "alpha"): 2}
 
 
 def test_the_manual_has_exactly_the_schema():

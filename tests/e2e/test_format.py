@@ -73,7 +73,7 @@ def test_whole_wait_lists_are_recorded(count):
     (handles,) = printed(scenario("fan_in", count).done.stdout, "events")
     *_, marker, last = everything = commands()
     assert [command.get("signal") for command in everything] == [*handles, None]
-    assert lists_by("dependency", "command") == {
+    assert lists_by("dependency", "recorded_id") == {
         marker["id"]: handles[:-1],
         last["id"]: handles[-1:],
     }
@@ -85,6 +85,15 @@ def test_whole_wait_lists_are_recorded(count):
     assert set(of("wait", "end_ns")) == {(call["end_ns"],)}
 
 
+@pytest.mark.parametrize(
+    ("options", "others"), [([], 1), (["--kernels", "beta"], 2), (["--launch-skip", "1"], 2)]
+)
+def test_a_handle_that_goes_to_no_recorded_command_is_marked(options, others):
+    (handles,) = printed(scenario("after_others", options=options).done.stdout, "events")
+    assert of("other_signal", "signal") == [(handle,) for handle in handles[:others]]
+    assert [command["signal"] for command in commands()] == handles[others:]
+
+
 def test_a_finish_whose_call_is_filtered_out_names_its_queue():
     scenario("fan_in", 2, options=["--device-only"])
     assert of("wait", "queue") == [(None,), (commands()[0]["queue"],)]
@@ -94,7 +103,7 @@ def test_a_finish_whose_call_is_filtered_out_names_its_queue():
 
 def test_an_event_that_replaces_the_one_it_waits_for():
     (handles,) = printed(scenario("chain_in_one_variable").done.stdout, "events")
-    assert of("dependency", "command", "handles") == [(2, handles[:1]), (3, handles[1:2])]
+    assert of("dependency", "recorded_id", "handles") == [(2, handles[:1]), (3, handles[1:2])]
     arguments = [each["arguments"] for each in events("call") if "Marker" in each["name"]]
     assert [(each["wait_list"], each["event"]) for each in arguments] == [
         (handles[:1], handles[1]),
@@ -109,7 +118,7 @@ def test_hsa_s_signals_dependencies_and_waits(options):
     *gates, copied, passed = signals
     *_, copy, _, barrier = everything = commands()
     assert [command.get("signal") for command in everything] == [*gates, copied, None, passed]
-    assert lists_by("dependency", "command") == {copy["id"]: gates, barrier["id"]: [copied]}
+    assert lists_by("dependency", "recorded_id") == {copy["id"]: gates, barrier["id"]: [copied]}
     waited = [handle for (handles,) in of("wait", "handles") for handle in handles]
     assert list(dict.fromkeys(waited)) == ([copied, passed] if options else [copied])
 
@@ -172,6 +181,7 @@ def test_hsa_s_launches_that_are_left_out():
     (pause,) = pauses()
     assert pause["reason"] == "launch_count"
     assert pause["start_ns"] < pause["end_ns"] == commands()[0]["call_start_ns"]
+    assert len(events("other_signal")) == 2
 
 
 @needs_toolkit

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
+import crafted
 from browser import chromium, write_page
 from cuda_harness import NVTX_SCENARIOS, needs_toolkit
 from harness import STUB, Report, events, gputap, profile, scenario
@@ -272,3 +273,25 @@ def test_totals_alone_still_make_a_page(browser):
     browser.open(write_page("totals.gtap", "--by", "process"))
     assert sorted(browser.texts("#table td:first-child")) == ["alpha", "beta"]
     assert "only totals" in browser.one("#timeline").text
+
+
+def test_the_page_says_what_was_not_recorded(browser):
+    for pid, first in ((100, 0), (101, 10_000)):
+        source = crafted.Source(pid, minor=1, run=f"run{pid}")
+        pause = (crafted.PAUSE, first + 100, 800, 1, 0, 1)
+        source.record([*source.launch(first, first, 100), pause])
+        source.record(source.launch(first + 900, first + 900, 100))
+        source.save()
+    gputap("report", "out", "--run", "all", "--to", "5us", "--format", "html", "-o", "page.html")
+    browser.open(Path("page.html").resolve())
+    overview = " ".join(browser.one("#overview").text.split())
+    for text in (
+        "Not everything was recorded (paused)",
+        "The filters choose the rows",
+        "Not recorded 800 ns · 80.0%",
+        "Another 9.00 µs passed between the runs",
+        "None in what was recorded",
+    ):
+        assert text in overview
+    browser.one("#search").send_keys("paused")
+    assert browser.one("#matches").text == "1 match"

@@ -1,6 +1,7 @@
 """Time that was not recorded is never idle, and causes no finding. A report's filters change
 neither."""
 
+import json
 import time
 
 import pytest
@@ -64,6 +65,8 @@ def test_a_pause_lasts_until_later_work_starts():
     reduced = Report("totals.gtap")
     assert reduced["devices"][0]["busy_share"] is None
     assert reduced["processes"][0]["missing"] == ["paused"]
+    assert "was recorded (paused)" in gputap("report", "totals.gtap").stdout
+    assert "was recorded (paused)" in gputap("report", "out", "--format", "csv").stderr
 
 
 def test_a_real_gap_beside_a_pause_is_still_found():
@@ -113,16 +116,52 @@ def test_a_build_explains_a_gap_though_its_call_was_filtered_out():
     assert "140 ms of it in one plain" in finding["evidence"][0]
 
 
-def test_the_time_between_runs_is_not_idle():
+@pytest.mark.parametrize("run", ["run{}", "manual"])
+def test_the_time_between_runs_is_not_idle(run):
     for pid, first in ((100, 0), (101, 50)):
-        source = crafted.Source(pid, kernels=("alpha", "beta"), run=f"run{pid}")
+        source = crafted.Source(pid, kernels=("alpha", "beta"), run=run.format(pid))
         source.record(back_to_back(source, first, 10))
         source.save()
     report = Report("out", "--run", "all")
     assert (time_of(report)["idle_ns"], report["time"]["not_recorded_ns"]) == (0, 800 * MS)
+    assert report["time"]["between_runs_ns"] == 800 * MS
     assert (report["active_ns"], report["devices"][0]["busy_share"]) == (400 * MS, 1)
     assert not findings(report)
     assert "800 ms passed between the runs" in gputap("report", "out", "--run", "all").stdout
+
+
+def diff_of(before, after, status):
+    """Each side is its count of kernels, and the option that left the others out."""
+    for name, (count, option) in (("before", before), ("after", after)):
+        source = crafted.Source(kernels=("alpha", "beta"), minor=1)
+        if option:
+            source.describe((crafted.SETTING, option, "1"))
+        pause = (crafted.PAUSE, count * 20 * MS, 0, 1, int(option == "duration") or 3, 0)
+        source.record([*back_to_back(source, 0, count), *[pause] * bool(option)])
+        source.save(name)
+    flags = ["--fail-above", "5", "--format", "json"]
+    return json.loads(gputap("diff", "before", "after", *flags, status=status).stdout)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("launch-count", None), ("launch-count", "launch-skip"), ("duration", "duration")],
+)
+def test_diff_takes_nothing_that_was_left_out_for_a_change(before, after):
+    diff = diff_of((1, before), (20, after), status=0)
+    verdicts = {row["name"]: row["verdict"] for row in diff["kernels"] + diff["overall"]}
+    assert verdicts.pop("alpha") == "same"
+    assert set(verdicts.values()) == {"unknown"}
+    assert {row["total_ns"]["change"] for row in diff["kernels"]} == {None}
+    assert any("only medians are compared" in warning for warning in diff["warnings"])
+
+
+def test_diff_compares_the_totals_of_runs_with_the_same_filter():
+    diff = diff_of((1, "launch-skip"), (20, "launch-skip"), status=1)
+    assert {row["name"]: row["verdict"] for row in diff["kernels"]} == {
+        "alpha": "slower",
+        "beta": "new",
+    }
 
 
 def test_a_kernel_that_never_finished_is_not_idle_time():

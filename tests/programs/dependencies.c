@@ -1,7 +1,7 @@
 /* Commands that wait for events. Each prints "events" and the handles that it made. */
 #include "tests/programs/rig.h"
 
-enum { MOST_EVENTS = 64 };
+enum { MOST_EVENTS = 64, GAP_US = 150000 };
 
 static void print_events(const cl_event *events, size_t count) {
   printf("events");
@@ -40,4 +40,55 @@ SCENARIO(chain_in_one_variable) {
   print_events(events, COUNT_OF(events));
   for (size_t at = 0; at < COUNT_OF(events); at++)
     OK(clReleaseEvent(events[at]));
+}
+
+/* A user event and a kernel, for which a second kernel waits. */
+SCENARIO(after_others) {
+  struct rig rig = rig_on(0, 0);
+  cl_event events[3] = {clCreateUserEvent(rig.context, NULL)};
+  launch(rig.queue, rig.alpha, events[0], &events[1]);
+  launch(rig.queue, rig.beta, events[1], &events[2]);
+  OK(clSetUserEventStatus(events[0], CL_COMPLETE));
+  OK(clFinish(rig.queue));
+  print_events(events, COUNT_OF(events));
+}
+
+static void launch_with_gaps(const struct rig *rig, int count) {
+  for (int at = 0; at < count; at++) {
+    usleep(at ? GAP_US : 0);
+    launch(rig->queue, rig->beta, NULL, NULL);
+    OK(clFinish(rig->queue));
+  }
+}
+
+/* held_back HOW: the first kernel stays on one queue while another runs four, with gaps. The
+ * program learns that it is over by "finish", "wait", "read", "launch", "out_of_order" or "never".
+ * Two more kernels follow, with a gap. */
+SCENARIO(held_back) {
+  const char *how = arguments[0];
+  bool out_of_order = strcmp(how, "out_of_order") == 0;
+  struct rig rig = rig_on(0, 0);
+  cl_command_queue held =
+      new_queue(&rig, out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+  cl_event gate = clCreateUserEvent(rig.context, NULL);
+  cl_event first = NULL;
+  launch(held, rig.alpha, gate, &first);
+  if (out_of_order)
+    launch(held, rig.alpha, NULL, NULL);
+  launch_with_gaps(&rig, 4);
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  cl_event later = NULL;
+  char byte = 0;
+  if (out_of_order || strcmp(how, "finish") == 0)
+    OK(clFinish(held));
+  if (strcmp(how, "wait") == 0)
+    OK(clWaitForEvents(1, &first));
+  if (strcmp(how, "read") == 0)
+    OK(clEnqueueReadBuffer(held, rig.buffer, CL_TRUE, 0, 1, &byte, 0, NULL, NULL));
+  if (strcmp(how, "launch") == 0) {
+    launch(held, rig.alpha, NULL, &later);
+    OK(clWaitForEvents(1, &later));
+  }
+  launch_with_gaps(&rig, 2);
+  OK(clFinish(held));
 }

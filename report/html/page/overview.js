@@ -68,7 +68,8 @@ function tiles({ summary, rows }) {
   const moved = sumIfKnown(transfers.map((row) => row.bytes));
   const transferCount = asCount(sum(transfers.map((row) => row.count)));
   const transferTime = asTime(sum(transfers.map((row) => row.total_ns)));
-  const peaks = summary.processes.filter((each) => each.allocations).map((each) => each.peak_bytes.device || 0);
+  const allocating = summary.processes.filter((each) => each.allocations || each.peak_bytes.device);
+  const peaks = allocating.map((each) => each.peak_bytes.device || 0);
   const peak = peaks.length ? peaks.reduce((a, b) => Math.max(a, b)) : null;
   return element(
     "dl.tiles",
@@ -105,15 +106,18 @@ function adviceArticle(advice, foldsEvidence) {
   );
 }
 
-/** @param {Advice[]} findings */
-function findingsCard(findings) {
+/** @param {Advice[]} findings @param {boolean} isPartial */
+function findingsCard(findings, isPartial) {
+  const none = isPartial
+    ? "None in what was recorded. Those that would need the rest are left out."
+    : "None of the patterns that gputap looks for is in this profile.";
   const articles = findings.map((finding) => adviceArticle(finding, true));
   const rest = articles.slice(FINDINGS_IN_VIEW);
   return card(
     "findings",
     "Findings",
     findings.length > 1 && "largest saving first",
-    !findings.length && element("p.quiet", "None of the patterns that gputap looks for is in this profile."),
+    !findings.length && element("p.quiet", none),
     ...articles.slice(0, FINDINGS_IN_VIEW),
     rest.length > 0 &&
       element("details", element("summary.quiet", counted(rest.length, "more finding")), ...rest),
@@ -131,6 +135,8 @@ function serialisedNotice() {
 function showOverview(profile, timeline) {
   const { summary } = profile;
   const { diagnoses, triage, time, steps, findings } = summary;
+  const { limits } = profile.rows;
+  const isPartial = summary.processes.some((process) => process.missing.length > 0);
   const triageLines = (triage || []).map((line) => element("li", line));
   document.title = printable(`${commandLine(summary)} · gputap`);
   fill(
@@ -139,6 +145,7 @@ function showOverview(profile, timeline) {
     diagnoses.length > 0 && card("diagnoses", "Diagnoses", null, ...diagnoses.map((each) => adviceArticle(each, false))),
     triageLines.length > 0 && card("triage", "Where each process is", null, element("ul.triage", ...triageLines)),
     summary.serialised && serialisedNotice(),
+    limits.length > 0 && element("div.card.notice", ...limits.map((sentence) => element("p", sentence))),
     summary.processes.length > 0 && tiles(profile),
     summary.commands.submitted + (findings || []).length > 0 &&
       element(
@@ -149,7 +156,7 @@ function showOverview(profile, timeline) {
             time && timeCard(time, summary.processes.length),
             steps && stepsCard(steps, timeline),
           ),
-        findings && findingsCard(findings),
+        findings && findingsCard(findings, isPartial),
       ),
   );
 }

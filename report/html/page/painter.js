@@ -246,12 +246,12 @@ function deviceActivity(queues, { whole }, parts) {
   return activity.map((busy) => ratio(busy, most) || 0);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Viewport} view @param {number[]} activity */
-function paintMinimap(canvas, view, activity) {
+/** @param {HTMLCanvasElement} canvas @param {Viewport} view @param {number[]} activity @param {string} title */
+function paintMinimap(canvas, view, activity, title) {
   const { clientWidth: width, clientHeight: height } = canvas;
   const pen = penFor(canvas, width, height);
   const room = width - view.gutter;
-  paintText(pen, themed("quiet"), "Device activity, whole run", 16, height / 2, view.gutter - 24);
+  paintText(pen, themed("quiet"), title, 16, height / 2, view.gutter - 24);
   paintBox(pen, themed("sunken"), view.gutter, 0, room, height);
   const partWidth = room / activity.length;
   activity.forEach((busy, part) => {

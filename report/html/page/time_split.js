@@ -17,6 +17,9 @@ function deviceTimeBar(kernels, communication, transfers, idle, notRecorded) {
 
 /** @param {TimeSplit} time @param {number} processes */
 function timeCard(time, processes) {
+  // The time between runs would dwarf the rest, so it is named apart.
+  const wall = time.wall_ns - time.between_runs_ns;
+  const notRecorded = time.not_recorded_ns - time.between_runs_ns;
   const overlapping = [
     { title: "Host waiting", ns: time.host_waiting_ns, colour: themed("wait") },
     { title: "Builds", ns: time.builds_ns, colour: themed("build") },
@@ -24,14 +27,15 @@ function timeCard(time, processes) {
     { title: "Overlapped communication", ns: time.communication_overlapped_ns, colour: themed("communication") },
   ]
     .filter((part) => part.ns !== 0)
-    .map((part) => ({ ...part, share: ratio(part.ns, time.wall_ns), amount: asTimeAndShare(part.ns, time.wall_ns) }));
+    .map((part) => ({ ...part, share: ratio(part.ns, wall), amount: asTimeAndShare(part.ns, wall) }));
   return card(
     "time",
     "Where the time went",
-    `${asTime(time.wall_ns)}${processes > 1 ? ", as a mean over processes" : ""}`,
-    ...deviceTimeBar(time.kernels_ns, time.communication_ns, time.transfers_ns, time.idle_ns, time.not_recorded_ns),
+    `${asTime(wall)}${processes > 1 ? ", as a mean over processes" : ""}`,
+    ...deviceTimeBar(time.kernels_ns, time.communication_ns, time.transfers_ns, time.idle_ns, notRecorded),
     overlapping.length > 0 && element("p.quiet", "During that same time"),
     overlapping.length > 0 && meters(overlapping),
+    time.between_runs_ns > 0 && element("p.quiet", `Another ${asTime(time.between_runs_ns)} passed between the runs.`),
   );
 }
 

@@ -67,7 +67,8 @@ class Timeline {
     if (selected) paintOutline(pen, view, selected, 2);
     paintFrame(pen, view);
     if (marked) paintHighlight(pen, view.xOf(marked.from), view.xOf(marked.to), view.height);
-    paintMinimap(this.minimap, view, this.activity);
+    const title = this.profile.rows.filtered ? "Device activity, filtered" : "Device activity, whole run";
+    paintMinimap(this.minimap, view, this.activity, title);
   }
 
   /** @param {Group[]} groups @param {boolean} folded */

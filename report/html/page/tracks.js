@@ -2,7 +2,7 @@
 // Reads the writer's tracks, and arranges their blocks in lanes and their rows by process.
 
 const MOST_LANES = 12;
-const TRACK_ORDER = { ranges: 0, calls: 0, queue: 1, memory: 2 };
+const TRACK_ORDER = { not_recorded: -1, ranges: 0, calls: 0, queue: 1, memory: 2 };
 
 /**
  * The first index at which `passes` holds; it must hold from there on.
@@ -45,6 +45,7 @@ class NumberReader {
 /** @param {Profile} profile @param {string} kind @param {string} name */
 function labelColour(profile, kind, name) {
   if (kind === "kernel") return kernelColour(profile, name);
+  if (kind === "not_recorded") return themed("command");
   return kind === "range" || kind === "mark" ? rangeColour(name) : themed(kind);
 }
 
@@ -55,7 +56,7 @@ function readLabels(profile, data) {
   return all.map(([kind, name, shortName]) => ({
     kind,
     name,
-    shown: printable(kind === "transfer" ? asWords(name) : shortName || name),
+    shown: printable(kind === "transfer" || kind === "not_recorded" ? asWords(name) : shortName || name),
     colour: labelColour(profile, kind, name),
     matches: true,
   }));
@@ -111,6 +112,7 @@ function arrangeLanes(track) {
 function trackTitles(summary, data) {
   const id = isKnown(data.id) ? data.id : UNKNOWN;
   if (data.kind === "memory") return [`Memory, ${data.space}`, data.backend || ""];
+  if (data.kind === "not_recorded") return ["Not recorded", data.backend || ""];
   if (data.kind === "queue") {
     const device = isKnown(data.device_id) && summary.devices[data.device_id].name;
     return [data.is_rest ? "Other queues" : `${data.backend === "cuda" ? "Stream" : "Queue"} ${id}`, device || ""];

@@ -79,6 +79,7 @@ interface Process {
   state: string;
   collectors: string[];
   totals_only: boolean;
+  missing: string[];
   thread_names: Record<string, string>;
   allocations: number;
   peak_bytes: Record<string, Maybe<number>>;
@@ -105,6 +106,7 @@ interface TimeSplit {
   host_waiting_ns: Maybe<number>;
   idle_ns: Maybe<number>;
   not_recorded_ns: number;
+  between_runs_ns: number;
   idle_without_calls_ns: Maybe<number>;
   communication_overlapped_ns: Maybe<number>;
 }
@@ -164,6 +166,8 @@ interface RowData {
   version: string;
   kernels_ns: number;
   launches: number;
+  limits: string[];
+  filtered: boolean;
   kernels: RowExtras[];
   transfers: RowExtras[];
   other_commands: RowExtras[];
@@ -189,7 +193,7 @@ interface KernelCode {
 // From timeline_data.c.
 
 interface TrackData {
-  kind: "ranges" | "calls" | "queue" | "memory";
+  kind: "ranges" | "calls" | "queue" | "memory" | "not_recorded";
   process: number;
   id: Maybe<number>;
   is_rest?: boolean;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { GATES = 10, COPY_BYTES = 4096 };
+enum { GATES = 10, COPY_BYTES = 4096, GAP_US = 150000 };
 
 static void *allocate(const struct gpu *gpu, hsa_amd_memory_pool_t pool) {
   void *memory = NULL;
@@ -38,5 +38,31 @@ SCENARIO(dependent_work) {
   for (size_t at = 0; at < COUNT_OF(signals); at++)
     printf(" %#" PRIx64, signals[at].handle);
   printf("\n");
+  gpu_close(&gpu);
+}
+
+static void dispatch_with_gaps(const struct gpu *gpu, int count) {
+  for (int at = 0; at < count; at++) {
+    usleep(at ? GAP_US : 0);
+    dispatch(gpu->queue, find_kernel(gpu, "beta.kd"), GRID, gpu->signal);
+    await(gpu->signal);
+  }
+}
+
+/* As the OpenCL scenario of this name. HOW is "wait" or "launch". */
+SCENARIO(held_back) {
+  struct gpu gpu = gpu_open(0, 64);
+  hsa_queue_t *held = new_hsa_queue(&gpu, 64);
+  hsa_signal_t gate = new_signal();
+  hsa_signal_t done = new_signal();
+  bool waits = strcmp(arguments[0], "wait") == 0;
+  barrier(held, gate, NO_SIGNAL);
+  dispatch(held, find_kernel(&gpu, "alpha.kd"), GRID, waits ? done : NO_SIGNAL);
+  dispatch_with_gaps(&gpu, 4);
+  hsa_signal_store_screlease(gate, 0);
+  if (!waits)
+    dispatch(held, find_kernel(&gpu, "alpha.kd"), GRID, done);
+  await(done);
+  dispatch_with_gaps(&gpu, 2);
   gpu_close(&gpu);
 }
