@@ -134,13 +134,15 @@ void comparison_add_run(struct comparison *comparison, enum side side, const str
   add_rows(comparison, COMPARED_RANGES, side, &totals->ranges);
 }
 
-static void conclude_row(const struct comparison *comparison, struct compared *row) {
+static void conclude_row(const struct comparison *comparison, struct compared *row,
+                         enum compared_table table) {
   for (enum measure measure = 0; measure < MEASURES; measure++) {
     struct sample *samples[SIDES] = {&row->samples[BEFORE][measure], &row->samples[AFTER][measure]};
     struct sample absent = {.values = {(double[]){NAN}, 1, 1}};
-    /* A run without the row has no median, and a count and total of 0. */
+    /* A run without a kernel, transfer or range has no median, and a count and total of 0. */
+    bool absent_is_zero = measure != MEASURE_MEDIAN && table != COMPARED_RUN;
     for (enum side side = 0; side < SIDES; side++)
-      while (measure != MEASURE_MEDIAN && samples[side]->values.count < comparison->runs[side])
+      while (absent_is_zero && samples[side]->values.count < comparison->runs[side])
         APPEND(samples[side]->values, 0);
     row->changes[measure] =
         change_between(samples[BEFORE]->values.count ? samples[BEFORE] : &absent,
@@ -198,7 +200,7 @@ void comparison_conclude(struct comparison *comparison, double limit) {
   for (enum compared_table table = 0; table < COMPARED_TABLES; table++) {
     FOR_EACH (entry, comparison->tables[table].entries) {
       struct compared *row = *entry;
-      conclude_row(comparison, row);
+      conclude_row(comparison, row, table);
       if (comparison->scopes_differ)
         withhold_totals(row, table);
       row->regressed = table == COMPARED_KERNELS &&

@@ -207,3 +207,10 @@ def test_without_the_layer_opencl_s_calls_to_hsa_stand_for_its_own():
     assert sum(report.kernels.values()) == 1005
     assert report.calls["hsa_signal_wait_scacquire"] >= 5
     assert not own_findings(report)
+
+
+@pytest.mark.parametrize("how", ["stream", "device"])
+def test_a_skipped_warm_up_that_was_waited_for_hides_no_later_gap(how):
+    report = run("warm_up", how, options=["--launch-skip", "3"]).report
+    assert sum(report.kernels.values()) == 2
+    assert "idle-gaps" in {finding["code"] for finding in report["findings"]}

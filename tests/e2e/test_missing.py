@@ -152,6 +152,8 @@ def test_diff_takes_nothing_that_was_left_out_for_a_change(before, after):
     verdicts = {row["name"]: row["verdict"] for row in diff["kernels"] + diff["overall"]}
     assert verdicts.pop("alpha") == "same"
     assert set(verdicts.values()) == {"unknown"}
+    (step,) = (row for row in diff["overall"] if row["name"] == "median step")
+    assert step["total_ns"]["before"] is None
     assert {row["total_ns"]["change"] for row in diff["kernels"]} == {None}
     assert any("only medians are compared" in warning for warning in diff["warnings"])
 

@@ -165,12 +165,13 @@ function readTimeline(profile, data) {
 }
 
 /**
- * From the first block to the last; null if there are none.
+ * From the first recorded event to the last; null if there are none.
  * @param {Track[]} tracks
  */
 function extentOf(tracks) {
   let [from, to] = [Infinity, -Infinity];
-  for (const lane of tracks.flatMap((track) => track.lanes)) {
+  const recorded = tracks.filter((track) => track.data.kind !== "not_recorded");
+  for (const lane of recorded.flatMap((track) => track.lanes)) {
     from = Math.min(from, lane.blocks[0].start);
     to = Math.max(to, lane.reach[lane.reach.length - 1]);
   }

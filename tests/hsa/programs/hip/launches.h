@@ -194,3 +194,19 @@ SCENARIO(brief_graphs) {
   }
   other.wait();
 }
+
+/* warm_up HOW: three kernels on a stream that is then waited for by "stream" or "device", and not
+ * used again. Two more follow on another, with a gap. */
+SCENARIO(warm_up) {
+  Lane early(0), late(1);
+  early.launch(3);
+  if (strcmp(arguments[0], "stream") == 0)
+    early.wait();
+  else
+    HIP(hipDeviceSynchronize);
+  late.launch();
+  late.wait();
+  usleep(100000);
+  late.launch();
+  late.finish("late");
+}
