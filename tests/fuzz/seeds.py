@@ -60,6 +60,28 @@ def busy(**header):
     return source
 
 
+def with_holes():
+    """The records that format 1.1 added."""
+    source = c.Source(minor=1, closed=False)
+    source.describe((c.FRAME, 1, None, 0, 16), (c.FRAME, 2, 1, None, None, "f", "a.py", 3))
+    source.record(
+        [
+            (c.PAUSE, 100, 0, 1, 3, 0),
+            (c.PAUSE, 100, 400, 1, 3, 1),
+            (c.RANGE_BEGIN, 450, 0, 1, "step", c.NESTED),
+            *source.launch(500, 600, 100, stack=2),
+            *((c.LEFTOVER, 500 + state, 50, 1 + state % 2, state) for state in range(4)),
+            (c.OTHER_SIGNAL, 510, 0, 16),
+            *source.launch(800, 900, 100, queue=2),
+            (c.DEPENDENCY, 800, 0, 2, 16, 32),
+            (c.WAIT, 850, 200, None, None, 16),
+            (c.SAMPLE, 900, 10, 100, 2, 1),
+            (c.PAUSE, 1100, 0, 2, 0, 0),
+        ]
+    )
+    return source
+
+
 def totals_only():
     source = c.Source(reduced=True, closed=False, rank=0, ranks=2)
     source.describe(
@@ -97,6 +119,7 @@ def ordinary_results():
         "totals": c.merged_file(totals_only()),
         "records": busy().chunks[-1][128:].rstrip(b"\0"),
         "long": bytes(long_run()),
+        "holes": bytes(with_holes()),
     }
 
 
