@@ -163,7 +163,7 @@ static inline bool gtap_is_transfer(enum gtap_command_kind kind) {
 }
 
 /* Whether it keeps a device busy, unlike a marker or a barrier. */
-static inline bool gtap_is_work(uint64_t kind) {
+static inline bool gtap_is_work(enum gtap_command_kind kind) {
   return kind == GTAP_KIND_KERNEL || gtap_is_transfer(kind) || kind == GTAP_KIND_COMMAND_BUFFER;
 }
 

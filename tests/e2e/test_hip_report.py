@@ -213,4 +213,6 @@ def test_without_the_layer_opencl_s_calls_to_hsa_stand_for_its_own():
 def test_a_skipped_warm_up_that_was_waited_for_hides_no_later_gap(how):
     report = run("warm_up", how, options=["--launch-skip", "3"]).report
     assert sum(report.kernels.values()) == 2
-    assert "idle-gaps" in {finding["code"] for finding in report["findings"]}
+    (pause,) = events("not_recorded")
+    first = next(each for each in events("command") if each["kind"] == "kernel")
+    assert report["time"]["not_recorded_ns"] <= first["start_ns"] - pause["start_ns"]

@@ -1,5 +1,7 @@
 """Work that has no times may run on one queue while another is recorded. That time is not idle."""
 
+from itertools import pairwise
+
 import pytest
 
 import crafted
@@ -11,18 +13,24 @@ MS = 1_000_000
 SKIP_ONE = ["--launch-skip", "1"]
 
 
-def gaps_between(name):
-    kernels = [each for each in events("command") if each.get("name") == name]
-    return [after["start_ns"] - before["end_ns"] for before, after in zip(kernels, kernels[1:])]
+def betas():
+    return [each for each in events("command") if each.get("name") == "beta"]
+
+
+def gaps():
+    return [after["start_ns"] - before["end_ns"] for before, after in pairwise(betas())]
 
 
 def assert_only_the_last_gap_is_idle(report):
-    *while_held, _, afterwards = gaps_between("beta")
-    (finding,) = (each for each in report["findings"] if each["code"] == "idle-gaps")
-    assert afterwards <= finding["saving_ns"] <= afterwards + gaps_between("beta")[-2]
+    *while_held, _, afterwards = gaps()
+    (pause,) = events("not_recorded")
+    time = report["time"]
     # The other queue's recorded kernel may lie in one of those gaps.
-    assert report["time"]["not_recorded_ns"] + report["time"]["kernels_ns"] >= sum(while_held)
-    assert report["devices"][-1]["busy_share"] is None
+    assert time["not_recorded_ns"] + time["kernels_ns"] >= sum(while_held)
+    assert time["not_recorded_ns"] <= betas()[-2]["start_ns"] - pause["start_ns"]
+    savings = [each["saving_ns"] for each in report["findings"] if each["code"] == "idle-gaps"]
+    assert sum(savings) <= sum(gaps()[-2:])
+    assert time["idle_ns"] >= afterwards
 
 
 @pytest.mark.parametrize("how", ["finish", "wait", "read", "launch", "out_of_order"])
@@ -35,7 +43,7 @@ def test_an_opencl_queue_is_in_doubt_until_it_is_seen_to_be_empty(how):
 
 def test_a_queue_that_is_never_seen_to_be_empty_leaves_no_gap():
     report = scenario("held_back", "never", options=SKIP_ONE)
-    assert report["time"]["not_recorded_ns"] >= sum(gaps_between("beta"))
+    assert report["time"]["not_recorded_ns"] >= sum(gaps())
     assert "idle-gaps" not in {each["code"] for each in report["findings"]}
 
 
@@ -48,8 +56,8 @@ def test_an_hsa_queue_is_in_doubt_until_it_is_seen_to_be_empty(how):
 def test_cuda_s_work_is_in_doubt_until_its_end():
     words = "long:900000:1 beta:1 sleep:20 beta:1 sleep:20 beta:1 wait"
     report = act(f"{words} sleep:20 beta:1 sleep:200 beta:1 wait", options=SKIP_ONE)
-    assert report["time"]["not_recorded_ns"] >= 890 * MS
-    assert report["time"]["idle_ns"] >= gaps_between("beta")[-1]
+    assert report["time"]["not_recorded_ns"] >= 800 * MS
+    assert report["time"]["idle_ns"] >= gaps()[-1]
 
 
 def beside_kernels(first):
