@@ -41,8 +41,9 @@ void gaps_close(struct gaps *gaps, const struct work *work) {
     gaps->short_ns += gap->ns;
     return;
   }
-  if (gaps->calls.begun && gaps->calls.until > work->start)
-    gap->in_calls_ns -= (uint64_t)(gaps->calls.until - work->start);
+  /* Calls that end near the gap's end, or after it, count up to it, whether summed up or not. */
+  if (follows_closely(&gaps->calls, work->start))
+    gap->in_calls_ns = (uint64_t)((int64_t)gap->in_calls_ns + work->start - gaps->calls.until);
   consider_long_call(gaps, work->start);
   gap->after = work->name;
   gaps->long_count++;

@@ -151,11 +151,10 @@ static void take_command(void *state, const struct event *event) {
                              command->name, kind_of(command)});
 }
 
-/* It explains a gap even if its call was filtered out. */
+/* It counts as a call too, because its own call may be filtered out, or come after it in a run. */
 static void take_build(void *timing, const struct event *build) {
-  struct process_timing *process = process_of(timing, build);
-  cover_add(&process->builds, build->start, build->end);
-  gaps_take_calls(&process->gaps, build);
+  take_calls(timing, build);
+  cover_add(&process_of(timing, build)->builds, build->start, build->end);
 }
 
 static void take_allocation(void *timing, const struct event *allocation) {

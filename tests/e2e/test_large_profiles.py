@@ -21,6 +21,18 @@ def call_by_call(path):
     return json.loads(re.search(r'id="summary-data">(.*?)</script>', page, re.DOTALL)[1])
 
 
+def build_in_call(start, duration):
+    return (crafted.BUILD, start, duration, 1, 0x10, 0, None, None, None)
+
+
+def test_a_quick_build_keeps_the_time_before_it():
+    source = crafted.Source()
+    records = source.launch(0, 1000, 1000)
+    records += [crafted.plain_call(50_002_000, 3000), build_in_call(50_002_000, 3000)]
+    source.record(records)
+    assert Report(source.save())["time"]["idle_without_calls_ns"] - 50_000_000 in range(1000)
+
+
 def test_summed_up_calls_give_the_same_report():
     generator, source, time = random.Random(1), crafted.Source(closed=False), 0
     for _ in range(4):
@@ -38,6 +50,40 @@ def test_summed_up_calls_give_the_same_report():
     assert report["errors"]
     assert report["time"]["idle_without_calls_ns"]
     assert report == call_by_call(path)
+
+
+def test_work_that_starts_between_two_close_calls_ends_the_same_gap():
+    source = crafted.Source()
+    calls = [crafted.plain_call(7_000_000 + 19_000 * at, 100) for at in range(300)]
+    start = 7_000_000 + 19_000 * 200 + 18_000
+    launches = source.launch(0, 10, 10) + source.launch(7_000_000, start, 10)
+    source.record(launches + calls)
+    path = source.save()
+    for report in Report(path), call_by_call(path):
+        assert "the host made no GPU call for 7.00 ms" in str(report["findings"])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_summed_up_calls_give_the_same_gaps(seed):
+    generator, source = random.Random(seed), crafted.Source()
+    steps = [3000] * 30 + [15_000, 19_990, 23_100, 40_000] * 6 + [11_000_000]
+    for thread in range(1, 2 + seed % 3):
+        records, time = [], 0
+        for _ in range(400):
+            time += generator.choice(steps)
+            duration, luck = generator.randrange(2900), generator.randrange(40)
+            records.append(crafted.plain_call(time, duration))
+            if luck == 1:
+                start = time + generator.choice([3000, 9000, 30_000])
+                records += source.launch(time + 2950, start, 20_000, queue=thread)
+            if luck == 2:
+                records.append(build_in_call(time, duration))
+        source.record(records, thread=thread)
+    path = source.save()
+    summed, unsummed = Report(path), call_by_call(path)
+    assert summed["time"] == unsummed["time"]
+    assert summed["findings"]
+    assert str(summed["findings"]).replace("µs", "us") == str(unsummed["findings"])
 
 
 @pytest.mark.threaded
