@@ -1,12 +1,11 @@
 """The HTML report of a large profile stays small, loses no event, and takes little memory."""
 
-import os
 from pathlib import Path
 
 import pytest
 
 from browser import chromium
-from harness import BUILD, GPUTAP, STUB, profile, scenario
+from harness import BUILD, GPUTAP, STUB, execute, profile, scenario
 
 pytestmark = pytest.mark.uninstrumented
 INSTANT_KERNELS = {**STUB, "STUB_KERNEL_US": 1}
@@ -15,11 +14,12 @@ LOOPS = BUILD / "tests/loops"
 
 def check_page(report):
     page = Path("report.html").resolve()
-    writer = os.posix_spawn(GPUTAP, ["gputap", "report", "out", "--format=html", "-o", page], {})
-    _, status, usage = os.wait4(writer, 0)
-    print(f"{page.stat().st_size / 1e6:.1f} MB, written in {usage.ru_maxrss / 1024:.0f} MiB")
-    assert status == 0
-    assert usage.ru_maxrss < 256 * 1024
+    # Started from here, the writer's peak resident size would begin at Python's.
+    timed = ["/usr/bin/time", "--format=%M", "--output=peak"]
+    execute(*timed, GPUTAP, "report", "out", "--format=html", "-o", page)
+    peak_mib = int(Path("peak").read_text()) / 1024
+    print(f"{page.stat().st_size / 1e6:.1f} MB, written in {peak_mib:.0f} MiB")
+    assert peak_mib < 256
     assert page.stat().st_size < 20e6
     with chromium() as browser:
         browser.open(page)
