@@ -109,20 +109,22 @@ static const char *first_note(const struct profile *profile, const char *topic) 
   return NULL;
 }
 
-static void note_late_loader(const struct profile *profile, struct strings *notes) {
-  const char *loader = first_note(profile, GTAP_NOTE_LOADER_IN_TIME);
-  if (loader)
-    APPEND(*notes, format_text("A second OpenCL loader came in mid-run, and was recorded from the "
-                               "program's next call on: %s.",
-                               loader));
-}
-
-static void note_old_hip(const struct profile *profile, struct strings *notes) {
-  const char *release = first_note(profile, GTAP_NOTE_HIP_TOO_OLD);
-  if (release)
-    APPEND(*notes, format_text("The hip* calls need ROCm 5.7 or later, so the calls here are those "
-                               "that HIP made to HSA. The program has %s.",
-                               release));
+/* Each sentence ends with what a collector noted on its topic. */
+static void note_runtimes(const struct profile *profile, struct strings *notes) {
+  static const struct {
+    const char *topic;
+    const char *lead;
+  } sentences[] = {
+      {GTAP_NOTE_LOADER_IN_TIME, "A second OpenCL loader came in mid-run, and was recorded from "
+                                 "the program's next call on:"},
+      {GTAP_NOTE_HIP_TOO_OLD, "The hip* calls need ROCm 5.7 or later, so the calls here are those "
+                              "that HIP made to HSA. The program has"},
+  };
+  for (size_t at = 0; at < COUNT_OF(sentences); at++) {
+    const char *text = first_note(profile, sentences[at].topic);
+    if (text)
+      APPEND(*notes, format_text("%s %s.", sentences[at].lead, text));
+  }
 }
 
 static void note_missing(const struct analysis *analysis, struct strings *notes) {
@@ -152,8 +154,7 @@ struct strings describe_limits(const struct summary *summary) {
   note_commands(summary->totals, &notes);
   note_missing(&summary->analysis, &notes);
   note_extent(summary, &notes);
-  note_late_loader(summary->profile, &notes);
-  note_old_hip(summary->profile, &notes);
+  note_runtimes(summary->profile, &notes);
   return notes;
 }
 

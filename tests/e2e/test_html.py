@@ -60,6 +60,12 @@ def canvas_picture(browser):
     return browser.value("pageTimeline.canvas.toDataURL()")
 
 
+def assert_overview_says(browser, *texts):
+    overview = " ".join(browser.one("#overview").text.split())
+    for text in texts:
+        assert text in overview
+
+
 def test_the_timeline_has_each_event_where_it_happened(browser):
     scenario("every_command")
     browser.open(write_page())
@@ -244,15 +250,14 @@ def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
     page = Path("changed.html").resolve()
     page.write_text(f'{before}id="summary-data">{json.dumps(summary)}{after}')
     browser.open(page)
-    overview = " ".join(browser.one("#overview").text.split())
-    for text in (
+    assert_overview_says(
+        browser,
         "up to 2.50 µs",
         "Kernels 3.00 µs · 30.0%",
         "Builds unknown",
         "rank 5",
         "at a time",
-    ):
-        assert text in overview
+    )
     browser.one("#steps button").click()
     assert window(browser)[1] == pytest.approx(9000, rel=0.05)
     browser.one("#table a").click()
@@ -282,16 +287,14 @@ def test_the_page_says_what_was_not_recorded(browser):
         source.record([*source.launch(first, first, 100), pause])
         source.record(source.launch(first + 900, first + 900, 100))
         source.save()
-    gputap("report", "out", "--run", "all", "--to", "5us", "--format", "html", "-o", "page.html")
-    browser.open(Path("page.html").resolve())
-    overview = " ".join(browser.one("#overview").text.split())
-    for text in (
+    browser.open(write_page("out", "--run", "all", "--to", "5us"))
+    assert_overview_says(
+        browser,
         "Not everything was recorded (paused)",
         "The filters choose the rows",
         "Not recorded 800 ns · 80.0%",
         "Another 9.00 µs passed between the runs",
         "None in what was recorded",
-    ):
-        assert text in overview
+    )
     browser.one("#search").send_keys("paused")
     assert browser.one("#matches").text == "1 match"

@@ -30,7 +30,8 @@ def test_a_quick_build_keeps_the_time_before_it():
     records = source.launch(0, 1000, 1000)
     records += [crafted.plain_call(50_002_000, 3000), build_in_call(50_002_000, 3000)]
     source.record(records)
-    assert Report(source.save())["time"]["idle_without_calls_ns"] - 50_000_000 in range(1000)
+    # The first 995 ns lie between the launch call and its kernel.
+    assert Report(source.save())["time"]["idle_without_calls_ns"] == 50_000_995
 
 
 def test_summed_up_calls_give_the_same_report():

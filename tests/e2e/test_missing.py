@@ -134,10 +134,12 @@ def diff_of(before, after, status):
     """Each side is its count of kernels, and the option that left the others out."""
     for name, (count, option) in (("before", before), ("after", after)):
         source = crafted.Source(kernels=("alpha", "beta"), minor=1)
+        records = back_to_back(source, 0, count)
         if option:
             source.describe((crafted.SETTING, option, "1"))
-        pause = (crafted.PAUSE, count * 20 * MS, 0, 1, int(option == "duration") or 3, 0)
-        source.record([*back_to_back(source, 0, count), *[pause] * bool(option)])
+            reason = 1 if option == "duration" else 3
+            records.append((crafted.PAUSE, count * 20 * MS, 0, 1, reason, 0))
+        source.record(records)
         source.save(name)
     flags = ["--fail-above", "5", "--format", "json"]
     return json.loads(gputap("diff", "before", "after", *flags, status=status).stdout)
