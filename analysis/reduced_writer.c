@@ -2,6 +2,7 @@
 
 #include "analysis/analysis.h"
 #include "format/encode.h"
+#include "merge/limits.h"
 #include "merge/read/reader.h"
 #include "merge/timeline.h"
 
@@ -211,6 +212,19 @@ static void add_counts(struct reduction *reduction) {
   add_fields(reduction, GTAP_COUNTS, fields, COUNT_OF(fields));
 }
 
+/* Those that the walk passed, which a reader of the totals will not meet again. */
+static void add_limits(struct reduction *reduction, const uint64_t *passed_before) {
+  const struct profile *profile = reduction->source->profile;
+  for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    uint64_t count = profile->limits_passed[limit] - passed_before[limit];
+    if (count)
+      add_fields(
+          reduction, GTAP_LIMIT,
+          (struct field[]){text_field(limits_account(profile, limit).name), number_field(count)},
+          PASSED_FIELDS);
+  }
+}
+
 static void write_chunks(struct packer *packer, struct reduction *reduction) {
   const struct source *source = reduction->source;
   struct gtap_header header = source->header;
@@ -237,7 +251,7 @@ static void write_chunks(struct packer *packer, struct reduction *reduction) {
 }
 
 static void write_source(struct packer *packer, const struct analysis *analysis,
-                         const struct source *source) {
+                         const struct source *source, const uint64_t *passed_before) {
   const struct totals *totals = &analysis->whole;
   struct reduction *reduction = NEW(struct reduction);
   reduction->source = source;
@@ -253,8 +267,10 @@ static void write_source(struct packer *packer, const struct analysis *analysis,
   add_rows(reduction, &totals->ranges, TABLE_RANGES);
   add_examples(reduction);
   add_busy_times(reduction);
-  if (source == source->process->latest)
+  if (source == source->process->latest) {
     add_counts(reduction);
+    add_limits(reduction, passed_before);
+  }
   write_chunks(packer, reduction);
   free(reduction->records.items);
   free(reduction->chunk_ends.items);
@@ -266,11 +282,13 @@ static void write_alone(struct packer *packer, struct profile *profile) {
   query.grouping = BY_SOURCE;
   struct walk walk = {.profile = profile, .query = &query};
   struct analysis analysis;
+  uint64_t passed_before[LIMIT_COUNT];
+  memcpy(passed_before, profile->limits_passed, sizeof passed_before);
   analysis_begin(&analysis, &walk);
   walk_run(&walk);
   analysis_end(&analysis);
   FOR_EACH (source, profile->sources)
-    write_source(packer, &analysis, *source);
+    write_source(packer, &analysis, *source, passed_before);
   analysis_free(&analysis);
 }
 

@@ -5,6 +5,7 @@
 #include "base/os/names.h"
 #include "base/spelling.h"
 #include "cli/progress.h"
+#include "merge/limits.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
 #include "report/output/inputs.h"
@@ -126,6 +127,11 @@ void warn_of_gaps(const struct profile *profile, const struct query *query) {
   if (missing)
     say("%s records were dropped or overwritten while recording; `gputap report` says why",
         as_count(missing).text);
+  for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    OWNED char *sentence = limits_describe(profile, limit);
+    if (sentence)
+      say("%s", sentence);
+  }
   warn_of_reduced(profile);
   warn_of_damage(profile);
 }

@@ -29,6 +29,7 @@ enum {
   GTAP_MINOR = 1,
   GTAP_ALIGNMENT = 8,
   GTAP_LARGEST_CHUNK = 16 << 20,
+  GTAP_LIMIT_COUNTERS = 16,
 };
 
 /* How every file begins, in every version. */
@@ -85,7 +86,8 @@ struct gtap_header {
   uint32_t chunks_lost_before_reducing;
   uint64_t first_drop_ticks; /* when the first and the last record was dropped; 0 if unknown */
   uint64_t last_drop_ticks;
-  uint8_t live_reserve[80];
+  uint8_t live_reserve[16];
+  uint32_t limits_passed[GTAP_LIMIT_COUNTERS]; /* in the order of format/limits.def */
 };
 static_assert(sizeof(struct gtap_header) == 512 && offsetof(struct gtap_header, tick_length) == 320,
               "the layout is fixed");

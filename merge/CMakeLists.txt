@@ -2,6 +2,7 @@ add_library(gputap_merge STATIC
   api.c
   code.c
   diagnosis.c
+  limits.c
   profile.c
   read/columns.c
   read/credentials.c

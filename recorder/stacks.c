@@ -2,10 +2,9 @@
 
 #include "base/map.h"
 #include "base/os/stacks.h"
+#include "recorder/limits.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
-
-enum { DEEPEST_STACK = 64, MOST_STACKS = 1 << 16, MOST_FRAMES = 1 << 20 };
 
 bool stacks_wanted;
 
@@ -90,7 +89,7 @@ static uint64_t frame_id(uint64_t caller, struct return_address place) {
 
 /* Returns the innermost frame's id, or 0. */
 static uint64_t add_stack(uint64_t key, void *const *addresses, size_t count) {
-  struct return_address places[DEEPEST_STACK];
+  struct return_address places[MOST_STACK_DEPTH];
   /* This takes the dynamic linker's lock, so ours must not be held yet. */
   size_t left = locate_all(addresses, count, places);
   if (!guest_lock(&lock))
@@ -109,16 +108,21 @@ static uint64_t stack_id(void *const *addresses, size_t count) {
   if (!guest_lock(&lock))
     return 0;
   uint64_t id = id_at(&stack_ids, key);
-  bool has_room = stack_ids.count < MOST_STACKS && frame_ids.count < MOST_FRAMES;
+  bool has_room = frame_ids.count + count <= MOST_FRAMES && stack_ids.count < MOST_FRAMES;
   guest_unlock(&lock);
-  return id || !has_room ? id : add_stack(key, addresses, count);
+  if (id || has_room)
+    return id ? id : add_stack(key, addresses, count);
+  limit_passed(LIMIT_FRAMES);
+  return 0;
 }
 
 uint64_t stack_capture(void) {
-  void *addresses[DEEPEST_STACK];
+  void *addresses[MOST_STACK_DEPTH + 1];
   struct guest_visit visit = guest_enter();
-  int count = os_unwind(addresses, DEEPEST_STACK);
-  uint64_t id = count > 0 ? stack_id(addresses, (size_t)count) : 0;
+  int count = os_unwind(addresses, COUNT_OF(addresses));
+  uint64_t id = count > 0 ? stack_id(addresses, MIN((size_t)count, MOST_STACK_DEPTH)) : 0;
+  if (id && count > MOST_STACK_DEPTH)
+    limit_passed(LIMIT_STACK_DEPTH);
   guest_leave(visit);
   return id ? id : GTAP_UNKNOWN;
 }

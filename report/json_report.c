@@ -1,5 +1,6 @@
 /* The summary for scripts. Fields are only ever added: docs/reports.md lists them. */
 #include "analysis/describe.h"
+#include "merge/limits.h"
 #include "report/insights.h"
 #include "report/statistics.h"
 
@@ -238,6 +239,23 @@ static void write_diagnosis_objects(struct json *json, const struct diagnoses *d
   json_close(json, ']');
 }
 
+static void write_limits_passed(struct json *json, const struct profile *profile) {
+  json_open(json, "limits_passed", '[');
+  for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    struct passed_limit passed = limits_account(profile, limit);
+    OWNED char *message = limits_describe(profile, limit);
+    if (!passed.count)
+      continue;
+    json_open(json, NULL, '{');
+    json_string(json, "name", passed.name);
+    json_unsigned(json, "limit", passed.most);
+    json_unsigned(json, "count", passed.count);
+    json_string(json, "message", message);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
 void write_json(FILE *out, const struct summary *summary) {
   const struct profile *profile = summary->profile;
   const struct totals *totals = summary->totals;
@@ -270,6 +288,7 @@ void write_json(FILE *out, const struct summary *summary) {
   write_commands(json, totals);
   json_unsigned(json, "dropped_records", totals->dropped_records);
   json_unsigned(json, "overwritten_records", totals->overwritten_records);
+  write_limits_passed(json, profile);
   write_diagnosis_objects(json, &summary->diagnoses);
   json_insights(json, summary);
   json_close(json, '}');

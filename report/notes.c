@@ -1,6 +1,7 @@
 #include "report/notes.h"
 
 #include "analysis/describe.h"
+#include "merge/limits.h"
 #include "support/units.h"
 
 enum { INDENT = 2 };
@@ -155,6 +156,11 @@ struct strings describe_limits(const struct summary *summary) {
   note_missing(&summary->analysis, &notes);
   note_extent(summary, &notes);
   note_runtimes(summary->profile, &notes);
+  for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    char *sentence = limits_describe(summary->profile, limit);
+    if (sentence)
+      APPEND(notes, sentence);
+  }
   return notes;
 }
 

@@ -24,7 +24,7 @@ static void append(const char *part, size_t length, void *buffer) {
   name->length += length;
 }
 
-/* Answers with an empty string if it cannot. */
+/* Answers with the symbol if it is not a mangled name, and with nothing if the name is too long. */
 static void demangle_unguarded(const char *symbol, char answer[SANDBOX_TEXT_SIZE]) {
   /* Rust's older names look like C++'s. Only their hash tells the instances of a generic apart. */
   int rust_options = starts_with(symbol, "_Z") ? DMGL_VERBOSE : 0;
@@ -36,7 +36,11 @@ static void demangle_unguarded(const char *symbol, char answer[SANDBOX_TEXT_SIZE
     name.length = 0;
     done = cplus_demangle_v3_callback(symbol, cxx_options, append, &name);
   }
-  answer[done && name.length < SANDBOX_TEXT_SIZE ? name.length : 0] = '\0';
+  if (!done) {
+    name.length = 0;
+    append(symbol, strlen(symbol), &name);
+  }
+  answer[name.length < SANDBOX_TEXT_SIZE ? name.length : 0] = '\0';
 }
 
 static struct os_mutex lock;
@@ -51,7 +55,7 @@ bool looks_mangled(const char *symbol) {
   return starts_with(symbol, "_Z") || starts_with(symbol, "_R");
 }
 
-char *demangle(const char *symbol) {
+char *demangle_within_limit(const char *symbol, bool *past_limit) {
   static char answer[SANDBOX_TEXT_SIZE];
   if (!looks_mangled(symbol))
     return must(strdup(symbol));
@@ -60,7 +64,12 @@ char *demangle(const char *symbol) {
   bool answered = failures < MOST_FAILURES && os_sandbox_call(&sandbox, symbol, answer);
   if (!answered)
     failures++;
-  char *name = must(strdup(answered && *answer ? answer : symbol));
+  *past_limit = !answered || !*answer;
+  char *name = must(strdup(*past_limit ? symbol : answer));
   os_mutex_unlock(&lock);
   return name;
+}
+
+char *demangle(const char *symbol) {
+  return demangle_within_limit(symbol, &(bool){false});
 }

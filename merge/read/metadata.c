@@ -1,6 +1,7 @@
 #include "merge/read/metadata.h"
 
 #include "merge/code.h"
+#include "merge/limits.h"
 #include "merge/read/demangle.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
@@ -106,7 +107,9 @@ static const char *name_of(const struct source *source, const char *symbol) {
   const char *name =
       looks_mangled(symbol) ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
   if (!name) {
-    OWNED char *demangled = demangle(symbol);
+    bool past_limit = false;
+    OWNED char *demangled = demangle_within_limit(symbol, &past_limit);
+    limits_pass(profile, LIMIT_DEMANGLING, past_limit);
     name = intern(&profile->strings, demangled);
     map_put(&profile->demangled, (uintptr_t)symbol, (void *)name);
     limits_count_bytes(source, strlen(name)); /* a short symbol can have a long name */
@@ -221,6 +224,10 @@ static void take_record(struct loading *loading) {
     break;
   case GTAP_DIAGNOSIS:
     take_diagnosis(loading);
+    break;
+  case GTAP_LIMIT:
+    limits_pass_named(loading->profile, text_of(loading, PASSED_NAME),
+                      loading->record.fields[PASSED_COUNT]);
     break;
   default: /* from a newer minor version */
     break;
