@@ -40,11 +40,12 @@ static bool may_be_live(const struct source *source) {
   return source->life == LIFE_RUNNING || source->life == LIFE_IN_OTHER_CONTAINER;
 }
 
+/* Processes know their run without the number that a reader adds after a restart. */
 static bool leave_markers(const struct profile *profile, const char *directory, bool paused) {
   struct strings runs = {0};
   FOR_EACH (source, profile->sources)
     if (may_be_live(*source))
-      strings_add(&runs, (*source)->run);
+      APPEND(runs, format_text("%.*s", (int)strcspn((*source)->run, "+"), (*source)->run));
   strings_sort(&runs);
   bool done = runs.count;
   if (!done)

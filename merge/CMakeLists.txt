@@ -11,7 +11,9 @@ add_library(gputap_merge STATIC
   read/limits.c
   read/metadata.c
   read/reader.c
+  read/restarts.c
   read/scan.c
+  read/snapshots.c
   runtimes.c
   stacks.c
   stream/chunk_events.c

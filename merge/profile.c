@@ -4,6 +4,7 @@
 #include "base/os/processes.h"
 #include "merge/read/inputs.h"
 #include "merge/read/metadata.h"
+#include "merge/read/snapshots.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
 
@@ -45,6 +46,7 @@ static void drop_other_form(struct source *source) {
 static void drop_repeated_chunks(struct source *source, struct reader *reader) {
   drop_other_form(source);
   SORT(source->chunks, compare_chunks);
+  snapshots_recount(source, reader);
   size_t kept = 0;
   FOR_EACH (chunk, source->chunks) {
     struct chunk *last = kept ? &source->chunks.items[kept - 1] : NULL;

@@ -1,5 +1,6 @@
 add_library(gputap_options STATIC
   job.c
+  job_launchers.c
   lists.c
   local_settings.c
   options.c

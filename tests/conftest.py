@@ -42,6 +42,9 @@ def _clean_environment():
         "OMPI_",
         "SLURM_",
         "PMI",
+        "PALS_",
+        "FLUX_",
+        "JOB_COMPLETION_INDEX",
         "NO_COLOR",
         "COLUMNS",
     )

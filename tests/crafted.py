@@ -90,6 +90,8 @@ class Source:
         self.id = struct.pack("<QII", pid, crc32c(host.encode()), crc32c(self.collector.encode()))
         self.minor = header.get("minor", 0)
         self.run = header.get("run", "")
+        self.began = header.get("began", 0)
+        self.rank_start = header.get("rank") or 0, header.get("rank_key", 0)
         self.chunks = []
         self.commands = 0
         self.describe(
@@ -154,11 +156,11 @@ class Source:
         body = b"".join(self.chunks)
         signature = b"\x89GTAP\r\n\x1a" + struct.pack("<HH", 1, self.minor)
         key = struct.pack("<16sQQII", self.host.encode(), 1, 1, self.pid, 1)
-        clock = struct.pack("<IIQQQ", 8 * self.reduced, 0, 0, 0, WALL_NS)
+        clock = struct.pack("<IIQQQ", 8 * self.reduced, 0, 0, self.began, WALL_NS + self.began)
         names = struct.pack(
-            "<16s80s72s48x", self.collector.encode(), self.run.encode(), self.host.encode()
+            "<16s80s72s8x", self.collector.encode(), self.run.encode(), self.host.encode()
         )
-        fixed = self.id + key + clock + names
+        fixed = self.id + key + clock + names + struct.pack("<QQ24x", *self.rank_start)
         counts = (1 << 32, 512 + len(body), len(self.chunks), self.closed)
         live = struct.pack("<4Q56xI100x", *counts, len(self.chunks) * self.reduced)
         return signature + struct.pack("<I", crc32c(signature + fixed)) + fixed + live + body

@@ -61,6 +61,7 @@ struct file_status {
   unsigned permissions;
   uint32_t owner;
   uint32_t group;
+  uint64_t modified_ns; /* on the wall clock */
 };
 
 bool os_file_status(int file, struct file_status *status);

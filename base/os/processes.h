@@ -28,6 +28,8 @@ struct process_status {
 bool os_process_status(uint32_t id, struct process_status *status);
 /* Its command line as new memory, with a zero byte after each word. */
 char *os_process_arguments(uint32_t id, size_t *length);
+/* The variables that it was started with, in the same form. */
+char *os_process_variables(uint32_t id, size_t *length);
 
 /* Registers what to call round each fork; any may be NULL. Returns 0 or an errno value. */
 int os_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));

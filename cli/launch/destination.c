@@ -29,6 +29,7 @@ static char *claim_directory(const char *command, const struct tm *now) {
 struct destination destination_choose(const char *chosen, const char *command) {
   struct destination destination = {.job = job_from_environment()};
   struct tm now = os_local_time();
+  job_begin_rank();
   if (*destination.job.id) {
     memcpy(destination.run, destination.job.id, sizeof destination.run);
     destination.directory =

@@ -12,7 +12,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A forked child keeps its parent's. */
+static struct rank_start rank_start(void) {
+  static struct rank_start start;
+  static bool is_known;
+  if (!is_known)
+    start = job_rank_start();
+  is_known = true;
+  return start;
+}
+
 struct gtap_header identity_new_header(const char *collector, const char *run) {
+  struct rank_start start = rank_start();
   struct clock_pair base = clock_read_pair();
   /* Not in the initialiser, where it could come after the system calls. */
   uint64_t wall_ns = os_wall_ns();
@@ -26,6 +37,8 @@ struct gtap_header identity_new_header(const char *collector, const char *run) {
       .pid = os_process_id(),
       .parent_pid = os_parent_id(),
       .pid_namespace = os_pid_namespace(),
+      .rank = start.rank,
+      .rank_key = start.key,
   };
   memcpy(header.signature.magic, GTAP_FILE_MAGIC, sizeof header.signature.magic);
   header.wall_error_ns = os_wall_clock_error_ns();

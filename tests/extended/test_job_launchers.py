@@ -72,6 +72,13 @@ def test_mpich():
     assert_second_job_is_read()
 
 
+def test_mpich_with_a_port_for_pmi():
+    for count in (100, 1):
+        rank = ["sh", "-c", f'exec "$0" kernels $((PMI_ID + {count}))', SCENARIOS]
+        execute("mpirun.mpich", "-pmi-port", "-n", 3, GPUTAP, "run", "-o", "out", *rank, env=STUB)
+    assert kernels_by_rank("out") == {0: 1, 1: 2, 2: 3}
+
+
 def test_slurm():
     """A cluster of one node, in network and process namespaces of its own."""
     here = Path.cwd()

@@ -149,6 +149,8 @@ static bool status_at(int directory, const char *path, int flags, struct file_st
                                  .permissions = native.st_mode & 0777,
                                  .owner = native.st_uid,
                                  .group = native.st_gid};
+  status->modified_ns =
+      (uint64_t)native.st_mtim.tv_sec * NS_PER_SECOND + (uint64_t)native.st_mtim.tv_nsec;
   return true;
 }
 

@@ -54,6 +54,10 @@ char *os_process_arguments(uint32_t id, size_t *length) {
   return procfs_read((pid_t)id, "cmdline", length);
 }
 
+char *os_process_variables(uint32_t id, size_t *length) {
+  return procfs_read((pid_t)id, "environ", length);
+}
+
 int os_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
   return pthread_atfork(before, in_parent, in_child);
 }
