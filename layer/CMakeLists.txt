@@ -13,6 +13,7 @@ add_collector(gputap_opencl
   loaders.c
   lock.c
   memory.c
+  pending.c
   programs.c
   queues.c
   relay.c)

@@ -1,22 +1,16 @@
-/* How a command gets from the driver's queue into the file.
+/* How a command gets from the driver's queue into the file. The program's own threads ask the
+ * driver which commands are over: before the program learns that something has finished, and now
+ * and then after an enqueue.
  *
- * Each queue has a list of *pending* commands, in the order of their ids. The layer holds a
- * reference to the event of each. A *sweep* goes along the lists, asks the driver which commands
- * are over, and records those. Sweeps run on the program's threads: before the program learns that
- * something has finished, and now and then after an enqueue.
+ * They ask about the commands that the program waited for, and about all that thereby fall due.
+ * That costs one question for each command. They also *search* for others that are over: some
+ * dependencies do not show, as through a semaphore or a filtered command, and a program need not
+ * wait at all. A search may ask in vain, so long ones are rationed, which keeps the cost linear.
  *
- * The layer's lock must not be held while the driver is asked, since the driver may call back. So a
- * thread first *pins* the commands that it will ask about. A pinned command keeps its event and its
- * place in the list, even if another thread records it meanwhile. Being unrecorded counts as one
- * pin. Whoever drops the last pin takes the command off the list and releases its event.
- *
- * In an in-order queue, a sweep stops at the first unfinished command. Where commands can finish in
- * another order it must look further, but asking about all of them each time would be quadratic.
- * The *horizon* is the newest id that the program may know to be over, and a sweep looks past an
- * unfinished command only up to there. A poll has the horizon 0, and a full sweep UINT64_MAX. */
+ * A search goes past an unfinished command only in an out-of-order queue, and only up to its
+ * *horizon*: the newest id that the program may know to be over. */
 #include "layer/commands.h"
 
-#include "base/map.h"
 #include "layer/lock.h"
 #include "recorder/dependencies.h"
 #include "recorder/leftovers.h"
@@ -25,7 +19,7 @@
 
 enum {
   LARGEST_BATCH = 64,
-  MOST_SPARES = 4096,
+  SHORT_SEARCH = 32, /* so many queues, or commands of one queue */
   POLL_EVERY_COMMANDS = 256,
   POLL_EVERY_NS = 2 * NS_PER_MS,
   /* The stages of a wait end this many commands before the last: 12, 48, 192 and so on. */
@@ -34,37 +28,20 @@ enum {
   MOST_STAGES = 6,
 };
 
-struct pending {
-  struct pending *previous;
-  struct pending *next;
-  struct opencl_queue *queue;
-  cl_event event;
-  unsigned pins; /* one for being unrecorded, and one for each thread that is looking at it */
-  bool recorded;
-  bool shared;
-  uint64_t over_by; /* the end of a wait that covered it, or 0 */
-  struct command_record record;
-};
-
 /* What the driver said about a command. */
 struct event_probe {
   struct pending *pending;
+  bool was_due;
   bool over;
   cl_int status;
   struct device_times times;
 };
 
 static struct {
-  struct map by_event; /* only events that the program has too */
-  struct opencl_queue *active_queues;
-  struct pending *spares; /* reused, so that launches leave the heap to the driver */
-  size_t spare_count;
-  unsigned sweeps_running;
-  uint64_t newest;
+  uint64_t waits;
+  uint64_t searched_at; /* of all queues */
   /* No event that the layer does not hold belongs to a command newer than this. */
   uint64_t newest_unheld;
-  size_t unrecorded;
-  size_t next_full_poll;
   uint64_t next_poll_ticks;
   bool exit_handler_set;
   bool stopped;
@@ -72,62 +49,10 @@ static struct {
 
 static _Thread_local unsigned suspensions;
 
-static uint64_t id_of(const struct pending *pending) {
-  return pending->record.fields[COMMAND_ID];
-}
-
-/* The parent's commands are the parent's to record. */
-static void abandon_commands(void) {
-  for (struct opencl_queue *queue = state.active_queues; queue; queue = queue->next_active) {
-    for (struct pending *pending; (pending = queue->first); free(pending))
-      queue->first = pending->next;
-    queue->last = NULL;
-    queue->active = false;
-  }
-  map_free(&state.by_event);
-  state.active_queues = NULL;
-  state.unrecorded = state.sweeps_running = 0;
-}
-AFTER_FORK_UNDER(layer_tables, abandon_commands);
-
-/* These two need the lock. */
-static struct pending *take_spare(void) {
-  struct pending *pending = state.spares;
-  if (!pending)
-    return malloc(sizeof *pending);
-  state.spares = pending->next;
-  state.spare_count--;
-  return pending;
-}
-
-static void give_back(struct pending *pending) {
-  if (state.spare_count == MOST_SPARES) {
-    free(pending);
-    return;
-  }
-  pending->next = state.spares;
-  state.spares = pending;
-  state.spare_count++;
-}
-
-/* With the lock held. A command stays on its list until its last pin goes, so a sweep can always
- * go on from one that it has pinned. Returns the event if the caller must now release it. */
-static cl_event drop_pin(struct pending *pending) {
-  if (--pending->pins)
-    return NULL;
-  cl_event event = pending->event;
-  *(pending->previous ? &pending->previous->next : &pending->queue->first) = pending->next;
-  *(pending->next ? &pending->next->previous : &pending->queue->last) = pending->previous;
-  if (pending->shared)
-    map_take(&state.by_event, (uintptr_t)event);
-  give_back(pending);
-  return event;
-}
-
 struct pending *commands_pin(cl_event event) {
   if (!layer_lock())
     return NULL;
-  struct pending *pending = map_get(&state.by_event, (uintptr_t)event);
+  struct pending *pending = pending_find(event);
   if (pending)
     pending->pins++;
   layer_unlock();
@@ -137,7 +62,7 @@ struct pending *commands_pin(cl_event event) {
 void commands_unpin(struct pending *pending) {
   if (!layer_lock())
     return;
-  cl_event released = drop_pin(pending);
+  cl_event released = pending_drop_pin(pending);
   layer_unlock();
   if (released)
     driver.clReleaseEvent(released);
@@ -181,12 +106,12 @@ static void record_and_unpin(struct event_probe *probes, size_t count) {
     if (probes[at].over && !pending->recorded) {
       command_write_completed(&pending->record, probes[at].status, &probes[at].times,
                               pending->over_by ? pending->over_by : seen);
-      pending->recorded = true;
-      pending->pins--;
-      STORE_RELAXED(state.unrecorded, state.unrecorded - 1);
-      STORE_RELAXED(state.newest_unheld, MAX(state.newest_unheld, id_of(pending)));
+      pending_set_recorded(pending, probes[at].status != CL_COMPLETE);
+      STORE_RELAXED(state.newest_unheld, MAX(state.newest_unheld, pending_id(pending)));
+    } else if (probes[at].was_due) {
+      pending_set_due(pending, false);
     }
-    released[at] = drop_pin(pending);
+    released[at] = pending_drop_pin(pending);
   }
   layer_unlock();
   for (size_t at = 0; at < count; at++)
@@ -198,81 +123,132 @@ static void record_and_unpin(struct event_probe *probes, size_t count) {
 static struct pending *pin_unrecorded(struct pending *pending, uint64_t newest) {
   while (pending && pending->recorded)
     pending = pending->next;
-  if (!pending || id_of(pending) > newest)
+  if (!pending || pending_id(pending) > newest)
     return NULL;
   pending->pins++;
   return pending;
 }
 
-/* Records the finished commands of one queue. It looks past an unfinished one only where the order
- * of completion is open, and only as far as `horizon`. */
-static void sweep_queue(struct opencl_queue *queue, uint64_t horizon) {
-  if (!layer_lock())
-    return;
-  uint64_t newest = queue->last_command;
-  uint64_t unordered = MIN(horizon, queue->out_of_order ? newest : queue->unordered_until);
-  struct pending *next = pin_unrecorded(queue->first, newest);
-  layer_unlock();
+/* A walk from a queue's first unrecorded command, which is pinned, to its newest. */
+struct queue_sweep {
+  struct pending *next;
+  uint64_t newest;
+  uint64_t horizon;
+};
 
+/* With the lock held. */
+static struct queue_sweep begin_sweep(const struct opencl_queue *queue, uint64_t horizon) {
+  return (struct queue_sweep){pin_unrecorded(queue->commands.first, queue->commands.newest),
+                              queue->commands.newest, queue->out_of_order ? horizon : 0};
+}
+
+static void sweep_queue(struct queue_sweep sweep) {
   /* Batches start small, because a poll usually ends at the first command. */
-  for (size_t limit = 2; next; limit = MIN(4 * limit, LARGEST_BATCH)) {
+  for (size_t limit = 2; sweep.next; limit = MIN(4 * limit, LARGEST_BATCH)) {
     struct event_probe probes[LARGEST_BATCH];
     size_t count = 0;
     if (!layer_lock())
       return;
-    for (; next && count < limit; next = pin_unrecorded(next->next, newest))
-      probes[count++] = (struct event_probe){.pending = next};
+    for (; sweep.next && count < limit; sweep.next = pin_unrecorded(sweep.next->next, sweep.newest))
+      probes[count++] = (struct event_probe){.pending = sweep.next};
     layer_unlock();
 
     bool go_on = true;
     for (size_t at = 0; go_on && at < count; at++)
-      go_on = ask_driver(&probes[at]) || id_of(probes[at].pending) < unordered;
+      go_on = ask_driver(&probes[at]) || pending_id(probes[at].pending) < sweep.horizon;
     record_and_unpin(probes, count);
-    if (!go_on && next) {
-      commands_unpin(next);
+    if (!go_on && sweep.next) {
+      commands_unpin(sweep.next);
       return;
     }
   }
 }
 
-/* With the lock held, and no sweep walking the list. */
-static void retire_idle_queues(void) {
-  for (struct opencl_queue **link = &state.active_queues; *link;) {
-    struct opencl_queue *queue = *link;
-    queue->active = queue->first;
-    if (queue->active)
-      link = &queue->next_active;
-    else
-      *link = queue->next_active;
-  }
+/* With the lock held. A long search must be earned by half as many enqueues and waits. */
+static bool take_ration(uint64_t *searched_at, size_t length) {
+  uint64_t now = backlog.newest + state.waits;
+  if (length > SHORT_SEARCH && now - *searched_at < length / 2)
+    return false;
+  *searched_at = now;
+  return true;
 }
 
-static void sweep(uint64_t horizon) {
-  if (suspensions)
-    return;
+/* With the lock held. A long search comes seldom, so it is a whole one. */
+static uint64_t rationed_horizon(struct opencl_queue *queue, uint64_t horizon) {
+  if (!queue->out_of_order || queue->commands.unrecorded <= SHORT_SEARCH)
+    return horizon;
+  return take_ration(&queue->commands.searched_at, queue->commands.unrecorded) ? UINT64_MAX : 0;
+}
+
+/* With the lock held. */
+static bool may_collect(void) {
+  return backlog.unrecorded && !state.stopped && !suspensions;
+}
+
+/* These two let the lock go meanwhile, and return whether they have it again. */
+static bool search_queues(uint64_t horizon, bool rationed) {
+  for (struct opencl_queue *queue = NULL; (queue = backlog_visit_next(queue));) {
+    struct queue_sweep sweep =
+        begin_sweep(queue, rationed ? rationed_horizon(queue, horizon) : horizon);
+    layer_unlock();
+    sweep_queue(sweep);
+    if (!layer_lock())
+      return false;
+  }
+  return true;
+}
+
+/* A command stays due while it is asked about, so that no other thread takes it for recorded. */
+static bool record_due(void) {
+  while (backlog.due) {
+    struct event_probe probes[LARGEST_BATCH];
+    size_t count = 0;
+    for (struct pending *due = backlog.due; due && count < LARGEST_BATCH; due = due->next_due) {
+      due->pins++;
+      probes[count++] = (struct event_probe){.pending = due, .was_due = true};
+    }
+    layer_unlock();
+    for (size_t at = 0; at < count; at++)
+      ask_driver(&probes[at]);
+    record_and_unpin(probes, count);
+    if (!layer_lock())
+      return false;
+  }
+  return true;
+}
+
+static void collect(uint64_t horizon) {
   if (!layer_lock())
     return;
-  bool needed = state.unrecorded && !state.stopped;
-  struct opencl_queue *queue = state.active_queues;
-  state.sweeps_running += needed;
-  layer_unlock();
-  if (!needed)
-    return;
-  for (; queue; queue = queue->next_active)
-    sweep_queue(queue, horizon);
-  if (!layer_lock())
-    return;
-  if (!--state.sweeps_running)
-    retire_idle_queues();
-  layer_unlock();
+  bool locked = true;
+  if (may_collect()) {
+    state.waits++;
+    if (take_ration(&state.searched_at, backlog.queue_count))
+      locked = search_queues(horizon, true);
+    locked = locked && record_due();
+  }
+  if (locked)
+    layer_unlock();
 }
 
 void commands_collect_finished(void) {
-  sweep(UINT64_MAX);
+  collect(UINT64_MAX);
+}
+
+void commands_collect_from_queue(cl_command_queue handle) {
+  if (!layer_lock())
+    return;
+  /* The search of all queues may have to wait for its ration. */
+  const struct opencl_queue *queue =
+      may_collect() && backlog.queue_count > SHORT_SEARCH ? queue_find(handle) : NULL;
+  struct queue_sweep sweep = queue ? begin_sweep(queue, 0) : (struct queue_sweep){0};
+  layer_unlock();
+  sweep_queue(sweep);
+  collect(UINT64_MAX);
 }
 
 void commands_saw_blocking_call_return(uint64_t id) {
-  sweep(id);
+  collect(id);
 }
 
 static uint64_t end_of(struct span span) {
@@ -304,16 +280,20 @@ void commands_saw_queue_finish(cl_command_queue handle, const struct call *wait)
     return;
   const struct opencl_queue *queue = queue_find(handle);
   if (queue && wait && wait->writer) {
-    bound_from(queue->last, wait->span.start, end_of(wait->span));
+    bound_from(queue->commands.last, wait->span.start, end_of(wait->span));
     if (!wait->listed) /* else the call's record names the queue */
       wait_write_queue(wait, queue->id);
   }
-  uint64_t horizon = MAX(queue ? queue->last_command : 0, state.newest_unheld);
+  uint64_t horizon = MAX(queue ? queue->commands.newest : 0, state.newest_unheld);
+  struct queue_sweep sweep = {0};
+  if (queue && may_collect())
+    sweep = begin_sweep(queue, wait ? horizon : 0);
   uint64_t emptied = queue && wait ? queue->id : 0;
   layer_unlock();
   if (emptied && leftovers_exist())
     leftovers_see_queue_finish(emptied);
-  sweep(horizon);
+  sweep_queue(sweep);
+  collect(horizon);
 }
 
 /* Pins the command that ends each stage, the latest first, and returns how many there are. */
@@ -323,7 +303,8 @@ static size_t pin_stage_ends(cl_command_queue handle, struct pending **ends) {
   if (!layer_lock())
     return 0;
   const struct opencl_queue *queue = queue_find(handle);
-  struct pending *pending = queue && !queue->out_of_order && !state.stopped ? queue->last : NULL;
+  struct pending *pending =
+      queue && !queue->out_of_order && !state.stopped ? queue->commands.last : NULL;
   for (size_t behind = 0; pending && count < MOST_STAGES; behind++, pending = pending->previous) {
     if (behind == lead) {
       pending->pins++;
@@ -335,16 +316,25 @@ static size_t pin_stage_ends(cl_command_queue handle, struct pending **ends) {
   return count;
 }
 
+static void collect_in_order(const struct opencl_queue *queue) {
+  if (!layer_lock())
+    return;
+  struct queue_sweep sweep = begin_sweep(queue, 0);
+  layer_unlock();
+  sweep_queue(sweep);
+}
+
 void commands_collect_during_finish(cl_command_queue handle) {
-  if (suspensions || LOAD_RELAXED(state.unrecorded) < 2 * (size_t)LAST_STAGE_LEAD)
+  if (suspensions || LOAD_RELAXED(backlog.unrecorded) < 2 * (size_t)LAST_STAGE_LEAD)
     return;
   struct pending *ends[MOST_STAGES];
   bool sound = true;
   for (size_t count = pin_stage_ends(handle, ends); count--;) {
     sound = sound && driver.clWaitForEvents(1, &ends[count]->event) == CL_SUCCESS;
+    const struct opencl_queue *queue = ends[count]->queue;
     commands_unpin(ends[count]);
     if (sound)
-      sweep(0);
+      collect_in_order(queue);
   }
 }
 
@@ -355,7 +345,7 @@ static uint64_t settle_event(cl_event event, cl_int announced, const struct call
   struct event_probe probe = {.pending = suspensions ? NULL : commands_pin(event)};
   if (!probe.pending)
     return LOAD_RELAXED(state.newest_unheld);
-  uint64_t id = id_of(probe.pending);
+  uint64_t id = pending_id(probe.pending);
   if (!ask_driver(&probe) && announced <= CL_COMPLETE) {
     probe.status = announced;
     read_times(&probe);
@@ -377,14 +367,14 @@ void commands_saw_events_finish(const cl_event *events, size_t count, const stru
     if (wait && leftovers_exist())
       leftovers_see_handle_finish((uintptr_t)events[at]);
   }
-  sweep(horizon);
+  collect(horizon);
   saving_leave_wait();
 }
 
 void commands_saw_callback(cl_event event, cl_int status) {
   if (status == CL_COMPLETE && leftovers_exist())
     leftovers_see_handle_finish((uintptr_t)event);
-  sweep(settle_event(event, status, NULL));
+  collect(settle_event(event, status, NULL));
   saving_flush_essentials();
 }
 
@@ -393,7 +383,10 @@ void commands_suspend_on_thread(bool suspend) {
 }
 
 static void collect_at_exit(void) {
-  KEEPING_ERRNO(commands_collect_finished());
+  int kept_errno = errno;
+  if (layer_lock() && (!may_collect() || search_queues(UINT64_MAX, false)))
+    layer_unlock();
+  errno = kept_errno;
 }
 
 void commands_stop(void) {
@@ -402,74 +395,33 @@ void commands_stop(void) {
 }
 
 bool commands_any_unrecorded(void) {
-  return LOAD_RELAXED(state.unrecorded);
-}
-
-uint64_t commands_newest(void) {
-  return LOAD_RELAXED(state.newest);
+  return LOAD_RELAXED(backlog.unrecorded);
 }
 
 void commands_skip(void) {
-  if (!LOAD_RELAXED(state.unrecorded))
+  if (!LOAD_RELAXED(backlog.unrecorded))
     return;
   if (!layer_lock())
     return;
-  STORE_RELAXED(state.newest_unheld, state.newest);
+  STORE_RELAXED(state.newest_unheld, backlog.newest);
   layer_unlock();
 }
 
-/* With the lock held. */
-static void append(struct pending *pending, uint64_t newest_before) {
-  struct opencl_queue *queue = pending->queue;
-  uint64_t id = state.newest + 1;
-  STORE_RELAXED(state.newest, id);
-  STORE_RELAXED(state.unrecorded, state.unrecorded + 1);
-  pending->record.fields[COMMAND_ID] = id;
-  pending->record.fields[COMMAND_QUEUE] = queue->id;
-  /* Another thread enqueued meanwhile, so the driver may have the two in the other order. */
-  if (queue->last_command > newest_before)
-    queue->unordered_until = id;
-  queue->last_command = id;
-  pending->previous = queue->last;
-  *(queue->last ? &queue->last->next : &queue->first) = pending;
-  queue->last = pending;
-  if (!queue->active) {
-    queue->active = true;
-    queue->next_active = state.active_queues;
-    state.active_queues = queue;
-  }
-}
-
-/* Keeps memory flat in a program that never waits. Out-of-order queues are searched in full only
- * when the backlog has doubled, so that the cost per command stays constant. */
-static void poll(bool in_full) {
-  sweep(in_full ? UINT64_MAX : 0);
-  if (!layer_lock())
-    return;
-  size_t doubled = 2 * state.unrecorded + POLL_EVERY_COMMANDS;
-  state.next_full_poll = in_full ? doubled : MIN(state.next_full_poll, doubled);
-  layer_unlock();
-}
-
-uint64_t commands_track(struct opencl_queue *queue, cl_event event, bool shared,
-                        const struct command_record *record, uint64_t newest_before) {
+uint64_t commands_track(const struct enqueued *enqueued, const struct command_record *record) {
   if (!layer_lock())
     return 0;
-  struct pending *pending = take_spare();
-  if (!pending || (shared && !map_put(&state.by_event, (uintptr_t)event, pending))) {
+  struct pending *pending = pending_add(enqueued, record);
+  if (!pending) {
     layer_unlock();
-    free(pending);
     return 0;
   }
-  *pending = (struct pending){
-      .queue = queue, .event = event, .pins = 1, .shared = shared, .record = *record};
-  append(pending, newest_before);
   command_write_submitted(&pending->record);
+  if (record->fields[COMMAND_BLOCKING])
+    pending_set_due(pending, true);
   if (is_over_on_return(record->fields[COMMAND_KIND], record->fields[COMMAND_BLOCKING]))
     bound_with_predecessors(pending, end_of(record->enqueue));
-  uint64_t id = id_of(pending);
+  uint64_t id = pending_id(pending);
   bool poll_due = id % POLL_EVERY_COMMANDS == 0 || record->enqueue.start > state.next_poll_ticks;
-  bool in_full = state.unrecorded > state.next_full_poll || state.unrecorded < LARGEST_BATCH;
   if (poll_due)
     state.next_poll_ticks = record->enqueue.start + recorder_ticks_in(POLL_EVERY_NS);
   bool first = !state.exit_handler_set;
@@ -479,7 +431,8 @@ uint64_t commands_track(struct opencl_queue *queue, cl_event event, bool shared,
   /* Registered this late, it runs before the handlers with which the driver shuts down. */
   if (first)
     atexit(collect_at_exit);
+  /* This keeps memory flat in a program that never waits. */
   if (poll_due)
-    poll(in_full);
+    commands_collect_finished();
   return id;
 }

@@ -4,23 +4,18 @@
  * have depended on are recorded first. Nothing here waits unless the program does. */
 #pragma once
 
-#include "layer/queues.h"
-#include "recorder/command.h"
+#include "layer/pending.h"
 
 /* A blocking write may return as soon as the driver has copied the data. */
 static inline bool is_over_on_return(uint64_t kind, bool blocking) {
   return blocking && (kind == GTAP_KIND_DEVICE_TO_HOST || kind == GTAP_KIND_MAP);
 }
 
-/* The id of the newest command. Read it before enqueueing, for commands_track. */
-uint64_t commands_newest(void);
-
 bool commands_any_unrecorded(void);
 
-/* Records the submission, and takes over one reference to `event`. `shared` says that the program
- * has the event too. Returns the command's id, or 0 if it cannot be kept. */
-uint64_t commands_track(struct opencl_queue *queue, cl_event event, bool shared,
-                        const struct command_record *record, uint64_t newest_before);
+/* Records the submission, and takes over one reference to the event. Returns the command's id, or
+ * 0 if it cannot be kept. */
+uint64_t commands_track(const struct enqueued *enqueued, const struct command_record *record);
 /* For a command that is not tracked: the program may yet wait for it. */
 void commands_skip(void);
 
@@ -33,8 +28,11 @@ void commands_saw_callback(cl_event event, cl_int status);
 /* Inside clFinish: waits for a long queue in stages, so that most of it is recorded while the
  * device is still busy, and not afterwards, when the device would stand idle for it. */
 void commands_collect_during_finish(cl_command_queue handle);
-/* Records and releases whatever has finished. */
+/* Records and releases what has finished. With many commands in flight, it may miss some that the
+ * program has not waited for. */
 void commands_collect_finished(void);
+/* The same, but it misses none at the head of this queue. */
+void commands_collect_from_queue(cl_command_queue handle);
 
 /* While a thread is in a callback for an earlier stage, the driver may hold that event's lock. */
 void commands_suspend_on_thread(bool suspend);

@@ -71,7 +71,13 @@ static uint64_t track(struct opencl_enqueue *enqueue, const struct opencl_comman
       record.fields[COMMAND_SIGNAL] = (uintptr_t)event;
     }
     if (queue && referenced)
-      id = commands_track(queue, event, shared, &record, enqueue->newest_before);
+      id = commands_track(&(struct enqueued){.queue = queue,
+                                             .event = event,
+                                             .shared = shared,
+                                             .after_all = command->after_all,
+                                             .wait_list = enqueue->wait_list,
+                                             .wait_count = enqueue->wait_count},
+                          &record);
     if (!id)
       recorder_count_dropped(record.enqueue.start);
     else if (enqueue->wait_count)
@@ -90,6 +96,8 @@ void enqueue_succeeded(struct opencl_enqueue *enqueue, const struct opencl_comma
   uint64_t id = track(enqueue, command);
   if (!id)
     commands_skip();
-  if (command->blocking)
-    commands_saw_blocking_call_return(id ? id : UINT64_MAX);
+  if (command->blocking && id)
+    commands_saw_blocking_call_return(id);
+  else if (command->blocking)
+    commands_collect_from_queue(command->queue);
 }

@@ -7,6 +7,7 @@ struct opencl_command {
   enum gtap_command_kind kind;
   cl_command_queue queue;
   cl_bool blocking;
+  bool after_all; /* as in struct enqueued */
   uint64_t bytes; /* of a transfer */
   cl_kernel kernel;
   cl_uint dimensions;
@@ -21,14 +22,12 @@ struct opencl_enqueue {
   cl_event *program_event; /* where the program wants the event; or NULL */
   cl_event *event;         /* for the driver: the same, or else `own_event` */
   cl_event own_event;
-  uint64_t newest_before;
 };
 
 /* For clEnqueueMarker, where a null event is an error to pass on. */
 static inline void enqueue_begin_without_list(struct opencl_enqueue *enqueue,
                                               const struct call *call, cl_event *event) {
-  *enqueue = (struct opencl_enqueue){
-      .call = call, .program_event = event, .event = event, .newest_before = commands_newest()};
+  *enqueue = (struct opencl_enqueue){.call = call, .program_event = event, .event = event};
 }
 
 static inline void enqueue_begin(struct opencl_enqueue *enqueue, const struct call *call,

@@ -196,7 +196,7 @@ static struct opencl_queue *describe(cl_command_queue handle) {
   if (queue && !queue->id) {
     queue->id = ++last_id;
     /* Commands of an earlier queue with this handle may still be on its list. */
-    queue->out_of_order = fields[QUEUE_OUT_OF_ORDER].number || queue->first;
+    queue->out_of_order = fields[QUEUE_OUT_OF_ORDER].number || queue->commands.first;
     fields[QUEUE_ID] = number_field(queue->id);
     recorder_describe(GTAP_QUEUE, fields, COUNT_OF(fields));
   }

@@ -7,6 +7,19 @@
 
 struct pending;
 
+/* A queue's part of the backlog, which pending.h describes. */
+struct queue_commands {
+  struct pending *first;
+  struct pending *last;
+  size_t unrecorded;
+  uint64_t newest;
+  uint64_t searched_at;
+  cl_event barrier; /* the latest in an out-of-order queue, while it is unrecorded */
+  unsigned visitors;
+  struct opencl_queue *previous_queue;
+  struct opencl_queue *next_queue;
+};
+
 /* One per handle value, never freed: events can outlive their queue, and drivers reuse handles.
  * The layer's lock guards every field. */
 struct opencl_queue {
@@ -17,14 +30,7 @@ struct opencl_queue {
   bool properties_replaced;
   cl_queue_properties *properties; /* as the program gave them */
   size_t properties_size;
-
-  /* Commands in flight, which commands.c manages. */
-  struct pending *first;
-  struct pending *last;
-  struct opencl_queue *next_active;
-  bool active;
-  uint64_t last_command;
-  uint64_t unordered_until;
+  struct queue_commands commands;
 };
 
 typedef cl_command_queue (*queue_constructor)(cl_context, cl_device_id, const cl_queue_properties *,

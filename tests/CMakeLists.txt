@@ -23,6 +23,7 @@ set(scenario_sources programs/commands.c programs/dependencies.c programs/ending
                      programs/secrets.c programs/transparency.c)
 add_executable(scenarios ${scenario_sources})
 target_link_libraries(scenarios PRIVATE rig)
+target_sources(scenarios PRIVATE programs/backlogs.c)
 add_executable(loops bench/loops.c)
 target_link_libraries(loops PRIVATE rig)
 

@@ -751,7 +751,7 @@ static cl_int wrap_clRetainCommandQueue(cl_command_queue queue) {
 }
 
 static cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
-  KEEPING_ERRNO(commands_collect_finished());
+  KEEPING_ERRNO(commands_collect_from_queue(queue));
   struct call call = call_begin(FUNCTION_clReleaseCommandQueue, interest[FUNCTION_clReleaseCommandQueue]);
   cl_int status = driver.clReleaseCommandQueue(queue);
   if (call_end(&call)) {
@@ -762,13 +762,13 @@ static cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(commands_collect_finished());
+    KEEPING_ERRNO(commands_collect_from_queue(queue));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
 
 static cl_int wrap_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t size, void *value, size_t *size_needed) {
-  KEEPING_ERRNO(if (name == CL_QUEUE_REFERENCE_COUNT) commands_collect_finished());
+  KEEPING_ERRNO(if (name == CL_QUEUE_REFERENCE_COUNT) commands_collect_from_queue(queue));
   struct call call = call_begin(FUNCTION_clGetCommandQueueInfo, interest[FUNCTION_clGetCommandQueueInfo]);
   cl_int status = queue_get_info(driver.clGetCommandQueueInfo, queue, name, size, value, size_needed);
   if (call_end(&call)) {
@@ -3044,7 +3044,7 @@ static cl_int wrap_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MARKER, .after_all = true, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3069,7 +3069,7 @@ static cl_int wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint w
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MARKER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MARKER, .after_all = !wait_count, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3094,7 +3094,7 @@ static cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_BARRIER, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_BARRIER, .after_all = !wait_count, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
