@@ -118,6 +118,12 @@ char *describe_alignment(const struct profile *profile) {
       as_time(worst[0] + worst[1]).text, corrections);
 }
 
+bool failure_is_an_answer(const struct failure *failure) {
+  const struct function *function = failure->key.function;
+  return function->traits & (GTAP_FINDS_DEVICES | GTAP_CHATTY | GTAP_INNER) ||
+         runtime_has_query(failure->first.source->runtime, function->name);
+}
+
 void add_failures(struct diagnosis *diagnosis, const struct totals *totals) {
   for (size_t at = 0; at < MIN(totals->failures.entries.count, REMEMBERED); at++) {
     const struct failure *failure = totals->failures.entries.items[at];

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/macros.h"
+#include "base/os/paths.h"
 #include "format/records.h"
 
 #include <string.h>
@@ -19,6 +20,15 @@ const struct runtime *runtime_of(const char *collector) {
     if (strcmp(each->collector, collector) == 0)
       return each;
   return &undescribed;
+}
+
+bool runtime_has_query(const struct runtime *runtime, const char *function) {
+  if (runtime->needed_query && strcmp(function, runtime->needed_query) == 0)
+    return false;
+  for (size_t at = 0; at < MOST_PREFIXES && runtime->queries[at]; at++)
+    if (os_pattern_matches(runtime->queries[at], function))
+      return true;
+  return false;
 }
 
 static bool starts_with_any(const char *name, const char *const prefixes[MOST_PREFIXES]) {

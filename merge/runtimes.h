@@ -19,6 +19,8 @@ struct runtime {
   const char *symbol_suffix;    /* on kernels' symbols, and no part of their names */
   const char *architecture_prefix; /* of devices whose compute units it calls `unit_name` */
   const char *unit_name;
+  const char *queries[MOST_PREFIXES];       /* patterns of calls for which an error is an answer */
+  const char *needed_query;                 /* one of those, whose failure is a fault even so */
   const char *communication[MOST_PREFIXES]; /* kernels that spin while they wait for peers */
   const char *libraries[MOST_PREFIXES];     /* frames in these are not the program's */
   const char *functions[MOST_PREFIXES];     /* nor are frames of these */
@@ -27,6 +29,8 @@ struct runtime {
 
 /* Never NULL: a collector that is not described has nothing special. */
 const struct runtime *runtime_of(const char *collector);
+
+bool runtime_has_query(const struct runtime *runtime, const char *function);
 
 /* The rest ask every runtime, since one's kernels and frames can appear in another's file. */
 bool is_communication(const char *kernel);

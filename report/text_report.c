@@ -18,23 +18,39 @@ struct text_page {
   size_t most_rows;
 };
 
+/* A share of the whole time is true only if all of that time was watched. */
+static void add_busy_share(struct text *line, const struct summary *summary, uint64_t whole_ns) {
+  uint64_t busy = totals_mean_busy_ns(summary->whole);
+  uint64_t active = summary->whole->active_ns;
+  if (busy == GTAP_UNKNOWN || !active)
+    return;
+  bool has_holes =
+      analysis_missing(&summary->analysis, NULL).effects & (MISSING_STRETCHES | MISSING_COMMANDS);
+  if (has_holes || summary->analysis.timing.split.between_runs_ns ||
+      summary->profile->runs.count > 1 || active > whole_ns)
+    text_add(line, "; devices were busy %s%% of the %s from the first recorded command to the last%s",
+             as_percent(busy, active).text, as_time(active).text,
+             summary->profile->runs.count > 1 ? " of each run" : "");
+  else
+    text_add(line, "; devices were busy %s%% of the time", as_percent(busy, whole_ns).text);
+}
+
 static void write_headline(const struct text_page *page, const struct summary *summary) {
   const struct source *launcher = NULL;
   const struct ending *ending = summary_ending(summary, &launcher);
+  bool was_launched = ending && launcher->arguments.count;
+  uint64_t whole_ns = was_launched ? ending->wall_ns : (uint64_t)page->whole->latest;
   size_t processes = page->profile->processes.entries.count;
   OWNED char *count = describe_count(processes, "process", "processes");
   struct text line = {0};
   if (!processes)
     text_add(&line, "nothing was recorded");
-  else if (ending && launcher->arguments.count)
+  else if (was_launched)
     text_add(&line, "%s ran for %s in %s", base_name(launcher->arguments.items[0]),
-             as_time(ending->wall_ns).text, count);
+             as_time(whole_ns).text, count);
   else
-    text_add(&line, "%s recorded over %s", count, as_time((uint64_t)page->whole->latest).text);
-  uint64_t busy = totals_mean_busy_ns(page->whole);
-  uint64_t active = page->whole->active_ns;
-  if (busy != GTAP_UNKNOWN && active)
-    text_add(&line, "; devices were busy %s%% of the time", as_percent(busy, active).text);
+    text_add(&line, "%s recorded over %s", count, as_time(whole_ns).text);
+  add_busy_share(&line, summary, whole_ns);
   terminal_write(page->terminal, STYLE_BOLD, "gputap: ");
   terminal_paragraph(page->terminal, strlen("gputap: "), line.bytes);
   free(line.bytes);
@@ -160,7 +176,7 @@ static void write_devices(const struct text_page *page) {
       {page->profile->machines.entries.count > 1 ? "Host" : NULL, COLUMN_NAME, 0},
       {"Commands", COLUMN_NUMBER, 1},
       {"Busy", COLUMN_NUMBER, 0},
-      {"%", COLUMN_NUMBER, 0},
+      {"% from first command to last", COLUMN_NUMBER, 2},
   };
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
   size_t shown = 0;

@@ -105,8 +105,7 @@ static void failing_calls(const struct subject *subject, struct finding *finding
   uint64_t failed = 0;
   FOR_EACH (entry, subject->totals->failures.entries) {
     const struct failure *failure = *entry;
-    /* Asking each platform for a type of device is how a program finds one. */
-    if (failure->key.function->traits & (GTAP_FINDS_DEVICES | GTAP_CHATTY | GTAP_INNER))
+    if (failure_is_an_answer(failure))
       continue;
     failed += failure->count;
     if (finding->evidence.count < REMEMBERED)

@@ -35,6 +35,8 @@ static void close_step(struct stepper *stepper, const struct device_time *time, 
   }
   stepper->result.count++;
   durations_add(&stepper->durations, step.ns);
+  for (size_t part = 0; part < PART_COUNT; part++)
+    durations_add(&stepper->part_durations[part], step.parts[part]);
   if (stepper->early.count < EARLY_STEPS)
     APPEND(stepper->early, step);
   else
@@ -103,11 +105,17 @@ void stepper_take_work(struct stepper *stepper, const struct work *work) {
     end_search(stepper);
 }
 
+static void free_counts(struct stepper *stepper) {
+  free(stepper->early.items);
+  durations_free(&stepper->durations);
+  for (size_t part = 0; part < PART_COUNT; part++)
+    durations_free(&stepper->part_durations[part]);
+}
+
 void stepper_take_range(struct stepper *stepper, const char *name, struct interval range) {
   if (!stepper->result.range) {
     free(stepper->opening.items);
-    free(stepper->early.items);
-    durations_free(&stepper->durations);
+    free_counts(stepper);
     *stepper = (struct stepper){.result.range = name, .searched = true};
   }
   APPEND(stepper->ranges, range);
@@ -127,8 +135,10 @@ static void conclude(struct stepper *stepper) {
     else
       count_as_steady(steps, step);
   }
-  for (size_t part = 0; part < PART_COUNT; part++)
+  for (size_t part = 0; part < PART_COUNT; part++) {
     steps->mean_parts[part] /= MAX(steps->count - steps->warm_up, 1);
+    steps->median_parts[part] = durations_percentile(&stepper->part_durations[part], 50);
+  }
   while (steps->slow_count < SLOW_STEPS && is_slow(steps, &steps->slow[steps->slow_count]))
     steps->slow_count++;
 }
@@ -140,8 +150,7 @@ void stepper_finish(struct stepper *stepper) {
   if (stepper->durations.count)
     conclude(stepper);
   free(stepper->ranges.items);
-  free(stepper->early.items);
-  durations_free(&stepper->durations);
+  free_counts(stepper);
   *stepper = (struct stepper){.result = stepper->result, .searched = true};
 }
 
@@ -152,15 +161,21 @@ static void doubt_idle_time(uint64_t parts[PART_COUNT]) {
 
 void steps_doubt_idle_time(struct steps *steps) {
   doubt_idle_time(steps->mean_parts);
+  doubt_idle_time(steps->median_parts);
   for (size_t at = 0; at < steps->slow_count; at++)
     doubt_idle_time(steps->slow[at].parts);
 }
 
 const char *step_cause(const struct steps *steps, const struct step *step) {
   size_t worst = 0;
-  for (size_t part = 1; part < PART_COUNT; part++)
-    if (step->parts[part] + steps->mean_parts[worst] > step->parts[worst] + steps->mean_parts[part])
+  int64_t most_growth = INT64_MIN;
+  for (size_t part = 0; part < PART_COUNT; part++) {
+    int64_t growth = (int64_t)(step->parts[part] - steps->median_parts[part]);
+    if (step->parts[part] && growth > most_growth) {
       worst = part;
+      most_growth = growth;
+    }
+  }
   return part_names[worst];
 }
 

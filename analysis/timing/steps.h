@@ -23,6 +23,7 @@ struct steps {
   uint64_t warm_up;
   uint64_t median_ns;
   uint64_t mean_parts[PART_COUNT]; /* of the steps after the warm-up */
+  uint64_t median_parts[PART_COUNT];
   struct step slow[SLOW_STEPS];    /* slowest first */
   size_t slow_count;
 };
@@ -42,6 +43,7 @@ struct stepper {
   struct device_time at_last_inside;
   ARRAY(struct step) early;
   struct durations durations;
+  struct durations part_durations[PART_COUNT];
 };
 
 void stepper_take_work(struct stepper *stepper, const struct work *work);
@@ -54,7 +56,7 @@ void stepper_finish(struct stepper *stepper);
 void steps_doubt_idle_time(struct steps *steps);
 
 extern const char *const part_names[PART_COUNT];
-/* The part in which a slow step most exceeds the mean. */
+/* The part in which a slow step most exceeds the median, which no outlier moves. */
 const char *step_cause(const struct steps *steps, const struct step *step);
 /* "the range step", or "12 commands from gemm on". A new string. */
 char *describe_steps(const struct steps *steps);
