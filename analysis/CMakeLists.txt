@@ -29,5 +29,6 @@ add_library(gputap_analysis STATIC
   totals/counted.c
   totals/durations.c
   totals/reduced_reader.c
-  totals/totals.c)
+  totals/totals.c
+  totals/variants.c)
 target_link_libraries(gputap_analysis PUBLIC gputap_merge m)

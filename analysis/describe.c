@@ -83,6 +83,8 @@ char *describe_group(const struct row_key *key) {
     text_add(&text, "%s", key->host);
   if (key->device)
     text_add(&text, "#%zu %s", key->device->number, or_unknown(key->device->name));
+  if (key->variant)
+    text_add(&text, "%s", key->variant->label);
   if (memcmp(&key->shape, &no_shape, sizeof no_shape) != 0) {
     add_sizes(&text, key->shape.global, "none");
     text_add(&text, " / ");

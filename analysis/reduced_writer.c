@@ -105,6 +105,10 @@ static void add_rows(struct reduction *reduction, const struct index *rows,
         [ROW_CARVEOUT] = number_field(row->resources.carveout),
         [ROW_UNFINISHED] = number_field(row->unfinished),
     };
+    if (row->variant) {
+      fields[ROW_PROGRAM] = number_field(row->variant->key.origin.program);
+      fields[ROW_OPTIONS] = text_field(row->variant->key.origin.options);
+    }
     set_numbers(&fields[ROW_GLOBAL_SIZE], row->key.shape.global, sizeof row->key.shape.global);
     set_numbers(&fields[ROW_LOCAL_SIZE], row->key.shape.local, sizeof row->key.shape.local);
     add_fields(reduction, GTAP_ROW, fields, COUNT_OF(fields));

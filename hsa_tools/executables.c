@@ -10,15 +10,21 @@
 
 #include <stdlib.h>
 
+struct module {
+  uint64_t id;
+  uint64_t code; /* a hash; may be unknown */
+};
+
 /* Libraries load kernels by the thousand and run a few, so names are fetched only when needed. */
 struct kernel_symbol {
   hsa_executable_symbol_t handle;
-  uint64_t module;
+  struct module module;
   struct hsa_kernel kernel; /* its id is 0 until then */
 };
 
 static struct guest_lock lock;
 static struct map symbols;
+static struct map code_by_executable; /* until it is frozen; the values are hashes */
 static uint64_t last_id;
 static uint64_t generation = 1; /* of `symbols`, since addresses are used again */
 HOLD_ACROSS_FORKS(lock);
@@ -65,7 +71,8 @@ static void describe(struct kernel_symbol *symbol, uint64_t kernel_object) {
   struct field fields[KERNEL_FIELDS] = {
       [KERNEL_ID] = number_field(symbol->kernel.id),
       [KERNEL_NAME] = text_field(name),
-      [KERNEL_MODULE] = number_field(symbol->module),
+      [KERNEL_MODULE] = number_field(symbol->module.id),
+      [KERNEL_PROGRAM] = number_field(symbol->module.code),
       [KERNEL_REGISTERS] = number_field(registers.vector),
       [KERNEL_SCALAR_REGISTERS] = number_field(registers.scalar),
       [KERNEL_WAVE_SIZE] = number_field(registers.wave_size),
@@ -113,7 +120,7 @@ static hsa_status_t visit_symbol(hsa_executable_t executable, hsa_executable_sym
   FETCH_ADD(generation, 1);
   free(map_take(&symbols, kernel_object));
   if (symbol && map_put(&symbols, kernel_object, symbol))
-    *symbol = (struct kernel_symbol){.handle = handle, .module = *(uint64_t *)context};
+    *symbol = (struct kernel_symbol){.handle = handle, .module = *(struct module *)context};
   else
     free(symbol);
   guest_unlock(&lock);
@@ -137,7 +144,7 @@ static hsa_status_t describe_code_object(hsa_executable_t executable, hsa_loaded
     query(code, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_URI, origin);
   const struct agent *agent = agent_find(handle);
   struct field fields[MODULE_FIELDS] = {
-      [MODULE_ID] = number_field(*(uint64_t *)module),
+      [MODULE_ID] = number_field(((const struct module *)module)->id),
       [MODULE_DEVICE] = number_field(agent ? agent->id : GTAP_UNKNOWN),
       [MODULE_ORIGIN] = text_field(origin),
       [MODULE_BYTES] = number_field(bytes),
@@ -147,13 +154,30 @@ static hsa_status_t describe_code_object(hsa_executable_t executable, hsa_loaded
   return HSA_STATUS_SUCCESS;
 }
 
-static void visit_symbols(hsa_executable_t executable, uint64_t *module) {
+static void visit_symbols(hsa_executable_t executable, struct module *module) {
   REAL(hsa_executable_iterate_symbols)(executable, visit_symbol, module);
+}
+
+void executable_add_code(hsa_executable_t executable, uint64_t hash) {
+  if (!guest_lock(&lock))
+    return;
+  uintptr_t all = (uintptr_t)map_get(&code_by_executable, executable.handle);
+  all = map_hash(all, &hash, sizeof hash);
+  map_put(&code_by_executable, executable.handle, (void *)all); // NOLINT(performance-no-int-to-ptr)
+  guest_unlock(&lock);
+}
+
+static uint64_t take_code(hsa_executable_t executable) {
+  if (!guest_lock(&lock))
+    return GTAP_UNKNOWN;
+  uint64_t hash = (uintptr_t)map_take(&code_by_executable, executable.handle);
+  guest_unlock(&lock);
+  return hash ? hash : GTAP_UNKNOWN;
 }
 
 static void take_in(hsa_executable_t executable) {
   static uint64_t last_module;
-  uint64_t module = FETCH_ADD(last_module, 1) + 1;
+  struct module module = {FETCH_ADD(last_module, 1) + 1, take_code(executable)};
   if (loader.hsa_ven_amd_loader_executable_iterate_loaded_code_objects)
     loader.hsa_ven_amd_loader_executable_iterate_loaded_code_objects(executable,
                                                                      describe_code_object, &module);
@@ -171,6 +195,7 @@ static hsa_status_t freeze(hsa_executable_t executable, const char *options) {
 }
 
 static hsa_status_t destroy(hsa_executable_t executable) {
+  take_code(executable);
   visit_symbols(executable, NULL);
   return REAL(hsa_executable_destroy)(executable);
 }
@@ -184,6 +209,7 @@ void executables_stop(void) {
   if (!guest_lock(&lock))
     return;
   map_free_with_values(&symbols);
+  map_free(&code_by_executable);
   guest_unlock(&lock);
 }
 

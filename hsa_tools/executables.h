@@ -30,5 +30,8 @@ extern HIDDEN hsa_ven_amd_loader_1_01_pfn_t loader;
 
 extern const struct hook executable_hooks[];
 
+/* Notes the hash of a code object that was loaded. It tells apart kernels of one name. */
+void executable_add_code(hsa_executable_t executable, uint64_t hash);
+
 void executables_start(void);
 void executables_stop(void);

@@ -16,5 +16,5 @@ add_collector(gputap_opencl
   pending.c
   programs.c
   queues.c
-  relay.c)
+  relay.c variants.c)
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})

@@ -14,3 +14,4 @@
 #include "layer/queues.h"
 #include "recorder/arguments.h"
 #include "recorder/guest.h"
+#include "layer/variants.h"

@@ -4,6 +4,7 @@
 #include "layer/idle_loaders.h"
 #include "layer/lock.h"
 #include "layer/programs.h"
+#include "layer/variants.h"
 #include "recorder/code.h"
 
 #include <stdlib.h>
@@ -45,7 +46,7 @@ const struct kernel_name *kernel_name_of(cl_kernel kernel) {
   char *text = NULL;
   size_t size = 0;
   QUERY_WHOLE(&text, &size, driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
-  name = text ? kernel_name_intern(text) : NULL;
+  name = text ? variant_intern(kernel, text) : NULL;
   free(text);
   if (name && name->wanted && code_is_wanted())
     program_keep_code(kernel);

@@ -63,11 +63,18 @@ struct resources {
   ((struct resources){GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN,        \
                       GTAP_UNKNOWN, GTAP_UNKNOWN, GTAP_UNKNOWN})
 
+/* What a kernel was built from. */
+struct kernel_origin {
+  uint64_t program; /* a hash */
+  const char *options;
+};
+
 struct kernel {
   const char *name;
   const char *symbol;
   struct resources resources;
   bool communicates;
+  struct kernel_origin origin;
 };
 
 struct counter {

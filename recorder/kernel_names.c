@@ -20,34 +20,48 @@ static void start_afresh(void) {
 AFTER_FORK_UNDER(lock, start_afresh);
 
 static int compare_names(const void *left, const void *right) {
-  return strcmp(((const struct kernel_name *)left)->text,
-                ((const struct kernel_name *)right)->text);
+  const struct kernel_name *a = left;
+  const struct kernel_name *b = right;
+  int order = COMPARE(a->program, b->program);
+  if (!order)
+    order = strcmp(a->text, b->text);
+  return order ? order : strcmp(a->options, b->options);
 }
 
-static struct kernel_name *add(const char *text) {
-  size_t size = strlen(text) + 1;
-  struct kernel_name *name = malloc(sizeof *name + size);
+static struct kernel_name *add(const struct kernel_name *key) {
+  size_t text_size = strlen(key->text) + 1;
+  size_t options_size = strlen(key->options) + 1;
+  struct kernel_name *name = malloc(sizeof *name + text_size + options_size);
   if (!name)
     return NULL;
-  *name =
-      (struct kernel_name){++last_id, selection_wants_kernel(text), memcpy(name + 1, text, size)};
+  char *text = memcpy(name + 1, key->text, text_size);
+  char *options = memcpy(text + text_size, key->options, options_size);
+  *name = (struct kernel_name){++last_id, selection_wants_kernel(text), text, key->program, options};
   if (!tsearch(name, &names, compare_names)) {
     free(name);
     return NULL;
   }
-  struct field fields[KERNEL_FIELDS] = {
-      [KERNEL_ID] = number_field(name->id), [KERNEL_NAME] = text_field(text)};
+  struct field fields[KERNEL_FIELDS] = {[KERNEL_ID] = number_field(name->id),
+                                        [KERNEL_NAME] = text_field(text),
+                                        [KERNEL_PROGRAM] = number_field(name->program),
+                                        [KERNEL_OPTIONS] = text_field(*options ? options : NULL)};
   recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));
   return name;
 }
 
-const struct kernel_name *kernel_name_intern(const char *text) {
+const struct kernel_name *kernel_name_intern_variant(const char *text, uint64_t program,
+                                                     const char *options) {
+  struct kernel_name key = {.text = text, .program = program, .options = options ? options : ""};
   if (!guest_lock(&lock))
     return NULL;
-  struct kernel_name **found = tfind(&(struct kernel_name){.text = text}, &names, compare_names);
-  const struct kernel_name *name = found ? *found : add(text);
+  struct kernel_name **found = tfind(&key, &names, compare_names);
+  const struct kernel_name *name = found ? *found : add(&key);
   guest_unlock(&lock);
   return name;
+}
+
+const struct kernel_name *kernel_name_intern(const char *text) {
+  return kernel_name_intern_variant(text, GTAP_UNKNOWN, NULL);
 }
 
 bool kernel_name_takes_launch(const struct kernel_name *name, uint64_t start) {

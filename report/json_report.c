@@ -124,6 +124,25 @@ static void write_group_and_statistics(struct json *json, const struct row *row)
   }
 }
 
+static void write_variant(struct json *json, const struct variant *variant,
+                          const struct durations *durations) {
+  json_open(json, NULL, '{');
+  json_string(json, "label", variant->label);
+  json_unsigned(json, "count", durations->count);
+  json_unsigned(json, "total_ns", durations->total);
+  json_unsigned(json, "median_ns", durations_percentile(durations, 50));
+  json_close(json, '}');
+}
+
+static void write_variants(struct json *json, const struct row *row) {
+  json_open(json, "variants", '[');
+  if (row->variant && !row->variant_parts.count)
+    write_variant(json, row->variant, &row->durations);
+  FOR_EACH (part, row->variant_parts)
+    write_variant(json, (*part)->key.variant, &(*part)->durations);
+  json_close(json, ']');
+}
+
 static void write_kernel(struct document *document, const void *entry) {
   struct json *json = &document->json;
   const struct row *row = entry;
@@ -136,6 +155,7 @@ static void write_kernel(struct document *document, const void *entry) {
   }
   write_group_and_statistics(json, row);
   json_resources(json, &row->resources);
+  write_variants(json, row);
   json_kernel_analysis(json, row);
 }
 

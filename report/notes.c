@@ -2,6 +2,7 @@
 
 #include "analysis/describe.h"
 #include "merge/limits.h"
+#include "support/short_names.h"
 #include "support/units.h"
 
 enum { INDENT = 2 };
@@ -20,6 +21,25 @@ static void note_builds(const struct totals *totals, struct strings *notes) {
   if (count)
     APPEND(*notes, format_text("Builds: %s, in %s%s.", as_count(count).text, as_time(ns).text,
                                failed ? failures : ""));
+}
+
+static void note_variants(const struct totals *totals, struct strings *notes) {
+  const struct row *example = NULL;
+  size_t others = 0;
+  FOR_EACH (entry, totals->kernels.entries) {
+    const struct row *row = *entry;
+    others += example && row->variant_parts.count;
+    if (!example && row->variant_parts.count)
+      example = row;
+  }
+  if (!example)
+    return;
+  OWNED char *name = short_kernel_name(example->key.name);
+  OWNED char *rest = format_text(", and %s more %s several too", as_count(others).text,
+                                 plural(others, "row sums", "rows sum"));
+  APPEND(*notes, format_text("The row %s sums %s different kernels of that name%s. `gputap report "
+                             "--by variant` tells them apart.",
+                             name, as_count(example->variant_parts.count).text, others ? rest : ""));
 }
 
 static void note_memory(const struct summary *summary, struct strings *notes) {
@@ -180,6 +200,7 @@ void write_limits(const struct terminal *terminal, const struct summary *summary
 void write_notes(const struct terminal *terminal, const struct summary *summary) {
   struct strings notes = describe_local_settings(summary->profile);
   struct strings limits = describe_limits(summary);
+  note_variants(summary->totals, &notes);
   note_builds(summary->totals, &notes);
   note_memory(summary, &notes);
   if (summary->whole->counted)

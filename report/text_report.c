@@ -56,7 +56,7 @@ static void write_headline(const struct text_page *page, const struct summary *s
   free(line.bytes);
 }
 
-static const char *group_title(const struct text_page *page, bool by_device, bool by_shape) {
+static const char *group_title(const struct text_page *page, bool by_device, bool for_kernels) {
   switch (page->totals->grouping) {
   case BY_PROCESS:
     return "Process";
@@ -65,7 +65,9 @@ static const char *group_title(const struct text_page *page, bool by_device, boo
   case BY_DEVICE:
     return by_device ? "Device" : NULL;
   case BY_SHAPE:
-    return by_shape ? "Global / local" : NULL;
+    return for_kernels ? "Global / local" : NULL;
+  case BY_VARIANT:
+    return for_kernels ? "Variant" : NULL;
   default:
     return NULL;
   }

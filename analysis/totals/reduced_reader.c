@@ -11,6 +11,7 @@ struct reduced_source {
   struct totals *totals;
   const struct source *source;
   struct row *row; /* that the next buckets belong to */
+  struct durations *variant; /* and its variant's; may be NULL */
   struct record record;
 };
 
@@ -51,6 +52,7 @@ static void take_row(struct reduced_source *reduced) {
                                          .paired_units = fields[ROW_PAIRED_UNITS],
                                          .carveout = fields[ROW_CARVEOUT]};
   command.bytes = fields[ROW_BYTES];
+  command.origin = (struct kernel_origin){fields[ROW_PROGRAM], text_of(reduced, ROW_OPTIONS)};
   reduced->row = NULL;
   if (!fields[ROW_COUNT] || fields[ROW_COUNT] > (uint64_t)TIMELINE_LIMIT ||
       fields[ROW_TABLE] > TABLE_RANGES)
@@ -61,14 +63,28 @@ static void take_row(struct reduced_source *reduced) {
                                 fields[ROW_TOTAL])
           : totals_row(totals, fields[ROW_TABLE] == TABLE_CALLS ? &totals->calls : &totals->ranges,
                        reduced->source, name);
-  durations_absorb(&row->durations, &(struct durations){fields[ROW_COUNT], fields[ROW_TOTAL],
-                                                        fields[ROW_MIN], .max = fields[ROW_MAX]});
+  struct durations durations = {fields[ROW_COUNT], fields[ROW_TOTAL], fields[ROW_MIN],
+                                .max = fields[ROW_MAX]};
+  durations_absorb(&row->durations, &durations);
+  reduced->variant = totals_variant_durations(totals, row, &command);
+  if (reduced->variant)
+    durations_absorb(reduced->variant, &durations);
   row->errors += fields[ROW_ERRORS];
   row->unfinished += fields[ROW_UNFINISHED] == GTAP_UNKNOWN ? 0 : fields[ROW_UNFINISHED];
   if (fields[ROW_DEVICE_NS] == GTAP_UNKNOWN)
     row->inside.unrecorded_ns += fields[ROW_TOTAL];
   else
     row->inside.device_ns += fields[ROW_DEVICE_NS];
+}
+
+static void take_bucket(struct reduced_source *reduced) {
+  const uint64_t *fields = reduced->record.fields;
+  if (!reduced->row || fields[BUCKET_NUMBER] >= BUCKET_LIMIT)
+    return;
+  struct bucket bucket = {(uint32_t)fields[BUCKET_NUMBER], fields[BUCKET_COUNT]};
+  durations_fill_bucket(&reduced->row->durations, bucket);
+  if (reduced->variant)
+    durations_fill_bucket(reduced->variant, bucket);
 }
 
 static void take_command_example(struct reduced_source *reduced, const struct event *call) {
@@ -146,13 +162,11 @@ static void take_counts(struct reduced_source *reduced) {
 }
 
 static void take_record(struct reduced_source *reduced) {
-  const uint64_t *fields = reduced->record.fields;
   uint32_t type = reduced->record.type;
   if (type == GTAP_ROW)
     take_row(reduced);
-  else if (type == GTAP_BUCKET && reduced->row && fields[BUCKET_NUMBER] < BUCKET_LIMIT)
-    durations_fill_bucket(&reduced->row->durations,
-                          (struct bucket){(uint32_t)fields[BUCKET_NUMBER], fields[BUCKET_COUNT]});
+  else if (type == GTAP_BUCKET)
+    take_bucket(reduced);
   else if (type == GTAP_EXAMPLE)
     take_example(reduced);
   else if (type == GTAP_BUSY)

@@ -155,8 +155,34 @@ static struct row *command_row(struct totals *totals, const struct source *sourc
     key.device_name = command->device ? command->device->name : NULL;
     if (totals->grouping == BY_SHAPE || totals->grouping == BY_SOURCE)
       key.shape = command->shape;
+    if (totals->grouping == BY_VARIANT || totals->grouping == BY_SOURCE)
+      key.variant = variant_of(&totals->variants, command);
   }
   return row_for(rows, &key);
+}
+
+static struct durations *part_of(struct totals *totals, struct row *row,
+                                 const struct variant *variant) {
+  struct variant_part_key key = {row, variant};
+  size_t known = totals->variant_parts.entries.count;
+  struct variant_part *part = index_entry(&totals->variant_parts, &key, sizeof key, sizeof *part);
+  if (totals->variant_parts.entries.count > known)
+    APPEND(row->variant_parts, part);
+  return &part->durations;
+}
+
+/* Most rows have one variant, so a row gets parts only when a second comes. */
+static void note_variant(struct totals *totals, struct row *row, const struct variant *variant) {
+  if (!row->variant)
+    row->variant = variant;
+  else if (row->variant != variant && !row->variant_parts.count)
+    durations_absorb(part_of(totals, row, row->variant), &row->durations);
+}
+
+struct durations *totals_variant_durations(struct totals *totals, struct row *row,
+                                           const struct command *command) {
+  return row->variant_parts.count ? part_of(totals, row, variant_of(&totals->variants, command))
+                                  : NULL;
 }
 
 static void find_rows(struct totals *totals, const struct source *source,
@@ -164,6 +190,8 @@ static void find_rows(struct totals *totals, const struct source *source,
   struct row *row = found->row = command_row(totals, source, command);
   row->kind = command->kind;
   count_resources(row, &command->resources);
+  if (command->kernel)
+    note_variant(totals, row, variant_of(&totals->variants, command));
   found->serial = command->serial;
   found->configuration = command->kernel ? configuration_of(row, command) : MOST_CONFIGURATIONS;
   struct site_key key = {command->name, command->stack};
@@ -222,6 +250,8 @@ static void count_command(void *state, const struct event *event) {
   totals->misfits += event->misfit;
   struct row *row = add_commands(totals, event->source, command, 1, event_ns(event));
   durations_add(&row->durations, event_ns(event));
+  if (UNLIKELY(row->variant_parts.count))
+    durations_add(totals_variant_durations(totals, row, command), event_ns(event));
   if (command->reading_count) {
     counted_add(&row->counted, event);
     totals->counted++;
@@ -314,6 +344,11 @@ static int compare_configurations(const void *left, const void *right) {
                  ((const struct configuration *)left)->total_ns);
 }
 
+static int compare_variant_parts(const void *left, const void *right) {
+  return COMPARE((*(struct variant_part *const *)right)->durations.total,
+                 (*(struct variant_part *const *)left)->durations.total);
+}
+
 static int compare_sites(const void *left, const void *right) {
   return COMPARE((*(struct site *const *)right)->total_ns, (*(struct site *const *)left)->total_ns);
 }
@@ -364,6 +399,9 @@ void totals_end(struct totals *totals) {
   SORT(totals->kernels.entries, compare_rows);
   FOR_EACH (row, totals->kernels.entries)
     SORT(((struct row *)*row)->configurations, compare_configurations);
+  FOR_EACH (row, totals->kernels.entries)
+    SORT(((struct row *)*row)->variant_parts, compare_variant_parts);
+  variants_label(&totals->variants, &totals->profile->strings);
   SORT(totals->sites.entries, compare_sites);
   SORT(totals->transfers.entries, compare_rows);
   SORT(totals->other_commands.entries, compare_rows);
@@ -379,6 +417,9 @@ static void free_rows(struct index *rows) {
     durations_free(&row->durations);
     free(row->configurations.items);
     free(row->counted.totals.items);
+    FOR_EACH (part, row->variant_parts)
+      durations_free(&(*part)->durations);
+    free(row->variant_parts.items);
   }
   index_free(rows);
 }
@@ -390,6 +431,8 @@ void totals_free(struct totals *totals) {
   free_rows(&totals->calls);
   free_rows(&totals->ranges);
   index_free(&totals->sites);
+  index_free(&totals->variants);
+  index_free(&totals->variant_parts);
   index_free(&totals->failures);
   index_free(&totals->builds);
   for (size_t at = 0; at < totals->profile->processes.entries.count; at++)

@@ -5,6 +5,7 @@
 #include "analysis/totals/attribution.h"
 #include "analysis/totals/counted.h"
 #include "analysis/totals/durations.h"
+#include "analysis/totals/variants.h"
 #include "merge/timeline.h"
 
 /* Members that the grouping, or the kind of row, does not use are zero. */
@@ -18,6 +19,16 @@ struct row_key {
   const struct source *source;
   uint64_t queue;
   struct shape shape;
+  const struct variant *variant;
+};
+
+/* The part of a row of kernels that is one variant's. */
+struct variant_part {
+  struct variant_part_key {
+    const struct row *row;
+    const struct variant *variant;
+  } key;
+  struct durations durations;
 };
 
 /* A kernel's launches that are alike in all that decides occupancy. */
@@ -58,6 +69,8 @@ struct row {
   struct resources resources;                 /* the largest of any launch */
   ARRAY(struct configuration) configurations; /* the first so many; largest total first */
   struct counted counted;
+  const struct variant *variant;              /* the first */
+  ARRAY(struct variant_part *) variant_parts; /* largest total first; empty if it has only one */
 };
 
 /* Calls of one function that failed with one status. */
@@ -122,6 +135,8 @@ struct totals {
   struct index calls;
   struct index ranges;
   struct index sites;
+  struct index variants;
+  struct index variant_parts;
   struct index failures; /* earliest first */
   struct index builds;   /* earliest first */
   struct process_totals *processes;
@@ -160,6 +175,9 @@ struct row *totals_row(struct totals *totals, struct index *rows, const struct s
 /* Counts all but the durations of so many commands like this one, and returns their row. */
 struct row *totals_add_commands(struct totals *totals, const struct source *source,
                                 const struct command *command, uint64_t count, uint64_t total_ns);
+/* Where to count those durations too, if the row has several variants; else NULL. */
+struct durations *totals_variant_durations(struct totals *totals, struct row *row,
+                                           const struct command *command);
 void totals_add_failures(struct totals *totals, const struct event *first, uint64_t count);
 void totals_add_builds(struct totals *totals, const struct build *builds);
 void totals_remember_if_late(struct process_totals *process, const struct event *call);

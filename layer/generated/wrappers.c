@@ -1443,6 +1443,8 @@ static cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint cou
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_from_source(result, count, strings, lengths));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -1470,6 +1472,8 @@ static cl_program wrap_clCreateProgramWithBinary(cl_context context, cl_uint dev
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_from_binary(result, binaries[0], lengths[0]));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -1495,6 +1499,8 @@ static cl_program wrap_clCreateProgramWithBuiltInKernels(cl_context context, cl_
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_from_source(result, 1, &names, NULL));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -1516,6 +1522,8 @@ static cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_from_binary(result, il, length));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -1589,6 +1597,8 @@ static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, cons
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_built(program, options));
   KEEPING_ERRNO(build_end(&build, &call, program, status));
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -1616,6 +1626,8 @@ static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count, co
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_built(program, options));
   KEEPING_ERRNO(build_end(&build, &call, program, status));
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -1649,6 +1661,8 @@ static cl_program wrap_clLinkProgram(cl_context context, cl_uint device_count, c
     };
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_from_link(result, input_count, inputs, options));
   KEEPING_ERRNO(build_end(&build, &call, result, status));
   idle_loaders_look_if_due(call.span.start);
   return result;
@@ -3763,6 +3777,8 @@ static cl_program wrap_clCreateProgramWithILKHR(cl_program (*real)(cl_context co
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_from_binary(result, il, length));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }

@@ -126,7 +126,11 @@ static void take_kernel(struct loading *loading) {
   const uint64_t *fields = loading->record.fields;
   struct kernel *kernel = NEW(struct kernel);
   const char *name = name_of(loading->source, bare);
-  *kernel = (struct kernel){name, bare, RESOURCES_UNKNOWN, is_communication(name)};
+  *kernel = (struct kernel){name, bare, RESOURCES_UNKNOWN, is_communication(name),
+                            .origin = {fields[KERNEL_PROGRAM], text_of(loading, KERNEL_OPTIONS)}};
+  /* Kernels in different anonymous namespaces have one name, and different symbols. */
+  if (kernel->origin.program == GTAP_UNKNOWN && strstr(name, "(anonymous namespace)"))
+    kernel->origin.program = map_hash(0, bare, strlen(bare));
   kernel->resources.registers = fields[KERNEL_REGISTERS];
   kernel->resources.scalar_registers = fields[KERNEL_SCALAR_REGISTERS];
   kernel->resources.wave_size = fields[KERNEL_WAVE_SIZE];

@@ -67,6 +67,7 @@ static bool describe_kernel(const struct decoding *decoding, struct command *com
   const struct kernel *kernel = map_get(&decoding->source->kernels, fields[COMMAND_KERNEL]);
   command->name = command->kernel = kernel ? kernel->name : "(unknown kernel)";
   command->communicates = kernel && kernel->communicates;
+  command->origin = kernel ? kernel->origin : (struct kernel_origin){.program = GTAP_UNKNOWN};
   command->resources = kernel ? kernel->resources : RESOURCES_UNKNOWN;
   command->resources.shared_bytes = fields[COMMAND_SHARED_BYTES];
   command->resources.scratch_bytes = fields[COMMAND_SCRATCH_BYTES];

@@ -80,6 +80,7 @@ struct command {
   int64_t status;
   struct shape shape;
   struct resources resources;
+  struct kernel_origin origin;
   enum gtap_command_kind kind;
   enum match match;
   uint32_t reading_count; /* they follow the struct */
