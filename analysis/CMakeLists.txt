@@ -1,4 +1,5 @@
 add_library(gputap_analysis STATIC
+  activity.c
   analysis.c
   describe.c
   diagnoses/emptiness.c
@@ -8,6 +9,7 @@ add_library(gputap_analysis STATIC
   diagnoses/ranks.c
   diff/comparison.c
   diff/noise.c
+  diff/soundness.c
   findings/detector.c
   findings/feeding.c
   findings/findings.c

@@ -22,7 +22,8 @@ char *describe_group(const struct row_key *key);
 /* A sentence on how well the hosts' clocks agree; NULL for one host. */
 char *describe_alignment(const struct profile *profile);
 
-/* Programs search for devices, and ask for properties that only some have, and get over an error. */
+/* Programs search for devices, and ask for properties that only some have, and get over an error.
+ */
 bool failure_is_an_answer(const struct failure *failure);
 /* The first failing calls of the run, as evidence. */
 void add_failures(struct diagnosis *diagnosis, const struct totals *totals);

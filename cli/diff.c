@@ -1,6 +1,7 @@
 #include "report/diff.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
+#include "merge/run_shares.h"
 #include "report/output/inputs.h"
 #include "report/summary.h"
 
@@ -8,14 +9,6 @@
 
 enum { STATUS_REGRESSED = 1, STATUS_FAILED = 2 };
 enum diff_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN };
-
-static bool open_input(struct profile *profile, const char *input, const char *run) {
-  bool opened = profile_open(profile, &(struct strings){(char *[]){(char *)input}, 1, 1}, run);
-  if (!opened)
-    say("%s", profile->error);
-  inputs_remember_profile(profile);
-  return opened;
-}
 
 /* An empty side would pass any limit, so it is a failure. */
 static bool add_run(struct comparison *comparison, enum side side, const char *input,
@@ -27,17 +20,7 @@ static bool add_run(struct comparison *comparison, enum side side, const char *i
   bool usable = !profile->error &&
                 (summary.totals->commands[OUTCOME_TIMED] || summary.totals->ranges.entries.count);
   if (usable) {
-    comparison_add_run(comparison, side, summary.totals, &summary.analysis);
-    struct missing missing = analysis_missing(&summary.analysis, NULL);
-    OWNED char *causes = describe_missing(missing);
-    if (missing.effects & (MISSING_COMMANDS | MISSING_STRETCHES) && !summary.diagnoses.count)
-      APPEND(comparison->warnings,
-             format_text("%s is partial: not every command was recorded (%s), so its counts and "
-                         "totals are not the whole run's.",
-                         input, causes));
-    FOR_EACH (diagnosis, summary.diagnoses)
-      APPEND(comparison->warnings,
-             format_text("%s is partial: %s (%s)", input, diagnosis->message, diagnosis->code));
+    comparison_add_run(comparison, side, input, &summary.analysis, &summary.diagnoses);
   } else {
     struct terminal terminal = terminal_for(stderr);
     say("%s has nothing to compare", input);
@@ -47,23 +30,36 @@ static bool add_run(struct comparison *comparison, enum side side, const char *i
   return usable;
 }
 
+static bool add_runs(struct comparison *comparison, enum side side, const char *input,
+                     const struct profile *listed) {
+  struct index shares = run_shares_of(listed);
+  bool added = true;
+  for (size_t at = 0; added && at < shares.entries.count; at++) {
+    struct profile run;
+    added = profile_open_share(&run, listed, shares.entries.items[at]) &&
+            add_run(comparison, side, input, &run);
+    if (run.error)
+      say("%s", run.error);
+    profile_close(&run);
+  }
+  run_shares_free(&shares);
+  return added;
+}
+
 static bool add_input(struct comparison *comparison, enum side side, const char *input,
                       const char *chosen) {
-  struct profile profile;
-  bool added = open_input(&profile, input, chosen);
-  if (added && profile.other_runs.count)
+  struct profile listed;
+  bool is_listed =
+      profile_list(&listed, &(struct strings){(char *[]){(char *)input}, 1, 1}, chosen);
+  inputs_remember_profile(&listed);
+  if (!is_listed)
+    say("%s", listed.error);
+  else if (listed.other_runs.count && !chosen)
     APPEND(comparison->warnings,
            format_text("Only the latest run in %s was read; --run all takes each as a sample.",
                        input));
-  if (added && profile.runs.count <= 1)
-    added = add_run(comparison, side, input, &profile);
-  for (size_t at = 0; added && profile.runs.count > 1 && at < profile.runs.count; at++) {
-    struct profile one;
-    added =
-        open_input(&one, input, profile.runs.items[at]) && add_run(comparison, side, input, &one);
-    profile_close(&one);
-  }
-  profile_close(&profile);
+  bool added = is_listed && add_runs(comparison, side, input, &listed);
+  profile_close(&listed);
   return added;
 }
 
@@ -140,6 +136,10 @@ static int diff(struct invocation *invocation) {
   if (done)
     comparison_conclude(&comparison, limit);
   done = done && write_comparison(&comparison, format, flag_value(invocation, "output"));
+  if (done && !isnan(limit) && comparison.why_no_gate) {
+    say("--fail-above cannot be judged. %s", comparison.why_no_gate);
+    done = false;
+  }
   int status = comparison.regressions ? STATUS_REGRESSED : EXIT_SUCCESS;
   comparison_free(&comparison);
   return done ? status : STATUS_FAILED;

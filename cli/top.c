@@ -1,9 +1,13 @@
 #include "base/os/clocks.h"
 #include "cli/reading.h"
 #include "cli/screen.h"
+#include "merge/timeline.h"
 #include "report/live.h"
 
 enum { DEFAULT_INTERVAL_NS = NS_PER_SECOND, SHORTEST_INTERVAL_NS = 50 * NS_PER_MS };
+
+/* A frame reaches back over earlier ones that were unknown, but only so far. */
+#define FARTHEST_REACH_NS (60 * (uint64_t)NS_PER_SECOND)
 
 struct top_request {
   const struct strings *inputs;
@@ -14,19 +18,19 @@ struct top_request {
 
 /* Only chunks that reach into the interval are read, so a frame does not cost more as a run grows.
  */
-static bool draw(const struct top_request *request, struct screen *screen,
-                 uint64_t *until_wall_ns) {
-  uint64_t from = *until_wall_ns;
-  *until_wall_ns = os_wall_ns();
+static bool draw(const struct top_request *request, struct screen *screen, uint64_t *shown_until) {
+  uint64_t now = os_raw_ns();
   struct profile profile;
   bool opened = profile_open(&profile, request->inputs, request->run);
   if (opened) {
     struct query query = default_query();
-    query.from = (int64_t)(from - profile.origin_wall_ns);
-    query.to = (int64_t)(*until_wall_ns - profile.origin_wall_ns);
-    query.by_completion = true;
+    query.to = timeline_now(&profile) - (int64_t)(os_raw_ns() - now);
+    query.from =
+        query.to - (int64_t)MIN(now - *shown_until, request->interval_ns + FARTHEST_REACH_NS);
+    query.finds_work_in_flight = true;
     struct terminal terminal = screen_begin_frame(screen);
-    write_live(&terminal, &profile, &query, screen->rows);
+    int64_t until = write_live(&terminal, &profile, &query, request->interval_ns / 2, screen->rows);
+    *shown_until = now - (uint64_t)(query.to - until);
     screen_show_frame(screen);
   } else {
     screen_close(screen);
@@ -39,7 +43,7 @@ static bool draw(const struct top_request *request, struct screen *screen,
 static int watch(const struct top_request *request) {
   struct screen screen;
   screen_open(&screen);
-  uint64_t until = os_wall_ns() - request->interval_ns;
+  uint64_t until = os_raw_ns() - request->interval_ns;
   for (uint64_t frame = 1;; frame++) {
     if (!draw(request, &screen, &until))
       return EXIT_FAILURE;
@@ -78,7 +82,7 @@ const struct subcommand top_command = {
     .name = "top",
     .summary = "watch kernels, devices and transfers while programs run",
     .usage = "DIR [OPTION...]",
-    .description = "Shows what finished in the last interval, again and again. q quits.\n"
+    .description = "Shows what the devices did in the last interval, again and again. q quits.\n"
                    "Into a pipe or a file, it prints one frame after another.",
     .examples = "  gputap top results\n"
                 "  gputap top results --interval 10s --count 6 >> rates.log\n",

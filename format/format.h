@@ -69,7 +69,8 @@ struct gtap_header {
   uint64_t wall_error_ns; /* the most that the wall clock can be off; 0 if unknown */
   uint64_t rank;          /* in the job that `run` names; only with a key */
   uint64_t rank_key;      /* of this start of the rank; 0 if no other job can have that name */
-  uint8_t fixed_reserve[24];
+  uint64_t base_boot_ns;  /* since the machine started, sleep included; 0 if unknown */
+  uint8_t fixed_reserve[16];
 
   /* From here on, fields change while the process runs. */
   uint64_t tick_length; /* nanoseconds, times 2^32 */

@@ -5,7 +5,8 @@
 #include "recorder/code.h"
 #include "recorder/guest.h"
 
-/* Hashing all of a large library would slow its loading. Its ends hold its symbols and their sizes. */
+/* Hashing all of a large library would slow its loading. Its ends hold its symbols and their sizes.
+ */
 enum { HASHED_AT_EACH_END = 1 << 20 };
 
 static hsa_status_t take_latest(hsa_executable_t executable, hsa_loaded_code_object_t code,

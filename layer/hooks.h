@@ -12,6 +12,6 @@
 #include "layer/memory.h"
 #include "layer/programs.h"
 #include "layer/queues.h"
+#include "layer/variants.h"
 #include "recorder/arguments.h"
 #include "recorder/guest.h"
-#include "layer/variants.h"

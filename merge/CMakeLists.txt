@@ -14,6 +14,7 @@ add_library(gputap_merge STATIC
   read/restarts.c
   read/scan.c
   read/snapshots.c
+  run_shares.c
   runtimes.c
   stacks.c
   stream/chunk_events.c

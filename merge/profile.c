@@ -5,13 +5,14 @@
 #include "merge/read/inputs.h"
 #include "merge/read/metadata.h"
 #include "merge/read/snapshots.h"
+#include "merge/run_shares.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
 
 static int compare_sources(const void *left, const void *right) {
-  const struct gtap_header *a = &(*(struct source *const *)left)->header;
-  const struct gtap_header *b = &(*(struct source *const *)right)->header;
-  int by_time = COMPARE(a->base_wall_ns, b->base_wall_ns);
+  const struct source *a = *(struct source *const *)left;
+  const struct source *b = *(struct source *const *)right;
+  int by_time = COMPARE(a->began_ns, b->began_ns);
   return by_time ? by_time : memcmp(a->id, b->id, sizeof a->id);
 }
 
@@ -106,13 +107,20 @@ static void find_states(struct profile *profile) {
   }
 }
 
-bool profile_open(struct profile *profile, const struct strings *inputs, const char *run) {
+static void begin(struct profile *profile, const struct strings *inputs) {
   *profile = (struct profile){0};
   api_describe_plain_records(profile->plain_records, &profile->strings, &profile->signatures);
   FOR_EACH (path, *inputs)
     strings_add(&profile->inputs, *path);
-  if (!inputs_gather(profile, run))
-    return false;
+}
+
+bool profile_list(struct profile *profile, const struct strings *inputs, const char *run) {
+  begin(profile, inputs);
+  return inputs_gather(profile, run);
+}
+
+static bool load(struct profile *profile) {
+  timeline_date(profile->sources.items, profile->sources.count);
   SORT(profile->sources, compare_sources);
   timeline_align(profile);
   struct reader *reader = reader_create();
@@ -127,6 +135,29 @@ bool profile_open(struct profile *profile, const struct strings *inputs, const c
   reader_destroy(reader);
   find_states(profile);
   return !profile->error;
+}
+
+bool profile_open(struct profile *profile, const struct strings *inputs, const char *run) {
+  return profile_list(profile, inputs, run) && load(profile);
+}
+
+bool profile_open_share(struct profile *profile, const struct profile *listed,
+                        const struct run_share *share) {
+  begin(profile, &listed->inputs);
+  profile->input_bytes = listed->input_bytes;
+  if (share->run)
+    strings_add(&profile->runs, share->run);
+  FOR_EACH (source, share->sources) {
+    (*source)->profile = profile;
+    APPEND(profile->sources, *source);
+  }
+  FOR_EACH (flaw, share->flaws)
+    APPEND(profile->flaws, *flaw);
+  FOR_EACH (marker, share->unwritten)
+    APPEND(profile->unwritten, *marker);
+  FOR_EACH (part, listed->parts)
+    APPEND(profile->parts, *part);
+  return load(profile);
 }
 
 static void free_source(struct source *source) {

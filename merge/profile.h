@@ -164,7 +164,8 @@ struct source {
   ARRAY(struct chunk) chunks;
   const struct machine *machine;
   struct process *process; /* NULL for a launcher */
-  int64_t base_ns;         /* header.base_ticks, on the profile's timeline */
+  uint64_t began_ns; /* header.base_wall_ns, had no one set the clock since its boot's first file */
+  int64_t base_ns;   /* header.base_ticks, on the profile's timeline */
 
   struct strings arguments;
   const char *executable;
@@ -240,6 +241,12 @@ struct profile {
 /* `run` is a run's id, "all", or NULL for each directory's latest. On failure, sets `error`.
  * Close the profile either way. */
 bool profile_open(struct profile *profile, const struct strings *inputs, const char *run);
+/* The first half of that: it finds the sources and their chunks, and reads none. */
+bool profile_list(struct profile *profile, const struct strings *inputs, const char *run);
+struct run_share;
+/* The second half, for one run of a listed profile, which must outlive this one. */
+bool profile_open_share(struct profile *profile, const struct profile *listed,
+                        const struct run_share *share);
 void profile_close(struct profile *profile);
 
 const char *source_setting(const struct source *source, const char *name);

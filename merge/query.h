@@ -12,10 +12,10 @@ struct query {
   /* The filters. They mark events as selected, and take none out of the stream. */
   int64_t from;
   int64_t to;
-  bool by_completion;          /* a command counts when it was seen to be over, not while it ran */
   struct map hidden_processes; /* by the address of a struct process */
   struct map hidden_kernels;   /* by the interned symbol */
 
+  bool finds_work_in_flight; /* also read each live file's newest chunk, however old */
   enum grouping grouping;
   const char *step_range; /* the range that is a step, if the reader named one */
 

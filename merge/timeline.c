@@ -1,10 +1,43 @@
 #include "merge/timeline.h"
 
+#include "base/os/clocks.h"
+#include "base/os/machine.h"
+
 /* Clocks that disagree by more than these have jumped, not drifted. */
-enum { WALL_JUMP_NS = NS_PER_SECOND, COUNTER_JUMP_NS = NS_PER_MS };
+enum { WALL_JUMP_NS = NS_PER_SECOND, COUNTER_JUMP_NS = NS_PER_MS, MOST_DRIFT_ONE_IN = 2000 };
+
+static const uint8_t unknown_boot[16];
+
+struct boot {
+  uint8_t id[16];
+  const struct gtap_header *first;
+};
+
+/* NULL for a file that does not tell its boot, or the time since. */
+static struct boot *boot_of(struct index *boots, const struct gtap_header *header) {
+  if (!header->base_boot_ns || memcmp(header->boot_id, unknown_boot, sizeof unknown_boot) == 0)
+    return NULL;
+  return index_entry(boots, header->boot_id, sizeof header->boot_id, sizeof(struct boot));
+}
+
+void timeline_date(struct source *const *sources, size_t count) {
+  struct index boots = {0};
+  for (size_t at = 0; at < count; at++) {
+    const struct gtap_header *header = &sources[at]->header;
+    struct boot *boot = boot_of(&boots, header);
+    if (boot && (!boot->first || header->base_boot_ns < boot->first->base_boot_ns))
+      boot->first = header;
+  }
+  for (size_t at = 0; at < count; at++) {
+    const struct gtap_header *header = &sources[at]->header;
+    const struct boot *boot = boot_of(&boots, header);
+    const struct gtap_header *first = boot ? boot->first : header;
+    sources[at]->began_ns = first->base_wall_ns + (header->base_boot_ns - first->base_boot_ns);
+  }
+  index_free(&boots);
+}
 
 static const struct machine *machine_of(struct profile *profile, const struct source *source) {
-  static const uint8_t unknown_boot[16];
   struct machine_key key = {0};
   memcpy(key.boot_id, source->header.boot_id, sizeof key.boot_id);
   if (memcmp(key.boot_id, unknown_boot, sizeof unknown_boot) == 0)
@@ -13,7 +46,7 @@ static const struct machine *machine_of(struct profile *profile, const struct so
   struct machine *machine = index_entry(&profile->machines, &key, sizeof key, sizeof *machine);
   if (profile->machines.entries.count > known) {
     machine->number = known;
-    machine->wall_offset = source->header.base_wall_ns - source->header.base_ns;
+    machine->wall_offset = source->began_ns - source->header.base_ns;
     machine->host = source->host;
     machine->wall_error_ns =
         source->header.wall_error_ns ? source->header.wall_error_ns : GTAP_UNKNOWN;
@@ -32,8 +65,7 @@ static uint64_t corrected(const struct source *source, uint64_t wall_ns) {
 
 /* The monotonic clock is exact within a machine, unless it slept or has time namespaces. */
 static void place(const struct profile *profile, struct source *source) {
-  int64_t by_wall =
-      difference(corrected(source, source->header.base_wall_ns), profile->origin_wall_ns);
+  int64_t by_wall = difference(corrected(source, source->began_ns), profile->origin_wall_ns);
   int64_t by_monotonic =
       difference(corrected(source, source->header.base_ns + source->machine->wall_offset),
                  profile->origin_wall_ns);
@@ -42,7 +74,7 @@ static void place(const struct profile *profile, struct source *source) {
 
 void timeline_align(struct profile *profile) {
   if (profile->sources.count)
-    profile->origin_wall_ns = profile->sources.items[0]->header.base_wall_ns;
+    profile->origin_wall_ns = profile->sources.items[0]->began_ns;
   FOR_EACH (source, profile->sources) {
     (*source)->machine = machine_of(profile, *source);
     place(profile, *source);
@@ -61,11 +93,28 @@ bool timeline_correct(struct profile *profile, const char *host, int64_t ns) {
   /* The timeline still begins with the oldest source. */
   profile->origin_wall_ns = UINT64_MAX;
   FOR_EACH (source, profile->sources)
-    profile->origin_wall_ns =
-        MIN(profile->origin_wall_ns, corrected(*source, (*source)->header.base_wall_ns));
+    profile->origin_wall_ns = MIN(profile->origin_wall_ns, corrected(*source, (*source)->began_ns));
   FOR_EACH (source, profile->sources)
     place(profile, *source);
   return found;
+}
+
+/* A time service lets the wall clock drift away from the one that a long run was timed by. */
+int64_t timeline_now(const struct profile *profile) {
+  uint8_t boot_id[16];
+  os_boot_id(boot_id);
+  uint64_t boot_ns = os_boot_ns();
+  for (size_t at = profile->sources.count; at-- > 0;) {
+    const struct source *source = profile->sources.items[at];
+    if (!source->header.base_boot_ns ||
+        memcmp(source->header.boot_id, boot_id, sizeof boot_id) != 0)
+      continue;
+    int64_t by_boot = difference(boot_ns, source->header.base_boot_ns);
+    int64_t by_monotonic = difference(os_raw_ns(), source->header.base_ns);
+    bool agree = llabs(by_boot - by_monotonic) < WALL_JUMP_NS + by_boot / MOST_DRIFT_ONE_IN;
+    return source->base_ns + (agree ? by_monotonic : by_boot);
+  }
+  return difference(os_wall_ns(), profile->origin_wall_ns);
 }
 
 static double tick_ns(const struct source *source) {

@@ -6,11 +6,16 @@
 /* Times are clamped to this, so that sums and differences of damaged ones cannot overflow. */
 #define TIMELINE_LIMIT ((int64_t)1 << 60)
 
+/* Sets each one's `began_ns`. Those of one boot keep their order and distances, whatever was done
+ * to its wall clock. */
+void timeline_date(struct source *const *sources, size_t count);
 /* Gives each source its machine and its place on the timeline. */
 void timeline_align(struct profile *profile);
 
 /* Adds `ns` to all times of the machine that has a host of this name. False if there is none. */
 bool timeline_correct(struct profile *profile, const char *host, int64_t ns);
+
+int64_t timeline_now(const struct profile *profile);
 
 struct tick_scale {
   uint64_t base_ticks;

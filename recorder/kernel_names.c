@@ -36,7 +36,8 @@ static struct kernel_name *add(const struct kernel_name *key) {
     return NULL;
   char *text = memcpy(name + 1, key->text, text_size);
   char *options = memcpy(text + text_size, key->options, options_size);
-  *name = (struct kernel_name){++last_id, selection_wants_kernel(text), text, key->program, options};
+  *name =
+      (struct kernel_name){++last_id, selection_wants_kernel(text), text, key->program, options};
   if (!tsearch(name, &names, compare_names)) {
     free(name);
     return NULL;

@@ -44,6 +44,13 @@ static void write_statistics(const struct terminal *terminal, const struct row *
   fputc('\n', terminal->out);
   terminal_labelled(terminal, "Device:", device);
   terminal_labelled(terminal, "Launches:", launches);
+  FOR_EACH (part, row->variant_parts) {
+    const struct durations *own = &(*part)->durations;
+    OWNED char *line =
+        format_text("%s, in %s, median %s: %s", as_count(own->count).text, as_time(own->total).text,
+                    as_time(durations_percentile(own, 50)).text, (*part)->key.variant->label);
+    terminal_labelled(terminal, "Variant:", line);
+  }
   FOR_EACH (configuration, row->configurations) {
     struct occupancy occupancy = occupancy_of(&configuration->key);
     OWNED char *group = describe_sizes(configuration->key.local, "the driver's choice");

@@ -37,9 +37,10 @@ static void note_variants(const struct totals *totals, struct strings *notes) {
   OWNED char *name = short_kernel_name(example->key.name);
   OWNED char *rest = format_text(", and %s more %s several too", as_count(others).text,
                                  plural(others, "row sums", "rows sum"));
-  APPEND(*notes, format_text("The row %s sums %s different kernels of that name%s. `gputap report "
-                             "--by variant` tells them apart.",
-                             name, as_count(example->variant_parts.count).text, others ? rest : ""));
+  APPEND(*notes,
+         format_text("The row %s sums %s different kernels of that name%s. `gputap report "
+                     "--by variant` tells them apart.",
+                     name, as_count(example->variant_parts.count).text, others ? rest : ""));
 }
 
 static void note_memory(const struct summary *summary, struct strings *notes) {

@@ -28,7 +28,8 @@ static void add_busy_share(struct text *line, const struct summary *summary, uin
       analysis_missing(&summary->analysis, NULL).effects & (MISSING_STRETCHES | MISSING_COMMANDS);
   if (has_holes || summary->analysis.timing.split.between_runs_ns ||
       summary->profile->runs.count > 1 || active > whole_ns)
-    text_add(line, "; devices were busy %s%% of the %s from the first recorded command to the last%s",
+    text_add(line,
+             "; devices were busy %s%% of the %s from the first recorded command to the last%s",
              as_percent(busy, active).text, as_time(active).text,
              summary->profile->runs.count > 1 ? " of each run" : "");
   else

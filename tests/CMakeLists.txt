@@ -18,12 +18,20 @@ add_library(scenario STATIC programs/scenario.c)
 target_link_libraries(scenario PUBLIC Threads::Threads)
 add_library(rig OBJECT programs/rig.c)
 target_link_libraries(rig PUBLIC scenario ${OPENCL_LIBRARY})
-set(scenario_sources programs/commands.c programs/dependencies.c programs/endings.c
-                     programs/extensions.c programs/interruptions.c programs/processes.c
-                     programs/secrets.c programs/transparency.c)
+set(scenario_sources
+    programs/backlogs.c
+    programs/commands.c
+    programs/dependencies.c
+    programs/endings.c
+    programs/extensions.c
+    programs/figures.c
+    programs/interruptions.c
+    programs/processes.c
+    programs/secrets.c
+    programs/transparency.c
+    programs/variants.c)
 add_executable(scenarios ${scenario_sources})
 target_link_libraries(scenarios PRIVATE rig)
-target_sources(scenarios PRIVATE programs/backlogs.c)
 add_executable(loops bench/loops.c)
 target_link_libraries(loops PRIVATE rig)
 

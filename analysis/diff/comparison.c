@@ -1,7 +1,9 @@
 #include "analysis/diff/comparison.h"
 
+#include "analysis/diff/soundness.h"
 #include "analysis/occupancy/occupancy.h"
 #include "support/short_names.h"
+#include "support/units.h"
 
 #include <math.h>
 
@@ -121,10 +123,55 @@ static void take_scope(struct comparison *comparison, const struct analysis *ana
   }
 }
 
-void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals,
-                        const struct analysis *analysis) {
+static void refuse_gate(struct comparison *comparison, const char *reason) {
+  if (!comparison->why_no_gate)
+    comparison->why_no_gate = must(strdup(reason));
+}
+
+static void take_faults(struct comparison *comparison, const char *input,
+                        const struct analysis *analysis, const struct diagnoses *diagnoses) {
+  struct missing missing = analysis_missing(analysis, NULL);
+  OWNED char *causes = describe_missing(missing);
+  if (missing.effects & (MISSING_COMMANDS | MISSING_STRETCHES) && !diagnoses->count)
+    APPEND(comparison->warnings,
+           format_text("%s is partial: not every command was recorded (%s), so its counts and "
+                       "totals are not the whole run's.",
+                       input, causes));
+  FOR_EACH (diagnosis, *diagnoses)
+    APPEND(comparison->warnings,
+           format_text("%s is partial: %s (%s)", input, diagnosis->message, diagnosis->code));
+  OWNED char *breakage = describe_breakage(&analysis->whole, diagnoses);
+  if (!breakage)
+    return;
+  OWNED char *reason = format_text("%s holds a broken run: %s.", input, breakage);
+  if (!diagnoses->count)
+    strings_add(&comparison->warnings, reason);
+  comparison->scopes_differ = true;
+  refuse_gate(comparison, reason);
+}
+
+static void take_devices(struct comparison *comparison, enum side side,
+                         const struct totals *totals) {
+  if (comparison->devices[side])
+    return;
+  struct strings names = {0};
+  FOR_EACH (row, totals->kernels.entries)
+    strings_add(&names, or_unknown(((const struct row *)*row)->key.device_name));
+  strings_sort(&names);
+  OWNED char *list = shell_line(&names);
+  comparison->devices[side] = names.count ? intern(&comparison->strings, list) : NULL;
+  strings_free(&names);
+}
+
+void comparison_add_run(struct comparison *comparison, enum side side, const char *input,
+                        const struct analysis *analysis, const struct diagnoses *diagnoses) {
+  const struct totals *totals = &analysis->whole;
   comparison->runs[side]++;
   take_scope(comparison, analysis);
+  take_faults(comparison, input, analysis, diagnoses);
+  take_devices(comparison, side, totals);
+  uint64_t refused = refused_launches(totals);
+  comparison->most_refused[side] = MAX(comparison->most_refused[side], refused);
   comparison->serialised_runs[side] += totals->counted != 0;
   add_overall(comparison, side, WHOLE_RUN, totals->active_ns);
   if (analysis->timing.steps)
@@ -141,12 +188,10 @@ static void conclude_row(const struct comparison *comparison, struct compared *r
     struct sample absent = {.values = {(double[]){NAN}, 1, 1}};
     /* A run without a kernel, transfer or range has no median, and a count and total of 0. */
     bool absent_is_zero = measure != MEASURE_MEDIAN && table != COMPARED_RUN;
-    for (enum side side = 0; side < SIDES; side++)
-      while (absent_is_zero && samples[side]->values.count < comparison->runs[side])
-        APPEND(samples[side]->values, 0);
-    row->changes[measure] =
-        change_between(samples[BEFORE]->values.count ? samples[BEFORE] : &absent,
-                       samples[AFTER]->values.count ? samples[AFTER] : &absent);
+    for (enum side side = 0; absent_is_zero && side < SIDES; side++)
+      samples[side]->zeros = comparison->runs[side] - samples[side]->values.count;
+    row->changes[measure] = change_between(sample_size(samples[BEFORE]) ? samples[BEFORE] : &absent,
+                                           sample_size(samples[AFTER]) ? samples[AFTER] : &absent);
   }
 }
 
@@ -188,15 +233,41 @@ static void warn_of_weak_evidence(struct comparison *comparison) {
   if (comparison->scopes_differ)
     strings_add(&comparison->warnings, "The runs may not have recorded the same part of the "
                                        "program, so only medians are compared.");
+  const char *const *devices = comparison->devices;
+  if (devices[BEFORE] && devices[AFTER] && devices[BEFORE] != devices[AFTER])
+    APPEND(comparison->warnings, format_text("The sides ran on different devices: %s, and %s.",
+                                             devices[BEFORE], devices[AFTER]));
   bool before = comparison->serialised_runs[BEFORE];
-  if (before != (comparison->serialised_runs[AFTER] != 0))
-    APPEND(comparison->warnings,
-           format_text("Only the %s side was recorded with counters, which run kernels one at a "
-                       "time. Its times are not comparable.",
-                       before ? "first" : "second"));
+  if (before == (comparison->serialised_runs[AFTER] != 0))
+    return;
+  OWNED char *reason =
+      format_text("Only the %s side was recorded with counters, which run kernels one at a "
+                  "time. Its times are not comparable.",
+                  before ? "first" : "second");
+  strings_add(&comparison->warnings, reason);
+  refuse_gate(comparison, reason);
+}
+
+static bool shares_a_kernel(const struct comparison *comparison) {
+  FOR_EACH (row, comparison->tables[COMPARED_KERNELS].entries)
+    if (is_on(*row, BEFORE) && is_on(*row, AFTER))
+      return true;
+  return false;
+}
+
+static void compare_refusals(struct comparison *comparison) {
+  const uint64_t *refused = comparison->most_refused;
+  if (refused[BEFORE] == refused[AFTER])
+    return;
+  OWNED char *reason = format_text("Launches that the runtime refused: %s before, and %s after.",
+                                   as_count(refused[BEFORE]).text, as_count(refused[AFTER]).text);
+  strings_add(&comparison->warnings, reason);
+  comparison->scopes_differ = true;
+  refuse_gate(comparison, reason);
 }
 
 void comparison_conclude(struct comparison *comparison, double limit) {
+  compare_refusals(comparison);
   for (enum compared_table table = 0; table < COMPARED_TABLES; table++) {
     FOR_EACH (entry, comparison->tables[table].entries) {
       struct compared *row = *entry;
@@ -210,6 +281,8 @@ void comparison_conclude(struct comparison *comparison, double limit) {
     SORT(comparison->tables[table].entries, compare_rows);
   }
   warn_of_weak_evidence(comparison);
+  if (!shares_a_kernel(comparison))
+    refuse_gate(comparison, "No kernel ran on both sides. --kernel pairs one that was renamed.");
 }
 
 const char *compared_verdict(const struct compared *row) {
@@ -243,5 +316,6 @@ void comparison_free(struct comparison *comparison) {
   }
   free(comparison->renamings.items);
   strings_free(&comparison->warnings);
+  free(comparison->why_no_gate);
   index_free(&comparison->strings);
 }

@@ -42,14 +42,18 @@ struct comparison {
   ARRAY(struct renaming) renamings;
   size_t runs[SIDES];
   size_t serialised_runs[SIDES];
-  const char *scope;  /* the options by which the runs left commands out */
-  bool scopes_differ; /* the runs did not all record the same part of their programs */
+  uint64_t most_refused[SIDES]; /* launches, in one run */
+  const char *scope;            /* the options by which the runs left commands out */
+  bool scopes_differ;           /* the runs did not all record the same part of their programs */
+  const char *devices[SIDES];   /* the models that ran each side's first run */
   struct strings warnings;
+  char *why_no_gate; /* the first reason why a limit can be neither passed nor failed; or NULL */
   size_t regressions;
 };
 
-void comparison_add_run(struct comparison *comparison, enum side side, const struct totals *totals,
-                        const struct analysis *analysis);
+/* `input` names it in warnings. */
+void comparison_add_run(struct comparison *comparison, enum side side, const char *input,
+                        const struct analysis *analysis, const struct diagnoses *diagnoses);
 /* `limit` is the share by which a kernel may grow; NaN if there is none. */
 void comparison_conclude(struct comparison *comparison, double limit);
 void comparison_free(struct comparison *comparison);

@@ -15,11 +15,15 @@ struct moments {
 };
 
 static struct moments moments_of(const struct sample *sample, double (*scale)(double)) {
-  struct moments moments = {.count = (double)sample->values.count};
+  struct moments moments = {.count = (double)sample_size(sample)};
   FOR_EACH (value, sample->values)
     moments.mean += scale(*value) / moments.count;
+  if (sample->zeros)
+    moments.mean += scale(0) * (double)sample->zeros / moments.count;
+  double squares = sample->zeros ? pow(scale(0) - moments.mean, 2) * (double)sample->zeros : 0;
   FOR_EACH (value, sample->values)
-    moments.variance += pow(scale(*value) - moments.mean, 2) / fmax(moments.count - 1, 1);
+    squares += pow(scale(*value) - moments.mean, 2);
+  moments.variance = squares / fmax(moments.count - 1, 1);
   return moments;
 }
 

@@ -8,8 +8,13 @@
 /* One figure, from each run of one side. */
 struct sample {
   ARRAY(double) values;
+  size_t zeros;            /* further runs, in which it was 0 */
   double error_within_run; /* the standard error that its launches suggest, as a share of it */
 };
+
+static inline size_t sample_size(const struct sample *sample) {
+  return sample->values.count + sample->zeros;
+}
 
 struct change {
   double before; /* means over the runs */

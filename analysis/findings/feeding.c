@@ -93,7 +93,14 @@ static void no_overlap(const struct subject *subject, struct finding *finding) {
        as_time(timing->transfers.ns - exposed).text);
 }
 
+static bool was_held(const struct gap *gap) {
+  return 2 * gap->held_ns > gap->ns;
+}
+
 static char *describe_host(const struct subject *subject, const struct gap *gap) {
+  if (was_held(gap))
+    return format_text("the latter had been launched, and did not start for %s",
+                       as_time(gap->held_ns).text);
   uint64_t in_calls = MIN(gap->in_calls_ns, gap->ns);
   bool lacks_calls = analysis_missing(subject->analysis, subject->process).effects & MISSING_CALLS;
   if (2 * in_calls <= gap->ns)
@@ -119,11 +126,16 @@ static void idle_gaps(const struct subject *subject, struct finding *finding) {
   if (timing->gaps.long_ns < any_work(&timing->device)->ns / 10 ||
       !finding_saves(subject, finding, timing->gaps.long_ns))
     return;
-  SAY(finding, "The device had nothing to do for %s, in %s long %s.",
+  SAY(finding, "The device ran nothing%s for %s, in %s long %s.",
+      subject->analysis->timing.split.processes > 1 ? " of this process" : "",
       as_time(timing->gaps.long_ns).text, as_count(timing->gaps.long_count).text,
       plural(timing->gaps.long_count, "gap", "gaps"));
   for (size_t at = 0; at < MIN(timing->gaps.long_count, GAPS_KEPT); at++)
     show_gap(subject, finding, &timing->gaps.longest[at]);
+  if (was_held(&timing->gaps.longest[0]))
+    finding->remedy = "Work that has been launched can wait for the driver to compile it, for an "
+                      "event, for a flush of its queue or for another process. gputap cannot tell "
+                      "which. If it is a kernel's first launch, warm it up or cache the kernels.";
 }
 
 const struct detector feeding_detectors[] = {

@@ -8,6 +8,7 @@ static void consider_long_call(struct gaps *gaps, int64_t until) {
   if (gaps->long_call.name && inside > (int64_t)gap->call_ns) {
     gap->call = gaps->long_call.name;
     gap->call_ns = (uint64_t)inside;
+    gap->call_start = gaps->long_call.start;
   }
 }
 
@@ -46,6 +47,9 @@ void gaps_close(struct gaps *gaps, const struct work *work) {
     gap->in_calls_ns = (uint64_t)((int64_t)gap->in_calls_ns + work->start - gaps->calls.until);
   consider_long_call(gaps, work->start);
   gap->after = work->name;
+  bool was_in_its_launch = gap->call && gap->call_start == work->enqueued;
+  gap->held_ns = (uint64_t)MAX(work->start - MAX(work->enqueued, gap->start), 0);
+  gap->held_ns -= was_in_its_launch ? MIN(gap->call_ns, gap->held_ns) : 0;
   gaps->long_count++;
   gaps->long_ns += gap->ns;
   keep_if_long(gaps, *gap);

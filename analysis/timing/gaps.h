@@ -16,6 +16,8 @@ struct gap {
   const char *after;
   const char *call; /* the longest in it; NULL if none took LONG_CALL_NS */
   uint64_t call_ns;
+  int64_t call_start;
+  uint64_t held_ns; /* for which the work after it had been launched already */
 };
 
 struct gaps {

@@ -24,7 +24,7 @@ struct steps {
   uint64_t median_ns;
   uint64_t mean_parts[PART_COUNT]; /* of the steps after the warm-up */
   uint64_t median_parts[PART_COUNT];
-  struct step slow[SLOW_STEPS];    /* slowest first */
+  struct step slow[SLOW_STEPS]; /* slowest first */
   size_t slow_count;
 };
 

@@ -10,7 +10,7 @@ static_assert(COUNTS_LAUNCHES - COUNTS_COMMANDS == (int)OUTCOME_COUNT &&
 struct reduced_source {
   struct totals *totals;
   const struct source *source;
-  struct row *row; /* that the next buckets belong to */
+  struct row *row;           /* that the next buckets belong to */
   struct durations *variant; /* and its variant's; may be NULL */
   struct record record;
 };

@@ -12,6 +12,9 @@ static inline uint64_t os_raw_ns(void);
 /* Since 1970. */
 static inline uint64_t os_wall_ns(void);
 
+/* Since the machine started, sleep included. It is the same in every container, and no one can set
+ * it. */
+uint64_t os_boot_ns(void);
 /* How far off the wall clock may be, by the time service's account. 0 if that is unknown. */
 uint64_t os_wall_clock_error_ns(void);
 struct tm os_local_time(void);

@@ -31,8 +31,8 @@ struct gathering {
 };
 
 static bool began_before(const struct gtap_header *a, const struct gtap_header *b) {
-  return is_same_boot(a, b) && a->base_ns != b->base_ns ? a->base_ns < b->base_ns
-                                                        : a->base_wall_ns < b->base_wall_ns;
+  bool by_boot = is_same_boot(a, b) && since_boot_ns(a) != since_boot_ns(b);
+  return by_boot ? since_boot_ns(a) < since_boot_ns(b) : a->base_wall_ns < b->base_wall_ns;
 }
 
 static struct run_age *note_run(struct index *runs, const struct source *source) {
@@ -84,8 +84,8 @@ static void take_marker(struct gathering *gathering, const char *path, const cha
   if (!second)
     return;
   os_path_status(path, &status);
-  const char *id =
-      first > name ? intern_bytes(&profile->strings, name, (size_t)(first - name)) : MANUAL_RUN;
+  const char *id = first > name ? intern_bytes(&profile->strings, name, (size_t)(first - name))
+                                : intern(&profile->strings, MANUAL_RUN);
   struct unwritten marker = {run_at(gathering, id, status.modified_ns + COARSE_CLOCK_NS),
                              strtoull(first + 1, NULL, 10), (int)strtol(second + 1, NULL, 10),
                              strstr(second, GTAP_BEHIND_MARK), NULL};

@@ -34,7 +34,7 @@ struct lives {
 
 /* One boot's monotonic clock is safe from steps of the wall clock. */
 static uint64_t start_of(const struct job_files *job, const struct source *source) {
-  return job->spans_boots ? source->header.base_wall_ns : source->header.base_ns;
+  return job->spans_boots ? source->header.base_wall_ns : since_boot_ns(&source->header);
 }
 
 static int compare_wall_starts(const void *left, const void *right) {
@@ -43,8 +43,8 @@ static int compare_wall_starts(const void *left, const void *right) {
 }
 
 static int compare_monotonic_starts(const void *left, const void *right) {
-  return COMPARE((*(struct source *const *)left)->header.base_ns,
-                 (*(struct source *const *)right)->header.base_ns);
+  return COMPARE(since_boot_ns(&(*(struct source *const *)left)->header),
+                 since_boot_ns(&(*(struct source *const *)right)->header));
 }
 
 static uint64_t end_of(const struct job_files *job, const struct source *source) {

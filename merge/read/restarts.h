@@ -15,3 +15,8 @@ static inline bool is_same_boot(const struct gtap_header *a, const struct gtap_h
   return memcmp(a->boot_id, b->boot_id, sizeof unknown) == 0 &&
          memcmp(a->boot_id, unknown, sizeof unknown) != 0;
 }
+
+/* When a file began. The monotonic clock, which a time namespace can shift, is all that 1.0 has. */
+static inline uint64_t since_boot_ns(const struct gtap_header *header) {
+  return header->base_boot_ns ? header->base_boot_ns : header->base_ns;
+}

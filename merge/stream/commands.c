@@ -221,16 +221,13 @@ ALWAYS_INLINE struct event *add_command(const struct decoding *decoding, size_t 
 }
 
 void commands_take_completion(struct command_decoder *decoder, struct decoding *decoding) {
-  const struct query *query = decoding->query;
   const uint64_t *fields = decoding->record.fields;
   const struct known_command *known = command_of_record(decoder, decoding);
   struct interval span = span_of_record(decoding);
   int64_t status = status_of(fields[COMPLETION_STATUS]);
-  bool in_window = query->by_completion ? span.end > query->from && span.end <= query->to
-                                        : is_selected(decoding, span);
   struct event *event = add_command(decoding, known->detail_at, span.start, judge(fields, span));
   event->thread = fields[COMMAND_THREAD];
-  event->selected = known->is_shown && in_window;
+  event->selected = known->is_shown && is_selected(decoding, span);
   event->execution.id = fields[COMMAND_ID];
   event->execution.since_queued = interval_of(fields[COMPLETION_SINCE_QUEUED]);
   event->execution.since_submitted = interval_of(fields[COMPLETION_SINCE_SUBMITTED]);
@@ -259,8 +256,7 @@ static void place(struct device_clock *clock, const struct decoding *decoding) {
     event->start = time->start;
     event->end = time->start + time->duration;
     event->misfit = time->misfit;
-    if (!decoding->query->by_completion)
-      event->selected &= is_selected(decoding, (struct interval){event->start, event->end});
+    event->selected &= is_selected(decoding, (struct interval){event->start, event->end});
   }
   clock->commands.count = 0;
 }

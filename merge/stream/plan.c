@@ -52,10 +52,19 @@ int64_t *plan_process_ends(const struct profile *profile) {
   return ends;
 }
 
+static int64_t first_time_to_read(const struct source *source, const struct query *query) {
+  for (size_t at = source->chunks.count;
+       query->finds_work_in_flight && source->life != LIFE_OVER && at-- > 0;)
+    if (source->chunks.items[at].header.kind == GTAP_CHUNK_EVENTS)
+      return MIN(query->from, timeline_span(&source->chunks.items[at]).start);
+  return query->from;
+}
+
 void plan_add_source(struct plan *plan, struct source *source, const struct query *query,
                      bool selected_only, int64_t process_end) {
   size_t first = plan->count;
   struct index threads = {0};
+  int64_t from = first_time_to_read(source, query);
   /* Across a jump of the clock, a command's two records cannot be matched by their start. */
   int64_t unread_until = MAX(timeline_overwritten_until(source), timeline_last_jump(source));
   FOR_EACH (chunk, source->chunks) {
@@ -63,7 +72,7 @@ void plan_add_source(struct plan *plan, struct source *source, const struct quer
       continue;
     struct interval span = timeline_span(chunk);
     int64_t long_before = long_ranges_before(&threads, chunk, span);
-    if (selected_only && span.end < query->from && !chunk->header.call_type)
+    if (selected_only && span.end < from && !chunk->header.call_type)
       unread_until = MAX(unread_until, span.end);
     else if (!selected_only || span.start <= query->to)
       APPEND(*plan, (struct planned_chunk){chunk, span.start, .long_ranges_before = long_before});

@@ -7,6 +7,18 @@
 #include <string.h>
 #include <sys/timex.h>
 
+uint64_t os_boot_ns(void) {
+  uint64_t now = read_clock_ns(CLOCK_BOOTTIME);
+  char *offsets = procfs_read(0, "timens_offsets", NULL);
+  char *at = offsets ? strstr(offsets, "boottime") : NULL;
+  if (at) {
+    now -= (uint64_t)strtoll(at + strlen("boottime"), &at, 10) * NS_PER_SECOND;
+    now -= strtoull(at, NULL, 10);
+  }
+  free(offsets);
+  return now;
+}
+
 /* A system-call filter may answer adjtimex with a signal. */
 uint64_t os_wall_clock_error_ns(void) {
   struct timex state = {0};

@@ -1,0 +1,41 @@
+#include "analysis/diff/soundness.h"
+
+#include "analysis/describe.h"
+#include "base/files.h"
+
+/* These leave every kernel and its time in the profile. */
+static bool is_harmless(const char *code) {
+  static const char *const beginnings[] = {"calls-unavailable", "markers-unavailable", "counter-",
+                                           "setting-invalid", "bad-timestamps"};
+  for (size_t at = 0; at < COUNT_OF(beginnings); at++)
+    if (starts_with(code, beginnings[at]))
+      return true;
+  return false;
+}
+
+uint64_t refused_launches(const struct totals *totals) {
+  uint64_t count = 0;
+  FOR_EACH (entry, totals->failures.entries) {
+    const struct failure *failure = *entry;
+    count += failure->key.function->traits & GTAP_LAUNCHES ? failure->count : 0;
+  }
+  return count;
+}
+
+char *describe_breakage(const struct totals *totals, const struct diagnoses *diagnoses) {
+  FOR_EACH (diagnosis, *diagnoses)
+    if (!is_harmless(diagnosis->code))
+      return format_text("it has the diagnosis %s", diagnosis->code);
+  const struct {
+    uint64_t count;
+    const char *one, *many;
+  } faults[] = {
+      {totals->commands[OUTCOME_FAILED], "command failed", "commands failed"},
+      {totals->launches[OUTCOME_UNFINISHED], "launch did not finish", "launches did not finish"},
+      {totals->launches[OUTCOME_BAD_TIMESTAMPS], "launch has no time", "launches have no time"},
+  };
+  for (size_t at = 0; at < COUNT_OF(faults); at++)
+    if (faults[at].count)
+      return describe_count(faults[at].count, faults[at].one, faults[at].many);
+  return NULL;
+}

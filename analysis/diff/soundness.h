@@ -1,0 +1,9 @@
+/* Whether a run did its whole work. One that did not looks faster, and must pass no gate. */
+#pragma once
+
+#include "analysis/totals/totals.h"
+
+/* A new phrase on why the run is broken, or NULL. */
+char *describe_breakage(const struct totals *totals, const struct diagnoses *diagnoses);
+/* A tuner has some in every run, so only a change in their number is a fault. */
+uint64_t refused_launches(const struct totals *totals);

@@ -1,0 +1,142 @@
+"""A figure is true of what its label says, and a cause rests on what was seen."""
+
+import re
+
+import pytest
+
+import crafted
+from harness import (
+    SCENARIOS,
+    STUB,
+    Report,
+    by_variable,
+    compile_c,
+    events,
+    execute,
+    gputap,
+    in_namespaces,
+    named,
+    needs_root,
+    scenario,
+    started,
+)
+
+MS = 10**6
+WALL_CLOCK_30_S_BEHIND = """
+#define _GNU_SOURCE
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+int clock_gettime(clockid_t clock, struct timespec *now) {
+  int status = (int)syscall(SYS_clock_gettime, clock, now);
+  now->tv_sec -= clock == CLOCK_REALTIME ? 30 : 0;
+  return status;
+}
+"""
+
+
+def headline(*inputs):
+    return gputap("report", *inputs, env={"COLUMNS": 300}).stdout.splitlines()[0]
+
+
+def idle_gaps(source, records):
+    source.record(records)
+    return named(Report(source.save())["findings"], "code")["idle-gaps"]
+
+
+def test_the_headline_s_share_is_of_the_time_that_it_names():
+    source = crafted.Source(minor=1)
+    source.record([crafted.plain_call(0, 5), *source.launch(989 * MS, 990 * MS, 10 * MS)])
+    assert headline(source.save()).endswith("over 1.00 s; devices were busy 1.0% of the time")
+    assert Report("out")["devices"][0]["busy_share"] == 1
+
+
+def test_the_headline_claims_nothing_of_time_that_was_not_recorded():
+    source = crafted.Source(minor=1)
+    paused = (crafted.PAUSE, 0, 900 * MS, 1, 0, 1)
+    source.record([paused, *source.launch(989 * MS, 990 * MS, 10 * MS)])
+    assert headline(source.save()).endswith(
+        "busy 100.0% of the 10.0 ms from the first recorded command to the last"
+    )
+
+
+def test_a_slow_step_is_blamed_on_what_grew_beside_an_outlier():
+    source, records, now = crafted.Source(), [], 0
+    for step in range(20):
+        duration, idle = {8: (MS, 900 * MS), 12: (4 * MS, MS), 15: (MS, 5 * MS)}.get(step, (MS, MS))
+        records += source.launch(now, now + 10, duration)
+        now += duration + idle
+    source.record(records)
+    slow = Report(source.save())["steps"]["slow"]
+    assert {each["number"]: each["cause"] for each in slow} == {
+        9: "idle",
+        13: "compute",
+        16: "idle",
+    }
+
+
+def test_a_gap_is_blamed_on_the_call_inside_it():
+    source = crafted.Source()
+    records = [
+        *source.launch(0, 10, MS),
+        crafted.plain_call(2 * MS, 40 * MS),
+        *source.launch(43 * MS, 43 * MS + 10, MS),
+        (crafted.FIRST_CALL, 45 * MS, 900 * MS, 0),
+    ]
+    assert "40.0 ms of it in one plain" in idle_gaps(source, records)["evidence"][0]
+
+
+def test_the_host_is_not_blamed_for_work_that_it_had_launched():
+    source = crafted.Source()
+    finding = idle_gaps(source, source.launch(0, 10, MS) + source.launch(2 * MS, 92 * MS, MS))
+    assert "had been launched, and did not start for 90.0 ms" in finding["evidence"][0]
+    assert "host work" not in finding["remedy"]
+
+
+def test_a_query_that_is_refused_is_no_finding():
+    report = scenario("asks_too_much")
+    assert named(report["calls"])["clGetDeviceInfo"]["errors"] == 1
+    assert "failing-calls" not in named(report["findings"], "code")
+
+
+def assert_in_turn():
+    """The first process launched one kernel, and the second two, within the test's time."""
+    first, *second = events("command")
+    assert [each["pid"] != first["pid"] for each in second] == [True, True]
+    assert first["end_ns"] < second[0]["start_ns"] < first["end_ns"] + 25_000 * MS
+
+
+@pytest.mark.uninstrumented
+def test_setting_the_wall_clock_moves_no_process_and_no_run():
+    behind = {"LD_PRELOAD": compile_c("behind.so", WALL_CLOCK_30_S_BEHIND, "-shared", "-fPIC")}
+    for count, env in ((1, STUB), (2, STUB | behind)):
+        execute(SCENARIOS, "kernels", count, env=env | by_variable())
+        latest = scenario("kernels", count, out="runs", env=env)
+    assert_in_turn()
+    assert latest.kernels == {"alpha": 2}
+
+
+@needs_root
+def test_a_time_namespace_moves_no_process():
+    execute(SCENARIOS, "kernels", 1, env=STUB | by_variable())
+    elsewhere = ["--time", "--fork", "--monotonic=5000", "--boottime=9000"]
+    in_namespaces(f"{SCENARIOS} kernels 2", *elsewhere, env=STUB | by_variable())
+    assert_in_turn()
+
+
+def test_top_has_no_figure_while_work_is_in_flight():
+    with started(SCENARIOS, "stuck", "pause", env=by_variable()):
+        frame = gputap("top", "out", "-n", 1, "--interval", "200ms").stdout
+    assert re.search(r"(?m)^ +#0 .* 1 +unknown +unknown$", frame)
+    assert re.search(r"(?m)^ +beta +unknown +unknown$", frame)
+
+
+def test_top_counts_only_the_part_of_a_kernel_in_its_time():
+    """Each kernel outlasts the interval, and the next is launched at once."""
+    env = STUB | by_variable() | {"STUB_KERNEL_US": 250_000}
+    with started(SCENARIOS, "one_by_one", env=env):
+        frames = gputap("top", "out", "-n", 12, "--interval", "100ms").stdout
+    shares = re.findall(r"(?m)^ +(?:#0|alpha) .* (unknown|[\d.]+)(?: +\D+)?$", frames)
+    known = [float(share) for share in shares if share != "unknown"]
+    assert "unknown" in shares
+    assert 50 < max(known) <= 100

@@ -1,0 +1,76 @@
+"""`diff --fail-above` passes no run that did not do its work."""
+
+import json
+
+import pytest
+
+import crafted
+from harness import STUB, gputap, scenario
+
+
+def gate(*more, status):
+    return gputap("diff", "a", "b", "--fail-above=5", "--format=json", *more, status=status)
+
+
+def save(out, durations, kernels=("alpha",), status=0, **header):
+    source = crafted.Source(kernels=kernels, minor=1, **header)
+    records = source.launch(0, 10, durations[0])
+    for at, ns in enumerate(durations[1:], 1):
+        records += source.launch(at * 10**6, at * 10**6 + 10, ns, status=status)
+    source.record(records)
+    return source.save(out)
+
+
+@pytest.mark.parametrize(
+    ("ending", "code"), [("abort", "program-crashed"), ("fail", "program-failed")]
+)
+def test_a_program_that_ended_badly(ending, code):
+    scenario("kernels", 20, out="a", env=STUB)
+    scenario("kernels", 2, ending, out="b", env=STUB, status=None)
+    done = gate(status=2)
+    assert f"b holds a broken run: it has the diagnosis {code}" in done.stderr
+    assert json.loads(done.stdout)["kernels"][0]["total_ns"]["change"] is None
+    assert code in gputap("diff", "a", "b").stdout
+    gputap("diff", "b", "a", "--fail-above=5", status=2)
+
+
+def test_commands_that_failed():
+    save("a", [1000] * 20)
+    save("b", [1000] * 20, status=-5)
+    done = gate(status=2)
+    assert "19 commands failed" in done.stderr
+    assert json.loads(done.stdout)["kernels"][0]["verdict"] == "same"
+
+
+def test_launches_that_were_refused_on_one_side():
+    for out, refusals in (("a", 1), ("b", 2)):
+        source = crafted.Source(minor=1)
+        refused = [(crafted.FIRST_CALL, 2000 + 10 * at, 5, crafted.signed(-5)) for at in (1, 2)]
+        source.record(source.launch(0, 10, 1000) + refused[:refusals])
+        source.save(out)
+    assert "refused: 1 before, and 2 after" in gate(status=2).stderr
+    gputap("diff", "b", "b", "--fail-above=5")
+
+
+def test_no_kernel_on_both_sides():
+    save("a", [1000])
+    save("b", [1000], kernels=("other",))
+    assert "No kernel ran on both sides" in gate(status=2).stderr
+    gate("--kernel=alpha=other", status=0)
+    for out in ("copies", "more-copies"):
+        source = crafted.Source()
+        source.record(source.launch(0, 10, 1000, kernel=None, kind=2, bytes=64))
+        source.save(out)
+    gputap("diff", "copies", "more-copies")
+    gputap("diff", "copies", "more-copies", "--fail-above=5", status=2)
+
+
+def test_each_of_many_runs_is_a_sample_and_one_damaged_run_fails_the_gate():
+    for out, ns in (("a", 1000), ("b", 2000)):
+        files = [save(out, [ns + run] * 3, pid=run, run=f"run-{run}") for run in range(1, 41)]
+    result = json.loads(gate("--run=all", status=1).stdout)
+    assert (result["runs_before"], result["runs_after"], result["warnings"]) == (40, 40, [])
+    assert result["kernels"][0]["total_ns"]["after"] == pytest.approx(3 * 2020.5)
+    files[7].write_bytes(files[7].read_bytes()[:-8])
+    (warning,) = json.loads(gate("--run=all", status=2).stdout)["warnings"][:-1]
+    assert files[7].name in warning
