@@ -12,6 +12,7 @@ add_executable(gputap
   doctor/checks.c
   doctor/machine.c
   env.c
+  env/engines.c
   env/formats.c
   events.c
   export.c

@@ -5,6 +5,7 @@
 #include "cli/env/formats.h"
 #include "cli/variables.h"
 #include "options/output_name.h"
+#include "support/index.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -31,24 +32,86 @@ static size_t fixed_length(const char *pattern) {
   return slash ? (size_t)(slash - pattern) : 0;
 }
 
-static int print_as(const struct env_format *format, struct invocation *invocation,
-                    const char *output) {
-  struct settings *settings = &invocation->settings;
-  OWNED char *fixed = must(strndup(output, fixed_length(output)));
-  OWNED char *results = must(output_name_expand(fixed));
-  OWNED char *inside = format_text(CONTAINER_RESULTS "%s", output + strlen(fixed));
+/* What the options name, while it is being carried over to where the program runs. */
+struct relocation {
+  struct invocation *invocation;
+  const struct env_format *format;
+  struct deployment deployment;
+  struct index paths;
+};
+
+static void add_mount(struct relocation *relocation, struct mount mount) {
+  mount.on_host = intern(&relocation->paths, mount.on_host);
+  APPEND(relocation->deployment.mounts, mount);
+}
+
+/* The program may start in any directory. A container gets the part that has no placeholder. */
+static int relocate_directory(struct relocation *relocation, enum option_id id, const char *given,
+                              const char *inside) {
+  OWNED char *pattern = absolute_pattern(given);
+  if (!pattern) {
+    say("cannot find the current directory: %s", strerror(errno));
+    return EXIT_FAILURE;
+  }
+  OWNED char *fixed = must(strndup(pattern, fixed_length(pattern)));
+  OWNED char *on_host = must(output_name_expand(fixed));
+  OWNED char *moved = format_text("%s%s", inside, pattern + strlen(fixed));
+  bool in_container = relocation->format->in_container;
+  if (in_container && !*on_host)
+    return usage_error(relocation->invocation,
+                       "--%s must begin with a directory that can be mounted",
+                       option_specs[id].name);
+  if (*on_host)
+    add_mount(relocation, (struct mount){on_host, inside, true});
+  settings_set(&relocation->invocation->settings, id, in_container ? moved : pattern, "");
+  return EXIT_SUCCESS;
+}
+
+/* A path that is not on this host is the image's. CUPTI needs the libraries beside it. */
+static void relocate_cupti(struct relocation *relocation, const char *given) {
+  struct settings *settings = &relocation->invocation->settings;
+  OWNED char *path = strchr(given, '/') ? os_real_path(given) : NULL;
+  if (!path || (!relocation->format->in_container && os_is_absolute(given)))
+    return;
+  OWNED char *directory = must(strndup(path, (size_t)(base_name(path) - path)));
+  OWNED char *moved = format_text(CONTAINER_CUPTI "/%s", base_name(path));
+  if (relocation->format->in_container)
+    add_mount(relocation, (struct mount){directory, CONTAINER_CUPTI, false});
+  settings_set(settings, OPTION_CUPTI, relocation->format->in_container ? moved : path, "");
+}
+
+static int relocate(struct relocation *relocation) {
+  const struct settings *settings = &relocation->invocation->settings;
+  const char *output = settings->values[OPTION_OUTPUT].text;
+  const char *spool = settings->values[OPTION_SPOOL].text;
+  const char *cupti = settings->values[OPTION_CUPTI].text;
+  int status = relocate_directory(relocation, OPTION_OUTPUT, output ? output : DEFAULT_OUTPUT,
+                                  CONTAINER_RESULTS);
+  if (!status && spool)
+    status = relocate_directory(relocation, OPTION_SPOOL, spool, CONTAINER_SPOOL);
+  if (!status && cupti)
+    relocate_cupti(relocation, cupti);
+  return status;
+}
+
+static int print_deployment(struct relocation *relocation) {
+  const struct env_format *format = relocation->format;
+  struct settings *settings = &relocation->invocation->settings;
   OWNED char *prefix = installation_prefix();
-  if (format->in_container && !*results)
-    return usage_error(invocation, "-o must begin with a directory that can be mounted");
   if (format->as_another_user && !settings->values[OPTION_READABLE_BY].text)
     settings_set(settings, OPTION_READABLE_BY, "owner", "");
-  struct recording_environment environment = recording_environment(
-      settings, format->in_container ? inside : output, flag_value(invocation, "replace-injection"),
-      format->in_container ? CONTAINER_PREFIX : NULL);
+  struct recording_environment environment =
+      recording_environment(settings, settings->values[OPTION_OUTPUT].text,
+                            flag_value(relocation->invocation, "replace-injection"),
+                            format->in_container ? CONTAINER_PREFIX : NULL);
+  struct deployment deployment = relocation->deployment;
+  deployment.environment = &environment;
+  deployment.prefix = or_unknown(prefix);
+  deployment.format = format->name;
   bool usable = !environment.error;
   recording_environment_mention_taken(&environment);
   if (usable)
-    format->print(&(struct deployment){&environment, or_unknown(prefix), results, format->name});
+    format->print(&deployment);
   else
     say("%s", environment.error);
   recording_environment_free(&environment);
@@ -65,14 +128,14 @@ static int env(struct invocation *invocation) {
   if (invocation->operands.count)
     return usage_error(invocation, "unexpected '%s'; name the directory with -o",
                        invocation->operands.items[0]);
-  const char *chosen = invocation->settings.values[OPTION_OUTPUT].text;
-  OWNED char *output = absolute_pattern(chosen ? chosen : DEFAULT_OUTPUT);
-  if (!output) {
-    say("cannot find the current directory: %s", strerror(errno));
-    return EXIT_FAILURE;
-  }
   mention_local_settings(&invocation->settings);
-  return print_as(&env_formats[format], invocation, output);
+  struct relocation relocation = {.invocation = invocation, .format = &env_formats[format]};
+  int status = relocate(&relocation);
+  if (!status)
+    status = print_deployment(&relocation);
+  free(relocation.deployment.mounts.items);
+  index_free(&relocation.paths);
+  return status;
 }
 
 static const struct flag flags[] = {

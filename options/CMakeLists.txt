@@ -1,4 +1,5 @@
 add_library(gputap_options STATIC
+  escaped.c
   job.c
   job_launchers.c
   lists.c

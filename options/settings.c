@@ -1,10 +1,11 @@
 #include "options/settings.h"
 
+#include "base/environment.h"
 #include "base/files.h"
 #include "base/macros.h"
-#include "base/os/environment.h"
 #include "base/os/paths.h"
 #include "base/spelling.h"
+#include "options/escaped.h"
 #include "options/lists.h"
 #include "options/local_settings.h"
 
@@ -176,9 +177,11 @@ static void check_spelling(struct settings *settings, const char *assignment) {
 
 void settings_load_variables(struct settings *settings) {
   for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-    const char *text = os_variable(option_specs[id].variable);
-    if (text && *text)
+    char *unescaped = escaped_variable(option_specs[id].variable);
+    const char *text = variable_or(option_specs[id].variable, unescaped);
+    if (text)
       settings_set(settings, id, text, option_specs[id].variable);
+    free(unescaped);
   }
   for (char *const *assignment = os_variables(); *assignment; assignment++)
     if (starts_with(*assignment, "GPUTAP_"))

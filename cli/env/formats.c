@@ -1,11 +1,10 @@
 #include "cli/env/formats.h"
 
-#include "cli/command.h"
+#include "base/files.h"
+#include "cli/env/engines.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define DOCTOR_INSIDE CONTAINER_PREFIX "/bin/gputap doctor"
 
 static void print_shell(const struct deployment *deployment) {
   FOR_EACH (assignment, deployment->environment->assignments) {
@@ -13,46 +12,6 @@ static void print_shell(const struct deployment *deployment) {
     printf("export %s=%s\n", assignment->name, value);
   }
   puts("# To check it, in the same shell: gputap doctor");
-}
-
-/* Container engines read some options as a line of CSV. */
-static char *csv_cell(const char *name, const char *value) {
-  if (!strpbrk(value, ",\"\r\n"))
-    return format_text("%s=%s", name, value);
-  struct text cell = {0};
-  text_add(&cell, "\"%s=", name);
-  for (; *value; value++)
-    text_add(&cell, "%s%c", *value == '"' ? "\"" : "", *value);
-  text_add(&cell, "\"");
-  return text_take(&cell);
-}
-
-static void add_mount(struct strings *words, const char *source, const char *destination) {
-  OWNED char *cell = csv_cell("source", source);
-  strings_add(words, "--mount");
-  APPEND(*words, format_text("type=bind,%s,destination=%s", cell, destination));
-}
-
-/* Standard output has the options alone, so that it can go into a command line. */
-static void print_engine_options(const struct deployment *deployment) {
-  bool apptainer = strcmp(deployment->format, "apptainer") == 0;
-  struct strings words = {0};
-  add_mount(&words, deployment->prefix, CONTAINER_PREFIX ",ro");
-  add_mount(&words, deployment->results, CONTAINER_RESULTS);
-  FOR_EACH (assignment, deployment->environment->assignments) {
-    strings_add(&words, "--env");
-    APPEND(words, apptainer ? csv_cell(assignment->name, assignment->value)
-                            : format_text("%s=%s", assignment->name, assignment->value));
-  }
-  OWNED char *line = shell_line(&words);
-  OWNED char *results = shell_word(deployment->results);
-  puts(line);
-  fflush(stdout);
-  say("%s must exist, and be writable by the container's user. To check from inside: %s %s",
-      results, deployment->format,
-      apptainer ? "exec OPTIONS IMAGE " DOCTOR_INSIDE
-                : "run --rm OPTIONS --entrypoint " CONTAINER_PREFIX "/bin/gputap IMAGE doctor");
-  strings_free(&words);
 }
 
 /* In double quotes, as systemd and YAML both read them. `doubled` has a meaning of its own there.
@@ -78,12 +37,14 @@ static void print_unit(const struct deployment *deployment) {
     print_quoted(start, assignment->value, '%');
     putchar('\n');
   }
+  FOR_EACH (mount, deployment->mounts) {
+    fputs("ReadWritePaths=", stdout);
+    print_quoted("-", mount->on_host, '%');
+    putchar('\n');
+  }
   OWNED char *gputap = format_text("%s/bin/gputap", deployment->prefix);
-  fputs("ReadWritePaths=", stdout);
-  print_quoted("-", deployment->results, '%');
-  fputs(
-      "\n# To check from inside, uncomment this line and read the unit's journal.\n#ExecStartPre=",
-      stdout);
+  fputs("# To check from inside, uncomment this line and read the unit's journal.\n#ExecStartPre=",
+        stdout);
   print_quoted("-", gputap, '%');
   puts(" doctor");
 }
@@ -105,16 +66,18 @@ static void print_pod_spec(const struct deployment *deployment) {
     print_quoted("", assignment->value, '$');
     puts("}");
   }
-  fputs("    volumeMounts:\n"
-        "      - {name: gputap, mountPath: " CONTAINER_PREFIX ", readOnly: true}\n"
-        "      - {name: gputap-results, mountPath: " CONTAINER_RESULTS "}\n"
-        "volumes:\n"
-        "  - {name: gputap, emptyDir: {}}\n"
-        "  - name: gputap-results\n"
-        "    hostPath: {type: Directory, path: ",
-        stdout);
-  print_quoted("", deployment->results, '\0');
-  puts("}");
+  puts("    volumeMounts:\n"
+       "      - {name: gputap, mountPath: " CONTAINER_PREFIX ", readOnly: true}");
+  FOR_EACH (mount, deployment->mounts)
+    printf("      - {name: %s, mountPath: %s%s}\n", base_name(mount->inside), mount->inside,
+           mount->is_written ? "" : ", readOnly: true");
+  puts("volumes:\n"
+       "  - {name: gputap, emptyDir: {}}");
+  FOR_EACH (mount, deployment->mounts) {
+    printf("  - name: %s\n    hostPath: {type: Directory, path: ", base_name(mount->inside));
+    print_quoted("", mount->on_host, '\0');
+    puts("}");
+  }
 }
 
 const struct env_format env_formats[ENV_FORMAT_COUNT] = {

@@ -3,14 +3,24 @@
 
 #include "cli/variables.h"
 
-/* Where a container has the installed tree and the results. */
+/* Where a container has the installed tree, and the directories that options name. */
 #define CONTAINER_PREFIX "/opt/gputap"
 #define CONTAINER_RESULTS "/gputap-results"
+#define CONTAINER_SPOOL "/gputap-spool"
+#define CONTAINER_CUPTI "/gputap-cupti"
+#define DOCTOR_INSIDE CONTAINER_PREFIX "/bin/gputap doctor"
+
+/* A directory of the host that the program needs. */
+struct mount {
+  const char *on_host;
+  const char *inside; /* a container */
+  bool is_written;
+};
 
 struct deployment {
   const struct recording_environment *environment;
-  const char *prefix;  /* on the host */
-  const char *results; /* on the host: the part of the output's name that has no placeholder */
+  const char *prefix; /* on the host */
+  ARRAY(struct mount) mounts;
   const char *format;
 };
 

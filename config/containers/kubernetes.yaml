@@ -28,7 +28,7 @@ spec:
         - {name: CUDA_INJECTION64_PATH, value: /opt/gputap/lib/libgputap_cupti.so}
         - {name: NVTX_INJECTION64_PATH, value: /opt/gputap/lib/libgputap_cupti.so}
         - {name: GPUTAP_OUTPUT, value: /gputap-results}
-        - {name: GPUTAP_READABLE_BY, value: all}
+        - {name: GPUTAP_READABLE_BY, value: owner}
         - {name: GPUTAP_MAX_SIZE, value: 256M}
         - {name: GPUTAP_KEEP, value: latest}
       volumeMounts:

@@ -59,7 +59,19 @@ static int copy(const char *path, int target) {
   return error;
 }
 
+/* The spool may be the output directory under another name. */
+static bool is_in_place(const struct spool *spool, const char *path) {
+  char target[PATH_MAX];
+  struct file_status here;
+  struct file_status there;
+  snprintf(target, sizeof target, "%s/%s", spool->output, base_name(path));
+  return os_path_status(path, &here) && os_path_status(target, &there) &&
+         is_same_file(here.id, there.id);
+}
+
 int spool_move_out(const struct spool *spool, const char *path) {
+  if (is_in_place(spool, path))
+    return 0;
   char draft[NAME_MAX + 1];
   snprintf(draft, sizeof draft, "%.200s.new", base_name(path));
   int directory = result_directory_open(spool->output, spool->settings);

@@ -90,6 +90,11 @@ def test_without_the_launcher_a_program_moves_its_own_file():
     assert list(Path("local").iterdir()) == []
 
 
+def test_a_spool_that_is_the_output_under_another_name():
+    execute(SCENARIOS, "kernels", 3, env=by_variable() | STUB | {"GPUTAP_SPOOL": "./out"})
+    assert (Report("out").kernels, Report("out").codes) == ({"alpha": 3}, [])
+
+
 def test_results_that_cannot_be_moved_stay_in_the_spool():
     record = f"{GPUTAP} run -o small/out --spool local -- {SCENARIOS} calls 200000"
     line = f"mkdir small; mount -t tmpfs -o size=512k none small; {record}; cp -r small/out out"

@@ -1,10 +1,12 @@
 /* Every input goes to each parser of settings, lists, secrets, executables, code objects and data
  * tables, so that time spent on this target is spent on all of them. */
 #include "analysis/occupancy/occupancy.h"
+#include "base/os/environment.h"
 #include "cli/launch/executable.h"
 #include "counters/amd_table.h"
 #include "hsa_tools/registers.h"
 #include "merge/code.h"
+#include "options/escaped.h"
 #include "options/lists.h"
 #include "options/output_name.h"
 #include "options/settings.h"
@@ -57,6 +59,13 @@ static void parse_list(const char *path) {
   char item[LONGEST_ITEM];
   for (const char *rest = list; rest && list_next(&rest, item);)
     REQUIRE(*item);
+}
+
+static void parse_escaped(const uint8_t *bytes, size_t length) {
+  OWNED char *text = copy_of(bytes, length);
+  os_set_variable("FUZZED" ESCAPED_SUFFIX, text);
+  OWNED char *value = escaped_variable("FUZZED");
+  REQUIRE(!*text || strchr(text, '%') || strcmp(value, text) == 0);
 }
 
 static void redact(const uint8_t *bytes, size_t length) {
@@ -118,6 +127,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   REQUIRE(!library.is_driver || !library.is_loader);
   parse_settings(bytes, length);
   parse_list(path);
+  parse_escaped(bytes, length);
   redact(bytes, length);
   parse_code(bytes, length);
   parse_symbol(bytes, length);
