@@ -39,6 +39,26 @@ static void follow_queue(void *state, const struct event *event) {
     measuring->activity->devices[command->device->number].lacks_some = true;
 }
 
+static void note_work(struct activity_row *device, uint64_t in_flight, int64_t known_until) {
+  device->has_work = true;
+  device->in_flight += in_flight;
+  if (in_flight)
+    device->known_until = MIN(device->known_until, known_until);
+}
+
+/* A blocking call's command has no record until it returns, and may be on any of its devices. */
+static void take_open_call(void *state, const struct event *call) {
+  struct measuring *measuring = state;
+  if (call->source->life == LIFE_OVER || !(call->call.function->traits & GTAP_ENQUEUES))
+    return;
+  MAP_FOR_EACH (entry, &call->source->queues) {
+    const struct device *device = ((const struct queue *)entry->value)->device;
+    struct activity_row *row = device ? &measuring->activity->devices[device->number] : NULL;
+    if (row)
+      note_work(row, row->known_until > call->start, call->start);
+  }
+}
+
 static void take_omission(void *state, const struct event *omission) {
   struct measuring *measuring = state;
   map_put(&measuring->incomplete, (uintptr_t)omission->source->process, measuring);
@@ -62,40 +82,38 @@ static void mark_incomplete_devices(struct measuring *measuring, const struct so
 static void find_what_is_known(struct measuring *measuring, struct profile *profile,
                                const struct query *query) {
   struct activity_row *devices = measuring->activity->devices;
-  walk_once(
-      profile, query,
-      (struct pass){.state = measuring,
-                    .take = {[EVENT_COMMAND] = follow_queue, [EVENT_NOT_RECORDED] = take_omission},
-                    .selected_only = true,
-                    .calls = CALLS_SUMMED});
   for (size_t at = 0; at < profile->devices.entries.count; at++)
     devices[at].known_until = query->to;
+  walk_once(profile, query,
+            (struct pass){.state = measuring,
+                          .take = {[EVENT_COMMAND] = follow_queue,
+                                   [EVENT_OPEN_CALL] = take_open_call,
+                                   [EVENT_NOT_RECORDED] = take_omission},
+                          .selected_only = true,
+                          .calls = CALLS_SUMMED});
   FOR_EACH (entry, measuring->queues.entries) {
     const struct queue_state *queue = *entry;
-    struct activity_row *device = &devices[queue->device->number];
-    device->in_flight += queue->in_flight;
-    if (queue->in_flight)
-      device->known_until = MIN(device->known_until, queue->known_until);
+    note_work(&devices[queue->device->number], queue->in_flight, queue->known_until);
   }
   FOR_EACH (source, profile->sources)
     if ((*source)->process)
       mark_incomplete_devices(measuring, *source);
 }
 
-static void choose_stretch(const struct measuring *measuring, const struct query *query,
+static void choose_stretch(struct activity *activity, const struct query *query,
                            uint64_t least_ns) {
-  struct activity *activity = measuring->activity;
+  size_t known = 0;
+  size_t unknown = 0;
   activity->stretch = (struct interval){query->from, query->to};
-  activity->is_unknown = measuring->queues.entries.count;
-  FOR_EACH (entry, measuring->queues.entries) {
-    const struct queue_state *queue = *entry;
-    struct activity_row *device = &activity->devices[queue->device->number];
-    device->is_unknown =
-        device->known_until < query->to && device->known_until < query->from + (int64_t)least_ns;
-    activity->is_unknown &= device->is_unknown;
+  for (size_t at = 0; at < activity->device_count; at++) {
+    struct activity_row *device = &activity->devices[at];
+    device->is_unknown = device->known_until < MIN(query->to, query->from + (int64_t)least_ns);
+    unknown += device->is_unknown;
+    known += device->has_work && !device->is_unknown;
     if (!device->is_unknown)
       activity->stretch.end = MIN(activity->stretch.end, device->known_until);
   }
+  activity->is_unknown = unknown && !known;
 }
 
 static void count_part(struct activity_row *row, const struct event *event, struct interval part) {
@@ -149,7 +167,7 @@ void activity_measure(struct activity *activity, struct profile *profile, const 
                                 .device_count = devices};
   struct measuring measuring = {.activity = activity};
   find_what_is_known(&measuring, profile, query);
-  choose_stretch(&measuring, query, least_ns);
+  choose_stretch(activity, query, least_ns);
   index_free(&measuring.queues);
   map_free(&measuring.incomplete);
   walk_once(profile, query,

@@ -17,6 +17,7 @@ struct activity_row {
   uint64_t in_flight;
   bool is_unknown; /* more of them may have run */
   bool lacks_some; /* of a device: filters or a pause left commands out */
+  bool has_work;
   int64_t known_until;
 };
 

@@ -61,10 +61,11 @@ def test_the_headline_claims_nothing_of_time_that_was_not_recorded():
 
 
 def test_a_slow_step_is_blamed_on_what_grew_beside_an_outlier():
-    source, records, now = crafted.Source(), [], 0
+    source, records, now = crafted.Source(kernels=("a", "b")), [], 0
     for step in range(20):
         duration, idle = {8: (MS, 900 * MS), 12: (4 * MS, MS), 15: (MS, 5 * MS)}.get(step, (MS, MS))
-        records += source.launch(now, now + 10, duration)
+        records += source.launch(now, now + 10, 100)
+        records += source.launch(now + 200, now + 210, duration, kernel=2)
         now += duration + idle
     source.record(records)
     slow = Report(source.save())["steps"]["slow"]

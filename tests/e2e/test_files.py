@@ -319,6 +319,8 @@ def contains(actual, expected):
 CORRECTED = {
     # Calls in close succession count as one, also across threads and chunks.
     "1.0/columns-code-stacks": {("time", "idle_without_calls_ns"): 223163},
+    # That step grew by idle time. It was compared with a mean that an outlier had moved.
+    "1.0/counters": {("steps", "slow", 3, "cause"): "idle"},
     # A launch was filtered out at an unknown time.
     "1.0/cuda": {("devices", 0, "busy_share"): None},
     # Commands that were overwritten ran during its first calls.

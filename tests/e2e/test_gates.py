@@ -26,7 +26,7 @@ def save(out, durations, kernels=("alpha",), status=0, **header):
 )
 def test_a_program_that_ended_badly(ending, code):
     scenario("kernels", 20, out="a", env=STUB)
-    scenario("kernels", 2, ending, out="b", env=STUB, status=None)
+    scenario("kernels", 2, "finish", ending, out="b", env=STUB, status=None)
     done = gate(status=2)
     assert f"b holds a broken run: it has the diagnosis {code}" in done.stderr
     assert json.loads(done.stdout)["kernels"][0]["total_ns"]["change"] is None

@@ -36,6 +36,7 @@ void begin(const char *name);
 void end(intptr_t result);
 void *object(size_t position);
 void *array(size_t position);
+size_t *piece_lengths(size_t position);
 any_function fetch(const char *name);
 extern const any_function never_called;
 

@@ -21,6 +21,14 @@ void *array(size_t position) {
   return (void *)items;
 }
 
+/* Of the items of an array, as pieces of a program. */
+size_t *piece_lengths(size_t position) {
+  size_t *items = array(position);
+  for (size_t at = 0; at < ECHO_ARRAY_LENGTH; at++)
+    items[at] = sizeof(void *);
+  return items;
+}
+
 any_function fetch(const char *name) {
   return function_at(clGetExtensionFunctionAddressForPlatform(platform, name));
 }

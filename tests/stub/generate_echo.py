@@ -68,6 +68,8 @@ def argument(function, position, parameter):
         return f"({parameter.replace(name, '', 1)})never_called"
     if "properties" in name and "*" in parameter and "Context" in function:
         return "context_properties"
+    if name == "lengths":
+        return f"piece_lengths({position})"
     if "*" in parameter:
         return f"array({position})"
     if "cl_platform_id" in parameter:
