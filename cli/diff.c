@@ -113,11 +113,7 @@ static bool write_comparison(const struct comparison *comparison, size_t format,
     write_diff_json(output.stream, comparison);
   else
     write_diff_text(&terminal, comparison, format == FORMAT_MARKDOWN);
-  if (!output_commit(&output))
-    return false;
-  if (fflush(stdout) != 0 || ferror(stdout))
-    say("cannot write to standard output");
-  return !ferror(stdout);
+  return output_commit(&output) && output_flush_standard();
 }
 
 static int diff(struct invocation *invocation) {

@@ -1,11 +1,12 @@
 #include "base/files.h"
+#include "base/os/streams.h"
 #include "base/spelling.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/probe/probe.h"
 #include "cli/probe/table.h"
+#include "report/output/output.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -52,6 +53,7 @@ static int dispatch(const char *name, char **arguments) {
 int main(int count, char **arguments) {
   if (count >= 2 && strcmp(arguments[1], PROBE_SUBCOMMAND) == 0)
     probe_main(arguments + 2);
+  os_watch_standard_output();
   bool through_link = count && strcmp(base_name(arguments[0]), rcprof_command.name) == 0;
   if (count < 2 && !through_link) {
     print_overview(stderr, subcommands);
@@ -59,9 +61,5 @@ int main(int count, char **arguments) {
   }
   int status = through_link ? subcommand_run(&rcprof_command, arguments + 1)
                             : dispatch(arguments[1], arguments + 2);
-  if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS) {
-    say("cannot write to standard output: %s", strerror(errno));
-    return EXIT_FAILURE;
-  }
-  return status;
+  return output_flush_standard() || status ? status : EXIT_FAILURE;
 }

@@ -23,7 +23,7 @@ static bool leave_marker(const char *directory, const char *run, bool paused) {
   if (os_rename_in(OS_CURRENT_DIRECTORY, opposite, wanted))
     return true;
   int descriptor = errno == ENOENT ? os_open_in(OS_CURRENT_DIRECTORY, wanted, OPEN_NEW_PUBLIC) : -1;
-  return descriptor >= 0 ? os_close(descriptor) : errno == EEXIST || failed_on(wanted);
+  return (descriptor >= 0 ? os_close(descriptor) : errno == EEXIST) || failed_on(wanted);
 }
 
 static bool set_flag(const struct source *source, uint32_t paused) {
@@ -31,8 +31,8 @@ static bool set_flag(const struct source *source, uint32_t paused) {
   bool done = (descriptor >= 0 && os_write_at(descriptor, &paused, sizeof paused,
                                               offsetof(struct gtap_header, paused))) ||
               failed_on(source->path);
-  if (descriptor >= 0)
-    os_close(descriptor);
+  if (descriptor >= 0 && !os_close(descriptor) && done)
+    return failed_on(source->path);
   return done;
 }
 

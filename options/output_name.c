@@ -77,8 +77,12 @@ char *output_name_expand(const char *pattern) {
       fputc(*at, out);
     at += length ? length : 1;
   }
-  fclose(out);
-  return name;
+  bool failed = ferror(out);
+  if (fclose(out) == 0 && !failed)
+    return name;
+  free(name);
+  errno = ENOMEM;
+  return NULL;
 }
 
 char *output_name_resolve(const char *pattern) {

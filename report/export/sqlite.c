@@ -2,10 +2,15 @@
  * kernels, are stored once, and the views put them back. */
 #include "base/files.h"
 #include "base/os/files.h"
+#include "format/errors.h"
 #include "merge/stacks.h"
 #include "report/export/rows.h"
 
+#include <errno.h>
 #include <sqlite3.h>
+
+/* Nobody else knows of the draft, and some network file systems have no locks. */
+#define WITHOUT_LOCKS "unix-none"
 
 enum { SCHEMA_VERSION = 1, MOST_REMEMBERED_BYTES = 16 << 20, BYTES_TO_REMEMBER_ONE = 128 };
 
@@ -34,10 +39,20 @@ struct database {
   struct text repaired;
 };
 
+/* SQLite says "disk I/O error" for a quota, a limit on size, or a lost server. */
+static const char *cause_of(const struct database *database, int result) {
+  int error = result == SQLITE_FULL ? ENOSPC : 0;
+  if (result == SQLITE_IOERR)
+    sqlite3_file_control(database->connection, "main", SQLITE_FCNTL_LAST_ERRNO, &error);
+  else if (result == SQLITE_CANTOPEN)
+    error = sqlite3_system_errno(database->connection);
+  return error ? storage_error_text(error) : sqlite3_errmsg(database->connection);
+}
+
 static void check(struct database *database, int result) {
   if (result != SQLITE_OK && result != SQLITE_DONE && !database->profile->error)
     database->profile->error =
-        format_text("cannot write the database: %s", sqlite3_errmsg(database->connection));
+        format_text("cannot write the database: %s", cause_of(database, result));
 }
 
 static void execute(struct database *database, const char *sql) {
@@ -206,7 +221,7 @@ void write_sqlite(const struct export_job *job) {
   /* Some builds of SQLite take a name that starts with "file:" for a URI. */
   OWNED char *path = format_text("%s%s", *job->path == '/' ? "" : "./", job->path);
   check(&database, sqlite3_open_v2(path, &database.connection,
-                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, WITHOUT_LOCKS));
   execute(&database, preamble);
   for (size_t table = 0; table < EVENT_TABLE_COUNT; table++)
     create_table(&database, &table_specs[table]);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/os/paths.h"
 #include "base/os/processes.h"
+#include "base/os/streams.h"
 #include "format/errors.h"
 #include "merge/read/scan.h"
 #include "report/export/export.h"
@@ -76,6 +77,15 @@ bool output_commit(struct output *output) {
   if (output->stream == stdout)
     return true;
   return release(output, draft_commit(output->stream, &output->target));
+}
+
+bool output_flush_standard(void) {
+  static bool was_said;
+  int error = os_flush_standard_output();
+  if (error && !was_said)
+    say("cannot write to standard output: %s", strerror(error));
+  was_said |= error != 0;
+  return !error;
 }
 
 void output_abandon(struct output *output) {

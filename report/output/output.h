@@ -20,6 +20,9 @@ bool output_commit(struct output *output);
 /* In place of the commit: leaves the file as it was. */
 void output_abandon(struct output *output);
 
+/* Whether all that was written to standard output has arrived. Says once why not. */
+bool output_flush_standard(void);
+
 bool output_save(const char *path, const char *bytes, size_t length);
 /* For a name that the user did not choose. An old file with other content becomes NAME.~1~. */
 bool output_save_with_backup(const char *path, const char *bytes, size_t length);

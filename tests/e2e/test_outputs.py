@@ -12,6 +12,7 @@ from harness import (
     SCENARIOS,
     STUB,
     Report,
+    compile_c,
     execute,
     gputap,
     in_namespaces,
@@ -203,3 +204,48 @@ def test_saving_a_kernel_s_code_spares_its_source():
     source = script("alpha.cl", "edited since")
     assert "is there already" in gputap("kernel", "out", "alpha", "--save", ".", status=1).stderr
     assert source.read_text() == "edited since"
+
+
+def test_merging_onto_a_full_disk_gives_the_true_cause():
+    scenario("calls", 100_000, out="large", env=STUB)
+    line = f"""mkdir small; mount -t tmpfs -o mode=755,size=8k none small
+        {GPUTAP} merge large -o small/x.gtap || ls -A small"""
+    done = in_namespaces(line, "--mount")
+    assert (done.stdout, "No space left on device" in done.stderr) == ("", True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["report out", "report out --format=html", "diff out out", "kernel out alpha", "env", "-h"],
+)
+def test_a_full_standard_output_gives_the_true_cause(words):
+    done = execute("sh", "-c", f"{GPUTAP} {words} > /dev/full", status=2 if "diff" in words else 1)
+    assert done.stderr.count("cannot write to standard output: No space left on device") == 1
+
+
+def test_a_database_that_cannot_grow_gives_the_true_cause():
+    words = ["export", "out", "--format=sqlite", "-o", "x.db"]
+    assert "File too large" in execute("prlimit", "--fsize=100", GPUTAP, *words, status=1).stderr
+
+
+def test_a_database_needs_no_locks():
+    source = """#define _GNU_SOURCE
+    #include <errno.h>
+    #include <fcntl.h>
+    #include <stdarg.h>
+    #include <sys/syscall.h>
+    #include <unistd.h>
+    int fcntl(int file, int command, ...) {
+      va_list rest;
+      va_start(rest, command);
+      if (command == F_GETLK || command == F_SETLK || command == F_SETLKW)
+        return errno = ENOSYS, -1;
+      return syscall(SYS_fcntl, file, command, va_arg(rest, long));
+    }
+    int fcntl64(int, int, ...) __attribute__((alias("fcntl")));"""
+    mount = {"LD_PRELOAD": compile_c("no_locks.so", source, "-shared", "-fPIC")}
+    mount["ASAN_OPTIONS"] = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
+    for _ in range(2):
+        gputap("export", "out", "--format=sqlite", "-o", "x.db", env=mount)
+    with closing(sqlite3.connect("x.db")) as database:
+        assert database.execute("SELECT name FROM kernels").fetchall() == [("alpha",)]

@@ -15,6 +15,7 @@ target_sources(gputap_base PRIVATE
   sandbox.c
   spawn.c
   stacks.c
+  streams.c
   terminal.c
   threads.c)
 target_link_libraries(gputap_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

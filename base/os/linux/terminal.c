@@ -21,7 +21,9 @@ bool os_is_terminal(FILE *stream) {
 
 bool os_is_regular_file(FILE *stream) {
   struct file_status status;
-  return os_file_status(fileno(stream), &status) && status.is_regular;
+  /* Standard output is a watched stream, which does not tell its descriptor. */
+  int descriptor = stream == stdout ? STDOUT_FILENO : fileno(stream);
+  return os_file_status(descriptor, &status) && status.is_regular;
 }
 
 bool os_is_in_foreground(FILE *terminal) {

@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/os/paths.h"
+#include "base/os/streams.h"
 #include "report/output/inputs.h"
 #include "support/invocation.h"
 
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 static const char *volatile draft;
+static struct watched_stream watched;
 
 static void remove_draft_and_die(int signal_number) {
   if (draft)
@@ -60,7 +62,7 @@ FILE *draft_open(const struct target *target, char **path) {
     descriptor = open(target->path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
   else
     descriptor = create_draft(target, path);
-  return descriptor < 0 ? NULL : fdopen(descriptor, "w");
+  return descriptor < 0 ? NULL : os_watch_stream(&watched, descriptor);
 }
 
 static int rename_draft(int descriptor, const struct target *target, mode_t mode) {
@@ -82,12 +84,15 @@ static int rename_draft(int descriptor, const struct target *target, mode_t mode
 static int copy_into(int file, int descriptor, const struct file_status *old) {
   off_t size = lseek(descriptor, 0, SEEK_END);
   mode_t mode = inputs_limit_mode(old->permissions, old->group);
-  if ((size && fallocate(file, FALLOC_FL_KEEP_SIZE, 0, size) != 0 && errno != EOPNOTSUPP) ||
+  if (size < 0 ||
+      (size && fallocate(file, FALLOC_FL_KEEP_SIZE, 0, size) != 0 && errno != EOPNOTSUPP) ||
       (mode != old->permissions && fchmod(file, mode) != 0))
     return errno;
-  for (off_t done = 0; done < size;)
-    if (sendfile(file, descriptor, &done, (size_t)(size - done)) <= 0)
-      return errno;
+  for (off_t done = 0; done < size;) {
+    ssize_t sent = sendfile(file, descriptor, &done, (size_t)(size - done));
+    if (sent <= 0)
+      return sent ? errno : EIO;
+  }
   return ftruncate(file, size) == 0 ? 0 : errno;
 }
 
@@ -123,12 +128,10 @@ static int publish(int descriptor, const struct target *target) {
 
 int draft_commit(FILE *stream, const struct target *target) {
   /* A network file system may tell of a full disk only when a descriptor is closed. */
-  int copy = draft ? fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0) : -1;
-  bool failed_earlier = ferror(stream);
-  int error = fclose(stream) == 0 ? 0 : errno;
-  /* A stream does not keep the reason, so ask again. */
-  if (!error && failed_earlier)
-    error = copy >= 0 && write(copy, "", 1) < 0 ? errno : EIO;
+  int copy = draft ? fcntl(watched.descriptor, F_DUPFD_CLOEXEC, 0) : -1;
+  int not_copied = draft && copy < 0 ? errno : 0;
+  int error = os_close_watched(stream, &watched);
+  error = error ? error : not_copied;
   if (!error && draft)
     error = publish(copy, target);
   if (copy >= 0)
