@@ -19,6 +19,7 @@ add_library(gputap_analysis STATIC
   hangs.c
   missing.c
   occupancy/device_limits.c
+  occupancy/device_table.c
   occupancy/occupancy.c
   reduced_writer.c
   runs.c

@@ -1,8 +1,10 @@
 #include "cli/command.h"
 
 #include "base/files.h"
+#include "base/os/paths.h"
 #include "base/spelling.h"
 #include "cli/help.h"
+#include "options/home.h"
 #include "options/local_settings.h"
 
 #include <string.h>
@@ -67,25 +69,17 @@ bool invocation_parse(struct invocation *invocation, char **words) {
   return true;
 }
 
-/* Lists that are given more than once add up. */
 static void apply_option(struct invocation *invocation, enum option_id id) {
-  enum option_type type = option_specs[id].type;
-  struct settings *settings = &invocation->settings;
   OWNED char *place = format_text("--%s", option_specs[id].name);
-  struct text value = {0};
+  bool adds = false;
   FOR_EACH (given, invocation->flags) {
     if (given->flag != recording_flag(id))
       continue;
-    if (type != TYPE_PATTERNS && type != TYPE_CHOICES && type != TYPE_RANGES)
-      value.length = 0;
-    /* One at a time, so that any of them may name a file. */
-    settings_set(settings, id, given->value, place);
-    text_separate(&value, ",");
-    text_add(&value, "%s", *settings->error ? given->value : settings->values[id].text);
+    if (adds)
+      settings_add(&invocation->settings, id, given->value, place);
+    else
+      adds = settings_set(&invocation->settings, id, given->value, place) && option_is_list(id);
   }
-  if (value.bytes)
-    settings_set(settings, id, value.bytes, place);
-  free(value.bytes);
 }
 
 bool invocation_apply_options(struct invocation *invocation) {
@@ -97,12 +91,36 @@ bool invocation_apply_options(struct invocation *invocation) {
   return !*invocation->settings.error;
 }
 
+static bool takes_a_path(const struct flag *flag) {
+  const char *kind = flag->placeholder;
+  return kind && (strstr(kind, "FILE") || strstr(kind, "DIR") || strstr(kind, "PATH"));
+}
+
+/* The settings do this for the recording options. A program's arguments are its own. */
+static void expand_home_directories(struct invocation *invocation) {
+  FOR_EACH (given, invocation->flags) {
+    if (!takes_a_path(given->flag) || is_recording_flag(given->flag))
+      continue;
+    APPEND(invocation->paths, must(home_expand(given->value)));
+    given->value = invocation->paths.items[invocation->paths.count - 1];
+  }
+  if (invocation->subcommand->runs_a_command || invocation->subcommand->parse)
+    return;
+  FOR_EACH (operand, invocation->operands) {
+    if (os_exists(*operand))
+      continue;
+    OWNED char *typed = *operand;
+    *operand = must(home_expand(typed));
+  }
+}
+
 static int run_parsed(struct invocation *invocation) {
   const struct subcommand *subcommand = invocation->subcommand;
   if (flag_value(invocation, "help")) {
     print_help(subcommand);
     return EXIT_SUCCESS;
   }
+  expand_home_directories(invocation);
   if (subcommand->takes_recording_options) {
     settings_load_files(&invocation->settings, flag_value(invocation, "config"));
     if (!invocation_apply_options(invocation))

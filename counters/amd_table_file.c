@@ -1,26 +1,27 @@
 /* Reads amd-counters.txt, and checks it. */
 #include "counters/amd_table.h"
 
-#include "base/files.h"
 #include "base/installation.h"
 #include "base/macros.h"
+#include "base/spelling.h"
+#include "options/typed_text.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define TABLE_NAME "amd-counters.txt"
-#define BLANKS " \t\r"
 
 enum { LARGEST_TABLE = 1 << 20, LARGEST_NUMBER = 0xffff, MOST_INSTANCES = 256, KIB = 1024 };
 
 /* Empty at the end of the line. */
 static char *next_word(char **line) {
-  char *word = *line + strspn(*line, BLANKS);
-  *line = word + strcspn(word, BLANKS);
-  if (**line)
-    *(*line)++ = '\0';
+  char *word = typed_skip_blanks(*line);
+  char *end = word;
+  while (*end && !typed_blank(end))
+    end++;
+  *line = typed_skip_blanks(end);
+  *end = '\0';
   return word;
 }
 
@@ -84,7 +85,7 @@ static const char *read_event(struct amd_table *table, char **line, const char *
       entry->block = &table->blocks[at];
   for (size_t chip = 0; chip < table->chip_count; chip++) {
     entry->ids[chip] = AMD_ABSENT;
-    if ((*line)[strspn(*line, BLANKS)] == '-')
+    if (**line == '-')
       next_word(line);
     else if (!next_number(line, LARGEST_NUMBER, &entry->ids[chip]))
       return "an event needs an id, or -, for each chip";
@@ -166,19 +167,19 @@ static const char *read_line(struct amd_table *table, char *line) {
                  {"event", read_event},           {"derived", read_derived},
                  {"formula", read_formula},       {"never-zero", read_never_zero},
                  {"every-pass", read_every_pass}, {"basic", read_basic}};
-  line[strcspn(line, "#\r")] = '\0';
+  line[strcspn(line, "#")] = '\0';
   char *rest = line + strcspn(line, ":");
   if (*rest)
     *rest++ = '\0';
   const char *keyword = next_word(&line);
   if (!*keyword)
     return NULL;
-  if (!table->chip_count && strcmp(keyword, "chips") != 0)
+  if (!table->chip_count && spelling_distance(keyword, "chips"))
     return "the chips must come first";
   for (size_t at = 0; at < COUNT_OF(readers); at++) {
-    if (strcmp(keyword, readers[at].keyword) != 0)
+    if (spelling_distance(keyword, readers[at].keyword))
       continue;
-    const char *mistake = readers[at].read(table, &line, rest + strspn(rest, BLANKS));
+    const char *mistake = readers[at].read(table, &line, typed_trim(rest));
     return !mistake && *next_word(&line) ? "the line has too many words" : mistake;
   }
   return "there is no such keyword";
@@ -193,8 +194,9 @@ struct amd_table *amd_table_parse(char *text, const char *path, char problem[AMD
   }
   table->text = text;
   table->basic = "";
-  for (size_t number = 1; text; number++) {
-    const char *mistake = read_line(table, strsep(&text, "\n"));
+  char *line = NULL;
+  for (size_t number = 1; (line = typed_next_line(&text)); number++) {
+    const char *mistake = read_line(table, line);
     if (mistake) {
       snprintf(problem, AMD_PROBLEM_SIZE, "line %zu of %s is wrong: %s", number, path, mistake);
       amd_table_free(table);
@@ -206,10 +208,10 @@ struct amd_table *amd_table_parse(char *text, const char *path, char problem[AMD
 
 struct amd_table *amd_table_open(char problem[AMD_PROBLEM_SIZE]) {
   char *path = installed_data_path(TABLE_NAME);
-  char *text = path ? read_file(path, LARGEST_TABLE, NULL) : NULL;
+  const char *unread = "gputap cannot tell where it is installed";
+  char *text = path ? typed_read(path, LARGEST_TABLE, &unread) : NULL;
   if (!text)
-    snprintf(problem, AMD_PROBLEM_SIZE, "%s cannot be read (%s)", path ? path : TABLE_NAME,
-             strerror(errno));
+    snprintf(problem, AMD_PROBLEM_SIZE, "%s cannot be read (%s)", path ? path : TABLE_NAME, unread);
   struct amd_table *table = text ? amd_table_parse(text, path, problem) : NULL;
   free(path);
   return table;

@@ -1,17 +1,32 @@
-/* Lists of names, as users write them: with commas, or in a file with one on each line. */
+/* Lists of names, as users write them: with commas or semicolons, or in a file. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { LONGEST_ITEM = 4096 };
+/* A list has to fit in an environment variable. */
+enum { LONGEST_ITEM = 4096, LARGEST_LIST = 100 << 10 };
 
-/* Copies the next item of a comma-separated list, trimmed. A backslash protects a comma. */
+/* Copies the next item of a list, trimmed. A comma or semicolon is part of an item if it follows a
+ * backslash, or is inside the brackets of a C++ name. */
 bool list_next(const char **list, char item[LONGEST_ITEM]);
 
-/* Turns a file's text into such a list. Line endings, a byte-order mark, blank lines, stray spaces
- * and lines that start with # make no difference. A new string; NULL if the text is UTF-16. */
-char *list_from_lines(const char *text, size_t length);
+/* Why list_next cannot give each item whole; or NULL. */
+const char *list_problem(const char *list);
 
-/* The same for a file. On failure, `*problem` says why. */
+/* For names that hold no spaces: makes a space between two of them a comma. */
+void list_split_at_spaces(char *list);
+
+/* The next line of a file of names that is no comment; NULL after the last. */
+char *list_next_line(char **rest);
+
+/* Cuts the next name from such a line, where names may be in quotes, tabs part them too, and
+ * a comment may follow. NULL at the end of the line, or after setting `*problem`. */
+char *list_cut_name(char **line, const char **problem);
+
+/* Turns such lines into a list, and changes `text` in doing so. A new string, or NULL with
+ * `*problem`. */
+char *list_from_lines(char *text, const char **problem);
+
+/* The same for a file, whose path may start with ~. */
 char *list_read(const char *path, const char **problem);

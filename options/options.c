@@ -95,11 +95,39 @@ const struct option_spec option_specs[KEY_COUNT] = {
 };
 /* clang-format on */
 
+bool option_is_list(enum option_id id) {
+  enum option_type type = option_specs[id].type;
+  return type == TYPE_PATTERNS || type == TYPE_CHOICES || type == TYPE_RANGES;
+}
+
 bool option_patterns_match(const char *patterns, const char *name) {
   char pattern[LONGEST_ITEM];
   while (list_next(&patterns, pattern))
     if (os_pattern_matches(pattern, name))
       return true;
+  return false;
+}
+
+/* Not tolower(): a collector runs under whichever locale the program has set. */
+static char *in_lower_case(char *text) {
+  for (char *at = text; *at; at++)
+    if (*at >= 'A' && *at <= 'Z')
+      *at = (char)(*at - 'A' + 'a');
+  return text;
+}
+
+bool option_patterns_match_call(const char *patterns, const char *name) {
+  enum { LONGEST_FUNCTION = 256 };
+  char pattern[LONGEST_ITEM];
+  char function[LONGEST_FUNCTION];
+  snprintf(function, sizeof function, "%s", name);
+  in_lower_case(function);
+  while (list_next(&patterns, pattern)) {
+    /* With a wildcard it does: cuda[A-Z]* and *GL* mean what they say. */
+    if (strpbrk(pattern, "*?[") ? os_pattern_matches(pattern, name)
+                                : strcmp(in_lower_case(pattern), function) == 0)
+      return true;
+  }
   return false;
 }
 
@@ -261,6 +289,11 @@ bool option_parse(enum option_id id, const char *text, uint64_t *number,
         "sign itself",
         text);
     return output_name_is_valid(text);
+  case TYPE_PATTERNS: {
+    const char *wrong = list_problem(text);
+    snprintf(problem, OPTION_PROBLEM_SIZE, "%s", wrong ? wrong : "");
+    return !wrong;
+  }
   case TYPE_RANGES:
     return parse_ranges(text, 0, &(bool){false}, problem);
   case TYPE_TIME:

@@ -68,6 +68,9 @@ struct option_spec {
 
 extern const struct option_spec option_specs[KEY_COUNT];
 
+/* Whether the option takes a list. Lists that are given more than once add up. */
+bool option_is_list(enum option_id id);
+
 /* The bits of OPTION_APIS, and the values of the options with one choice. */
 enum backend { API_OPENCL, API_HSA, API_CUDA, API_COUNT };
 enum { CLOCK_CHOICE_AUTO, CLOCK_CHOICE_SYSTEM };
@@ -93,5 +96,7 @@ bool option_ranges_include(const char *ranges, uint64_t number);
 
 /* Whether `name` matches one of a comma-separated list of shell patterns. */
 bool option_patterns_match(const char *patterns, const char *name);
+/* No two functions differ in letter case alone, so in a whole name it does not count. */
+bool option_patterns_match_call(const char *patterns, const char *name);
 /* A C++ kernel matches by its symbol, and by its name without types. */
 bool option_patterns_match_kernel(const char *patterns, const char *symbol);

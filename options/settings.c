@@ -6,8 +6,10 @@
 #include "base/os/paths.h"
 #include "base/spelling.h"
 #include "options/escaped.h"
+#include "options/home.h"
 #include "options/lists.h"
 #include "options/local_settings.h"
+#include "options/typed_text.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -15,9 +17,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_FILE = 1 << 20, NEAR_MISS_EDITS = 2, MISSPELT_KEY_EDITS = 3 };
+enum { LARGEST_FILE = 1 << 20, NEAR_MISS_EDITS = 2 };
 
-PRINTF_LIKE(2) static void complain(struct settings *settings, const char *format, ...) {
+void settings_complain(struct settings *settings, const char *format, ...) {
   if (*settings->error)
     return;
   va_list arguments;
@@ -26,34 +28,36 @@ PRINTF_LIKE(2) static void complain(struct settings *settings, const char *forma
   va_end(arguments);
 }
 
-void settings_set(struct settings *settings, enum option_id id, const char *text,
-                  const char *place) {
-  char problem[OPTION_PROBLEM_SIZE];
-  uint64_t number = 0;
-  if (!option_parse(id, text, &number, problem)) {
-    complain(settings, "%s: %s", place, problem);
-    return;
-  }
+static bool names_list_file(enum option_id id, const char *text) {
+  return option_specs[id].type == TYPE_PATTERNS && *text == '@';
+}
+
+/* What the user meant, as a new string: a path has no ~. */
+static char *spelled_out(enum option_id id, const char *text) {
+  if (option_specs[id].type == TYPE_OUTPUT_NAME)
+    return home_expand_output_name(text);
+  if (id == OPTION_CUPTI)
+    return home_expand(text);
+  if (!names_list_file(id, text))
+    return strdup(text);
+  char *path = home_expand(text + 1);
+  char *whole = NULL;
+  if (path && asprintf(&whole, "@%s", path) < 0)
+    whole = NULL;
+  free(path);
+  return whole;
+}
+
+/* Takes over `text`. */
+static void store(struct settings *settings, enum option_id id, char *text, uint64_t number) {
   uint64_t bit = UINT64_C(1) << id;
-  bool is_local = settings->reading == FROM_LOCAL_FILE;
-  if (is_local && !local_settings_allow(settings, id, text, number)) {
-    settings->local.ignored |= bit;
-    return;
-  }
-  const char *unreadable = NULL;
-  bool names_file = option_specs[id].type == TYPE_PATTERNS && *text == '@';
-  char *listed = names_file ? list_read(text + 1, &unreadable) : NULL;
-  if (names_file && !listed) {
-    complain(settings, "%s: %s: %s", place, text + 1, unreadable);
-    return;
-  }
   /* `gputap env` repeats the file's values in variables, and they are the file's all the same. */
   char *old = settings->values[id].text;
-  if (is_local)
+  if (settings->reading == FROM_LOCAL_FILE)
     settings->local.used |= bit;
-  else if (!old || strcmp(old, listed ? listed : text) != 0)
+  else if (!old || strcmp(old, text) != 0)
     settings->local.used &= ~bit;
-  settings->values[id].text = listed ? listed : strdup(text);
+  settings->values[id].text = text;
   free(old);
   settings->values[id].number = number;
   if (settings->reading == FROM_SYSTEM_FILE) {
@@ -62,102 +66,64 @@ void settings_set(struct settings *settings, enum option_id id, const char *text
   }
 }
 
-static char *trim(char *text) {
-  text += strspn(text, " \t");
-  char *end = text + strlen(text);
-  while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
-    end--;
-  *end = '\0';
-  return text;
+/* The value that `text` stands for, as a new string; NULL if it is wrong or not allowed. */
+static char *accepted(struct settings *settings, enum option_id id, const char *text,
+                      const char *place, uint64_t *number) {
+  char problem[OPTION_PROBLEM_SIZE];
+  if (!option_parse(id, text, number, problem)) {
+    settings_complain(settings, "%s: %s", place, problem);
+    return NULL;
+  }
+  if (settings->reading == FROM_LOCAL_FILE && !local_settings_allow(settings, id, text, *number)) {
+    settings->local.ignored |= UINT64_C(1) << id;
+    return NULL;
+  }
+  const char *unreadable = strerror(ENOMEM);
+  char *value = names_list_file(id, text) ? list_read(text + 1, &unreadable) : strdup(text);
+  if (!value)
+    settings_complain(settings, "%s: %s: %s", place, text + (*text == '@'), unreadable);
+  else if (id == OPTION_CALLS || id == OPTION_EXCLUDE_CALLS || id == OPTION_COUNTERS)
+    list_split_at_spaces(value);
+  return value;
 }
 
-/* Drops the quotes round a value and the comment after it. NULL if a quote is left open. */
-static char *bare_value(char *value) {
-  if (*value == '"' || *value == '\'') {
-    char *close = strchr(value + 1, *value);
-    const char *rest = close ? trim(close + 1) : NULL;
-    if (!rest || (*rest && *rest != '#'))
-      return NULL;
-    *close = '\0';
-    return value + 1;
+static bool change(struct settings *settings, enum option_id id, const char *typed,
+                   const char *place, bool adds) {
+  uint64_t number = 0;
+  char *text = spelled_out(id, typed);
+  char *value = text ? accepted(settings, id, text, place, &number) : NULL;
+  free(text);
+  if (value && adds) {
+    char *both = NULL;
+    if (asprintf(&both, "%s,%s", settings->values[id].text, value) < 0)
+      both = NULL;
+    free(value);
+    value = both;
+    number |= settings->values[id].number;
   }
-  for (char *hash = value; (hash = strchr(hash, '#')); hash++) {
-    if (hash == value || hash[-1] == ' ' || hash[-1] == '\t') {
-      *hash = '\0';
-      break;
-    }
-  }
-  return trim(value);
+  if (value)
+    store(settings, id, value, number);
+  return value;
 }
 
-/* Text copied from a web page has no-break spaces. Inside quotes they stay. */
-static char *with_plain_spaces(char *line) {
-  for (char *at = line; (at = strstr(at, "\xc2\xa0")) && at < line + strcspn(line, "\"'");) {
-    memmove(at, at + 1, strlen(at));
-    *at = ' ';
-  }
-  return line;
+bool settings_set(struct settings *settings, enum option_id id, const char *text,
+                  const char *place) {
+  return change(settings, id, text, place, false);
 }
 
-/* The file may be some other one, with secrets in it, so errors quote no text that is not ours. */
-static void parse_line(struct settings *settings, char *line, const char *place) {
-  line = trim(with_plain_spaces(line));
-  if (!*line || *line == '#' || *line == ';')
-    return;
-  char *equals = strchr(line, '=');
-  if (!equals) {
-    complain(settings, "%s: expected 'key = value'", place);
-    return;
-  }
-  *equals = '\0';
-  struct suggestion key = {.typed = trim(line)};
-  enum option_id id = 0;
-  for (; id < KEY_COUNT; id++) {
-    suggestion_consider(&key, option_specs[id].name);
-    if (!key.distance)
-      break;
-  }
-  const char *value = bare_value(trim(equals + 1));
-  if (id == KEY_COUNT && key.distance > MISSPELT_KEY_EDITS)
-    complain(settings, "%s: unknown key; the nearest is '%s'", place, key.nearest);
-  else if (id == KEY_COUNT)
-    complain(settings, "%s: unknown key '%.64s'; the nearest is '%s'", place, key.typed,
-             key.nearest);
-  else if (id >= OPTION_COUNT && settings->reading != FROM_SYSTEM_FILE)
-    complain(settings, "%s: '%s' counts only in " SYSTEM_CONFIG, place, key.nearest);
-  else if (!value)
-    complain(settings, "%s: quotes must enclose the whole value of '%s'", place, key.nearest);
-  else
-    settings_set(settings, id, value, place);
-}
-
-void settings_parse(struct settings *settings, char *text, size_t length, const char *path) {
-  if (strlen(text) != length) {
-    complain(settings, "%s: holds zero bytes, as UTF-16 does; save it as UTF-8", path);
-    return;
-  }
-  text += skip_byte_order_mark(text) - text;
-  for (unsigned number = 1; *text; number++) {
-    char *line = text;
-    char *end = line + strcspn(line, "\r\n");
-    text = end + (starts_with(end, "\r\n") ? 2 : *end != '\0');
-    *end = '\0';
-    char place[512];
-    snprintf(place, sizeof place, "%.480s:%u", path, number);
-    parse_line(settings, line, place);
-  }
+bool settings_add(struct settings *settings, enum option_id id, const char *text,
+                  const char *place) {
+  return change(settings, id, text, place, true);
 }
 
 static void load_file(struct settings *settings, const char *path, enum settings_source source) {
   settings->reading = source;
-  size_t length = 0;
-  char *text = read_file(path, LARGEST_FILE + 1, &length);
-  if (text && length > LARGEST_FILE)
-    complain(settings, "%s: a settings file may hold at most 1 MiB", path);
-  else if (text)
-    settings_parse(settings, text, length, path);
+  const char *problem = NULL;
+  char *text = typed_read(path, LARGEST_FILE, &problem);
+  if (text)
+    settings_parse(settings, text, strlen(text), path);
   else if (source == FROM_USER || os_exists(path))
-    complain(settings, "%s: %s", path, strerror(errno));
+    settings_complain(settings, "%s: %s", path, problem);
   free(text);
   settings->reading = FROM_USER;
 }
@@ -172,7 +138,7 @@ static void check_spelling(struct settings *settings, const char *assignment) {
     suggestion_consider(&suggestion, option_specs[id].variable);
   size_t tolerated = strlen(name) > strlen("GPUTAP_1234") ? NEAR_MISS_EDITS : 1;
   if (strcmp(name, suggestion.nearest) != 0 && suggestion.distance <= tolerated)
-    complain(settings, "unknown variable %s; the nearest is %s", name, suggestion.nearest);
+    settings_complain(settings, "unknown variable %s; the nearest is %s", name, suggestion.nearest);
 }
 
 void settings_load_variables(struct settings *settings) {
@@ -197,10 +163,13 @@ void settings_load_files(struct settings *settings, const char *config) {
   if (!config)
     config = os_variable(CONFIG_VARIABLE);
   settings_load_system(settings, SYSTEM_CONFIG);
-  if (config && *config)
-    load_file(settings, config, FROM_USER);
-  else if (local_settings_find(settings))
+  if (config && *config) {
+    char *path = home_expand(config);
+    load_file(settings, path ? path : config, FROM_USER);
+    free(path);
+  } else if (local_settings_find(settings)) {
     load_file(settings, LOCAL_CONFIG, FROM_LOCAL_FILE);
+  }
 }
 
 void settings_load(struct settings *settings, const char *config) {

@@ -1,6 +1,7 @@
 /* The values of the recording options, gathered from flags, variables and files. */
 #pragma once
 
+#include "base/macros.h"
 #include "base/os/names.h"
 #include "options/options.h"
 
@@ -50,9 +51,15 @@ void settings_load_system(struct settings *settings, const char *path);
 /* Reads the text of a settings file, and changes it in doing so. */
 void settings_parse(struct settings *settings, char *text, size_t length, const char *path);
 
-/* `place` is where the user wrote the value, for the error. */
-void settings_set(struct settings *settings, enum option_id id, const char *text,
+/* `place` is where the user wrote the value, for the error. False if it is wrong or not allowed. */
+bool settings_set(struct settings *settings, enum option_id id, const char *text,
                   const char *place);
+/* The same, but adds to the list that the option has. */
+bool settings_add(struct settings *settings, enum option_id id, const char *text,
+                  const char *place);
+
+/* Sets `error`, unless there is one. */
+PRINTF_LIKE(2) void settings_complain(struct settings *settings, const char *format, ...);
 
 bool settings_want_api(const struct settings *settings, enum backend api);
 void settings_free(struct settings *settings);

@@ -1,4 +1,5 @@
 add_library(gputap_rcprof STATIC
+  environment.c
   files/call_text.c
   files/capture.c
   files/counter_file.c

@@ -7,6 +7,7 @@
 #include "report/output/output.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 static bool save_page(const char *path, const struct rcprof_page *page) {
   if (!output_save(path, page->html.bytes, page->html.length))
@@ -27,9 +28,20 @@ bool write_summary_pages(const char *trace_path) {
   struct rcprof_pages pages = {0};
   trace_read(&trace, in);
   fclose(in);
+  if (trace.unread) {
+    say("cannot read %s: %s", trace_path, trace.unread);
+    read_trace_free(&trace);
+    return false;
+  }
   add_summary_pages(&pages, &trace);
   if (trace.bad_line)
     say("line %zu of %s cannot be read, so the pages stop there", trace.bad_line, trace_path);
+  if (trace.untimed)
+    say("%" PRIu64 " %s no valid times, and %s on no page", trace.untimed,
+        plural(trace.untimed, "record has", "records have"), plural(trace.untimed, "is", "are"));
+  if (trace.rectangles)
+    say("the transfer pages leave out %" PRIu64 " %s, whose size is not in the trace",
+        trace.rectangles, plural(trace.rectangles, "copy of a rectangle", "copies of rectangles"));
   if (pages.count)
     say("the ContextSummary and BestPractices pages are not written; `gputap report` has findings");
   else
@@ -53,17 +65,15 @@ bool write_occupancy_page(const struct invocation *invocation) {
     usage_error(invocation, "--occupancydisplay needs -o, to name the page");
   if (!output || !flag_count(invocation, "occupancyindex", &row))
     return false;
-  struct strings lines = {0};
   struct rcprof_pages pages = {0};
-  const char *unread = read_lines(input, &lines);
-  OWNED char *problem =
-      unread ? format_text("%s", unread) : add_occupancy_page(&pages, &lines, row);
+  const char *unread = NULL;
+  OWNED char *text = inputs_read_text(input, &unread);
+  OWNED char *problem = text ? add_occupancy_page(&pages, text, row) : format_text("%s", unread);
   if (problem)
     say("cannot show %s: %s", input, problem);
   bool written = !problem;
   FOR_EACH (page, pages)
     written = written && save_page(output, page);
   pages_free(&pages);
-  strings_free(&lines);
   return written;
 }

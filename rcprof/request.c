@@ -5,6 +5,7 @@
 #include "base/os/directories.h"
 #include "base/os/paths.h"
 #include "options/lists.h"
+#include "rcprof/environment.h"
 #include "rcprof/files/functions.h"
 #include "report/output/inputs.h"
 #include "support/tools.h"
@@ -12,32 +13,27 @@
 #include <ctype.h>
 #include <errno.h>
 
-enum { DEFAULT_MOST_CALLS = 1000000, LARGEST_INPUT = 1 << 30 };
+enum { DEFAULT_MOST_CALLS = 1000000 };
 
-const char *read_lines(const char *path, struct strings *lines) {
-  size_t length = 0;
-  OWNED char *text = read_file(path, LARGEST_INPUT, &length);
-  if (!text)
-    return strerror(errno);
-  inputs_remember(path);
-  if (strlen(text) != length)
-    return "it holds zero bytes, as UTF-16 does; save it as UTF-8";
-  size_t before = lines->count;
-  /* Line by line, since a comma here is part of its line. */
-  for (char *rest = text, *line; (line = strsep(&rest, "\r\n"));) {
-    OWNED char *tidy = must(list_from_lines(line, strlen(line)));
-    if (*tidy)
-      strings_add(lines, tidy);
-  }
-  return lines->count == before ? "it lists nothing" : NULL;
-}
-
-static void read_list(const struct invocation *invocation, const char *flag,
-                      struct strings *lines) {
+/* Unlike a list for `run`, it may be of any size, as may each name. */
+static void read_names(const struct invocation *invocation, const char *flag, bool are_words,
+                       struct strings *names) {
   const char *path = flag_value(invocation, flag);
-  const char *problem = path ? read_lines(path, lines) : NULL;
-  if (problem)
-    say("--%s %s is ignored: %s", flag, path, problem);
+  const char *problem = NULL;
+  OWNED char *text = path ? inputs_read_text(path, &problem) : NULL;
+  char *rest = text;
+  for (char *line; !problem && (line = list_next_line(&rest));) {
+    for (char *name; (name = list_cut_name(&line, &problem));)
+      for (char *word; (word = strsep(&name, are_words ? " ,;" : ""));)
+        if (*word)
+          strings_add(names, word);
+  }
+  if (path && !problem && !names->count)
+    problem = "it lists nothing";
+  if (!problem)
+    return;
+  say("--%s %s is ignored: %s", flag, path, problem);
+  strings_free(names);
 }
 
 void read_counter_lists(const struct invocation *invocation, struct strings *lists) {
@@ -59,54 +55,6 @@ void read_counter_lists(const struct invocation *invocation, struct strings *lis
 char *without_extension(const char *path) {
   bool known = ends_with(path, ".csv") || ends_with(path, ".atp") || ends_with(path, ".occupancy");
   return must(strndup(path, known ? (size_t)(strrchr(path, '.') - path) : strlen(path)));
-}
-
-static void set_variable(struct strings *variables, const char *text, size_t length) {
-  size_t name_length = MIN(strcspn(text, "="), length);
-  if (!name_length) {
-    say("'%.*s' is ignored: it names no variable", (int)length, text);
-    return;
-  }
-  char *assignment = format_text("%.*s%s", (int)length, text, name_length == length ? "=" : "");
-  FOR_EACH (known, *variables) {
-    if (strncmp(*known, assignment, name_length + 1) == 0) {
-      free(*known);
-      *known = assignment;
-      return;
-    }
-  }
-  APPEND(*variables, assignment);
-}
-
-static bool starts_assignment(const char *text) {
-  const char *at = text;
-  while (isalnum((unsigned char)*at) || *at == '_')
-    at++;
-  return at > text && *at == '=' && !isdigit((unsigned char)*text);
-}
-
-/* A=1,B=2 is two variables, and DEVICES=0,1 is one. */
-static void set_variables(struct strings *variables, const char *list) {
-  for (const char *at = list;; at++) {
-    if (*at && (*at != ',' || !starts_assignment(at + 1)))
-      continue;
-    set_variable(variables, list, (size_t)(at - list));
-    if (!*at)
-      return;
-    list = at + 1;
-  }
-}
-
-static void read_environment(struct rcprof_session *session, const struct invocation *invocation) {
-  struct strings lines = {0};
-  read_list(invocation, "envvarfile", &lines);
-  FOR_EACH (line, lines)
-    set_variable(&session->variables, *line, strlen(*line));
-  strings_free(&lines);
-  FOR_EACH (given, invocation->flags)
-    if (strcmp(given->flag->name, "envvar") == 0)
-      set_variables(&session->variables, given->value);
-  session->full_environment = flag_value(invocation, "fullenv");
 }
 
 /* A bare name is a file here, as it was for rcprof, and else one on the path. */
@@ -212,9 +160,9 @@ static void read_lists(struct rcprof_request *request) {
   else
     strings_add(&request->counter_lists, "");
   if (request->wants_counters || request->wants_occupancy)
-    read_list(invocation, "kernellistfile", &request->options.kernels);
+    read_names(invocation, "kernellistfile", false, &request->options.kernels);
   if (request->wants_trace)
-    read_list(invocation, "apifilterfile", &request->session.excluded_calls);
+    read_names(invocation, "apifilterfile", true, &request->session.excluded_calls);
   FOR_EACH (name, request->session.excluded_calls)
     if (!rcprof_knows_function(*name))
       say("--apifilterfile: rcprof knew no function '%s'; check its spelling", *name);
@@ -248,9 +196,8 @@ bool request_read(struct rcprof_request *request, const struct invocation *invoc
   mention_unused(request);
   find_program(&request->session, invocation, here);
   name_outputs(request, here);
-  read_environment(&request->session, invocation);
   read_lists(request);
-  return true;
+  return read_environment(&request->session, invocation);
 }
 
 void request_free(struct rcprof_request *request) {

@@ -28,8 +28,5 @@ void request_free(struct rcprof_request *request);
 /* Adds each -c file as a list for --counters; with none, "basic". */
 void read_counter_lists(const struct invocation *invocation, struct strings *lists);
 
-/* Adds a file's lines, tidied as in any list of names. Returns the problem, or NULL. */
-const char *read_lines(const char *path, struct strings *lines);
-
 /* A new string, without one of the extensions that rcprof swaps. */
 char *without_extension(const char *path);

@@ -1,5 +1,7 @@
 #include "rcprof/run_arguments.h"
 
+#include "options/lists.h"
+
 #include <inttypes.h>
 
 #define HIP_CALLS "hip*,__hip*"
@@ -10,18 +12,21 @@ static char *as_patterns(const char *flag, const struct strings *names) {
   text_add(&text, "--%s=", flag);
   FOR_EACH (name, *names) {
     for (const char *at = *name; *at; at++)
-      text_add(&text, "%s%c", strchr("\\*?[,@", *at) ? "\\" : "", *at);
+      text_add(&text, "%s%c", strchr("\\*?[,;@", *at) ? "\\" : "", *at);
     text_add(&text, ",");
   }
   return text_take(&text);
 }
 
-/* Collectors see only symbols. */
-static bool has_demangled_name(const struct strings *names) {
-  FOR_EACH (name, *names)
-    if (strpbrk(*name, "(<:"))
-      return true;
-  return false;
+/* Collectors see only symbols, and get their list in a variable. */
+static bool suits_collectors(const struct strings *names) {
+  size_t length = 0;
+  FOR_EACH (name, *names) {
+    length += strlen(*name) + 1;
+    if (strpbrk(*name, "(<:") || 2 * strlen(*name) >= LONGEST_ITEM || 2 * length > LARGEST_LIST)
+      return false;
+  }
+  return true;
 }
 
 static void add_selection(struct strings *words, const struct rcprof_request *request) {
@@ -36,7 +41,7 @@ static void add_selection(struct strings *words, const struct rcprof_request *re
   if (request->wants_trace)
     strings_add(words, "--inner-calls");
   /* Else every launch is recorded, and the choice is made when writing. */
-  if (request->wants_trace || has_demangled_name(&options->kernels))
+  if (request->wants_trace || !suits_collectors(&options->kernels))
     return;
   if (options->kernels.count)
     APPEND(*words, as_patterns("kernels", &options->kernels));

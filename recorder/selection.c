@@ -106,7 +106,7 @@ static bool passes(enum option_id include, enum option_id exclude, const char *n
 
 bool selection_wants_call(const char *name) {
   return !chosen->values[OPTION_DEVICE_ONLY].number &&
-         passes(OPTION_CALLS, OPTION_EXCLUDE_CALLS, name, option_patterns_match);
+         passes(OPTION_CALLS, OPTION_EXCLUDE_CALLS, name, option_patterns_match_call);
 }
 
 bool selection_wants_kernel(const char *name) {

@@ -167,13 +167,16 @@ static void write_occupancy(const struct terminal *terminal, const struct index 
   FOR_EACH (entry, kernels->entries) {
     const struct row *row = *entry;
     OWNED char *name = short_kernel_name(row->key.name);
-    FOR_EACH (configuration, row->configurations) {
+    struct index levels = occupancy_levels(row);
+    FOR_EACH (level, levels.entries) {
+      const struct configuration *configuration = ((struct occupancy_level *)*level)->longest;
       if (configuration->key.resources.registers == GTAP_UNKNOWN ||
           table.cells.count / COUNT_OF(columns) >= most)
         break;
       table_add(&table, name);
       add_resources(&table, configuration);
     }
+    index_free(&levels);
   }
   table_finish(&table, terminal);
 }

@@ -32,6 +32,23 @@ static void write_listing(const struct terminal *terminal, const char *heading, 
   }
 }
 
+static void write_level(const struct terminal *terminal, const struct occupancy_level *level) {
+  const struct occupancy *occupancy = &level->occupancy;
+  OWNED char *group = describe_sizes(level->longest->key.local, "the driver's choice");
+  struct text line = {0};
+  text_add(&line, "of %s", group);
+  if (level->configurations > 1)
+    text_add(&line, ", and %s other %s", as_count(level->configurations - 1).text,
+             plural(level->configurations - 1, "configuration", "configurations"));
+  if (occupancy->unknown)
+    text_add(&line, ": occupancy is unknown: %s", occupancy->unknown);
+  else
+    text_add(&line, ": %" PRIu64 " of %" PRIu64 " waves fit. %s", occupancy->waves,
+             occupancy->most_waves, occupancy->advice);
+  terminal_labelled(terminal, "Groups:", line.bytes);
+  free(line.bytes);
+}
+
 static void write_statistics(const struct terminal *terminal, const struct row *row) {
   const struct durations *durations = &row->durations;
   OWNED char *device =
@@ -51,15 +68,10 @@ static void write_statistics(const struct terminal *terminal, const struct row *
                     as_time(durations_percentile(own, 50)).text, (*part)->key.variant->label);
     terminal_labelled(terminal, "Variant:", line);
   }
-  FOR_EACH (configuration, row->configurations) {
-    struct occupancy occupancy = occupancy_of(&configuration->key);
-    OWNED char *group = describe_sizes(configuration->key.local, "the driver's choice");
-    OWNED char *line =
-        occupancy.unknown ? format_text("of %s: occupancy is unknown: %s", group, occupancy.unknown)
-                          : format_text("of %s: %" PRIu64 " of %" PRIu64 " waves fit. %s", group,
-                                        occupancy.waves, occupancy.most_waves, occupancy.advice);
-    terminal_labelled(terminal, "Groups:", line);
-  }
+  struct index levels = occupancy_levels(row);
+  FOR_EACH (level, levels.entries)
+    write_level(terminal, *level);
+  index_free(&levels);
 }
 
 static void write_code(const struct terminal *terminal, struct profile *profile, const char *name) {

@@ -3,6 +3,7 @@ add_library(gputap_support STATIC
   index.c
   invocation.c
   listing.c
+  sheet.c
   short_names.c
   text.c
   tools.c

@@ -81,6 +81,7 @@ bool flag_count(const struct invocation *invocation, const char *name, uint64_t 
 
 void invocation_free(struct invocation *invocation) {
   strings_free(&invocation->operands);
+  strings_free(&invocation->paths);
   free(invocation->flags.items);
   settings_free(&invocation->settings);
 }

@@ -21,6 +21,7 @@ struct invocation {
     const char *value;
   })
   flags;
+  struct strings paths;     /* owns the values that are paths */
   struct settings settings; /* if the subcommand takes recording options */
 };
 

@@ -86,10 +86,10 @@ static void low_occupancy(const struct subject *subject, struct finding *finding
     whole += ((const struct row *)*row)->durations.total;
   FOR_EACH (entry, kernels->entries) {
     const struct row *row = *entry;
-    if (!row->configurations.count || row->configurations.items[0].total_ns < whole / 10 ||
-        is_communication(row->key.name))
+    struct occupancy_level level = occupancy_main_level(row);
+    if (level.total_ns < whole / 10 || is_communication(row->key.name))
       continue;
-    struct occupancy occupancy = occupancy_of(&row->configurations.items[0].key);
+    struct occupancy occupancy = level.occupancy;
     OWNED char *name = short_kernel_name(row->key.name);
     if (!occupancy.unknown && 2 * occupancy.waves < occupancy.most_waves)
       SHOW(finding, "%s: %s%%, limited by %s. %s", name,

@@ -261,9 +261,41 @@ struct occupancy occupancy_of(const struct configuration_key *configuration) {
   return occupancy;
 }
 
+static int compare_levels(const void *left, const void *right) {
+  const struct occupancy_level *a = *(struct occupancy_level *const *)left;
+  const struct occupancy_level *b = *(struct occupancy_level *const *)right;
+  return a->total_ns != b->total_ns ? COMPARE(b->total_ns, a->total_ns)
+                                    : COMPARE(a->longest, b->longest);
+}
+
+struct index occupancy_levels(const struct row *row) {
+  struct index levels = {0};
+  FOR_EACH (configuration, row->configurations) {
+    struct occupancy occupancy = occupancy_of(&configuration->key);
+    struct level_key key = {occupancy.unknown, occupancy.limited_by, occupancy.waves,
+                            occupancy.most_waves};
+    struct occupancy_level *level = index_entry(&levels, &key, sizeof key, sizeof *level);
+    if (!level->configurations++) {
+      level->longest = configuration;
+      level->occupancy = occupancy;
+    }
+    level->count += configuration->count;
+    level->total_ns += configuration->total_ns;
+  }
+  SORT(levels.entries, compare_levels);
+  return levels;
+}
+
+struct occupancy_level occupancy_main_level(const struct row *row) {
+  struct index levels = occupancy_levels(row);
+  struct occupancy_level level = {.occupancy.unknown = "it was not launched"};
+  if (levels.entries.count)
+    level = *(struct occupancy_level *)levels.entries.items[0];
+  index_free(&levels);
+  return level;
+}
+
 double occupancy_share(const struct row *row) {
-  if (!row->configurations.count)
-    return NAN;
-  struct occupancy occupancy = occupancy_of(&row->configurations.items[0].key);
+  struct occupancy occupancy = occupancy_main_level(row).occupancy;
   return occupancy.unknown ? NAN : (double)occupancy.waves / (double)occupancy.most_waves;
 }

@@ -36,5 +36,26 @@ extern const char *const limiter_names[LIMITER_COUNT];
 /* The strings that it points to last as long as the process. */
 struct occupancy occupancy_of(const struct configuration_key *configuration);
 
-/* From 0 to 1, for the launches that took the most time; NaN if it is unknown. */
+/* A kernel's launches that have the same occupancy for the same reason. They can have thousands of
+ * configurations, if their shared memory follows the size of the input. */
+struct occupancy_level {
+  struct level_key {
+    const char *unknown;
+    const char *limited_by;
+    uint64_t waves;
+    uint64_t most_waves;
+  } key;
+  const struct configuration *longest; /* the one of them that took the most time */
+  struct occupancy occupancy;          /* of that one */
+  uint64_t configurations;
+  uint64_t count;
+  uint64_t total_ns;
+};
+
+/* Of struct occupancy_level, largest total first. Free it with index_free. */
+struct index occupancy_levels(const struct row *row);
+/* The first of those. */
+struct occupancy_level occupancy_main_level(const struct row *row);
+
+/* From 0 to 1, for the level that took the most time; NaN if it is unknown. */
 double occupancy_share(const struct row *row);

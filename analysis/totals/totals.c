@@ -1,6 +1,9 @@
 #include "analysis/totals/totals.h"
 
+#include "analysis/occupancy/device_limits.h"
 #include "analysis/runs.h"
+
+#define NO_CONFIGURATION SIZE_MAX
 
 enum { RECENT_ROWS = 512 };
 
@@ -8,7 +11,7 @@ enum { RECENT_ROWS = 512 };
 struct recent_row {
   uint64_t serial;
   struct row *row;
-  size_t configuration; /* its place in the row; MOST_CONFIGURATIONS if it has none */
+  size_t configuration; /* its place in the row, or NO_CONFIGURATION */
   struct site *site;
 
   const struct function *function;
@@ -127,17 +130,29 @@ static void count_resources(struct row *row, const struct resources *resources) 
   raise_to(&row->resources.scratch_bytes, resources->scratch_bytes);
 }
 
-static size_t configuration_of(struct row *row, const struct command *command) {
-  struct configuration_key key = {command->device ? command->device->architecture : NULL,
-                                  .resources = command->resources};
+struct configuration_key configuration_key_of(const struct command *command) {
+  const struct device *device = command->device;
+  struct configuration_key key = {
+      device ? device_limits_name(device->architecture, device->compute_units) : NULL,
+      .resources = command->resources};
   memcpy(key.local, command->shape.local, sizeof key.local);
-  size_t at = 0;
-  while (at < row->configurations.count &&
-         memcmp(&row->configurations.items[at].key, &key, sizeof key) != 0)
-    at++;
-  if (at == row->configurations.count && at < MOST_CONFIGURATIONS)
-    APPEND(row->configurations, (struct configuration){.key = key});
-  return at;
+  return key;
+}
+
+static size_t configuration_of(struct totals *totals, struct row *row,
+                               const struct command *command) {
+  struct placed {
+    const struct row *row;
+    struct configuration_key key;
+    size_t number; /* from 1 */
+  } key = {row, configuration_key_of(command), 0};
+  struct placed *placed =
+      index_entry(&totals->configurations, &key, offsetof(struct placed, number), sizeof key);
+  if (!placed->number) {
+    APPEND(row->configurations, (struct configuration){.key = key.key});
+    placed->number = row->configurations.count;
+  }
+  return placed->number - 1;
 }
 
 static struct row *command_row(struct totals *totals, const struct source *source,
@@ -157,6 +172,8 @@ static struct row *command_row(struct totals *totals, const struct source *sourc
       key.shape = command->shape;
     if (totals->grouping == BY_VARIANT || totals->grouping == BY_SOURCE)
       key.variant = variant_of(&totals->variants, command);
+    if (totals->grouping == BY_SOURCE)
+      key.resources = command->resources;
   }
   return row_for(rows, &key);
 }
@@ -193,7 +210,8 @@ static void find_rows(struct totals *totals, const struct source *source,
   if (command->kernel)
     note_variant(totals, row, variant_of(&totals->variants, command));
   found->serial = command->serial;
-  found->configuration = command->kernel ? configuration_of(row, command) : MOST_CONFIGURATIONS;
+  found->configuration =
+      command->kernel ? configuration_of(totals, row, command) : NO_CONFIGURATION;
   struct site_key key = {command->name, command->stack};
   found->site =
       command->stack ? index_entry(&totals->sites, &key, sizeof key, sizeof(struct site)) : NULL;
@@ -206,7 +224,7 @@ ALWAYS_INLINE struct row *add_commands(struct totals *totals, const struct sourc
   if (UNLIKELY(!command->serial || recent->serial != command->serial))
     find_rows(totals, source, command, recent);
   struct row *row = recent->row;
-  if (recent->configuration < MOST_CONFIGURATIONS) {
+  if (recent->configuration != NO_CONFIGURATION) {
     row->configurations.items[recent->configuration].count += count;
     row->configurations.items[recent->configuration].total_ns += total_ns;
   }
@@ -430,6 +448,7 @@ void totals_free(struct totals *totals) {
   free_rows(&totals->other_commands);
   free_rows(&totals->calls);
   free_rows(&totals->ranges);
+  index_free(&totals->configurations);
   index_free(&totals->sites);
   index_free(&totals->variants);
   index_free(&totals->variant_parts);

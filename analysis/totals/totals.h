@@ -19,6 +19,7 @@ struct row_key {
   const struct source *source;
   uint64_t queue;
   struct shape shape;
+  struct resources resources;
   const struct variant *variant;
 };
 
@@ -42,6 +43,8 @@ struct configuration {
   uint64_t total_ns;
 };
 
+struct configuration_key configuration_key_of(const struct command *command);
+
 /* Work of one name that was launched from one place in the program. */
 struct site {
   struct site_key {
@@ -51,8 +54,6 @@ struct site {
   uint64_t count;
   uint64_t total_ns;
 };
-
-enum { MOST_CONFIGURATIONS = 64 };
 
 enum row_subject { OF_COMMANDS, OF_CALLS, OF_RANGES };
 
@@ -67,7 +68,7 @@ struct row {
   bool bytes_unknown;
   enum gtap_command_kind kind;
   struct resources resources;                 /* the largest of any launch */
-  ARRAY(struct configuration) configurations; /* the first so many; largest total first */
+  ARRAY(struct configuration) configurations; /* largest total first */
   struct counted counted;
   const struct variant *variant;              /* the first */
   ARRAY(struct variant_part *) variant_parts; /* largest total first; empty if it has only one */
@@ -160,6 +161,7 @@ struct totals {
   /* While the walk goes on: */
   struct attribution *attribution;
   struct recent_row *recent_rows;
+  struct index configurations; /* their places in their rows */
 };
 
 /* Adds the pass. With `attribution` NULL, ranges get no device time. */

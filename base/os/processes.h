@@ -16,6 +16,8 @@ const char *os_program_name(void);
 uint32_t os_user_id(void);
 /* A new string. This can load libraries and ask a server. */
 char *os_user_name(void);
+/* The same for the home directory of a user, or with NULL of this one. */
+char *os_home_directory(const char *user_name);
 /* Whether it has rights that whoever started it lacks, as a setuid program does. */
 bool os_is_privileged(void);
 

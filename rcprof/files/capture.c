@@ -98,7 +98,8 @@ static void keep_call(struct capture *capture, struct traced_thread *thread,
   if (count && capture->options->collapses_polls &&
       repeats_a_poll(&call, &thread->calls.items[count - 1])) {
     thread->calls.items[count - 1].repeats++;
-    thread->calls.items[count - 1].end = call.end;
+    /* Readers take the length for time in the function, so the time in between is left out. */
+    thread->calls.items[count - 1].end += call.end - call.start;
     free(call.text);
     return;
   }

@@ -146,13 +146,13 @@ static const struct command_type command_types[] = {
 
 /* -1 if it is not there. */
 static int place_in(const char *const *lines, const char *prefix, const char *name) {
-  if (!starts_with(name, prefix))
+  if (strncasecmp(name, prefix, strlen(prefix)) != 0)
     return -1;
   name += strlen(prefix);
   size_t length = strlen(name);
   for (int place = 0; *lines; lines++)
     for (const char *at = *lines; *at; place++, at = strchr(at, ' ') + 1)
-      if (strncmp(at, name, length) == 0 && at[length] == ' ')
+      if (strncasecmp(at, name, length) == 0 && at[length] == ' ')
         return place;
   return -1;
 }

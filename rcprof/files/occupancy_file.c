@@ -63,13 +63,8 @@ enum {
   FIGURES
 };
 
-static const char *architecture_of(const struct captured_command *work) {
-  return work->kept.command.device ? work->kept.command.device->architecture : NULL;
-}
-
 static struct occupancy occupancy_of_work(const struct captured_command *work) {
-  struct configuration_key key = {architecture_of(work), .resources = work->kept.command.resources};
-  memcpy(key.local, work->kept.command.shape.local, sizeof key.local);
+  struct configuration_key key = configuration_key_of(&work->kept.command);
   return occupancy_of(&key);
 }
 
@@ -95,10 +90,11 @@ static uint64_t generation_of(const char *architecture) {
 }
 
 static void add_limits(uint64_t figures[FIGURES], const struct occupancy *occupancy,
-                       const char *architecture) {
+                       const struct command *command) {
   enum { ADDRESSABLE_SCALARS = 104, GROUP_LIMIT = 1024, KIB = 1024 };
   const char *problem = NULL;
-  const struct device_limits *device = device_limits_of(architecture, &problem);
+  const struct device_limits *device =
+      device_limits_of(configuration_key_of(command).architecture, &problem);
   uint64_t joined = occupancy->simds / device->simds;
   uint64_t by_groups = occupancy->allowed[LIMITED_BY_GROUPS];
   if (figures[UNITS] != GTAP_UNKNOWN)
@@ -116,7 +112,7 @@ static void add_limits(uint64_t figures[FIGURES], const struct occupancy *occupa
   figures[WAVES_BY_SCALARS] = MIN(occupancy->allowed[LIMITED_BY_SCALAR_REGISTERS], by_groups);
   figures[WAVES_BY_SHARED] = MIN(occupancy->allowed[LIMITED_BY_SHARED_MEMORY], by_groups);
   figures[WAVES_BY_GROUPS] = by_groups;
-  figures[GENERATION] = generation_of(architecture);
+  figures[GENERATION] = generation_of(command->device->architecture);
   figures[SIMDS] = occupancy->simds;
 }
 
@@ -133,7 +129,7 @@ static void write_row(FILE *out, const struct captured_command *work, char separ
   figures[GLOBAL_SIZE] = product_of(command->shape.global);
   struct occupancy occupancy = occupancy_of_work(work);
   if (!occupancy.unknown)
-    add_limits(figures, &occupancy, architecture_of(work));
+    add_limits(figures, &occupancy, command);
 
   OWNED char *kernel = as_cell(work->name, separator);
   OWNED char *word = device_word(command->device);

@@ -18,9 +18,9 @@ struct rcprof_pages {
 /* Adds those that have rows. Reorders the trace's items. */
 void add_summary_pages(struct rcprof_pages *pages, struct read_trace *trace);
 
-/* `lines` are an .occupancy file, of which `row` is shown, or KEY=VALUE lines. Returns the problem
- * as a new string, or NULL. */
-char *add_occupancy_page(struct rcprof_pages *pages, const struct strings *lines, uint64_t row);
+/* `text` is an .occupancy file, of which `row` is shown, or KEY=VALUE lines; it is changed. Returns
+ * the problem as a new string, or NULL. */
+char *add_occupancy_page(struct rcprof_pages *pages, char *text, uint64_t row);
 
 /* `titles` has `|` between them. The page is valid until the next is opened. */
 struct rcprof_page *page_open(struct rcprof_pages *pages, const char *prefix, const char *name,

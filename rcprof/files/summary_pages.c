@@ -1,3 +1,4 @@
+#include "format/records.h"
 #include "rcprof/files/pages.h"
 
 #include <inttypes.h>
@@ -13,6 +14,7 @@ struct sum {
   uint64_t least_ns;
   uint64_t most_ns;
   uint64_t bytes;
+  bool has_repeats; /* so the least and the most are not known */
 };
 
 static int compare_sums(const void *left, const void *right) {
@@ -29,10 +31,13 @@ static uint64_t add_up(struct index *sums, const struct timed_items *items, bool
   FOR_EACH (item, *items) {
     struct sum key = {item->name, .device = by_device ? item->device : NULL};
     struct sum *sum = index_entry(sums, &key, offsetof(struct sum, count), sizeof key);
-    sum->least_ns = sum->count++ ? MIN(sum->least_ns, item->ns) : item->ns;
+    sum->least_ns = sum->count ? MIN(sum->least_ns, item->ns) : item->ns;
     sum->most_ns = MAX(sum->most_ns, item->ns);
+    sum->count += MIN(MAX(item->repeats, 1), UINT32_MAX);
+    sum->has_repeats |= item->repeats > 1;
     sum->ns += item->ns;
-    sum->bytes += item->bytes;
+    if (sum->bytes != GTAP_UNKNOWN)
+      sum->bytes = item->bytes == GTAP_UNKNOWN ? GTAP_UNKNOWN : sum->bytes + item->bytes;
     total += item->ns;
   }
   SORT(sums->entries, compare_sums);
@@ -40,11 +45,17 @@ static uint64_t add_up(struct index *sums, const struct timed_items *items, bool
 }
 
 static void time_cell(struct rcprof_page *page, uint64_t ns) {
-  page_cell(page, "%.5f", (double)ns / NS_PER_MS);
+  if (ns == GTAP_UNKNOWN)
+    page_cell(page, "NA");
+  else
+    page_cell(page, "%.5f", (double)ns / NS_PER_MS);
 }
 
 static void count_cell(struct rcprof_page *page, uint64_t count) {
-  page_cell(page, "%" PRIu64, count);
+  if (count == GTAP_UNKNOWN)
+    page_cell(page, "NA");
+  else
+    page_cell(page, "%" PRIu64, count);
 }
 
 static void ratio_cell(struct rcprof_page *page, double amount, uint64_t ns) {
@@ -54,8 +65,9 @@ static void ratio_cell(struct rcprof_page *page, double amount, uint64_t ns) {
     page_cell(page, "NA");
 }
 
+/* In rcprof's MB, which are MiB. */
 static void rate_cell(struct rcprof_page *page, uint64_t bytes, uint64_t ns) {
-  ratio_cell(page, (double)bytes / 0x1p20 * NS_PER_SECOND, ns);
+  ratio_cell(page, (double)bytes / 0x1p20 * NS_PER_SECOND, bytes == GTAP_UNKNOWN ? 0 : ns);
 }
 
 static void fill_time_summary(struct rcprof_page *page, const struct timed_items *items,
@@ -75,8 +87,8 @@ static void fill_time_summary(struct rcprof_page *page, const struct timed_items
     if (!of_kernels)
       count_cell(page, sum->count);
     time_cell(page, sum->ns / sum->count);
-    time_cell(page, sum->most_ns);
-    time_cell(page, sum->least_ns);
+    time_cell(page, sum->has_repeats ? GTAP_UNKNOWN : sum->most_ns);
+    time_cell(page, sum->has_repeats ? GTAP_UNKNOWN : sum->least_ns);
   }
   page_close(page);
   index_free(&sums);

@@ -168,7 +168,8 @@ static void write_packet(const struct trace_file *trace, const struct captured_c
   write_field(trace, 64, device);
   write_field(trace, 21, "NULL");
   write_count(trace, 21, command->queue);
-  write_field(trace, 10, command->device ? as_plain(command->device->number).text : "-1");
+  size_t gpu = device_number(trace->capture->profile, command->device) - 1;
+  write_field(trace, 10, command->device ? as_plain(gpu).text : "-1");
   write_field(trace, 35,
               work->name ? "HSA_PACKET_TYPE_KERNEL_DISPATCH" : "HSA_PACKET_TYPE_BARRIER");
   write_count(trace, 21, work->kept.event.execution.id);

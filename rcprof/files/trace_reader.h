@@ -16,7 +16,8 @@ struct timed_item {
   const char *global_size;
   const char *local_size;
   uint64_t ns;
-  uint64_t bytes;
+  uint64_t repeats; /* above 1 if it stands for so many calls, which took `ns` together */
+  uint64_t bytes;   /* may be GTAP_UNKNOWN */
   uint64_t thread;
   uint64_t call_index;
 };
@@ -37,7 +38,10 @@ struct read_trace {
   struct index strings;
   struct traced_api opencl;
   struct traced_api hsa;
-  size_t bad_line; /* the first that could not be read; else 0 */
+  uint64_t untimed;    /* items whose times are missing, or run backwards */
+  uint64_t rectangles; /* copies whose text has neither agents nor a size */
+  const char *unread;  /* why the file cannot be read at all; else NULL */
+  size_t bad_line;     /* the first that could not be read; else 0 */
 };
 
 /* Keeps all that comes before a bad line. */

@@ -57,8 +57,7 @@ char *device_word(const struct device *device) {
   return word;
 }
 
-/* Among the profile's devices that are no CPU, from 1. */
-static size_t device_number(const struct profile *profile, const struct device *device) {
+size_t device_number(const struct profile *profile, const struct device *device) {
   size_t number = 1;
   FOR_EACH (entry, profile->devices.entries)
     number += device && ((const struct device *)*entry)->number < device->number && !is_cpu(*entry);

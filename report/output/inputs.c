@@ -1,6 +1,7 @@
 #include "report/output/inputs.h"
 
 #include "base/os/paths.h"
+#include "options/typed_text.h"
 
 static ARRAY(struct read_input {
   struct file_id id;
@@ -22,6 +23,14 @@ void inputs_remember(const char *path) {
 void inputs_remember_profile(const struct profile *profile) {
   FOR_EACH (path, profile->files)
     inputs_remember(*path);
+}
+
+char *inputs_read_text(const char *path, const char **problem) {
+  enum { LARGEST_TEXT = 1 << 30 };
+  char *text = typed_read(path, LARGEST_TEXT, problem);
+  if (text)
+    inputs_remember(path);
+  return text;
 }
 
 bool inputs_include(const struct file_status *file) {

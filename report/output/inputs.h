@@ -7,6 +7,8 @@
 
 void inputs_remember(const char *path);
 void inputs_remember_profile(const struct profile *profile);
+/* Reads a file of text, and remembers it. A new string; or NULL, with `*problem`. */
+char *inputs_read_text(const char *path, const char **problem);
 
 bool inputs_include(const struct file_status *file);
 

@@ -1,4 +1,6 @@
+import csv
 import itertools
+import json
 import re
 import shutil
 from pathlib import Path
@@ -15,12 +17,13 @@ from occupancy.oracles import (
     modes_of,
 )
 
+import crafted
 from cuda_harness import found_by_cmake, needs_toolkit
-from harness import SOURCE, compile_c, execute
+from harness import SOURCE, Report, compile_c, execute, gputap
 
 # Older ones have no gfx94x or gfx12, and do not share a unit's memory among its SIMDs.
 CLANG = "clang-19"
-NEWER_THAN_CLANG = {"gfx950", "gfx1153"}
+NEWER_THAN_CLANG = {f"gfx{name}" for name in (950, 1153, 1154, 1170, 1171, 1172, 1250, 1251)}
 
 # The toolkit's calculator must be told a multiprocessor's threads and KiB of shared memory.
 NVIDIA = {
@@ -196,3 +199,58 @@ def test_a_bad_row_is_named_and_spoils_no_other(row, wrong):
     bad, good = with_table(f"{row}\n{TABLE}", "new", "sm_90")
     assert re.fullmatch(rf"line 1 of .*devices.csv has a bad {wrong}", bad["unknown"])
     assert good["waves"] == 64
+
+
+def launches_with(shared_and_ns, architecture="sm_90", units=132):
+    """One kernel of 32 registers in groups of 256, with this much shared memory for each launch."""
+    source = crafted.Source(kernels=())
+    source.describe(
+        (crafted.DEVICE, 1, 1, "gpu", "vendor", "1", "gpu", "id", "0:1", units, 1, architecture),
+        (crafted.KERNEL, 1, "softmax", 1, 32, 16),
+    )
+    records, now = [], 1000
+    for shared, ns in shared_and_ns:
+        for record in map(list, source.launch(now, now + 10, ns)):
+            if record[0] != crafted.FIRST_CALL:
+                record[9:15] = [25600, 1, 1, 256, 1, 1]
+                record[17] = shared
+            records.append(record)
+        now += ns + 100
+    source.record(records)
+    source.save()
+
+
+def percent_in(*inputs):
+    row, *_ = csv.DictReader(gputap("report", *inputs, "--format=csv").stdout.splitlines())
+    return next(float(value) for title, value in row.items() if "occupancy" in title)
+
+
+@pytest.mark.parametrize("sizes", [1, 500], ids=["one size", "many sizes"])
+def test_occupancy_is_that_at_which_most_time_was_spent(sizes):
+    warm_up = [(16 * step, 2000) for step in range(1, 201)]
+    launches_with(warm_up + [(120_000 + step % sizes, 1000) for step in range(500)] + [(0, 9000)])
+    gputap("merge", "out", "--totals", "-o", "totals.gtap")
+    for name in ("out", "totals.gtap"):
+        report = Report(name)
+        listed = report["kernels"][0]["occupancy"]
+        assert (len(listed), sum(each["count"] for each in listed)) == (201 + sizes, 701)
+        assert percent_in(name) == 0.125
+        assert "softmax: 12.5%, limited by shared memory" in json.dumps(report["findings"])
+    assert gputap("kernel", "out", "softmax").stdout.count("waves fit") == 2
+
+
+@pytest.mark.parametrize(("units", "waves"), [(36, 32), (64, 40)], ids=["Polaris", "Fiji"])
+def test_chips_that_share_a_name(units, waves):
+    launches_with([(0, 1000)], "gfx803", units)
+    assert Report("out")["kernels"][0]["occupancy"][0]["most_waves"] == waves
+
+
+def test_the_newest_amd_chips():
+    names = ["gfx1153", "gfx1154", "gfx1170", "gfx1171", "gfx1172"]
+    results = calculate((name, "256 0 ? 96 ? 32 1") for name in names)
+    assert {(each["waves"], each["most"]) for each in results} == {(40, 64)}
+    # What clang 22 prints, times four SIMDs.
+    launches = {"32 0 ? 80": 48, "32 0 ? 256": 16, "256 81920 ? 16": 32, "64 0 ? 16": 32}
+    for name in ("gfx1250", "gfx1251"):
+        results = calculate((name, launch, "? 32 0") for launch in launches)
+        assert [each["waves"] for each in results] == list(launches.values())

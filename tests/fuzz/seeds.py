@@ -13,6 +13,30 @@ sys.path.insert(0, str(TESTS))
 
 import crafted as c  # noqa: E402
 
+TRACE = b"""=====ocl API Trace Output=====
+7
+1
+CL_SUCCESS = clGetEventInfo ( 0x1 /*3 consecutive calls*/ )
+=====ocl Timestamp Output=====
+7
+3
+1 clGetEventInfo 1 2
+66 clEnqueueNDRangeKernel 1 2 4592 K 1 2 3 4 0 0x1 0 0x2 %s0x3 k {1} {1}
+52 clEnqueueReadBuffer 1 2 4595 R 1 2 3 4 0 0x1 0 0x2 64
+=====hsa API Trace Output=====
+7
+1
+0 = hsa_amd_memory_async_copy ( a;b;c;d;size=5;e )
+=====hsa Timestamp Output=====
+7
+2
+1 hsa_amd_memory_async_copy 1 2 3 4
+2 hsa_amd_profiling_convert_tick_to_system_domain5 6
+=====hsa Kernel Timestamp Output=====
+1
+k 0x0 1 2 gfx906 {1} 0 0 HSA_PACKET_TYPE_KERNEL_DISPATCH
+""" % (b"d" * 32)
+
 COUNTER_TABLE = b"""chips gfx900 gfx906
 block SQ 6 2 1 1
 event SQ_WAVES waves 4 4: Launched
@@ -159,6 +183,13 @@ def user_files():
         "system": (TESTS.parent / "config/system.conf").read_bytes(),
         "list": "\ufeff# comment\r\n gemm*\xa0\r\na\\,b\n".encode(),
         "devices": b"# comment\ngfx900 gfx906,32 64,4,10,16384,256,800,16,8,16,0 64,512,1024,1\n",
+        "sheet": b'"Pairs";simds;architectures\r;4.0;"gfx906"\r',
+        "repeats": b'kernels = ["a<b,c>", d] # e\nkernels = f;g\noutput = ~/$A\nlog=1\nlog=no',
+        "variables": b'export A = "x\\"y" # z\r\nset B=1\nC\n',
+        "occupancy": b"# ListSeparator=;\nThread ID,Kernel Name,Kernel occupancy\n"
+        b"1;a&comma;b;5\n1;c;-1\n",
+        "keyed": b"KernelName='k'\nOccupancy = 80\n",
+        "trace": TRACE,
         "counters": COUNTER_TABLE,
         "script": b"#!/bin/sh\r\n",
         "descriptor": b"gfx90a" + bytes(70),

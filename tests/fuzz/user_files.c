@@ -10,6 +10,8 @@
 #include "options/lists.h"
 #include "options/output_name.h"
 #include "options/settings.h"
+#include "rcprof/environment.h"
+#include "rcprof/files/pages.h"
 #include "tests/fuzz/fuzz.h"
 
 /* For its answers, which would otherwise outlive each table. */
@@ -118,6 +120,27 @@ static void parse_counters(void) {
   amd_table_free(table);
 }
 
+static void parse_rcprof_files(const char *path, const uint8_t *bytes, size_t length) {
+  OWNED char *assignments = copy_of(bytes, length);
+  struct strings variables = {0};
+  const char *problem = NULL;
+  REQUIRE(!parse_variables(assignments, &variables, &problem) == !problem);
+  FOR_EACH (variable, variables)
+    REQUIRE(**variable != '=' && strchr(*variable, '='));
+  strings_free(&variables);
+
+  OWNED char *occupancy = copy_of(bytes, length);
+  struct rcprof_pages pages = {0};
+  free(add_occupancy_page(&pages, occupancy, length % 2));
+  struct read_trace trace;
+  FILE *in = must(fopen(path, "re"));
+  trace_read(&trace, in);
+  fclose(in);
+  add_summary_pages(&pages, &trace);
+  read_trace_free(&trace);
+  pages_free(&pages);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   const char *path = input_path = scratch_file(SCRATCH_INPUT, bytes, length);
   struct executable executable = executable_inspect(path);
@@ -133,5 +156,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   parse_symbol(bytes, length);
   parse_devices();
   parse_counters();
+  parse_rcprof_files(path, bytes, length);
   return 0;
 }

@@ -38,6 +38,17 @@ char *os_user_name(void) {
   return user ? strdup(user->pw_name) : NULL;
 }
 
+char *os_home_directory(const char *user_name) {
+  char texts[4096];
+  struct passwd entry;
+  struct passwd *user = NULL;
+  if (user_name)
+    getpwnam_r(user_name, &entry, texts, sizeof texts, &user);
+  else
+    getpwuid_r(getuid(), &entry, texts, sizeof texts, &user);
+  return user ? strdup(user->pw_dir) : NULL;
+}
+
 bool os_is_privileged(void) {
   return getauxval(AT_SECURE);
 }
