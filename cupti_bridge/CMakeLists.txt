@@ -10,4 +10,6 @@ add_collector(gputap_cupti
   launches.c
   library.c
   nvtx.c
+  nvtx_payloads.c
+  nvtx_registry.c
   roles.c)

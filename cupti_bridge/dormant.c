@@ -4,6 +4,7 @@
 
 EXPORTED int InitializeInjection(void);
 EXPORTED int InitializeInjectionNvtx2(any_function export_table);
+EXPORTED int InitializeInjectionNvtxExtension(void *module);
 
 int InitializeInjection(void) {
   __typeof__(&InitializeInjection) start =
@@ -15,4 +16,10 @@ int InitializeInjectionNvtx2(any_function export_table) {
   __typeof__(&InitializeInjectionNvtx2) start =
       (__typeof__(start))dormant_wake("InitializeInjectionNvtx2", __builtin_return_address(0));
   return start ? start(export_table) : 1;
+}
+
+int InitializeInjectionNvtxExtension(void *module) {
+  __typeof__(&InitializeInjectionNvtxExtension) start = (__typeof__(start))dormant_wake(
+      "InitializeInjectionNvtxExtension", __builtin_return_address(0));
+  return start ? start(module) : 0;
 }

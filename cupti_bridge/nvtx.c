@@ -1,96 +1,143 @@
 /* NVTX marks and ranges. They need neither a GPU nor CUPTI. */
 #include "cupti_bridge/bridge.h"
-#include "cupti_bridge/nvtx_abi.h"
-#include "recorder/lock.h"
-#include "recorder/ranges.h"
+#include "cupti_bridge/nvtx_payloads.h"
+#include "cupti_bridge/nvtx_registry.h"
 #include "recorder/recorder.h"
 
-#include <search.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <errno.h>
 
 EXPORTED int InitializeInjectionNvtx2(const void *(*export_table)(uint32_t id));
+EXPORTED int InitializeInjectionNvtxExtension(const struct nvtx_module *module);
 
-enum { LONGEST_NAME = 1024 };
+static uint64_t last_range;
 
-struct nvtx_name {
-  char text[LONGEST_NAME];
+/* A mark, or the beginning of a range. */
+struct annotation {
+  const char *name;
+  struct range_attributes attributes;
+  struct scratch_text composed_name;
+  struct scratch_text members;
 };
 
-static struct guest_lock lock;
-static void *handles;
-static uint64_t last_range;
-HOLD_ACROSS_FORKS(lock);
-
-/* Not wcstombs(): that depends on the program's locale. */
-static const char *narrow(struct nvtx_name *name, const wchar_t *wide) {
-  char *out = name->text;
-  for (; wide && *wide && out < name->text + LONGEST_NAME - 5; wide++) {
-    uint32_t point = (uint32_t)*wide <= 0x10ffff ? (uint32_t)*wide : 0xfffd;
-    int extra = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    *out++ = (char)(extra ? (0xff80U >> extra & 0xff) | point >> 6 * extra : point);
-    while (extra--)
-      *out++ = (char)(0x80 | (point >> 6 * extra & 0x3f));
-  }
-  *out = '\0';
-  return name->text;
+static void add_wide(struct scratch_text *text, const wchar_t *wide) {
+  for (; wide && *wide && !text->is_cut; wide++)
+    scratch_add_character(text, (uint32_t)*wide);
 }
 
-#define NARROW(wide) narrow((struct nvtx_name[1]){0}, wide)
-
-static int compare_texts(const void *a, const void *b) {
-  return strcmp(a, b);
-}
-
-/* The handle of a domain or a registered string is its text. Each library that has a copy of NVTX
- * creates them anew, so equal texts share one. */
-static const char *handle_for(const char *text) {
-  char *copy = strdup(text ? text : "");
-  if (!guest_lock(&lock)) {
-    free(copy);
-    return NULL;
-  }
-  char **entry = copy ? tsearch(copy, &handles, compare_texts) : NULL;
-  const char *handle = entry ? *entry : NULL;
-  guest_unlock(&lock);
-  if (handle != copy)
-    free(copy);
+static const char *handle_of_wide(const wchar_t *wide) {
+  struct scratch_text text;
+  scratch_begin(&text);
+  add_wide(&text, wide);
+  const char *handle = registry_handle(text.bytes);
+  scratch_end(&text);
   return handle;
 }
 
-static const char *name_of(struct nvtx_name *name, const char *domain,
-                           const struct nvtx_attributes *attributes) {
-  struct nvtx_name converted;
-  int type = attributes && attributes->size >= sizeof *attributes ? attributes->message_type : 0;
-  const char *message =
-      type == MESSAGE_TEXT || type == MESSAGE_REGISTERED ? attributes->message : NULL;
-  if (type == MESSAGE_WIDE)
-    message = narrow(domain ? &converted : name, attributes->message);
-  if (!domain)
-    return message;
-  snprintf(name->text, sizeof name->text, "%.200s:%.800s", domain, message ? message : "");
-  return name->text;
+static void set_payload(struct range_attributes *attributes, uint32_t type, uint64_t bits) {
+  static const uint8_t types[] = {
+      [PAYLOAD_U64] = GTAP_PAYLOAD_UNSIGNED,  [PAYLOAD_I64] = GTAP_PAYLOAD_SIGNED,
+      [PAYLOAD_DOUBLE] = GTAP_PAYLOAD_DOUBLE, [PAYLOAD_U32] = GTAP_PAYLOAD_UNSIGNED,
+      [PAYLOAD_I32] = GTAP_PAYLOAD_SIGNED,    [PAYLOAD_FLOAT] = GTAP_PAYLOAD_FLOAT};
+  if (type >= COUNT_OF(types) || !types[type])
+    return;
+  attributes->flags |= types[type];
+  attributes->payload = type == PAYLOAD_I32   ? (uint64_t)(int32_t)bits
+                        : type >= PAYLOAD_U32 ? (uint32_t)bits
+                                              : bits;
 }
 
-static uint64_t start_text(const char *message) {
+/* End it with forget. */
+static void describe(struct annotation *annotation, const char *domain,
+                     const struct nvtx_attributes *given) {
+  static const struct nvtx_attributes none;
+  given = given && given->size >= sizeof *given ? given : &none;
+  struct scratch_text *name = &annotation->composed_name;
+  scratch_begin(name);
+  scratch_begin(&annotation->members);
+  if (domain) {
+    scratch_add(name, domain);
+    scratch_add(name, ":");
+  }
+  size_t without_message = name->length;
+  bool is_text = given->message_type == MESSAGE_TEXT || given->message_type == MESSAGE_REGISTERED;
+  bool is_as_given = is_text && !domain;
+  if (is_text && !is_as_given)
+    scratch_add(name, given->message);
+  else if (given->message_type == MESSAGE_WIDE)
+    add_wide(name, given->message);
+
+  struct range_attributes *attributes = &annotation->attributes;
+  *attributes = (struct range_attributes){.category = given->category};
+  if (given->color_type == COLOR_ARGB) {
+    attributes->flags = GTAP_HAS_COLOR;
+    attributes->color = given->color;
+  }
+  set_payload(attributes, given->payload_type, given->payload);
+  if (given->payload_type == PAYLOAD_EXTENDED) {
+    bool has_message = is_as_given || name->length > without_message;
+    payloads_decode(
+        domain, given->payloads, (size_t)MAX(given->payload_count, 0),
+        (struct decoded_payloads){&annotation->members, has_message ? NULL : name, attributes});
+    attributes->members = annotation->members.length ? annotation->members.bytes : NULL;
+  }
+  if (attributes->category) {
+    attributes->flags |= GTAP_HAS_CATEGORY;
+    attributes->category_name = registry_find(REGISTERED_CATEGORY, domain, attributes->category);
+  }
+  annotation->name = is_as_given ? given->message : name->bytes;
+}
+
+static void forget(struct annotation *annotation) {
+  scratch_end(&annotation->composed_name);
+  scratch_end(&annotation->members);
+}
+
+static uint64_t start_range(const char *name, const struct range_attributes *attributes) {
   uint64_t id = FETCH_ADD(last_range, 1) + 1;
-  range_start(id, message);
+  range_start(id, name, attributes);
   return id;
 }
 
 static void domain_mark(const char *domain, const struct nvtx_attributes *attributes) {
-  struct nvtx_name name;
-  range_mark(name_of(&name, domain, attributes));
+  struct annotation mark;
+  describe(&mark, domain, attributes);
+  range_mark(mark.name, &mark.attributes);
+  forget(&mark);
 }
 
 static uint64_t domain_start(const char *domain, const struct nvtx_attributes *attributes) {
-  struct nvtx_name name;
-  return start_text(name_of(&name, domain, attributes));
+  struct annotation range;
+  describe(&range, domain, attributes);
+  uint64_t id = start_range(range.name, &range.attributes);
+  forget(&range);
+  return id;
 }
 
 static int domain_push(const char *domain, const struct nvtx_attributes *attributes) {
-  struct nvtx_name name;
-  return range_push(domain, name_of(&name, domain, attributes));
+  struct annotation range;
+  describe(&range, domain, attributes);
+  int depth = range_push(domain, range.name, &range.attributes);
+  forget(&range);
+  return depth;
+}
+
+static int pop_with_payloads(const char *domain, const struct nvtx_payload *payloads,
+                             size_t count) {
+  struct scratch_text members;
+  scratch_begin(&members);
+  payloads_decode(domain, payloads, count, (struct decoded_payloads){.members = &members});
+  int depth = range_pop(domain, members.bytes);
+  scratch_end(&members);
+  return depth;
+}
+
+static void stop_with_payloads(const char *domain, uint64_t id, const struct nvtx_payload *payloads,
+                               size_t count) {
+  struct scratch_text members;
+  scratch_begin(&members);
+  payloads_decode(domain, payloads, count, (struct decoded_payloads){.members = &members});
+  range_stop(id, members.bytes);
+  scratch_end(&members);
 }
 
 static void name_thread(uint32_t thread, const char *name) {
@@ -99,31 +146,65 @@ static void name_thread(uint32_t thread, const char *name) {
   recorder_describe(GTAP_THREAD, fields, COUNT_OF(fields));
 }
 
+static void name_thread_wide(uint32_t thread, const wchar_t *name) {
+  struct scratch_text text;
+  scratch_begin(&text);
+  add_wide(&text, name);
+  name_thread(thread, text.bytes);
+  scratch_end(&text);
+}
+
+static void domain_name_category(const char *domain, uint32_t category, const char *name) {
+  registry_add(REGISTERED_CATEGORY, domain, category, name ? (void *)registry_handle(name) : NULL);
+}
+
+#define ATTRIBUTES(...)                                                                            \
+  (&(struct nvtx_attributes){.size = sizeof(struct nvtx_attributes), __VA_ARGS__})
+#define WIDE(text) ATTRIBUTES(.message_type = MESSAGE_WIDE, .message = (text))
+#define PAYLOADS(first, count)                                                                     \
+  ATTRIBUTES(.payload_type = PAYLOAD_EXTENDED, .payload_count = (int32_t)(count),                  \
+             .payloads = (first))
+
 /* clang-format off */
 static void mark(const struct nvtx_attributes *attributes) { domain_mark(NULL, attributes); }
-static void mark_wide(const wchar_t *message) { range_mark(NARROW(message)); }
+static void mark_text(const char *message) { range_mark(message, NULL); }
+static void mark_wide(const wchar_t *message) { mark(WIDE(message)); }
 static uint64_t start(const struct nvtx_attributes *attributes) { return domain_start(NULL, attributes); }
-static uint64_t start_wide(const wchar_t *message) { return start_text(NARROW(message)); }
+static uint64_t start_text(const char *message) { return start_range(message, NULL); }
+static uint64_t start_wide(const wchar_t *message) { return start(WIDE(message)); }
+static void stop(uint64_t id) { range_stop(id, NULL); }
 static int push(const struct nvtx_attributes *attributes) { return domain_push(NULL, attributes); }
-static int push_text(const char *message) { return range_push(NULL, message); }
-static int push_wide(const wchar_t *message) { return range_push(NULL, NARROW(message)); }
-static int pop(void) { return range_pop(NULL); }
-static void name_thread_wide(uint32_t thread, const wchar_t *name) { name_thread(thread, NARROW(name)); }
-static void domain_stop(const char *domain, uint64_t id) { (void)domain; range_stop(id); }
-static const char *register_text(const char *domain, const char *text) { (void)domain; return handle_for(text); }
-static const char *register_wide(const char *domain, const wchar_t *text) { return register_text(domain, NARROW(text)); }
-static const char *create_domain_wide(const wchar_t *name) { return handle_for(NARROW(name)); }
+static int push_text(const char *message) { return range_push(NULL, message, NULL); }
+static int push_wide(const wchar_t *message) { return push(WIDE(message)); }
+static int pop(void) { return range_pop(NULL, NULL); }
+static void name_category(uint32_t category, const char *name) { domain_name_category(NULL, category, name); }
+static void name_category_wide(uint32_t category, const wchar_t *name) { name_category(category, handle_of_wide(name)); }
+static void domain_stop(const char *domain, uint64_t id) { (void)domain; stop(id); }
+static int domain_pop(const char *domain) { return range_pop(domain, NULL); }
+static void domain_name_category_wide(const char *domain, uint32_t category, const wchar_t *name) { domain_name_category(domain, category, handle_of_wide(name)); }
+static const char *register_text(const char *domain, const char *text) { (void)domain; return registry_handle(text); }
+static const char *register_wide(const char *domain, const wchar_t *text) { (void)domain; return handle_of_wide(text); }
+static void mark_with_payloads(const char *domain, const struct nvtx_payload *payloads, size_t count) { domain_mark(domain, PAYLOADS(payloads, count)); }
+static int push_with_payloads(const char *domain, const struct nvtx_payload *payloads, size_t count) { return domain_push(domain, PAYLOADS(payloads, count)); }
+static uint64_t start_with_payloads(const char *domain, const struct nvtx_payload *payloads, size_t count) { return domain_start(domain, PAYLOADS(payloads, count)); }
+static uint8_t is_enabled(const char *domain) { (void)domain; return 1; }
 
 #define SLOT(id, function) [id] = (any_function)(function)
 static const any_function core_slots[] = {
-    SLOT(1, mark), SLOT(2, range_mark), SLOT(3, mark_wide),
-    SLOT(4, start), SLOT(5, start_text), SLOT(6, start_wide), SLOT(7, range_stop),
+    SLOT(1, mark), SLOT(2, mark_text), SLOT(3, mark_wide),
+    SLOT(4, start), SLOT(5, start_text), SLOT(6, start_wide), SLOT(7, stop),
     SLOT(8, push), SLOT(9, push_text), SLOT(10, push_wide), SLOT(11, pop),
-    SLOT(14, name_thread), SLOT(15, name_thread_wide),
+    SLOT(12, name_category), SLOT(13, name_category_wide), SLOT(14, name_thread), SLOT(15, name_thread_wide),
 };
 static const any_function domain_slots[] = {
-    SLOT(1, domain_mark), SLOT(2, domain_start), SLOT(3, domain_stop), SLOT(4, domain_push), SLOT(5, range_pop),
-    SLOT(10, register_text), SLOT(11, register_wide), SLOT(12, handle_for), SLOT(13, create_domain_wide),
+    SLOT(1, domain_mark), SLOT(2, domain_start), SLOT(3, domain_stop), SLOT(4, domain_push), SLOT(5, domain_pop),
+    SLOT(8, domain_name_category), SLOT(9, domain_name_category_wide),
+    SLOT(10, register_text), SLOT(11, register_wide), SLOT(12, registry_handle), SLOT(13, handle_of_wide),
+};
+static const any_function payload_slots[] = {
+    SLOT(0, payloads_register_schema), SLOT(1, payloads_register_enum), SLOT(2, mark_with_payloads),
+    SLOT(3, push_with_payloads), SLOT(4, pop_with_payloads), SLOT(5, start_with_payloads),
+    SLOT(6, stop_with_payloads), SLOT(7, is_enabled),
 };
 /* clang-format on */
 
@@ -146,6 +227,17 @@ int InitializeInjectionNvtx2(const void *(*export_table)(uint32_t id)) {
     fill_module(callbacks, NVTX_CORE, core_slots, COUNT_OF(core_slots));
     fill_module(callbacks, NVTX_DOMAINS, domain_slots, COUNT_OF(domain_slots));
   }
+  errno = kept_errno;
+  return 1;
+}
+
+/* Called after that, for each extension that the copy uses. */
+int InitializeInjectionNvtxExtension(const struct nvtx_module *module) {
+  int kept_errno = errno;
+  if (module->id == NVTX_PAYLOAD_MODULE && module->abi >= OLDEST_PAYLOAD_ABI &&
+      module->segment_count && bridge_start("nvtx"))
+    for (size_t id = 0; id < MIN(COUNT_OF(payload_slots), module->segments->count); id++)
+      module->segments->slots[id] = payload_slots[id];
   errno = kept_errno;
   return 1;
 }

@@ -125,6 +125,25 @@ enum gtap_counter_meaning {
 };
 
 enum gtap_range_kind { GTAP_RANGE_MARK, GTAP_RANGE_NESTED, GTAP_RANGE_FREE };
+enum gtap_range_flag {
+  GTAP_PAYLOAD_TYPE_BITS = 7, /* an enum gtap_payload_type */
+  GTAP_HAS_COLOR = 8,
+  GTAP_HAS_CATEGORY = 16,
+  GTAP_THREAD_ENDED = 32, /* and left it open */
+};
+enum gtap_payload_type {
+  GTAP_PAYLOAD_NONE,
+  GTAP_PAYLOAD_UNSIGNED,
+  GTAP_PAYLOAD_SIGNED,
+  GTAP_PAYLOAD_DOUBLE,
+  GTAP_PAYLOAD_FLOAT,
+  GTAP_PAYLOAD_HEX,
+  GTAP_PAYLOAD_TEXT /* only of a member */
+};
+/* In a payload's members, these follow each name and each value. */
+#define GTAP_MEMBER_VALUE "\x1f"
+#define GTAP_MEMBER_END "\x1e"
+
 enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, GTAP_SPACE_COUNT };
 
 /* The set of constants that names a call's status. */
@@ -140,6 +159,9 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_UNSUPPORTED "unsupported"
 #define GTAP_NOTE_PART "part"
 #define GTAP_NOTE_MARKERS "markers"
+#define GTAP_NOTE_RANGES "ranges"
+#define GTAP_NOTE_CAPTURE_SEEN "capture-seen"
+#define GTAP_NOTE_CAPTURE_BEGAN "capture-began"
 #define GTAP_NOTE_NO_CUPTI "no-cupti"
 #define GTAP_NOTE_BUSY "busy"
 #define GTAP_NOTE_TAKEN_OVER "taken-over"

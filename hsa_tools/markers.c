@@ -22,19 +22,19 @@ static int on_marker(uint32_t domain, uint32_t operation, const struct roctx_dat
   int kept_errno = errno;
   switch (domain == ROCTX_DOMAIN ? operation : OPERATION_COUNT) {
   case MARK:
-    range_mark(data->message);
+    range_mark(data->message, NULL);
     break;
   case PUSH:
-    range_push(NULL, data->message);
+    range_push(NULL, data->message, NULL);
     break;
   case POP:
-    range_pop(NULL);
+    range_pop(NULL, NULL);
     break;
   case START:
-    range_start(data->id, data->message);
+    range_start(data->id, data->message, NULL);
     break;
   case STOP:
-    range_stop(data->id);
+    range_stop(data->id, NULL);
     break;
   default:
     break;
@@ -68,28 +68,28 @@ static struct roctx_table real;
 #define TABLE_ID(id) ((id) ^ UINT64_C(1) << 63)
 
 static void mark(const char *name) {
-  KEEPING_ERRNO(range_mark(name));
+  KEEPING_ERRNO(range_mark(name, NULL));
   real.mark(name);
 }
 
 static int push(const char *name) {
-  KEEPING_ERRNO(range_push(&real, name));
+  KEEPING_ERRNO(range_push(&real, name, NULL));
   return real.push(name);
 }
 
 static int pop(void) {
-  KEEPING_ERRNO(range_pop(&real));
+  KEEPING_ERRNO(range_pop(&real, NULL));
   return real.pop();
 }
 
 static uint64_t start(const char *name) {
   uint64_t id = real.start(name);
-  KEEPING_ERRNO(range_start(TABLE_ID(id), name));
+  KEEPING_ERRNO(range_start(TABLE_ID(id), name, NULL));
   return id;
 }
 
 static void stop(uint64_t id) {
-  KEEPING_ERRNO(range_stop(TABLE_ID(id)));
+  KEEPING_ERRNO(range_stop(TABLE_ID(id), NULL));
   real.stop(id);
 }
 

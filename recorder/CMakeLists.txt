@@ -26,9 +26,11 @@ add_library(gputap_recorder STATIC
   lock.c
   pause.c
   pause_records.c
+  pool.c
   ranges.c
   record_counts.c
   recorder.c
+  scratch_text.c
   selection.c
   stacks.c)
 target_link_libraries(gputap_recorder PUBLIC gputap_format gputap_options)

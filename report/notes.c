@@ -167,8 +167,9 @@ static void note_missing(const struct analysis *analysis, struct strings *notes)
     unfinished += ((const struct row *)*row)->unfinished;
   if (unfinished)
     APPEND(*notes,
-           format_text("Ranges that had not ended, and count until their process or run did: %s.",
-                       as_count(unfinished).text));
+           format_text(
+               "Ranges that had not ended, and count until their thread, process or run did: %s.",
+               as_count(unfinished).text));
 }
 
 struct strings describe_limits(const struct summary *summary) {

@@ -14,6 +14,7 @@ enum {
 struct chunk_decoder {
   struct decoding decoding;
   const struct decode_request *request;
+  uint32_t kinds; /* that are wanted of this chunk */
   struct reader *reader;
   struct command_decoder *commands;
   /* For each function: the calls that are not selected, and those that are. */
@@ -37,7 +38,7 @@ void chunk_decoder_free(struct chunk_decoder *decoder) {
 }
 
 static bool wants(const struct chunk_decoder *decoder, enum event_kind kind) {
-  return decoder->request->kinds >> kind & 1;
+  return decoder->kinds >> kind & 1;
 }
 
 /* The members are set one by one, which takes half the time of a compound literal. */
@@ -186,6 +187,8 @@ static void add_open_call(struct chunk_decoder *decoder, const struct gtap_chunk
 }
 
 static void take_thread(struct chunk_decoder *decoder) {
+  if (decoder->decoding.thread != decoder->decoding.record.fields[THREAD_ID])
+    end_run(decoder);
   decoder->decoding.thread = decoder->decoding.record.fields[THREAD_ID];
 }
 
@@ -221,6 +224,16 @@ static bool is_long_range(const struct decoding *decoding, int64_t start) {
   return decoding->record.type == GTAP_RANGE && start < decoding->planned->long_ranges_before;
 }
 
+/* `name` and `flags` are the places of those fields. The attributes follow the flags. */
+static void add_range_values(struct decoding *decoding, struct event *event, size_t name,
+                             size_t flags) {
+  struct record *record = &decoding->record;
+  event->range.flags = record->fields[flags] == GTAP_UNKNOWN ? 0 : (uint8_t)record->fields[flags];
+  bool has_attributes = event->range.flags || record->text_mask >> flags;
+  event->range.attributes_at = has_attributes ? (uint8_t)(flags - name) : 0;
+  add_values(decoding, event, name, has_attributes ? flags - name + RANGE_FIELDS - RANGE_FLAGS : 1);
+}
+
 static void take_range(struct chunk_decoder *decoder) {
   struct decoding *decoding = &decoder->decoding;
   const uint64_t *fields = decoding->record.fields;
@@ -231,14 +244,16 @@ static void take_range(struct chunk_decoder *decoder) {
   event->thread = fields[RANGE_THREAD];
   event->range.id = fields[RANGE_ID];
   event->range.kind = range_kind_of(fields[RANGE_KIND]);
-  add_values(decoding, event, RANGE_NAME, 1);
+  add_range_values(decoding, event, RANGE_NAME, RANGE_FLAGS);
+  event->range.thread_ended = event->range.flags & GTAP_THREAD_ENDED;
 }
 
 /* It lasts as long as its process, unless the merger finds its end. NULL if that cannot be known.
  */
-static struct event *add_beginning(struct decoding *decoding, enum event_kind kind) {
+static struct event *add_beginning(struct decoding *decoding, enum event_kind kind,
+                                   int64_t unread_until) {
   int64_t start = span_of_record(decoding).start;
-  if (start <= decoding->planned->unread_until)
+  if (start <= unread_until)
     return NULL;
   struct event *event = add_event(
       decoding, kind, (struct interval){start, MAX(start, decoding->planned->process_end)});
@@ -246,24 +261,35 @@ static struct event *add_beginning(struct decoding *decoding, enum event_kind ki
   return event;
 }
 
+/* A dropped record counts by its start, which for the end of a range is the range's. */
+static bool end_may_be_dropped(const struct decoding *decoding) {
+  const struct gtap_header *header = &decoding->source->header;
+  uint64_t start = decoding->record.start;
+  return header->dropped_records &&
+         (!header->last_drop_ticks ||
+          (start >= header->first_drop_ticks && start <= header->last_drop_ticks));
+}
+
 static void take_range_begin(struct chunk_decoder *decoder) {
   struct decoding *decoding = &decoder->decoding;
-  if (decoding->source->header.dropped_records) /* its end may be among those */
+  if (end_may_be_dropped(decoding))
     return;
-  struct event *event = add_beginning(decoding, EVENT_RANGE);
+  struct event *event =
+      add_beginning(decoding, EVENT_RANGE, decoding->planned->ranges_unread_until);
   if (!event)
     return;
   event->range.id = decoding->record.fields[RANGE_BEGIN_ID];
   event->range.kind = range_kind_of(decoding->record.fields[RANGE_BEGIN_KIND]);
-  add_values(decoding, event, RANGE_BEGIN_NAME, 1);
+  add_range_values(decoding, event, RANGE_BEGIN_NAME, RANGE_BEGIN_FLAGS);
 }
 
 static void take_pause(struct chunk_decoder *decoder) {
   struct decoding *decoding = &decoder->decoding;
   const uint64_t *fields = decoding->record.fields;
-  struct event *event = fields[PAUSE_OVER] == 1
-                            ? add_event(decoding, EVENT_NOT_RECORDED, span_of_record(decoding))
-                            : add_beginning(decoding, EVENT_NOT_RECORDED);
+  struct event *event =
+      fields[PAUSE_OVER] == 1
+          ? add_event(decoding, EVENT_NOT_RECORDED, span_of_record(decoding))
+          : add_beginning(decoding, EVENT_NOT_RECORDED, decoding->planned->unread_until);
   if (!event)
     return;
   event->thread = GTAP_UNKNOWN;
@@ -372,6 +398,7 @@ struct decoded_chunk chunk_decode(struct chunk_decoder *decoder,
   struct decoded_chunk decoded = {.list =
                                       event_list_create(is_large && !request->long_ranges_only)};
   decoder->request = request;
+  decoder->kinds = request->kinds & (planned->ranges_only ? 1U << EVENT_RANGE : ~0U);
   decoder->decoding = (struct decoding){
       .query = request->query,
       .planned = planned,

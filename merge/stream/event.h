@@ -141,6 +141,10 @@ struct event {
       uint64_t id;
       enum gtap_range_kind kind;
       enum omission reason;
+      bool thread_ended; /* it is unfinished because its thread ended, and it ends there */
+      /* For report/export/annotations.h. */
+      uint8_t flags;
+      uint8_t attributes_at; /* the place of the flags among its values; 0 if they are not there */
     } range;
     struct {
       uint64_t queue;

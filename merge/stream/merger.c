@@ -167,6 +167,8 @@ ALWAYS_INLINE const struct event *event_at(struct merger *merger, const struct c
     event->execution.number += cursor->earlier_commands;
   } else if (event->kind == EVENT_RANGE || event->kind == EVENT_NOT_RECORDED) {
     note_finished(merger, event, event->start);
+    if (event->range.thread_ended)
+      event->outcome = OUTCOME_UNFINISHED;
   }
   return event;
 }

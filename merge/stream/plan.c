@@ -67,18 +67,23 @@ void plan_add_source(struct plan *plan, struct source *source, const struct quer
   int64_t from = first_time_to_read(source, query);
   /* Across a jump of the clock, a command's two records cannot be matched by their start. */
   int64_t unread_until = MAX(timeline_overwritten_until(source), timeline_last_jump(source));
+  int64_t ranges_unread_until = unread_until;
+  bool has_ranges = source_has_note(source, GTAP_NOTE_RANGES, NULL);
   FOR_EACH (chunk, source->chunks) {
     if (chunk->header.kind != GTAP_CHUNK_EVENTS)
       continue;
     struct interval span = timeline_span(chunk);
     int64_t long_before = long_ranges_before(&threads, chunk, span);
-    if (selected_only && span.end < from && !chunk->header.call_type)
+    bool is_early = selected_only && span.end < from && !chunk->header.call_type;
+    if (is_early)
       unread_until = MAX(unread_until, span.end);
-    else if (!selected_only || span.start <= query->to)
-      APPEND(*plan, (struct planned_chunk){chunk, span.start, .long_ranges_before = long_before});
+    if (is_early ? has_ranges : !selected_only || span.start <= query->to)
+      APPEND(*plan, (struct planned_chunk){chunk, span.start, .long_ranges_before = long_before,
+                                           .ranges_only = is_early});
   }
   for (size_t at = first; at < plan->count; at++) {
     plan->items[at].unread_until = unread_until;
+    plan->items[at].ranges_unread_until = has_ranges ? ranges_unread_until : unread_until;
     plan->items[at].process_end = process_end;
   }
   index_free(&threads);

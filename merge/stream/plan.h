@@ -10,7 +10,9 @@ struct planned_chunk {
   int64_t long_ranges_before;
   /* What began by this time may have ended in a chunk that is gone, or is not read. */
   int64_t unread_until;
+  int64_t ranges_unread_until;
   int64_t process_end;
+  bool ranges_only; /* it is before the selected time, but one of its ranges may never end */
 };
 
 struct plan {

@@ -1,4 +1,5 @@
 target_sources(gputap_report PRIVATE
+  annotations.c
   arguments.c
   calls.c
   chrome.c

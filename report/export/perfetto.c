@@ -260,10 +260,11 @@ ALWAYS_INLINE uint8_t *open_event(struct trace_packet *packet, enum phase type,
 }
 
 static void begin(void *context, const struct trace_slice *slice) {
-  /* A list's items are nested, and so take two fields each. */
-  enum { FIELDS_OF_A_DETAIL = 2 + 2 * CODEC_MAX_FIELDS };
   struct perfetto *perfetto = context;
-  size_t fields = slice->detail_count * FIELDS_OF_A_DETAIL + slice->flows_out.count;
+  size_t fields = slice->flows_out.count;
+  /* A list's items are nested, and so take two fields each. */
+  for (size_t place = 0; place < slice->detail_count; place++)
+    fields += 2 + 2 * slice->details[place].count;
   struct trace_packet packet = open_packet(perfetto, true, fields * LONGEST_FIELD);
   uint8_t *event = open_event(&packet, slice->is_instant ? PHASE_INSTANT : PHASE_BEGIN,
                               slice->track, slice->start);

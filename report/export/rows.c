@@ -52,6 +52,10 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
     [COLUMN_UNIT] = WORD("unit"),
     [COLUMN_RECORDED_ID] = NUMBER("recorded_id"),
     [COLUMN_SIGNAL] = {"signal", "TEXT", false},
+    [COLUMN_PAYLOAD] = {"payload", "", false}, /* a number or a text, as it comes */
+    [COLUMN_CATEGORY] = WORD("category"),
+    [COLUMN_CATEGORY_ID] = NUMBER("category_id"),
+    [COLUMN_COLOR] = WORD("color"),
     [COLUMN_EVENT_ID] = NUMBER("id"),
     [COLUMN_KERNEL] = WORD("name"),
     [COLUMN_QUEUED] = NUMBER("queued_ns"),
@@ -77,7 +81,7 @@ const struct table_spec table_specs[EVENT_TABLE_COUNT] = {
                                                      HAS(OUTCOME) | HAS(STATUS) | HAS(BYTES)},
     [IN_CALLS] = {"calls", SPAN | HAS(STATUS) | HAS(FAILED) | HAS(ARGUMENTS)},
     [IN_UNFINISHED_CALLS] = {"unfinished_calls", HAS(NAME) | HAS(START) | WHO},
-    [IN_RANGES] = {"ranges", SPAN | HAS(KIND) | HAS(OUTCOME)},
+    [IN_RANGES] = {"ranges", SPAN | HAS(KIND) | HAS(OUTCOME) | FROM_TO(PAYLOAD, COLOR)},
     [IN_BUILDS] = {"builds", SPAN | HAS(STATUS) | HAS(FAILED) | HAS(OPTIONS) | HAS(LOG)},
     [IN_ALLOCATIONS] = {"allocations",
                         HAS(START) | HAS(KIND) | WHO | HAS(BYTES) | FROM_TO(SPACE, IN_USE)},
@@ -156,6 +160,10 @@ static void set_range(struct event_row *row, const struct event *range) {
   cells[COLUMN_NAME] = text_value(event_text(range, 0));
   cells[COLUMN_KIND] = text_value(kinds[range->range.kind]);
   set_if_unfinished(cells, range);
+  annotations_read(&row->annotations, range);
+  cells[COLUMN_CATEGORY] = row->annotations.category;
+  cells[COLUMN_CATEGORY_ID] = row->annotations.category_id;
+  cells[COLUMN_COLOR] = row->annotations.color;
 }
 
 static void set_omission(struct event_row *row, const struct event *omission) {
@@ -276,6 +284,7 @@ void row_set(struct event_row *row, const struct event *event) {
 
 void row_free(struct event_row *row) {
   free(row->status.bytes);
+  annotations_free(&row->annotations);
   index_free(&row->stacks);
 }
 
@@ -295,12 +304,26 @@ struct row_walk {
   size_t arguments_length;
 };
 
-static struct value arguments_as_json(struct row_walk *walk, const struct event *call) {
-  rewind(walk->arguments);
-  write_arguments(&(struct json){.out = walk->arguments}, NULL, call);
+static struct value written_json(struct row_walk *walk) {
   must(fflush(walk->arguments) == 0 ? walk->arguments_text : NULL);
   walk->arguments_text[walk->arguments_length - strlen("\n")] = '\0';
   return text_value(walk->arguments_text);
+}
+
+static struct value arguments_as_json(struct row_walk *walk, const struct event *call) {
+  rewind(walk->arguments);
+  write_arguments(&(struct json){.out = walk->arguments}, NULL, call);
+  return written_json(walk);
+}
+
+/* A single value is itself, and more are JSON. */
+static struct value payload_cell(struct row_walk *walk, const struct annotations *annotations) {
+  const struct member *first = annotations->payload.items;
+  if (annotations->payload.count == 1 && !first->is_list && !payload_member_name(first))
+    return *first->values;
+  rewind(walk->arguments);
+  write_payload(&(struct json){.out = walk->arguments}, NULL, annotations);
+  return written_json(walk);
 }
 
 static void take_readings(const struct row_walk *walk, const struct event *event) {
@@ -320,6 +343,8 @@ static void take_event(void *state, const struct event *event) {
   row_set(walk->row, event);
   if (table_specs[walk->row->table].columns & HAS(ARGUMENTS))
     walk->row->cells[COLUMN_ARGUMENTS] = arguments_as_json(walk, event);
+  if (event->kind == EVENT_RANGE && walk->row->annotations.payload.count)
+    walk->row->cells[COLUMN_PAYLOAD] = payload_cell(walk, &walk->row->annotations);
   walk->take(walk->context, walk->row);
   if (event->kind == EVENT_COMMAND)
     take_readings(walk, event);

@@ -2,8 +2,8 @@
  * and CSV, the details of a trace's slices, and the members of `gputap events`. */
 #pragma once
 
+#include "report/export/annotations.h"
 #include "report/export/export.h"
-#include "report/export/value.h"
 
 /* In the order of the output. New ones for the tables go at the end of theirs. */
 enum event_column {
@@ -48,6 +48,10 @@ enum event_column {
   COLUMN_UNIT,
   COLUMN_RECORDED_ID,
   COLUMN_SIGNAL,
+  COLUMN_PAYLOAD,
+  COLUMN_CATEGORY,
+  COLUMN_CATEGORY_ID,
+  COLUMN_COLOR,
   TABLE_COLUMN_COUNT,
   /* The rest are only in `gputap events`. */
   COLUMN_EVENT_ID = TABLE_COLUMN_COUNT,
@@ -96,7 +100,8 @@ struct event_row {
   enum event_table table;
   struct value cells[COLUMN_COUNT];
   struct text status;
-  struct index stacks; /* of struct numbered_stack */
+  struct annotations annotations; /* of a range */
+  struct index stacks;            /* of struct numbered_stack */
 };
 
 struct numbered_stack {
@@ -105,7 +110,7 @@ struct numbered_stack {
   const char *site;
 };
 
-/* Replaces the row. The cell for arguments is left absent. */
+/* Replaces the row. The cells for arguments and for a payload are left absent. */
 void row_set(struct event_row *row, const struct event *event);
 void row_free(struct event_row *row);
 

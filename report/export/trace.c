@@ -152,6 +152,17 @@ static void take_build(void *state, const struct event *build) {
   draw(trace, thread_of(trace, build), &slice);
 }
 
+static void add_annotations(struct trace *trace, const struct event *range) {
+  struct annotations *annotations = &trace->row.annotations;
+  annotations_read(annotations, range);
+  FOR_EACH (member, annotations->payload)
+    APPEND(trace->details, *member);
+  if (value_is_known(&annotations->category))
+    add_detail(trace, column_specs[COLUMN_CATEGORY].name, &annotations->category);
+  if (value_is_known(&annotations->color))
+    add_detail(trace, column_specs[COLUMN_COLOR].name, &annotations->color);
+}
+
 static void take_range(void *state, const struct event *range) {
   struct trace *trace = state;
   bool is_mark = range->range.kind == GTAP_RANGE_MARK;
@@ -160,6 +171,7 @@ static void take_range(void *state, const struct event *range) {
     name = flagged(trace, "unfinished", name);
   struct trace_slice slice = slice_of(trace, range, is_mark ? "mark" : "range", name);
   slice.is_instant = is_mark;
+  add_annotations(trace, range);
   draw(trace,
        range->range.kind == GTAP_RANGE_FREE
            ? tracks_group(&trace->tracks, GROUP_FREE_RANGES, range->source, 0)

@@ -38,6 +38,9 @@ const char *value_spelling(const struct value *value, char buffer[SPELLING_SIZE]
     return value->number ? "true" : "false";
   case VALUE_REAL:
     snprintf(buffer, SPELLING_SIZE, "%.15g", value->real);
+    for (int digits = 16; value->is_exact && digits <= 17 && strtod(buffer, NULL) != value->real;
+         digits++)
+      snprintf(buffer, SPELLING_SIZE, "%.*g", digits, value->real);
     return buffer;
   case VALUE_HEX:
     at = spell_digits(at, value->number, 16);

@@ -19,6 +19,7 @@ enum value_type {
 
 struct value {
   enum value_type type;
+  bool is_exact; /* a real that is spelt with all the digits that tell it from its neighbours */
   union {
     uint64_t number;
     int64_t signed_number;

@@ -1,0 +1,164 @@
+"""Ranges: what they carry, how they nest and end, and whose device time they get."""
+
+import csv
+import json
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from cuda_harness import NVTX_SCENARIOS, needs_toolkit
+from harness import STUB, events, gputap, named, profile
+from traces import exported, read_chrome, read_perfetto
+
+pytestmark = needs_toolkit
+
+
+def annotated(*arguments, env=STUB, **keywords):
+    return profile(NVTX_SCENARIOS, *arguments, env=env, **keywords)
+
+
+def markers(*inputs):
+    return events("mark", *inputs) + events("range", *inputs)
+
+
+def carried(item):
+    return tuple(item.get(key) for key in ("payload", "category", "color"))
+
+
+CARRIED = {
+    "u64": (2**64 - 1, None, None),
+    "i64": (-(2**63), "solver", None),
+    "double": (0.1 + 0.2, "lösung", None),
+    "nan": ("nan", "3", None),
+    "plain mark": (None, None, None),
+    "u32": (2**32 - 1, None, "#102030"),
+    "plain range": (None, None, None),
+    "i32": (-7, None, "#000000"),
+    "net:float": (0.1, "sends", "#00ff00"),
+}
+
+
+def test_payloads_categories_and_colours_are_in_every_export():
+    annotated("attributes", "kill", status=137)
+    gputap("merge", "out", "-o", "merged.gtap")
+    for source in ("out", "merged.gtap"):
+        assert {each["name"]: carried(each) for each in markers(source)} == CARRIED
+    assert named(markers())["double"]["category_id"] == 2
+
+    for trace in (read_perfetto(exported("perfetto")), read_chrome(exported("chrome"))):
+        found = {
+            piece.name.removeprefix("unfinished: "): [str(each) for each in carried(details)]
+            for piece, details in trace.details.items()
+        }
+        assert found == {name: [str(each) for each in row] for name, row in CARRIED.items()}
+
+    with closing(sqlite3.connect(exported("sqlite"))) as database:
+        rows = database.execute("SELECT name, payload, category, color FROM ranges").fetchall()
+    assert {name: tuple(rest) for name, *rest in rows} == CARRIED | {"u64": (2.0**64, None, None)}
+
+    with exported("csv").open(newline="") as file:
+        assert {row["name"]: carried(row) for row in csv.DictReader(file)} == {
+            name: tuple("" if each is None else str(each) for each in row)
+            for name, row in CARRIED.items()
+        }
+
+
+def test_extended_payloads_are_decoded_by_their_schemas():
+    annotated("extended_payloads")
+    payloads = {each["name"]: each["payload"] for each in events("mark")}
+    cut = payloads.pop("lib:long list")
+    assert (cut["value"][:3], cut["..."]) == ([7, 8, 0], "the rest was cut off")
+    assert payloads == {
+        "lib:struct": {
+            "at.x": -3,
+            "at.y": 2.5,
+            "operation": "Max",
+            "half": -2.5,
+            "sizes": [4, -5],
+            "code": "abcd",
+            "note": "<?>",
+            "registered": "known",
+            "wide": "𝄞",
+        },
+        "lib:short": {"at.x": -3, "at.y": "(not decoded)"},
+        "lib:no schema": "(not decoded)",
+        "lib:raw": b"abcd".hex(),
+        "lib:list": [7, 8] + [0] * 98,
+        "lib:from a payload": {"bytes": 4096},
+    }
+    whole = ("lib:from a payload", None, {"bytes": 4096, "rank": 3}, "io", "#0000ff")
+    assert [(each["name"], each.get("unfinished"), *carried(each)) for each in events("range")] == [
+        whole,
+        ("lib:popped with one", None, {"rank": 3}, None, None),
+        whole,
+    ]
+    details = {
+        piece.name: each for piece, each in read_perfetto(exported("perfetto")).details.items()
+    }
+    assert details["lib:list"] == {"payload": payloads["lib:list"]}
+    assert details["lib:popped with one"] == {"payload.rank": 3}
+    with closing(sqlite3.connect(exported("sqlite"))) as database:
+        (text,) = database.execute(
+            "SELECT payload FROM ranges WHERE name = 'lib:struct'"
+        ).fetchone()
+    assert json.loads(text) == payloads["lib:struct"]
+
+
+def test_no_schema_makes_a_payload_unreadable():
+    annotated("random_payloads", 2000)
+    marks = events("mark")
+    assert len(marks) == len(read_perfetto(exported("perfetto")).slices) == 2000
+    assert len({json.dumps(each.get("payload")) for each in marks}) > 300
+
+
+@pytest.mark.parametrize(("length", "kept", "end"), [(5000, 5000, "az"), (70_000, 65_536, "a...")])
+def test_a_long_name_is_whole_or_shows_its_cut(length, kept, end):
+    report = annotated("long_names", length)
+    assert [each["count"] for each in report["limits_passed"]] == [3] * (kept < length)
+    found = sorted((len(each["name"]), each["name"].endswith(end)) for each in markers())
+    assert found == [(kept, True), (kept, True), (min(kept + len("d:"), 65_536), True)]
+
+
+def test_each_domain_nests_by_itself():
+    report = annotated("interleaved", 20_000)
+    assert report.counts("ranges") == dict.fromkeys(["a:same", "b:same", "same"], 20_000)
+    assert not any(row["unfinished"] for row in report["ranges"])
+
+
+def test_a_range_that_its_thread_leaves_open_ends_with_the_thread():
+    report = annotated("thread_leaves_ranges_open")
+    (joined,) = events("mark")
+    assert [
+        (each["name"], each["unfinished"], each["end_ns"] <= joined["start_ns"])
+        for each in events("range")
+    ] == [("left open", True, True), ("left open inside", True, True)]
+    row = named(report["ranges"])["left open"]
+    assert (row["unfinished"], row["device_ns"]) == (1, 0)
+
+
+def test_a_thread_that_ends_inside_the_captured_range_ends_the_capture():
+    report = annotated("thread_leaves_ranges_open", options=["--capture-range", "left open"])
+    assert (report.kernels, len(report["ranges"])) == ({}, 2)
+
+
+def test_a_period_has_a_range_that_began_long_before_and_never_ended():
+    annotated("many_ranges", 30_000, 1, "return")
+    late = max(each["start_ns"] for each in events("range")) - 1000
+    found = Counter(
+        (each["name"], bool(each.get("unfinished")))
+        for each in events("range", "out", "--from", f"{late}ns")
+    )
+    assert found.pop(("step", False)) < 1000
+    assert found == {("never ends", True): 1, ("whole thread", False): 1}
+
+
+def test_a_forked_child_does_not_end_its_parents_ranges_again():
+    report = annotated("ranges_open_at_a_fork")
+    assert report.counts("ranges") == {"free": 1, "nested": 1}
+    assert not any(row["unfinished"] for row in report["ranges"])
+
+
+def test_a_signal_handler_may_jump_out_of_a_range_call():
+    assert annotated("jumps_out_of_ranges", 2000).counts("ranges")["last"] == 1
