@@ -150,7 +150,7 @@ static void count_command(void *state, const struct event *event) {
     row->is_unknown |= is_unknown;
   if (ran && row)
     count_part(row, event, part);
-  if (ran && device)
+  if (ran && device && command_is_work(command))
     count_part(device, event, part);
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/hangs.h"
 
 #include "analysis/describe.h"
+#include "analysis/missing.h"
 #include "support/short_names.h"
 
 #include <inttypes.h>
@@ -13,7 +14,8 @@ struct process_group {
     const char *last_call;  /* if it is inside none */
     const char *unfinished; /* the oldest such kernel */
     const char *last_kernel;
-    uint64_t state;
+    uint32_t state;
+    uint32_t lacks_calls;
   } key;
   const struct process *first;
   size_t count;
@@ -25,6 +27,9 @@ static struct position locate(const struct totals *totals, const struct process 
   struct position where = {.state = process->state};
   if (process->state == STATE_CLOSED)
     return where;
+  struct missing missing = {0};
+  missing_add_from_files(&missing, process);
+  where.lacks_calls = (missing.effects & MISSING_CALLS) != 0;
   const struct event *oldest = NULL;
   FOR_EACH (call, left->open_calls)
     oldest = !oldest || call->start < oldest->start ? call : oldest;
@@ -67,8 +72,8 @@ static char *describe_group_of(struct process_group *group) {
   if (where->inside)
     text_add(&text, "inside %s", where->inside);
   else
-    text_add(&text, "in no GPU call%s%s", where->last_call ? " after " : "",
-             where->last_call ? where->last_call : "");
+    text_add(&text, "in no %sGPU call%s%s", where->lacks_calls ? "recorded " : "",
+             where->last_call ? " after " : "", where->last_call ? where->last_call : "");
   if (unfinished && !waits_for_peers)
     text_add(&text, ", with %s unfinished", unfinished);
   if (last)

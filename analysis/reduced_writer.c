@@ -184,7 +184,8 @@ static void add_busy_times(struct reduction *reduction) {
       continue;
     struct field fields[BUSY_FIELDS] = {[BUSY_QUEUE] = number_field(queue->id),
                                         [BUSY_COMMANDS] = number_field(use->commands),
-                                        [BUSY_NS] = number_field(use->busy.ns)};
+                                        [BUSY_NS] = number_field(use->busy.ns),
+                                        [BUSY_WORK_NS] = number_field(use->work.ns)};
     add_fields(reduction, GTAP_BUSY, fields, COUNT_OF(fields));
     use->commands = 0;
   }

@@ -3,6 +3,7 @@
 #include "base/redaction.h"
 #include "layer/programs.h"
 #include "layer/relay.h"
+#include "layer/wrappers.h"
 #include "recorder/guest.h"
 
 #include <stdlib.h>
@@ -55,6 +56,8 @@ static struct build_outcome ask_outcome(cl_program program) {
 
 static void record(uint32_t function, struct span span, cl_program program, cl_int status,
                    const char *options, const char *log) {
+  /* A link may call back before its program is known, under a handle that was another's. */
+  bool is_known = status == CL_SUCCESS && !(wrappers.functions[function].traits & GTAP_CREATES);
   char *safe_options = redact_text(options);
   char *safe_log = redact_log(log, options);
   struct field fields[BUILD_FIELDS] = {
@@ -63,8 +66,7 @@ static void record(uint32_t function, struct span span, cl_program program, cl_i
       [BUILD_STATUS] = number_field(gtap_from_signed(status)),
       [BUILD_OPTIONS] = text_field(safe_options),
       [BUILD_LOG] = text_field(safe_log),
-      [BUILD_PROGRAM] =
-          number_field(status == CL_SUCCESS ? program_fingerprint(program) : GTAP_UNKNOWN),
+      [BUILD_PROGRAM] = number_field(is_known ? program_fingerprint(program) : GTAP_UNKNOWN),
   };
   struct chunk_writer *writer = recorder_writer();
   if (writer) {

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/map.h"
 #include "base/redaction.h"
+#include "layer/variants.h"
 #include "recorder/code.h"
 
 #include <stdlib.h>
@@ -80,22 +81,10 @@ void program_gave_binaries(cl_program program, unsigned char *const *binaries) {
 }
 
 uint64_t program_fingerprint(cl_program program) {
-  static const cl_program_info telling[] = {CL_PROGRAM_SOURCE, CL_PROGRAM_IL,
-                                            CL_PROGRAM_KERNEL_NAMES};
-  cl_device_id devices[MOST_DEVICES] = {0};
-  if (!program || driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices,
-                                          NULL) != CL_SUCCESS)
-    return GTAP_UNKNOWN;
-  uint64_t hash = GTAP_UNKNOWN;
-  for (size_t at = 0; hash == GTAP_UNKNOWN && at < COUNT_OF(telling); at++) {
-    char *bytes = NULL;
-    size_t size = 0;
-    QUERY_WHOLE(&bytes, &size, driver.clGetProgramInfo, program, telling[at]);
-    if (bytes && size > 1)
-      hash = map_hash(map_hash(0, devices, sizeof devices), bytes, size);
-    free(bytes);
-  }
-  return hash;
+  cl_device_id devices[MOST_DEVICES];
+  uint64_t code = variant_code(program);
+  size_t count = code == GTAP_UNKNOWN ? 0 : devices_of(program, devices);
+  return count ? map_hash(code, (const void *)devices, count * sizeof(cl_device_id)) : GTAP_UNKNOWN;
 }
 
 void program_keep_code(cl_kernel kernel) {

@@ -2,8 +2,7 @@
 
 #include "layer/driver.h"
 
-/* A hash of its source or IL, or else of its kernels' names; and of its devices. May be
- * GTAP_UNKNOWN. */
+/* A hash of what it was made from, and of its devices. May be GTAP_UNKNOWN. */
 uint64_t program_fingerprint(cl_program program);
 
 /* For `code`: keeps the source or IL, and the build options of a kernel's program, and its binaries

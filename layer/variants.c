@@ -70,10 +70,14 @@ void variant_from_link(cl_program program, cl_uint count, const cl_program *inpu
   remember(program, code, options);
 }
 
-void variant_built(cl_program program, const char *options) {
+uint64_t variant_code(cl_program program) {
   uint64_t code = 0;
   free(recall(program, &code));
-  remember(program, code, options);
+  return code;
+}
+
+void variant_built(cl_program program, const char *options) {
+  remember(program, variant_code(program), options);
 }
 
 const struct kernel_name *variant_intern(cl_kernel kernel, const char *name) {

@@ -14,5 +14,8 @@ void variant_from_link(cl_program program, cl_uint count, const cl_program *inpu
 /* After a build or a compilation. */
 void variant_built(cl_program program, const char *options);
 
+/* A hash of what the program was made from. May be GTAP_UNKNOWN. */
+uint64_t variant_code(cl_program program);
+
 /* As kernel_name_intern, for a kernel that has this name. */
 const struct kernel_name *variant_intern(cl_kernel kernel, const char *name);

@@ -20,7 +20,7 @@ struct text_page {
 
 /* A share of the whole time is true only if all of that time was watched. */
 static void add_busy_share(struct text *line, const struct summary *summary, uint64_t whole_ns) {
-  uint64_t busy = totals_mean_busy_ns(summary->whole);
+  uint64_t busy = totals_mean_work_ns(summary->whole);
   uint64_t active = summary->whole->active_ns;
   if (busy == GTAP_UNKNOWN || !active)
     return;

@@ -38,13 +38,28 @@ static bool is_uneven(const struct spread *spread, struct finding *finding) {
 
 /* Communication is left out, since the ranks with less work spend the difference waiting in it. */
 static struct spread spread_over_ranks(const struct analysis *analysis) {
-  struct spread spread = {0};
+  struct rank_work {
+    uint64_t rank;
+    const struct process *process; /* its first that computes */
+    uint64_t ns;
+  };
+  struct index ranks = {0};
   FOR_EACH (entry, analysis->profile->processes.entries) {
     const struct process *process = *entry;
     const struct pattern *kernels = &analysis->patterns.processes[process->number].kernels;
-    if (process->latest->rank != GTAP_UNKNOWN && kernels->count)
-      spread_add(&spread, process, kernels->ns);
+    if (process->latest->rank == GTAP_UNKNOWN || !kernels->count)
+      continue;
+    struct rank_work *work =
+        index_entry(&ranks, &process->latest->rank, sizeof work->rank, sizeof *work);
+    work->process = work->process ? work->process : process;
+    work->ns += kernels->ns;
   }
+  struct spread spread = {0};
+  FOR_EACH (entry, ranks.entries) {
+    const struct rank_work *work = *entry;
+    spread_add(&spread, work->process, work->ns);
+  }
+  index_free(&ranks);
   return spread;
 }
 
@@ -60,6 +75,9 @@ static struct spread spread_over_devices(const struct subject *subject) {
 }
 
 static void imbalance(const struct subject *subject, struct finding *finding) {
+  /* Nothing in one run waits for another run. */
+  if (subject->analysis->profile->runs.count > 1 || subject->analysis->timing.split.between_runs_ns)
+    return;
   struct spread spread = spread_over_ranks(subject->analysis);
   bool of_ranks = spread.count > 1;
   if (!of_ranks)

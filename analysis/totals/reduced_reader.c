@@ -134,6 +134,7 @@ static void take_busy_time(const struct reduced_source *reduced) {
     return;
   struct device_totals *use = &reduced->totals->devices[device->number];
   use->busy.ns = use->commands ? GTAP_UNKNOWN : fields[BUSY_NS];
+  use->work.ns = fields[BUSY_WORK_NS] == GTAP_UNKNOWN ? fields[BUSY_NS] : fields[BUSY_WORK_NS];
   use->commands += fields[BUSY_COMMANDS];
 }
 

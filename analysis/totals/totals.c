@@ -114,6 +114,8 @@ static void count_on_device(struct totals *totals, const struct event *event) {
   device->commands++;
   device->kernel_ns += command->kernel ? event_ns(event) : 0;
   cover_add(&device->busy, event->start, event->end);
+  if (command_is_work(command))
+    cover_add(&device->work, event->start, event->end);
 }
 
 static void raise_to(uint64_t *largest, uint64_t value) {
@@ -465,8 +467,8 @@ uint64_t totals_watched_ns(const struct totals *totals, const struct device_tota
   return device->is_partial || device->busy.ns == GTAP_UNKNOWN ? 0 : totals->active_ns;
 }
 
-uint64_t totals_mean_busy_ns(const struct totals *totals) {
-  uint64_t busy = 0;
+uint64_t totals_mean_work_ns(const struct totals *totals) {
+  uint64_t work = 0;
   uint64_t used = 0;
   for (size_t at = 0; at < totals->profile->devices.entries.count; at++) {
     const struct device_totals *device = &totals->devices[at];
@@ -474,8 +476,8 @@ uint64_t totals_mean_busy_ns(const struct totals *totals) {
       continue;
     if (!totals_watched_ns(totals, device))
       return GTAP_UNKNOWN;
-    busy += device->busy.ns;
+    work += device->work.ns;
     used++;
   }
-  return used ? busy / used : GTAP_UNKNOWN;
+  return used ? work / used : GTAP_UNKNOWN;
 }

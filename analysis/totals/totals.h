@@ -121,6 +121,7 @@ struct process_totals {
 
 struct device_totals {
   struct cover busy; /* `ns` is unknown for a device that reduced processes shared */
+  struct cover work; /* the same, without barriers and markers, which only wait */
   bool is_partial;   /* so is one of its processes */
   uint64_t commands;
   uint64_t kernel_ns;
@@ -187,4 +188,4 @@ void totals_remember_if_late(struct process_totals *process, const struct event 
 /* The time in which a device could be seen to be busy. 0 if that is not known. */
 uint64_t totals_watched_ns(const struct totals *totals, const struct device_totals *device);
 /* The mean over the devices that were used. Unknown if it is for any of them. */
-uint64_t totals_mean_busy_ns(const struct totals *totals);
+uint64_t totals_mean_work_ns(const struct totals *totals);

@@ -1,6 +1,7 @@
 """A figure is true of what its label says, and a cause rests on what was seen."""
 
 import re
+import tempfile
 
 import pytest
 
@@ -58,6 +59,38 @@ def test_the_headline_claims_nothing_of_time_that_was_not_recorded():
     assert headline(source.save()).endswith(
         "busy 100.0% of the 10.0 ms from the first recorded command to the last"
     )
+
+
+def test_a_barrier_that_waits_is_no_work():
+    source = crafted.Source(minor=1)
+    barrier = source.launch(0, 10, 900 * MS, kernel=None, kind=crafted.BARRIER)
+    source.record(barrier + source.launch(20, 900 * MS, 100 * MS))
+    gputap("merge", source.save(), "--totals", "-o", "totals.gtap")
+    assert headline("out").endswith("busy 10.0% of the time")
+    assert headline("totals.gtap") == headline("out")
+
+
+def has_imbalance(*processes, run=None):
+    """Each process is its rank and its milliseconds of work. By default they are one run."""
+    out = tempfile.mkdtemp(dir=".")
+    for pid, (rank, ms) in enumerate(processes, 1):
+        source = crafted.Source(pid, rank=rank, run=run or f"run-{pid}")
+        source.record(source.launch(0, 10, ms * MS))
+        source.save(out)
+    return "imbalance" in named(Report(out, "--run=all")["findings"], "code")
+
+
+def test_imbalance_is_among_whole_ranks_of_one_run():
+    assert has_imbalance((0, 100), (1, 10), run="job")
+    assert not has_imbalance((0, 100), (1, 10))
+    assert not has_imbalance((0, 100), (1, 90), (1, 10), run="job")
+
+
+def test_a_process_may_be_in_a_call_that_was_filtered_out():
+    source = crafted.Source(closed=False)
+    source.describe((crafted.SETTING, "exclude-calls", "plain"))
+    source.record(source.launch(0, 10, MS)[:2])
+    assert "was in no recorded GPU call" in Report(source.save())["triage"][0]
 
 
 def test_a_slow_step_is_blamed_on_what_grew_beside_an_outlier():

@@ -31,6 +31,10 @@ def test_sources_binaries_and_linked_programs():
     assert sorted(variants(scenario("variants_by_code")).values()) == [1, 2, 3, 4, 5, 6]
 
 
+def test_binaries_with_the_same_names_are_not_one_program_built_again():
+    assert "repeated-builds" not in str(scenario("three_binaries")["findings"])
+
+
 def test_code_objects():
     Path("other").write_bytes(Path(code_object()).read_bytes().replace(b"clang", b"Clang"))
     once = f"{HSA_SCENARIOS} dispatches"

@@ -53,6 +53,14 @@ SCENARIO(variants_by_option) {
   rig_release(&rig);
 }
 
+SCENARIO(three_binaries) {
+  struct rig rig = rig_on(0, 0);
+  const char *options[] = {"-D VALUE=1", "-D VALUE=2", "-D VALUE=3"};
+  for (size_t at = 0; at < COUNT_OF(options); at++)
+    run_and_release(&rig, from_binary_of(&rig, built(from_source(&rig, 0), options[at])), 1);
+  rig_release(&rig);
+}
+
 /* None of these pairs differs in the options of its last build. */
 SCENARIO(variants_by_code) {
   struct rig rig = rig_on(0, 0);
