@@ -4,9 +4,12 @@ add_library(gputap_analysis STATIC
   describe.c
   diagnoses/emptiness.c
   diagnoses/endings.c
+  diagnoses/evidence.c
   diagnoses/explain.c
   diagnoses/losses.c
   diagnoses/ranks.c
+  diagnoses/stored.c
+  diagnoses/unfinished.c
   diff/comparison.c
   diff/noise.c
   diff/soundness.c

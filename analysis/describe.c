@@ -126,16 +126,6 @@ bool failure_is_an_answer(const struct failure *failure) {
          runtime_has_query(failure->first.source->runtime, function->name);
 }
 
-void add_failures(struct diagnosis *diagnosis, const struct totals *totals) {
-  for (size_t at = 0; at < MIN(totals->failures.entries.count, REMEMBERED); at++) {
-    const struct failure *failure = totals->failures.entries.items[at];
-    OWNED char *what = describe_failure(failure);
-    OWNED char *who = describe_process(failure->first.source->process);
-    diagnosis_add_evidence(diagnosis, "%s, first at %s in %s", what,
-                           as_time((uint64_t)MAX(failure->first.start, 0)).text, who);
-  }
-}
-
 struct strings describe_local_settings(const struct profile *profile) {
   enum { MOST_SENTENCES = 8 };
   struct strings sentences = {0};

@@ -25,8 +25,6 @@ char *describe_alignment(const struct profile *profile);
 /* Programs search for devices, and ask for properties that only some have, and get over an error.
  */
 bool failure_is_an_answer(const struct failure *failure);
-/* The first failing calls of the run, as evidence. */
-void add_failures(struct diagnosis *diagnosis, const struct totals *totals);
 
 /* Sentences on the settings files that were used without being named. */
 struct strings describe_local_settings(const struct profile *profile);

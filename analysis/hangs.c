@@ -1,7 +1,9 @@
 #include "analysis/hangs.h"
 
 #include "analysis/describe.h"
+#include "analysis/diagnoses/evidence.h"
 #include "analysis/missing.h"
+#include "merge/life.h"
 #include "support/short_names.h"
 
 #include <inttypes.h>
@@ -15,7 +17,8 @@ struct process_group {
     const char *unfinished; /* the oldest such kernel */
     const char *last_kernel;
     uint32_t state;
-    uint32_t lacks_calls;
+    uint16_t lacks_calls;
+    uint16_t is_out_of_sight;
   } key;
   const struct process *first;
   size_t count;
@@ -24,7 +27,8 @@ struct process_group {
 
 static struct position locate(const struct totals *totals, const struct process *process) {
   const struct process_totals *left = &totals->processes[process->number];
-  struct position where = {.state = process->state};
+  struct position where = {.state = process->state,
+                           .is_out_of_sight = process_is_out_of_sight(process)};
   if (process->state == STATE_CLOSED)
     return where;
   struct missing missing = {0};
@@ -66,7 +70,7 @@ static char *describe_group_of(struct process_group *group) {
   struct text text = {0};
   if (where->state == STATE_CLOSED)
     return format_text("%s exited", members);
-  text_add(&text, "%s %s ", members, is);
+  text_add(&text, "%s %s %s", members, is, where->is_out_of_sight ? "last seen " : "");
   if (waits_for_peers)
     text_add(&text, "waiting in %s, ", unfinished);
   if (where->inside)
@@ -96,7 +100,8 @@ struct strings describe_hangs(const struct totals *totals) {
     const struct process *process = *entry;
     struct position where = locate(totals, process);
     bool is_rank = process->latest->rank != GTAP_UNKNOWN;
-    troubled |= process->state == STATE_RUNNING || where.inside || where.unfinished;
+    troubled |= process->state == STATE_RUNNING || where.unfinished ||
+                was_in_a_call_of_note(left_by(totals, process));
     if (process->state == STATE_CLOSED && !is_rank)
       continue;
     struct process_group *group = index_entry(&groups, &where, sizeof where, sizeof *group);

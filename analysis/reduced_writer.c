@@ -153,7 +153,9 @@ static void add_examples(struct reduction *reduction) {
   FOR_EACH (entry, totals->failures.entries) {
     const struct failure *failure = *entry;
     add_example(reduction, EXAMPLE_FAILURE, &failure->first,
-                (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(failure->count)});
+                (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(failure->count),
+                                               [EXAMPLE_LAST_START] =
+                                                   time_field(reduction, failure->last.time)});
   }
   FOR_EACH (entry, totals->builds.entries) {
     const struct build *build = *entry;
@@ -161,13 +163,24 @@ static void add_examples(struct reduction *reduction) {
                 (struct field[EXAMPLE_FIELDS]){[EXAMPLE_COUNT] = number_field(build->count),
                                                [EXAMPLE_TOTAL] = number_field(build->total_ns),
                                                [EXAMPLE_TEXT] = text_field(build->key.options),
-                                               [EXAMPLE_LOG] = text_field(build->key.log)});
+                                               [EXAMPLE_LOG] = text_field(build->key.log),
+                                               [EXAMPLE_LAST_START] =
+                                                   time_field(reduction, build->last.time)});
   }
   for (size_t at = 0; at < left->last_call_count; at++)
     add_example(reduction, EXAMPLE_LAST_CALL, &left->last_calls[at],
                 (struct field[EXAMPLE_FIELDS]){0});
   FOR_EACH (call, left->open_calls)
     add_example(reduction, EXAMPLE_OPEN_CALL, call, (struct field[EXAMPLE_FIELDS]){0});
+  for (size_t at = 0;
+       reduction->source == reduction->source->process->latest && at < left->open_range_count;
+       at++) {
+    struct field fields[EXAMPLE_FIELDS] = {[EXAMPLE_ROLE] = number_field(EXAMPLE_OPEN_RANGE),
+                                           [EXAMPLE_THREAD] =
+                                               number_field(left->open_ranges[at].thread),
+                                           [EXAMPLE_TEXT] = text_field(left->open_ranges[at].name)};
+    add_fields(reduction, GTAP_EXAMPLE, fields, COUNT_OF(fields));
+  }
   for (size_t at = 0; at < left->unfinished_kept; at++)
     add_command(reduction, EXAMPLE_UNFINISHED, &left->unfinished[at]);
   if (totals->commands[OUTCOME_BAD_TIMESTAMPS])
@@ -211,6 +224,8 @@ static void add_counts(struct reduction *reduction) {
     fields[COUNTS_FIRST_START] = time_field(reduction, process->active.start);
     fields[COUNTS_LAST_END] = time_field(reduction, process->active.end);
   }
+  if (process->last_launch != INT64_MIN)
+    fields[COUNTS_LAST_LAUNCH] = time_field(reduction, process->last_launch);
   set_numbers(&fields[COUNTS_COMMANDS], totals->commands, sizeof totals->commands);
   set_numbers(&fields[COUNTS_LAUNCHES], totals->launches, sizeof totals->launches);
   set_numbers(&fields[COUNTS_PEAK_BYTES], process->peak_bytes, sizeof process->peak_bytes);

@@ -20,16 +20,22 @@ add_executable(gputap
   help.c
   kernel.c
   launch/${GPUTAP_OS}/descendants.c
+  launch/${GPUTAP_OS}/followed.c
   launch/${GPUTAP_OS}/job_control.c
   launch/${GPUTAP_OS}/program.c
   launch/${GPUTAP_OS}/signal_helper.c
+  launch/${GPUTAP_OS}/stop_causes.c
   launch/${GPUTAP_OS}/supervise.c
+  launch/command_words.c
+  launch/counter_names.c
   launch/destination.c
   launch/evidence.c
   launch/investigate.c
   launch/launcher_file.c
   launch/sighting.c
   launch/spooling.c
+  launch/strays.c
+  launch/surroundings.c
   launch/watch.c
   main.c
   merge.c

@@ -37,7 +37,7 @@ static bool set_flag(const struct source *source, uint32_t paused) {
 }
 
 static bool may_be_live(const struct source *source) {
-  return source->life == LIFE_RUNNING || source->life == LIFE_IN_OTHER_CONTAINER;
+  return source->life != LIFE_OVER && source->life != LIFE_ON_OTHER_HOST;
 }
 
 /* Processes know their run without the number that a reader adds after a restart. */

@@ -70,6 +70,7 @@ static bool open_results(struct launcher *launcher) {
 static bool set_environment(struct launcher *launcher) {
   const struct settings *settings = &launcher->invocation->settings;
   const char *output = settings->values[OPTION_OUTPUT].text;
+  strays_tell_outer_launcher(launcher->absolute_directory, launcher->destination.run);
   launcher->environment = recording_environment(
       settings, output, flag_value(launcher->invocation, "replace-injection"), NULL);
   if (launcher->environment.error) {
@@ -97,16 +98,33 @@ static bool is_rank(const struct launcher *launcher) {
 }
 
 static void find_causes(struct launcher *launcher, struct watch *watch) {
+  OWNED char *spool =
+      launcher->spooling.directory ? must(strdup(launcher->spooling.directory)) : NULL;
+  struct inner_runs inner_runs =
+      inner_runs_take(spool ? spool : launcher->absolute_directory, launcher->destination.run);
+  spooling_finish(&launcher->spooling, launcher->supervision.survivors.count);
   struct profile profile = {0};
   struct investigation investigation = {.settings = &launcher->invocation->settings,
+                                        .output = launcher->absolute_directory,
+                                        .spool = spool,
                                         .chosen_loader = launcher->loader,
                                         .profile = is_rank(launcher) ? NULL : &profile,
                                         .diagnoses = &launcher->diagnoses};
   struct finished_run run = {&launcher->invocation->operands, &launcher->environment,
-                             &launcher->supervision, watch};
+                             &launcher->supervision, watch, &inner_runs};
   if (is_rank(launcher) || profile_open(&profile, &launcher->inputs, launcher->destination.run))
     investigate(investigation, &run);
   profile_close(&profile);
+  inner_runs_free(&inner_runs);
+}
+
+/* Returns whether there is a file to write to. */
+static bool restore_own_file(const struct launcher *launcher) {
+  if (!launcher_file_is_gone())
+    return true;
+  recorder_stop();
+  return !launcher_file_open(&launcher->invocation->settings, launcher->destination.run,
+                             launcher->arguments);
 }
 
 /* Returns the status to exit with. */
@@ -122,8 +140,9 @@ static int run_program(struct launcher *launcher) {
   } else {
     struct process_ending ending = launcher->supervision.command.ending;
     status = ending.signal ? STATUS_SIGNAL_BASE + ending.signal : ending.status;
-    launcher_file_add_endings(&launcher->supervision, (struct span){start, clock_ticks() - start});
-    spooling_finish(&launcher->spooling, launcher->supervision.survivors);
+    struct span span = {start, clock_ticks() - start};
+    if (restore_own_file(launcher))
+      launcher_file_add_endings(&launcher->supervision, span);
     find_causes(launcher, &watch);
   }
   watch_free(&watch);
@@ -149,7 +168,7 @@ static int run_each_pass(struct launcher *launcher) {
     if (pass)
       say("running it again, for pass %s of %s", as_plain(pass + 1).text, as_plain(passes).text);
     os_set_variable(option_specs[OPTION_COUNTER_PASS].variable, as_plain(pass).text);
-    free(launcher->supervision.killed_orphans.items);
+    supervision_free(&launcher->supervision);
     status = run_program(launcher);
     passes = pass ? passes : passes_needed(launcher);
   }
@@ -265,7 +284,6 @@ struct run_outcome run_and_record(struct invocation *invocation) {
   diagnoses_free(&launcher.diagnoses);
   recording_environment_free(&launcher.environment);
   strings_free(&launcher.inputs);
-  free(launcher.supervision.killed_orphans.items);
   free(launcher.destination.directory);
   free(launcher.program.path);
   free(launcher.loader);
@@ -273,8 +291,9 @@ struct run_outcome run_and_record(struct invocation *invocation) {
   free(launcher.absolute_directory);
   free(launcher.arguments);
   int signal = launcher.supervision.command.ending.signal;
-  return (struct run_outcome){status, signal,
-                              signal == SIGINT && launcher.supervision.interrupted_by_keyboard};
+  bool interrupted = signal == SIGINT && launcher.supervision.interrupted_by_keyboard;
+  supervision_free(&launcher.supervision);
+  return (struct run_outcome){status, signal, interrupted};
 }
 
 void die_if_interrupted(struct run_outcome outcome) {

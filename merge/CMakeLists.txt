@@ -3,6 +3,7 @@ add_library(gputap_merge STATIC
   code.c
   diagnosis.c
   limits.c
+  life.c
   profile.c
   read/columns.c
   read/credentials.c

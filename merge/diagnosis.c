@@ -46,16 +46,18 @@ struct diagnosis *diagnoses_add(struct diagnoses *list, enum situation situation
   return &list->items[list->count - 1];
 }
 
-void diagnoses_add_stored(struct diagnoses *list, const char *code, const char *message,
-                          const char *remedy, const char *evidence) {
+struct diagnosis *diagnoses_add_stored(struct diagnoses *list, const char *code,
+                                       const char *message, const char *remedy,
+                                       const char *evidence) {
   FOR_EACH (known, *list)
     if (strcmp(known->code, code) == 0 && strcmp(known->message, message) == 0)
-      return;
+      return known;
   APPEND(*list, (struct diagnosis){.code = must(strdup(code)),
                                    .message = must(strdup(message)),
                                    .remedy = must(strdup(remedy))});
   if (evidence)
     diagnosis_add_lines(&list->items[list->count - 1], evidence, SIZE_MAX);
+  return &list->items[list->count - 1];
 }
 
 char *diagnosis_join_evidence(const struct diagnosis *diagnosis) {

@@ -10,14 +10,6 @@ enum situation {
   SITUATION_COUNT
 };
 
-/* Details for COLLECTOR_SILENT, with the likelier cause first. */
-#define COLLECTOR_COULD_NOT_WRITE                                                                  \
-  "The collector was loaded. Most likely it could not write to the output directory, as another "  \
-  "user or in a sandbox; else GPUTAP_OUTPUT or GPUTAP_APIS had been changed."
-#define COLLECTOR_NOT_SEEN                                                                         \
-  "The collector was not seen in it. Most likely the program changed the variable itself; else "   \
-  "the collector's file cannot be read by its user or from its sandbox."
-
 /* In `message` and `remedy`, {0} to {9} stand for the details given to DIAGNOSE. */
 struct situation_text {
   const char *code;
@@ -34,6 +26,7 @@ struct diagnosis {
   char *message;
   char *remedy;
   struct strings evidence;
+  uint64_t awaited_file; /* it holds until the file whose id begins so is among the inputs; or 0 */
 };
 
 struct diagnoses {
@@ -50,8 +43,9 @@ struct diagnosis *diagnoses_add(struct diagnoses *list, enum situation situation
 
 /* For one read from a file. `evidence` has a line per item, and may be NULL. Repeats are dropped.
  */
-void diagnoses_add_stored(struct diagnoses *list, const char *code, const char *message,
-                          const char *remedy, const char *evidence);
+struct diagnosis *diagnoses_add_stored(struct diagnoses *list, const char *code,
+                                       const char *message, const char *remedy,
+                                       const char *evidence);
 char *diagnosis_join_evidence(const struct diagnosis *diagnosis);
 
 PRINTF_LIKE(2) void diagnosis_add_evidence(struct diagnosis *diagnosis, const char *format, ...);

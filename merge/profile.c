@@ -1,7 +1,6 @@
 #include "merge/profile.h"
 
-#include "base/os/machine.h"
-#include "base/os/processes.h"
+#include "merge/life.h"
 #include "merge/read/inputs.h"
 #include "merge/read/metadata.h"
 #include "merge/read/snapshots.h"
@@ -78,35 +77,6 @@ static void join_process(struct profile *profile, struct source *source) {
   source->process = process;
 }
 
-static enum life life_of(const struct gtap_header *header, const uint8_t boot_id[16],
-                         uint64_t pid_namespace) {
-  struct process_status status;
-  if (header->closed_ticks)
-    return LIFE_OVER;
-  if (memcmp(header->boot_id, boot_id, sizeof header->boot_id) != 0)
-    return LIFE_ON_OTHER_HOST;
-  if (header->pid_namespace != pid_namespace)
-    return LIFE_IN_OTHER_CONTAINER;
-  bool running = header->pid && os_process_status(header->pid, &status) &&
-                 status.start_time == header->process_start && !status.has_ended;
-  return running ? LIFE_RUNNING : LIFE_OVER;
-}
-
-static void find_states(struct profile *profile) {
-  uint8_t boot_id[16];
-  os_boot_id(boot_id);
-  uint64_t pid_namespace = os_pid_namespace();
-  FOR_EACH (source, profile->sources)
-    (*source)->life = life_of(&(*source)->header, boot_id, pid_namespace);
-  FOR_EACH (entry, profile->processes.entries) {
-    struct process *process = *entry;
-    if (process->latest->header.closed_ticks)
-      process->state = STATE_CLOSED;
-    else
-      process->state = process->latest->life == LIFE_RUNNING ? STATE_RUNNING : STATE_UNCLOSED;
-  }
-}
-
 static void begin(struct profile *profile, const struct strings *inputs) {
   *profile = (struct profile){0};
   api_describe_plain_records(profile->plain_records, &profile->strings, &profile->signatures);
@@ -133,7 +103,7 @@ static bool load(struct profile *profile) {
       join_process(profile, *source);
   }
   reader_destroy(reader);
-  find_states(profile);
+  find_lives(profile);
   return !profile->error;
 }
 
@@ -172,6 +142,7 @@ static void free_source(struct source *source) {
   free(source->settings.items);
   free(source->notes.items);
   free(source->endings.items);
+  free(source->survivors.items);
   diagnoses_free(&source->diagnoses);
 }
 
@@ -223,7 +194,7 @@ const struct device *source_queue_device(const struct source *source, uint64_t q
 }
 
 bool process_lacks_last_calls(const struct process *process) {
-  return process->state == STATE_UNCLOSED &&
+  return process_ended_abruptly(process) &&
          process->latest->header.flags & GTAP_HEADER_PLAIN_WRITES;
 }
 

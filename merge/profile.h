@@ -127,7 +127,7 @@ struct process {
 };
 
 /* Whether the process that wrote a file is still there, as far as can be seen from here. */
-enum life { LIFE_OVER, LIFE_RUNNING, LIFE_IN_OTHER_CONTAINER, LIFE_ON_OTHER_HOST };
+enum life { LIFE_OVER, LIFE_RUNNING, LIFE_HIDDEN, LIFE_IN_OTHER_CONTAINER, LIFE_ON_OTHER_HOST };
 
 struct pair {
   const char *name;
@@ -145,6 +145,17 @@ struct ending {
   uint64_t signal;
   uint64_t wall_ns;
   bool orphan;
+  uint64_t sent_signal;
+  const char *sender;
+  uint64_t sent_before_ns;
+  uint64_t time_limit_ns;
+  uint64_t memory_kills;
+};
+
+struct survivor {
+  uint64_t pid;
+  uint64_t start;
+  enum life life;
 };
 
 /* What one collector, or the launcher, wrote in one process. */
@@ -183,8 +194,12 @@ struct source {
   ARRAY(struct pair) settings;
   ARRAY(struct pair) notes;
   ARRAY(struct ending) endings;
+  ARRAY(struct survivor) survivors;
   struct diagnoses diagnoses;
 };
+
+/* How the problem of a file begins that may be whole, for all that is known. */
+#define FLAW_CANNOT_OPEN "cannot be opened"
 
 /* An input that could not be read whole. */
 struct flaw {
@@ -254,6 +269,13 @@ const char *source_setting(const struct source *source, const char *name);
 bool source_has_note(const struct source *source, const char *topic, const char *text);
 static inline bool is_from(const struct source *source, const char *collector) {
   return strcmp(source->collector, collector) == 0;
+}
+
+/* The start of its id, which its file's name ends with. */
+static inline uint64_t source_short_id(const struct source *source) {
+  uint64_t start = 0;
+  memcpy(&start, source->id, sizeof start);
+  return start;
 }
 
 /* Whether `lower` can see the commands of `upper` too. */

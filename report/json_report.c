@@ -34,6 +34,11 @@ static void write_process_identity(struct json *json, const struct process *proc
 static void write_process(struct document *document, const void *entry) {
   static const char *const states[] = {
       [STATE_CLOSED] = "closed", [STATE_RUNNING] = "running", [STATE_UNCLOSED] = "unclosed"};
+  static const char *const lives[] = {[LIFE_OVER] = "ended",
+                                      [LIFE_RUNNING] = "running",
+                                      [LIFE_HIDDEN] = "unknown",
+                                      [LIFE_IN_OTHER_CONTAINER] = "unknown",
+                                      [LIFE_ON_OTHER_HOST] = "unknown"};
   struct json *json = &document->json;
   const struct process *process = entry;
   const struct process_totals *totals = &document->analysis->whole.processes[process->number];
@@ -49,6 +54,7 @@ static void write_process(struct document *document, const void *entry) {
   strings_sort(&collectors);
   write_process_identity(json, process);
   json_strings(json, "argv", &process->latest->arguments);
+  json_string(json, "life", lives[process->latest->life]);
   json_string(json, "state", states[process->state]);
   json_strings(json, "collectors", &collectors);
   json_string(json, "run", process->latest->run);

@@ -1,5 +1,6 @@
 /* Diagnoses for a profile in which no kernel was timed. */
 #include "analysis/describe.h"
+#include "analysis/diagnoses/evidence.h"
 #include "analysis/diagnoses/explain.h"
 #include "base/plain_name.h"
 #include "base/spelling.h"
@@ -11,9 +12,10 @@ static bool explain_builds(const struct explanation *explanation) {
   uint64_t failed = 0;
   FOR_EACH (entry, explanation->totals->builds.entries) {
     const struct build *build = *entry;
-    if (build->key.status && !first)
-      first = build;
-    failed += build->key.status ? build->count : 0;
+    if (!build->key.status || was_got_over(explanation->totals, build->last))
+      continue;
+    first = first ? first : build;
+    failed += build->count;
   }
   if (!first)
     return false;
@@ -141,7 +143,7 @@ static void explain_no_launch(const struct explanation *explanation) {
 
   if (refused) {
     OWNED char *failure = describe_failure(refused);
-    add_failures(DIAGNOSE(explanation->diagnoses, LAUNCHES_REFUSED, failure), totals);
+    add_failures(DIAGNOSE(explanation->diagnoses, LAUNCHES_REFUSED, failure), totals, NULL);
   } else if (no_platform && !explanation->profile->platforms.entries.count) {
     OWNED char *failure = describe_failure(no_platform);
     DIAGNOSE(explanation->diagnoses, NO_PLATFORM_RETURNED, failure);
@@ -155,7 +157,7 @@ static void explain_no_launch(const struct explanation *explanation) {
     DIAGNOSE(explanation->diagnoses, NO_DEVICE, lack_of_gpus(explanation->profile));
   } else if (!totals->submitted) { /* a program that only moves data has a whole profile */
     OWNED char *count = describe_count(calls, "recorded call", "recorded calls");
-    add_failures(DIAGNOSE(explanation->diagnoses, NO_KERNELS, count), totals);
+    add_failures(DIAGNOSE(explanation->diagnoses, NO_KERNELS, count), totals, NULL);
   }
 }
 
@@ -164,7 +166,7 @@ void explain_no_results(const struct profile *profile, struct diagnoses *diagnos
   OWNED char *pattern =
       escape_percent_signs(profile->inputs.count ? profile->inputs.items[0] : ".");
   OWNED char *first = shell_word(pattern);
-  DIAGNOSE(diagnoses, NO_RESULTS, inputs, first);
+  DIAGNOSE(diagnoses, profile->sources.count ? ONLY_LAUNCHERS : NO_RESULTS, inputs, first);
 }
 
 static bool is_explained(const struct diagnoses *diagnoses) {
@@ -196,7 +198,13 @@ void explain_emptiness(const struct explanation *explanation) {
     DIAGNOSE(diagnoses, CONTROL_RUN, "");
     return;
   }
-  if (explain_builds(explanation) || explain_filters(explanation))
+  /* A launch that was left out shows that a build worked, and one that was recorded that the
+   * filters let it through. */
+  bool any_recorded = totals->launches[OUTCOME_FAILED] || totals->launches[OUTCOME_UNFINISHED] ||
+                      totals->launches[OUTCOME_BAD_TIMESTAMPS];
+  if ((ended_badly || !(any_recorded || totals->filtered)) && explain_builds(explanation))
+    return;
+  if (!any_recorded && explain_filters(explanation))
     return;
   /* What was lost, or has yet to happen, may be the kernels. */
   if (totals->launches[OUTCOME_UNFINISHED] || totals->launches[OUTCOME_BAD_TIMESTAMPS] ||

@@ -1,301 +1,366 @@
-/* Diagnoses for how processes ended, or that they have not. */
+/* Diagnoses for how the command and its processes ended. */
 #include "analysis/describe.h"
+#include "analysis/diagnoses/evidence.h"
 #include "analysis/diagnoses/explain.h"
+#include "merge/life.h"
 #include "support/units.h"
 
 #include <inttypes.h>
 
-enum { SHELL_SIGNAL_BASE = 128, MOST_PROCESSES_SHOWN = 4 };
+enum {
+  STATUS_OF_TIMEOUT = 124,
+  STATUS_CANNOT_RUN = 126,
+  STATUS_CANNOT_FIND = 127,
+  SHELL_SIGNAL_BASE = 128
+};
+
+/* What the launchers at one place saw, and the processes that they may have started. */
+struct place_seen {
+  struct launch_place key;
+  struct map processes; /* by id */
+  bool has_launcher;
+  bool any_unsuccessful;
+  size_t stop; /* 1 more than the number of the diagnosis that it was stopped; or 0 */
+};
 
 struct endings {
   const struct explanation *explanation;
-  bool *explained; /* by process number */
+  struct fate *fates;
+  struct index places;
+  /* Each rank of a job may end alike, so only the first few get a diagnosis. */
+  struct {
+    size_t count;
+    size_t last_shown;
+  } alike[SITUATION_COUNT];
+  struct diagnoses unshown;
 };
 
-static const struct process_totals *totals_of(const struct endings *endings,
-                                              const struct process *process) {
-  return &endings->explanation->totals->processes[process->number];
+/* One launcher's command. */
+struct launched {
+  struct endings *endings;
+  const struct source *launcher;
+  const struct ending *ending;
+  struct place_seen *place;
+  const char *name;
+  uint64_t signal;       /* that killed the command; or 0 */
+  uint64_t shell_signal; /* that its exit status would stand for, coming from a shell; or 0 */
+};
+
+static struct place_seen *place_of(struct endings *endings, const struct source *source) {
+  struct launch_place key = launch_place_of(source);
+  return index_entry(&endings->places, &key, sizeof key, sizeof(struct place_seen));
 }
 
-static void add_unfinished_work(struct diagnosis *diagnosis, const struct process_totals *left) {
-  for (size_t at = 0; at < MIN(left->open_calls.count, REMEMBERED); at++) {
-    const struct event *call = &left->open_calls.items[at];
-    diagnosis_add_evidence(diagnosis, "thread %" PRIu64 " was inside %s", call->thread,
-                           call->call.function->name);
+static size_t most_shown(enum situation situation) {
+  return situation == PROGRAM_STOPPED || situation == LAUNCHER_KILLED ? 1 : MOST_PROCESSES_SHOWN;
+}
+
+#define TELL(launch, situation, ...)                                                               \
+  tell((launch)->endings, situation, (const char *const[]){__VA_ARGS__, NULL})
+
+static struct diagnosis *tell(struct endings *endings, enum situation situation,
+                              const char *const *details) {
+  struct diagnoses *list = endings->explanation->diagnoses;
+  if (endings->alike[situation].count++ < most_shown(situation)) {
+    endings->alike[situation].last_shown = list->count;
+  } else {
+    list = &endings->unshown;
+    diagnoses_free(list);
   }
-  if (left->open_calls.count > REMEMBERED)
-    diagnosis_add_evidence(diagnosis, "and %zu more threads were inside calls",
-                           left->open_calls.count - REMEMBERED);
-  struct text list = {0};
-  for (size_t at = 0; at < left->unfinished_kept; at++) {
-    OWNED char *command = describe_command(&left->unfinished[at].command);
-    text_separate(&list, ", ");
-    text_add(&list, "%s", command);
-  }
-  if (left->unfinished_count > REMEMBERED)
-    text_add(&list, " and %s more", as_count(left->unfinished_count - REMEMBERED).text);
-  if (list.length)
-    diagnosis_add_evidence(diagnosis, "still in flight: %s", list.bytes);
-  free(list.bytes);
+  return diagnoses_add(list, situation, details);
 }
 
-static void add_last_moments(struct endings *endings, struct diagnosis *diagnosis,
-                             const struct process *process) {
-  const struct process_totals *left = totals_of(endings, process);
-  endings->explained[process->number] = true;
-  bool is_behind = process_lacks_last_calls(process);
-  if (!left->open_calls.count && left->last_call_count && !is_behind)
-    diagnosis_add_evidence(diagnosis, "no thread was inside a recorded call");
-  add_unfinished_work(diagnosis, left);
-  struct text list = {0};
-  for (size_t at = 0; at < left->last_call_count; at++) {
-    const struct event *call = &left->last_calls[at];
-    text_separate(&list, ", ");
-    text_add(&list, "%s", call->call.function->name);
-    if (call->call.status) {
-      text_add(&list, " = ");
-      api_add_status(&list, call->source->api, call->call.status);
-    }
-  }
-  if (list.length)
-    diagnosis_add_evidence(diagnosis, "the last calls%s were %s",
-                           is_behind ? " that were saved" : "", list.bytes);
-  free(list.bytes);
+static bool is_fault(uint64_t signal) {
+  return signal == SIGNAL_ILL || signal == SIGNAL_TRAP || signal == SIGNAL_ABRT ||
+         signal == SIGNAL_BUS || signal == SIGNAL_FPE || signal == SIGNAL_SEGV ||
+         signal == SIGNAL_SYS;
 }
 
-static bool was_launched_by(const struct process *process, const struct source *launcher) {
-  return process->latest->run == launcher->run && process->key.machine == launcher->machine;
-}
-
-static const struct process *find_process(const struct endings *endings,
-                                          const struct source *launcher, uint64_t pid) {
-  FOR_EACH (entry, endings->explanation->profile->processes.entries) {
-    const struct process *process = *entry;
-    if (was_launched_by(process, launcher) && process->key.pid == pid &&
-        process->key.pid_namespace == launcher->header.pid_namespace)
-      return process;
-  }
-  return NULL;
-}
-
-/* The unclosed process that was heard from last. */
-static const struct process *likeliest_victim(const struct endings *endings,
-                                              const struct source *launcher) {
-  const struct process *victim = NULL;
-  int64_t latest = INT64_MIN;
-  FOR_EACH (entry, endings->explanation->profile->processes.entries) {
-    const struct process *process = *entry;
-    const struct process_totals *left = totals_of(endings, process);
-    int64_t heard = left->last_call_count ? left->last_calls[left->last_call_count - 1].start : 0;
-    if (was_launched_by(process, launcher) && process->state == STATE_UNCLOSED && heard >= latest) {
-      victim = process;
-      latest = heard;
-    }
-  }
-  return victim;
-}
-
-/* Who sends a signal that is no fault of the program's; else NULL. */
-static const char *usual_sender(uint64_t signal) {
+/* For a signal whose sender the launcher did not see. */
+static const char *usual_origin(uint64_t signal) {
   switch (signal) {
-  case SIGNAL_INT:
-  case SIGNAL_QUIT:
-    return "the keyboard";
-  case SIGNAL_KILL:
-    return "a user, a job's time limit, or the kernel when memory runs out";
-  case SIGNAL_TERM:
-    return "a user, or a job's time limit";
-  case SIGNAL_HUP:
-    return "a terminal that closed";
   case SIGNAL_PIPE:
-    return "a pipe whose reader has gone";
+    return ", which comes of writing to a pipe or socket that its reader has closed, as `head` "
+           "does";
+  case SIGNAL_ALRM:
+    return ", which comes from a timer that the program or its parent set";
+  case SIGNAL_XCPU:
+    return ", which comes at a limit on processor time (ulimit -t)";
+  case SIGNAL_XFSZ:
+    return ", which comes at the limit on a file's size (ulimit -f)";
   default:
-    return NULL;
+    return ", from a sender that gputap did not see";
   }
 }
 
-static const char *command_name(const struct source *launcher) {
-  return launcher->arguments.count ? launcher->arguments.items[0] : "the command";
+static bool has_memory_kills(const struct ending *ending) {
+  return ending->memory_kills && ending->memory_kills != GTAP_UNKNOWN;
 }
 
-static void explain_signal(struct endings *endings, const struct source *launcher,
-                           const struct ending *ending) {
-  const struct process *process = find_process(endings, launcher, ending->pid);
-  const char *sender = usual_sender(ending->signal);
-  if (ending->orphan && (sender || !process))
-    return;
-  OWNED char *who =
-      process ? describe_process(process)
-              : format_text("process %" PRIu64 " (%s)", ending->pid, command_name(launcher));
-  OWNED char *line =
-      shell_line(ending->orphan ? &process->latest->arguments : &launcher->arguments);
-  enum situation situation =
-      source_setting(launcher, "passthrough") ? CRASHED_IN_CONTROL_RUN : PROGRAM_CRASHED;
-  struct diagnosis *diagnosis =
-      DIAGNOSE(endings->explanation->diagnoses, sender ? PROGRAM_STOPPED : situation, who,
-               as_signal((int)ending->signal).text, line, sender);
+static char *describe_command_process(const struct launched *launch) {
+  const struct process *process = map_get(&launch->place->processes, launch->ending->pid);
   if (process)
-    add_last_moments(endings, diagnosis, process);
-  else
-    diagnosis_add_evidence(diagnosis, "no GPU call was recorded in that process");
+    return describe_process(process);
+  if (launch->launcher->rank != GTAP_UNKNOWN)
+    return format_text("process %" PRIu64 " (%s, rank %" PRIu64 ")", launch->ending->pid,
+                       launch->name, launch->launcher->rank);
+  return format_text("process %" PRIu64 " (%s)", launch->ending->pid, launch->name);
 }
 
-static void explain_status(struct endings *endings, const struct source *launcher,
-                           const struct ending *ending) {
-  struct diagnoses *diagnoses = endings->explanation->diagnoses;
-  OWNED char *line = shell_line(&launcher->arguments);
-  bool like_signal =
-      ending->status > SHELL_SIGNAL_BASE && ending->status < SHELL_SIGNAL_BASE + SIGNAL_LIMIT;
-  struct figure signal = as_signal(like_signal ? (int)(ending->status - SHELL_SIGNAL_BASE) : 0);
-  const struct process *victim = like_signal ? likeliest_victim(endings, launcher) : NULL;
-  if (victim && victim != find_process(endings, launcher, ending->pid)) {
-    OWNED char *who = describe_process(victim);
-    OWNED char *its_line = shell_line(&victim->latest->arguments);
-    add_last_moments(endings,
-                     DIAGNOSE(diagnoses, CHILD_CRASHED, command_name(launcher), signal.text, line,
-                              as_plain(ending->status).text, who, its_line),
-                     victim);
+static void add_process(const struct launched *launch, struct diagnosis *diagnosis,
+                        const struct process *process) {
+  if (!process || process->state != STATE_UNCLOSED)
     return;
-  }
-  OWNED char *hint =
-      format_text(", which is how a shell reports a child killed by %s", signal.text);
-  add_failures(DIAGNOSE(diagnoses, PROGRAM_FAILED, command_name(launcher),
-                        as_plain(ending->status).text, like_signal ? hint : "", line),
-               endings->explanation->totals);
+  launch->endings->fates[process->number].is_explained = true;
+  add_last_moments(diagnosis, launch->endings->explanation->totals, process);
 }
 
-static void explain_launch(struct endings *endings, const struct source *launcher) {
-  FOR_EACH (ending, launcher->endings) {
-    if (ending->signal != GTAP_UNKNOWN)
-      explain_signal(endings, launcher, ending);
-    else if (ending->status && !ending->orphan &&
-             !diagnoses_include(&launcher->diagnoses, MISSING_LIBRARY))
-      explain_status(endings, launcher, ending);
-  }
+/* Whatever stopped the command will have stopped the processes beside it too. */
+static void note_stop(const struct launched *launch, enum situation situation) {
+  launch->place->stop = launch->endings->alike[situation].last_shown + 1;
 }
 
-static void explain_cut_short(const struct endings *endings, const struct process *process) {
-  const struct process_totals *left = totals_of(endings, process);
-  bool closed = process->state == STATE_CLOSED;
-  struct text what = {0};
-  if (left->unfinished_count)
-    text_add(&what, "%s %s", as_count(left->unfinished_count).text,
-             plural(left->unfinished_count, "command", "commands"));
-  if (left->open_calls.count && !closed) {
-    text_separate(&what, " and ");
-    text_add(&what, "%zu %s", left->open_calls.count,
-             plural(left->open_calls.count, "call", "calls"));
-  }
-  OWNED char *who = describe_process(process);
-  OWNED char *unfinished = text_take(&what);
-  add_unfinished_work(DIAGNOSE(endings->explanation->diagnoses,
-                               closed ? EXITED_MID_WORK : DIED_MID_WORK, who, unfinished),
-                      left);
+static void add_request_to_stop(const struct launched *launch, struct diagnosis *diagnosis) {
+  const struct ending *ending = launch->ending;
+  if (ending->sent_signal != GTAP_UNKNOWN)
+    diagnosis_add_evidence(diagnosis, "%s before its end, the command had been sent %s from %s",
+                           as_time(ending->sent_before_ns).text,
+                           as_signal((int)ending->sent_signal).text, or_unknown(ending->sender));
 }
 
-/* Where records were lost, a command may only seem unfinished. */
-static bool lost_records(const struct process *process) {
-  FOR_EACH (source, process->sources)
-    if ((*source)->header.dropped_records || source_lost_chunks(*source))
-      return true;
-  return false;
+/* What the launcher saw stop the command, as a new string; or NULL. */
+static char *describe_stop(const struct launched *launch) {
+  const struct ending *ending = launch->ending;
+  uint64_t signal = launch->signal ? launch->signal : launch->shell_signal;
+  bool was_forced = signal == SIGNAL_KILL && !has_memory_kills(ending);
+  if (ending->time_limit_ns != GTAP_UNKNOWN &&
+      (ending->status == STATUS_OF_TIMEOUT || (signal && !is_fault(signal))))
+    return format_text("`timeout`, at its limit of %s", as_time(ending->time_limit_ns).text);
+  if (ending->sent_signal == GTAP_UNKNOWN || (ending->sent_signal != signal && !was_forced))
+    return NULL;
+  OWNED char *forcing =
+      format_text(", and by SIGKILL %s later", as_time(ending->sent_before_ns).text);
+  return format_text("%s from %s%s", as_signal((int)ending->sent_signal).text,
+                     or_unknown(ending->sender), was_forced ? forcing : "");
 }
 
-static bool has_note(const struct process *process, const char *topic, const char *text) {
-  FOR_EACH (source, process->sources)
-    if (source_has_note(*source, topic, text))
-      return true;
-  return false;
+static struct diagnosis *tell_of_kill(const struct launched *launch, const char *who,
+                                      const char *was) {
+  uint64_t kills = launch->ending->memory_kills;
+  OWNED char *count = describe_count(kills, "process", "processes");
+  if (has_memory_kills(launch->ending))
+    return TELL(launch, KILLED_FOR_MEMORY, who, was, count);
+  struct diagnosis *diagnosis = TELL(launch, PROGRAM_KILLED, who, was);
+  diagnosis_add_evidence(diagnosis, "%s",
+                         kills ? "whether the kernel was short of memory is not known"
+                               : "the kernel killed no process for lack of memory during the run");
+  return diagnosis;
 }
 
-/* A file that has its collector's own part, and not just markers, has that runtime's work. */
-static bool reports_late(const struct process *process) {
-  FOR_EACH (entry, process->sources) {
-    const struct source *source = *entry;
-    const char *unavailable = source->runtime->unavailable_note;
-    if (source->runtime->reports_late &&
-        source_has_note(source, GTAP_NOTE_PART, source->collector) &&
-        !(unavailable && source_has_note(source, unavailable, NULL)))
-      return true;
-  }
-  return false;
-}
-
-/* Some runtimes report work a while after it has finished, so any abrupt end may lose some. */
-static void explain_held_back(struct endings *endings) {
-  size_t affected = 0;
-  FOR_EACH (entry, endings->explanation->profile->processes.entries) {
-    const struct process *process = *entry;
-    endings->explained[process->number] |= has_note(process, GTAP_NOTE_TAKEN_OVER, NULL);
-    if (process->state != STATE_UNCLOSED || !reports_late(process))
-      continue;
-    endings->explained[process->number] = true;
-    OWNED char *who = describe_process(process);
-    if (affected++ < MOST_PROCESSES_SHOWN)
-      add_unfinished_work(DIAGNOSE(endings->explanation->diagnoses, WORK_HELD_BACK, who),
-                          totals_of(endings, process));
-  }
-}
-
-static void explain_unsaved(struct endings *endings) {
+/* `process` is NULL for a command that recorded nothing itself. */
+static struct diagnosis *explain_death(const struct launched *launch, const struct process *process,
+                                       uint64_t signal, bool was_seen) {
+  bool is_command = !process || process->key.pid == launch->ending->pid;
+  OWNED char *who = process ? describe_process(process) : describe_command_process(launch);
+  OWNED char *line = shell_line(&launch->launcher->arguments);
+  OWNED char *its_line =
+      shell_line(is_command ? &launch->launcher->arguments : &process->latest->arguments);
+  const char *was = was_seen ? "was" : "was most likely";
   struct diagnosis *diagnosis = NULL;
-  FOR_EACH (entry, endings->explanation->profile->processes.entries) {
-    const struct process *process = *entry;
-    if (!process_lacks_last_calls(process) ||
-        process->latest->header.flags & GTAP_HEADER_SAVED_AT_WAITS)
+  if (signal == SIGNAL_KILL) {
+    diagnosis = tell_of_kill(launch, who, was);
+  } else if (is_fault(signal)) {
+    bool is_control = source_setting(launch->launcher, "passthrough");
+    diagnosis = TELL(launch, is_control ? CRASHED_IN_CONTROL_RUN : PROGRAM_CRASHED, who, was,
+                     as_signal((int)signal).text, line, its_line);
+  } else {
+    OWNED char *cause = format_text("%s%s", as_signal((int)signal).text, usual_origin(signal));
+    diagnosis = TELL(launch, PROGRAM_STOPPED, who, was, cause);
+  }
+  add_request_to_stop(launch, diagnosis);
+  add_process(launch, diagnosis, process);
+  if (!process && is_fault(signal))
+    diagnosis_add_evidence(diagnosis, "no GPU call was recorded in that process");
+  return diagnosis;
+}
+
+/* A crash is always told. A kill may be a parent's way of ending its workers, so it is told only if
+ * the command's own end bears it out. Returns whether one of them accounts for that end. */
+static bool explain_descendants(const struct launched *launch) {
+  bool accounts = false;
+  FOR_EACH (ending, launch->launcher->endings) {
+    const struct process *process = map_get(&launch->place->processes, ending->pid);
+    if (!ending->orphan || !process || launch->endings->fates[process->number].was_seen_to_end)
       continue;
-    OWNED char *who = describe_process(process);
-    endings->explained[process->number] = true;
-    if (!diagnosis)
-      diagnosis = DIAGNOSE(endings->explanation->diagnoses, LAST_MOMENTS_UNSAVED, who);
-    else if (diagnosis->evidence.count < MOST_PROCESSES_SHOWN)
-      diagnosis_add_evidence(diagnosis, "the same goes for %s", who);
+    launch->endings->fates[process->number].was_seen_to_end = true;
+    bool is_passed_up = !accounts && ending->signal == launch->shell_signal;
+    bool lacked_memory =
+        ending->signal == SIGNAL_KILL && has_memory_kills(launch->ending) && launch->ending->status;
+    if (is_fault(ending->signal) ? ending->signal != launch->ending->sent_signal
+                                 : !launch->place->stop && (is_passed_up || lacked_memory)) {
+      explain_death(launch, process, ending->signal, true);
+      accounts |= is_passed_up;
+    }
   }
+  return accounts;
 }
 
-static void explain_unfinished(const struct endings *endings) {
-  struct diagnoses *diagnoses = endings->explanation->diagnoses;
-  size_t affected = 0;
-  FOR_EACH (entry, endings->explanation->profile->processes.entries) {
-    const struct process *process = *entry;
-    const struct process_totals *left = totals_of(endings, process);
-    bool cut = process->state == STATE_CLOSED ? left->unfinished_work
-                                              : left->unfinished_count || left->open_calls.count;
-    if (cut && process->state != STATE_RUNNING && !endings->explained[process->number] &&
-        !lost_records(process) && affected++ < MOST_PROCESSES_SHOWN)
-      explain_cut_short(endings, process);
-  }
-  if (affected > MOST_PROCESSES_SHOWN)
-    diagnosis_add_evidence(&diagnoses->items[diagnoses->count - 1],
-                           "%zu more processes were cut short too",
-                           affected - MOST_PROCESSES_SHOWN);
+static int64_t last_heard(const struct launched *launch, const struct process *process) {
+  const struct process_totals *left = left_by(launch->endings->explanation->totals, process);
+  return left->last_call_count ? left->last_calls[left->last_call_count - 1].start
+                               : process->latest->base_ns;
 }
 
-static void explain_running(const struct explanation *explanation) {
-  uint64_t running = 0;
-  FOR_EACH (entry, explanation->profile->processes.entries)
-    running += ((const struct process *)*entry)->state == STATE_RUNNING;
-  if (!running)
+/* The process that a shell's status may be about: it was the last one at work, and ended abruptly
+ * in a way that nobody saw. A recorded program's own workers are no shell's children. */
+static const struct process *likeliest_victim(const struct launched *launch) {
+  const struct process *last = NULL;
+  MAP_FOR_EACH (entry, &launch->place->processes) {
+    const struct process *process = entry->value;
+    if (process->latest->rank == launch->launcher->rank &&
+        !map_get(&launch->place->processes, process->latest->header.parent_pid) &&
+        (!last || last_heard(launch, process) > last_heard(launch, last)))
+      last = process;
+  }
+  bool fits = last && process_ended_abruptly(last) && last->key.pid != launch->ending->pid &&
+              !launch->endings->fates[last->number].was_seen_to_end;
+  return fits ? last : NULL;
+}
+
+/* What the status may mean, if the command only passed it on. */
+static char *describe_convention(const struct launched *launch) {
+  uint64_t status = launch->ending->status;
+  if (map_get(&launch->place->processes, launch->ending->pid))
+    return format_text("%s", "");
+  if (launch->shell_signal)
+    return format_text(". Coming from a shell, that can mean that a child got %s",
+                       as_signal((int)launch->shell_signal).text);
+  if (status == STATUS_CANNOT_FIND)
+    return format_text(
+        ". Coming from a shell, that can mean that a command or a library was not found");
+  return format_text("%s",
+                     status == STATUS_CANNOT_RUN
+                         ? ". Coming from a shell, that can mean that a command could not be run"
+                         : "");
+}
+
+static void explain_status(const struct launched *launch) {
+  struct figure status = as_plain(launch->ending->status);
+  const struct process *victim = launch->shell_signal ? likeliest_victim(launch) : NULL;
+  if (victim) {
+    diagnosis_add_evidence(explain_death(launch, victim, launch->shell_signal, false),
+                           "gputap did not see how it ended. It left its result file unclosed, and "
+                           "%s exited with status %s, as a shell does after that signal",
+                           launch->name, status.text);
     return;
-  OWNED char *count = describe_count(running, "process is", "processes are");
-  OWNED char *inputs = shell_line(&explanation->profile->inputs);
-  struct diagnosis *diagnosis = DIAGNOSE(explanation->diagnoses, STILL_RUNNING, count, inputs);
+  }
+  OWNED char *line = shell_line(&launch->launcher->arguments);
+  OWNED char *convention = describe_convention(launch);
+  bool was_asked = launch->ending->sent_signal != GTAP_UNKNOWN;
+  struct diagnosis *diagnosis = TELL(launch, was_asked ? FAILED_AFTER_STOP : PROGRAM_FAILED,
+                                     launch->name, status.text, convention, line);
+  add_request_to_stop(launch, diagnosis);
+  add_failures(diagnosis, launch->endings->explanation->totals, launch->launcher->run);
+}
+
+static void explain_launch(const struct launched *launch) {
+  const struct process *own = map_get(&launch->place->processes, launch->ending->pid);
+  OWNED char *stop = describe_stop(launch);
+  if (stop) {
+    OWNED char *who = describe_command_process(launch);
+    bool by_timeout = launch->ending->time_limit_ns != GTAP_UNKNOWN && !own;
+    add_process(launch,
+                TELL(launch, PROGRAM_STOPPED, by_timeout ? "The command" : who, "was", stop), own);
+    note_stop(launch, PROGRAM_STOPPED);
+  }
+  bool is_accounted_for = explain_descendants(launch) || stop;
+  if (!is_accounted_for && launch->signal)
+    explain_death(launch, own, launch->signal, true);
+  else if (!is_accounted_for && launch->ending->status &&
+           !diagnoses_include(&launch->launcher->diagnoses, MISSING_LIBRARY))
+    explain_status(launch);
+}
+
+static struct launched launch_of(struct endings *endings, const struct source *launcher) {
+  struct launched launch = {
+      endings, launcher, command_ending(launcher), place_of(endings, launcher),
+      .name = launcher->arguments.count ? launcher->arguments.items[0] : "the command"};
+  if (!launch.ending)
+    return launch;
+  uint64_t status = launch.ending->status;
+  launch.signal = launch.ending->signal == GTAP_UNKNOWN ? 0 : launch.ending->signal;
+  if (status > SHELL_SIGNAL_BASE && status <= SHELL_SIGNAL_BASE + SIGNAL_SYS)
+    launch.shell_signal = status - SHELL_SIGNAL_BASE;
+  return launch;
+}
+
+/* When one rank fails, the job stops the others. So the cause comes first, and the stops after. */
+static void explain_launches(struct endings *endings, bool stopped_ones) {
+  FOR_EACH (source, endings->explanation->profile->sources) {
+    if (!(*source)->is_launcher)
+      continue;
+    struct launched launch = launch_of(endings, *source);
+    OWNED char *stop = launch.ending ? describe_stop(&launch) : NULL;
+    launch.place->has_launcher = true;
+    launch.place->any_unsuccessful |= !launch.ending || launch.ending->status;
+    if (launch.ending && (stop != NULL) == stopped_ones) {
+      explain_launch(&launch);
+    } else if (!launch.ending && stopped_ones && !(*source)->header.closed_ticks &&
+               (*source)->life == LIFE_OVER) {
+      TELL(&launch, LAUNCHER_KILLED, launch.name);
+      note_stop(&launch, LAUNCHER_KILLED);
+    }
+  }
+}
+
+static void settle_fates(struct endings *endings) {
+  const struct explanation *explanation = endings->explanation;
+  size_t shown = 0;
   FOR_EACH (entry, explanation->profile->processes.entries) {
     const struct process *process = *entry;
-    if (process->state == STATE_RUNNING && diagnosis->evidence.count < MOST_PROCESSES_SHOWN)
-      APPEND(diagnosis->evidence, describe_process(process));
+    const struct place_seen *place = place_of(endings, process->latest);
+    struct fate *fate = &endings->fates[process->number];
+    fate->command_succeeded = place->has_launcher && !place->any_unsuccessful;
+    if (!place->stop || fate->is_explained || !process_ended_abruptly(process))
+      continue;
+    fate->is_explained = true;
+    const struct process_totals *left = left_by(explanation->totals, process);
+    if (!(left->unfinished_count || left->open_calls.count || left->open_range_count) ||
+        shown++ >= MOST_PROCESSES_SHOWN)
+      continue;
+    struct diagnosis *diagnosis = &explanation->diagnoses->items[place->stop - 1];
+    OWNED char *who = describe_process(process);
+    diagnosis_add_evidence(diagnosis, "%s ended in the middle of its work:", who);
+    add_last_moments(diagnosis, explanation->totals, process);
+  }
+}
+
+static void count_unshown(const struct endings *endings) {
+  for (enum situation situation = 0; situation < SITUATION_COUNT; situation++) {
+    size_t count = endings->alike[situation].count;
+    if (count > most_shown(situation))
+      diagnosis_add_evidence(
+          &endings->explanation->diagnoses->items[endings->alike[situation].last_shown],
+          "%zu processes ended in such a way", count);
   }
 }
 
 void explain_endings(const struct explanation *explanation) {
   const struct profile *profile = explanation->profile;
-  struct endings endings = {explanation,
-                            must(calloc(profile->processes.entries.count + 1, sizeof(bool)))};
-  FOR_EACH (source, profile->sources)
-    explain_launch(&endings, *source);
-  explain_held_back(&endings);
-  explain_unsaved(&endings);
-  explain_unfinished(&endings);
-  explain_running(explanation);
-  free(endings.explained);
+  struct endings endings = {explanation, .fates = must(calloc(profile->processes.entries.count + 1,
+                                                              sizeof(struct fate)))};
+  FOR_EACH (entry, profile->processes.entries) {
+    struct process *process = *entry;
+    map_put(&place_of(&endings, process->latest)->processes, process->key.pid, process);
+  }
+  explain_launches(&endings, false);
+  explain_launches(&endings, true);
+  settle_fates(&endings);
+  count_unshown(&endings);
+  explain_unfinished(explanation, endings.fates);
+  FOR_EACH (place, endings.places.entries)
+    map_free(&((struct place_seen *)*place)->processes);
+  index_free(&endings.places);
+  diagnoses_free(&endings.unshown);
+  free(endings.fates);
 }

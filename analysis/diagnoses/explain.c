@@ -2,14 +2,6 @@
 
 #include "analysis/describe.h"
 
-static void add_recorded(const struct explanation *explanation, const struct source *source) {
-  FOR_EACH (stored, source->diagnoses) {
-    OWNED char *evidence = diagnosis_join_evidence(stored);
-    diagnoses_add_stored(explanation->diagnoses, stored->code, stored->message, stored->remedy,
-                         evidence);
-  }
-}
-
 static bool is_superseded(const struct explanation *explanation, const struct source *source,
                           const struct pair *note) {
   /* Beside processes that have work, one without a GPU is most likely meant to have none. */
@@ -45,11 +37,13 @@ static void explain_notes(const struct explanation *explanation) {
 static void explain_uncounted(const struct explanation *explanation) {
   const struct totals *totals = explanation->totals;
   bool asked = false;
-  FOR_EACH (source, explanation->profile->sources)
+  bool was_planned = false; /* by a collector that reads counters */
+  FOR_EACH (source, explanation->profile->sources) {
     asked |= (*source)->process && source_setting(*source, "counters") &&
              !((*source)->header.flags & GTAP_HEADER_REDUCED);
-  if (asked && !totals->counted && totals->kernels.entries.count &&
-      !diagnoses_include(explanation->diagnoses, COUNTER_UNKNOWN) &&
+    was_planned |= source_has_note(*source, GTAP_NOTE_COUNTER_UNKNOWN, NULL);
+  }
+  if (asked && !was_planned && !totals->counted && totals->kernels.entries.count &&
       !diagnoses_include(explanation->diagnoses, COUNTER_UNAVAILABLE) &&
       !diagnoses_include(explanation->diagnoses, COUNTER_REFUSED))
     DIAGNOSE(explanation->diagnoses, NO_COUNTERS_HERE,
@@ -58,8 +52,7 @@ static void explain_uncounted(const struct explanation *explanation) {
 
 void explain_profile(const struct explanation *explanation) {
   const struct profile *profile = explanation->profile;
-  FOR_EACH (source, profile->sources)
-    add_recorded(explanation, *source);
+  explain_as_stored(explanation);
   explain_notes(explanation);
   explain_uncounted(explanation);
   explain_endings(explanation);

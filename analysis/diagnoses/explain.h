@@ -11,8 +11,18 @@ struct explanation {
 
 void explain_profile(const struct explanation *explanation);
 
-/* Its parts: how processes ended, why no kernel was timed, what was lost, and who is missing. */
+/* What is known of how a process ended. */
+struct fate {
+  bool is_explained;    /* a diagnosis tells of its last moments */
+  bool was_seen_to_end; /* by a launcher */
+  bool command_succeeded;
+};
+
+/* Its parts: what launchers found, how processes ended, what they left unfinished, why no kernel
+ * was timed, what was lost, and who is missing. `fates` goes by process number. */
+void explain_as_stored(const struct explanation *explanation);
 void explain_endings(const struct explanation *explanation);
+void explain_unfinished(const struct explanation *explanation, struct fate *fates);
 void explain_emptiness(const struct explanation *explanation);
 void explain_losses(const struct explanation *explanation);
 void explain_ranks(const struct explanation *explanation);

@@ -1,6 +1,7 @@
 /* Diagnoses for records that were never written, or cannot be read or trusted. */
 #include "analysis/describe.h"
 #include "analysis/diagnoses/explain.h"
+#include "base/files.h"
 #include "format/errors.h"
 #include "support/units.h"
 
@@ -45,17 +46,14 @@ static char *describe_storage_error(int error) {
       "the collector had no memory, or a limit of its own or of the runtime was reached");
 }
 
-static void explain_dropped(const struct explanation *explanation, bool for_lack_of_space) {
+static void explain_dropped(const struct explanation *explanation, int error) {
   struct diagnosis losses = {0};
   uint64_t dropped = 0;
-  int error = 0;
   FOR_EACH (entry, explanation->profile->sources) {
     const struct source *source = *entry;
-    if (!source->header.dropped_records ||
-        !storage_limit((int)source->header.storage_error) == for_lack_of_space)
+    if (!source->header.dropped_records || (int)source->header.storage_error != error)
       continue;
     dropped += source->header.dropped_records;
-    error = (int)source->header.storage_error;
     OWNED char *who =
         source->process ? describe_process(source->process) : format_text("the launcher");
     if (losses.evidence.count < REMEMBERED)
@@ -63,8 +61,6 @@ static void explain_dropped(const struct explanation *explanation, bool for_lack
                              as_count(source->header.dropped_records).text, source->collector,
                              as_bytes(source->header.size).text);
   }
-  if (!dropped)
-    return;
   OWNED char *count = describe_count(dropped, "record was", "records were");
   OWNED char *reason = describe_storage_error(error);
   DIAGNOSE(explanation->diagnoses, situation_of(error), count, reason)->evidence = losses.evidence;
@@ -84,8 +80,15 @@ static void explain_bad_timestamps(const struct explanation *explanation) {
 }
 
 void explain_losses(const struct explanation *explanation) {
-  explain_dropped(explanation, true);
-  explain_dropped(explanation, false);
+  struct index errors = {0};
+  FOR_EACH (source, explanation->profile->sources) {
+    int error = (int)(*source)->header.storage_error;
+    if ((*source)->header.dropped_records && errors.entries.count < MOST_FILES_SHOWN)
+      index_entry(&errors, &error, sizeof error, sizeof error);
+  }
+  FOR_EACH (error, errors.entries)
+    explain_dropped(explanation, *(const int *)*error);
+  index_free(&errors);
   explain_bad_timestamps(explanation);
 }
 
@@ -135,7 +138,9 @@ void explain_damage(const struct profile *profile, struct diagnoses *diagnoses) 
   size_t damaged = 0;
   FOR_EACH (flaw, profile->flaws)
     if (damaged++ < MOST_FILES_SHOWN)
-      DIAGNOSE(diagnoses, FILE_DAMAGED, flaw->path, flaw->problem);
+      DIAGNOSE(diagnoses,
+               starts_with(flaw->problem, FLAW_CANNOT_OPEN) ? FILE_UNREADABLE : FILE_DAMAGED,
+               flaw->path, flaw->problem);
   FOR_EACH (entry, profile->sources) {
     const struct source *source = *entry;
     uint64_t lost = source_lost_chunks(source);

@@ -113,15 +113,21 @@ static void take_example(struct reduced_source *reduced) {
                                 .status = gtap_to_signed(fields[EXAMPLE_STATUS])}};
   struct build_key build = {source->api, call.call.function, call.call.status,
                             text_of(reduced, EXAMPLE_TEXT), text_of(reduced, EXAMPLE_LOG)};
+  struct moment last = {source, fields[EXAMPLE_LAST_START] == GTAP_UNKNOWN
+                                    ? call.start
+                                    : time_of(reduced, EXAMPLE_LAST_START)};
   if (fields[EXAMPLE_ROLE] == EXAMPLE_FAILURE)
-    totals_add_failures(reduced->totals, &call, fields[EXAMPLE_COUNT]);
+    totals_add_failures(reduced->totals, &call, fields[EXAMPLE_COUNT], last.time);
   else if (fields[EXAMPLE_ROLE] == EXAMPLE_BUILD)
-    totals_add_builds(reduced->totals,
-                      &(struct build){build, fields[EXAMPLE_COUNT], fields[EXAMPLE_TOTAL], call});
+    totals_add_builds(reduced->totals, &(struct build){build, fields[EXAMPLE_COUNT],
+                                                       fields[EXAMPLE_TOTAL], call, last});
   else if (fields[EXAMPLE_ROLE] == EXAMPLE_LAST_CALL)
     totals_remember_if_late(process, &call);
   else if (fields[EXAMPLE_ROLE] == EXAMPLE_OPEN_CALL)
     APPEND(process->open_calls, call);
+  else if (fields[EXAMPLE_ROLE] == EXAMPLE_OPEN_RANGE)
+    totals_remember_open_range(
+        process, (struct open_range_left){or_unknown(text_of(reduced, EXAMPLE_TEXT)), call.thread});
   else if (fields[EXAMPLE_ROLE] <= EXAMPLE_BAD_TIMESTAMPS)
     take_command_example(reduced, &call);
 }
@@ -153,6 +159,8 @@ static void take_counts(struct reduced_source *reduced) {
   if (fields[COUNTS_COMMANDS + OUTCOME_TIMED])
     process->active =
         (struct interval){time_of(reduced, COUNTS_FIRST_START), time_of(reduced, COUNTS_LAST_END)};
+  if (fields[COUNTS_LAST_LAUNCH] != GTAP_UNKNOWN)
+    process->last_launch = time_of(reduced, COUNTS_LAST_LAUNCH);
   process->missing = text_of(reduced, COUNTS_MISSING);
   process->is_partial = fields[COUNTS_PARTIAL] == 1;
   process->unfinished_count += fields[COUNTS_COMMANDS + OUTCOME_UNFINISHED];

@@ -57,12 +57,26 @@ ALWAYS_INLINE struct row *call_row(struct totals *totals, const struct source *s
   return recent->call_row;
 }
 
-void totals_add_failures(struct totals *totals, const struct event *first, uint64_t count) {
+void totals_add_failures(struct totals *totals, const struct event *first, uint64_t count,
+                         int64_t last) {
   struct failure_key key = {first->source->api, first->call.function, first->call.status};
   struct failure *failure = index_entry(&totals->failures, &key, sizeof key, sizeof *failure);
   if (!failure->first.source || first->start < failure->first.start)
     failure->first = *first;
+  if (!failure->last.source || last > failure->last.time)
+    failure->last = (struct moment){first->source, last};
   failure->count += count;
+}
+
+void totals_remember_open_range(struct process_totals *process, struct open_range_left range) {
+  struct open_range_left *ranges = process->open_ranges;
+  size_t replaced = process->open_range_count == REMEMBERED ? 0 : process->open_range_count;
+  for (size_t at = 0; at < process->open_range_count; at++)
+    replaced = ranges[at].thread == range.thread ? at : replaced;
+  if (replaced < process->open_range_count)
+    memmove(ranges + replaced, ranges + replaced + 1,
+            (--process->open_range_count - replaced) * sizeof *ranges);
+  ranges[process->open_range_count++] = range;
 }
 
 void totals_remember_if_late(struct process_totals *process, const struct event *call) {
@@ -83,7 +97,7 @@ static void count_call(void *totals, const struct event *call) {
   durations_count(&row->durations, event_ns(call));
   if (call->call.status) {
     row->errors++;
-    totals_add_failures(totals, call, 1);
+    totals_add_failures(totals, call, 1, call->start);
   }
   if (call->source->process->state != STATE_CLOSED)
     totals_remember_if_late(process_of(totals, call), call);
@@ -104,6 +118,8 @@ static void count_on_device(struct totals *totals, const struct event *event) {
   const struct command *command = event->command;
   struct process_totals *process = process_of(totals, event);
   process->active = interval_joined(process->active, (struct interval){event->start, event->end});
+  if (command->kernel)
+    process->last_launch = MAX(process->last_launch, event->execution.enqueued);
   if (command->kernel && (!process->last_kernel || event->end > process->last_kernel_end)) {
     process->last_kernel = command->kernel;
     process->last_kernel_end = event->end;
@@ -290,6 +306,8 @@ void totals_add_builds(struct totals *totals, const struct build *builds) {
       index_entry(&totals->builds, &builds->key, sizeof builds->key, sizeof *build);
   if (!build->first.source || builds->first.start < build->first.start)
     build->first = builds->first;
+  if (!build->last.source || builds->last.time > build->last.time)
+    build->last = builds->last;
   build->count += builds->count;
   build->total_ns += builds->total_ns;
 }
@@ -298,7 +316,8 @@ static void count_build(void *totals, const struct event *build) {
   struct build_key key = {build->source->api, build->call.function, build->call.status,
                           interned_text(totals, build, BUILD_TEXT_OPTIONS),
                           interned_text(totals, build, BUILD_TEXT_LOG)};
-  totals_add_builds(totals, &(struct build){key, 1, event_ns(build), *build});
+  totals_add_builds(
+      totals, &(struct build){key, 1, event_ns(build), *build, {build->source, build->start}});
 }
 
 static void count_allocation(void *totals, const struct event *event) {
@@ -322,6 +341,9 @@ static void count_range(void *state, const struct event *range) {
                                or_unknown(interned_text(totals, range, 0)));
   durations_add(&row->durations, event_ns(range));
   row->unfinished += range->outcome == OUTCOME_UNFINISHED;
+  if (range->outcome == OUTCOME_UNFINISHED && !range->range.thread_ended)
+    totals_remember_open_range(process_of(totals, range),
+                               (struct open_range_left){row->key.name, range->thread});
   if (range->range.kind != GTAP_RANGE_MARK && totals->attribution)
     attribution_open(totals->attribution, range, &row->inside);
 }
@@ -338,7 +360,8 @@ void totals_begin(struct totals *totals, struct walk *walk, struct attribution *
       .recent_rows = must(calloc(RECENT_ROWS, sizeof *totals->recent_rows)),
   };
   for (size_t at = 0; at < profile->processes.entries.count; at++)
-    totals->processes[at].active = NO_INTERVAL;
+    totals->processes[at] =
+        (struct process_totals){.active = NO_INTERVAL, .last_launch = INT64_MIN};
   walk_add(walk, (struct pass){.state = totals,
                                .take = {[EVENT_RANGE] = count_range,
                                         [EVENT_OPEN_CALL] = count_open_call,

@@ -74,6 +74,12 @@ struct row {
   ARRAY(struct variant_part *) variant_parts; /* largest total first; empty if it has only one */
 };
 
+/* When, and in whose file. */
+struct moment {
+  const struct source *source;
+  int64_t time;
+};
+
 /* Calls of one function that failed with one status. */
 struct failure {
   struct failure_key {
@@ -83,6 +89,7 @@ struct failure {
   } key;
   uint64_t count;
   struct event first; /* without its detail */
+  struct moment last;
 };
 
 struct build {
@@ -96,15 +103,24 @@ struct build {
   uint64_t count;
   uint64_t total_ns;
   struct event first; /* without its detail */
+  struct moment last;
 };
 
 enum { REMEMBERED = 5 };
+
+/* A thread's innermost range that never ended. */
+struct open_range_left {
+  const char *name;
+  uint64_t thread;
+};
 
 /* How a process was left. The lists keep a few examples, without their details. */
 struct process_totals {
   struct event last_calls[REMEMBERED]; /* oldest first; kept unless the process closed */
   size_t last_call_count;
   ARRAY(struct event) open_calls;
+  struct open_range_left open_ranges[REMEMBERED]; /* the one that began last is last */
+  size_t open_range_count;
   struct kept_command unfinished[REMEMBERED];
   size_t unfinished_kept;
   uint64_t unfinished_count;
@@ -114,6 +130,7 @@ struct process_totals {
   uint64_t allocated_bytes;
   const char *last_kernel;
   int64_t last_kernel_end;
+  int64_t last_launch;    /* when its last timed kernel was enqueued; or INT64_MIN */
   struct interval active; /* from its first timed command to its last */
   const char *missing;    /* as a reduced source names it; else NULL */
   bool is_partial;        /* device time is missing in between */
@@ -181,9 +198,11 @@ struct row *totals_add_commands(struct totals *totals, const struct source *sour
 /* Where to count those durations too, if the row has several variants; else NULL. */
 struct durations *totals_variant_durations(struct totals *totals, struct row *row,
                                            const struct command *command);
-void totals_add_failures(struct totals *totals, const struct event *first, uint64_t count);
+void totals_add_failures(struct totals *totals, const struct event *first, uint64_t count,
+                         int64_t last);
 void totals_add_builds(struct totals *totals, const struct build *builds);
 void totals_remember_if_late(struct process_totals *process, const struct event *call);
+void totals_remember_open_range(struct process_totals *process, struct open_range_left range);
 
 /* The time in which a device could be seen to be busy. 0 if that is not known. */
 uint64_t totals_watched_ns(const struct totals *totals, const struct device_totals *device);

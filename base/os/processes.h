@@ -24,10 +24,16 @@ bool os_is_privileged(void);
 struct process_status {
   uint32_t parent;
   uint64_t start_time; /* tells it from another that had its id since the machine started */
-  bool has_ended;
 };
 
 bool os_process_status(uint32_t id, struct process_status *status);
+
+enum presence { PROCESS_GONE, PROCESS_RUNNING, PROCESS_HIDDEN };
+
+/* Of the process that had this id and start time. If some process has the id, and the system does
+ * not show which, it is hidden. */
+enum presence os_process_presence(uint32_t id, uint64_t start_time);
+
 /* Its command line as new memory, with a zero byte after each word. */
 char *os_process_arguments(uint32_t id, size_t *length);
 /* The variables that it was started with, in the same form. */

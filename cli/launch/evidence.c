@@ -1,5 +1,7 @@
 #include "cli/launch/evidence.h"
 
+#include "base/os/paths.h"
+
 /* Ids repeat across namespaces, so the start time tells those processes apart. */
 static bool is_file_of(const struct source *source, const struct sighting *sighting) {
   return source->header.pid == sighting->pid ||
@@ -14,6 +16,17 @@ bool has_recorded(const struct profile *profile, const struct sighting *sighting
         strcmp((*source)->collector, runtime_name(runtime)) == 0)
       return true;
   return false;
+}
+
+const struct sighting *sighting_of(const struct investigation *investigation,
+                                   const struct source *source) {
+  FOR_EACH (sighting, *investigation->sightings) {
+    OWNED char *program = sighting->pid ? NULL : os_real_path(sighting->executable);
+    if (program ? source->executable && strcmp(program, source->executable) == 0
+                : is_file_of(source, sighting))
+      return sighting;
+  }
+  return NULL;
 }
 
 static char *sighting_command(const struct sighting *sighting, const char *prefix) {
@@ -41,7 +54,9 @@ bool explain_silent_collector(const struct investigation *investigation,
                               const struct sighting *sighting,
                               const struct runtime_support *runtime) {
   OWNED char *who = sighting_name(sighting);
-  const char *cause =
-      sighting->uses[runtime->api].has_collector ? COLLECTOR_COULD_NOT_WRITE : COLLECTOR_NOT_SEEN;
-  return DIAGNOSE(investigation->diagnoses, COLLECTOR_SILENT, who, cause, runtime->title);
+  const char *output = sighting_variable(sighting, option_specs[OPTION_OUTPUT].variable);
+  return DIAGNOSE(investigation->diagnoses,
+                  sighting->uses[runtime->api].has_collector ? COLLECTOR_WROTE_NOTHING
+                                                             : COLLECTOR_SILENT,
+                  who, runtime->title, output ? output : DEFAULT_OUTPUT);
 }

@@ -9,6 +9,8 @@
 
 struct investigation {
   const struct settings *settings;
+  const char *output;        /* the directory, as an absolute path */
+  const char *spool;         /* or NULL */
   const char *chosen_loader; /* by --opencl-loader; or NULL */
   bool is_taken[API_COUNT];  /* another tool holds one of the runtime's variables */
   const struct sightings *sightings;
@@ -20,6 +22,10 @@ struct investigation {
 /* Whether that runtime's collector left a file for the process; with no sighting, for any. */
 bool has_recorded(const struct profile *profile, const struct sighting *sighting,
                   const struct runtime_support *runtime);
+
+/* What is known of the process that wrote a file, if only from the command's words; or NULL. */
+const struct sighting *sighting_of(const struct investigation *investigation,
+                                   const struct source *source);
 
 /* Each adds its diagnosis if it applies to the sighting, and returns whether it did. */
 bool explain_privilege(const struct investigation *investigation, const struct sighting *sighting);

@@ -1,80 +1,24 @@
 #include "cli/launch/investigate.h"
 
 #include "analysis/describe.h"
-#include "base/files.h"
-#include "cli/launch/executable.h"
+#include "cli/launch/command_words.h"
+#include "cli/launch/counter_names.h"
+#include "cli/launch/surroundings.h"
 #include "cli/runtimes/table.h"
-#include "support/tools.h"
 
-enum { MOST_EXPLAINED = 3, MOST_WORDS_INSPECTED = 16 };
+enum { MOST_EXPLAINED = 3 };
 
-static bool drops_variable(const char *word, const char *previous,
-                           const struct runtime_support *runtime) {
-  static const char *const cleaners[] = {"sudo", "doas", "pkexec", "runuser", "su"};
-  for (size_t at = 0; at < COUNT_OF(cleaners); at++)
-    if (strcmp(base_name(word), cleaners[at]) == 0)
-      return true;
-  bool names_variable =
-      starts_with(word, runtime->variables[0].name) && !strstr(word, runtime->collector);
-  return names_variable || (strcmp(base_name(previous), "env") == 0 &&
-                            (strcmp(word, "-i") == 0 || strcmp(word, "-") == 0 ||
-                             strcmp(word, "--ignore-environment") == 0));
-}
-
-/* Returns the names of the libraries that it lacks, or NULL. */
-static char *inspect_word(const struct finished_run *run, size_t position,
-                          struct sighting *sighting) {
-  sighting->executable = search_path(run->command->items[position]);
-  if (!sighting->executable)
-    return NULL;
-  for (size_t at = position; at < run->command->count; at++)
-    strings_add(&sighting->arguments, run->command->items[at]);
-  struct executable file = executable_inspect(sighting->executable);
-  sighting->privileged = file.privileged;
-  executable_free(&file);
-  struct dependencies dependencies = executable_dependencies(sighting->executable, !position);
-  if (dependencies.found.count)
-    watch_add_library(run->watch, sighting, sighting->executable);
-  FOR_EACH (path, dependencies.found)
-    watch_add_library(run->watch, sighting, *path);
-  struct text missing = {0};
-  FOR_EACH (name, dependencies.missing) {
-    text_separate(&missing, ", ");
-    text_add(&missing, "%s", *name);
-  }
-  dependencies_free(&dependencies);
-  return missing.bytes;
-}
-
-/* A process can live too briefly to be sampled. Its file still says what it links, and behind a
- * wrapper such as `env` or `time` that file is a later word of the command. */
-static bool inspect_command(const struct investigation *investigation,
-                            const struct finished_run *run) {
-  char *const *words = run->command->items;
-  struct process_ending ending = run->supervision->command.ending;
-  bool failed = ending.status || ending.signal;
-  bool lost_variable[API_COUNT] = {false};
-  for (size_t at = 0; at < MIN(run->command->count, MOST_WORDS_INSPECTED); at++) {
-    struct sighting sighting = {0};
-    OWNED char *missing = inspect_word(run, at, &sighting);
-    if (missing && failed) {
-      OWNED char *quoted = shell_word(sighting.executable);
-      DIAGNOSE(investigation->diagnoses, MISSING_LIBRARY, quoted, missing);
-      sighting_free(&sighting);
-      return true;
-    }
-    bool is_of_interest = sighting.privileged;
-    FOR_EACH_RUNTIME (runtime) {
-      is_of_interest |= runtime->linking_shows_use && sighting_uses(&sighting, runtime->api);
-      sighting.uses[runtime->api].lost_variable = lost_variable[runtime->api];
-      lost_variable[runtime->api] |= drops_variable(words[at], at ? words[at - 1] : "", runtime);
-    }
-    if (is_of_interest)
-      APPEND(run->watch->sightings, sighting);
-    else
-      sighting_free(&sighting);
-  }
-  return false;
+/* The setting that leaves the runtime out for this process; or NULL. */
+static const char *excluding_setting(const struct investigation *investigation,
+                                     const struct sighting *sighting, enum backend api) {
+  const char *own = sighting_variable(sighting, option_specs[OPTION_APIS].variable);
+  uint64_t chosen = 0;
+  char problem[OPTION_PROBLEM_SIZE];
+  if (!settings_want_api(investigation->settings, api))
+    return "--apis";
+  bool is_left_out =
+      own && option_parse(OPTION_APIS, own, &chosen, problem) && !(chosen >> api & 1);
+  return is_left_out ? "the GPUTAP_APIS that it is started with" : NULL;
 }
 
 static bool explain_runtime(const struct investigation *investigation,
@@ -82,20 +26,24 @@ static bool explain_runtime(const struct investigation *investigation,
                             const struct runtime_support *runtime) {
   OWNED char *who = sighting_name(sighting);
   OWNED char *collector = collector_path(runtime);
-  if (!settings_want_api(investigation->settings, runtime->api))
+  const char *setting = excluding_setting(investigation, sighting, runtime->api);
+  if (setting)
     return investigation->recorded_nothing &&
-           DIAGNOSE(investigation->diagnoses, API_NOT_CHOSEN, who, runtime_name(runtime));
+           DIAGNOSE(investigation->diagnoses, API_NOT_CHOSEN, who, runtime_name(runtime), setting);
   if (!collector)
-    return (investigation->recorded_nothing || !sighting->has_result_file) &&
+    return (investigation->recorded_nothing || !sighting->result_files.count) &&
            !sighting_has_other_driver(sighting, runtime->api) &&
            DIAGNOSE(investigation->diagnoses, COLLECTOR_NOT_BUILT, who, runtime->title,
                     runtime->collector);
   /* A forked child has its parent's collector and file, which plain writes do not map. */
   if (sighting->uses[runtime->api].has_collector &&
-      (sighting->has_result_file ||
+      (sighting->result_files.count ||
        (sighting->forked && has_recorded(investigation->profile, NULL, runtime))))
     return false;
-  return runtime->explain_silence(investigation, sighting, runtime);
+  struct surroundings own = surroundings_enter(sighting);
+  bool is_explained = runtime->explain_silence(investigation, sighting, runtime);
+  surroundings_restore(&own);
+  return is_explained;
 }
 
 /* A program's forked workers need no diagnosis each. */
@@ -110,7 +58,7 @@ static size_t explain_sightings(const struct investigation *investigation) {
     /* Those from the command's words come last, and only stand in for a missing sample. */
     if (explained >= MOST_EXPLAINED || (explained && !sighting->pid))
       break;
-    if (last && is_same_program(last, sighting))
+    if (sighting->has_strayed || (last && is_same_program(last, sighting)))
       continue;
     FOR_EACH_RUNTIME (runtime) {
       if (sighting_uses(sighting, runtime->api) &&
@@ -133,10 +81,15 @@ static bool explain_privileges(const struct investigation *investigation) {
 
 static bool explain_disuse(const struct investigation *investigation,
                            const struct sighting *sighting) {
+  struct surroundings own = surroundings_enter(sighting);
+  bool is_explained = false;
   FOR_EACH_RUNTIME (runtime)
-    if (sighting->uses[runtime->api].library && runtime->explain_disuse &&
-        runtime->explain_disuse(investigation, sighting))
-      return true;
+    is_explained = is_explained ||
+                   (can_stand_in_for(sighting) && sighting->uses[runtime->api].library &&
+                    runtime->explain_disuse && runtime->explain_disuse(investigation, sighting));
+  surroundings_restore(&own);
+  if (is_explained)
+    return true;
   OWNED char *who = sighting_name(sighting);
   FOR_EACH_RUNTIME (runtime)
     if (sighting->uses[runtime->api].library)
@@ -145,11 +98,18 @@ static bool explain_disuse(const struct investigation *investigation,
   return false;
 }
 
-static void explain_absence(const struct investigation *investigation, const char *program) {
+static void explain_absence(const struct investigation *investigation,
+                            const struct finished_run *run) {
   FOR_EACH (sighting, *investigation->sightings)
     if (explain_disuse(investigation, sighting))
       return;
-  struct diagnosis *diagnosis = DIAGNOSE(investigation->diagnoses, NO_GPU_API, program);
+  struct diagnosis *diagnosis =
+      DIAGNOSE(investigation->diagnoses, run->watch->is_blind ? NOTHING_TO_SEE_BY : NO_GPU_API,
+               run->command->items[0]);
+  OWNED char *count = describe_count(run->supervision->survivors.count, "process", "processes");
+  if (run->supervision->survivors.count)
+    diagnosis_add_evidence(diagnosis, "it left %s running, which gputap did not watch further",
+                           count);
   FOR_EACH_RUNTIME (runtime)
     if (runtime->explain_absence)
       runtime->explain_absence(diagnosis);
@@ -165,34 +125,63 @@ static void explain_taken(const struct investigation *investigation,
                           const struct assignment *taken) {
   bool matters = investigation->recorded_nothing;
   FOR_EACH (sighting, *investigation->sightings)
-    matters |= sighting_uses(sighting, taken->runtime->api);
+    matters |= sighting_uses(sighting, taken->runtime->api) &&
+               !sighting_has_other_driver(sighting, taken->runtime->api);
   if (matters)
     DIAGNOSE(investigation->diagnoses, INJECTION_TAKEN, taken->name, taken->value);
+}
+
+/* A rank may well use no GPU, so only strong evidence counts. Without a process's id, all ranks say
+ * the same, and the report says it once. */
+static void investigate_rank(const struct investigation *investigation,
+                             const struct finished_run *run) {
+  explain_gaps(investigation);
+  if (run->supervision->command.ending.status == STATUS_NOT_FOUND &&
+      inspect_command(investigation, run))
+    return;
+  FOR_EACH (sighting, *investigation->sightings) {
+    struct sighting nameless = *sighting;
+    nameless.pid = 0;
+    FOR_EACH_RUNTIME (runtime) {
+      const struct runtime_use *use = &sighting->uses[runtime->api];
+      if (use->library && (use->driver || use->has_device_node) && !sighting->result_files.count &&
+          !sighting_has_other_driver(sighting, runtime->api) &&
+          !investigation->is_taken[runtime->api] &&
+          settings_want_api(investigation->settings, runtime->api) &&
+          explain_lost_variable(investigation, &nameless, runtime))
+        return;
+    }
+  }
 }
 
 void investigate(struct investigation investigation, const struct finished_run *run) {
   const struct profile *profile = investigation.profile;
   investigation.sightings = &run->watch->sightings;
-  if (!profile) {
-    explain_gaps(&investigation);
-    return;
-  }
   FOR_EACH (taken, run->environment->taken)
     investigation.is_taken[taken->runtime->api] = true;
-  investigation.recorded_nothing = !profile->processes.entries.count && !profile->unwritten.count;
+  explain_counter_names(&investigation);
+  bool any_strayed = explain_strays(&investigation, run->inner_runs, &run->watch->sightings);
+  if (!profile) {
+    investigate_rank(&investigation, run);
+    return;
+  }
+  investigation.recorded_nothing =
+      !profile->processes.entries.count && !profile->unwritten.count && !any_strayed;
   if (investigation.recorded_nothing && inspect_command(&investigation, run))
     return;
   size_t explained = profile->unwritten.count ? 0 : explain_sightings(&investigation);
+  if (profile->processes.entries.count && !profile->platforms.entries.count &&
+      inspect_command(&investigation, run))
+    return;
   explain_gaps(&investigation);
   FOR_EACH (taken, run->environment->taken)
     explain_taken(&investigation, taken);
-  if (!investigation.recorded_nothing || explained || explain_privileges(&investigation))
-    return;
-  if (run->supervision->survivors) {
-    OWNED char *count = describe_count(run->supervision->survivors, "process", "processes");
-    OWNED char *inputs = shell_line(&profile->inputs);
-    DIAGNOSE(investigation.diagnoses, CHILDREN_REMAIN, count, inputs);
-  } else if (!run->supervision->command.ending.signal) {
-    explain_absence(&investigation, run->command->items[0]);
-  }
+  /* A command that was cut off may not have come to its GPU work. */
+  const struct outside_causes *causes = &run->supervision->causes;
+  struct process_ending ending = run->supervision->command.ending;
+  bool was_cut_off =
+      ending.signal || (ending.status && (causes->sent_signal || causes->time_limit_ns));
+  if (investigation.recorded_nothing && !explained && !explain_privileges(&investigation) &&
+      !was_cut_off)
+    explain_absence(&investigation, run);
 }

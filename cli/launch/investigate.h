@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/launch/evidence.h"
+#include "cli/launch/strays.h"
 #include "cli/launch/supervise.h"
 #include "cli/variables.h"
 
@@ -10,7 +11,9 @@ struct finished_run {
   const struct recording_environment *environment;
   const struct supervision *supervision;
   struct watch *watch;
+  const struct inner_runs *inner_runs;
 };
 
-/* Of `investigation`, the caller fills in the settings, the loader, the profile and the list. */
+/* Of `investigation`, the caller fills in all but `is_taken`, the sightings and `recorded_nothing`.
+ */
 void investigate(struct investigation investigation, const struct finished_run *run);

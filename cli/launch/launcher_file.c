@@ -1,6 +1,8 @@
 #include "cli/launch/launcher_file.h"
 
+#include "base/os/paths.h"
 #include "base/redaction.h"
+#include "recorder/file/result_file.h"
 #include "recorder/file/storage.h"
 #include "recorder/recorder.h"
 
@@ -11,22 +13,42 @@ int launcher_file_open(const struct settings *settings, const char *run, char *c
   return recorder_start(&client, settings);
 }
 
-static void add_ending(struct ended_process end, bool orphan, struct span span) {
+bool launcher_file_is_gone(void) {
+  return !os_exists(result_file_path());
+}
+
+static void add_ending(struct ended_process end, const struct outside_causes *causes,
+                       struct span span) {
   bool killed = end.ending.signal;
   struct field fields[EXIT_FIELDS] = {
       [EXIT_PID] = number_field(end.pid),
       [EXIT_STATUS] = number_field(killed ? GTAP_UNKNOWN : (uint64_t)end.ending.status),
       [EXIT_SIGNAL] = number_field(killed ? (uint64_t)end.ending.signal : GTAP_UNKNOWN),
-      [EXIT_ORPHAN] = number_field(orphan),
+      [EXIT_ORPHAN] = number_field(!causes),
   };
+  if (causes && causes->sent_signal) {
+    fields[EXIT_SENT_SIGNAL] = number_field((uint64_t)causes->sent_signal);
+    fields[EXIT_SENDER] = text_field(causes->sender);
+    fields[EXIT_SENT_BEFORE_NS] = number_field(causes->sent_before_ns);
+  }
+  if (causes && causes->time_limit_ns)
+    fields[EXIT_TIME_LIMIT_NS] = number_field(causes->time_limit_ns);
+  if (causes)
+    fields[EXIT_MEMORY_KILLS] = number_field(causes->memory_kills);
   recorder_describe_span(GTAP_EXIT, span, fields, COUNT_OF(fields));
 }
 
 void launcher_file_add_endings(const struct supervision *supervision, struct span span) {
   storage_refine_clock(span.start + span.duration);
-  add_ending(supervision->command, false, span);
-  FOR_EACH (orphan, supervision->killed_orphans)
-    add_ending(*orphan, true, (struct span){.start = span.start});
+  FOR_EACH (survivor, supervision->survivors) {
+    struct field fields[SURVIVOR_FIELDS] = {[SURVIVOR_PID] = number_field(survivor->pid),
+                                            [SURVIVOR_START] = number_field(survivor->start_time)};
+    recorder_describe(GTAP_SURVIVOR, fields, COUNT_OF(fields));
+  }
+  add_ending(supervision->command, &supervision->causes, span);
+  FOR_EACH (descendant, supervision->descendants)
+    if (descendant->pid != supervision->command.pid)
+      add_ending(*descendant, NULL, (struct span){.start = span.start});
 }
 
 void launcher_file_add_diagnoses(const struct diagnoses *diagnoses) {
@@ -40,6 +62,8 @@ void launcher_file_add_diagnoses(const struct diagnoses *diagnoses) {
         [DIAGNOSIS_MESSAGE] = text_field(message),
         [DIAGNOSIS_REMEDY] = text_field(remedy),
         [DIAGNOSIS_EVIDENCE] = text_field(evidence),
+        [DIAGNOSIS_AWAITED_FILE] =
+            number_field(diagnosis->awaited_file ? diagnosis->awaited_file : GTAP_UNKNOWN),
     };
     recorder_describe(GTAP_DIAGNOSIS, fields, COUNT_OF(fields));
   }

@@ -8,5 +8,7 @@
 
 /* Returns 0 or an errno value. `arguments` ends with NULL. */
 int launcher_file_open(const struct settings *settings, const char *run, char *const *arguments);
+/* As when the command empties the output directory. */
+bool launcher_file_is_gone(void);
 void launcher_file_add_endings(const struct supervision *supervision, struct span span);
 void launcher_file_add_diagnoses(const struct diagnoses *diagnoses);

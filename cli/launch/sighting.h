@@ -20,9 +20,14 @@ struct sighting {
   uint64_t start_time;
   struct strings arguments;
   char *executable;
+  char *directory;               /* its current one; or NULL */
+  struct strings variables;      /* those that bear on recording, as NAME=VALUE */
+  struct strings result_files;   /* that it had mapped */
   ARRAY(const char *) libraries; /* every file with code */
   struct runtime_use uses[API_COUNT];
-  bool has_result_file;
+  bool has_other_mounts;
+  bool has_other_user;
+  bool has_strayed; /* its results are known to be gone, or elsewhere */
   bool privileged;
   bool forked;
 };
@@ -39,6 +44,11 @@ static inline bool sighting_uses(const struct sighting *sighting, enum backend a
 
 /* Vendors build one runtime's driver on another runtime, which then need not be used itself. */
 bool sighting_has_other_driver(const struct sighting *sighting, enum backend api);
+
+/* Adds it unless a file of that name is known, which may since have been moved. */
+void sighting_add_result_file(struct sighting *sighting, const char *path);
+/* NULL if it is not set, or empty. */
+const char *sighting_variable(const struct sighting *sighting, const char *name);
 
 /* "process 4121 (solver)", as a new string. */
 char *sighting_name(const struct sighting *sighting);

@@ -10,14 +10,36 @@ struct ended_process {
   struct process_ending ending;
 };
 
+struct ended_processes {
+  struct ended_process *items;
+  size_t count;
+  size_t capacity;
+};
+
+struct living_process {
+  uint32_t pid;
+  uint64_t start_time;
+};
+
+/* What may have ended the command, apart from the command itself. */
+struct outside_causes {
+  int sent_signal; /* that came to the launcher; or 0 */
+  char sender[64];
+  uint64_t sent_before_ns;
+  uint64_t time_limit_ns; /* of a `timeout` that ran out; or 0 */
+  uint64_t memory_kills;  /* may be GTAP_UNKNOWN */
+};
+
 struct supervision {
   int exec_error; /* if not 0, the command never started */
   struct ended_process command;
-  ARRAY(struct ended_process) killed_orphans;
-  size_t survivors;
+  struct outside_causes causes;
+  struct ended_processes descendants; /* some of them */
+  ARRAY(struct living_process) survivors;
   bool interrupted_by_keyboard;
 };
 
 /* `arguments` ends with NULL. Returns false, and sets errno, if no process could be made. */
 bool supervise(const struct program *program, char *const *arguments, struct watch *watch,
                struct supervision *result);
+void supervision_free(struct supervision *supervision);

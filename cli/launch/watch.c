@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "cli/runtimes/table.h"
 
+#include <string.h>
+
 enum { MOST_SIGHTINGS = 1000 };
 
 void watch_add_library(struct watch *watch, struct sighting *sighting, const char *path) {
@@ -20,12 +22,30 @@ void watch_add_library(struct watch *watch, struct sighting *sighting, const cha
 
 /* Libraries and mappings go again as a process ends. */
 static void keep_signs_of_work(struct sighting *sighting, const struct sighting *earlier) {
-  sighting->has_result_file |= earlier->has_result_file;
+  FOR_EACH (path, earlier->result_files)
+    sighting_add_result_file(sighting, *path);
   for (enum backend api = 0; api < API_COUNT; api++) {
     struct runtime_use *use = &sighting->uses[api];
     use->driver = use->driver ? use->driver : earlier->uses[api].driver;
     use->has_device_node |= earlier->uses[api].has_device_node;
   }
+}
+
+static bool worked_unrecorded(const struct sighting *sighting) {
+  bool has_started = false;
+  for (enum backend api = 0; api < API_COUNT; api++)
+    has_started |= sighting->uses[api].driver || sighting->uses[api].has_device_node;
+  return has_started && !sighting->result_files.count;
+}
+
+/* The oldest of those that are least likely to need a diagnosis. */
+static void forget_one(struct sightings *sightings) {
+  size_t at = 0;
+  while (at + 1 < sightings->count && worked_unrecorded(&sightings->items[at]))
+    at++;
+  sighting_free(&sightings->items[at]);
+  memmove(&sightings->items[at], &sightings->items[at + 1],
+          (--sightings->count - at) * sizeof *sightings->items);
 }
 
 void watch_keep(struct watch *watch, struct sighting *sighting) {
@@ -37,10 +57,9 @@ void watch_keep(struct watch *watch, struct sighting *sighting) {
       return;
     }
   }
-  if (watch->sightings.count < MOST_SIGHTINGS)
-    APPEND(watch->sightings, *sighting);
-  else
-    sighting_free(sighting);
+  if (watch->sightings.count == MOST_SIGHTINGS)
+    forget_one(&watch->sightings);
+  APPEND(watch->sightings, *sighting);
 }
 
 void watch_free(struct watch *watch) {

@@ -11,6 +11,7 @@ struct watch {
   struct map sizes; /* of each process's address space when last read */
   struct sightings sightings;
   bool collector_seen;
+  bool is_blind; /* the system shows no processes */
 };
 
 /* Notes what a loaded library says about the process. */

@@ -134,7 +134,8 @@ static bool explain_disuse(const struct investigation *investigation,
     return false;
   struct probe_result probe =
       RUN_PROBE(PROBE_TIME_LIMIT_S, "devices", "cuda", sighting->uses[API_CUDA].library);
-  const char *error = probe_error(&probe);
+  /* A probe that could not load the driver says nothing about the program, which could. */
+  const char *error = probe_value(&probe, "path") ? probe_error(&probe) : NULL;
   OWNED char *cause = error ? format_text("in a probe of the CUDA driver, %s", error) : NULL;
   probe_result_free(&probe);
   return cause && DIAGNOSE(investigation->diagnoses, NO_DEVICE, cause);

@@ -156,17 +156,26 @@ static void take_counter(struct loading *loading) {
 
 static void take_exit(struct loading *loading) {
   const struct record *record = &loading->record;
-  struct ending ending = {
-      record->fields[EXIT_PID], record->fields[EXIT_STATUS], record->fields[EXIT_SIGNAL],
-      timeline_duration(loading->source, record->duration), record->fields[EXIT_ORPHAN] == 1};
+  struct ending ending = {.pid = record->fields[EXIT_PID],
+                          .status = record->fields[EXIT_STATUS],
+                          .signal = record->fields[EXIT_SIGNAL],
+                          .wall_ns = timeline_duration(loading->source, record->duration),
+                          .orphan = record->fields[EXIT_ORPHAN] == 1,
+                          .sent_signal = record->fields[EXIT_SENT_SIGNAL],
+                          .sender = text_of(loading, EXIT_SENDER),
+                          .sent_before_ns = record->fields[EXIT_SENT_BEFORE_NS],
+                          .time_limit_ns = record->fields[EXIT_TIME_LIMIT_NS],
+                          .memory_kills = record->fields[EXIT_MEMORY_KILLS]};
   APPEND(loading->source->endings, ending);
 }
 
 static void take_diagnosis(struct loading *loading) {
+  uint64_t awaited = loading->record.fields[DIAGNOSIS_AWAITED_FILE];
   diagnoses_add_stored(&loading->source->diagnoses, or_unknown(text_of(loading, DIAGNOSIS_CODE)),
                        or_unknown(text_of(loading, DIAGNOSIS_MESSAGE)),
                        or_unknown(text_of(loading, DIAGNOSIS_REMEDY)),
-                       text_of(loading, DIAGNOSIS_EVIDENCE));
+                       text_of(loading, DIAGNOSIS_EVIDENCE))
+      ->awaited_file = awaited == GTAP_UNKNOWN ? 0 : awaited;
 }
 
 static struct pair pair_of(struct loading *loading, size_t name, size_t text) {
@@ -225,6 +234,10 @@ static void take_record(struct loading *loading) {
     break;
   case GTAP_EXIT:
     take_exit(loading);
+    break;
+  case GTAP_SURVIVOR:
+    APPEND(source->survivors, (struct survivor){.pid = loading->record.fields[SURVIVOR_PID],
+                                                .start = loading->record.fields[SURVIVOR_START]});
     break;
   case GTAP_DIAGNOSIS:
     take_diagnosis(loading);

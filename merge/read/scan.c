@@ -195,7 +195,7 @@ bool scan_file(struct profile *profile, const char *path, struct source_list *fo
                       .descriptor = os_open_for_reading(path)};
   strings_add(&profile->files, path);
   if (scan.descriptor < 0) {
-    OWNED char *problem = format_text("cannot be opened: %s", strerror(errno));
+    OWNED char *problem = format_text(FLAW_CANNOT_OPEN ": %s", strerror(errno));
     add_flaw(&scan, problem);
     return true;
   }

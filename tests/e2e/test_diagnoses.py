@@ -149,11 +149,11 @@ def test_a_crash_inside_the_driver_and_its_control_run():
     assert (control.calls, len(control["processes"])) == ({}, 1)
 
 
-def test_a_crash_behind_a_wrapper_script_is_given_as_likely():
+def test_a_crash_behind_a_wrapper_script_names_the_program():
     said = profile("sh", "-c", f"{SCENARIOS} kernels 2 finish segv; exit $?", status=139).only(
         "program-crashed"
     )
-    assert re.search(r"killed by SIGSEGV. Most likely that was process \d+ \(scenarios\)", said)
+    assert re.search(r"process \d+ \(scenarios\) was (most likely )?killed by SIGSEGV", said)
 
 
 def test_a_crash_of_an_orphan():
@@ -215,7 +215,7 @@ def test_a_process_that_is_sent_to_another_directory():
     said = profile("env", "GPUTAP_OUTPUT=/proc/nowhere", SCENARIOS, "lingers").only(
         "collector-not-loaded"
     )
-    assert "could not write to the output directory" in said
+    assert "could not write to the output directory, /proc/nowhere" in said
 
 
 @pytest.mark.uninstrumented

@@ -122,7 +122,10 @@ def test_a_newer_release_is_left_alone_and_named():
 def test_an_older_release_is_left_alone_and_named():
     report = on_hip("steps", STUB_HIP="5.5")
     report.only()
-    assert "The program has HIP 5.5." in " ".join(report.done.stderr.split())
+    assert (
+        "The hip* calls need ROCm 5.7 or later, so the calls here are those that HIP made to HSA. "
+        "The program has HIP 5.5."
+    ) in " ".join(report.done.stderr.split())
     assert report.kernels == {"alpha": 30}
 
 
@@ -136,5 +139,5 @@ def test_roctracer_is_blamed_only_if_it_takes_the_calls():
 
 def test_a_hang_shows_hip_s_call():
     report = on_hip("killed_while_waiting", status=128 + signal.SIGALRM)
-    assert "hipDeviceSynchronize" in report.only("program-crashed")
+    assert "hipDeviceSynchronize" in report.only("program-stopped")
     assert [call["name"] for call in events("unfinished_call")] == ["hipDeviceSynchronize"]

@@ -122,7 +122,7 @@ def test_ctrl_c_gives_a_summary_and_ends_a_shell_s_loop():
     assert os.WTERMSIG(status) == signal.SIGINT
     assert output.count("ready") == 1
     assert "alpha" in output
-    assert "the keyboard" in Report("out").only("program-crashed")
+    assert "SIGINT from the keyboard" in Report("out").only("program-stopped")
 
 
 def test_killing_the_launcher_kills_the_command_and_the_next_run_works():

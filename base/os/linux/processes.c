@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <pwd.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -19,7 +20,11 @@ uint32_t os_parent_id(void) {
 }
 
 char *os_executable_path(void) {
-  return realpath(OWN_EXECUTABLE, NULL);
+  char *path = realpath(OWN_EXECUTABLE, NULL);
+  if (path || access("/proc/self", F_OK) == 0)
+    return path;
+  const char *as_started = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
+  return as_started ? realpath(as_started, NULL) : NULL;
 }
 
 const char *os_program_name(void) {
@@ -57,8 +62,21 @@ bool os_process_status(uint32_t id, struct process_status *status) {
   struct process_stat stat;
   if (!procfs_stat((pid_t)id, &stat))
     return false;
-  *status = (struct process_status){(uint32_t)stat.parent, stat.start_time, stat.state == 'Z'};
+  *status = (struct process_status){(uint32_t)stat.parent, stat.start_time};
   return true;
+}
+
+enum presence os_process_presence(uint32_t id, uint64_t start_time) {
+  struct process_stat stat;
+  if ((pid_t)id <= 0 || (kill((pid_t)id, 0) != 0 && errno == ESRCH))
+    return PROCESS_GONE;
+  if (!procfs_is_usable() || !procfs_stat((pid_t)id, &stat))
+    return kill((pid_t)id, 0) != 0 && errno == ESRCH ? PROCESS_GONE : PROCESS_HIDDEN;
+  if (procfs_has_ended(&stat))
+    return PROCESS_GONE;
+  if (!start_time)
+    return PROCESS_HIDDEN;
+  return stat.start_time == start_time ? PROCESS_RUNNING : PROCESS_GONE;
 }
 
 char *os_process_arguments(uint32_t id, size_t *length) {

@@ -5,6 +5,7 @@
 #include "base/os/linux/procfs.h"
 #include "base/os/linux/wait_status.h"
 #include "base/os/names.h"
+#include "base/os/processes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -52,9 +53,12 @@ static int start(const struct helper_program *program, int output, pid_t *pid) {
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, OS_NULL_DEVICE, O_RDWR, 0);
   posix_spawn_file_actions_adddup2(&actions, program->with_errors ? STDOUT_FILENO : STDIN_FILENO,
                                    STDERR_FILENO);
-  /* That name still works once an upgrade has replaced the file. */
-  int error = posix_spawn(pid, program->path ? program->path : OWN_EXECUTABLE, &actions, NULL,
-                          (char *const *)program->arguments, (char *const *)variables);
+  /* That name still works once an upgrade has replaced the file, but it needs /proc. */
+  const char *path = program->path ? program->path : OWN_EXECUTABLE;
+  char *own = !program->path && access(path, F_OK) != 0 ? os_executable_path() : NULL;
+  int error = posix_spawn(pid, own ? own : path, &actions, NULL, (char *const *)program->arguments,
+                          (char *const *)variables);
+  free(own);
   posix_spawn_file_actions_destroy(&actions);
   free((void *)variables);
   return error;

@@ -1,7 +1,9 @@
 #include "cli/launch/linux/descendants.h"
 
 #include "base/files.h"
+#include "base/os/files.h"
 #include "base/os/linux/procfs.h"
+#include "cli/launch/surroundings.h"
 #include "cli/runtimes/table.h"
 #include "format/format.h"
 
@@ -47,7 +49,8 @@ static void add_if_child(pid_t pid, pid_t parent, struct pids *found) {
 static struct pids find_descendants(pid_t except) {
   bool kernel_lists_children = access("/proc/thread-self/children", F_OK) == 0;
   struct pids found = {0};
-  APPEND(found, getpid());
+  if (procfs_is_usable())
+    APPEND(found, getpid());
   for (size_t at = 0; at < found.count; at++) {
     OWNED char *threads = format_text("/proc/%d/task", found.items[at]);
     if (kernel_lists_children)
@@ -63,23 +66,48 @@ static struct pids find_descendants(pid_t except) {
   return found;
 }
 
+static bool lead_to_one_file(const char *path, const char *other) {
+  struct file_status a;
+  struct file_status b;
+  return os_path_status(path, &a) && os_path_status(other, &b) && is_same_file(a.id, b.id);
+}
+
+/* As in a container, where a path may name another file than it does here. */
+static bool has_other_mounts(pid_t pid) {
+  OWNED char *mounts = format_text("/proc/%d/ns/mnt", pid);
+  OWNED char *root = format_text("/proc/%d/root", pid);
+  return !lead_to_one_file(mounts, "/proc/self/ns/mnt") || !lead_to_one_file(root, "/");
+}
+
+static void take_library(struct sighting *sighting, struct watch *watch, const char *path) {
+  OWNED char *its_own =
+      sighting->has_other_mounts ? format_text("/proc/%u/root%s", sighting->pid, path) : NULL;
+  bool differs = its_own && access(its_own, F_OK) == 0 && !lead_to_one_file(its_own, path);
+  watch_add_library(watch, sighting, differs ? its_own : path);
+}
+
 /* A line begins "START-END rwxp". */
-static void take_mapping(struct sighting *sighting, struct watch *watch, const char *line) {
-  const char *path = strchr(line, '/');
+static void take_mapping(struct sighting *sighting, struct watch *watch, char *line) {
+  static const char deleted[] = " (deleted)";
+  char *path = strchr(line, '/');
   const char *permissions = strchr(line, ' ');
   if (!path || !permissions)
     return;
   FOR_EACH_RUNTIME (runtime)
     sighting->uses[runtime->api].has_device_node |=
         runtime->device_node && starts_with(path, runtime->device_node);
-  sighting->has_result_file |= ends_with(path, GTAP_SUFFIX);
   if (starts_with(permissions, " r-x"))
-    watch_add_library(watch, sighting, path);
+    take_library(sighting, watch, path);
+  if (ends_with(path, deleted))
+    path[strlen(path) - strlen(deleted)] = '\0';
+  if (starts_with(permissions, " rw-s") && ends_with(path, GTAP_SUFFIX))
+    sighting_add_result_file(sighting, path);
 }
 
 static void read_maps(struct sighting *sighting, struct watch *watch) {
   OWNED char *maps = procfs_read((pid_t)sighting->pid, "maps", NULL);
   sighting->privileged = !maps && (errno == EACCES || errno == EPERM);
+  sighting->has_other_mounts = has_other_mounts((pid_t)sighting->pid);
   for (char *rest = maps, *line; (line = strsep(&rest, "\n"));)
     take_mapping(sighting, watch, line);
 }
@@ -109,7 +137,8 @@ static bool read_details(struct sighting *sighting) {
   struct strings environment = read_list(pid, "environ");
   FOR_EACH_RUNTIME (runtime) {
     struct runtime_use *use = &sighting->uses[runtime->api];
-    use->lost_variable = true;
+    /* A process may overwrite its first variables, to show a title. */
+    use->lost_variable = !use->has_collector;
     FOR_EACH (entry, environment) {
       if (starts_with(*entry, runtime->variables[0].name) && strstr(*entry, runtime->collector))
         use->lost_variable = false;
@@ -117,7 +146,15 @@ static bool read_details(struct sighting *sighting) {
           starts_with(*entry, "LD_PRELOAD=") && strstr(*entry, runtime->library_prefix);
     }
   }
+  FOR_EACH (entry, environment)
+    if (bears_on_recording(*entry))
+      strings_add(&sighting->variables, *entry);
   strings_free(&environment);
+  OWNED char *directory = format_text("/proc/%d/cwd", pid);
+  sighting->directory = realpath(directory, NULL);
+  OWNED char *entry = format_text("/proc/%d", pid);
+  struct file_status status;
+  sighting->has_other_user = !os_path_status(entry, &status) || status.owner != geteuid();
   OWNED char *link = format_text("/proc/%d/exe", pid);
   sighting->executable = realpath(link, NULL);
   sighting->privileged |= is_secure_execution(pid);
@@ -132,7 +169,9 @@ static bool has_since_run_another_program(const struct sighting *sighting) {
   return sighting->forked && !(procfs_stat((pid_t)sighting->pid, &stat) && stat.forked);
 }
 
-static void look_into(struct watch *watch, pid_t pid, const struct process_stat *stat) {
+static void look_into(struct observers *observers, pid_t pid, const struct process_stat *stat) {
+  struct watch *watch = observers->watch;
+  stop_causes_add_process(&observers->stop_causes, pid, stat);
   struct sighting sighting = {
       .pid = (uint32_t)pid, .start_time = stat->start_time, .forked = stat->forked};
   read_maps(&sighting, watch);
@@ -141,19 +180,26 @@ static void look_into(struct watch *watch, pid_t pid, const struct process_stat 
     of_interest |= sighting_uses(&sighting, api);
     watch->collector_seen |= sighting.uses[api].has_collector;
   }
+  if (of_interest)
+    followed_add(&observers->followed, pid);
   if (of_interest && read_details(&sighting) && !has_since_run_another_program(&sighting))
     watch_keep(watch, &sighting);
   else
     sighting_free(&sighting);
 }
 
-size_t descendants_count(void) {
+void descendants_list_survivors(struct supervision *result) {
   struct pids descendants = find_descendants(0);
+  FOR_EACH (pid, descendants) {
+    struct process_stat stat;
+    if (procfs_stat(*pid, &stat) && !procfs_has_ended(&stat))
+      APPEND(result->survivors, (struct living_process){(uint32_t)*pid, stat.start_time});
+  }
   free(descendants.items);
-  return descendants.count;
 }
 
-void descendants_sample(struct watch *watch, pid_t except) {
+void descendants_sample(struct observers *observers, pid_t except) {
+  struct watch *watch = observers->watch;
   struct pids descendants = find_descendants(except);
   struct map sizes = {0};
   FOR_EACH (pid, descendants) {
@@ -163,7 +209,7 @@ void descendants_sample(struct watch *watch, pid_t except) {
     /* Reading the maps holds up the process's own mmap calls, so skip it while nothing changes. */
     const uint64_t *before = map_get(&watch->sizes, (uint64_t)*pid);
     if (!before || *before != stat.mapped_bytes)
-      look_into(watch, *pid, &stat);
+      look_into(observers, *pid, &stat);
     uint64_t *size = NEW(uint64_t);
     *size = stat.mapped_bytes;
     free(map_take(&sizes, (uint64_t)*pid));

@@ -1,10 +1,16 @@
 /* The launcher's living descendants, as /proc shows them. */
 #pragma once
 
-#include "cli/launch/watch.h"
+#include "cli/launch/linux/followed.h"
+#include "cli/launch/linux/stop_causes.h"
 
-#include <sys/types.h>
+/* All that looks on while the command runs. */
+struct observers {
+  struct watch *watch;
+  struct followed followed;
+  struct stop_causes stop_causes;
+};
 
-size_t descendants_count(void);
+void descendants_list_survivors(struct supervision *result);
 /* Adds what can be seen of them now, but for the process `except`. */
-void descendants_sample(struct watch *watch, pid_t except);
+void descendants_sample(struct observers *observers, pid_t except);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/os/linux/procfs.h"
+#include "base/os/processes.h"
 #include "support/tools.h"
 
 #include <fcntl.h>
@@ -171,7 +172,8 @@ static void take_traced_line(struct dependencies *dependencies, const char *line
 }
 
 static bool uses_own_linker(const struct executable *executable) {
-  struct executable own = executable_inspect(OWN_EXECUTABLE);
+  OWNED char *path = os_executable_path();
+  struct executable own = executable_inspect(path ? path : OWN_EXECUTABLE);
   bool same = own.interpreter && strcmp(own.interpreter, executable->interpreter) == 0;
   executable_free(&own);
   return same && !executable->is_audited;

@@ -20,7 +20,8 @@ enum {
   FIRST_SAMPLE_NS = NS_PER_MS,
   SEARCHING_SAMPLE_NS = 40 * NS_PER_MS,
   SETTLED_SAMPLE_NS = JOB_FOLLOW_INTERVAL_MS * NS_PER_MS,
-  MOST_ORPHANS_KEPT = 100,
+  DYING_CHILDREN_MS = 500,
+  STATUS_OF_TIMEOUT = 124,
 };
 
 /* What the launcher changed about signals, and the command must not inherit. */
@@ -133,8 +134,8 @@ static bool reap(struct supervision *result, struct signal_helper *helper) {
       ended = true;
     } else if (pid == helper->pid) {
       helper->pid = -1;
-    } else if (end.ending.signal && result->killed_orphans.count < MOST_ORPHANS_KEPT) {
-      APPEND(result->killed_orphans, end);
+    } else if (end.ending.signal) {
+      endings_add(&result->descendants, end);
     }
   }
   return ended;
@@ -152,21 +153,26 @@ static void pass_on(const siginfo_t *signal, const struct signal_helper *helper,
 }
 
 static void wait_for_command(const struct signal_state *state, struct signal_helper *helper,
-                             struct watch *watch, struct supervision *result) {
+                             struct observers *observers, struct supervision *result) {
   struct shell_job job = {.child = (pid_t)result->command.pid};
   uint64_t interval = FIRST_SAMPLE_NS;
   uint64_t next_sample = os_steady_ns() + interval;
   for (;;) {
     uint64_t now = os_steady_ns();
     if (now >= next_sample) {
-      descendants_sample(watch, helper->pid);
-      interval = watch->collector_seen ? SETTLED_SAMPLE_NS
-                                       : MIN(interval + interval / 2, SEARCHING_SAMPLE_NS);
+      descendants_sample(observers, helper->pid);
+      followed_collect(&observers->followed, &result->descendants);
+      stop_causes_check_limits(&observers->stop_causes);
+      interval = observers->watch->collector_seen
+                     ? SETTLED_SAMPLE_NS
+                     : MIN(interval + interval / 2, SEARCHING_SAMPLE_NS);
       next_sample = now + interval;
     }
     siginfo_t signal;
     int number = sigtimedwait(&state->awaited, &signal,
                               &(struct timespec){.tv_nsec = (long)(next_sample - now)});
+    if (number > 0)
+      stop_causes_add_signal(&observers->stop_causes, &signal);
     if (number == SIGCHLD && reap(result, helper))
       break;
     if (number == SIGCONT)
@@ -177,6 +183,39 @@ static void wait_for_command(const struct signal_state *state, struct signal_hel
   }
 }
 
+/* What stops a command often stops its children too, which must not count as still running. */
+static void wait_for_dying_children(struct supervision *result, struct signal_helper *helper) {
+  struct process_ending ending = result->command.ending;
+  bool may_be_stopped =
+      ending.signal || ending.status == STATUS_OF_TIMEOUT || ending.status > STATUS_SIGNAL_BASE;
+  uint64_t limit = os_steady_ns() + (uint64_t)DYING_CHILDREN_MS * NS_PER_MS;
+  siginfo_t child;
+  while (may_be_stopped && os_steady_ns() < limit &&
+         waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0) {
+    poll(NULL, 0, 1);
+    reap(result, helper);
+  }
+}
+
+static void take_stock(const struct signal_state *state, struct signal_helper *helper,
+                       struct observers *observers, struct supervision *result) {
+  stop_causes_check_limits(&observers->stop_causes);
+  signal_helper_stop(helper);
+  wait_for_dying_children(result, helper);
+  /* A job manager signals each process in turn, and may come to the launcher last. */
+  for (siginfo_t signal; sigtimedwait(&state->awaited, &signal, &(struct timespec){0}) > 0;)
+    stop_causes_add_signal(&observers->stop_causes, &signal);
+  followed_collect(&observers->followed, &result->descendants);
+  descendants_list_survivors(result);
+  observers->watch->is_blind = !procfs_is_usable();
+}
+
+void supervision_free(struct supervision *supervision) {
+  free(supervision->descendants.items);
+  free(supervision->survivors.items);
+  *supervision = (struct supervision){0};
+}
+
 bool supervise(const struct program *program, char *const *arguments, struct watch *watch,
                struct supervision *result) {
   struct signal_state state;
@@ -184,14 +223,17 @@ bool supervise(const struct program *program, char *const *arguments, struct wat
   /* Orphans then stay our descendants, to be watched and reaped. */
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   *result = (struct supervision){0};
+  struct observers observers = {.watch = watch};
+  stop_causes_begin(&observers.stop_causes);
   struct signal_helper helper;
   bool started = start(program, arguments, &state, &helper, result);
   int error = errno;
   if (started) {
-    wait_for_command(&state, &helper, watch, result);
-    signal_helper_stop(&helper);
-    result->survivors = descendants_count();
+    wait_for_command(&state, &helper, &observers, result);
+    take_stock(&state, &helper, &observers, result);
   }
+  result->causes = stop_causes_end(&observers.stop_causes, result->command.ending);
+  followed_free(&observers.followed);
   give_back_signals(&state);
   errno = error;
   return started;

@@ -4,6 +4,7 @@
 #include "base/os/libraries.h"
 #include "cli/doctor/system.h"
 #include "cli/launch/evidence.h"
+#include "cli/launch/surroundings.h"
 #include "counters/amd.h"
 
 #include <glob.h>
@@ -249,7 +250,8 @@ static bool explain_silence(const struct investigation *investigation,
       explain_lost_variable(investigation, sighting, runtime))
     return true;
   OWNED char *who = sighting_name(sighting);
-  if (!use->has_device_node && explain_if_unavailable(investigation, who, use->library))
+  if (!use->has_device_node && can_stand_in_for(sighting) &&
+      explain_if_unavailable(investigation, who, use->library))
     return true;
   if (!use->has_collector && has_rocprofiler(sighting))
     return DIAGNOSE(investigation->diagnoses, TOOLS_SKIPPED, who);

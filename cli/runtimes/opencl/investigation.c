@@ -2,6 +2,7 @@
 
 #include "analysis/describe.h"
 #include "base/files.h"
+#include "cli/launch/surroundings.h"
 #include "cli/runtimes/opencl/loaders.h"
 #include "cli/runtimes/opencl/probes.h"
 
@@ -13,11 +14,17 @@ static bool has_no_platform(const struct probe_result *probe) {
   return probe_value(probe, "path") && !probe_value(probe, "platform");
 }
 
-static bool explain_platforms(const struct investigation *investigation, const char *who,
+/* In the surroundings of that process. */
+static bool explain_platforms(const struct investigation *investigation,
+                              const struct sighting *sighting, const char *who,
                               const char *loader) {
+  if (!can_stand_in_for(sighting))
+    return false;
   struct probe_result probe = list_platforms(loader);
   bool none = has_no_platform(&probe);
   struct registrations registrations = registered_drivers();
+  /* A process that had a driver found it by variables that it set itself. */
+  none &= registrations.drivers.count || !sighting->uses[API_OPENCL].driver;
   if (none && !registrations.drivers.count) {
     DIAGNOSE(investigation->diagnoses, NO_DRIVER_REGISTERED, who, registrations.directory);
   } else if (none) {
@@ -56,7 +63,8 @@ bool opencl_explain_silence(const struct investigation *investigation,
     return false;
   if (explain_lost_variable(investigation, sighting, runtime))
     return true;
-  if (investigation->recorded_nothing && explain_platforms(investigation, who, use->library))
+  if (investigation->recorded_nothing &&
+      explain_platforms(investigation, sighting, who, use->library))
     return true;
   return (use->has_collector || use->driver) &&
          explain_silent_collector(investigation, sighting, runtime);
@@ -78,17 +86,20 @@ static void explain_other_loaders(const struct investigation *investigation,
   }
 }
 
-/* Some loaders start the layer even without a driver. Only a probe can then name the file at fault.
- */
+/* Some loaders start the layer even without a driver. Only a probe can then name the file at fault,
+ * and only if the process's variables are known. */
 static void explain_missing_platform(const struct investigation *investigation) {
   FOR_EACH (source, investigation->profile->sources) {
+    const struct sighting *sighting =
+        is_from(*source, "opencl") ? sighting_of(investigation, *source) : NULL;
     FOR_EACH (note, (*source)->notes) {
-      if (strcmp(note->name, GTAP_NOTE_RUNTIME) == 0 &&
-          strcmp((*source)->collector, "opencl") == 0) {
-        OWNED char *who = describe_process((*source)->process);
-        explain_platforms(investigation, who, note->text);
-        return;
-      }
+      if (!sighting || strcmp(note->name, GTAP_NOTE_RUNTIME) != 0)
+        continue;
+      OWNED char *who = describe_process((*source)->process);
+      struct surroundings own = surroundings_enter(sighting);
+      explain_platforms(investigation, sighting, who, note->text);
+      surroundings_restore(&own);
+      return;
     }
   }
 }
@@ -104,8 +115,7 @@ void opencl_explain_gaps(const struct investigation *investigation,
 void opencl_explain_absence(struct diagnosis *diagnosis) {
   struct probe_result probe = list_platforms(OPENCL_LOADER_NAME);
   if (has_no_platform(&probe))
-    diagnosis_add_evidence(
-        diagnosis,
-        "OpenCL has no platform here, so a child that looked for one may have ended at once");
+    diagnosis_add_evidence(diagnosis, "OpenCL has no platform here, with gputap's own variables, "
+                                      "so a child that looked for one may have ended at once");
   probe_result_free(&probe);
 }

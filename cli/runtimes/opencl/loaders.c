@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/map.h"
+#include "base/os/paths.h"
 #include "cli/runtimes/opencl/library.h"
 #include "cli/runtimes/opencl/setup.h"
 
@@ -19,6 +20,10 @@ static bool is_same_library(const char *name, const char *registered) {
          strncmp(name, registered, (size_t)(suffix - registered) + strlen(OS_LIBRARY_SUFFIX)) == 0;
 }
 
+static bool is_named_as_loader(const struct mapped_library *library) {
+  return starts_with(base_name(library->path), OPENCL_LOADER_PREFIX);
+}
+
 /* Each file is inspected once, when it is first seen: it may be gone by the end of the run. */
 static struct mapped_library *library_at(const char *path) {
   static struct map libraries;
@@ -32,6 +37,9 @@ static struct mapped_library *library_at(const char *path) {
   library = NEW(struct mapped_library);
   *library = (struct mapped_library){.path = must(strdup(path)),
                                      .opencl = opencl_library_inspect(path, false)};
+  /* Nothing is held against a loader that cannot be read. */
+  if (is_named_as_loader(library) && !library->opencl.is_loader)
+    library->opencl.has_layers = !os_may(MAY_READ, path) || loader_supports_layers(path);
   FOR_EACH (driver, registrations.drivers)
     library->opencl.is_driver |= is_same_library(base_name(path), driver->library);
   return must(map_put(&libraries, key, library) ? library : NULL);
@@ -41,17 +49,13 @@ bool opencl_is_driver(const char *path) {
   return library_at(path)->opencl.is_driver;
 }
 
-static bool is_named_as_loader(const struct mapped_library *library) {
-  return starts_with(base_name(library->path), OPENCL_LOADER_PREFIX);
-}
-
 /* Searching every library would be slow, and distributions build no loader into theirs. */
 static void look_for_hidden_loader(struct mapped_library *library) {
   const char *path = library->path;
   bool is_packaged = starts_with(path, "/usr/bin/") ||
                      (starts_with(path, "/usr/lib") && !strstr(path, "-packages/"));
   if (!library->is_searched && !is_packaged && !library->opencl.is_driver &&
-      !library->opencl.is_loader)
+      !library->opencl.is_loader && !is_named_as_loader(library) && os_may(MAY_READ, path))
     library->opencl = opencl_library_inspect(library->path, true);
   library->is_searched = true;
 }
@@ -71,8 +75,7 @@ static struct loaders loaders_of(const struct sighting *sighting) {
       look_for_hidden_loader(library);
     const struct opencl_library *part = &library->opencl;
     bool is_loader = part->is_loader || is_named_as_loader(library);
-    if (is_loader &&
-        (part->has_layers || (!part->is_loader && loader_supports_layers(library->path))))
+    if (is_loader && part->has_layers)
       loaders.any_with_layers = true;
     else if (is_loader && !loaders.without_layers)
       loaders.without_layers = library;
@@ -138,7 +141,11 @@ bool explain_loaders(const struct investigation *investigation, const struct sig
   if (has_layer ? !loader || !driver || is_overridden(sighting, &loaders)
                 : !loader && (may_use_layers || !driver))
     return false;
-  OWNED char *remedy = remedy_for(investigation, &loaders);
+  OWNED char *remedy =
+      loader && sighting->has_other_mounts && !os_exists(loader->path)
+          ? format_text(
+                "That file is in the program's container. Install ocl-icd 2.3.1 or later there.")
+          : remedy_for(investigation, &loaders);
   struct diagnoses *diagnoses = investigation->diagnoses;
   if (!loader)
     return DIAGNOSE(diagnoses, LOADER_BYPASSED, who, driver, remedy);

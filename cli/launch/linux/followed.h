@@ -1,0 +1,25 @@
+/* How descendants ended that their own parents waited for. Linux tells that from 6.15 on. */
+#pragma once
+
+#include "cli/launch/supervise.h"
+
+#include <sys/types.h>
+
+struct followed_process {
+  pid_t pid;
+  int handle;
+};
+
+/* A zeroed one follows nobody. */
+struct followed {
+  ARRAY(struct followed_process) processes;
+};
+
+void followed_add(struct followed *followed, pid_t pid);
+/* Adds the endings of those that have gone, and follows them no more. */
+void followed_collect(struct followed *followed, struct ended_processes *endings);
+void followed_free(struct followed *followed);
+
+/* Past a limit it keeps only the latest, which are those that the command's own end may follow
+ * from. */
+void endings_add(struct ended_processes *endings, struct ended_process end);
