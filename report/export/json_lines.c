@@ -53,7 +53,7 @@ static void write_particulars(struct json *json, const struct event_row *row,
                         COLUMN_SHARED_BYTES, COLUMN_SCRATCH_BYTES, COLUMN_BYTES, COLUMN_QUEUE,
                         COLUMN_DEVICE_ID, COLUMN_CALL, COLUMN_CALL_START, COLUMN_OUTCOME,
                         COLUMN_STATUS, COLUMN_QUEUED, COLUMN_SUBMITTED, COLUMN_START, COLUMN_END,
-                        COLUMN_IS_MISFIT, COLUMN_SIGNAL));
+                        COLUMN_IS_MISFIT, COLUMN_SIGNAL, COLUMN_PROGRAM, COLUMN_BUILD_OPTIONS));
     break;
   case EVENT_NOT_RECORDED:
     write_cells(json, row, COLUMNS(COLUMN_REASON, COLUMN_START, COLUMN_END, COLUMN_UNFINISHED));

@@ -56,6 +56,8 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
     [COLUMN_CATEGORY] = WORD("category"),
     [COLUMN_CATEGORY_ID] = NUMBER("category_id"),
     [COLUMN_COLOR] = WORD("color"),
+    [COLUMN_PROGRAM] = {"program", "TEXT", false},
+    [COLUMN_BUILD_OPTIONS] = WORD("build_options"),
     [COLUMN_EVENT_ID] = NUMBER("id"),
     [COLUMN_KERNEL] = WORD("name"),
     [COLUMN_QUEUED] = NUMBER("queued_ns"),
@@ -71,7 +73,7 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
 #define SPAN (FROM_TO(NAME, DURATION) | WHO)
 #define SUBMISSION (FROM_TO(ID, CALL_START) | FROM_TO(SITE, STACK) | FROM_TO(RECORDED_ID, SIGNAL))
 #define EXECUTION (SPAN | SUBMISSION | HAS(WAITED) | HAS(MISFIT))
-#define LAUNCH FROM_TO(GLOBAL_SIZE, SCRATCH_BYTES)
+#define LAUNCH (FROM_TO(GLOBAL_SIZE, SCRATCH_BYTES) | FROM_TO(PROGRAM, BUILD_OPTIONS))
 
 const struct table_spec table_specs[EVENT_TABLE_COUNT] = {
     [IN_KERNELS] = {"kernels", EXECUTION | LAUNCH},
@@ -189,6 +191,8 @@ static void set_kernel(struct value *cells, const struct command *command) {
   cells[COLUMN_SCALAR_REGISTERS] = unsigned_value(command->resources.scalar_registers);
   cells[COLUMN_SHARED_BYTES] = unsigned_value(command->resources.shared_bytes);
   cells[COLUMN_SCRATCH_BYTES] = unsigned_value(command->resources.scratch_bytes);
+  cells[COLUMN_PROGRAM] = number_value(VALUE_HEX, command->origin.program);
+  cells[COLUMN_BUILD_OPTIONS] = text_value(command->origin.options);
 }
 
 static void set_stack(struct event_row *row, const struct stack *stack) {

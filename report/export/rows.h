@@ -52,6 +52,8 @@ enum event_column {
   COLUMN_CATEGORY,
   COLUMN_CATEGORY_ID,
   COLUMN_COLOR,
+  COLUMN_PROGRAM,
+  COLUMN_BUILD_OPTIONS,
   TABLE_COLUMN_COUNT,
   /* The rest are only in `gputap events`. */
   COLUMN_EVENT_ID = TABLE_COLUMN_COUNT,

@@ -1,9 +1,11 @@
 """Different kernels of one name stay apart, and one kernel stays whole."""
 
+import sqlite3
+from collections import Counter
 from pathlib import Path
 
 import crafted
-from harness import SCENARIOS, Report, gputap, profile, scenario
+from harness import SCENARIOS, Report, events, gputap, profile, scenario
 from hsa_harness import HSA_SCENARIOS, code_object, stand_in
 
 
@@ -21,6 +23,14 @@ def test_a_label_has_the_options_that_differ():
     assert Report("out", "--by=variant").counts("kernels", "group") == expected
     assert "tells them apart" not in gputap("report", "out", "--by=variant").stdout
     assert gputap("kernel", "out", "same").stdout.count("Variant:") == 2
+
+    launches = [each for each in events("command") if each["kind"] == "kernel"]
+    assert Counter(each["build_options"] for each in launches) == {
+        f"-w {label}": count for label, count in expected.items()
+    }
+    gputap("export", "out", "--format=sqlite", "-o", "out.db")
+    query = "SELECT count(*) FROM kernels GROUP BY program, build_options ORDER BY 1"
+    assert sqlite3.connect("out.db").execute(query).fetchall() == [(4,), (8,)]
 
     gputap("merge", "out", "--totals", "-o", "totals.gtap")
     assert Report("totals.gtap")["kernels"][0]["variants"] == report["kernels"][0]["variants"]
