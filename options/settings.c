@@ -48,6 +48,22 @@ static char *spelled_out(enum option_id id, const char *text) {
   return whole;
 }
 
+/* Takes over a list of paths. NULL without memory. */
+static char *with_home_directories(char *list) {
+  char *result = strdup("");
+  char item[LONGEST_ITEM];
+  for (const char *rest = list; result && list_next(&rest, item);) {
+    char *path = home_expand(item);
+    char *start = result;
+    if (!path || asprintf(&result, "%s%s%s", start, *start ? "," : "", path) < 0)
+      result = NULL;
+    free(path);
+    free(start);
+  }
+  free(list);
+  return result;
+}
+
 /* Takes over `text`. */
 static void store(struct settings *settings, enum option_id id, char *text, uint64_t number) {
   uint64_t bit = UINT64_C(1) << id;
@@ -84,6 +100,8 @@ static char *accepted(struct settings *settings, enum option_id id, const char *
     settings_complain(settings, "%s: %s: %s", place, text + (*text == '@'), unreadable);
   else if (id == OPTION_CALLS || id == OPTION_EXCLUDE_CALLS || id == OPTION_COUNTERS)
     list_split_at_spaces(value);
+  else if (id == OPTION_SYSTEM_PROGRAMS)
+    return with_home_directories(value);
   return value;
 }
 

@@ -53,7 +53,7 @@ const struct flag rcprof_flags[] = {
     {"sym", 'y', NULL, "trace where each launch and transfer was made"},
     {"atpfile", 'a', "FILE", "the trace for -T"},
     {"occupancyindex", 0, "N", "the row for -P, from 0"},
-    {"__preload__", 0, "LIBRARIES", "add these to the program's LD_PRELOAD"},
+    {"__preload__", 0, "PATHS", "add these libraries to the program's LD_PRELOAD"},
 
     {"startdisabled", 0, NULL,
      IGNORED "amdtResumeProfiling is not heard, so recording starts at once"},

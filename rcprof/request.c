@@ -43,10 +43,12 @@ void read_counter_lists(const struct invocation *invocation, struct strings *lis
     const char *problem = NULL;
     OWNED char *list = list_read(given->value, &problem);
     inputs_remember(given->value);
-    if (list)
-      strings_add(lists, list);
-    else
+    if (!list) {
       say("--counterfile %s is ignored: %s", given->value, problem);
+      continue;
+    }
+    list_split_at_spaces(list);
+    strings_add(lists, list);
   }
   if (!lists->count)
     strings_add(lists, "basic");

@@ -83,8 +83,12 @@ static void take_device(struct loading *loading) {
     device = index_entry(&profile->devices, &described.key, sizeof described.key, sizeof described);
   if (!device->host)
     *device = described;
-  if (!device->architecture)
+  /* The runtime that knows the architecture counts its units. One above it may count pairs. */
+  if (!device->architecture && described.architecture) {
     device->architecture = described.architecture;
+    if (described.compute_units != GTAP_UNKNOWN)
+      device->compute_units = described.compute_units;
+  }
   map_put(&loading->devices, fields[DEVICE_ID], device);
 }
 

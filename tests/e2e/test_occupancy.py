@@ -254,3 +254,19 @@ def test_the_newest_amd_chips():
     for name in ("gfx1250", "gfx1251"):
         results = calculate((name, launch, "? 32 0") for launch in launches)
         assert [each["waves"] for each in results] == list(launches.values())
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_compute_units_are_not_counted_in_pairs(order):
+    """On RDNA, AMD's OpenCL reports workgroup processors as its compute units."""
+    views = [("opencl", 30, None), ("hsa", 60, "gfx1101")][::order]
+    for pid, (collector, units, architecture) in enumerate(views, 100):
+        source = crafted.Source(pid, collector=collector)
+        source.describe(
+            (crafted.DEVICE, 1, 1, "gpu", "", "", "gpu", collector, "0:1", units, 1, architecture),
+            (crafted.QUEUE, 1, 1, 1),
+        )
+        source.record(source.launch(1000, 2000, 100))
+        source.save(f"out{pid}")
+    devices = Report("out100", "out101")["devices"]
+    assert [each["compute_units"] for each in devices if each["name"] == "gpu"] == [60]

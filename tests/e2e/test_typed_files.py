@@ -22,6 +22,7 @@ from harness import (
     copy_of_gputap,
     execute,
     gputap,
+    in_private_system,
     scenario,
     script,
 )
@@ -248,3 +249,19 @@ def test_an_untidy_table_of_counters_reads_like_a_clean_one():
     assert execute(command, "rcprof", "-L").stdout == gputap("rcprof", "-L").stdout
     script("copy/share/gputap/amd-counters.txt", clean.encode("utf-16"))
     assert "save it as UTF-8" in execute(command, "rcprof", "-L", status=1).stderr
+
+
+@pytest.mark.uninstrumented
+def test_the_home_directory_in_the_system_s_keys(home):
+    shutil.copy(SCENARIOS, home / "solver")
+    lines = ["system-programs = other", "system-programs = ~/sol*", "system-output = ~/out"]
+    script("selection", "\n".join(lines))
+    stub = LAYER.with_name("libgputap_opencl_system.so")
+    line = f"cp selection /etc/gputap.conf; {home}/solver kernels 2"
+    in_private_system(line, env=STUB | {"OPENCL_LAYERS": stub})
+    assert Report(home / "out").kernels == {"alpha": 2}
+
+
+def test_counters_may_be_parted_by_spaces():
+    said = gputap("rcprof", "--numberofpass", "-c", script("list", "Wavefronts VALUInsts # two"))
+    assert ("gfx906: 1 pass\n" in said.stdout, said.stderr) == (True, "")
