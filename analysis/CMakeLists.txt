@@ -34,6 +34,7 @@ add_library(gputap_analysis STATIC
   totals/attribution.c
   totals/counted.c
   totals/durations.c
+  totals/memory.c
   totals/reduced_reader.c
   totals/totals.c
   totals/variants.c)

@@ -204,6 +204,17 @@ static void add_busy_times(struct reduction *reduction) {
   }
 }
 
+static void add_device_peaks(struct reduction *reduction) {
+  MAP_FOR_EACH (entry, &reduction->source->devices) {
+    const struct device *device = entry->value;
+    uint64_t bytes = reduction->totals->devices[device->number].process_peak_bytes;
+    struct field fields[BUSY_FIELDS] = {
+        [BUSY_DEVICE] = number_field(entry->key), [BUSY_PEAK_BYTES] = number_field(bytes)};
+    if (bytes)
+      add_fields(reduction, GTAP_BUSY, fields, COUNT_OF(fields));
+  }
+}
+
 static void add_counts(struct reduction *reduction) {
   const struct totals *totals = reduction->totals;
   const struct process_totals *process = totals->processes;
@@ -217,8 +228,10 @@ static void add_counts(struct reduction *reduction) {
       [COUNTS_MATCHED] = number_field(totals->matched),
       [COUNTS_UNMATCHED] = number_field(totals->unmatched),
       [COUNTS_UNFINISHED_WORK] = number_field(process->unfinished_work),
-      [COUNTS_ALLOCATIONS] = number_field(process->allocations),
-      [COUNTS_ALLOCATED_BYTES] = number_field(process->allocated_bytes),
+      [COUNTS_ALLOCATIONS] = number_field(process->memory.allocations),
+      [COUNTS_ALLOCATED_BYTES] = number_field(process->memory.allocated_bytes),
+      [COUNTS_UPLOADS] = number_field(process->memory.uploads),
+      [COUNTS_UPLOADED_BYTES] = number_field(process->memory.uploaded_bytes),
   };
   if (totals->commands[OUTCOME_TIMED]) {
     fields[COUNTS_FIRST_START] = time_field(reduction, process->active.start);
@@ -228,7 +241,8 @@ static void add_counts(struct reduction *reduction) {
     fields[COUNTS_LAST_LAUNCH] = time_field(reduction, process->last_launch);
   set_numbers(&fields[COUNTS_COMMANDS], totals->commands, sizeof totals->commands);
   set_numbers(&fields[COUNTS_LAUNCHES], totals->launches, sizeof totals->launches);
-  set_numbers(&fields[COUNTS_PEAK_BYTES], process->peak_bytes, sizeof process->peak_bytes);
+  set_numbers(&fields[COUNTS_PEAK_BYTES], process->memory.peak_bytes,
+              sizeof process->memory.peak_bytes);
   add_fields(reduction, GTAP_COUNTS, fields, COUNT_OF(fields));
 }
 
@@ -287,6 +301,7 @@ static void write_source(struct packer *packer, const struct analysis *analysis,
   add_rows(reduction, &totals->ranges, TABLE_RANGES);
   add_examples(reduction);
   add_busy_times(reduction);
+  add_device_peaks(reduction);
   if (source == source->process->latest) {
     add_counts(reduction);
     add_limits(reduction, passed_before);

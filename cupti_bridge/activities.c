@@ -158,12 +158,13 @@ static void take_memory(const struct memory_activity *memory) {
   if (memory->memory_kind == MEMORY_MANAGED || memory->memory_kind == MEMORY_MANAGED_STATIC)
     space = GTAP_SPACE_SHARED;
   call.writer = writer_if_recorded_at(call.span.start);
-  const void *address =
-      (const void *)(uintptr_t)memory->address; // NOLINT(performance-no-int-to-ptr)
-  if (memory->operation == MEMORY_ALLOCATED)
-    allocation_add_range(&call, address, memory->bytes, space);
-  else
-    allocation_remove_range(&call, address);
+  /* Each thread has buffers of its own, so a free may come before its allocation. */
+  allocation_changed(&call, memory->operation != MEMORY_ALLOCATED,
+                     &(struct allocation){.space = space,
+                                          .device = memory->device + UINT64_C(1),
+                                          .handle = memory->address,
+                                          .bytes = memory->bytes,
+                                          .is_unordered = true});
 }
 
 void activity_take(const void *record, bool at_exit) {

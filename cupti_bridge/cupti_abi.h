@@ -108,6 +108,9 @@ struct memory_activity {
   uint64_t address;
   uint64_t bytes;
   uint64_t timestamp;
+  uint64_t program_counter;
+  uint32_t process;
+  uint32_t device;
 };
 
 typedef void subscriber_callback(void *user_data, uint32_t domain, uint32_t id, const void *data);

@@ -52,7 +52,11 @@ static void describe(int device) {
   int minor = attribute(device, MINOR);
   CALL(cuDeviceGetName, char *, int, int)(name, TEXT_SIZE - 1, device);
   CALL(cuDeviceTotalMem_v2, uint64_t *, int)(&memory, device);
-  bool has_uuid = CALL(cuDeviceGetUuid, uint8_t *, int)(uuid_bytes, device) == 0;
+  /* The first version gives each MIG instance the whole GPU's. */
+  int (*get_uuid)(uint8_t *, int) = CALL(cuDeviceGetUuid_v2, uint8_t *, int);
+  if (!get_uuid)
+    get_uuid = CALL(cuDeviceGetUuid, uint8_t *, int);
+  bool has_uuid = get_uuid(uuid_bytes, device) == 0;
   for (size_t at = 0; at < sizeof uuid_bytes; at++)
     snprintf(uuid + 2 * at, 3, "%02x", uuid_bytes[at]);
   snprintf(pci_address, sizeof pci_address, "%04x:%02x:%02x.0",

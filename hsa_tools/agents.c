@@ -33,13 +33,19 @@ uint64_t agent_describe_queue(const struct agent *agent, const void *handle) {
   return id;
 }
 
-static hsa_status_t note_pool(hsa_amd_memory_pool_t pool, void *largest) {
+struct pool_search {
+  struct agent *agent;
+  uint64_t largest;
+};
+
+static hsa_status_t note_pool(hsa_amd_memory_pool_t pool, void *context) {
+  struct pool_search *search = context;
   hsa_amd_segment_t segment = HSA_AMD_SEGMENT_GROUP;
   uint64_t size = 0;
   REAL(hsa_amd_memory_pool_get_info)(pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT, &segment);
   REAL(hsa_amd_memory_pool_get_info)(pool, HSA_AMD_MEMORY_POOL_INFO_SIZE, &size);
-  if (segment == HSA_AMD_SEGMENT_GLOBAL && map_put(&gpu_pools, pool.handle, &gpu_pools))
-    *(uint64_t *)largest = MAX(*(uint64_t *)largest, size);
+  if (segment == HSA_AMD_SEGMENT_GLOBAL && map_put(&gpu_pools, pool.handle, search->agent))
+    search->largest = MAX(search->largest, size);
   return HSA_STATUS_SUCCESS;
 }
 
@@ -56,9 +62,9 @@ static void describe(struct agent *agent) {
   snprintf(agent->pci_address, sizeof agent->pci_address, "%04x:%02x:%02x.%x",
            domain == GTAP_UNKNOWN ? 0 : (unsigned)domain, (unsigned)(place >> 8 & 0xff),
            (unsigned)(place >> 3 & 0x1f), (unsigned)(place & 7));
-  uint64_t memory = 0;
+  struct pool_search pools = {agent, 0};
   if (agent->is_gpu)
-    REAL(hsa_amd_agent_iterate_memory_pools)(agent->handle, note_pool, &memory);
+    REAL(hsa_amd_agent_iterate_memory_pools)(agent->handle, note_pool, &pools);
   struct field fields[DEVICE_FIELDS] = {
       [DEVICE_ID] = number_field(agent->id),
       [DEVICE_PLATFORM] = number_field(PLATFORM),
@@ -69,7 +75,7 @@ static void describe(struct agent *agent) {
       [DEVICE_PCI_ADDRESS] = text_field(place == GTAP_UNKNOWN ? NULL : agent->pci_address),
       [DEVICE_COMPUTE_UNITS] =
           number_field(agent_number(agent->handle, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT)),
-      [DEVICE_MEMORY] = number_field(memory ? memory : GTAP_UNKNOWN),
+      [DEVICE_MEMORY] = number_field(pools.largest ? pools.largest : GTAP_UNKNOWN),
       [DEVICE_ARCHITECTURE] = text_field(agent->is_gpu ? agent->architecture : NULL),
   };
   recorder_describe(GTAP_DEVICE, fields, COUNT_OF(fields));
@@ -121,6 +127,7 @@ size_t agents_gpu_count(void) {
   return gpu_count;
 }
 
-bool agents_pool_is_on_gpu(uint64_t pool) {
-  return map_get(&gpu_pools, pool);
+uint64_t agents_gpu_of_pool(uint64_t pool) {
+  const struct agent *agent = map_get(&gpu_pools, pool);
+  return agent ? agent->id : 0;
 }

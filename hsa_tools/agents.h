@@ -20,7 +20,8 @@ const struct agent *agent_find(hsa_agent_t handle);
 /* An attribute of 32 bits, or GTAP_UNKNOWN. */
 uint64_t agent_number(hsa_agent_t agent, int attribute);
 size_t agents_gpu_count(void);
-bool agents_pool_is_on_gpu(uint64_t pool);
+/* The id of the GPU that has the pool; else 0. */
+uint64_t agents_gpu_of_pool(uint64_t pool);
 
 /* Describes a queue in the result file, and returns its id. */
 uint64_t agent_describe_queue(const struct agent *agent, const void *handle);

@@ -10,10 +10,8 @@
 
 /* It lasts while it has a handle or a mapping. Programs often release the handle at once. */
 struct physical {
-  uint64_t handle;
-  uint64_t bytes;
+  struct allocation allocation;
   uint64_t references;
-  enum gtap_memory_space space;
 };
 
 static struct guest_lock lock;
@@ -25,7 +23,7 @@ HOLD_ACROSS_FORKS(lock);
 static enum gtap_memory_space space_of(uint64_t pool) {
   if (hip_call_has_role(hip_call_in_progress(), HIP_MANAGED))
     return GTAP_SPACE_SHARED;
-  return agents_pool_is_on_gpu(pool) ? GTAP_SPACE_DEVICE : GTAP_SPACE_HOST;
+  return agents_gpu_of_pool(pool) ? GTAP_SPACE_DEVICE : GTAP_SPACE_HOST;
 }
 
 /* HIP also allocates for itself, such as for each stream. OpenCL's layer has the program's. */
@@ -40,8 +38,9 @@ static hsa_status_t allocated(struct call *call, hsa_status_t status, uint64_t p
                               void *const *address) {
   call_end(call);
   if (status == HSA_STATUS_SUCCESS)
-    KEEPING_ERRNO(allocation_add(
-        call, (struct address_range){(uintptr_t)*address, bytes, space_of(pool), current_use()}));
+    KEEPING_ERRNO(
+        allocation_add(call, (struct address_range){(uintptr_t)*address, bytes, space_of(pool),
+                                                    current_use(), agents_gpu_of_pool(pool)}));
   return status;
 }
 
@@ -82,7 +81,7 @@ static hsa_status_t free_in_region(void *address) {
 static hsa_status_t locked(hsa_status_t status, const void *address, size_t bytes) {
   const struct hip_call *hip = hip_call_in_progress();
   bool is_asked_for = hip ? hip_call_has_role(hip, HIP_PINS) : last_caller == CALLER_PROGRAM;
-  struct address_range view = {(uintptr_t)address, bytes, GTAP_SPACE_HOST, RANGE_VIEW};
+  struct address_range view = {(uintptr_t)address, bytes, GTAP_SPACE_HOST, RANGE_VIEW, 0};
   if (status == HSA_STATUS_SUCCESS && is_asked_for)
     KEEPING_ERRNO(allocation_add(NULL, view));
   return status;
@@ -111,16 +110,20 @@ static hsa_status_t unlock(void *address) {
   return REAL(hsa_amd_memory_unlock)(address);
 }
 
-static void add_physical(const struct call *call, struct physical created) {
+static void add_physical(const struct call *call, uint64_t handle, size_t bytes, uint64_t pool) {
+  struct allocation created = {.space = space_of(pool),
+                               .device = agents_gpu_of_pool(pool),
+                               .handle = handle,
+                               .bytes = bytes};
   struct physical *physical = malloc(sizeof *physical);
   bool is_added = false;
   if (physical && guest_lock(&lock)) {
-    *physical = created;
+    *physical = (struct physical){created, 1};
     is_added = map_put(&physical_by_handle, created.handle, physical);
     guest_unlock(&lock);
   }
   if (is_added)
-    allocation_changed(call, false, created.space, created.handle, created.bytes);
+    allocation_changed(call, false, &created);
   else
     free(physical);
 }
@@ -131,15 +134,15 @@ static hsa_status_t create_handle(hsa_amd_memory_pool_t pool, size_t bytes, uint
   hsa_status_t status = REAL_AS(__typeof__(create_handle),
                                 hsa_amd_vmem_handle_create)(pool, bytes, type, flags, handle);
   if (status == HSA_STATUS_SUCCESS)
-    KEEPING_ERRNO(add_physical(&call, (struct physical){*handle, bytes, 1, space_of(pool.handle)}));
+    KEEPING_ERRNO(add_physical(&call, *handle, bytes, pool.handle));
   return status;
 }
 
 static void drop_reference(const struct call *call, struct physical *physical) {
   if (!physical || --physical->references)
     return;
-  map_take(&physical_by_handle, physical->handle);
-  allocation_changed(call, true, physical->space, physical->handle, physical->bytes);
+  map_take(&physical_by_handle, physical->allocation.handle);
+  allocation_changed(call, true, &physical->allocation);
   free(physical);
 }
 
@@ -169,13 +172,13 @@ static hsa_status_t retain_handle(uint64_t *handle, void *address) {
 
 /* Memory that was imported is another process's to count, and is taken to be on a device. */
 static void add_mapping(const void *address, size_t bytes, uint64_t handle) {
-  struct address_range view = {(uintptr_t)address, bytes, GTAP_SPACE_DEVICE, RANGE_VIEW};
+  struct address_range view = {(uintptr_t)address, bytes, GTAP_SPACE_DEVICE, RANGE_VIEW, 0};
   if (!guest_lock(&lock))
     return;
   struct physical *physical = map_get(&physical_by_handle, handle);
   if (physical && map_put(&physical_by_address, view.start, physical)) {
     physical->references++;
-    view.space = physical->space;
+    view.space = physical->allocation.space;
   }
   guest_unlock(&lock);
   allocation_add(NULL, view);

@@ -2,6 +2,7 @@ add_collector(gputap_opencl
   builds.c
   commands.c
   constants.c
+  destruction.c
   devices.c
   enqueue.c
   entry.c

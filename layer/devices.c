@@ -14,12 +14,14 @@ enum {
   DEVICE_TOPOLOGY_AMD = 0x4037,
   DEVICE_PCI_BUS_ID_NV = 0x4008,
   DEVICE_PCI_SLOT_ID_NV = 0x4009,
+  DEVICE_PCI_DOMAIN_ID_NV = 0x400a,
 };
 enum { IDENTITY_SIZE = 40, MOST_DEVICES_ASKED = 64 };
 
 /* Platforms and devices that have been described, with their ids. */
 static struct map described;
 static uint64_t last_id;
+static struct map places_of_parts;
 
 static void forget_descriptions(void) {
   map_free_with_values(&described);
@@ -117,6 +119,7 @@ static const char *read_pci_address(cl_device_id device, const char *extensions,
   } else if (strstr(extensions, "cl_nv_device_attribute_query") &&
              ask(device, DEVICE_PCI_BUS_ID_NV, &pci.bus, sizeof pci.bus) &&
              ask(device, DEVICE_PCI_SLOT_ID_NV, &packed, sizeof packed)) {
+    ask(device, DEVICE_PCI_DOMAIN_ID_NV, &pci.domain, sizeof pci.domain);
     pci.slot = packed >> 3;
     pci.function = packed & 7;
   } else {
@@ -135,6 +138,75 @@ static const char *type_name(cl_device_id device) {
   return type & CL_DEVICE_TYPE_GPU ? "gpu" : "accelerator";
 }
 
+/* Of what a reader knows a device by. */
+static uint64_t hash_of_identity(cl_device_id device) {
+  char uuid[IDENTITY_SIZE] = "";
+  char pci_address[IDENTITY_SIZE] = "";
+  char *extensions = device_text(device, CL_DEVICE_EXTENSIONS);
+  bool has_uuid = extensions && read_uuid(device, extensions, uuid);
+  bool has_address = extensions && read_pci_address(device, extensions, pci_address);
+  char *name = has_uuid || has_address ? NULL : device_text(device, CL_DEVICE_NAME);
+  uint64_t hash = map_hash(map_hash(0, uuid, strlen(uuid)), pci_address, strlen(pci_address));
+  hash = name ? map_hash(hash, name, strlen(name)) : hash;
+  free(extensions);
+  free(name);
+  return hash;
+}
+
+static unsigned count_earlier_twins(cl_device_id device) {
+  cl_platform_id platform = NULL;
+  cl_uint count = 0;
+  ask(device, CL_DEVICE_PLATFORM, &platform, sizeof(cl_platform_id));
+  if (!platform ||
+      driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS ||
+      count < 2)
+    return 0;
+  cl_device_id *devices = (cl_device_id *)calloc(count, sizeof(cl_device_id));
+  if (!devices || driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices, NULL))
+    count = 0;
+  uint64_t identity = hash_of_identity(device);
+  unsigned twins = 0;
+  cl_uint at = 0;
+  for (; at < count && devices[at] != device; at++)
+    twins += hash_of_identity(devices[at]) == identity;
+  free((void *)devices);
+  return at < count ? twins : 0;
+}
+
+/* As docs/format.md defines it. A new string, or NULL. */
+static char *place_of(cl_device_id device) {
+  char *place = NULL;
+  if (layer_lock()) {
+    const char *known = map_get(&places_of_parts, (uintptr_t)device);
+    place = known ? strdup(known) : NULL;
+    layer_unlock();
+  }
+  unsigned twins = place ? 0 : count_earlier_twins(device);
+  return twins && asprintf(&place, "%u", twins) < 0 ? NULL : place;
+}
+
+void sub_devices_created(cl_device_id parent, const cl_device_id *devices, cl_uint count) {
+  char *parent_place = place_of(parent);
+  for (cl_uint at = 0; at < count; at++) {
+    cl_uint units = 0;
+    char *place = NULL;
+    ask(devices[at], CL_DEVICE_MAX_COMPUTE_UNITS, &units, sizeof units);
+    if (asprintf(&place, "%s/%u:%u", parent_place ? parent_place : "0", at, units) < 0)
+      break;
+    bool is_kept = false;
+    if (layer_lock()) {
+      /* The handle may have been another sub-device's. */
+      free(map_take(&described, (uintptr_t)devices[at]));
+      free(map_take(&places_of_parts, (uintptr_t)devices[at]));
+      is_kept = map_put(&places_of_parts, (uintptr_t)devices[at], place);
+      layer_unlock();
+    }
+    if (!is_kept)
+      free(place);
+  }
+  free(parent_place);
+}
+
 uint64_t device_id(cl_device_id device) {
   uint64_t id = 0;
   if (!assign_id(device, &id))
@@ -145,6 +217,7 @@ uint64_t device_id(cl_device_id device) {
   char *vendor = device_text(device, CL_DEVICE_VENDOR);
   char *version = device_text(device, CL_DRIVER_VERSION);
   char *extensions = device_text(device, CL_DEVICE_EXTENSIONS);
+  char *place = place_of(device);
   char uuid[IDENTITY_SIZE];
   char pci_address[IDENTITY_SIZE];
   struct field fields[DEVICE_FIELDS] = {
@@ -159,12 +232,14 @@ uint64_t device_id(cl_device_id device) {
           text_field(extensions ? read_pci_address(device, extensions, pci_address) : NULL),
       [DEVICE_COMPUTE_UNITS] = device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint)),
       [DEVICE_MEMORY] = device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong)),
+      [DEVICE_PLACE] = text_field(place),
   };
   recorder_describe(GTAP_DEVICE, fields, COUNT_OF(fields));
   free(name);
   free(vendor);
   free(version);
   free(extensions);
+  free(place);
   return id;
 }
 

@@ -12,6 +12,10 @@
  * program's callbacks from any of them. */
 extern HIDDEN cl_icd_dispatch driver;
 
+/* For calls that the program did not make. A loader passes them on unchecked, to the table with
+ * which each of a driver's objects begins. */
+#define DRIVER_HAS(object, function) ((*(const cl_icd_dispatch *const *)(object))->function)
+
 /* The recorded status of a function whose only sign of failure is a null pointer. */
 #define STATUS_RETURNED_NULL INT32_MIN
 

@@ -1,13 +1,23 @@
 #include "layer/memory.h"
 
 #include "base/map.h"
+#include "layer/devices.h"
 #include "layer/lock.h"
 
 #include <stdlib.h>
 
+/* From extensions that not every release of the headers has. */
+enum {
+  MEM_FORCE_HOST_MEMORY_INTEL = 1 << 20,
+  MEM_DEVICE_HANDLE_LIST_KHR = 0x2051,
+  FIRST_EXTERNAL_MEMORY_HANDLE = 0x2060,
+  LAST_EXTERNAL_MEMORY_HANDLE = 0x2067,
+};
+
+/* Only for a driver that does not say when it destroys an object. */
 struct memory_object {
   uint64_t references; /* the program's, and those of views */
-  uint64_t bytes;
+  struct allocation allocation;
   cl_mem parent;
 };
 
@@ -25,18 +35,20 @@ static void forget_objects(void) {
 }
 AFTER_FORK_UNDER(layer_tables, forget_objects);
 
-static uint64_t size_of(cl_mem memory) {
-  size_t size = 0;
-  bool known =
-      driver.clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof size, &size, NULL) == CL_SUCCESS;
-  return known ? size : GTAP_UNKNOWN;
+static bool ask(cl_mem memory, cl_mem_info name, void *answer, size_t size) {
+  return driver.clGetMemObjectInfo(memory, name, size, answer, NULL) == CL_SUCCESS;
 }
 
-static bool add_object(cl_mem memory, uint64_t bytes, cl_mem parent) {
+static uint64_t size_of(cl_mem memory) {
+  size_t size = 0;
+  return ask(memory, CL_MEM_SIZE, &size, sizeof size) ? size : GTAP_UNKNOWN;
+}
+
+static bool add_object(cl_mem memory, struct allocation allocation, cl_mem parent) {
   struct memory_object *object = malloc(sizeof *object);
   if (!object)
     return false;
-  *object = (struct memory_object){1, bytes, parent};
+  *object = (struct memory_object){1, allocation, parent};
   if (!layer_lock()) {
     free(object);
     return false;
@@ -49,14 +61,91 @@ static bool add_object(cl_mem memory, uint64_t bytes, cl_mem parent) {
   return added;
 }
 
+static bool is_followed(const struct map *map, const void *key) {
+  if (!layer_lock())
+    return false;
+  bool found = map_get(map, (uintptr_t)key);
+  layer_unlock();
+  return found;
+}
+
+/* Whether its storage is a shared allocation, or another buffer's. */
+static bool is_counted_already(cl_mem memory) {
+  void *host = NULL;
+  return ask(memory, CL_MEM_HOST_PTR, (void *)&host, sizeof host) &&
+         (allocation_at(host).size || is_followed(&mappings_by_address, host));
+}
+
+/* 0 in a context with several devices, among which the driver moves memory as it likes. */
+static uint64_t device_of(cl_mem memory) {
+  cl_context context = NULL;
+  cl_device_id device = NULL;
+  cl_uint count = 0;
+  bool is_known = DRIVER_HAS(memory, clGetContextInfo) &&
+                  ask(memory, CL_MEM_CONTEXT, (void *)&context, sizeof(cl_context)) && context &&
+                  driver.clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count,
+                                          NULL) == CL_SUCCESS &&
+                  count == 1 &&
+                  driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(cl_device_id),
+                                          (void *)&device, NULL) == CL_SUCCESS;
+  uint64_t id = is_known && device ? device_id(device) : 0;
+  return id == GTAP_UNKNOWN ? 0 : id;
+}
+
+/* An image's size may include padding. */
+static uint64_t content_bytes(cl_mem memory, uint64_t size) {
+  static const cl_image_info factors[] = {CL_IMAGE_ELEMENT_SIZE, CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT,
+                                          CL_IMAGE_DEPTH};
+  cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+  ask(memory, CL_MEM_TYPE, &type, sizeof type);
+  if (type != CL_MEM_OBJECT_IMAGE2D && type != CL_MEM_OBJECT_IMAGE3D)
+    return size;
+  uint64_t bytes = 1;
+  for (size_t at = 0; at < COUNT_OF(factors); at++) {
+    size_t factor = 0;
+    if (driver.clGetImageInfo(memory, factors[at], sizeof factor, &factor, NULL) != CL_SUCCESS)
+      return size;
+    bytes *= MAX(factor, 1);
+  }
+  return bytes;
+}
+
+bool memory_is_imported(const cl_mem_properties *properties) {
+  for (const cl_mem_properties *at = properties; at && *at; at++) {
+    if (*at >= FIRST_EXTERNAL_MEMORY_HANDLE && *at <= LAST_EXTERNAL_MEMORY_HANDLE)
+      return true;
+    bool is_list = *at++ == MEM_DEVICE_HANDLE_LIST_KHR;
+    while (is_list && *at)
+      at++;
+  }
+  return false;
+}
+
 void memory_created(const struct call *call, cl_mem memory) {
-  uint64_t bytes = memory ? size_of(memory) : GTAP_UNKNOWN;
-  if (bytes != GTAP_UNKNOWN && add_object(memory, bytes, NULL))
-    allocation_changed(call, false, GTAP_SPACE_DEVICE, (uintptr_t)memory, bytes);
+  const cl_mem_flags on_host =
+      CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | MEM_FORCE_HOST_MEMORY_INTEL;
+  struct allocation allocation = {.space = GTAP_SPACE_HOST,
+                                  .handle = (uintptr_t)memory,
+                                  .bytes = memory ? size_of(memory) : GTAP_UNKNOWN};
+  cl_mem_flags flags = 0;
+  if (allocation.bytes == GTAP_UNKNOWN)
+    return;
+  ask(memory, CL_MEM_FLAGS, &flags, sizeof flags);
+  if (flags & CL_MEM_USE_HOST_PTR && is_counted_already(memory))
+    return;
+  if (!(flags & on_host)) {
+    allocation.space = GTAP_SPACE_DEVICE;
+    allocation.device = device_of(memory);
+    allocation.uploaded =
+        flags & CL_MEM_COPY_HOST_PTR ? content_bytes(memory, allocation.bytes) : 0;
+  }
+  destruction_record(call);
+  if (destruction_await_object(memory, allocation) || add_object(memory, allocation, NULL))
+    allocation_changed(call, false, &allocation);
 }
 
 void memory_view_created(cl_mem view, cl_mem parent) {
-  if (add_object(view, 0, parent))
+  if (is_followed(&objects_by_handle, parent) && add_object(view, (struct allocation){0}, parent))
     memory_retained(parent);
 }
 
@@ -86,10 +175,27 @@ void memory_releasing(const struct call *call, cl_mem memory) {
     if (!gone)
       return;
     if (!object->parent)
-      allocation_changed(call, true, GTAP_SPACE_DEVICE, (uintptr_t)memory, object->bytes);
+      allocation_changed(call, true, &object->allocation);
     memory = object->parent;
     free(object);
   }
+}
+
+void memory_allocated(const struct call *call, const void *pointer, size_t size,
+                      enum gtap_memory_space space, cl_device_id device) {
+  uint64_t id = device ? device_id(device) : 0;
+  destruction_record(call);
+  allocation_add(call, (struct address_range){(uintptr_t)pointer, size, space, RANGE_OF_PROGRAM,
+                                              id == GTAP_UNKNOWN ? 0 : id});
+}
+
+void memory_free_enqueued(const struct call *call, void *const *pointers, cl_uint count,
+                          const cl_event *event) {
+  struct allocation taken;
+  for (cl_uint at = 0; pointers && at < count; at++)
+    if (allocation_take_range(pointers[at], &taken) &&
+        !(event && *event && destruction_await_event(*event, taken)))
+      allocation_changed(call, true, &taken);
 }
 
 uint64_t memory_mapped(const void *pointer, uint64_t bytes) {

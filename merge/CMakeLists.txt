@@ -8,6 +8,7 @@ add_library(gputap_merge STATIC
   read/columns.c
   read/credentials.c
   read/demangle.c
+  read/device_identity.c
   read/inputs.c
   read/limits.c
   read/metadata.c
@@ -22,6 +23,7 @@ add_library(gputap_merge STATIC
   stream/commands.c
   stream/event.c
   stream/event_list.c
+  stream/memory_levels.c
   stream/merger.c
   stream/pairing.c
   stream/placement.c

@@ -137,6 +137,7 @@ static void free_source(struct source *source) {
   free(source->modules.items);
   free(source->thread_names.items);
   map_free_with_values(&source->queues);
+  map_free(&source->devices);
   map_free(&source->stacks);
   map_free(&source->counters);
   free(source->settings.items);
@@ -157,6 +158,7 @@ void profile_close(struct profile *profile) {
                              &profile->code,         &profile->strings,  &profile->signatures};
   for (size_t at = 0; at < COUNT_OF(indexes); at++)
     index_free(indexes[at]);
+  index_free(&profile->device_aliases);
   map_free(&profile->demangled);
   api_free_shared(&profile->apis);
   free(profile->sources.items);

@@ -31,7 +31,7 @@ struct platform {
 struct device {
   struct device_key {
     const struct machine *machine;
-    const char *identity; /* its UUID, else its PCI address, else its platform and name */
+    const char *identity; /* as the first platform to see it gave it */
   } key;
   size_t number;
   const char *host;
@@ -186,6 +186,7 @@ struct source {
   uint64_t local_ranks;
   const struct api *api;
   struct map kernels;
+  struct map devices;
   struct map queues;
   struct map stacks;
   struct map counters;
@@ -231,6 +232,7 @@ struct profile {
   struct index processes;
   struct index platforms;
   struct index devices;
+  struct index device_aliases;
   struct index counters;
   struct index code;
   struct index stacks;

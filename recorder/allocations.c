@@ -1,11 +1,18 @@
 #include "recorder/allocations.h"
 
+#include "base/map.h"
 #include "recorder/lock.h"
 
 #include <search.h>
 #include <stdlib.h>
 
-static uint64_t in_use[GTAP_SPACE_COUNT];
+/* Both are signed: frees may be reported first. */
+struct memory_total {
+  uint64_t in_use;
+  uint64_t unrecorded;
+};
+
+static struct map totals_by_pool;
 static struct guest_lock lock;
 static void *ranges;
 HOLD_ACROSS_FORKS(lock);
@@ -13,7 +20,7 @@ HOLD_ACROSS_FORKS(lock);
 static void forget_all(void) {
   tdestroy(ranges, free);
   ranges = NULL;
-  memset(in_use, 0, sizeof in_use);
+  map_free_with_values(&totals_by_pool);
 }
 /* A forked child cannot use its parent's device memory. */
 AFTER_FORK_UNDER(lock, forget_all);
@@ -25,15 +32,41 @@ void allocations_forget(void) {
   guest_unlock(&lock);
 }
 
-void allocation_changed(const struct call *call, bool freed, enum gtap_memory_space space,
-                        uint64_t handle, uint64_t bytes) {
-  uint64_t change = freed ? -bytes : bytes;
+/* Returns false if the total is not known. */
+static bool add_to_total(uint64_t pool, uint64_t change, bool is_recorded,
+                         struct memory_total *after) {
+  if (!guest_lock(&lock))
+    return false;
+  struct memory_total *total = map_get(&totals_by_pool, pool);
+  if (!total && (total = calloc(1, sizeof *total)) && !map_put(&totals_by_pool, pool, total)) {
+    free(total);
+    total = NULL;
+  }
+  if (total) {
+    total->in_use += change;
+    total->unrecorded += is_recorded ? 0 : change;
+    *after = *total;
+  }
+  guest_unlock(&lock);
+  return total;
+}
+
+void allocation_changed(const struct call *call, bool freed, const struct allocation *allocation) {
+  uint64_t device = allocation->space == GTAP_SPACE_DEVICE ? allocation->device : 0;
+  struct memory_total total = {0};
+  bool is_known =
+      add_to_total(device * GTAP_SPACE_COUNT + allocation->space + 1,
+                   freed ? -allocation->bytes : allocation->bytes, call->writer, &total);
   uint64_t fields[ALLOCATION_FIELDS] = {
       [ALLOCATION_FREED] = freed,
-      [ALLOCATION_SPACE] = space,
-      [ALLOCATION_HANDLE] = handle,
-      [ALLOCATION_BYTES] = bytes,
-      [ALLOCATION_IN_USE] = FETCH_ADD(in_use[space], change) + change,
+      [ALLOCATION_SPACE] = allocation->space,
+      [ALLOCATION_HANDLE] = allocation->handle,
+      [ALLOCATION_BYTES] = allocation->bytes,
+      [ALLOCATION_IN_USE] = is_known ? (uint64_t)MAX((int64_t)total.in_use, 0) : GTAP_UNKNOWN,
+      [ALLOCATION_DEVICE] = device ? device : GTAP_UNKNOWN,
+      [ALLOCATION_UPLOADED] = allocation->uploaded && !freed ? allocation->uploaded : GTAP_UNKNOWN,
+      [ALLOCATION_UNRECORDED] =
+          allocation->is_unordered ? gtap_from_signed((int64_t)total.unrecorded) : GTAP_UNKNOWN,
   };
   if (call->writer)
     writer_write_numbers(call->writer, GTAP_ALLOCATION, (struct span){.start = call->span.start},
@@ -53,15 +86,16 @@ static struct address_range *find(const void *address) {
   return found ? *found : NULL;
 }
 
-static void range_changed(const struct call *call, bool freed, const struct address_range *range) {
-  uint64_t handle = range->use == RANGE_OF_PROGRAM ? range->start : GTAP_UNKNOWN;
-  if (range->use != RANGE_VIEW)
-    allocation_changed(call, freed, range->space, handle, range->size);
+static struct allocation allocation_of(const struct address_range *range) {
+  return (struct allocation){.space = range->space,
+                             .device = range->device,
+                             .handle = range->use == RANGE_OF_PROGRAM ? range->start : GTAP_UNKNOWN,
+                             .bytes = range->size};
 }
 
 void allocation_add_range(const struct call *call, const void *start, size_t size,
                           enum gtap_memory_space space) {
-  allocation_add(call, (struct address_range){(uintptr_t)start, size, space, RANGE_OF_PROGRAM});
+  allocation_add(call, (struct address_range){(uintptr_t)start, size, space, RANGE_OF_PROGRAM, 0});
 }
 
 void allocation_add(const struct call *call, struct address_range range) {
@@ -76,23 +110,32 @@ void allocation_add(const struct call *call, struct address_range range) {
   struct address_range **entry = tsearch(kept, &ranges, compare_ranges);
   bool added = entry && *entry == kept;
   guest_unlock(&lock);
-  if (added)
-    range_changed(call, false, &range);
-  else
+  struct allocation allocation = allocation_of(&range);
+  if (!added)
     free(kept);
+  else if (range.use != RANGE_VIEW)
+    allocation_changed(call, false, &allocation);
 }
 
-void allocation_remove_range(const struct call *call, const void *start) {
+bool allocation_take_range(const void *start, struct allocation *taken) {
   if (!guest_lock(&lock))
-    return;
+    return false;
   struct address_range *range = find(start);
   bool removed =
       range && range->start == (uintptr_t)start && tdelete(range, &ranges, compare_ranges);
   guest_unlock(&lock);
-  if (removed) {
-    range_changed(call, true, range);
-    free(range);
-  }
+  if (!removed)
+    return false;
+  bool is_counted = range->use != RANGE_VIEW;
+  *taken = allocation_of(range);
+  free(range);
+  return is_counted;
+}
+
+void allocation_remove_range(const struct call *call, const void *start) {
+  struct allocation taken;
+  if (allocation_take_range(start, &taken))
+    allocation_changed(call, true, &taken);
 }
 
 struct address_range allocation_at(const void *address) {

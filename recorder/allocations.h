@@ -3,9 +3,17 @@
 
 #include "recorder/call.h"
 
+struct allocation {
+  enum gtap_memory_space space;
+  uint64_t device; /* its id, for device memory where the runtime tells it; else 0 */
+  uint64_t handle;
+  uint64_t bytes;
+  uint64_t uploaded; /* bytes of host memory that it was filled with */
+  bool is_unordered; /* the runtime may report it before an earlier change */
+};
+
 /* Keeps the running total, and records the change if `call` is being recorded. */
-void allocation_changed(const struct call *call, bool freed, enum gtap_memory_space space,
-                        uint64_t handle, uint64_t bytes);
+void allocation_changed(const struct call *call, bool freed, const struct allocation *allocation);
 
 enum range_use {
   RANGE_OF_PROGRAM,
@@ -18,6 +26,7 @@ struct address_range {
   size_t size;
   enum gtap_memory_space space;
   enum range_use use;
+  uint64_t device; /* as above */
 };
 
 /* The same for memory that the program knows by its address. */
@@ -25,6 +34,8 @@ void allocation_add(const struct call *call, struct address_range range);
 void allocation_add_range(const struct call *call, const void *start, size_t size,
                           enum gtap_memory_space space);
 void allocation_remove_range(const struct call *call, const void *start);
+/* Forgets the address, and leaves it to the caller to say when the memory is freed. */
+bool allocation_take_range(const void *start, struct allocation *taken);
 
 /* For when the runtime has gone. */
 void allocations_forget(void);

@@ -10,6 +10,7 @@ add_library(gputap_report STATIC
   kernel_page.c
   live.c
   markdown.c
+  memory_notes.c
   notes.c
   statistics.c
   summary.c

@@ -31,6 +31,26 @@ static void write_process_identity(struct json *json, const struct process *proc
   json_unsigned(json, "rank", process->latest->rank);
 }
 
+static void write_memory(struct json *json, const struct memory_totals *memory) {
+  json_unsigned(json, "allocations", memory->allocations);
+  json_unsigned(json, "allocated_bytes", memory->allocated_bytes);
+  json_unsigned(json, "uploads_at_creation", memory->uploads);
+  json_unsigned(json, "uploaded_bytes", memory->uploaded_bytes);
+  json_open(json, "peak_bytes", '{');
+  for (size_t space = 0; space < GTAP_SPACE_COUNT; space++)
+    json_unsigned(json, memory_space_names[space], memory->peak_bytes[space]);
+  json_close(json, '}');
+  json_open(json, "device_peaks", '[');
+  FOR_EACH (entry, memory->device_peaks.entries) {
+    const struct device_peak *peak = *entry;
+    json_open(json, NULL, '{');
+    json_unsigned(json, "device_id", peak->device->number);
+    json_unsigned(json, "bytes", peak->bytes);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
 static void write_process(struct document *document, const void *entry) {
   static const char *const states[] = {
       [STATE_CLOSED] = "closed", [STATE_RUNNING] = "running", [STATE_UNCLOSED] = "unclosed"};
@@ -64,12 +84,7 @@ static void write_process(struct document *document, const void *entry) {
     FOR_EACH (named, (*source)->thread_names)
       json_string(json, as_plain(named->thread).text, named->name);
   json_close(json, '}');
-  json_unsigned(json, "allocations", totals->allocations);
-  json_unsigned(json, "allocated_bytes", totals->allocated_bytes);
-  json_open(json, "peak_bytes", '{');
-  for (size_t space = 0; space < GTAP_SPACE_COUNT; space++)
-    json_unsigned(json, memory_space_names[space], totals->peak_bytes[space]);
-  json_close(json, '}');
+  write_memory(json, &totals->memory);
   struct strings missing = missing_names(document->analysis->timing.missing[process->number]);
   json_strings(json, "missing", &missing);
   strings_free(&missing);
@@ -107,6 +122,8 @@ static void write_device(struct document *document, const void *entry) {
   json_string(json, "pci_address", device->pci_address);
   json_unsigned(json, "compute_units", device->compute_units);
   json_unsigned(json, "memory_bytes", device->memory);
+  json_unsigned(json, "process_peak_bytes",
+                use->process_peak_bytes ? use->process_peak_bytes : GTAP_UNKNOWN);
   json_unsigned(json, "commands", use->commands);
   json_unsigned(json, "busy_ns", use->busy.ns);
   json_ratio(json, "busy_share", (double)use->busy.ns,

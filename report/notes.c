@@ -2,6 +2,7 @@
 
 #include "analysis/describe.h"
 #include "merge/limits.h"
+#include "report/memory_notes.h"
 #include "support/short_names.h"
 #include "support/units.h"
 
@@ -41,25 +42,6 @@ static void note_variants(const struct totals *totals, struct strings *notes) {
          format_text("The row %s sums %s different kernels of that name%s. `gputap report "
                      "--by variant` tells them apart.",
                      name, as_count(example->variant_parts.count).text, others ? rest : ""));
-}
-
-static void note_memory(const struct summary *summary, struct strings *notes) {
-  struct text peaks = {0};
-  for (size_t space = 0; space < GTAP_SPACE_COUNT; space++) {
-    uint64_t peak = 0;
-    for (size_t at = 0; at < summary->profile->processes.entries.count; at++)
-      peak = MAX(peak, summary->whole->processes[at].peak_bytes[space]);
-    if (peak) {
-      text_separate(&peaks, ", ");
-      text_add(&peaks, "%s %s", as_bytes(peak).text, memory_space_names[space]);
-    }
-  }
-  if (peaks.length)
-    APPEND(*notes,
-           format_text("Peak memory%s: %s.",
-                       summary->profile->processes.entries.count > 1 ? " of one process" : "",
-                       peaks.bytes));
-  free(peaks.bytes);
 }
 
 static void note_commands(const struct totals *totals, struct strings *notes) {

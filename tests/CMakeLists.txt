@@ -26,6 +26,7 @@ set(scenario_sources
     programs/extensions.c
     programs/figures.c
     programs/interruptions.c
+    programs/memory.c
     programs/processes.c
     programs/secrets.c
     programs/transparency.c

@@ -135,7 +135,10 @@ static void take_example(struct reduced_source *reduced) {
 /* The union of two processes' work cannot be had from their totals. */
 static void take_busy_time(const struct reduced_source *reduced) {
   const uint64_t *fields = reduced->record.fields;
-  const struct device *device = source_queue_device(reduced->source, fields[BUSY_QUEUE]);
+  const struct source *source = reduced->source;
+  memory_totals_raise_peak(&reduced->totals->processes[source->process->number].memory,
+                           map_get(&source->devices, fields[BUSY_DEVICE]), fields[BUSY_PEAK_BYTES]);
+  const struct device *device = source_queue_device(source, fields[BUSY_QUEUE]);
   if (!device)
     return;
   struct device_totals *use = &reduced->totals->devices[device->number];
@@ -165,9 +168,14 @@ static void take_counts(struct reduced_source *reduced) {
   process->is_partial = fields[COUNTS_PARTIAL] == 1;
   process->unfinished_count += fields[COUNTS_COMMANDS + OUTCOME_UNFINISHED];
   process->unfinished_work += fields[COUNTS_UNFINISHED_WORK];
-  process->allocations += fields[COUNTS_ALLOCATIONS];
-  process->allocated_bytes += fields[COUNTS_ALLOCATED_BYTES];
-  memcpy(process->peak_bytes, &fields[COUNTS_PEAK_BYTES], sizeof process->peak_bytes);
+  struct memory_totals *memory = &process->memory;
+  memory->allocations += fields[COUNTS_ALLOCATIONS];
+  memory->allocated_bytes += fields[COUNTS_ALLOCATED_BYTES];
+  memcpy(memory->peak_bytes, &fields[COUNTS_PEAK_BYTES], sizeof memory->peak_bytes);
+  if (fields[COUNTS_UPLOADS] == GTAP_UNKNOWN)
+    return;
+  memory->uploads += fields[COUNTS_UPLOADS];
+  memory->uploaded_bytes += fields[COUNTS_UPLOADED_BYTES];
 }
 
 static void take_record(struct reduced_source *reduced) {

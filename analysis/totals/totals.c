@@ -321,18 +321,7 @@ static void count_build(void *totals, const struct event *build) {
 }
 
 static void count_allocation(void *totals, const struct event *event) {
-  struct process_totals *process = process_of(totals, event);
-  uint64_t bytes = event->allocation.bytes;
-  if (event->allocation.in_use == GTAP_UNKNOWN || bytes == GTAP_UNKNOWN)
-    return;
-  /* What a release frees may have been allocated before recording began. */
-  uint64_t higher = event->allocation.in_use + (event->allocation.freed ? bytes : 0);
-  uint64_t *peak = &process->peak_bytes[event->allocation.space];
-  *peak = MAX(*peak, higher);
-  if (event->allocation.freed || event->allocation.handle == GTAP_UNKNOWN)
-    return;
-  process->allocations++;
-  process->allocated_bytes += bytes;
+  memory_totals_add(&process_of(totals, event)->memory, event);
 }
 
 static void count_range(void *state, const struct event *range) {
@@ -434,7 +423,18 @@ static uint64_t active_ns(const struct totals *totals) {
   return all.start <= all.end ? (uint64_t)(all.end - all.start) - between : 0;
 }
 
+static void find_device_peaks(struct totals *totals) {
+  for (size_t at = 0; at < totals->profile->processes.entries.count; at++) {
+    FOR_EACH (entry, totals->processes[at].memory.device_peaks.entries) {
+      const struct device_peak *peak = *entry;
+      uint64_t *most = &totals->devices[peak->device->number].process_peak_bytes;
+      *most = MAX(*most, peak->bytes);
+    }
+  }
+}
+
 void totals_end(struct totals *totals) {
+  find_device_peaks(totals);
   FOR_EACH (source, totals->profile->sources)
     count_from_headers(totals, *source);
   totals->latest = timeline_end(totals->profile);
@@ -479,8 +479,10 @@ void totals_free(struct totals *totals) {
   index_free(&totals->variant_parts);
   index_free(&totals->failures);
   index_free(&totals->builds);
-  for (size_t at = 0; at < totals->profile->processes.entries.count; at++)
+  for (size_t at = 0; at < totals->profile->processes.entries.count; at++) {
     free(totals->processes[at].open_calls.items);
+    memory_totals_free(&totals->processes[at].memory);
+  }
   free(totals->processes);
   free(totals->devices);
   free(totals->recent_rows);

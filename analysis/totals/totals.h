@@ -5,6 +5,7 @@
 #include "analysis/totals/attribution.h"
 #include "analysis/totals/counted.h"
 #include "analysis/totals/durations.h"
+#include "analysis/totals/memory.h"
 #include "analysis/totals/variants.h"
 #include "merge/timeline.h"
 
@@ -125,9 +126,7 @@ struct process_totals {
   size_t unfinished_kept;
   uint64_t unfinished_count;
   uint64_t unfinished_work; /* those that were no mere marker or unmap */
-  uint64_t peak_bytes[GTAP_SPACE_COUNT];
-  uint64_t allocations;
-  uint64_t allocated_bytes;
+  struct memory_totals memory;
   const char *last_kernel;
   int64_t last_kernel_end;
   int64_t last_launch;    /* when its last timed kernel was enqueued; or INT64_MIN */
@@ -142,6 +141,7 @@ struct device_totals {
   bool is_partial;   /* so is one of its processes */
   uint64_t commands;
   uint64_t kernel_ns;
+  uint64_t process_peak_bytes; /* the most that one process is known to have had on it */
 };
 
 struct totals {

@@ -276,7 +276,8 @@ static cl_int wrap_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t siz
   return route == ROUTE_PLAIN ? plain_clGetDeviceInfo(device, name, size, value, size_needed) : general_clGetDeviceInfo(device, name, size, value, size_needed);
 }
 
-ALWAYS_INLINE cl_int trace_clCreateSubDevices(struct call call, cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+static cl_int wrap_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  struct call call = call_begin(FUNCTION_clCreateSubDevices, interest[FUNCTION_clCreateSubDevices]);
   cl_int status = driver.clCreateSubDevices(device, properties, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
@@ -289,23 +290,14 @@ ALWAYS_INLINE cl_int trace_clCreateSubDevices(struct call call, cl_device_id dev
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(cl_uint made = 0; if (devices && driver.clCreateSubDevices(device, properties, 0, NULL, &made) == CL_SUCCESS) sub_devices_created(device, devices, MIN(made, capacity)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-NEVER_INLINE cl_int plain_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  return trace_clCreateSubDevices(call_begin_plain(FUNCTION_clCreateSubDevices), device, properties, capacity, devices, count);
-}
-NEVER_INLINE cl_int general_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  return trace_clCreateSubDevices(call_begin(FUNCTION_clCreateSubDevices, interest[FUNCTION_clCreateSubDevices]), device, properties, capacity, devices, count);
-}
-static cl_int wrap_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  enum call_route route = call_route(interest[FUNCTION_clCreateSubDevices]);
-  if (route == ROUTE_PAUSED)
-    return driver.clCreateSubDevices(device, properties, capacity, devices, count);
-  return route == ROUTE_PLAIN ? plain_clCreateSubDevices(device, properties, capacity, devices, count) : general_clCreateSubDevices(device, properties, capacity, devices, count);
-}
 
-ALWAYS_INLINE cl_int trace_clCreateSubDevicesEXT(struct call call, cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+static cl_int wrap_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+  struct call call = call_begin(FUNCTION_clCreateSubDevicesEXT, interest[FUNCTION_clCreateSubDevicesEXT]);
   cl_int status = driver.clCreateSubDevicesEXT(device, properties, capacity, devices, count);
   if (call_end(&call)) {
     const uint64_t fields[] = {
@@ -318,20 +310,10 @@ ALWAYS_INLINE cl_int trace_clCreateSubDevicesEXT(struct call call, cl_device_id 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(cl_uint made = 0; if (devices && driver.clCreateSubDevicesEXT(device, properties, 0, NULL, &made) == CL_SUCCESS) sub_devices_created(device, devices, MIN(made, capacity)));
   idle_loaders_look_if_due(call.span.start);
   return status;
-}
-NEVER_INLINE cl_int plain_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  return trace_clCreateSubDevicesEXT(call_begin_plain(FUNCTION_clCreateSubDevicesEXT), device, properties, capacity, devices, count);
-}
-NEVER_INLINE cl_int general_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  return trace_clCreateSubDevicesEXT(call_begin(FUNCTION_clCreateSubDevicesEXT, interest[FUNCTION_clCreateSubDevicesEXT]), device, properties, capacity, devices, count);
-}
-static cl_int wrap_clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext *properties, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
-  enum call_route route = call_route(interest[FUNCTION_clCreateSubDevicesEXT]);
-  if (route == ROUTE_PAUSED)
-    return driver.clCreateSubDevicesEXT(device, properties, capacity, devices, count);
-  return route == ROUTE_PLAIN ? plain_clCreateSubDevicesEXT(device, properties, capacity, devices, count) : general_clCreateSubDevicesEXT(device, properties, capacity, devices, count);
 }
 
 ALWAYS_INLINE cl_int trace_clRetainDevice(struct call call, cl_device_id device) {
@@ -867,6 +849,8 @@ static cl_int wrap_clFinish(cl_command_queue queue) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(destruction_record(&call));
   KEEPING_ERRNO(commands_saw_queue_finish(queue, status == CL_SUCCESS ? &call : NULL));
   saving_leave_wait();
   idle_loaders_look_if_due(call.span.start);
@@ -923,7 +907,7 @@ static cl_mem wrap_clCreateBufferWithProperties(cl_context context, const cl_mem
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(memory_created(&call, result));
+    KEEPING_ERRNO(if (!memory_is_imported(properties)) memory_created(&call, result));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -1008,7 +992,7 @@ static cl_mem wrap_clCreateImageWithProperties(cl_context context, const cl_mem_
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(memory_image_created(&call, result, description));
+    KEEPING_ERRNO(if (!memory_is_imported(properties)) memory_image_created(&call, result, description));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -1123,6 +1107,8 @@ static cl_int wrap_clReleaseMemObject(cl_mem memory) {
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(destruction_record(&call));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -1277,7 +1263,7 @@ static void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_SHARED));
+    KEEPING_ERRNO(memory_allocated(&call, result, size, GTAP_SPACE_SHARED, NULL));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -3348,7 +3334,7 @@ static cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(for (cl_uint at = 0; pointers && !free_function && at < count; at++) allocation_remove_range(&call, pointers[at]));
+    KEEPING_ERRNO(if (!free_function) memory_free_enqueued(&call, pointers, count, enqueue.event));
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
   enqueue_end(&enqueue);
@@ -3867,7 +3853,7 @@ static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_HOST));
+    KEEPING_ERRNO(memory_allocated(&call, result, size, GTAP_SPACE_HOST, NULL));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -3899,7 +3885,7 @@ static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_dev
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_DEVICE));
+    KEEPING_ERRNO(memory_allocated(&call, result, size, GTAP_SPACE_DEVICE, device));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -3931,7 +3917,7 @@ static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_dev
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_SHARED));
+    KEEPING_ERRNO(memory_allocated(&call, result, size, GTAP_SPACE_SHARED, NULL));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }

@@ -3,6 +3,7 @@
 #include "merge/code.h"
 #include "merge/limits.h"
 #include "merge/read/demangle.h"
+#include "merge/read/device_identity.h"
 #include "merge/stacks.h"
 #include "merge/timeline.h"
 
@@ -11,7 +12,6 @@ struct loading {
   struct source *source;
   struct api *api;
   struct map platforms;
-  struct map devices;
   struct map libraries;
   struct chunk *chunk;
   struct record record;
@@ -38,26 +38,11 @@ static void take_platform(struct loading *loading) {
           index_entry(&loading->profile->platforms, &key, sizeof key, sizeof key));
 }
 
-/* Runtimes spell one device's UUID differently, but agree on its PCI address. */
-static struct device *seen_by_another_runtime(const struct profile *profile,
-                                              const struct device *described) {
-  for (size_t at = profile->devices.entries.count;
-       described->pci_address && described->platform && at-- > 0;) {
-    struct device *known = profile->devices.entries.items[at];
-    if (known->pci_address == described->pci_address &&
-        known->key.machine == described->key.machine && known->platform &&
-        known->platform->backend != described->platform->backend)
-      return known;
-  }
-  return NULL;
-}
-
 static void take_device(struct loading *loading) {
   struct profile *profile = loading->profile;
   const uint64_t *fields = loading->record.fields;
   struct device described = {
-      .key = {loading->source->machine, text_of(loading, DEVICE_UUID)},
-      .number = profile->devices.entries.count,
+      .key.machine = loading->source->machine,
       .host = loading->source->host,
       .platform = map_get(&loading->platforms, fields[DEVICE_PLATFORM]),
       .name = text_of(loading, DEVICE_NAME),
@@ -70,26 +55,8 @@ static void take_device(struct loading *loading) {
       .compute_units = fields[DEVICE_COMPUTE_UNITS],
       .memory = fields[DEVICE_MEMORY],
   };
-  if (!described.key.identity)
-    described.key.identity = described.pci_address;
-  if (!described.key.identity) {
-    OWNED char *names =
-        format_text("%s\n%s", or_unknown(described.platform ? described.platform->name : NULL),
-                    or_unknown(described.name));
-    described.key.identity = intern(&profile->strings, names);
-  }
-  struct device *device = seen_by_another_runtime(profile, &described);
-  if (!device)
-    device = index_entry(&profile->devices, &described.key, sizeof described.key, sizeof described);
-  if (!device->host)
-    *device = described;
-  /* The runtime that knows the architecture counts its units. One above it may count pairs. */
-  if (!device->architecture && described.architecture) {
-    device->architecture = described.architecture;
-    if (described.compute_units != GTAP_UNKNOWN)
-      device->compute_units = described.compute_units;
-  }
-  map_put(&loading->devices, fields[DEVICE_ID], device);
+  map_put(&loading->source->devices, fields[DEVICE_ID],
+          device_identify(profile, &described, text_of(loading, DEVICE_PLACE)));
 }
 
 static void put_owned(struct map *map, uint64_t id, void *value) {
@@ -147,7 +114,8 @@ static void take_module(struct loading *loading) {
   const uint64_t *fields = loading->record.fields;
   APPEND(loading->source->modules,
          (struct module){text_of(loading, MODULE_ORIGIN),
-                         map_get(&loading->devices, fields[MODULE_DEVICE]), fields[MODULE_BYTES]});
+                         map_get(&loading->source->devices, fields[MODULE_DEVICE]),
+                         fields[MODULE_BYTES]});
 }
 
 static void take_counter(struct loading *loading) {
@@ -270,13 +238,12 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
   /* A device may be described after its queues. */
   MAP_FOR_EACH (entry, &source->queues) {
     struct queue *queue = entry->value;
-    queue->device = map_get(&loading.devices, queue->device_id);
+    queue->device = map_get(&source->devices, queue->device_id);
   }
   size_t known_apis = profile->apis.count;
   source->api = api_share(&profile->apis, loading.api);
   if (profile->apis.count > known_apis) /* one small record can take a large table */
     limits_count_bytes(source, source->api->functions.capacity * sizeof(struct function));
   map_free(&loading.platforms);
-  map_free(&loading.devices);
   map_free(&loading.libraries);
 }

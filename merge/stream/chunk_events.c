@@ -210,7 +210,13 @@ static void take_allocation(struct chunk_decoder *decoder) {
   struct event *event = add_event(decoding, EVENT_ALLOCATION, span_of_record(decoding));
   event->end = event->start;
   event->allocation.freed = fields[ALLOCATION_FREED] == 1;
-  event->allocation.space = (enum gtap_memory_space)fields[ALLOCATION_SPACE];
+  event->allocation.space = (uint8_t)fields[ALLOCATION_SPACE];
+  event->allocation.device =
+      fields[ALLOCATION_DEVICE] <= UINT32_MAX ? (uint32_t)fields[ALLOCATION_DEVICE] : 0;
+  event->allocation.uploaded =
+      fields[ALLOCATION_UPLOADED] == GTAP_UNKNOWN ? 0 : fields[ALLOCATION_UPLOADED];
+  event->allocation.is_unordered = fields[ALLOCATION_UNRECORDED] != GTAP_UNKNOWN;
+  event->allocation.unrecorded = gtap_to_signed(fields[ALLOCATION_UNRECORDED]);
   event->allocation.handle = fields[ALLOCATION_HANDLE];
   event->allocation.bytes = fields[ALLOCATION_BYTES];
   event->allocation.in_use = fields[ALLOCATION_IN_USE];

@@ -152,10 +152,14 @@ struct event {
     } leftover;
     struct {
       bool freed;
-      enum gtap_memory_space space;
+      bool is_unordered; /* in its file, so that the walk has to find `in_use` */
+      uint8_t space;     /* enum gtap_memory_space */
+      uint32_t device;   /* its id in the source; 0 if unknown */
       uint64_t handle;
       uint64_t bytes;
-      uint64_t in_use;
+      uint64_t in_use; /* in its pool */
+      uint64_t uploaded;
+      int64_t unrecorded; /* the sum of the pool's changes that have no record */
     } allocation;
     struct call_totals {
       const struct function *function;
@@ -213,3 +217,21 @@ extern const char *const command_kind_names[GTAP_KIND_COUNT];
 extern const char *const outcome_names[OUTCOME_COUNT];
 extern const char *const omission_names[OMISSION_COUNT];
 extern const char *const memory_space_names[GTAP_SPACE_COUNT];
+
+/* A source keeps one total for each pool: a memory space, on one device if that is known. */
+static inline uint64_t allocation_pool(const struct event *event) {
+  return (uint64_t)event->allocation.device * GTAP_SPACE_COUNT + event->allocation.space;
+}
+
+static inline const char *pool_space_name(uint64_t pool) {
+  return memory_space_names[pool % GTAP_SPACE_COUNT];
+}
+
+/* NULL if it is not known. */
+static inline const struct device *pool_device(const struct source *source, uint64_t pool) {
+  return map_get(&source->devices, pool / GTAP_SPACE_COUNT);
+}
+
+static inline const struct device *allocation_device(const struct event *event) {
+  return pool_device(event->source, allocation_pool(event));
+}

@@ -1,6 +1,7 @@
 #include "merge/stream/walk.h"
 
 #include "merge/read/limits.h"
+#include "merge/stream/memory_levels.h"
 #include "merge/stream/merger.h"
 #include "merge/stream/read_ahead.h"
 #include "merge/timeline.h"
@@ -27,6 +28,7 @@ struct walker {
   bool across_hosts;
 
   struct merger merger;
+  struct memory_levels levels;
   int64_t *process_ends;
   size_t *holds; /* by process number: its unread chunks and its lists. It ends with the last. */
   size_t chunks_opened;
@@ -92,9 +94,16 @@ static void check_on_progress(struct walker *walker) {
                         walker->chunk_count * PROGRESS_STEPS_OF_A_CHUNK + 1);
 }
 
+static bool skips_early_chunks(const struct walker *walker) {
+  return walker->selected_only && walker->walk->query->from > 0;
+}
+
 static void deliver_before(struct walker *walker, int64_t time) {
   for (const struct event *event;
        !walker->stopped && (event = merger_next(&walker->merger, time));) {
+    if (UNLIKELY(event->kind == EVENT_ALLOCATION) && event->allocation.is_unordered &&
+        !skips_early_chunks(walker))
+      event = memory_levels_correct(&walker->levels, event);
     FOR_EACH (receiver, walker->receivers[event->kind])
       if (event->selected || !receiver->selected_only)
         receiver->take(receiver->state, event);
@@ -259,6 +268,7 @@ void walk_run(struct walk *walk) {
   if (walk->query->progress)
     walk->query->progress(1, 1);
   merger_free(&walker.merger);
+  memory_levels_free(&walker.levels);
   event_list_free_spares();
   for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++)
     free(walker.receivers[kind].items);

@@ -65,7 +65,8 @@ static void write_particulars(struct json *json, const struct event_row *row,
     write_cells(json, row,
                 COLUMNS(COLUMN_NAME, COLUMN_START, COLUMN_END, COLUMN_STATUS, COLUMN_OPTIONS,
                         COLUMN_LOG, COLUMN_SPACE, COLUMN_HANDLE, COLUMN_BYTES, COLUMN_IN_USE,
-                        COLUMN_UNFINISHED, COLUMN_CATEGORY, COLUMN_CATEGORY_ID, COLUMN_COLOR));
+                        COLUMN_DEVICE_ID, COLUMN_UPLOADED, COLUMN_UNFINISHED, COLUMN_CATEGORY,
+                        COLUMN_CATEGORY_ID, COLUMN_COLOR));
   }
   if (event->kind == EVENT_RANGE && row->annotations.payload.count)
     write_payload(json, "payload", &row->annotations);

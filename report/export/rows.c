@@ -58,6 +58,7 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
     [COLUMN_COLOR] = WORD("color"),
     [COLUMN_PROGRAM] = {"program", "TEXT", false},
     [COLUMN_BUILD_OPTIONS] = WORD("build_options"),
+    [COLUMN_UPLOADED] = NUMBER("uploaded_bytes"),
     [COLUMN_EVENT_ID] = NUMBER("id"),
     [COLUMN_KERNEL] = WORD("name"),
     [COLUMN_QUEUED] = NUMBER("queued_ns"),
@@ -85,8 +86,8 @@ const struct table_spec table_specs[EVENT_TABLE_COUNT] = {
     [IN_UNFINISHED_CALLS] = {"unfinished_calls", HAS(NAME) | HAS(START) | WHO},
     [IN_RANGES] = {"ranges", SPAN | HAS(KIND) | HAS(OUTCOME) | FROM_TO(PAYLOAD, COLOR)},
     [IN_BUILDS] = {"builds", SPAN | HAS(STATUS) | HAS(FAILED) | HAS(OPTIONS) | HAS(LOG)},
-    [IN_ALLOCATIONS] = {"allocations",
-                        HAS(START) | HAS(KIND) | WHO | HAS(BYTES) | FROM_TO(SPACE, IN_USE)},
+    [IN_ALLOCATIONS] = {"allocations", HAS(START) | HAS(KIND) | WHO | HAS(BYTES) |
+                                           FROM_TO(SPACE, IN_USE) | HAS(DEVICE_ID) | HAS(UPLOADED)},
     [IN_COUNTERS] = {"counters", HAS(NAME) | HAS(ID) | HAS(VALUE) | HAS(UNIT)},
     [IN_NOT_RECORDED] = {"not_recorded", SPAN | HAS(OUTCOME)},
     [IN_OTHER_EVENTS] = {"other_events", SPAN | HAS(ARGUMENTS)},
@@ -181,6 +182,9 @@ static void set_allocation(struct event_row *row, const struct event *event) {
   cells[COLUMN_HANDLE] = number_value(VALUE_HEX, event->allocation.handle);
   cells[COLUMN_BYTES] = unsigned_value(event->allocation.bytes);
   cells[COLUMN_IN_USE] = unsigned_value(event->allocation.in_use);
+  const struct device *device = allocation_device(event);
+  cells[COLUMN_DEVICE_ID] = unsigned_value(device ? device->number : GTAP_UNKNOWN);
+  cells[COLUMN_UPLOADED] = unsigned_value(event->allocation.uploaded);
 }
 
 static void set_kernel(struct value *cells, const struct command *command) {

@@ -54,6 +54,7 @@ enum event_column {
   COLUMN_COLOR,
   COLUMN_PROGRAM,
   COLUMN_BUILD_OPTIONS,
+  COLUMN_UPLOADED,
   TABLE_COLUMN_COUNT,
   /* The rest are only in `gputap events`. */
   COLUMN_EVENT_ID = TABLE_COLUMN_COUNT,

@@ -193,7 +193,7 @@ static void take_allocation(void *state, const struct event *event) {
     return;
   int64_t time = advance(trace, event->start);
   const struct track_group *group =
-      tracks_group(&trace->tracks, GROUP_MEMORY, event->source, event->allocation.space);
+      tracks_group(&trace->tracks, GROUP_MEMORY, event->source, allocation_pool(event));
   writer->sample(writer->context, &group->lanes.items->track, group->name, time,
                  event->allocation.in_use);
 }

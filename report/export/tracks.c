@@ -54,8 +54,13 @@ static char *name_of_group(struct tracks *tracks, const struct track_group_key *
     return format_text("ranges");
   case GROUP_NOT_RECORDED:
     return format_text("%s not recorded", key->source->collector);
-  case GROUP_MEMORY:
-    return format_text("%s %s memory", key->source->collector, memory_space_names[key->number]);
+  case GROUP_MEMORY: {
+    const struct device *device = pool_device(key->source, key->number);
+    OWNED char *which =
+        device && key->source->devices.count > 1 ? format_text(" on #%zu", device->number) : NULL;
+    return format_text("%s %s memory%s", key->source->collector, pool_space_name(key->number),
+                       which ? which : "");
+  }
   default: {
     const struct device *device = source_queue_device(key->source, key->number);
     OWNED char *where = device ? format_text("#%zu %s", device->number, or_unknown(device->name))

@@ -105,7 +105,7 @@ static void take_allocation(void *timeline, const struct event *event) {
     return;
   struct block block = block_of(event, 0);
   block.peak = block.bytes = event->allocation.in_use;
-  add(timeline, track_of(timeline, TRACK_MEMORY, event->source, event->allocation.space), &block);
+  add(timeline, track_of(timeline, TRACK_MEMORY, event->source, allocation_pool(event)), &block);
 }
 
 static void take_range(void *state, const struct event *range) {

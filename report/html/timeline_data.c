@@ -61,10 +61,12 @@ static void write_track(struct json *json, const struct timeline_track *track) {
     json_bool(json, "is_rest", true);
   if (key->source)
     json_string(json, "backend", key->source->collector);
-  if (key->kind == TRACK_MEMORY)
-    json_string(json, "space", memory_space_names[key->id]);
   const struct device *device =
       key->kind == TRACK_QUEUE && key->source ? source_queue_device(key->source, key->id) : NULL;
+  if (key->kind == TRACK_MEMORY) {
+    json_string(json, "space", pool_space_name(key->id));
+    device = pool_device(key->source, key->id);
+  }
   if (device)
     json_unsigned(json, "device_id", device->number);
   json_unsigned(json, "grain_ns", track->blocks.grain_ns);

@@ -23,7 +23,7 @@ add_library(cuda_cupti SHARED cupti.c range_profiler.c)
 target_link_libraries(cuda_cupti PRIVATE cuda_driver Threads::Threads)
 set_target_properties(cuda_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION 13
                                             LIBRARY_OUTPUT_DIRECTORY cupti)
-add_executable(cuda_scenarios acts.c work.c)
+add_executable(cuda_scenarios acts.c memory.c work.c)
 target_link_libraries(cuda_scenarios PRIVATE scenario cuda_driver ${CMAKE_DL_LIBS})
 if(GPUTAP_SANITIZE)
   target_sources(cuda_scenarios PRIVATE shallow_dlopen.c)

@@ -58,6 +58,7 @@
   SAME(memory_activity, memory_kind, theirs, memoryKind);                                          \
   SAME(memory_activity, address, theirs, address);                                                 \
   SAME(memory_activity, bytes, theirs, bytes);                                                     \
+  SAME(memory_activity, device, theirs, deviceId);                                                 \
   SAME(memory_activity, timestamp, theirs, timestamp)
 
 #if __has_include("structs.h")

@@ -103,3 +103,12 @@ function printable(text) {
     return code.length > 2 ? `\\u${code.padStart(4, "0")}` : `\\x${code.padStart(2, "0")}`;
   });
 }
+
+/**
+ * With its number, if another device has the same name.
+ * @param {Device[]} devices @param {Device} device
+ */
+function deviceName(devices, device) {
+  const hasNamesake = devices.some((other) => other !== device && other.name === device.name);
+  return `${hasNamesake ? `#${device.id} ` : ""}${device.name || UNKNOWN}`;
+}

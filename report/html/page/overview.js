@@ -77,7 +77,7 @@ function tiles({ summary, rows }) {
     tile("Devices busy", asPercent(ratio(sumIfKnown(busy), busy.length)), "from first command to last"),
     tile("Kernel time", asTime(rows.kernels_ns), counted(rows.launches, "launch", "launches")),
     tile("Transfers", asBytes(moved), transfers.length ? `${transferCount} in ${transferTime}` : "none was timed"),
-    tile("Peak device memory", asBytes(peak), peaks.length > 1 ? "of the largest process" : "in recorded allocations"),
+    tile("Peak device memory", asBytes(peak), peaks.length > 1 || busy.length > 1 ? "of one process on one device" : "in recorded allocations"),
   );
 }
 

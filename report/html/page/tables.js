@@ -139,12 +139,13 @@ function errorTable({ errors }) {
 /** @param {Summary} summary */
 function deviceTable({ devices }) {
   return new Table(devices, [
-    nameColumn("Device", (row) => row.name || UNKNOWN),
+    nameColumn("Device", (row) => deviceName(devices, row)),
     textColumn("Host", (row) => row.host),
     textColumn("Architecture", (row) => row.architecture),
     textColumn("Driver", (row) => row.driver),
     numberColumn("Compute units", (row) => row.compute_units, asCount),
     numberColumn("Memory", (row) => row.memory_bytes, asBytes),
+    numberColumn("Peak of one process", (row) => row.process_peak_bytes, asBytes),
     numberColumn("Commands", (row) => row.commands, asCount),
     shareColumn("Busy", (row) => row.busy_share, () => themed("kernel")),
   ]);

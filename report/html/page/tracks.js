@@ -111,10 +111,10 @@ function arrangeLanes(track) {
 /** @param {Summary} summary @param {TrackData} data @returns {[string, string]} */
 function trackTitles(summary, data) {
   const id = isKnown(data.id) ? data.id : UNKNOWN;
-  if (data.kind === "memory") return [`Memory, ${data.space}`, data.backend || ""];
+  const device = isKnown(data.device_id) && deviceName(summary.devices, summary.devices[data.device_id]);
+  if (data.kind === "memory") return [`Memory, ${data.space}`, (summary.devices.length > 1 && device) || data.backend || ""];
   if (data.kind === "not_recorded") return ["Not recorded", data.backend || ""];
   if (data.kind === "queue") {
-    const device = isKnown(data.device_id) && summary.devices[data.device_id].name;
     return [data.is_rest ? "Other queues" : `${data.backend === "cuda" ? "Stream" : "Queue"} ${id}`, device || ""];
   }
   const name = summary.processes[data.process].thread_names[id];

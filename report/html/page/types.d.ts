@@ -93,6 +93,7 @@ interface Device {
   driver: Maybe<string>;
   compute_units: Maybe<number>;
   memory_bytes: Maybe<number>;
+  process_peak_bytes: Maybe<number>;
   commands: number;
   busy_share: Maybe<number>;
 }

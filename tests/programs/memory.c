@@ -1,0 +1,123 @@
+/* Memory that outlives its handle, lies on the host, or is another object's; and several devices.
+ */
+#include "tests/programs/rig.h"
+
+enum { MIB = 1 << 20, MOST_DEVICES = 2 };
+
+static char host_bytes[MIB];
+
+static cl_mem buffer_with(const struct rig *rig, cl_mem_flags flags, size_t bytes, void *host) {
+  cl_int status = CL_SUCCESS;
+  cl_mem buffer = clCreateBuffer(rig->context, flags, bytes, host, &status);
+  check(status, "clCreateBuffer");
+  return buffer;
+}
+
+static cl_event hold_queue(const struct rig *rig) {
+  cl_event gate = clCreateUserEvent(rig->context, NULL);
+  OK(clEnqueueMarkerWithWaitList(rig->queue, 1, &gate, NULL));
+  return gate;
+}
+
+static void finish(const struct rig *rig, cl_event gate) {
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  OK(clFinish(rig->queue));
+  OK(clReleaseEvent(gate));
+  rig_release(rig);
+}
+
+/* Each is released as soon as its kernel is enqueued. */
+SCENARIO(temporaries) {
+  struct rig rig = rig_on(0, 0);
+  cl_event gate = hold_queue(&rig);
+  for (long left = number(arguments[0]); left > 0; left--) {
+    cl_mem buffer = buffer_with(&rig, CL_MEM_COPY_HOST_PTR, MIB, host_bytes);
+    OK(clSetKernelArg(rig.alpha, 0, sizeof(cl_mem), &buffer));
+    launch(rig.queue, rig.alpha, NULL, NULL);
+    OK(clReleaseMemObject(buffer));
+  }
+  finish(&rig, gate);
+}
+
+SCENARIO(enqueued_frees) {
+  struct rig rig = rig_on(0, 0);
+  cl_event gate = hold_queue(&rig);
+  for (long left = number(arguments[0]); left > 0; left--) {
+    void *pointer = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, MIB, 0);
+    OK(clEnqueueSVMFree(rig.queue, 1, &pointer, NULL, NULL, 0, NULL, NULL));
+  }
+  launch(rig.queue, rig.alpha, NULL, NULL);
+  finish(&rig, gate);
+}
+
+static cl_mem image_with(const struct rig *rig, cl_mem_flags flags, cl_image_desc description,
+                         void *host) {
+  cl_int status = CL_SUCCESS;
+  cl_mem image = clCreateImage(rig->context, flags, &(cl_image_format){CL_RGBA, CL_UNORM_INT8},
+                               &description, host, &status);
+  check(status, "clCreateImage");
+  return image;
+}
+
+/* Device: 4,096 and an image of 800. Shared: 1 MiB. Host: 10,000 and 20,000. */
+SCENARIO(kinds_of_memory) {
+  struct rig rig = rig_on(0, 0);
+  void *shared = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, MIB, 0);
+  cl_mem plain = buffer_with(&rig, 0, 4096, NULL);
+  cl_mem pinned =
+      buffer_with(&rig, CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR, 10000, host_bytes);
+  void *mapped =
+      clEnqueueMapBuffer(rig.queue, pinned, CL_TRUE, CL_MAP_READ, 0, 10000, 0, NULL, NULL, NULL);
+  cl_mem others[] = {
+      buffer_with(&rig, CL_MEM_USE_HOST_PTR, 20000, host_bytes),
+      buffer_with(&rig, CL_MEM_USE_HOST_PTR, MIB, shared),
+      buffer_with(&rig, CL_MEM_USE_HOST_PTR, 10000, mapped),
+      image_with(&rig, 0, (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_BUFFER, 1024, .buffer = plain},
+                 NULL),
+      image_with(&rig, CL_MEM_COPY_HOST_PTR,
+                 (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, .image_width = 20, .image_height = 10},
+                 host_bytes),
+  };
+  for (size_t at = 0; at < COUNT_OF(others); at++)
+    OK(clReleaseMemObject(others[at]));
+  OK(clEnqueueUnmapMemObject(rig.queue, pinned, mapped, 0, NULL, NULL));
+  launch(rig.queue, rig.alpha, NULL, NULL);
+  OK(clFinish(rig.queue));
+  OK(clReleaseMemObject(pinned));
+  OK(clReleaseMemObject(plain));
+  clSVMFree(rig.context, shared);
+  rig_release(&rig);
+}
+
+/* Device N, counted from 1, gets N MiB and N fills. The first argument is "whole" or "split", and
+ * the others name the devices to use. */
+SCENARIO(devices) {
+  cl_platform_id platform = NULL;
+  cl_device_id devices[MOST_DEVICES] = {0};
+  const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
+  bool is_split = strcmp(*arguments++, "split") == 0;
+  OK(clGetPlatformIDs(1, &platform, NULL));
+  OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, devices, NULL));
+  if (is_split)
+    OK(clCreateSubDevices(devices[0], halves, MOST_DEVICES, devices, NULL));
+  struct rig rigs[MOST_DEVICES];
+  size_t used = 0;
+  for (; used < MOST_DEVICES && arguments[used]; used++) {
+    size_t count = (size_t)number(arguments[used]);
+    struct rig *rig = &rigs[used];
+    rig->device = devices[count - 1];
+    rig->context = clCreateContext(NULL, 1, &rig->device, NULL, NULL, NULL);
+    rig->queue = new_queue(rig, 0);
+    rig->buffer = new_buffer(rig, count * MIB);
+    for (; count; count--)
+      OK(clEnqueueFillBuffer(rig->queue, rig->buffer, &count, 1, 0, MIB, 0, NULL, NULL));
+    OK(clFinish(rig->queue));
+  }
+  while (used--) {
+    OK(clReleaseMemObject(rigs[used].buffer));
+    OK(clReleaseCommandQueue(rigs[used].queue));
+    OK(clReleaseContext(rigs[used].context));
+  }
+  for (size_t at = 0; is_split && at < MOST_DEVICES; at++)
+    OK(clReleaseDevice(devices[at]));
+}
