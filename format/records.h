@@ -157,6 +157,7 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_UNSEEN "unseen"
 #define GTAP_NOTE_LATE_LOADER "late-loader"
 #define GTAP_NOTE_LOADER_IN_TIME "loader-in-time"
+#define GTAP_NOTE_WRONG_CLOCK "wrong-clock"
 #define GTAP_NOTE_UNSUPPORTED "unsupported"
 #define GTAP_NOTE_PART "part"
 #define GTAP_NOTE_MARKERS "markers"

@@ -1,11 +1,14 @@
 add_collector(gputap_opencl
   builds.c
+  command_buffers.c
   commands.c
   constants.c
   destruction.c
+  device_clocks.c
   devices.c
   enqueue.c
   entry.c
+  event_times.c
   events.c
   extensions.c
   generated/wrappers.c
@@ -17,5 +20,7 @@ add_collector(gputap_opencl
   pending.c
   programs.c
   queues.c
-  relay.c variants.c)
+  relay.c
+  svm.c
+  variants.c)
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})

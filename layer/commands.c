@@ -11,11 +11,10 @@
  * *horizon*: the newest id that the program may know to be over. */
 #include "layer/commands.h"
 
+#include "layer/loaders.h"
 #include "layer/lock.h"
 #include "recorder/dependencies.h"
 #include "recorder/leftovers.h"
-
-#include <stdlib.h>
 
 enum {
   LARGEST_BATCH = 64,
@@ -59,34 +58,33 @@ struct pending *commands_pin(cl_event event) {
   return pending;
 }
 
+static void release(const struct command_events *events) {
+  if (events->own)
+    driver.clReleaseEvent(events->own);
+  if (events->start.marker)
+    driver.clReleaseEvent(events->start.marker);
+}
+
 void commands_unpin(struct pending *pending) {
   if (!layer_lock())
     return;
-  cl_event released = pending_drop_pin(pending);
+  struct command_events released = pending_drop_pin(pending);
   layer_unlock();
-  if (released)
-    driver.clReleaseEvent(released);
-}
-
-static uint64_t device_time(cl_event event, cl_profiling_info name) {
-  cl_ulong time = 0;
-  bool known = driver.clGetEventProfilingInfo(event, name, sizeof time, &time, NULL) == CL_SUCCESS;
-  return known ? time : GTAP_UNKNOWN;
+  release(&released);
 }
 
 static void read_times(struct event_probe *probe) {
-  cl_event event = probe->pending->event;
+  const struct pending *pending = probe->pending;
   probe->times = DEVICE_TIMES_UNKNOWN;
   if (probe->status == CL_COMPLETE)
-    probe->times = (struct device_times){device_time(event, CL_PROFILING_COMMAND_QUEUED),
-                                         device_time(event, CL_PROFILING_COMMAND_SUBMIT),
-                                         device_time(event, CL_PROFILING_COMMAND_START),
-                                         device_time(event, CL_PROFILING_COMMAND_END)};
+    probe->times = event_times(pending->events.own, pending->record.fields[COMMAND_KIND],
+                               pending->events.start);
 }
 
 static bool ask_driver(struct event_probe *probe) {
-  cl_int error = driver.clGetEventInfo(probe->pending->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                       sizeof probe->status, &probe->status, NULL);
+  cl_int error =
+      driver.clGetEventInfo(probe->pending->events.own, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                            sizeof probe->status, &probe->status, NULL);
   if (error != CL_SUCCESS)
     probe->status = error;
   probe->over = probe->status <= CL_COMPLETE;
@@ -98,7 +96,7 @@ static bool ask_driver(struct event_probe *probe) {
 /* Writing under the lock means that a thread which finds a command gone also finds it recorded. */
 static void record_and_unpin(struct event_probe *probes, size_t count) {
   uint64_t seen = clock_ticks();
-  cl_event released[LARGEST_BATCH];
+  struct command_events released[LARGEST_BATCH];
   if (!layer_lock())
     return;
   for (size_t at = 0; at < count; at++) {
@@ -106,6 +104,7 @@ static void record_and_unpin(struct event_probe *probes, size_t count) {
     if (probes[at].over && !pending->recorded) {
       command_write_completed(&pending->record, probes[at].status, &probes[at].times,
                               pending->over_by ? pending->over_by : seen);
+      device_clock_check(pending->queue->clock, pending->record.enqueue, &probes[at].times, seen);
       pending_set_recorded(pending, probes[at].status != CL_COMPLETE);
       STORE_RELAXED(state.newest_unheld, MAX(state.newest_unheld, pending_id(pending)));
     } else if (probes[at].was_due) {
@@ -115,8 +114,7 @@ static void record_and_unpin(struct event_probe *probes, size_t count) {
   }
   layer_unlock();
   for (size_t at = 0; at < count; at++)
-    if (released[at])
-      driver.clReleaseEvent(released[at]);
+    release(&released[at]);
 }
 
 /* With the lock held. */
@@ -330,7 +328,7 @@ void commands_collect_during_finish(cl_command_queue handle) {
   struct pending *ends[MOST_STAGES];
   bool sound = true;
   for (size_t count = pin_stage_ends(handle, ends); count--;) {
-    sound = sound && driver.clWaitForEvents(1, &ends[count]->event) == CL_SUCCESS;
+    sound = sound && driver.clWaitForEvents(1, &ends[count]->events.own) == CL_SUCCESS;
     const struct opencl_queue *queue = ends[count]->queue;
     commands_unpin(ends[count]);
     if (sound)
@@ -430,7 +428,7 @@ uint64_t commands_track(const struct enqueued *enqueued, const struct command_re
 
   /* Registered this late, it runs before the handlers with which the driver shuts down. */
   if (first)
-    atexit(collect_at_exit);
+    loaders_at_exit(collect_at_exit);
   /* This keeps memory flat in a program that never waits. */
   if (poll_due)
     commands_collect_finished();

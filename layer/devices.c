@@ -138,6 +138,12 @@ static const char *type_name(cl_device_id device) {
   return type & CL_DEVICE_TYPE_GPU ? "gpu" : "accelerator";
 }
 
+cl_platform_id device_platform(cl_device_id device) {
+  cl_platform_id platform = NULL;
+  ask(device, CL_DEVICE_PLATFORM, &platform, sizeof(cl_platform_id));
+  return platform;
+}
+
 /* Of what a reader knows a device by. */
 static uint64_t hash_of_identity(cl_device_id device) {
   char uuid[IDENTITY_SIZE] = "";
@@ -154,9 +160,8 @@ static uint64_t hash_of_identity(cl_device_id device) {
 }
 
 static unsigned count_earlier_twins(cl_device_id device) {
-  cl_platform_id platform = NULL;
+  cl_platform_id platform = device_platform(device);
   cl_uint count = 0;
-  ask(device, CL_DEVICE_PLATFORM, &platform, sizeof(cl_platform_id));
   if (!platform ||
       driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS ||
       count < 2)
@@ -211,8 +216,7 @@ uint64_t device_id(cl_device_id device) {
   uint64_t id = 0;
   if (!assign_id(device, &id))
     return id;
-  cl_platform_id platform = NULL;
-  ask(device, CL_DEVICE_PLATFORM, &platform, sizeof(cl_platform_id));
+  cl_platform_id platform = device_platform(device);
   char *name = device_text(device, CL_DEVICE_NAME);
   char *vendor = device_text(device, CL_DEVICE_VENDOR);
   char *version = device_text(device, CL_DRIVER_VERSION);

@@ -15,3 +15,5 @@ uint64_t device_id(cl_device_id device);
 
 /* The version in which a platform's devices offer an extension, or 0 if they do not say. */
 cl_version platform_extension_version(cl_platform_id platform, const char *extension);
+/* NULL if the driver does not say. */
+cl_platform_id device_platform(cl_device_id device);

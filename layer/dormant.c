@@ -4,13 +4,15 @@
 
 static any_function deinit;
 
-static cl_int initialise(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entries_out,
-                         const cl_icd_dispatch **table_out, const void *caller) {
-  static const cl_icd_dispatch nothing;
-  __typeof__(&clInitLayer) init = (__typeof__(init))dormant_wake("clInitLayer", caller);
+/* Returns the collector's function of that name, or NULL to stay dormant. */
+static any_function wake(const char *name, const void *caller) {
+  any_function init = dormant_wake(name, caller);
   deinit = dormant_wake("clDeinitLayer", NULL);
-  if (init)
-    return init(entries, target, entries_out, table_out);
+  return init;
+}
+
+static cl_int stay_dormant(cl_uint *entries_out, const cl_icd_dispatch **table_out) {
+  static const cl_icd_dispatch nothing;
   if (!entries_out || !table_out)
     return CL_INVALID_VALUE;
   *entries_out = 0;
@@ -25,15 +27,20 @@ EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size
 
 EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                             cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret) {
-  return initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret,
-                    __builtin_return_address(0));
+  __typeof__(&clInitLayer) init = (__typeof__(init))wake(__func__, __builtin_return_address(0));
+  return init ? init(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret)
+              : stay_dormant(num_entries_ret, layer_dispatch_ret);
 }
 
 cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
                                  cl_uint *entries_out, const cl_icd_dispatch **table_out,
                                  const cl_ulong *properties) {
-  (void)properties;
-  return initialise(entries, target, entries_out, table_out, __builtin_return_address(0));
+  if (has_properties(properties))
+    return CL_INVALID_PROPERTY;
+  __typeof__(&clInitLayerWithProperties) init =
+      (__typeof__(init))wake(__func__, __builtin_return_address(0));
+  return init ? init(entries, target, entries_out, table_out, properties)
+              : stay_dormant(entries_out, table_out);
 }
 
 cl_int clDeinitLayer(void) {

@@ -1,5 +1,6 @@
 #include "layer/enqueue.h"
 
+#include "layer/events.h"
 #include "layer/kernels.h"
 #include "recorder/arguments.h"
 #include "recorder/dependencies.h"
@@ -53,6 +54,9 @@ static bool fill_record(struct command_record *record, const struct call *call,
         item_of(true, command->global_size, command->dimensions, axis);
     record->fields[COMMAND_LOCAL_SIZE + axis] =
         item_of(true, command->local_size, command->dimensions, axis);
+    if (command->group_counts && command->local_size && axis < command->dimensions)
+      record->fields[COMMAND_GLOBAL_SIZE + axis] =
+          command->group_counts[axis] * command->local_size[axis];
   }
   return kernel_name_takes_launch(name, call->span.start);
 }
@@ -65,14 +69,15 @@ static uint64_t track(struct opencl_enqueue *enqueue, const struct opencl_comman
   uint64_t id = 0;
   struct command_record record;
   if (fill_record(&record, enqueue->call, command)) {
-    struct opencl_queue *queue = event ? queue_in_use(command->queue) : NULL;
+    struct opencl_queue *queue =
+        event ? queue_in_use(command->queue ? command->queue : event_queue(event)) : NULL;
     if (queue && shared) {
       referenced = driver.clRetainEvent(event) == CL_SUCCESS;
       record.fields[COMMAND_SIGNAL] = (uintptr_t)event;
     }
     if (queue && referenced)
       id = commands_track(&(struct enqueued){.queue = queue,
-                                             .event = event,
+                                             .events = {event, enqueue->start},
                                              .shared = shared,
                                              .after_all = command->after_all,
                                              .wait_list = enqueue->wait_list,
@@ -89,6 +94,8 @@ static uint64_t track(struct opencl_enqueue *enqueue, const struct opencl_comman
   }
   if (!id && referenced)
     driver.clReleaseEvent(event);
+  if (!id && enqueue->start.marker)
+    driver.clReleaseEvent(enqueue->start.marker);
   return id;
 }
 

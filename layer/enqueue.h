@@ -12,6 +12,7 @@ struct opencl_command {
   cl_kernel kernel;
   cl_uint dimensions;
   const size_t *global_size;
+  const size_t *group_counts; /* in its place */
   const size_t *local_size;
 };
 
@@ -22,7 +23,16 @@ struct opencl_enqueue {
   cl_event *program_event; /* where the program wants the event; or NULL */
   cl_event *event;         /* for the driver: the same, or else `own_event` */
   cl_event own_event;
+  struct start_elsewhere start;
 };
+
+/* A launch of no work-items runs no kernel, and only waits for its events. */
+static inline enum gtap_command_kind launch_kind(cl_uint dimensions, const size_t *sizes) {
+  for (cl_uint axis = 0; sizes && axis < dimensions; axis++)
+    if (!sizes[axis])
+      return GTAP_KIND_MARKER;
+  return sizes ? GTAP_KIND_KERNEL : GTAP_KIND_MARKER;
+}
 
 /* For clEnqueueMarker, where a null event is an error to pass on. */
 static inline void enqueue_begin_without_list(struct opencl_enqueue *enqueue,

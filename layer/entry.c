@@ -97,6 +97,7 @@ static cl_int initialise(cl_uint entries, const cl_icd_dispatch *target, cl_uint
 
 EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                             cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret) {
+  loaders_need_exit_handlers();
   return initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret,
                     __builtin_return_address(0));
 }
@@ -104,11 +105,13 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
 cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
                                  cl_uint *entries_out, const cl_icd_dispatch **table_out,
                                  const cl_ulong *properties) {
-  (void)properties;
+  if (has_properties(properties))
+    return CL_INVALID_PROPERTY;
   return initialise(entries, target, entries_out, table_out, __builtin_return_address(0));
 }
 
 cl_int clDeinitLayer(void) {
   commands_stop();
+  KEEPING_ERRNO(idle_loaders_look_at_exit());
   return CL_SUCCESS;
 }

@@ -41,18 +41,16 @@ void events_waited_for(const struct call *call, const cl_event *events, size_t c
   commands_saw_events_finish(events, count, status == CL_SUCCESS ? call : NULL);
 }
 
-static bool profiling_is_hidden(cl_event event) {
+cl_command_queue event_queue(cl_event event) {
   cl_command_queue queue = NULL;
-  return event &&
-         driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue,
-                               NULL) == CL_SUCCESS &&
-         queue_hides_profiling(queue);
+  driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL);
+  return queue;
 }
 
 cl_int event_get_profiling_info(__typeof__(driver.clGetEventProfilingInfo) real, cl_event event,
                                 cl_profiling_info name, size_t size, void *value,
                                 size_t *size_needed) {
-  if (profiling_is_hidden(event))
+  if (event && queue_hides_profiling(event_queue(event)))
     return CL_PROFILING_INFO_NOT_AVAILABLE;
   return real(event, name, size, value, size_needed);
 }

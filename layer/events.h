@@ -10,6 +10,9 @@ cl_int event_get_info(__typeof__(driver.clGetEventInfo) real, cl_event event, cl
 void event_info_shown(const struct call *call, cl_event event, cl_event_info name,
                       const void *value);
 
+/* NULL if it has none. */
+cl_command_queue event_queue(cl_event event);
+
 /* For an event that belongs to no command. */
 void event_created(const struct call *call, cl_event event);
 

@@ -47,6 +47,7 @@ NUMBER_TYPES = {
     "cl_int": "int",
     "cl_GLint": "int",
     "cl_GLenum": "hex",
+    "cl_bitfield": "hex",
     "cl_bool": "bool",
     "cl_addressing_mode": "enum.constant",
     "cl_buffer_create_type": "enum.constant",
@@ -220,6 +221,7 @@ def invocation(function: Function) -> list[str]:
             "if (!errcode_ret)",
             "  errcode_ret = &own_status;",
         ]
+    lines += hook(attributes.get("entering"))
 
     arguments = [substitutes.get(each.name, each.name) for each in function.parameters]
     real = real_of(function)
@@ -338,7 +340,7 @@ def wrapper(function: Function) -> str:
         ending.append(f"return {'status' if function.result == 'cl_int' else 'result'};")
     begin = f"call_begin(FUNCTION_{symbol}, interest[FUNCTION_{symbol}])"
     rest = waiting(function, "saving_enter_wait(commands_any_unrecorded())")
-    rest += [*hook(attributes.get("entering")), *invocation(function), *ending]
+    rest += [*invocation(function), *ending]
     declared = ", ".join(declare(each.type, each.name) for each in function.parameters) or "void"
     if is_light(function):
         return by_route(function, declared, begin, rest)
@@ -351,7 +353,8 @@ def wrapper(function: Function) -> str:
         function, f"static wrap_{symbol}", signature if function.has_slots else declared, body
     )
     if function.has_slots:
-        text += f"DEFINE_SLOTS({function.result}, {symbol}, ({declared}), {names});\n"
+        keyword = "" if function.result == "void" else "return"
+        text += f"DEFINE_SLOTS({keyword}, {function.result}, {symbol}, ({declared}), {names});\n"
     return text
 
 

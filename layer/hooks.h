@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layer/builds.h"
+#include "layer/command_buffers.h"
 #include "layer/commands.h"
 #include "layer/devices.h"
 #include "layer/enqueue.h"
@@ -12,6 +13,7 @@
 #include "layer/memory.h"
 #include "layer/programs.h"
 #include "layer/queues.h"
+#include "layer/svm.h"
 #include "layer/variants.h"
 #include "recorder/arguments.h"
 #include "recorder/guest.h"

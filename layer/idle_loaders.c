@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "layer/loaders.h"
 #include "recorder/libraries.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
@@ -104,8 +105,8 @@ void idle_loaders_look(void) {
     look();
 }
 
-static void look_at_exit(void) {
-  for (const char *path; (path = next_unknown());)
+void idle_loaders_look_at_exit(void) {
+  for (const char *path; LOAD_RELAXED(state.has_context) && (path = next_unknown());)
     note_late(path);
 }
 
@@ -113,7 +114,7 @@ void idle_loaders_saw_context(void) {
   STORE_RELAXED(idle_loaders_least_gap, recorder_ticks_in(QUICKEST_LOAD_NS));
   look();
   if (!EXCHANGE(state.has_context, true))
-    atexit(look_at_exit);
+    loaders_at_exit(idle_loaders_look_at_exit);
 }
 
 /* A library that makes its kernels after its loader was found had most likely not yet begun. */

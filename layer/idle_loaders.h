@@ -29,3 +29,6 @@ void idle_loaders_rule_out(const char *path);
 /* From then on there are objects to hand over. */
 void idle_loaders_saw_context(void);
 void idle_loaders_saw_new_kernel(void);
+
+/* Notes the loaders that came too late to be started. */
+void idle_loaders_look_at_exit(void);

@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "layer/driver.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 #ifndef CL_LAYER_NAME
@@ -15,6 +16,11 @@ EXPORTED cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch
                                           cl_uint *entries_out, const cl_icd_dispatch **table_out,
                                           const cl_ulong *properties);
 EXPORTED cl_int clDeinitLayer(void);
+
+/* A layer must refuse a property that it does not know, and none is defined yet. */
+static inline bool has_properties(const cl_ulong *properties) {
+  return properties && *properties;
+}
 
 static inline cl_int layer_info(cl_layer_info query, size_t size, void *value, size_t *size_out) {
   static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;

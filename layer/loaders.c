@@ -14,6 +14,17 @@ static struct loader {
   cl_icd_dispatch table;
 } * latest;
 
+static bool exit_handlers_needed;
+
+void loaders_need_exit_handlers(void) {
+  STORE_RELAXED(exit_handlers_needed, true);
+}
+
+void loaders_at_exit(void (*handler)(void)) {
+  if (LOAD_RELAXED(exit_handlers_needed))
+    atexit(handler);
+}
+
 static any_function entry_of(const cl_icd_dispatch *table, size_t offset) {
   any_function entry = NULL;
   memcpy(&entry, (const char *)table + offset, sizeof entry);

@@ -115,19 +115,19 @@ struct pending *pending_add(const struct enqueued *enqueued, const struct comman
   bool holds_others_up = queue->out_of_order && record->fields[COMMAND_KIND] == GTAP_KIND_BARRIER;
   bool findable = enqueued->shared || holds_others_up;
   struct pending *pending = take_spare();
-  if (!pending || (findable && !map_put(&by_event, (uintptr_t)enqueued->event, pending))) {
+  if (!pending || (findable && !map_put(&by_event, (uintptr_t)enqueued->events.own, pending))) {
     free(pending);
     return NULL;
   }
   *pending = (struct pending){.queue = queue,
-                              .event = enqueued->event,
+                              .events = enqueued->events,
                               .pins = 1,
                               .findable = findable,
                               .after_all = enqueued->after_all || !queue->out_of_order,
                               .record = *record};
   keep_awaited(pending, enqueued);
   if (holds_others_up)
-    queue->commands.barrier = pending->event;
+    queue->commands.barrier = pending->events.own;
   append(pending);
   return pending;
 }
@@ -169,7 +169,7 @@ void pending_set_recorded(struct pending *pending, bool failed) {
   pending->pins--;
   commands->unrecorded--;
   STORE_RELAXED(backlog.unrecorded, backlog.unrecorded - 1);
-  if (commands->barrier == pending->event)
+  if (commands->barrier == pending->events.own)
     commands->barrier = NULL;
   for (size_t at = 0; at < pending->awaited_count; at++) {
     struct pending *awaited = pending_find(pending->awaited[at]);
@@ -180,16 +180,16 @@ void pending_set_recorded(struct pending *pending, bool failed) {
     make_earlier_due(pending);
 }
 
-cl_event pending_drop_pin(struct pending *pending) {
+struct command_events pending_drop_pin(struct pending *pending) {
   if (--pending->pins)
-    return NULL;
+    return (struct command_events){0};
   struct queue_commands *commands = &pending->queue->commands;
-  cl_event event = pending->event;
+  struct command_events events = pending->events;
   *(pending->previous ? &pending->previous->next : &commands->first) = pending->next;
   *(pending->next ? &pending->next->previous : &commands->last) = pending->previous;
   leave_backlog_if_idle(pending->queue);
   if (pending->findable)
-    map_take(&by_event, (uintptr_t)event);
+    map_take(&by_event, (uintptr_t)events.own);
   give_back(pending);
-  return event;
+  return events;
 }

@@ -10,13 +10,20 @@
  * it. Any thread may record the commands that are due. */
 #pragma once
 
+#include "layer/event_times.h"
 #include "layer/queues.h"
 #include "recorder/command.h"
+
+/* The layer holds a reference to each of these. */
+struct command_events {
+  cl_event own;
+  struct start_elsewhere start;
+};
 
 /* What an enqueue that succeeded left with the driver. */
 struct enqueued {
   struct opencl_queue *queue;
-  cl_event event;
+  struct command_events events;
   bool shared;    /* the program has the event too */
   bool after_all; /* it waits for all before it, also in an out-of-order queue */
   const cl_event *wait_list;
@@ -29,7 +36,7 @@ struct pending {
   struct pending *previous_due;
   struct pending *next_due;
   struct opencl_queue *queue;
-  cl_event event;
+  struct command_events events;
   unsigned pins;
   bool recorded;
   bool due;
@@ -63,8 +70,8 @@ struct pending *pending_find(cl_event event);
 void pending_set_due(struct pending *pending, bool due);
 /* Makes due what it waited for. One that failed need not have waited for its queue. */
 void pending_set_recorded(struct pending *pending, bool failed);
-/* Returns the event if the caller must now release it. */
-cl_event pending_drop_pin(struct pending *pending);
+/* Returns the events that the caller must now release, if any. */
+struct command_events pending_drop_pin(struct pending *pending);
 
 /* Steps along the backlog's queues, from NULL to NULL. The queue that is returned stays among them
  * until the next step, so the lock can be let go in between. */

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "layer/devices.h"
+#include "layer/event_times.h"
 #include "layer/lock.h"
 #include "recorder/recorder.h"
 
@@ -10,7 +11,6 @@
 enum { LONGEST_PROPERTY_LIST = 64 };
 
 static struct map queues_by_handle;
-static struct map queues_by_command_buffer;
 static uint64_t last_id;
 
 static void forget_descriptions(void) {
@@ -55,6 +55,13 @@ static void remember(cl_command_queue handle, bool hidden, bool replaced,
 
 static bool needs_profiling(cl_command_queue_properties properties) {
   return !(properties & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
+}
+
+static bool asks_for_device_queue(const cl_queue_properties *properties) {
+  for (; properties && *properties; properties += 2)
+    if (*properties == CL_QUEUE_PROPERTIES && properties[1] & CL_QUEUE_ON_DEVICE)
+      return true;
+  return false;
 }
 
 /* In both constructors a refusal is tried again unchanged, so that any error is the program's own.
@@ -109,6 +116,8 @@ cl_command_queue queue_create_with_properties(queue_constructor real, cl_context
     handle = real(context, device, properties, status);
   if (handle)
     KEEPING_ERRNO(remember(handle, hidden, hidden, properties, hidden ? size : 0));
+  if (handle && asks_for_device_queue(properties))
+    event_times_expect_children();
   return handle;
 }
 
@@ -195,6 +204,7 @@ static struct opencl_queue *describe(cl_command_queue handle) {
   struct opencl_queue *queue = find_or_add(handle);
   if (queue && !queue->id) {
     queue->id = ++last_id;
+    queue->clock = device ? device_clock_of(fields[QUEUE_DEVICE].number) : NULL;
     /* Commands of an earlier queue with this handle may still be on its list. */
     queue->out_of_order = fields[QUEUE_OUT_OF_ORDER].number || queue->commands.first;
     fields[QUEUE_ID] = number_field(queue->id);
@@ -211,23 +221,4 @@ struct opencl_queue *queue_in_use(cl_command_queue handle) {
   bool described = queue && queue->id;
   layer_unlock();
   return described || !handle ? queue : describe(handle);
-}
-
-void command_buffer_created(const void *commands, const cl_command_queue *queues) {
-  if (!layer_lock())
-    return;
-  if (queues)
-    map_put(&queues_by_command_buffer, (uintptr_t)commands, queues[0]);
-  layer_unlock();
-}
-
-cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
-                                      cl_uint count) {
-  if (queues && count)
-    return queues[0];
-  if (!layer_lock())
-    return NULL;
-  cl_command_queue handle = map_get(&queues_by_command_buffer, (uintptr_t)commands);
-  layer_unlock();
-  return handle;
 }

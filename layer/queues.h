@@ -1,6 +1,7 @@
 /* Command queues. Each gets profiling turned on, and the program is never shown that. */
 #pragma once
 
+#include "layer/device_clocks.h"
 #include "layer/driver.h"
 
 #include <stdbool.h>
@@ -25,6 +26,7 @@ struct queue_commands {
 struct opencl_queue {
   cl_command_queue handle;
   uint64_t id; /* 0 until described in the result file */
+  struct clock_check *clock;
   bool out_of_order;
   bool profiling_hidden;
   bool properties_replaced;
@@ -54,7 +56,3 @@ struct opencl_queue *queue_find(cl_command_queue handle);
 /* Without the lock. Describes a valid queue on first use. NULL if it cannot be kept. */
 struct opencl_queue *queue_in_use(cl_command_queue handle);
 bool queue_hides_profiling(cl_command_queue handle);
-
-void command_buffer_created(const void *commands, const cl_command_queue *queues);
-cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
-                                      cl_uint count);

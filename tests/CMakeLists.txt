@@ -39,7 +39,9 @@ target_link_libraries(loops PRIVATE rig)
 add_library(floor_layer MODULE bench/floor.c)
 add_library(empty_layer MODULE bench/empty_layer.c)
 add_library(counting_layer MODULE stub/counting_layer.c)
-add_library(stub_driver MODULE stub/driver.c stub/icd.c)
+add_library(deinit_adapter MODULE stub/deinit_adapter.c)
+target_link_libraries(deinit_adapter PRIVATE ${CMAKE_DL_LIBS})
+add_library(stub_driver MODULE stub/driver.c stub/extensions.c stub/icd.c)
 target_link_libraries(stub_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_custom_command(

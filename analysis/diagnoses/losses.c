@@ -74,9 +74,19 @@ static void explain_bad_timestamps(const struct explanation *explanation) {
   OWNED char *count =
       describe_count(totals->commands[OUTCOME_BAD_TIMESTAMPS], "command", "commands");
   OWNED char *command = describe_command(first);
-  diagnosis_add_evidence(DIAGNOSE(explanation->diagnoses, BAD_TIMESTAMPS, count),
-                         "one was %s, on %s", command,
+  struct diagnosis *diagnosis = DIAGNOSE(explanation->diagnoses, BAD_TIMESTAMPS, count);
+  diagnosis_add_evidence(diagnosis, "one was %s, on %s", command,
                          or_unknown(first->device ? first->device->name : NULL));
+  if (first->kind == GTAP_KIND_COMMAND_BUFFER)
+    diagnosis_add_evidence(diagnosis,
+                           "some drivers, such as PoCL, tell only when a command buffer ended");
+  FOR_EACH (source, explanation->profile->sources) {
+    if (source_has_note(*source, GTAP_NOTE_WRONG_CLOCK, NULL)) {
+      diagnosis_add_evidence(diagnosis,
+                             "by the host's clock, the device does not count nanoseconds");
+      break;
+    }
+  }
 }
 
 void explain_losses(const struct explanation *explanation) {

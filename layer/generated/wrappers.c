@@ -141,6 +141,42 @@ enum {
   FUNCTION_clCreateProgramWithILKHR,
   FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR,
   FUNCTION_clEnqueueMigrateMemObjectEXT,
+  FUNCTION_clCreateSemaphoreWithPropertiesKHR,
+  FUNCTION_clRetainSemaphoreKHR,
+  FUNCTION_clReleaseSemaphoreKHR,
+  FUNCTION_clGetSemaphoreInfoKHR,
+  FUNCTION_clEnqueueWaitSemaphoresKHR,
+  FUNCTION_clEnqueueSignalSemaphoresKHR,
+  FUNCTION_clEnqueueAcquireExternalMemObjectsKHR,
+  FUNCTION_clEnqueueReleaseExternalMemObjectsKHR,
+  FUNCTION_clSVMAllocWithPropertiesKHR,
+  FUNCTION_clSVMFreeWithPropertiesKHR,
+  FUNCTION_clGetSVMPointerInfoKHR,
+  FUNCTION_clGetSVMSuggestedTypeIndexKHR,
+  FUNCTION_clEnqueueCopyBufferP2PAMD,
+  FUNCTION_clEnqueueWaitSignalAMD,
+  FUNCTION_clEnqueueWriteSignalAMD,
+  FUNCTION_clEnqueueMakeBuffersResidentAMD,
+  FUNCTION_clImportMemoryARM,
+  FUNCTION_clSVMAllocARM,
+  FUNCTION_clSVMFreeARM,
+  FUNCTION_clEnqueueSVMMemcpyARM,
+  FUNCTION_clEnqueueSVMMemFillARM,
+  FUNCTION_clEnqueueSVMMapARM,
+  FUNCTION_clEnqueueSVMUnmapARM,
+  FUNCTION_clEnqueueSVMFreeARM,
+  FUNCTION_clEnqueueAcquireGrallocObjectsIMG,
+  FUNCTION_clEnqueueReleaseGrallocObjectsIMG,
+  FUNCTION_clEnqueueGenerateMipmapIMG,
+  FUNCTION_clCreateBufferNV,
+  FUNCTION_clEnqueueNDCountKernelINTEL,
+  FUNCTION_clEnqueueReadGlobalVariableINTEL,
+  FUNCTION_clEnqueueWriteGlobalVariableINTEL,
+  FUNCTION_clEnqueueReadHostPipeINTEL,
+  FUNCTION_clEnqueueWriteHostPipeINTEL,
+  FUNCTION_clCreateFromVA_APIMediaSurfaceINTEL,
+  FUNCTION_clEnqueueAcquireVA_APIMediaSurfacesINTEL,
+  FUNCTION_clEnqueueReleaseVA_APIMediaSurfacesINTEL,
   FUNCTION_clHostMemAllocINTEL,
   FUNCTION_clDeviceMemAllocINTEL,
   FUNCTION_clSharedMemAllocINTEL,
@@ -155,6 +191,7 @@ enum {
   FUNCTION_clEnqueueMemAdviseINTEL,
   FUNCTION_clCreateBufferWithPropertiesINTEL,
   FUNCTION_clCreateCommandBufferKHR,
+  FUNCTION_clRemapCommandBufferKHR,
   FUNCTION_clFinalizeCommandBufferKHR,
   FUNCTION_clRetainCommandBufferKHR,
   FUNCTION_clReleaseCommandBufferKHR,
@@ -205,7 +242,7 @@ static cl_int wrap_clGetPlatformIDs(cl_int (*real)(cl_uint capacity, cl_platform
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clGetPlatformIDs, (cl_uint capacity, cl_platform_id *platforms, cl_uint *count), capacity, platforms, count);
+DEFINE_SLOTS(return, cl_int, clGetPlatformIDs, (cl_uint capacity, cl_platform_id *platforms, cl_uint *count), capacity, platforms, count);
 
 static cl_int wrap_clGetPlatformInfo(cl_int (*real)(cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed), cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed) {
   struct call call = call_begin(FUNCTION_clGetPlatformInfo, interest[FUNCTION_clGetPlatformInfo]);
@@ -224,7 +261,7 @@ static cl_int wrap_clGetPlatformInfo(cl_int (*real)(cl_platform_id platform, cl_
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clGetPlatformInfo, (cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed), platform, name, size, value, size_needed);
+DEFINE_SLOTS(return, cl_int, clGetPlatformInfo, (cl_platform_id platform, cl_uint name, size_t size, void *value, size_t *size_needed), platform, name, size, value, size_needed);
 
 static cl_int wrap_clGetDeviceIDs(cl_int (*real)(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count), cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count) {
   struct call call = call_begin(FUNCTION_clGetDeviceIDs, interest[FUNCTION_clGetDeviceIDs]);
@@ -245,7 +282,7 @@ static cl_int wrap_clGetDeviceIDs(cl_int (*real)(cl_platform_id platform, cl_dev
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clGetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count), platform, type, capacity, devices, count);
+DEFINE_SLOTS(return, cl_int, clGetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices, cl_uint *count), platform, type, capacity, devices, count);
 
 ALWAYS_INLINE cl_int trace_clGetDeviceInfo(struct call call, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_needed) {
   cl_int status = driver.clGetDeviceInfo(device, name, size, value, size_needed);
@@ -486,7 +523,7 @@ static void *wrap_clGetExtensionFunctionAddress(void *(*real)(const char *name),
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(void *, clGetExtensionFunctionAddress, (const char *name), name);
+DEFINE_SLOTS(return, void *, clGetExtensionFunctionAddress, (const char *name), name);
 
 static void *wrap_clGetExtensionFunctionAddressForPlatform(void *(*real)(cl_platform_id platform, const char *name), cl_platform_id platform, const char *name) {
   struct call call = call_begin(FUNCTION_clGetExtensionFunctionAddressForPlatform, interest[FUNCTION_clGetExtensionFunctionAddressForPlatform]);
@@ -506,7 +543,7 @@ static void *wrap_clGetExtensionFunctionAddressForPlatform(void *(*real)(cl_plat
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name), platform, name);
+DEFINE_SLOTS(return, void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name), platform, name);
 
 static cl_context wrap_clCreateContext(cl_context (*real)(const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret), const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateContext, interest[FUNCTION_clCreateContext]);
@@ -540,7 +577,7 @@ static cl_context wrap_clCreateContext(cl_context (*real)(const cl_context_prope
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(cl_context, clCreateContext, (const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret), properties, device_count, devices, notify, user_data, errcode_ret);
+DEFINE_SLOTS(return, cl_context, clCreateContext, (const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices, error_callback notify, void *user_data, cl_int *errcode_ret), properties, device_count, devices, notify, user_data, errcode_ret);
 
 static cl_context wrap_clCreateContextFromType(cl_context (*real)(const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret), const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateContextFromType, interest[FUNCTION_clCreateContextFromType]);
@@ -571,7 +608,7 @@ static cl_context wrap_clCreateContextFromType(cl_context (*real)(const cl_conte
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(cl_context, clCreateContextFromType, (const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret), properties, type, notify, user_data, errcode_ret);
+DEFINE_SLOTS(return, cl_context, clCreateContextFromType, (const cl_context_properties *properties, cl_device_type type, error_callback notify, void *user_data, cl_int *errcode_ret), properties, type, notify, user_data, errcode_ret);
 
 ALWAYS_INLINE cl_int trace_clRetainContext(struct call call, cl_context context) {
   cl_int status = driver.clRetainContext(context);
@@ -1680,7 +1717,7 @@ static cl_int wrap_clUnloadPlatformCompiler(cl_int (*real)(cl_platform_id platfo
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clUnloadPlatformCompiler, (cl_platform_id platform), platform);
+DEFINE_SLOTS(return, cl_int, clUnloadPlatformCompiler, (cl_platform_id platform), platform);
 
 static cl_int wrap_clGetProgramInfo(cl_program program, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(if (name == CL_PROGRAM_REFERENCE_COUNT) commands_collect_finished());
@@ -2335,7 +2372,7 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_KERNEL, .kernel = kernel, .dimensions = dimensions, .global_size = global_size, .local_size = local_size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = launch_kind(dimensions, global_size), .kernel = kernel, .dimensions = dimensions, .global_size = global_size, .local_size = local_size, .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -3532,7 +3569,7 @@ static cl_int wrap_clGetGLContextInfoKHR(cl_int (*real)(const cl_context_propert
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clGetGLContextInfoKHR, (const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed), properties, name, size, value, size_needed);
+DEFINE_SLOTS(return, cl_int, clGetGLContextInfoKHR, (const cl_context_properties *properties, cl_uint name, size_t size, void *value, size_t *size_needed), properties, name, size, value, size_needed);
 
 static cl_event wrap_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateEventFromGLsyncKHR, interest[FUNCTION_clCreateEventFromGLsyncKHR]);
@@ -3744,7 +3781,7 @@ static cl_command_queue wrap_clCreateCommandQueueWithPropertiesKHR(cl_command_qu
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(cl_command_queue, clCreateCommandQueueWithPropertiesKHR, (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret), context, device, properties, errcode_ret);
+DEFINE_SLOTS(return, cl_command_queue, clCreateCommandQueueWithPropertiesKHR, (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *errcode_ret), context, device, properties, errcode_ret);
 
 static cl_program wrap_clCreateProgramWithILKHR(cl_program (*real)(cl_context context, const void *il, size_t length, cl_int *errcode_ret), cl_context context, const void *il, size_t length, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateProgramWithILKHR, interest[FUNCTION_clCreateProgramWithILKHR]);
@@ -3768,7 +3805,7 @@ static cl_program wrap_clCreateProgramWithILKHR(cl_program (*real)(cl_context co
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(cl_program, clCreateProgramWithILKHR, (cl_context context, const void *il, size_t length, cl_int *errcode_ret), context, il, length, errcode_ret);
+DEFINE_SLOTS(return, cl_program, clCreateProgramWithILKHR, (cl_context context, const void *il, size_t length, cl_int *errcode_ret), context, il, length, errcode_ret);
 
 static cl_int wrap_clGetKernelSuggestedLocalWorkSizeKHR(cl_int (*real)(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size) {
   struct call call = call_begin(FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR, interest[FUNCTION_clGetKernelSuggestedLocalWorkSizeKHR]);
@@ -3795,7 +3832,7 @@ static cl_int wrap_clGetKernelSuggestedLocalWorkSizeKHR(cl_int (*real)(cl_comman
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clGetKernelSuggestedLocalWorkSizeKHR, (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), queue, kernel, dimensions, global_offset, global_size, local_size);
+DEFINE_SLOTS(return, cl_int, clGetKernelSuggestedLocalWorkSizeKHR, (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, size_t *local_size), queue, kernel, dimensions, global_offset, global_size, local_size);
 
 static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemObjectEXT, interest[FUNCTION_clEnqueueMigrateMemObjectEXT]);
@@ -3826,7 +3863,1039 @@ static cl_int wrap_clEnqueueMigrateMemObjectEXT(cl_int (*real)(cl_command_queue 
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clEnqueueMigrateMemObjectEXT, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, flags, wait_count, wait_list, event);
+DEFINE_SLOTS(return, cl_int, clEnqueueMigrateMemObjectEXT, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, flags, wait_count, wait_list, event);
+
+static void *wrap_clCreateSemaphoreWithPropertiesKHR(void *(*real)(cl_context context, const cl_ulong *properties, cl_int *errcode_ret), cl_context context, const cl_ulong *properties, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateSemaphoreWithPropertiesKHR, interest[FUNCTION_clCreateSemaphoreWithPropertiesKHR]);
+  cl_int own_status = CL_SUCCESS;
+  if (!errcode_ret)
+    errcode_ret = &own_status;
+  void *result = real(context, properties, errcode_ret);
+  cl_int status = *errcode_ret;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)properties,
+      (uintptr_t)result,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return result;
+}
+DEFINE_SLOTS(return, void *, clCreateSemaphoreWithPropertiesKHR, (cl_context context, const cl_ulong *properties, cl_int *errcode_ret), context, properties, errcode_ret);
+
+static cl_int wrap_clRetainSemaphoreKHR(cl_int (*real)(void *semaphore), void *semaphore) {
+  struct call call = call_begin(FUNCTION_clRetainSemaphoreKHR, interest[FUNCTION_clRetainSemaphoreKHR]);
+  cl_int status = real(semaphore);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)semaphore,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clRetainSemaphoreKHR, (void *semaphore), semaphore);
+
+static cl_int wrap_clReleaseSemaphoreKHR(cl_int (*real)(void *semaphore), void *semaphore) {
+  struct call call = call_begin(FUNCTION_clReleaseSemaphoreKHR, interest[FUNCTION_clReleaseSemaphoreKHR]);
+  cl_int status = real(semaphore);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)semaphore,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clReleaseSemaphoreKHR, (void *semaphore), semaphore);
+
+static cl_int wrap_clGetSemaphoreInfoKHR(cl_int (*real)(void *semaphore, cl_uint name, size_t size, void *value, size_t *size_needed), void *semaphore, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  struct call call = call_begin(FUNCTION_clGetSemaphoreInfoKHR, interest[FUNCTION_clGetSemaphoreInfoKHR]);
+  cl_int status = real(semaphore, name, size, value, size_needed);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)semaphore,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clGetSemaphoreInfoKHR, (void *semaphore, cl_uint name, size_t size, void *value, size_t *size_needed), semaphore, name, size, value, size_needed);
+
+static cl_int wrap_clEnqueueWaitSemaphoresKHR(cl_int (*real)(cl_command_queue queue, cl_uint count, void *const *semaphores, const cl_ulong *payloads, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, void *const *semaphores, const cl_ulong *payloads, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWaitSemaphoresKHR, interest[FUNCTION_clEnqueueWaitSemaphoresKHR]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, semaphores, payloads, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, semaphores, count, 0),
+      item_of(readable, semaphores, count, 1),
+      item_of(readable, semaphores, count, 2),
+      (uintptr_t)payloads,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueWaitSemaphoresKHR, (cl_command_queue queue, cl_uint count, void *const *semaphores, const cl_ulong *payloads, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, semaphores, payloads, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueSignalSemaphoresKHR(cl_int (*real)(cl_command_queue queue, cl_uint count, void *const *semaphores, const cl_ulong *payloads, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, void *const *semaphores, const cl_ulong *payloads, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSignalSemaphoresKHR, interest[FUNCTION_clEnqueueSignalSemaphoresKHR]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, semaphores, payloads, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, semaphores, count, 0),
+      item_of(readable, semaphores, count, 1),
+      item_of(readable, semaphores, count, 2),
+      (uintptr_t)payloads,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSignalSemaphoresKHR, (cl_command_queue queue, cl_uint count, void *const *semaphores, const cl_ulong *payloads, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, semaphores, payloads, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueAcquireExternalMemObjectsKHR(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueAcquireExternalMemObjectsKHR, interest[FUNCTION_clEnqueueAcquireExternalMemObjectsKHR]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, objects, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueAcquireExternalMemObjectsKHR, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueReleaseExternalMemObjectsKHR(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReleaseExternalMemObjectsKHR, interest[FUNCTION_clEnqueueReleaseExternalMemObjectsKHR]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, objects, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueReleaseExternalMemObjectsKHR, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, wait_count, wait_list, event);
+
+static void *wrap_clSVMAllocWithPropertiesKHR(void *(*real)(cl_context context, const cl_ulong *properties, cl_uint type, size_t size, cl_int *errcode_ret), cl_context context, const cl_ulong *properties, cl_uint type, size_t size, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clSVMAllocWithPropertiesKHR, interest[FUNCTION_clSVMAllocWithPropertiesKHR]);
+  cl_int own_status = CL_SUCCESS;
+  if (!errcode_ret)
+    errcode_ret = &own_status;
+  void *result = real(context, properties, type, size, errcode_ret);
+  cl_int status = *errcode_ret;
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      type,
+      size,
+      (uintptr_t)result,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(allocation_add_range(&call, result, size, svm_space(context, type)));
+  idle_loaders_look_if_due(call.span.start);
+  return result;
+}
+DEFINE_SLOTS(return, void *, clSVMAllocWithPropertiesKHR, (cl_context context, const cl_ulong *properties, cl_uint type, size_t size, cl_int *errcode_ret), context, properties, type, size, errcode_ret);
+
+static cl_int wrap_clSVMFreeWithPropertiesKHR(cl_int (*real)(cl_context context, const cl_ulong *properties, cl_bitfield flags, void *pointer), cl_context context, const cl_ulong *properties, cl_bitfield flags, void *pointer) {
+  struct call call = call_begin(FUNCTION_clSVMFreeWithPropertiesKHR, interest[FUNCTION_clSVMFreeWithPropertiesKHR]);
+  KEEPING_ERRNO(allocation_remove_range(&call, pointer));
+  cl_int status = real(context, properties, flags, pointer);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      flags,
+      (uintptr_t)pointer,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clSVMFreeWithPropertiesKHR, (cl_context context, const cl_ulong *properties, cl_bitfield flags, void *pointer), context, properties, flags, pointer);
+
+static cl_int wrap_clGetSVMPointerInfoKHR(cl_int (*real)(cl_context context, cl_device_id device, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), cl_context context, cl_device_id device, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed) {
+  struct call call = call_begin(FUNCTION_clGetSVMPointerInfoKHR, interest[FUNCTION_clGetSVMPointerInfoKHR]);
+  cl_int status = real(context, device, pointer, name, size, value, size_needed);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)device,
+      (uintptr_t)pointer,
+      name,
+      size,
+      (uintptr_t)value,
+      bytes_of(status == CL_SUCCESS, size_needed, sizeof(size_t)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clGetSVMPointerInfoKHR, (cl_context context, cl_device_id device, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), context, device, pointer, name, size, value, size_needed);
+
+static cl_int wrap_clGetSVMSuggestedTypeIndexKHR(cl_int (*real)(cl_context context, cl_bitfield required, cl_bitfield desired, const cl_ulong *properties, size_t size, cl_uint *type), cl_context context, cl_bitfield required, cl_bitfield desired, const cl_ulong *properties, size_t size, cl_uint *type) {
+  struct call call = call_begin(FUNCTION_clGetSVMSuggestedTypeIndexKHR, interest[FUNCTION_clGetSVMSuggestedTypeIndexKHR]);
+  cl_int status = real(context, required, desired, properties, size, type);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      required,
+      desired,
+      property_of(readable, properties, 0),
+      property_of(readable, properties, 1),
+      property_of(readable, properties, 2),
+      property_of(readable, properties, 3),
+      property_of(readable, properties, 4),
+      property_of(readable, properties, 5),
+      size,
+      bytes_of(status == CL_SUCCESS, type, sizeof(cl_uint)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clGetSVMSuggestedTypeIndexKHR, (cl_context context, cl_bitfield required, cl_bitfield desired, const cl_ulong *properties, size_t size, cl_uint *type), context, required, desired, properties, size, type);
+
+static cl_int wrap_clEnqueueCopyBufferP2PAMD(cl_int (*real)(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueCopyBufferP2PAMD, interest[FUNCTION_clEnqueueCopyBufferP2PAMD]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, source, target, source_offset, target_offset, size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      source_offset,
+      target_offset,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueCopyBufferP2PAMD, (cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, source, target, source_offset, target_offset, size, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueWaitSignalAMD(cl_int (*real)(cl_command_queue queue, cl_mem memory, cl_uint value, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_mem memory, cl_uint value, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWaitSignalAMD, interest[FUNCTION_clEnqueueWaitSignalAMD]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, memory, value, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)memory,
+      value,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueWaitSignalAMD, (cl_command_queue queue, cl_mem memory, cl_uint value, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, memory, value, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueWriteSignalAMD(cl_int (*real)(cl_command_queue queue, cl_mem memory, cl_uint value, cl_ulong offset, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_mem memory, cl_uint value, cl_ulong offset, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWriteSignalAMD, interest[FUNCTION_clEnqueueWriteSignalAMD]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, memory, value, offset, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)memory,
+      value,
+      offset,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueWriteSignalAMD, (cl_command_queue queue, cl_mem memory, cl_uint value, cl_ulong offset, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, memory, value, offset, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueMakeBuffersResidentAMD(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_bool blocking, void *addresses, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_bool blocking, void *addresses, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueMakeBuffersResidentAMD, interest[FUNCTION_clEnqueueMakeBuffersResidentAMD]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, objects, blocking, addresses, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      blocking,
+      (uintptr_t)addresses,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueMakeBuffersResidentAMD, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_bool blocking, void *addresses, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, blocking, addresses, wait_count, wait_list, event);
+
+static cl_mem wrap_clImportMemoryARM(cl_mem (*real)(cl_context context, cl_mem_flags flags, const void *properties, void *memory, size_t size, cl_int *errcode_ret), cl_context context, cl_mem_flags flags, const void *properties, void *memory, size_t size, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clImportMemoryARM, interest[FUNCTION_clImportMemoryARM]);
+  cl_int own_status = CL_SUCCESS;
+  if (!errcode_ret)
+    errcode_ret = &own_status;
+  cl_mem result = real(context, flags, properties, memory, size, errcode_ret);
+  cl_int status = *errcode_ret;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      (uintptr_t)properties,
+      (uintptr_t)memory,
+      size,
+      (uintptr_t)result,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return result;
+}
+DEFINE_SLOTS(return, cl_mem, clImportMemoryARM, (cl_context context, cl_mem_flags flags, const void *properties, void *memory, size_t size, cl_int *errcode_ret), context, flags, properties, memory, size, errcode_ret);
+
+static void *wrap_clSVMAllocARM(void *(*real)(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment), cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  struct call call = call_begin(FUNCTION_clSVMAllocARM, interest[FUNCTION_clSVMAllocARM]);
+  void *result = real(context, flags, size, alignment);
+  cl_int status = result ? CL_SUCCESS : STATUS_RETURNED_NULL;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      size,
+      alignment,
+      (uintptr_t)result,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(allocation_add_range(&call, result, size, GTAP_SPACE_SHARED));
+  idle_loaders_look_if_due(call.span.start);
+  return result;
+}
+DEFINE_SLOTS(return, void *, clSVMAllocARM, (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment), context, flags, size, alignment);
+
+static void wrap_clSVMFreeARM(void (*real)(cl_context context, void *pointer), cl_context context, void *pointer) {
+  struct call call = call_begin(FUNCTION_clSVMFreeARM, interest[FUNCTION_clSVMFreeARM]);
+  KEEPING_ERRNO(allocation_remove_range(&call, pointer));
+  real(context, pointer);
+  cl_int status = CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      (uintptr_t)pointer,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+}
+DEFINE_SLOTS(, void, clSVMFreeARM, (cl_context context, void *pointer), context, pointer);
+
+static cl_int wrap_clEnqueueSVMMemcpyARM(cl_int (*real)(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMMemcpyARM, interest[FUNCTION_clEnqueueSVMMemcpyARM]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, blocking, target, source, size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      blocking,
+      (uintptr_t)target,
+      (uintptr_t)source,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = allocation_copy_kind(target, source), .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSVMMemcpyARM, (cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, target, source, size, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueSVMMemFillARM(cl_int (*real)(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMMemFillARM, interest[FUNCTION_clEnqueueSVMMemFillARM]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, pointer, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_FILL, .bytes = size, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSVMMemFillARM, (cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, pattern, pattern_size, size, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueSVMMapARM(cl_int (*real)(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMMapARM, interest[FUNCTION_clEnqueueSVMMapARM]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, blocking, flags, pointer, size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      blocking,
+      flags,
+      (uintptr_t)pointer,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_MAP, .bytes = memory_mapped(pointer, size), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSVMMapARM, (cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, flags, pointer, size, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueSVMUnmapARM(cl_int (*real)(cl_command_queue queue, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMUnmapARM, interest[FUNCTION_clEnqueueSVMUnmapARM]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, pointer, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_UNMAP, .bytes = memory_unmapped(pointer), .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSVMUnmapARM, (cl_command_queue queue, void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueSVMFreeARM(cl_int (*real)(cl_command_queue queue, cl_uint count, void **pointers, svm_free_callback free_function, void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, void **pointers, svm_free_callback free_function, void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMFreeARM, interest[FUNCTION_clEnqueueSVMFreeARM]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, pointers, free_function, user_data, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      (uintptr_t)pointers,
+      (uintptr_t)free_function,
+      (uintptr_t)user_data,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(for (cl_uint at = 0; pointers && !free_function && at < count; at++) allocation_remove_range(&call, pointers[at]));
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSVMFreeARM, (cl_command_queue queue, cl_uint count, void **pointers, svm_free_callback free_function, void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, pointers, free_function, user_data, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueAcquireGrallocObjectsIMG(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueAcquireGrallocObjectsIMG, interest[FUNCTION_clEnqueueAcquireGrallocObjectsIMG]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, objects, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueAcquireGrallocObjectsIMG, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueReleaseGrallocObjectsIMG(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReleaseGrallocObjectsIMG, interest[FUNCTION_clEnqueueReleaseGrallocObjectsIMG]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, objects, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueReleaseGrallocObjectsIMG, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueGenerateMipmapIMG(cl_int (*real)(cl_command_queue queue, cl_mem source, cl_mem target, cl_uint filter, const size_t *array_region, const size_t *mip_region, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_mem source, cl_mem target, cl_uint filter, const size_t *array_region, const size_t *mip_region, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueGenerateMipmapIMG, interest[FUNCTION_clEnqueueGenerateMipmapIMG]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, source, target, filter, array_region, mip_region, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)source,
+      (uintptr_t)target,
+      filter,
+      (uintptr_t)array_region,
+      (uintptr_t)mip_region,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = GTAP_UNKNOWN, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueGenerateMipmapIMG, (cl_command_queue queue, cl_mem source, cl_mem target, cl_uint filter, const size_t *array_region, const size_t *mip_region, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, source, target, filter, array_region, mip_region, wait_count, wait_list, event);
+
+static cl_mem wrap_clCreateBufferNV(cl_mem (*real)(cl_context context, cl_mem_flags flags, cl_bitfield nvidia_flags, size_t size, void *host, cl_int *errcode_ret), cl_context context, cl_mem_flags flags, cl_bitfield nvidia_flags, size_t size, void *host, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateBufferNV, interest[FUNCTION_clCreateBufferNV]);
+  cl_int own_status = CL_SUCCESS;
+  if (!errcode_ret)
+    errcode_ret = &own_status;
+  cl_mem result = real(context, flags, nvidia_flags, size, host, errcode_ret);
+  cl_int status = *errcode_ret;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      nvidia_flags,
+      size,
+      (uintptr_t)host,
+      (uintptr_t)result,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(memory_created(&call, result));
+  idle_loaders_look_if_due(call.span.start);
+  return result;
+}
+DEFINE_SLOTS(return, cl_mem, clCreateBufferNV, (cl_context context, cl_mem_flags flags, cl_bitfield nvidia_flags, size_t size, void *host, cl_int *errcode_ret), context, flags, nvidia_flags, size, host, errcode_ret);
+
+static cl_int wrap_clEnqueueNDCountKernelINTEL(cl_int (*real)(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *group_counts, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *group_counts, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueNDCountKernelINTEL, interest[FUNCTION_clEnqueueNDCountKernelINTEL]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, kernel, dimensions, global_offset, group_counts, local_size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)kernel,
+      dimensions,
+      item_of(readable, global_offset, dimensions, 0),
+      item_of(readable, global_offset, dimensions, 1),
+      item_of(readable, global_offset, dimensions, 2),
+      item_of(readable, group_counts, dimensions, 0),
+      item_of(readable, group_counts, dimensions, 1),
+      item_of(readable, group_counts, dimensions, 2),
+      item_of(readable, local_size, dimensions, 0),
+      item_of(readable, local_size, dimensions, 1),
+      item_of(readable, local_size, dimensions, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = launch_kind(dimensions, group_counts), .kernel = kernel, .dimensions = dimensions, .group_counts = group_counts, .local_size = local_size, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueNDCountKernelINTEL, (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *group_counts, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, kernel, dimensions, global_offset, group_counts, local_size, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueReadGlobalVariableINTEL(cl_int (*real)(cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, size_t size, size_t offset, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, size_t size, size_t offset, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReadGlobalVariableINTEL, interest[FUNCTION_clEnqueueReadGlobalVariableINTEL]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, program, name, blocking, size, offset, host, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const struct field fields[] = {
+      number_field(call_status(status)),
+      number_field((uintptr_t)queue),
+      number_field((uintptr_t)program),
+      text_field(readable ? name : NULL),
+      number_field(blocking),
+      number_field(size),
+      number_field(offset),
+      number_field((uintptr_t)host),
+      number_field(wait_count),
+      number_field(item_of(readable, wait_list, wait_count, 0)),
+      number_field(item_of(readable, wait_list, wait_count, 1)),
+      number_field(item_of(readable, wait_list, wait_count, 2)),
+      number_field(bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event))),
+    };
+    call_record_fields(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueReadGlobalVariableINTEL, (cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, size_t size, size_t offset, void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, program, name, blocking, size, offset, host, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueWriteGlobalVariableINTEL(cl_int (*real)(cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, size_t size, size_t offset, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, size_t size, size_t offset, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWriteGlobalVariableINTEL, interest[FUNCTION_clEnqueueWriteGlobalVariableINTEL]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, program, name, blocking, size, offset, host, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const struct field fields[] = {
+      number_field(call_status(status)),
+      number_field((uintptr_t)queue),
+      number_field((uintptr_t)program),
+      text_field(readable ? name : NULL),
+      number_field(blocking),
+      number_field(size),
+      number_field(offset),
+      number_field((uintptr_t)host),
+      number_field(wait_count),
+      number_field(item_of(readable, wait_list, wait_count, 0)),
+      number_field(item_of(readable, wait_list, wait_count, 1)),
+      number_field(item_of(readable, wait_list, wait_count, 2)),
+      number_field(bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event))),
+    };
+    call_record_fields(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueWriteGlobalVariableINTEL, (cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, size_t size, size_t offset, const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, program, name, blocking, size, offset, host, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueReadHostPipeINTEL(cl_int (*real)(cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, void *host, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, void *host, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReadHostPipeINTEL, interest[FUNCTION_clEnqueueReadHostPipeINTEL]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, program, name, blocking, host, size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const struct field fields[] = {
+      number_field(call_status(status)),
+      number_field((uintptr_t)queue),
+      number_field((uintptr_t)program),
+      text_field(readable ? name : NULL),
+      number_field(blocking),
+      number_field((uintptr_t)host),
+      number_field(size),
+      number_field(wait_count),
+      number_field(item_of(readable, wait_list, wait_count, 0)),
+      number_field(item_of(readable, wait_list, wait_count, 1)),
+      number_field(item_of(readable, wait_list, wait_count, 2)),
+      number_field(bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event))),
+    };
+    call_record_fields(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueReadHostPipeINTEL, (cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, void *host, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, program, name, blocking, host, size, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueWriteHostPipeINTEL(cl_int (*real)(cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, const void *host, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, const void *host, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueWriteHostPipeINTEL, interest[FUNCTION_clEnqueueWriteHostPipeINTEL]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, program, name, blocking, host, size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const struct field fields[] = {
+      number_field(call_status(status)),
+      number_field((uintptr_t)queue),
+      number_field((uintptr_t)program),
+      text_field(readable ? name : NULL),
+      number_field(blocking),
+      number_field((uintptr_t)host),
+      number_field(size),
+      number_field(wait_count),
+      number_field(item_of(readable, wait_list, wait_count, 0)),
+      number_field(item_of(readable, wait_list, wait_count, 1)),
+      number_field(item_of(readable, wait_list, wait_count, 2)),
+      number_field(bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event))),
+    };
+    call_record_fields(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_HOST_TO_DEVICE, .bytes = size, .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueWriteHostPipeINTEL, (cl_command_queue queue, cl_program program, const char *name, cl_bool blocking, const void *host, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, program, name, blocking, host, size, wait_count, wait_list, event);
+
+static cl_mem wrap_clCreateFromVA_APIMediaSurfaceINTEL(cl_mem (*real)(cl_context context, cl_mem_flags flags, void *surface, cl_uint plane, cl_int *errcode_ret), cl_context context, cl_mem_flags flags, void *surface, cl_uint plane, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clCreateFromVA_APIMediaSurfaceINTEL, interest[FUNCTION_clCreateFromVA_APIMediaSurfaceINTEL]);
+  cl_int own_status = CL_SUCCESS;
+  if (!errcode_ret)
+    errcode_ret = &own_status;
+  cl_mem result = real(context, flags, surface, plane, errcode_ret);
+  cl_int status = *errcode_ret;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)context,
+      flags,
+      (uintptr_t)surface,
+      plane,
+      (uintptr_t)result,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  idle_loaders_look_if_due(call.span.start);
+  return result;
+}
+DEFINE_SLOTS(return, cl_mem, clCreateFromVA_APIMediaSurfaceINTEL, (cl_context context, cl_mem_flags flags, void *surface, cl_uint plane, cl_int *errcode_ret), context, flags, surface, plane, errcode_ret);
+
+static cl_int wrap_clEnqueueAcquireVA_APIMediaSurfacesINTEL(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueAcquireVA_APIMediaSurfacesINTEL, interest[FUNCTION_clEnqueueAcquireVA_APIMediaSurfacesINTEL]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, objects, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueAcquireVA_APIMediaSurfacesINTEL, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueReleaseVA_APIMediaSurfacesINTEL(cl_int (*real)(cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueReleaseVA_APIMediaSurfacesINTEL, interest[FUNCTION_clEnqueueReleaseVA_APIMediaSurfacesINTEL]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, count, objects, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      count,
+      item_of(readable, objects, count, 0),
+      item_of(readable, objects, count, 1),
+      item_of(readable, objects, count, 2),
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_OTHER, .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueReleaseVA_APIMediaSurfacesINTEL, (cl_command_queue queue, cl_uint count, const cl_mem *objects, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, count, objects, wait_count, wait_list, event);
 
 static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clHostMemAllocINTEL, interest[FUNCTION_clHostMemAllocINTEL]);
@@ -3857,7 +4926,7 @@ static void *wrap_clHostMemAllocINTEL(void *(*real)(cl_context context, const cl
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(void *, clHostMemAllocINTEL, (cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, properties, size, alignment, errcode_ret);
+DEFINE_SLOTS(return, void *, clHostMemAllocINTEL, (cl_context context, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, properties, size, alignment, errcode_ret);
 
 static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clDeviceMemAllocINTEL, interest[FUNCTION_clDeviceMemAllocINTEL]);
@@ -3889,7 +4958,7 @@ static void *wrap_clDeviceMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(void *, clDeviceMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
+DEFINE_SLOTS(return, void *, clDeviceMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
 
 static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clSharedMemAllocINTEL, interest[FUNCTION_clSharedMemAllocINTEL]);
@@ -3921,7 +4990,7 @@ static void *wrap_clSharedMemAllocINTEL(void *(*real)(cl_context context, cl_dev
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(void *, clSharedMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
+DEFINE_SLOTS(return, void *, clSharedMemAllocINTEL, (cl_context context, cl_device_id device, const cl_ulong *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), context, device, properties, size, alignment, errcode_ret);
 
 static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *pointer), cl_context context, void *pointer) {
   struct call call = call_begin(FUNCTION_clMemFreeINTEL, interest[FUNCTION_clMemFreeINTEL]);
@@ -3938,7 +5007,7 @@ static cl_int wrap_clMemFreeINTEL(cl_int (*real)(cl_context context, void *point
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clMemFreeINTEL, (cl_context context, void *pointer), context, pointer);
+DEFINE_SLOTS(return, cl_int, clMemFreeINTEL, (cl_context context, void *pointer), context, pointer);
 
 static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, void *pointer), cl_context context, void *pointer) {
   struct call call = call_begin(FUNCTION_clMemBlockingFreeINTEL, interest[FUNCTION_clMemBlockingFreeINTEL]);
@@ -3959,7 +5028,7 @@ static cl_int wrap_clMemBlockingFreeINTEL(cl_int (*real)(cl_context context, voi
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clMemBlockingFreeINTEL, (cl_context context, void *pointer), context, pointer);
+DEFINE_SLOTS(return, cl_int, clMemBlockingFreeINTEL, (cl_context context, void *pointer), context, pointer);
 
 static cl_int wrap_clGetMemAllocInfoINTEL(cl_int (*real)(cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed) {
   struct call call = call_begin(FUNCTION_clGetMemAllocInfoINTEL, interest[FUNCTION_clGetMemAllocInfoINTEL]);
@@ -3979,7 +5048,7 @@ static cl_int wrap_clGetMemAllocInfoINTEL(cl_int (*real)(cl_context context, con
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clGetMemAllocInfoINTEL, (cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), context, pointer, name, size, value, size_needed);
+DEFINE_SLOTS(return, cl_int, clGetMemAllocInfoINTEL, (cl_context context, const void *pointer, cl_uint name, size_t size, void *value, size_t *size_needed), context, pointer, name, size, value, size_needed);
 
 static cl_int wrap_clSetKernelArgMemPointerINTEL(cl_int (*real)(cl_kernel kernel, cl_uint index, const void *pointer), cl_kernel kernel, cl_uint index, const void *pointer) {
   struct call call = call_begin(FUNCTION_clSetKernelArgMemPointerINTEL, interest[FUNCTION_clSetKernelArgMemPointerINTEL]);
@@ -3996,7 +5065,7 @@ static cl_int wrap_clSetKernelArgMemPointerINTEL(cl_int (*real)(cl_kernel kernel
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clSetKernelArgMemPointerINTEL, (cl_kernel kernel, cl_uint index, const void *pointer), kernel, index, pointer);
+DEFINE_SLOTS(return, cl_int, clSetKernelArgMemPointerINTEL, (cl_kernel kernel, cl_uint index, const void *pointer), kernel, index, pointer);
 
 static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemcpyINTEL, interest[FUNCTION_clEnqueueMemcpyINTEL]);
@@ -4032,7 +5101,7 @@ static cl_int wrap_clEnqueueMemcpyINTEL(cl_int (*real)(cl_command_queue queue, c
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clEnqueueMemcpyINTEL, (cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, target, source, size, wait_count, wait_list, event);
+DEFINE_SLOTS(return, cl_int, clEnqueueMemcpyINTEL, (cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, target, source, size, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemFillINTEL, interest[FUNCTION_clEnqueueMemFillINTEL]);
@@ -4062,7 +5131,7 @@ static cl_int wrap_clEnqueueMemFillINTEL(cl_int (*real)(cl_command_queue queue, 
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clEnqueueMemFillINTEL, (cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, pattern, pattern_size, size, wait_count, wait_list, event);
+DEFINE_SLOTS(return, cl_int, clEnqueueMemFillINTEL, (cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, pattern, pattern_size, size, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemsetINTEL, interest[FUNCTION_clEnqueueMemsetINTEL]);
@@ -4091,7 +5160,7 @@ static cl_int wrap_clEnqueueMemsetINTEL(cl_int (*real)(cl_command_queue queue, v
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clEnqueueMemsetINTEL, (cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, value, size, wait_count, wait_list, event);
+DEFINE_SLOTS(return, cl_int, clEnqueueMemsetINTEL, (cl_command_queue queue, void *pointer, cl_int value, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, value, size, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMigrateMemINTEL, interest[FUNCTION_clEnqueueMigrateMemINTEL]);
@@ -4120,7 +5189,7 @@ static cl_int wrap_clEnqueueMigrateMemINTEL(cl_int (*real)(cl_command_queue queu
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clEnqueueMigrateMemINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, flags, wait_count, wait_list, event);
+DEFINE_SLOTS(return, cl_int, clEnqueueMigrateMemINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, flags, wait_count, wait_list, event);
 
 static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueMemAdviseINTEL, interest[FUNCTION_clEnqueueMemAdviseINTEL]);
@@ -4149,7 +5218,7 @@ static cl_int wrap_clEnqueueMemAdviseINTEL(cl_int (*real)(cl_command_queue queue
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clEnqueueMemAdviseINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, advice, wait_count, wait_list, event);
+DEFINE_SLOTS(return, cl_int, clEnqueueMemAdviseINTEL, (cl_command_queue queue, const void *pointer, size_t size, cl_uint advice, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, size, advice, wait_count, wait_list, event);
 
 static cl_mem wrap_clCreateBufferWithPropertiesINTEL(cl_mem (*real)(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateBufferWithPropertiesINTEL, interest[FUNCTION_clCreateBufferWithPropertiesINTEL]);
@@ -4181,7 +5250,7 @@ static cl_mem wrap_clCreateBufferWithPropertiesINTEL(cl_mem (*real)(cl_context c
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(cl_mem, clCreateBufferWithPropertiesINTEL, (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), context, properties, flags, size, host, errcode_ret);
+DEFINE_SLOTS(return, cl_mem, clCreateBufferWithPropertiesINTEL, (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *errcode_ret), context, properties, flags, size, host, errcode_ret);
 
 static void *wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret) {
   struct call call = call_begin(FUNCTION_clCreateCommandBufferKHR, interest[FUNCTION_clCreateCommandBufferKHR]);
@@ -4213,7 +5282,38 @@ static void *wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, co
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
-DEFINE_SLOTS(void *, clCreateCommandBufferKHR, (cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), queue_count, queues, properties, errcode_ret);
+DEFINE_SLOTS(return, void *, clCreateCommandBufferKHR, (cl_uint queue_count, const cl_command_queue *queues, const cl_ulong *properties, cl_int *errcode_ret), queue_count, queues, properties, errcode_ret);
+
+static void *wrap_clRemapCommandBufferKHR(void *(*real)(void *commands, cl_bool automatic, cl_uint queue_count, const cl_command_queue *queues, cl_uint handle_count, void *const *handles, void **new_handles, cl_int *errcode_ret), void *commands, cl_bool automatic, cl_uint queue_count, const cl_command_queue *queues, cl_uint handle_count, void *const *handles, void **new_handles, cl_int *errcode_ret) {
+  struct call call = call_begin(FUNCTION_clRemapCommandBufferKHR, interest[FUNCTION_clRemapCommandBufferKHR]);
+  cl_int own_status = CL_SUCCESS;
+  if (!errcode_ret)
+    errcode_ret = &own_status;
+  void *result = real(commands, automatic, queue_count, queues, handle_count, handles, new_handles, errcode_ret);
+  cl_int status = *errcode_ret;
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)commands,
+      automatic,
+      queue_count,
+      item_of(readable, queues, queue_count, 0),
+      item_of(readable, queues, queue_count, 1),
+      item_of(readable, queues, queue_count, 2),
+      handle_count,
+      (uintptr_t)handles,
+      (uintptr_t)new_handles,
+      (uintptr_t)result,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_created(result, queue_count ? queues : NULL));
+  idle_loaders_look_if_due(call.span.start);
+  return result;
+}
+DEFINE_SLOTS(return, void *, clRemapCommandBufferKHR, (void *commands, cl_bool automatic, cl_uint queue_count, const cl_command_queue *queues, cl_uint handle_count, void *const *handles, void **new_handles, cl_int *errcode_ret), commands, automatic, queue_count, queues, handle_count, handles, new_handles, errcode_ret);
 
 static cl_int wrap_clFinalizeCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
   struct call call = call_begin(FUNCTION_clFinalizeCommandBufferKHR, interest[FUNCTION_clFinalizeCommandBufferKHR]);
@@ -4228,7 +5328,7 @@ static cl_int wrap_clFinalizeCommandBufferKHR(cl_int (*real)(void *commands), vo
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clFinalizeCommandBufferKHR, (void *commands), commands);
+DEFINE_SLOTS(return, cl_int, clFinalizeCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clRetainCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
   struct call call = call_begin(FUNCTION_clRetainCommandBufferKHR, interest[FUNCTION_clRetainCommandBufferKHR]);
@@ -4243,7 +5343,7 @@ static cl_int wrap_clRetainCommandBufferKHR(cl_int (*real)(void *commands), void
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clRetainCommandBufferKHR, (void *commands), commands);
+DEFINE_SLOTS(return, cl_int, clRetainCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clReleaseCommandBufferKHR(cl_int (*real)(void *commands), void *commands) {
   struct call call = call_begin(FUNCTION_clReleaseCommandBufferKHR, interest[FUNCTION_clReleaseCommandBufferKHR]);
@@ -4258,7 +5358,7 @@ static cl_int wrap_clReleaseCommandBufferKHR(cl_int (*real)(void *commands), voi
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clReleaseCommandBufferKHR, (void *commands), commands);
+DEFINE_SLOTS(return, cl_int, clReleaseCommandBufferKHR, (void *commands), commands);
 
 static cl_int wrap_clGetCommandBufferInfoKHR(cl_int (*real)(void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), void *commands, cl_uint name, size_t size, void *value, size_t *size_needed) {
   KEEPING_ERRNO(commands_collect_finished());
@@ -4278,12 +5378,13 @@ static cl_int wrap_clGetCommandBufferInfoKHR(cl_int (*real)(void *commands, cl_u
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clGetCommandBufferInfoKHR, (void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), commands, name, size, value, size_needed);
+DEFINE_SLOTS(return, cl_int, clGetCommandBufferInfoKHR, (void *commands, cl_uint name, size_t size, void *value, size_t *size_needed), commands, name, size, value, size_needed);
 
 static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueCommandBufferKHR, interest[FUNCTION_clEnqueueCommandBufferKHR]);
   struct opencl_enqueue enqueue;
   enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  KEEPING_ERRNO(command_buffer_mark_start(&enqueue, commands, queues, queue_count));
   cl_int status = real(queue_count, queues, commands, wait_count, wait_list, enqueue.event);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -4302,13 +5403,14 @@ static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count,
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  KEEPING_ERRNO(command_buffer_check_start(&enqueue, status));
   if (status == CL_SUCCESS)
     KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_COMMAND_BUFFER, .queue = command_buffer_queue(commands, queues, queue_count)}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clEnqueueCommandBufferKHR, (cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue_count, queues, commands, wait_count, wait_list, event);
+DEFINE_SLOTS(return, cl_int, clEnqueueCommandBufferKHR, (cl_uint queue_count, cl_command_queue *queues, void *commands, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue_count, queues, commands, wait_count, wait_list, event);
 
 static cl_int wrap_clCommandNDRangeKernelKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandNDRangeKernelKHR, interest[FUNCTION_clCommandNDRangeKernelKHR]);
@@ -4341,7 +5443,7 @@ static cl_int wrap_clCommandNDRangeKernelKHR(cl_int (*real)(void *commands, cl_c
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandNDRangeKernelKHR, (void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, properties, kernel, dimensions, global_offset, global_size, local_size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandNDRangeKernelKHR, (void *commands, cl_command_queue queue, const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *global_size, const size_t *local_size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, properties, kernel, dimensions, global_offset, global_size, local_size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandBarrierWithWaitListKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR_early, interest[FUNCTION_clCommandBarrierWithWaitListKHR_early]);
@@ -4361,7 +5463,7 @@ static cl_int wrap_clCommandBarrierWithWaitListKHR_early(cl_int (*real)(void *co
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandBarrierWithWaitListKHR_early, (void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandBarrierWithWaitListKHR_early, (void *commands, cl_command_queue queue, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandBarrierWithWaitListKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandBarrierWithWaitListKHR, interest[FUNCTION_clCommandBarrierWithWaitListKHR]);
@@ -4382,7 +5484,7 @@ static cl_int wrap_clCommandBarrierWithWaitListKHR(cl_int (*real)(void *commands
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandBarrierWithWaitListKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandBarrierWithWaitListKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferKHR_early, interest[FUNCTION_clCommandCopyBufferKHR_early]);
@@ -4407,7 +5509,7 @@ static cl_int wrap_clCommandCopyBufferKHR_early(cl_int (*real)(void *commands, c
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferKHR, interest[FUNCTION_clCommandCopyBufferKHR]);
@@ -4433,7 +5535,7 @@ static cl_int wrap_clCommandCopyBufferKHR(cl_int (*real)(void *commands, cl_comm
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, size_t source_offset, size_t target_offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_offset, target_offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferRectKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR_early, interest[FUNCTION_clCommandCopyBufferRectKHR_early]);
@@ -4469,7 +5571,7 @@ static cl_int wrap_clCommandCopyBufferRectKHR_early(cl_int (*real)(void *command
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyBufferRectKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyBufferRectKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferRectKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferRectKHR, interest[FUNCTION_clCommandCopyBufferRectKHR]);
@@ -4506,7 +5608,7 @@ static cl_int wrap_clCommandCopyBufferRectKHR(cl_int (*real)(void *commands, cl_
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyBufferRectKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyBufferRectKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, size_t source_row_pitch, size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferToImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR_early, interest[FUNCTION_clCommandCopyBufferToImageKHR_early]);
@@ -4536,7 +5638,7 @@ static cl_int wrap_clCommandCopyBufferToImageKHR_early(cl_int (*real)(void *comm
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyBufferToImageKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyBufferToImageKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyBufferToImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyBufferToImageKHR, interest[FUNCTION_clCommandCopyBufferToImageKHR]);
@@ -4567,7 +5669,7 @@ static cl_int wrap_clCommandCopyBufferToImageKHR(cl_int (*real)(void *commands, 
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyBufferToImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyBufferToImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, image, offset, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageKHR_early, interest[FUNCTION_clCommandCopyImageKHR_early]);
@@ -4599,7 +5701,7 @@ static cl_int wrap_clCommandCopyImageKHR_early(cl_int (*real)(void *commands, cl
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyImageKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyImageKHR_early, (void *commands, cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageKHR, interest[FUNCTION_clCommandCopyImageKHR]);
@@ -4632,7 +5734,7 @@ static cl_int wrap_clCommandCopyImageKHR(cl_int (*real)(void *commands, cl_comma
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem source, cl_mem target, const size_t *source_origin, const size_t *target_origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, source, target, source_origin, target_origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageToBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR_early, interest[FUNCTION_clCommandCopyImageToBufferKHR_early]);
@@ -4662,7 +5764,7 @@ static cl_int wrap_clCommandCopyImageToBufferKHR_early(cl_int (*real)(void *comm
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyImageToBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyImageToBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandCopyImageToBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandCopyImageToBufferKHR, interest[FUNCTION_clCommandCopyImageToBufferKHR]);
@@ -4693,7 +5795,7 @@ static cl_int wrap_clCommandCopyImageToBufferKHR(cl_int (*real)(void *commands, 
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandCopyImageToBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandCopyImageToBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, buffer, origin, region, offset, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillBufferKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillBufferKHR_early, interest[FUNCTION_clCommandFillBufferKHR_early]);
@@ -4719,7 +5821,7 @@ static cl_int wrap_clCommandFillBufferKHR_early(cl_int (*real)(void *commands, c
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandFillBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandFillBufferKHR_early, (void *commands, cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillBufferKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillBufferKHR, interest[FUNCTION_clCommandFillBufferKHR]);
@@ -4746,7 +5848,7 @@ static cl_int wrap_clCommandFillBufferKHR(cl_int (*real)(void *commands, cl_comm
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandFillBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandFillBufferKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, buffer, pattern, pattern_size, offset, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillImageKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillImageKHR_early, interest[FUNCTION_clCommandFillImageKHR_early]);
@@ -4775,7 +5877,7 @@ static cl_int wrap_clCommandFillImageKHR_early(cl_int (*real)(void *commands, cl
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandFillImageKHR_early, (void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandFillImageKHR_early, (void *commands, cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandFillImageKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandFillImageKHR, interest[FUNCTION_clCommandFillImageKHR]);
@@ -4805,7 +5907,7 @@ static cl_int wrap_clCommandFillImageKHR(cl_int (*real)(void *commands, cl_comma
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandFillImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandFillImageKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, cl_mem image, const void *color, const size_t *origin, const size_t *region, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, image, color, origin, region, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemcpyKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemcpyKHR_early, interest[FUNCTION_clCommandSVMMemcpyKHR_early]);
@@ -4828,7 +5930,7 @@ static cl_int wrap_clCommandSVMMemcpyKHR_early(cl_int (*real)(void *commands, cl
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandSVMMemcpyKHR_early, (void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandSVMMemcpyKHR_early, (void *commands, cl_command_queue queue, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemcpyKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemcpyKHR, interest[FUNCTION_clCommandSVMMemcpyKHR]);
@@ -4852,7 +5954,7 @@ static cl_int wrap_clCommandSVMMemcpyKHR(cl_int (*real)(void *commands, cl_comma
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandSVMMemcpyKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandSVMMemcpyKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *target, const void *source, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, target, source, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemFillKHR_early(cl_int (*real)(void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemFillKHR_early, interest[FUNCTION_clCommandSVMMemFillKHR_early]);
@@ -4877,7 +5979,7 @@ static cl_int wrap_clCommandSVMMemFillKHR_early(cl_int (*real)(void *commands, c
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandSVMMemFillKHR_early, (void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandSVMMemFillKHR_early, (void *commands, cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static cl_int wrap_clCommandSVMMemFillKHR(cl_int (*real)(void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle) {
   struct call call = call_begin(FUNCTION_clCommandSVMMemFillKHR, interest[FUNCTION_clCommandSVMMemFillKHR]);
@@ -4903,7 +6005,7 @@ static cl_int wrap_clCommandSVMMemFillKHR(cl_int (*real)(void *commands, cl_comm
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
-DEFINE_SLOTS(cl_int, clCommandSVMMemFillKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
+DEFINE_SLOTS(return, cl_int, clCommandSVMMemFillKHR, (void *commands, cl_command_queue queue, const cl_ulong *revised_properties, void *pointer, const void *pattern, size_t pattern_size, size_t size, cl_uint sync_count, const cl_uint *sync_list, cl_uint *sync_point, void **mutable_handle), commands, queue, revised_properties, pointer, pattern, pattern_size, size, sync_count, sync_list, sync_point, mutable_handle);
 
 static const struct api_function functions[] = {
   {"clGetPlatformIDs", "capacity:uint platforms:pointer count:uint", GTAP_FINDS_PLATFORMS, NULL},
@@ -5043,6 +6145,42 @@ static const struct api_function functions[] = {
   {"clCreateProgramWithILKHR", "context:pointer il:pointer length:uint return:pointer", GTAP_CREATES, "program"},
   {"clGetKernelSuggestedLocalWorkSizeKHR", "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 global_size:uint*3 local_size:uint*3", 0, NULL},
   {"clEnqueueMigrateMemObjectEXT", "queue:pointer count:uint objects:pointer*3 flags:flags.migration wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clCreateSemaphoreWithPropertiesKHR", "context:pointer properties:pointer return:pointer", GTAP_CREATES, "semaphore"},
+  {"clRetainSemaphoreKHR", "semaphore:pointer", GTAP_RETAINS, "semaphore"},
+  {"clReleaseSemaphoreKHR", "semaphore:pointer", GTAP_RELEASES, "semaphore"},
+  {"clGetSemaphoreInfoKHR", "semaphore:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clEnqueueWaitSemaphoresKHR", "queue:pointer count:uint semaphores:pointer*3 payloads:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSignalSemaphoresKHR", "queue:pointer count:uint semaphores:pointer*3 payloads:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueAcquireExternalMemObjectsKHR", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReleaseExternalMemObjectsKHR", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clSVMAllocWithPropertiesKHR", "context:pointer properties:hex*6 type:uint size:uint return:pointer", GTAP_CREATES, "pointer"},
+  {"clSVMFreeWithPropertiesKHR", "context:pointer properties:hex*6 flags:hex pointer:pointer", GTAP_RELEASES, "pointer"},
+  {"clGetSVMPointerInfoKHR", "context:pointer device:pointer pointer:pointer name:enum.constant size:uint value:pointer size_needed:uint", 0, NULL},
+  {"clGetSVMSuggestedTypeIndexKHR", "context:pointer required:hex desired:hex properties:hex*6 size:uint type:uint", 0, NULL},
+  {"clEnqueueCopyBufferP2PAMD", "queue:pointer source:pointer target:pointer source_offset:uint target_offset:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueWaitSignalAMD", "queue:pointer memory:pointer value:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueWriteSignalAMD", "queue:pointer memory:pointer value:uint offset:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueMakeBuffersResidentAMD", "queue:pointer count:uint objects:pointer*3 blocking:bool addresses:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clImportMemoryARM", "context:pointer flags:flags.memory properties:pointer memory:pointer size:uint return:pointer", GTAP_CREATES, "memory"},
+  {"clSVMAllocARM", "context:pointer flags:flags.memory size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
+  {"clSVMFreeARM", "context:pointer pointer:pointer", GTAP_RELEASES, "pointer"},
+  {"clEnqueueSVMMemcpyARM", "queue:pointer blocking:bool target:pointer source:pointer size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMMemFillARM", "queue:pointer pointer:pointer pattern:hex pattern_size:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMMapARM", "queue:pointer blocking:bool flags:flags.map pointer:pointer size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMUnmapARM", "queue:pointer pointer:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMFreeARM", "queue:pointer count:uint pointers:pointer free_function:pointer user_data:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_RELEASES | GTAP_ENQUEUES, "pointer"},
+  {"clEnqueueAcquireGrallocObjectsIMG", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReleaseGrallocObjectsIMG", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueGenerateMipmapIMG", "queue:pointer source:pointer target:pointer filter:uint array_region:pointer mip_region:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clCreateBufferNV", "context:pointer flags:flags.memory nvidia_flags:hex size:uint host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clEnqueueNDCountKernelINTEL", "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 group_counts:uint*3 local_size:uint*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
+  {"clEnqueueReadGlobalVariableINTEL", "queue:pointer program:pointer name:text blocking:bool size:uint offset:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueWriteGlobalVariableINTEL", "queue:pointer program:pointer name:text blocking:bool size:uint offset:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReadHostPipeINTEL", "queue:pointer program:pointer name:text blocking:bool host:pointer size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueWriteHostPipeINTEL", "queue:pointer program:pointer name:text blocking:bool host:pointer size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clCreateFromVA_APIMediaSurfaceINTEL", "context:pointer flags:flags.memory surface:pointer plane:uint return:pointer", GTAP_CREATES, "memory"},
+  {"clEnqueueAcquireVA_APIMediaSurfacesINTEL", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueReleaseVA_APIMediaSurfacesINTEL", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clHostMemAllocINTEL", "context:pointer properties:hex*6 size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
   {"clDeviceMemAllocINTEL", "context:pointer device:pointer properties:hex*6 size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
   {"clSharedMemAllocINTEL", "context:pointer device:pointer properties:hex*6 size:uint alignment:uint return:pointer", GTAP_CREATES, "pointer"},
@@ -5057,6 +6195,7 @@ static const struct api_function functions[] = {
   {"clEnqueueMemAdviseINTEL", "queue:pointer pointer:pointer size:uint advice:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clCreateBufferWithPropertiesINTEL", "context:pointer properties:hex*6 flags:flags.memory size:uint host:pointer return:pointer", GTAP_CREATES, "memory"},
   {"clCreateCommandBufferKHR", "queue_count:uint queues:pointer*3 properties:hex*6 return:pointer", GTAP_CREATES, "command_buffer"},
+  {"clRemapCommandBufferKHR", "commands:pointer automatic:bool queue_count:uint queues:pointer*3 handle_count:uint handles:pointer new_handles:pointer return:pointer", GTAP_CREATES, "command_buffer"},
   {"clFinalizeCommandBufferKHR", "commands:pointer", 0, NULL},
   {"clRetainCommandBufferKHR", "commands:pointer", GTAP_RETAINS, "command_buffer"},
   {"clReleaseCommandBufferKHR", "commands:pointer", GTAP_RELEASES, "command_buffer"},
@@ -5217,6 +6356,42 @@ static const struct extension extensions[] = {
   {"clCreateProgramWithILKHR", LAYOUT_ANY, real_clCreateProgramWithILKHR, thunks_clCreateProgramWithILKHR},
   {"clGetKernelSuggestedLocalWorkSizeKHR", LAYOUT_ANY, real_clGetKernelSuggestedLocalWorkSizeKHR, thunks_clGetKernelSuggestedLocalWorkSizeKHR},
   {"clEnqueueMigrateMemObjectEXT", LAYOUT_ANY, real_clEnqueueMigrateMemObjectEXT, thunks_clEnqueueMigrateMemObjectEXT},
+  {"clCreateSemaphoreWithPropertiesKHR", LAYOUT_ANY, real_clCreateSemaphoreWithPropertiesKHR, thunks_clCreateSemaphoreWithPropertiesKHR},
+  {"clRetainSemaphoreKHR", LAYOUT_ANY, real_clRetainSemaphoreKHR, thunks_clRetainSemaphoreKHR},
+  {"clReleaseSemaphoreKHR", LAYOUT_ANY, real_clReleaseSemaphoreKHR, thunks_clReleaseSemaphoreKHR},
+  {"clGetSemaphoreInfoKHR", LAYOUT_ANY, real_clGetSemaphoreInfoKHR, thunks_clGetSemaphoreInfoKHR},
+  {"clEnqueueWaitSemaphoresKHR", LAYOUT_ANY, real_clEnqueueWaitSemaphoresKHR, thunks_clEnqueueWaitSemaphoresKHR},
+  {"clEnqueueSignalSemaphoresKHR", LAYOUT_ANY, real_clEnqueueSignalSemaphoresKHR, thunks_clEnqueueSignalSemaphoresKHR},
+  {"clEnqueueAcquireExternalMemObjectsKHR", LAYOUT_ANY, real_clEnqueueAcquireExternalMemObjectsKHR, thunks_clEnqueueAcquireExternalMemObjectsKHR},
+  {"clEnqueueReleaseExternalMemObjectsKHR", LAYOUT_ANY, real_clEnqueueReleaseExternalMemObjectsKHR, thunks_clEnqueueReleaseExternalMemObjectsKHR},
+  {"clSVMAllocWithPropertiesKHR", LAYOUT_ANY, real_clSVMAllocWithPropertiesKHR, thunks_clSVMAllocWithPropertiesKHR},
+  {"clSVMFreeWithPropertiesKHR", LAYOUT_ANY, real_clSVMFreeWithPropertiesKHR, thunks_clSVMFreeWithPropertiesKHR},
+  {"clGetSVMPointerInfoKHR", LAYOUT_ANY, real_clGetSVMPointerInfoKHR, thunks_clGetSVMPointerInfoKHR},
+  {"clGetSVMSuggestedTypeIndexKHR", LAYOUT_ANY, real_clGetSVMSuggestedTypeIndexKHR, thunks_clGetSVMSuggestedTypeIndexKHR},
+  {"clEnqueueCopyBufferP2PAMD", LAYOUT_ANY, real_clEnqueueCopyBufferP2PAMD, thunks_clEnqueueCopyBufferP2PAMD},
+  {"clEnqueueWaitSignalAMD", LAYOUT_ANY, real_clEnqueueWaitSignalAMD, thunks_clEnqueueWaitSignalAMD},
+  {"clEnqueueWriteSignalAMD", LAYOUT_ANY, real_clEnqueueWriteSignalAMD, thunks_clEnqueueWriteSignalAMD},
+  {"clEnqueueMakeBuffersResidentAMD", LAYOUT_ANY, real_clEnqueueMakeBuffersResidentAMD, thunks_clEnqueueMakeBuffersResidentAMD},
+  {"clImportMemoryARM", LAYOUT_ANY, real_clImportMemoryARM, thunks_clImportMemoryARM},
+  {"clSVMAllocARM", LAYOUT_ANY, real_clSVMAllocARM, thunks_clSVMAllocARM},
+  {"clSVMFreeARM", LAYOUT_ANY, real_clSVMFreeARM, thunks_clSVMFreeARM},
+  {"clEnqueueSVMMemcpyARM", LAYOUT_ANY, real_clEnqueueSVMMemcpyARM, thunks_clEnqueueSVMMemcpyARM},
+  {"clEnqueueSVMMemFillARM", LAYOUT_ANY, real_clEnqueueSVMMemFillARM, thunks_clEnqueueSVMMemFillARM},
+  {"clEnqueueSVMMapARM", LAYOUT_ANY, real_clEnqueueSVMMapARM, thunks_clEnqueueSVMMapARM},
+  {"clEnqueueSVMUnmapARM", LAYOUT_ANY, real_clEnqueueSVMUnmapARM, thunks_clEnqueueSVMUnmapARM},
+  {"clEnqueueSVMFreeARM", LAYOUT_ANY, real_clEnqueueSVMFreeARM, thunks_clEnqueueSVMFreeARM},
+  {"clEnqueueAcquireGrallocObjectsIMG", LAYOUT_ANY, real_clEnqueueAcquireGrallocObjectsIMG, thunks_clEnqueueAcquireGrallocObjectsIMG},
+  {"clEnqueueReleaseGrallocObjectsIMG", LAYOUT_ANY, real_clEnqueueReleaseGrallocObjectsIMG, thunks_clEnqueueReleaseGrallocObjectsIMG},
+  {"clEnqueueGenerateMipmapIMG", LAYOUT_ANY, real_clEnqueueGenerateMipmapIMG, thunks_clEnqueueGenerateMipmapIMG},
+  {"clCreateBufferNV", LAYOUT_ANY, real_clCreateBufferNV, thunks_clCreateBufferNV},
+  {"clEnqueueNDCountKernelINTEL", LAYOUT_ANY, real_clEnqueueNDCountKernelINTEL, thunks_clEnqueueNDCountKernelINTEL},
+  {"clEnqueueReadGlobalVariableINTEL", LAYOUT_ANY, real_clEnqueueReadGlobalVariableINTEL, thunks_clEnqueueReadGlobalVariableINTEL},
+  {"clEnqueueWriteGlobalVariableINTEL", LAYOUT_ANY, real_clEnqueueWriteGlobalVariableINTEL, thunks_clEnqueueWriteGlobalVariableINTEL},
+  {"clEnqueueReadHostPipeINTEL", LAYOUT_ANY, real_clEnqueueReadHostPipeINTEL, thunks_clEnqueueReadHostPipeINTEL},
+  {"clEnqueueWriteHostPipeINTEL", LAYOUT_ANY, real_clEnqueueWriteHostPipeINTEL, thunks_clEnqueueWriteHostPipeINTEL},
+  {"clCreateFromVA_APIMediaSurfaceINTEL", LAYOUT_ANY, real_clCreateFromVA_APIMediaSurfaceINTEL, thunks_clCreateFromVA_APIMediaSurfaceINTEL},
+  {"clEnqueueAcquireVA_APIMediaSurfacesINTEL", LAYOUT_ANY, real_clEnqueueAcquireVA_APIMediaSurfacesINTEL, thunks_clEnqueueAcquireVA_APIMediaSurfacesINTEL},
+  {"clEnqueueReleaseVA_APIMediaSurfacesINTEL", LAYOUT_ANY, real_clEnqueueReleaseVA_APIMediaSurfacesINTEL, thunks_clEnqueueReleaseVA_APIMediaSurfacesINTEL},
   {"clHostMemAllocINTEL", LAYOUT_ANY, real_clHostMemAllocINTEL, thunks_clHostMemAllocINTEL},
   {"clDeviceMemAllocINTEL", LAYOUT_ANY, real_clDeviceMemAllocINTEL, thunks_clDeviceMemAllocINTEL},
   {"clSharedMemAllocINTEL", LAYOUT_ANY, real_clSharedMemAllocINTEL, thunks_clSharedMemAllocINTEL},
@@ -5231,6 +6406,7 @@ static const struct extension extensions[] = {
   {"clEnqueueMemAdviseINTEL", LAYOUT_ANY, real_clEnqueueMemAdviseINTEL, thunks_clEnqueueMemAdviseINTEL},
   {"clCreateBufferWithPropertiesINTEL", LAYOUT_ANY, real_clCreateBufferWithPropertiesINTEL, thunks_clCreateBufferWithPropertiesINTEL},
   {"clCreateCommandBufferKHR", LAYOUT_ANY, real_clCreateCommandBufferKHR, thunks_clCreateCommandBufferKHR},
+  {"clRemapCommandBufferKHR", LAYOUT_ANY, real_clRemapCommandBufferKHR, thunks_clRemapCommandBufferKHR},
   {"clFinalizeCommandBufferKHR", LAYOUT_ANY, real_clFinalizeCommandBufferKHR, thunks_clFinalizeCommandBufferKHR},
   {"clRetainCommandBufferKHR", LAYOUT_ANY, real_clRetainCommandBufferKHR, thunks_clRetainCommandBufferKHR},
   {"clReleaseCommandBufferKHR", LAYOUT_ANY, real_clReleaseCommandBufferKHR, thunks_clReleaseCommandBufferKHR},

@@ -2,11 +2,13 @@
 
 #include "merge/stream/placement.h"
 
+#include <inttypes.h>
 #include <math.h>
 
-/* A duration is absurd past twice the time that the host saw it take, plus a coarse clock's step.
- */
-enum { ABSURD_FACTOR = 2, COARSEST_CLOCK_NS = 20 * NS_PER_MS };
+/* A command may outlast the time that the host saw it take by this much, as no two clocks agree. */
+enum { TOLERATED_SHARE = 50, TOLERATED_NS = 10000 };
+/* Anything shorter is the time of a marker at the buffer's end. */
+enum { SHORTEST_COMMAND_BUFFER_NS = 1000 };
 enum { REMEMBERED_COMMANDS = 512, FIRST_SHARED_FIELD = COMMAND_KERNEL };
 
 /* A struct command of this chunk, and the fields that it was made from. */
@@ -16,6 +18,7 @@ struct known_command {
   size_t detail_at;
   size_t clock;
   bool is_shown;
+  bool has_wrong_clock;
 };
 
 struct submission {
@@ -87,6 +90,14 @@ static size_t clock_of(struct command_decoder *decoder, const struct device *dev
   return decoder->clocks_in_use++;
 }
 
+static bool has_wrong_clock(const struct source *source, uint64_t queue_id) {
+  if (!source_has_note(source, GTAP_NOTE_WRONG_CLOCK, NULL))
+    return false;
+  const struct queue *queue = map_get(&source->queues, queue_id);
+  OWNED char *device = queue ? format_text("%" PRIu64, queue->device_id) : NULL;
+  return device && source_has_note(source, GTAP_NOTE_WRONG_CLOCK, device);
+}
+
 static void describe(struct command_decoder *decoder, struct decoding *decoding,
                      struct known_command *known) {
   static uint64_t last_serial;
@@ -111,6 +122,7 @@ static void describe(struct command_decoder *decoder, struct decoding *decoding,
   memcpy(command->shape.local, &fields[COMMAND_LOCAL_SIZE], sizeof command->shape.local);
   known->is_shown = kind != GTAP_KIND_KERNEL || describe_kernel(decoding, command);
   known->clock = clock_of(decoder, command->device);
+  known->has_wrong_clock = has_wrong_clock(source, command->queue);
   known->chunk_number = decoder->chunk_number;
   memcpy(known->fields, fields, sizeof known->fields);
 }
@@ -174,14 +186,17 @@ static int64_t interval_of(uint64_t field) {
   return field < (uint64_t)TIMELINE_LIMIT ? (int64_t)field : -1;
 }
 
-static enum outcome judge(const uint64_t *completion, struct interval enqueued_to_seen) {
+static enum outcome judge(const struct known_command *known, const uint64_t *completion,
+                          struct interval enqueued_to_seen) {
   if (status_of(completion[COMPLETION_STATUS]))
     return OUTCOME_FAILED;
   uint64_t start = completion[COMPLETION_START];
   int64_t duration = interval_of(completion[COMPLETION_DURATION]);
-  if (!start || start == GTAP_UNKNOWN || duration < 0 ||
-      (duration - COARSEST_CLOCK_NS) / ABSURD_FACTOR >
-          enqueued_to_seen.end - enqueued_to_seen.start)
+  int64_t observed = enqueued_to_seen.end - enqueued_to_seen.start;
+  int64_t shortest =
+      completion[COMMAND_KIND] == GTAP_KIND_COMMAND_BUFFER ? SHORTEST_COMMAND_BUFFER_NS : 0;
+  if (known->has_wrong_clock || !start || start == GTAP_UNKNOWN || duration < shortest ||
+      duration - observed > observed / TOLERATED_SHARE + TOLERATED_NS)
     return OUTCOME_BAD_TIMESTAMPS;
   return OUTCOME_TIMED;
 }
@@ -225,7 +240,8 @@ void commands_take_completion(struct command_decoder *decoder, struct decoding *
   const struct known_command *known = command_of_record(decoder, decoding);
   struct interval span = span_of_record(decoding);
   int64_t status = status_of(fields[COMPLETION_STATUS]);
-  struct event *event = add_command(decoding, known->detail_at, span.start, judge(fields, span));
+  struct event *event =
+      add_command(decoding, known->detail_at, span.start, judge(known, fields, span));
   event->thread = fields[COMMAND_THREAD];
   event->selected = known->is_shown && is_selected(decoding, span);
   event->execution.id = fields[COMMAND_ID];

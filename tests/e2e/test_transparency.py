@@ -91,6 +91,7 @@ def test_every_function_passes_its_arguments_and_result_through(arguments):
     recorded = named(events("call"))
     assert recorded.keys() == reference.keys()
     without_status = {"clSVMAlloc", "clSVMFree", "clGetExtensionFunctionAddressForPlatform"}
+    without_status |= {"clSVMAllocARM", "clSVMFreeARM"}
     for name, (reached, _) in reference.items():
         if reached and name not in without_status:
             assert recorded[name]["status"] == (
@@ -104,9 +105,9 @@ def test_every_function_passes_its_arguments_and_result_through(arguments):
                     assert value == position, name
 
 
-@pytest.mark.parametrize("fault", ["zero", "reversed", "absurd", "missing"])
+@pytest.mark.parametrize("fault", ["zero", "reversed", "absurd", "missing", "instant", "long"])
 def test_bad_timestamps_are_counted_and_kept_out_of_totals(fault):
-    report = unchanged("bursts", env={**STUB, "STUB_FAULT": fault})
+    report = unchanged("bursts", env={**STUB, "STUB_FAULT": fault, "STUB_LONG_US": 2_000_000})
     assert (report["commands"]["timed"], report["commands"]["bad_timestamps"]) == (80, 20)
     assert sum(row["total_ns"] for row in report["kernels"]) < report["span_ns"]
     assert "20 commands" in report.only("bad-timestamps")
@@ -125,11 +126,22 @@ def test_failing_commands_are_counted():
     assert {each.get("status") for each in events("command")} == {None, "CL_OUT_OF_RESOURCES"}
 
 
-def test_a_command_that_cannot_fit_keeps_its_duration_and_is_flagged():
+def test_no_command_is_longer_than_the_host_saw_it_take():
     report = scenario("bursts", env={**STUB, "STUB_FAULT": "long"})
-    misfits = [command for command in assert_on_timeline() if command["misfit"]]
-    assert len(misfits) == report["commands"]["misfit"] > 0
-    assert {each["end_ns"] - each["start_ns"] for each in misfits} == {15_000_000}
+    assert report["commands"]["bad_timestamps"] > 0
+    report.only("bad-timestamps")
+
+
+@pytest.mark.parametrize("rate", [1 / 1000, 1 / 40, 10])
+def test_a_clock_that_does_not_count_nanoseconds_gives_no_times(rate):
+    report = scenario("bursts", env={**STUB, "STUB_DRIFT_PPM": round((rate - 1) * 1e6)})
+    assert (report["commands"]["bad_timestamps"], report["kernels"]) == (100, [])
+    assert "does not count nanoseconds" in report.only("bad-timestamps")
+
+
+def test_a_clock_that_stops_while_the_device_rests_still_gives_times():
+    report = scenario("kernels_apart", env={**STUB, "STUB_FAULT": "clock-rests"})
+    assert report.kernels == {"alpha": 10}
 
 
 @pytest.mark.parametrize(

@@ -189,3 +189,45 @@ SCENARIO(kernel_handles) {
   }
   rig_release(&rig);
 }
+
+SCENARIO(empty_launches) {
+  struct rig rig = rig_on(0, 0);
+  launch(rig.queue, rig.alpha, NULL, NULL);
+  const size_t *sizes[] = {(size_t[]){0, 4}, (size_t[]){4, 0}, NULL};
+  for (size_t at = 0; at < COUNT_OF(sizes); at++)
+    OK(clEnqueueNDRangeKernel(rig.queue, rig.alpha, 2, NULL, sizes[at], NULL, 0, NULL, NULL));
+  OK(clFinish(rig.queue));
+  rig_release(&rig);
+}
+
+SCENARIO(device_queue) {
+  struct rig rig = rig_on(0, 0);
+  const cl_queue_properties properties[] = {
+      CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE, 0};
+  cl_command_queue on_device =
+      clCreateCommandQueueWithProperties(rig.context, rig.device, properties, NULL);
+  launch(rig.queue, rig.alpha, NULL, NULL);
+  OK(clFinish(rig.queue));
+  OK(clReleaseCommandQueue(on_device));
+  rig_release(&rig);
+}
+
+/* On the stand-in driver, the kernel runs inside the program's last call. */
+SCENARIO(ends_unseen) {
+  static struct rig rig;
+  static cl_event gate;
+  rig = rig_on(0, 0);
+  gate = clCreateUserEvent(rig.context, NULL);
+  launch(rig.queue, rig.alpha, gate, NULL);
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
+SCENARIO(kernels_apart) {
+  struct rig rig = rig_on(0, 0);
+  for (int at = 0; at < 10; at++) {
+    launch(rig.queue, rig.alpha, NULL, NULL);
+    OK(clFinish(rig.queue));
+    usleep(10000);
+  }
+  rig_release(&rig);
+}

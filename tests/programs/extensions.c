@@ -61,3 +61,90 @@ SCENARIO(unified_memory) {
   OK(CL(clMemBlockingFreeINTEL)(rig.context, on_host));
   rig_release(&rig);
 }
+
+/* buffer_of_work AFTER: a command buffer runs three times, after "nothing", a "kernel" or a user
+ * "event". */
+SCENARIO(buffer_of_work) {
+  struct rig rig = rig_on(0, CL_QUEUE_PROFILING_ENABLE);
+  FETCH(void *, clCreateCommandBufferKHR, cl_uint, cl_command_queue *, void *, cl_int *);
+  FETCH(cl_int, clCommandNDRangeKernelKHR, void *, void *, void *, cl_kernel, cl_uint, void *,
+        size_t *, void *, cl_uint, void *, void *, void *);
+  FETCH(cl_int, clFinalizeCommandBufferKHR, void *);
+  FETCH(cl_int, clEnqueueCommandBufferKHR, cl_uint, void *, void *, cl_uint, void *, cl_event *);
+  OK(clSetKernelArg(rig.alpha, 1, sizeof(cl_int), &(cl_int){1000000}));
+  for (int round = 0; round < 3; round++) {
+    void *commands = clCreateCommandBufferKHR(1, &rig.queue, NULL, NULL);
+    OK(clCommandNDRangeKernelKHR(commands, NULL, NULL, rig.alpha, 1, NULL, &(size_t){ITEMS}, NULL,
+                                 0, NULL, NULL, NULL));
+    OK(clFinalizeCommandBufferKHR(commands));
+    bool is_gated = strcmp(arguments[0], "event") == 0;
+    cl_event after = is_gated ? clCreateUserEvent(rig.context, NULL) : NULL;
+    if (strcmp(arguments[0], "kernel") == 0)
+      launch(rig.queue, rig.alpha, NULL, &after);
+    cl_event done = NULL;
+    OK(clEnqueueCommandBufferKHR(0, NULL, commands, after != NULL, after ? &after : NULL, &done));
+    if (is_gated)
+      OK(clSetUserEventStatus(after, CL_COMPLETE));
+    OK(clFinish(rig.queue));
+  }
+  end_by("_exit");
+}
+
+SCENARIO(remapped_buffer) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(void *, clCreateCommandBufferKHR, cl_uint, cl_command_queue *, void *, cl_int *);
+  FETCH(void *, clRemapCommandBufferKHR, void *, cl_bool, cl_uint, cl_command_queue *, cl_uint,
+        void *, void *, cl_int *);
+  FETCH(cl_int, clEnqueueCommandBufferKHR, cl_uint, void *, void *, cl_uint, void *, cl_event *);
+  FETCH(cl_int, clReleaseCommandBufferKHR, void *);
+  cl_command_queue other = new_queue(&rig, 0);
+  void *buffers[2] = {CL(clCreateCommandBufferKHR)(1, &rig.queue, NULL, NULL)};
+  buffers[1] = CL(clRemapCommandBufferKHR)(buffers[0], CL_TRUE, 1, &other, 0, NULL, NULL, NULL);
+  for (size_t at = 0; at < COUNT_OF(buffers); at++) {
+    OK(CL(clEnqueueCommandBufferKHR)(0, NULL, buffers[at], 0, NULL, NULL));
+    OK(CL(clReleaseCommandBufferKHR)(buffers[at]));
+  }
+  OK(CL(clReleaseCommandQueue)(other));
+  rig_release(&rig);
+}
+
+SCENARIO(unified_svm) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(void *, clSVMAllocWithPropertiesKHR, cl_context, void *, cl_uint, size_t, cl_int *);
+  FETCH(cl_int, clSVMFreeWithPropertiesKHR, cl_context, void *, cl_bitfield, void *);
+  enum { ON_DEVICE, ON_HOST, SHARED, TYPES };
+  char *memory[TYPES];
+  for (cl_uint type = 0; type < TYPES; type++)
+    memory[type] = CL(clSVMAllocWithPropertiesKHR)(rig.context, NULL, type, 1000U << type, NULL);
+  const size_t copies[][3] = {
+      {ON_DEVICE, ON_HOST, 100}, {ON_HOST, SHARED, 200}, {SHARED, ON_DEVICE, 300}};
+  for (size_t at = 0; at < COUNT_OF(copies); at++)
+    OK(CL(clEnqueueSVMMemcpy)(rig.queue, CL_TRUE, memory[copies[at][0]] + 8, memory[copies[at][1]],
+                              copies[at][2], 0, NULL, NULL));
+  for (size_t type = 0; type < TYPES; type++)
+    OK(CL(clSVMFreeWithPropertiesKHR)(rig.context, NULL, 0, memory[type]));
+  rig_release(&rig);
+}
+
+/* A launch by its count of groups, on memory that another API shares. */
+SCENARIO(shared_with_another_api) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(cl_int, clEnqueueWaitSemaphoresKHR, void *, cl_uint, void *, void *, cl_uint, void *,
+        void *);
+  FETCH(cl_int, clEnqueueSignalSemaphoresKHR, void *, cl_uint, void *, void *, cl_uint, void *,
+        void *);
+  FETCH(cl_int, clEnqueueAcquireExternalMemObjectsKHR, void *, cl_uint, void *, cl_uint, void *,
+        void *);
+  FETCH(cl_int, clEnqueueReleaseExternalMemObjectsKHR, void *, cl_uint, void *, cl_uint, void *,
+        void *);
+  FETCH(cl_int, clEnqueueNDCountKernelINTEL, void *, void *, cl_uint, void *, size_t *, size_t *,
+        cl_uint, void *, void *);
+  void *semaphore = &rig;
+  OK(CL(clEnqueueWaitSemaphoresKHR)(rig.queue, 1, &semaphore, NULL, 0, NULL, NULL));
+  OK(CL(clEnqueueAcquireExternalMemObjectsKHR)(rig.queue, 1, &rig.buffer, 0, NULL, NULL));
+  OK(CL(clEnqueueNDCountKernelINTEL)(rig.queue, rig.alpha, 2, NULL, (size_t[]){3, 5},
+                                     (size_t[]){8, 2}, 0, NULL, NULL));
+  OK(CL(clEnqueueReleaseExternalMemObjectsKHR)(rig.queue, 1, &rig.buffer, 0, NULL, NULL));
+  OK(CL(clEnqueueSignalSemaphoresKHR)(rig.queue, 1, &semaphore, NULL, 0, NULL, NULL));
+  rig_release(&rig);
+}

@@ -32,7 +32,9 @@ static cl_int count_question(cl_event event, cl_event_info name, size_t size, vo
 static cl_int count_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                            const size_t *offset, const size_t *global, const size_t *local,
                            cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  launches++;
+  /* Now and then another thread gets in between, as it does in a long run. */
+  if (FETCH_ADD(launches, 1) % 50 == 0 && questions)
+    usleep(1);
   return below->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
                                        wait_list, event);
 }

@@ -2,16 +2,18 @@
  * A command takes STUB_KERNEL_US (default 100; 0 for no time) and runs inside the call that lets
  * it.
  *
- * STUB_FAULT makes every fifth kernel's times "zero", "reversed", "absurd", "missing" or "long",
- * or makes it "fail". It can also be "crash-in-finish", "crash-at-start", "hang-at-start",
- * "no-device", "no-profiling", "late-callbacks", "no-callbacks" or "clock-step".
+ * STUB_FAULT makes every fifth kernel's times "zero", "reversed", "absurd", "missing", "instant" or
+ * "long", or makes it "fail". It can also be "crash-in-finish", "crash-at-start", "hang-at-start",
+ * "no-device", "no-profiling", "late-callbacks", "no-callbacks", "clock-step" or
+ * "clock-rests".
  * STUB_DRIFT_PPM makes the device's clock drift, and STUB_KERNEL_NAME renames every kernel.
+ * STUB_CHILDREN_US is how long a kernel's children go on after it.
  * STUB_VENDOR renames the platform's vendor. Asking for a binary prints "compiling".
  * STUB_ON_HSA names a library through which commands also run on HSA.
  * STUB_TRUTH names a file that gets each kernel's true start on the wall clock. */
-#include "base/environment.h"
-#include "tests/stub/icd.h"
+#include "tests/stub/driver.h"
 
+#include "base/environment.h"
 #include "base/os/clocks.h"
 
 #include <dlfcn.h>
@@ -24,22 +26,6 @@
 #define DEVICE_EPOCH 777000000000000U
 
 enum { MOST_WAITING = 1024, LATE_US = 50000 };
-
-struct object {
-  const cl_icd_dispatch *dispatch;
-  cl_uint references;
-  cl_ulong value; /* a queue's properties, or a buffer's size */
-  char *text;     /* a kernel's name, or a program's source */
-  /* Events only. */
-  struct object *queue;
-  struct object *after;
-  cl_int status;
-  bool is_kernel;
-  bool has_times;
-  cl_ulong times[4];
-  void (*notify)(cl_event, cl_int, void *);
-  void *user_data;
-};
 
 static cl_icd_dispatch table;
 static struct object platform = {.dispatch = &table};
@@ -62,13 +48,17 @@ static long setting(const char *name, long fallback) {
 static cl_ulong device_clock(void) {
   static uint64_t began;
   uint64_t now = os_raw_ns();
+  static uint64_t last;
   began = began ? began : now;
+  if (fault("clock-rests") && last && now - last > 5ULL * NS_PER_MS)
+    began += now - last;
+  last = now;
   double rate = 1 + (double)setting("STUB_DRIFT_PPM", 0) / 1e6;
   uint64_t step = fault("clock-step") && kernels_run >= 50 ? 3600ULL * NS_PER_SECOND : 0;
   return DEVICE_EPOCH + (cl_ulong)((double)(now - began) * rate) - step;
 }
 
-static void *create(cl_ulong value, const char *text, cl_int *status) {
+void *create(cl_ulong value, const char *text, cl_int *status) {
   struct object *object = calloc(1, sizeof *object);
   *object = (struct object){
       .dispatch = &table, .references = 1, .value = value, .text = text ? strdup(text) : NULL};
@@ -82,7 +72,7 @@ static cl_int retain(struct object *object) {
   return CL_SUCCESS;
 }
 
-static cl_int release(struct object *object) {
+cl_int release(struct object *object) {
   if (__atomic_sub_fetch(&object->references, 1, __ATOMIC_ACQ_REL))
     return CL_SUCCESS;
   if (object->queue)
@@ -117,21 +107,28 @@ static void spoil(struct object *event) {
     times[3] = times[2] - 1000;
   if (fault("absurd"))
     times[3] += 1ULL << 50;
+  if (fault("instant"))
+    times[2] = times[3];
   if (fault("long"))
-    times[3] = times[2] + 15ULL * NS_PER_MS;
+    times[3] = times[2] + (cl_ulong)setting("STUB_LONG_US", 15000) * 1000;
   event->has_times &= !fault("missing");
   event->status = fault("fail") ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
 }
 
+static void work_for(long microseconds) {
+  uint64_t end = os_steady_ns() + (uint64_t)microseconds * 1000;
+  while (os_steady_ns() < end)
+    continue;
+}
+
 static void execute(struct object *event) {
-  uint64_t end =
-      os_steady_ns() + (event->is_kernel ? (uint64_t)setting("STUB_KERNEL_US", 100) * 1000 : 0);
   event->times[1] = device_clock();
   uint64_t true_start = os_wall_ns();
   event->times[2] = device_clock();
-  while (os_steady_ns() < end)
-    continue;
+  work_for(event->is_kernel ? setting("STUB_KERNEL_US", 100) : 0);
   event->times[3] = device_clock();
+  work_for(event->is_kernel ? setting("STUB_CHILDREN_US", 0) : 0);
+  event->times[4] = device_clock();
   event->status = event->after && event->after->status < 0
                       ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
                       : CL_COMPLETE;
@@ -162,8 +159,8 @@ static void run_what_can(void) {
   }
 }
 
-static cl_int enqueue(void *queue, bool is_kernel, cl_uint wait_count, const cl_event *wait_list,
-                      cl_event *out) {
+cl_int enqueue(void *queue, bool is_kernel, cl_uint wait_count, const cl_event *wait_list,
+               cl_event *out) {
   pthread_mutex_lock(&lock);
   struct object *event = create(0, NULL, NULL);
   event->queue = queue;
@@ -212,10 +209,13 @@ static cl_int get_info(struct object *object, cl_uint name, size_t size, void *v
     return ANSWER(uuid);
   case 0x410f: /* CL_DEVICE_PCI_BUS_INFO_KHR */
     return ANSWER(pci);
+  case PLATFORM_SVM_TYPES:
+    return ANSWER(svm_types);
   case CL_DEVICE_TYPE:
     return ANSWER(type);
   case CL_DEVICE_PLATFORM:
     return ANSWER(handles[0]);
+  case CL_CONTEXT_DEVICES:
   case CL_QUEUE_DEVICE:
   case CL_PROGRAM_DEVICES:
     return ANSWER(handles[1]);
@@ -416,6 +416,7 @@ cl_platform_id start_driver(void) {
   };
   SERVE(clGetPlatformInfo, get_info);
   SERVE(clGetDeviceInfo, get_info);
+  SERVE(clGetContextInfo, get_info);
   SERVE(clGetCommandQueueInfo, get_info);
   SERVE(clGetMemObjectInfo, get_info);
   SERVE(clGetProgramInfo, get_info);
@@ -431,5 +432,6 @@ cl_platform_id start_driver(void) {
   SERVE(clReleaseMemObject, release);
   SERVE(clReleaseCommandQueue, release);
   SERVE(clReleaseContext, release);
+  add_extensions(&table);
   return (cl_platform_id)&platform;
 }

@@ -12,10 +12,11 @@ from pathlib import Path
 PRELUDE = '#include "tests/stub/echo.h"\n'
 EXTENSIONS = re.compile(
     r"CommandBuffer|clCommand(?!SVM)|Mem(Alloc|Free|Block|Pointer|cpy|Fill|Advise|set)\w*INTEL|MigrateMemINTEL"
+    r"|Enqueue\w+(KHR|ARM|IMG|INTEL)$|(Create|Retain|Release)Semaphore|SemaphoreInfo|SVM(Alloc|Free)\w+"
 )
 LOADER_ONLY = {"clGetPlatformIDs", "clGetExtensionFunctionAddress", "clUnloadCompiler"}
 HANDLE = re.compile(
-    r"cl_(platform_id|device_id|context|command_queue|mem|program|kernel|event|sampler|command_buffer_khr|GLsync)|CLegl\w+"
+    r"cl_(platform_id|device_id|context|command_queue|mem|program|kernel|event|sampler|command_buffer_khr|semaphore_khr|GLsync)|CLegl\w+"
 )
 
 

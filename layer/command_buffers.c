@@ -1,0 +1,97 @@
+#include "layer/command_buffers.h"
+
+#include "base/map.h"
+#include "layer/devices.h"
+#include "layer/events.h"
+#include "layer/lock.h"
+
+#include <stdlib.h>
+
+struct command_buffer {
+  cl_command_queue queue;
+  bool times_only_its_end;
+};
+
+static struct map buffers_by_handle;
+
+static bool is_on_pocl(cl_command_queue queue) {
+  cl_device_id device = NULL;
+  char name[64] = "";
+  driver.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+  cl_platform_id platform = device ? device_platform(device) : NULL;
+  if (platform)
+    driver.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+  return strcmp(name, "Portable Computing Language") == 0;
+}
+
+void command_buffer_created(const void *commands, const cl_command_queue *queues) {
+  struct command_buffer *buffer = queues ? malloc(sizeof *buffer) : NULL;
+  if (buffer)
+    *buffer = (struct command_buffer){queues[0], is_on_pocl(queues[0])};
+  if (!layer_lock()) {
+    free(buffer);
+    return;
+  }
+  free(map_take(&buffers_by_handle, (uintptr_t)commands));
+  if (buffer && !map_put(&buffers_by_handle, (uintptr_t)commands, buffer))
+    free(buffer);
+  layer_unlock();
+}
+
+static struct command_buffer look_up(const void *commands) {
+  struct command_buffer buffer = {0};
+  if (!layer_lock())
+    return buffer;
+  const struct command_buffer *known = map_get(&buffers_by_handle, (uintptr_t)commands);
+  if (known)
+    buffer = *known;
+  layer_unlock();
+  return buffer;
+}
+
+cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
+                                      cl_uint count) {
+  return queues && count ? queues[0] : look_up(commands).queue;
+}
+
+/* A marker waits for all before it. The buffer does so too only if the queue is in order. */
+static bool starts_with_a_marker(cl_command_queue handle) {
+  if (!layer_lock())
+    return false;
+  bool is_valid = queue_find(handle);
+  layer_unlock();
+  const struct opencl_queue *queue = is_valid ? queue_in_use(handle) : NULL;
+  if (!queue || !layer_lock())
+    return false;
+  bool together = !queue->out_of_order || !queue->commands.unrecorded;
+  layer_unlock();
+  return together;
+}
+
+/* The marker does not get the wait list: if the buffer is refused, it must hold nothing up. */
+void command_buffer_mark_start(struct opencl_enqueue *enqueue, const void *commands,
+                               const cl_command_queue *queues, cl_uint count) {
+  if (!enqueue->call->writer || !look_up(commands).times_only_its_end)
+    return;
+  cl_command_queue queue = command_buffer_queue(commands, queues, count);
+  enqueue->start.is_elsewhere = true;
+  if (starts_with_a_marker(queue))
+    driver.clEnqueueMarkerWithWaitList(queue, 0, NULL, &enqueue->start.marker);
+}
+
+static bool may_end_after(cl_event event, cl_event marker) {
+  cl_int status = CL_QUEUED;
+  driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+  return status > CL_COMPLETE && event_queue(event) != event_queue(marker);
+}
+
+void command_buffer_check_start(struct opencl_enqueue *enqueue, cl_int status) {
+  cl_event marker = enqueue->start.marker;
+  bool is_sound = status == CL_SUCCESS;
+  for (cl_uint at = 0; marker && is_sound && at < enqueue->wait_count; at++)
+    is_sound = !may_end_after(enqueue->wait_list[at], marker);
+  if (marker && !is_sound) {
+    driver.clReleaseEvent(marker);
+    enqueue->start.marker = NULL;
+  }
+}
