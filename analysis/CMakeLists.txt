@@ -2,6 +2,7 @@ add_library(gputap_analysis STATIC
   activity.c
   analysis.c
   describe.c
+  diagnoses/capture.c
   diagnoses/emptiness.c
   diagnoses/endings.c
   diagnoses/evidence.c

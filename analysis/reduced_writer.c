@@ -105,6 +105,8 @@ static void add_rows(struct reduction *reduction, const struct index *rows,
         [ROW_CARVEOUT] = number_field(row->resources.carveout),
         [ROW_UNFINISHED] = number_field(row->unfinished),
     };
+    if (row->repeated_ns)
+      fields[ROW_REPEATED] = number_field(row->repeated_ns);
     if (row->variant) {
       fields[ROW_PROGRAM] = number_field(row->variant->key.origin.program);
       fields[ROW_OPTIONS] = text_field(row->variant->key.origin.options);
@@ -312,34 +314,79 @@ static void write_source(struct packer *packer, const struct analysis *analysis,
   free(reduction);
 }
 
-static void write_alone(struct packer *packer, struct profile *profile) {
-  struct query query = QUERY_ALL;
-  query.grouping = BY_SOURCE;
-  struct walk walk = {.profile = profile, .query = &query};
-  struct analysis analysis;
-  uint64_t passed_before[LIMIT_COUNT];
-  memcpy(passed_before, profile->limits_passed, sizeof passed_before);
-  analysis_begin(&analysis, &walk);
-  walk_run(&walk);
-  analysis_end(&analysis);
-  FOR_EACH (source, profile->sources)
-    write_source(packer, &analysis, *source, passed_before);
-  analysis_free(&analysis);
+/* The passes keep something for every process, so a query for each of thousands would take their
+ * square. For the while, the profile is made to have only some. */
+struct narrowing {
+  struct profile whole;
+  ARRAY(void *) processes;
+  struct numbers numbers; /* that they have in the whole */
+};
+
+static void narrow(struct narrowing *narrowing, struct profile *profile, struct process *process,
+                   bool with_descendants) {
+  *narrowing = (struct narrowing){.whole = *profile};
+  memset(&profile->sources, 0, sizeof profile->sources);
+  APPEND(narrowing->processes, process);
+  for (size_t at = 0; at < narrowing->processes.count; at++) {
+    process = narrowing->processes.items[at];
+    APPEND(narrowing->numbers, process->number);
+    process->number = at;
+    FOR_EACH (source, process->sources)
+      APPEND(profile->sources, (struct source *)*source);
+    for (process = process->first_child; process && with_descendants;
+         process = process->next_sibling)
+      APPEND(narrowing->processes, process);
+  }
+  profile->processes.entries.items = narrowing->processes.items;
+  profile->processes.entries.count = narrowing->processes.count;
 }
 
-/* The passes keep something for every process, so a query for each of thousands would take their
- * square. For the while, the profile is made to have only this one. */
+static void widen(struct narrowing *narrowing, struct profile *profile) {
+  for (size_t at = 0; at < narrowing->processes.count; at++)
+    ((struct process *)narrowing->processes.items[at])->number = narrowing->numbers.items[at];
+  free(profile->sources.items);
+  free(narrowing->processes.items);
+  free(narrowing->numbers.items);
+  profile->sources = narrowing->whole.sources;
+  profile->processes = narrowing->whole.processes;
+}
+
+static void analyse(struct analysis *analysis, struct profile *profile, const struct query *query) {
+  struct walk walk = {.profile = profile, .query = query};
+  analysis_begin(analysis, &walk);
+  walk_run(&walk);
+  analysis_end(analysis);
+}
+
+/* A range's device time includes what child processes did for it. */
+static void add_work_of_children(const struct analysis *alone, struct process *process) {
+  struct profile *profile = alone->profile;
+  struct narrowing narrowing;
+  struct analysis family;
+  narrow(&narrowing, profile, process, true);
+  analyse(&family, profile, alone->query);
+  FOR_EACH (entry, alone->whole.ranges.entries) {
+    struct row *row = *entry;
+    row->inside =
+        totals_row(&family.whole, &family.whole.ranges, row->key.source, row->key.name)->inside;
+  }
+  analysis_free(&family);
+  widen(&narrowing, profile);
+  /* The children count their own. */
+  memcpy(profile->limits_passed, narrowing.whole.limits_passed, sizeof profile->limits_passed);
+}
+
 void reduced_write(struct packer *packer, struct profile *profile, struct process *process) {
-  struct profile whole = *profile;
-  size_t number = process->number;
-  void *only = process;
-  process->number = 0;
-  profile->processes.entries.items = &only;
-  profile->processes.entries.count = 1;
-  profile->sources.items = (struct source **)process->sources.items;
-  profile->sources.count = process->sources.count;
-  write_alone(packer, profile);
-  profile->sources = whole.sources;
-  profile->processes = whole.processes;
-  process->number = number;
+  struct query query = QUERY_ALL;
+  query.grouping = BY_SOURCE;
+  struct narrowing narrowing;
+  struct analysis analysis;
+  narrow(&narrowing, profile, process, false);
+  analyse(&analysis, profile, &query);
+  if (process->first_child && analysis.whole.ranges.entries.count)
+    add_work_of_children(&analysis, process);
+  FOR_EACH (source, profile->sources)
+    write_source(packer, &analysis, *source, narrowing.whole.limits_passed);
+  analysis_free(&analysis);
+  widen(&narrowing, profile);
 }

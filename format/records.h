@@ -150,6 +150,12 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 /* The set of constants that names a call's status. */
 #define GTAP_STATUS_SET "status"
 
+/* The texts of notes on the capture range. */
+#define GTAP_CAPTURE_BY_CALL "by-call" /* it waits for a call, and not for a range */
+#define GTAP_CAPTURE_COUNTED "counted" /* a range had its name, but was not yet the one */
+#define GTAP_CAPTURE_BEGAN "began"
+enum { GTAP_NEAR_RANGES = 3 };
+
 /* Topics of notes. */
 #define GTAP_NOTE_RUNTIME "runtime"
 #define GTAP_NOTE_BAD_SETTING "bad-setting"
@@ -162,8 +168,9 @@ enum gtap_memory_space { GTAP_SPACE_DEVICE, GTAP_SPACE_SHARED, GTAP_SPACE_HOST, 
 #define GTAP_NOTE_PART "part"
 #define GTAP_NOTE_MARKERS "markers"
 #define GTAP_NOTE_RANGES "ranges"
-#define GTAP_NOTE_CAPTURE_SEEN "capture-seen"
-#define GTAP_NOTE_CAPTURE_BEGAN "capture-began"
+#define GTAP_NOTE_ANCESTORS "ancestors"
+#define GTAP_NOTE_CAPTURE "capture"
+#define GTAP_NOTE_NEAR_RANGE "near-range"
 #define GTAP_NOTE_NO_CUPTI "no-cupti"
 #define GTAP_NOTE_BUSY "busy"
 #define GTAP_NOTE_TAKEN_OVER "taken-over"

@@ -2,6 +2,7 @@ add_library(gputap_merge STATIC
   api.c
   code.c
   diagnosis.c
+  family.c
   limits.c
   life.c
   profile.c

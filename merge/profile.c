@@ -1,5 +1,6 @@
 #include "merge/profile.h"
 
+#include "merge/family.h"
 #include "merge/life.h"
 #include "merge/read/inputs.h"
 #include "merge/read/metadata.h"
@@ -104,6 +105,7 @@ static bool load(struct profile *profile) {
   }
   reader_destroy(reader);
   find_lives(profile);
+  family_link(profile);
   return !profile->error;
 }
 

@@ -124,6 +124,9 @@ struct process {
   bool has_paired_runtimes;    /* one of its collectors sees another's commands from below */
   const struct source *latest; /* after an exec, the new program's */
   ARRAY(const struct source *) sources;
+  const struct process *parent; /* its nearest ancestor in the profile, or NULL */
+  struct process *first_child;
+  struct process *next_sibling;
 };
 
 /* Whether the process that wrote a file is still there, as far as can be seen from here. */

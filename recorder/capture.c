@@ -1,10 +1,17 @@
 #include "recorder/capture.h"
 
+#include "base/map.h"
+#include "base/spelling.h"
 #include "recorder/libraries.h"
 #include "recorder/lock.h"
+#include "recorder/recorder.h"
+#include "recorder/scratch_text.h"
 #include "recorder/selection.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum { REMEMBERED_NAMES = 1024, COMPARED_BYTES = 128 };
 
 enum capture_request { CAPTURE_CLOSE, CAPTURE_OPEN, CAPTURE_ASK };
 
@@ -19,7 +26,18 @@ static struct {
   unsigned depth;
   bool started;
   bool inside;
+  bool waits_for_call;
 } capture;
+
+/* Until a range has the wanted name: those that came nearest, for the user who misspelt it. */
+static struct {
+  char wanted[COMPARED_BYTES + 1];
+  uint64_t considered[REMEMBERED_NAMES]; /* hashes */
+  struct near_name {
+    uint64_t hash; /* 0 for none */
+    size_t distance;
+  } nearest[GTAP_NEAR_RANGES];
+} names;
 
 static struct guest_lock lock;
 HOLD_ACROSS_FORKS(lock);
@@ -57,18 +75,72 @@ void capture_start(const struct settings *settings) {
   capture.nth = numbered ? capture.nth : 0;
   capture.length = numbered ? (size_t)(colon - wanted) : strlen(wanted);
   capture.name = strcmp(wanted, CAPTURE_BY_API) == 0 ? NULL : wanted;
+  memcpy(names.wanted, wanted, MIN(capture.length, COMPARED_BYTES));
+  capture.waits_for_call = !capture.name;
+  if (capture.waits_for_call)
+    recorder_note(GTAP_NOTE_CAPTURE, GTAP_CAPTURE_BY_CALL);
   gputap_capture(libraries_find(pass_to, &(int){CAPTURE_ASK}) ? CAPTURE_OPEN : CAPTURE_CLOSE);
 }
 
-bool capture_enter(const char *range) {
-  if (!capture.name || strncmp(range, capture.name, capture.length) != 0 || range[capture.length])
+/* Returns whether it is nearer than one of those so far, whose place it then takes. */
+static bool is_among_nearest(struct near_name name) {
+  struct near_name *farthest = names.nearest;
+  for (struct near_name *each = names.nearest; each < names.nearest + GTAP_NEAR_RANGES; each++) {
+    if (each->hash == name.hash)
+      return false;
+    if (!each->hash || (farthest->hash && each->distance > farthest->distance))
+      farthest = each;
+  }
+  if (farthest->hash && farthest->distance <= name.distance)
     return false;
+  *farthest = name;
+  return true;
+}
+
+/* The program may not end well, so a near name is written at once. Few ever are. */
+NEVER_INLINE void consider_name(const char *range) {
+  struct near_name name = {.hash = map_hash(0, range, strlen(range))};
+  uint64_t *considered = &names.considered[name.hash % REMEMBERED_NAMES];
+  if (LOAD_RELAXED(*considered) == name.hash)
+    return;
+  STORE_RELAXED(*considered, name.hash);
+  const char *colon = strchr(range, ':');
+  name.distance = spelling_distance(names.wanted, range);
+  size_t without_domain = colon ? spelling_distance(names.wanted, colon + 1) : SIZE_MAX;
+  name.distance = MIN(name.distance, without_domain);
+  if (!guest_lock(&lock))
+    return;
+  bool is_near = is_among_nearest(name);
+  guest_unlock(&lock);
+  if (!is_near)
+    return;
+  char distance[32];
+  struct scratch_text text;
+  snprintf(distance, sizeof distance, "%03zu ", name.distance);
+  scratch_begin(&text);
+  scratch_add(&text, distance);
+  scratch_add(&text, range);
+  recorder_note(GTAP_NOTE_NEAR_RANGE, text.bytes);
+  scratch_end(&text);
+}
+
+bool capture_enter(const char *range) {
+  if (!capture.name)
+    return false;
+  if (strncmp(range, capture.name, capture.length) != 0 || range[capture.length]) {
+    if (!LOAD_RELAXED(capture.seen))
+      consider_name(range);
+    return false;
+  }
   if (!guest_lock(&lock))
     return false;
-  bool opens = ++capture.seen == capture.nth || !capture.nth;
+  uint64_t seen = FETCH_ADD(capture.seen, 1) + 1;
+  bool opens = seen == capture.nth || !capture.nth;
   if (opens && !capture.depth++)
     announce(CAPTURE_OPEN);
   guest_unlock(&lock);
+  if (seen == 1 || seen == capture.nth)
+    recorder_note(GTAP_NOTE_CAPTURE, opens ? GTAP_CAPTURE_BEGAN : GTAP_CAPTURE_COUNTED);
   return opens;
 }
 
@@ -81,6 +153,8 @@ void capture_leave(void) {
 }
 
 void capture_by_api(bool recording) {
+  if (recording && EXCHANGE(capture.waits_for_call, false))
+    recorder_note(GTAP_NOTE_CAPTURE, GTAP_CAPTURE_BEGAN);
   if (!capture.name)
     announce(recording ? CAPTURE_OPEN : CAPTURE_CLOSE);
 }

@@ -37,7 +37,8 @@ struct value statistic_value(const struct row *row, enum statistic statistic) {
   case STAT_MAX:
     return unsigned_value(durations->max);
   case STAT_MEAN:
-    return unsigned_value(durations->count ? durations->total / durations->count : GTAP_UNKNOWN);
+    return unsigned_value(
+        durations->count ? (durations->total + row->repeated_ns) / durations->count : GTAP_UNKNOWN);
   case STAT_BYTES:
     return only_if(gtap_is_transfer(row->kind), row->bytes_unknown ? GTAP_UNKNOWN : row->bytes);
   case STAT_ERRORS:

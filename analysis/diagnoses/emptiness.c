@@ -204,7 +204,7 @@ void explain_emptiness(const struct explanation *explanation) {
                       totals->launches[OUTCOME_BAD_TIMESTAMPS];
   if ((ended_badly || !(any_recorded || totals->filtered)) && explain_builds(explanation))
     return;
-  if (!any_recorded && explain_filters(explanation))
+  if (!any_recorded && (explain_capture(explanation) || explain_filters(explanation)))
     return;
   /* What was lost, or has yet to happen, may be the kernels. */
   if (totals->launches[OUTCOME_UNFINISHED] || totals->launches[OUTCOME_BAD_TIMESTAMPS] ||

@@ -23,6 +23,8 @@ struct fate {
 void explain_as_stored(const struct explanation *explanation);
 void explain_endings(const struct explanation *explanation);
 void explain_unfinished(const struct explanation *explanation, struct fate *fates);
+/* Returns whether the capture range never began. */
+bool explain_capture(const struct explanation *explanation);
 void explain_emptiness(const struct explanation *explanation);
 void explain_losses(const struct explanation *explanation);
 void explain_ranks(const struct explanation *explanation);

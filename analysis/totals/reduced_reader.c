@@ -71,6 +71,7 @@ static void take_row(struct reduced_source *reduced) {
     durations_absorb(reduced->variant, &durations);
   row->errors += fields[ROW_ERRORS];
   row->unfinished += fields[ROW_UNFINISHED] == GTAP_UNKNOWN ? 0 : fields[ROW_UNFINISHED];
+  row->repeated_ns += fields[ROW_REPEATED] == GTAP_UNKNOWN ? 0 : fields[ROW_REPEATED];
   if (fields[ROW_DEVICE_NS] == GTAP_UNKNOWN)
     row->inside.unrecorded_ns += fields[ROW_TOTAL];
   else

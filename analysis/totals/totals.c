@@ -333,8 +333,11 @@ static void count_range(void *state, const struct event *range) {
   if (range->outcome == OUTCOME_UNFINISHED && !range->range.thread_ended)
     totals_remember_open_range(process_of(totals, range),
                                (struct open_range_left){row->key.name, range->thread});
-  if (range->range.kind != GTAP_RANGE_MARK && totals->attribution)
-    attribution_open(totals->attribution, range, &row->inside);
+  if (range->range.kind == GTAP_RANGE_MARK || !totals->attribution)
+    return;
+  uint64_t repeated_ns = attribution_open(totals->attribution, range, &row->inside);
+  row->durations.total -= repeated_ns;
+  row->repeated_ns += repeated_ns;
 }
 
 void totals_begin(struct totals *totals, struct walk *walk, struct attribution *attribution,

@@ -65,7 +65,8 @@ struct row {
   uint64_t errors;
   uint64_t bytes;
   struct inside_ranges inside;
-  uint64_t unfinished; /* ranges that had not ended; they last until their process does */
+  uint64_t unfinished;  /* ranges that had not ended; they last until their process does */
+  uint64_t repeated_ns; /* of ranges inside others of their name, which the total leaves out */
   bool bytes_unknown;
   enum gtap_command_kind kind;
   struct resources resources;                 /* the largest of any launch */

@@ -73,6 +73,22 @@ static void describe_own_arguments(void) {
   free(line);
 }
 
+/* The header has the parent, which may be a shell that records nothing. */
+static void describe_ancestors(void) {
+  enum { MOST_ANCESTORS = 6 };
+  char text[MOST_ANCESTORS * sizeof " 4294967295"] = "";
+  struct process_status status = {.parent = os_parent_id()};
+  for (int at = 0; at < MOST_ANCESTORS && status.parent > 1; at++)
+    if (os_process_status(status.parent, &status) && status.parent)
+      sprintf(text + strlen(text), at ? " %u" : "%u", (unsigned)status.parent);
+    else
+      break;
+  struct field fields[NOTE_FIELDS] = {
+      [NOTE_TOPIC] = text_field(GTAP_NOTE_ANCESTORS), [NOTE_TEXT] = text_field(text)};
+  if (*text)
+    recorder_describe(GTAP_NOTE, fields, COUNT_OF(fields));
+}
+
 void identity_describe_process(char *const *arguments) {
   struct job job = job_from_environment();
   char *executable = arguments ? NULL : os_executable_path();
@@ -88,8 +104,10 @@ void identity_describe_process(char *const *arguments) {
   recorder_describe(GTAP_PROCESS, fields, COUNT_OF(fields));
   free(executable);
   free(directory);
-  if (!arguments)
+  if (!arguments) {
     describe_own_arguments();
+    describe_ancestors();
+  }
   for (size_t at = 0; arguments && arguments[at]; at++)
     describe_argument(at ? arguments[at - 1] : NULL, arguments[at]);
 }

@@ -2,14 +2,16 @@
 
 import csv
 import json
+import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
 
 import pytest
 
+import crafted
 from cuda_harness import NVTX_SCENARIOS, needs_toolkit
-from harness import STUB, events, gputap, named, profile
+from harness import SCENARIOS, STUB, Report, events, gputap, named, profile
 from traces import exported, read_chrome, read_perfetto
 
 pytestmark = needs_toolkit
@@ -162,3 +164,93 @@ def test_a_forked_child_does_not_end_its_parents_ranges_again():
 
 def test_a_signal_handler_may_jump_out_of_a_range_call():
     assert annotated("jumps_out_of_ranges", 2000).counts("ranges")["last"] == 1
+
+
+def device_times(report):
+    return {row["name"]: row["device_ns"] for row in report["ranges"]}
+
+
+def kernel_times(report):
+    return {row["name"]: row["total_ns"] for row in report["kernels"]}
+
+
+def as_totals():
+    gputap("merge", "out", "--totals", "-o", "totals.gtap")
+    return Report("totals.gtap")
+
+
+def test_a_range_gets_what_a_helper_thread_launches():
+    report = annotated("helper_thread")
+    ran = kernel_times(report)
+    assert device_times(report) == {
+        "forward": ran["alpha"],
+        "backward": ran["beta"],
+        "both": ran["alpha"] + ran["beta"],
+    }
+
+
+def test_ranges_get_what_a_forked_child_launches():
+    report = annotated("ranges_open_at_a_fork")
+    wanted = dict.fromkeys(["free", "nested"], kernel_times(report)["beta"])
+    assert device_times(report) == device_times(as_totals()) == wanted
+
+
+@pytest.mark.parametrize(
+    "command",
+    [[SCENARIOS, "kernels", 3], [NVTX_SCENARIOS, "opencl_phases"]],
+    ids=["plain", "ranges"],
+)
+def test_a_range_gets_what_a_command_launches_behind_a_shell(command):
+    report = annotated("round_a_command", "sh", "-c", '"$@"; true', "sh", *command)
+    work = report["kernels"] + report["transfers"] + report["other_commands"]
+    found = device_times(report)
+    assert (found["before"], found["command"]) == (0, sum(row["total_ns"] for row in work))
+    assert found.get("phase") in (None, kernel_times(report)["alpha"])
+    assert device_times(as_totals()) == found
+
+
+def test_recursion_counts_no_time_twice():
+    source = crafted.Source()
+    spans = [(1000, 9000), (2000, 5000), (3000, 1000), (20_000, 1000)]
+    records = [(crafted.RANGE, *span, "solve", crafted.NESTED, 100) for span in spans]
+    records += [(crafted.RANGE, *span, "request", crafted.FREE, 100) for span in spans]
+    source.record(records + source.launch(3500, 50_000, 700))
+    source.save()
+    for report in (Report("out"), as_totals()):
+        assert {
+            row["name"]: (row["count"], row["total_ns"], row["device_ns"])
+            for row in report["ranges"]
+        } == {"solve": (4, 10_000, 700), "request": (4, 16_000, 700)}
+    for results in ("out", "totals.gtap"):
+        assert re.search(r"solve +4 +10.0 [uµ]s +4.00 [uµ]s", gputap("report", results).stdout)
+
+
+def test_work_that_either_of_two_ranges_may_have_asked_for_is_unknown():
+    source = crafted.Source()
+    for thread, name in ((101, "one"), (102, "other")):
+        records = source.launch(thread * 10, 2000, 1, thread=thread)
+        source.record([*records, (crafted.RANGE, 3000, 5000, name, crafted.NESTED, thread)], thread)
+    source.record(source.launch(4000, 50_000, 700, thread=103), 103)
+    source.save()
+    assert device_times(Report("out")) == device_times(as_totals()) == {"one": None, "other": None}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "wanted", "said"),
+    [
+        (["helper_thread"], "bakward", "ranges are: backward, forward, both."),
+        (["attributes", "return"], "float", "ranges are: net:float, "),
+        (["helper_thread"], "forward:4", "No process had that many"),
+        (["helper_thread"], "cudaProfilerApi", "did not call cudaProfilerStart"),
+        (["random_payloads", 1], "step", "no range of any name"),
+    ],
+)
+def test_a_capture_range_that_never_began_is_named(scenario, wanted, said):
+    report = annotated(*scenario, options=["--capture-range", wanted])
+    assert f"The capture range {wanted} never began" in report.only("all-filtered")
+    assert said in report.only("all-filtered") == as_totals().only("all-filtered")
+
+
+def test_a_capture_range_that_began_and_had_no_kernel_is_not_called_misspelt():
+    report = annotated("thread_leaves_ranges_open", options=["--capture-range", "left open:1"])
+    assert "never began" not in report.only("all-filtered")
