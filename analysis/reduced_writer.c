@@ -29,7 +29,7 @@ static void add_record(struct reduction *reduction, uint32_t type, struct span s
   }
   uint8_t *records = reduction->records.items =
       array_reserve(reduction->records.items, &reduction->records.capacity,
-                    used + encode_fields_bound(fields, count), 1);
+                    used + encode_fields_bound(fields, count) + DECODE_PADDING, 1);
   reduction->records.count =
       (size_t)(encode_fields(&reduction->codec, records + used, type, span, fields, count) -
                records);
@@ -293,7 +293,7 @@ static void write_source(struct packer *packer, const struct analysis *analysis,
   reduction->source = source;
   reduction->totals = totals;
   reduction->missing = analysis->timing.missing[0];
-  reduction->records.items = array_reserve(NULL, &reduction->records.capacity, 1, 1);
+  reduction->records.items = array_reserve(NULL, &reduction->records.capacity, DECODE_PADDING, 1);
   codec_reset(&reduction->codec, source->header.base_ticks);
   copy_metadata(reduction);
   add_rows(reduction, &totals->kernels, TABLE_COMMANDS);

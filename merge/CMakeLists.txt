@@ -1,4 +1,5 @@
 add_library(gputap_merge STATIC
+  address_table.c
   api.c
   code.c
   diagnosis.c
@@ -32,6 +33,7 @@ add_library(gputap_merge STATIC
   stream/read_ahead.c
   stream/spill.c
   stream/walk.c
+  symbols.c
   timeline.c
   write/containment.c
   write/merged_file.c

@@ -168,6 +168,9 @@ const struct api *api_share(struct map *shared, struct api *api) {
       return known;
     }
   }
+  api->functions.capacity = api->functions.count + 1;
+  api->functions.items =
+      must(reallocarray(api->functions.items, api->functions.capacity, sizeof(struct function)));
   return must(map_put(shared, hash, api) ? api : NULL);
 }
 

@@ -245,7 +245,8 @@ struct profile {
   struct index signatures;
   struct function plain_records[GTAP_FIRST_CALL]; /* by type; the others have no name */
   uint64_t input_bytes;
-  uint64_t table_bytes;       /* of what takes much more room in memory than in a file */
+  uint64_t table_bytes; /* of what takes much more room in memory than in a file */
+  uint64_t demangled_bytes;
   uint64_t limits_passed[64]; /* for merge/limits.h */
   ARRAY(struct flaw) flaws;
   ARRAY(struct unwritten) unwritten;

@@ -9,7 +9,8 @@ struct frame {
   const char *function; /* NULL where unknown, as is `file` */
   const char *file;
   unsigned line;
-  bool stale; /* the binary is gone, or has been rebuilt since */
+  bool stale;      /* the binary is gone, or has been rebuilt since */
+  bool in_runtime; /* of the GPU, and not the program's own */
 };
 
 /* A node of the profile's tree of frames, which stands for the stack that ends in it. */
@@ -30,6 +31,9 @@ struct stack {
 /* Takes in a library, frame or stack record. Equal stacks of different processes become one. */
 void stacks_take(struct profile *profile, struct source *source, struct map *libraries,
                  const struct record *record);
+
+/* The most frames that a stack record of format 1.0 can hold. */
+size_t stacks_most_in(const struct record *record);
 
 /* Fills in the frames at the first call. */
 const struct stack *stack_resolve(struct profile *profile, const struct stack *stack);

@@ -1,8 +1,7 @@
 #include "report/insights.h"
 
+#include "merge/limits.h"
 #include "merge/stacks.h"
-
-enum { MOST_SITES = 1000 };
 
 static const char *const part_keys[PART_COUNT] = {"compute_ns", "communication_ns", "transfers_ns",
                                                   "idle_ns", "not_recorded_ns"};
@@ -69,8 +68,10 @@ static void write_stack(struct json *json, const struct stack *stack) {
 }
 
 static void write_site_objects(struct json *json, const struct summary *summary) {
+  size_t shown = MIN(summary->totals->sites.entries.count, MOST_SITES);
+  limits_pass(summary->profile, LIMIT_SITES, summary->totals->sites.entries.count - shown);
   json_open(json, "sites", '[');
-  for (size_t at = 0; at < MIN(summary->totals->sites.entries.count, MOST_SITES); at++) {
+  for (size_t at = 0; at < shown; at++) {
     const struct site *site = summary->totals->sites.entries.items[at];
     OWNED char *place = describe_site(summary->profile, site->key.stack);
     json_open(json, NULL, '{');

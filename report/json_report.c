@@ -331,8 +331,8 @@ void write_json(FILE *out, const struct summary *summary) {
   write_commands(json, totals);
   json_unsigned(json, "dropped_records", totals->dropped_records);
   json_unsigned(json, "overwritten_records", totals->overwritten_records);
-  write_limits_passed(json, profile);
   write_diagnosis_objects(json, &summary->diagnoses);
   json_insights(json, summary);
+  write_limits_passed(json, profile); /* last, since writing can pass one */
   json_close(json, '}');
 }

@@ -5,7 +5,8 @@
 #include "base/files.h"
 #include "base/os/sandbox.h"
 #include "base/os/threads.h"
-#include "support/alloc.h"
+#include "merge/limits.h"
+#include "merge/read/limits.h"
 
 #include <libiberty/demangle.h>
 #include <string.h>
@@ -55,7 +56,7 @@ bool looks_mangled(const char *symbol) {
   return starts_with(symbol, "_Z") || starts_with(symbol, "_R");
 }
 
-char *demangle_within_limit(const char *symbol, bool *past_limit) {
+static char *demangle_within_limit(const char *symbol, bool *past_limit) {
   static char answer[SANDBOX_TEXT_SIZE];
   if (!looks_mangled(symbol))
     return must(strdup(symbol));
@@ -72,4 +73,19 @@ char *demangle_within_limit(const char *symbol, bool *past_limit) {
 
 char *demangle(const char *symbol) {
   return demangle_within_limit(symbol, &(bool){false});
+}
+
+const char *demangled_name(struct profile *profile, const char *symbol) {
+  const char *name =
+      looks_mangled(symbol) ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
+  if (name)
+    return name;
+  /* A short symbol can have a long name. */
+  bool past_limit = profile->demangled_bytes > limits_memory_allowed(profile);
+  OWNED char *demangled = past_limit ? NULL : demangle_within_limit(symbol, &past_limit);
+  name = demangled ? intern(&profile->strings, demangled) : symbol;
+  map_put(&profile->demangled, (uintptr_t)symbol, (void *)name);
+  profile->demangled_bytes += strlen(name);
+  limits_pass(profile, LIMIT_DEMANGLING, past_limit);
+  return name;
 }

@@ -7,5 +7,8 @@ bool looks_mangled(const char *symbol);
 
 /* A new string, which is a copy if the name cannot be demangled. Any thread may call it. */
 char *demangle(const char *symbol);
-/* The same. It sets `past_limit` if the name stays mangled for its length or its cost. */
-char *demangle_within_limit(const char *symbol, bool *past_limit);
+
+struct profile;
+/* The same for an interned symbol, as an interned name. It remembers each, and counts those that
+ * stay mangled for their length or their cost. */
+const char *demangled_name(struct profile *profile, const char *symbol);

@@ -1,26 +1,55 @@
 #include "merge/read/limits.h"
 
+#include "merge/stacks.h"
 #include "support/units.h"
 
 enum {
   MIB = 1 << 20,
   EXPANSION_ALLOWED_ANYWAY = 4 * MIB,
-  MEMORY_PER_INPUT_BYTE = 100,
   MEMORY_ALLOWED_ANYWAY = 128 * MIB,
 };
 
-static const struct {
-  uint32_t most;
-  const char *what;
-} record_limits[GTAP_FIRST_CALL] = {
-    [GTAP_KERNEL] = {500000, "kernels in one process"},
-    [GTAP_THREAD] = {500000, "named threads in one process"},
-    [GTAP_DEVICE] = {4096, "devices in one process"},
-    [GTAP_COUNTER_NAME] = {4096, "counters in one process"},
-    [GTAP_CONSTANT] = {65536, "constants in one API"},
-    [GTAP_ROW] = {1000000, "rows of totals for one process"},
-    [GTAP_EXAMPLE] = {1000000, "examples in the totals of one process"},
-};
+/* About what the reader and the passes keep for it, apart from its texts. No record of a
+ * collector's is so short that its cost exceeds MOST_EXPANSION times its size. */
+static size_t memory_for(const struct record *record) {
+  switch (record->type) {
+  case GTAP_KERNEL:
+  case GTAP_ROW:
+  case GTAP_EXAMPLE:
+    return 512;
+  case GTAP_DEVICE:
+  case GTAP_FRAME:
+  case GTAP_DIAGNOSIS:
+    return 256;
+  case GTAP_BUCKET:
+    return 32;
+  default:
+    return 128;
+  }
+}
+
+size_t limits_least_size(const struct gtap_chunk *header, const uint8_t *records, size_t length) {
+  if (header->kind == GTAP_CHUNK_EVENTS)
+    return length / MOST_EXPANSION;
+  size_t memory = 0;
+  size_t functions = 0;
+  struct record record;
+  struct decoder *decoder = NEW(struct decoder);
+  decoder_start(decoder, records, length, header->clock_ticks);
+  while (decode_record(decoder, &record)) {
+    memory += memory_for(&record);
+    if (record.type == GTAP_STACK)
+      memory += stacks_most_in(&record) * sizeof(struct stack);
+    if (record.type == GTAP_FUNCTION && record.fields[FUNCTION_NUMBER] < API_MAX_FUNCTIONS)
+      functions = MAX(functions, record.fields[FUNCTION_NUMBER] + 1);
+  }
+  free(decoder);
+  return MAX(length, memory + functions * sizeof(struct function)) / MOST_EXPANSION;
+}
+
+uint64_t limits_memory_allowed(const struct profile *profile) {
+  return MEMORY_ALLOWED_ANYWAY + MOST_EXPANSION * profile->input_bytes;
+}
 
 void limits_refuse(const struct source *source, uint64_t limit, const char *what) {
   struct profile *profile = source->profile;
@@ -38,16 +67,13 @@ void limits_count_chunk(uint64_t *expanded, const struct chunk *chunk, uint64_t 
     limits_refuse(chunk->source, MOST_EXPANSION, "times its size when decompressed");
 }
 
-void limits_count_record(const struct source *source, uint32_t counts[GTAP_FIRST_CALL],
-                         uint32_t type) {
-  if (type < GTAP_FIRST_CALL && record_limits[type].most &&
-      ++counts[type] > record_limits[type].most)
-    limits_refuse(source, record_limits[type].most, record_limits[type].what);
+void limits_count_record(const struct source *source, const struct record *record) {
+  limits_count_bytes(source, memory_for(record));
 }
 
 void limits_count_bytes(const struct source *source, size_t bytes) {
   struct profile *profile = source->profile;
-  uint64_t allowed = MEMORY_ALLOWED_ANYWAY + MEMORY_PER_INPUT_BYTE * profile->input_bytes;
+  uint64_t allowed = limits_memory_allowed(profile);
   profile->table_bytes += bytes;
   if (profile->table_bytes > allowed)
     limits_refuse(source, allowed / MIB, "MiB of memory for input of this size");

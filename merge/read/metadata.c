@@ -15,7 +15,6 @@ struct loading {
   struct map libraries;
   struct chunk *chunk;
   struct record record;
-  uint32_t counts[GTAP_FIRST_CALL];
 };
 
 static const char *text_of(struct loading *loading, size_t field) {
@@ -72,22 +71,6 @@ static void take_queue(struct loading *loading) {
   put_owned(&loading->source->queues, queue->id, queue);
 }
 
-/* Every process of a job has the same kernels. */
-static const char *name_of(const struct source *source, const char *symbol) {
-  struct profile *profile = source->profile;
-  const char *name =
-      looks_mangled(symbol) ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
-  if (!name) {
-    bool past_limit = false;
-    OWNED char *demangled = demangle_within_limit(symbol, &past_limit);
-    limits_pass(profile, LIMIT_DEMANGLING, past_limit);
-    name = intern(&profile->strings, demangled);
-    map_put(&profile->demangled, (uintptr_t)symbol, (void *)name);
-    limits_count_bytes(source, strlen(name)); /* a short symbol can have a long name */
-  }
-  return name;
-}
-
 static void take_kernel(struct loading *loading) {
   const char *symbol = text_of(loading, KERNEL_NAME);
   if (!symbol)
@@ -96,7 +79,7 @@ static void take_kernel(struct loading *loading) {
       intern_bytes(&loading->profile->strings, symbol, length_without_suffix(symbol));
   const uint64_t *fields = loading->record.fields;
   struct kernel *kernel = NEW(struct kernel);
-  const char *name = name_of(loading->source, bare);
+  const char *name = demangled_name(loading->profile, bare);
   *kernel = (struct kernel){name, bare, RESOURCES_UNKNOWN, is_communication(name),
                             .origin = {fields[KERNEL_PROGRAM], text_of(loading, KERNEL_OPTIONS)}};
   /* Kernels in different anonymous namespaces have one name, and different symbols. */
@@ -231,7 +214,7 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
       continue;
     reader_load(reader, loading.chunk = chunk);
     while (!profile->error && reader_next(reader, &loading.record)) {
-      limits_count_record(source, loading.counts, loading.record.type);
+      limits_count_record(source, &loading.record);
       take_record(&loading);
     }
   }
@@ -243,7 +226,7 @@ void metadata_load(struct profile *profile, struct source *source, struct reader
   size_t known_apis = profile->apis.count;
   source->api = api_share(&profile->apis, loading.api);
   if (profile->apis.count > known_apis) /* one small record can take a large table */
-    limits_count_bytes(source, source->api->functions.capacity * sizeof(struct function));
+    limits_count_bytes(source, source->api->functions.count * sizeof(struct function));
   map_free(&loading.platforms);
   map_free(&loading.libraries);
 }

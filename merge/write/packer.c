@@ -29,7 +29,7 @@ void packer_write_header(struct packer *packer, struct gtap_header header) {
   packer_write(packer, &header, sizeof header);
 }
 
-/* A loop under a coarse clock packs tighter than readers allow. Returns the new size. */
+/* Records that are much alike pack tighter than readers allow. Returns the new size. */
 static size_t pad(uint8_t *frames, size_t size, size_t least) {
   uint32_t skippable[] = {ZSTD_MAGIC_SKIPPABLE_START, (uint32_t)(least - size)};
   memset(mempcpy(frames + size, skippable, sizeof skippable), 0, least - size);
@@ -63,7 +63,8 @@ void packer_write_chunk(struct packer *packer, const struct source *source,
                         struct gtap_chunk header, const uint8_t *records, size_t length) {
   bool in_columns = header.kind == GTAP_CHUNK_EVENTS && length >= LEAST_FOR_COLUMNS &&
                     length == header.committed && columns_split(packer->columns, records, length);
-  size_t bound = 2 * columns_bound(length);
+  size_t least = limits_least_size(&header, records, length);
+  size_t bound = 2 * columns_bound(length) + least;
   packer->compressed.items =
       array_reserve(packer->compressed.items, &packer->compressed.capacity, bound, 1);
   ZSTD_outBuffer out = {packer->compressed.items, bound, 0};
@@ -74,8 +75,8 @@ void packer_write_chunk(struct packer *packer, const struct source *source,
   else
     compress(packer, &out, records, length, ZSTD_e_end);
   size_t packed = out.pos;
-  if (packed < length / MOST_EXPANSION)
-    packed = pad(packer->compressed.items, packed, length / MOST_EXPANSION);
+  if (packed < least)
+    packed = pad(packer->compressed.items, packed, least);
   header.codec = in_columns ? GTAP_CODEC_COLUMNS : GTAP_CODEC_ZSTD;
   header.size = (uint32_t)(sizeof header + packed);
   header.check = gtap_chunk_check(&header, source->id);

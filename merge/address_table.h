@@ -1,0 +1,23 @@
+/* Ranges of addresses, which may nest, each with a number. A zeroed table is empty. */
+#pragma once
+
+#include "support/alloc.h"
+
+struct address_range {
+  uint64_t start;
+  uint64_t end;
+  size_t number;
+};
+
+struct address_table {
+  struct address_range *items;
+  size_t count;
+  size_t capacity;
+};
+
+/* Call it between the last APPEND and the first search. */
+void address_table_sort(struct address_table *table);
+/* The last range to start at or before `address`, which may have ended by then; or NULL. Of those
+ * that start together, it is the one with the highest number. */
+const struct address_range *address_table_before(const struct address_table *table,
+                                                 uint64_t address);
