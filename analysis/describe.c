@@ -134,7 +134,10 @@ struct strings describe_local_settings(const struct profile *profile) {
       if (strcmp(note->name, GTAP_NOTE_LOCAL_SETTINGS) == 0)
         strings_add(&sentences, note->text);
   strings_sort(&sentences);
+  size_t more = sentences.count - MIN(sentences.count, MOST_SENTENCES);
   while (sentences.count > MOST_SENTENCES)
     free(sentences.items[--sentences.count]);
+  if (more)
+    APPEND(sentences, format_text("Further notes on local settings: %s.", as_count(more).text));
   return sentences;
 }

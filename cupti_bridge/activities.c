@@ -22,18 +22,24 @@ struct cuda_work {
   uint64_t end;
 };
 
-static struct map queues;
+static struct map queues; /* to the expiry of each one's description */
 static uint64_t next_id = FIRST_OWN_ID;
 static uint64_t launches_seen;
 
 static uint64_t queue_of(uint32_t device, uint32_t stream) {
   uint64_t id = ((uint64_t)device << 32 | stream) + 1;
-  if (!map_get(&queues, id) && map_put(&queues, id, &queues)) {
+  uint64_t *expiry = map_get(&queues, id);
+  bool is_new = !expiry;
+  if (is_new && (expiry = calloc(1, sizeof *expiry)) && !map_put(&queues, id, expiry)) {
+    free(expiry);
+    expiry = NULL;
+  }
+  if (is_new || description_has_expired(*expiry)) {
     struct field fields[QUEUE_FIELDS] = {[QUEUE_ID] = number_field(id),
                                          [QUEUE_HANDLE] = number_field(stream),
                                          [QUEUE_DEVICE] = number_field(device + UINT64_C(1)),
                                          [QUEUE_OUT_OF_ORDER] = number_field(false)};
-    recorder_describe(GTAP_QUEUE, fields, COUNT_OF(fields));
+    recorder_describe_renewable(expiry, GTAP_QUEUE, fields, COUNT_OF(fields));
   }
   return id;
 }

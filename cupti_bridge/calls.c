@@ -7,10 +7,11 @@
 #include "recorder/capture.h"
 #include "recorder/lock.h"
 #include "recorder/stacks.h"
+#include "recorder/limits.h"
 
 #include <stdlib.h>
 
-enum { IDS_PER_DOMAIN = 2048, DEEPEST_NESTING = 8, RECENT_KERNELS = 32, NOT_READY = 600 };
+enum { IDS_PER_DOMAIN = MOST_FUNCTION_IDS, RECENT_KERNELS = 32, NOT_READY = 600 };
 
 static struct cuda_function {
   bool described;
@@ -26,7 +27,7 @@ struct cuda_thread {
   size_t launch_depth;  /* 0 if there is no such call */
   size_t counted_depth; /* likewise */
   struct cuda_launch launch;
-  struct call calls[DEEPEST_NESTING];
+  struct call calls[MOST_CALL_DEPTH];
   const struct kernel_name *recent_kernels[RECENT_KERNELS];
 };
 
@@ -137,8 +138,10 @@ static void enter(struct cuda_thread *thread, uint32_t number, const struct api_
   const struct cuda_function *function = &functions[number];
   if (function->role == ROLE_START_PROFILER)
     capture_by_api(true);
-  if (thread->depth++ >= DEEPEST_NESTING)
+  if (thread->depth++ >= MOST_CALL_DEPTH) {
+    limit_passed(LIMIT_CALL_DEPTH);
     return;
+  }
   struct call *call = &thread->calls[thread->depth - 1];
   *call = call_begin(number, function->interest);
   if (function->waits && thread->depth == 1)
@@ -170,7 +173,7 @@ static int64_t status_of(uint32_t number, const struct api_callback *data) {
 
 static void leave(struct cuda_thread *thread, uint32_t number, const struct api_callback *data) {
   /* The call during which the bridge was loaded has an exit and no entry. */
-  if (!thread->depth || thread->depth-- > DEEPEST_NESTING)
+  if (!thread->depth || thread->depth-- > MOST_CALL_DEPTH)
     return;
   struct call *call = &thread->calls[thread->depth];
   enum role role = functions[number].role;
@@ -197,6 +200,8 @@ void calls_take(uint32_t domain, uint32_t id, const struct api_callback *data) {
   uint32_t number = id + (domain == DOMAIN_RUNTIME ? IDS_PER_DOMAIN : 0);
   struct cuda_thread *thread =
       this_thread_ignored || id >= IDS_PER_DOMAIN ? NULL : current_thread();
+  if (UNLIKELY(id >= IDS_PER_DOMAIN) && data->site == SITE_ENTER)
+    limit_passed(LIMIT_FUNCTION_IDS);
   if (!thread)
     return;
   /* Pairs with the release store in describe. */

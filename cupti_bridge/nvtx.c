@@ -143,7 +143,7 @@ static void stop_with_payloads(const char *domain, uint64_t id, const struct nvt
 static void name_thread(uint32_t thread, const char *name) {
   struct field fields[THREAD_FIELDS] = {
       [THREAD_ID] = number_field(thread), [THREAD_NAME] = text_field(name)};
-  recorder_describe(GTAP_THREAD, fields, COUNT_OF(fields));
+  recorder_describe_renewable(NULL, GTAP_THREAD, fields, COUNT_OF(fields));
 }
 
 static void name_thread_wide(uint32_t thread, const wchar_t *name) {

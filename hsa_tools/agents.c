@@ -21,15 +21,19 @@ uint64_t agent_number(hsa_agent_t agent, int attribute) {
   return ask(agent, attribute, &number) ? number : GTAP_UNKNOWN;
 }
 
-uint64_t agent_describe_queue(const struct agent *agent, const void *handle) {
-  uint64_t id = FETCH_ADD(last_id, 1) + 1;
+uint64_t agent_describe_queue(const struct agent *agent, const void *handle, uint64_t id,
+                              uint64_t *expiry) {
+  id = id ? id : FETCH_ADD(last_id, 1) + 1;
   struct field fields[QUEUE_FIELDS] = {
       [QUEUE_ID] = number_field(id),
       [QUEUE_HANDLE] = number_field(handle ? (uintptr_t)handle : GTAP_UNKNOWN),
       [QUEUE_DEVICE] = number_field(agent ? agent->id : GTAP_UNKNOWN),
       [QUEUE_OUT_OF_ORDER] = number_field(true),
   };
-  recorder_describe(GTAP_QUEUE, fields, COUNT_OF(fields));
+  if (expiry)
+    recorder_describe_renewable(expiry, GTAP_QUEUE, fields, COUNT_OF(fields));
+  else
+    recorder_describe(GTAP_QUEUE, fields, COUNT_OF(fields));
   return id;
 }
 
@@ -95,7 +99,7 @@ static hsa_status_t add_agent(hsa_agent_t handle, void *context) {
   ask(handle, HSA_AGENT_INFO_NAME, agent->architecture);
   agent->architecture[sizeof agent->architecture - 1] = '\0';
   describe(agent);
-  agent->copy_queue = agent_describe_queue(agent, NULL);
+  agent->copy_queue = agent_describe_queue(agent, NULL, 0, NULL);
   return HSA_STATUS_SUCCESS;
 }
 

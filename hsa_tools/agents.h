@@ -23,5 +23,7 @@ size_t agents_gpu_count(void);
 /* The id of the GPU that has the pool; else 0. */
 uint64_t agents_gpu_of_pool(uint64_t pool);
 
-/* Describes a queue in the result file, and returns its id. */
-uint64_t agent_describe_queue(const struct agent *agent, const void *handle);
+/* Describes a queue in the result file, and returns its id. With `id` 0 it is a new queue. With no
+ * `expiry` the description lasts. */
+uint64_t agent_describe_queue(const struct agent *agent, const void *handle, uint64_t id,
+                              uint64_t *expiry);

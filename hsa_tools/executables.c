@@ -63,7 +63,8 @@ static struct registers registers_of(hsa_executable_symbol_t symbol, uint64_t ke
 static void describe(struct kernel_symbol *symbol, uint64_t kernel_object) {
   char *name = name_of(symbol->handle);
   struct registers registers = registers_of(symbol->handle, kernel_object);
-  symbol->kernel = (struct hsa_kernel){.id = ++last_id,
+  symbol->kernel = (struct hsa_kernel){.id = symbol->kernel.id ? symbol->kernel.id : ++last_id,
+                                       .expiry = symbol->kernel.expiry,
                                        .copies = copy_kernel_named(name),
                                        .wanted = selection_wants_kernel(name ? name : "")};
   ask(symbol->handle, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE,
@@ -80,7 +81,7 @@ static void describe(struct kernel_symbol *symbol, uint64_t kernel_object) {
       [KERNEL_PAIRED_UNITS] = number_field(registers.paired_units),
   };
   if (symbol->kernel.copies == NO_COPY_KERNEL)
-    recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));
+    recorder_describe_renewable(&symbol->kernel.expiry, GTAP_KERNEL, fields, COUNT_OF(fields));
   free(name);
 }
 
@@ -88,13 +89,14 @@ struct hsa_kernel kernel_at(struct kernel_cache *cache, uint64_t kernel_object) 
   enum { DESCRIPTOR_BYTES = 64 };
   struct cached_kernel *slot =
       &cache->slots[kernel_object / DESCRIPTOR_BYTES % COUNT_OF(cache->slots)];
-  if (slot->object == kernel_object && slot->generation == LOAD_RELAXED(generation))
+  if (slot->object == kernel_object && slot->generation == LOAD_RELAXED(generation) &&
+      !description_has_expired(slot->kernel.expiry))
     return slot->kernel;
   struct hsa_kernel kernel = {.id = GTAP_UNKNOWN, .wanted = selection_wants_kernel("")};
   if (!guest_lock(&lock))
     return kernel;
   struct kernel_symbol *symbol = map_get(&symbols, kernel_object);
-  if (symbol && !symbol->kernel.id)
+  if (symbol && (!symbol->kernel.id || description_has_expired(symbol->kernel.expiry)))
     describe(symbol, kernel_object);
   if (symbol)
     kernel = symbol->kernel;
@@ -149,7 +151,7 @@ static hsa_status_t describe_code_object(hsa_executable_t executable, hsa_loaded
       [MODULE_ORIGIN] = text_field(origin),
       [MODULE_BYTES] = number_field(bytes),
   };
-  recorder_describe(GTAP_MODULE, fields, COUNT_OF(fields));
+  recorder_describe_renewable(NULL, GTAP_MODULE, fields, COUNT_OF(fields));
   free(origin);
   return HSA_STATUS_SUCCESS;
 }

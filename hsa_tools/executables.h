@@ -8,6 +8,7 @@
 
 struct hsa_kernel {
   uint64_t id;
+  uint64_t expiry;         /* of its description */
   enum copy_kernel copies; /* HIP's own fill and copy kernels are transfers */
   uint32_t argument_bytes;
   bool wanted; /* by the kernel filters */

@@ -7,12 +7,13 @@
 #include "hsa_tools/tracker.h"
 #include "recorder/allocations.h"
 #include "recorder/lock.h"
+#include "recorder/limits.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DOMAIN_CALLS = 3, ACCEPTED = 0, DECLINED = -1, MOST_IDS = 2048, NAME_SIZE = 96 };
+enum { DOMAIN_CALLS = 3, ACCEPTED = 0, DECLINED = -1, NAME_SIZE = 96 };
 enum hip_state { ABSENT, REGISTERED, RECORDING, LEFT_ALONE };
 
 /* HIP keeps these on its stack, round a part whose size depends on the release. */
@@ -40,7 +41,7 @@ struct hip_thread {
 static struct known_function {
   const struct hip_function *function; /* NULL until it is first called */
   enum call_interest interest;
-} known[MOST_IDS];
+} known[MOST_FUNCTION_IDS];
 
 static struct guest_lock lock;
 static uint32_t state;
@@ -213,8 +214,12 @@ static struct hip_thread *current_thread(void) {
 
 /* The other domain is for HIP's own timing of commands, which adds a signal to each. */
 static int on_call(uint32_t domain, uint32_t id, void *data) {
-  if (domain != DOMAIN_CALLS || id >= MOST_IDS || LOAD_RELAXED(state) == LEFT_ALONE)
+  if (domain != DOMAIN_CALLS || LOAD_RELAXED(state) == LEFT_ALONE)
     return DECLINED;
+  if (UNLIKELY(id >= MOST_FUNCTION_IDS)) {
+    limit_passed(LIMIT_FUNCTION_IDS);
+    return DECLINED;
+  }
   int kept_errno = errno;
   struct hip_thread *thread = current_thread();
   /* Calls inside a call are HIP's or the collector's. One that is no deeper in the stack shows that

@@ -102,6 +102,8 @@ static bool plan_command(struct tracking_plan *plan, struct intercepted_queue *q
     plan->recorded = false;
     return false;
   }
+  if (description_has_expired(queue->expiry))
+    agent_describe_queue(agent_find(queue->list.agent), queue->handle, queue->id, &queue->expiry);
   bool is_counted = false;
   plan->recorded = submitter.is_recorded;
   if (plan->recorded && is_dispatch)

@@ -18,6 +18,7 @@ struct intercepted_queue {
 
   hsa_queue_t *handle;
   uint64_t id;
+  uint64_t expiry;                   /* of its description */
   uint64_t slots_per_packet;         /* the most that one of the program's packets becomes */
   struct serial_queue *serial_queue; /* NULL unless its GPU counts */
   bool program_wants_times;

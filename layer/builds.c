@@ -5,10 +5,9 @@
 #include "layer/relay.h"
 #include "layer/wrappers.h"
 #include "recorder/guest.h"
+#include "recorder/limits.h"
 
 #include <stdlib.h>
-
-enum { MOST_DEVICES = 64 };
 
 /* Shared by the call and the callback. Whichever ends first records; the other frees. */
 struct build_relay {
@@ -35,12 +34,16 @@ static char *build_text(cl_program program, cl_device_id device, cl_program_buil
 
 static struct build_outcome ask_outcome(cl_program program) {
   struct build_outcome outcome = {0};
-  cl_device_id devices[MOST_DEVICES];
+  cl_device_id devices[MOST_PROGRAM_DEVICES];
   size_t size = 0;
-  if (!program || driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices,
-                                          &size) != CL_SUCCESS)
+  cl_int asked =
+      program ? driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &size)
+              : CL_INVALID_PROGRAM;
+  if (asked == CL_INVALID_VALUE) /* the list has no room for them */
+    limit_passed(LIMIT_PROGRAM_DEVICES);
+  if (asked != CL_SUCCESS)
     return outcome;
-  for (size_t at = 0; !outcome.failed && at < MIN(size / sizeof(cl_device_id), MOST_DEVICES);
+  for (size_t at = 0; !outcome.failed && at < MIN(size / sizeof(cl_device_id), MOST_PROGRAM_DEVICES);
        at++) {
     cl_build_status status = CL_BUILD_NONE;
     driver.clGetProgramBuildInfo(program, devices[at], CL_PROGRAM_BUILD_STATUS, sizeof status,

@@ -5,6 +5,7 @@
 #include "layer/lock.h"
 #include "layer/wrappers.h"
 #include "recorder/guest.h"
+#include "recorder/limits.h"
 
 #include <string.h>
 
@@ -41,6 +42,9 @@ static any_function thunk_for(const struct extension *extension, any_function re
       thunk = extension->thunks[slot];
   }
   layer_unlock();
+  static_assert((int)SLOT_COUNT == (int)MOST_DRIVERS, "each has a slot");
+  if (!thunk)
+    limit_passed(LIMIT_DRIVERS);
   return thunk;
 }
 

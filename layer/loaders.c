@@ -1,6 +1,7 @@
 #include "layer/loaders.h"
 
 #include "layer/wrappers.h"
+#include "recorder/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,8 @@ const cl_icd_dispatch *loaders_add(const char *path, const cl_icd_dispatch *targ
     return NULL;
   loader->earlier = latest;
   loader->number = latest ? latest->number + 1 : 0;
+  if (loader->number >= SLOT_COUNT)
+    limit_passed(LIMIT_DRIVERS);
   loader->path = path;
   latest = loader;
   *entries = MIN(*entries, sizeof loader->table / sizeof(any_function));

@@ -5,11 +5,10 @@
 #include "base/redaction.h"
 #include "layer/variants.h"
 #include "recorder/code.h"
+#include "recorder/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_DEVICES = 64 };
 
 static void keep_text(enum gtap_code_kind kind, char *text, const char *kernels) {
   code_keep(kind, text, text ? strlen(text) : 0, kernels);
@@ -17,11 +16,11 @@ static void keep_text(enum gtap_code_kind kind, char *text, const char *kernels)
 }
 
 /* Returns how many there are. */
-static size_t devices_of(cl_program program, cl_device_id devices[MOST_DEVICES]) {
+static size_t devices_of(cl_program program, cl_device_id devices[MOST_PROGRAM_DEVICES]) {
   size_t size = 0;
   cl_int status = driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES,
-                                          MOST_DEVICES * sizeof(cl_device_id), devices, &size);
-  return status == CL_SUCCESS ? MIN(size / sizeof(cl_device_id), MOST_DEVICES) : 0;
+                                          MOST_PROGRAM_DEVICES * sizeof(cl_device_id), devices, &size);
+  return status == CL_SUCCESS ? MIN(size / sizeof(cl_device_id), MOST_PROGRAM_DEVICES) : 0;
 }
 
 static bool ask_lengths(cl_program program, size_t count, size_t *lengths) {
@@ -44,9 +43,9 @@ static bool has_binaries_ready(cl_device_id device) {
 }
 
 static void keep_builds(cl_program program, const char *kernels) {
-  cl_device_id devices[MOST_DEVICES];
-  size_t lengths[MOST_DEVICES] = {0};
-  unsigned char *binaries[MOST_DEVICES] = {0};
+  cl_device_id devices[MOST_PROGRAM_DEVICES];
+  size_t lengths[MOST_PROGRAM_DEVICES] = {0};
+  unsigned char *binaries[MOST_PROGRAM_DEVICES] = {0};
   size_t count = devices_of(program, devices);
   bool ready = count && has_binaries_ready(devices[0]) && ask_lengths(program, count, lengths);
   for (size_t at = 0; ready && at < count; at++)
@@ -67,8 +66,8 @@ static void keep_builds(cl_program program, const char *kernels) {
 }
 
 void program_gave_binaries(cl_program program, unsigned char *const *binaries) {
-  cl_device_id devices[MOST_DEVICES];
-  size_t lengths[MOST_DEVICES] = {0};
+  cl_device_id devices[MOST_PROGRAM_DEVICES];
+  size_t lengths[MOST_PROGRAM_DEVICES] = {0};
   size_t count = code_is_wanted() ? devices_of(program, devices) : 0;
   if (!ask_lengths(program, count, lengths))
     return;
@@ -81,7 +80,7 @@ void program_gave_binaries(cl_program program, unsigned char *const *binaries) {
 }
 
 uint64_t program_fingerprint(cl_program program) {
-  cl_device_id devices[MOST_DEVICES];
+  cl_device_id devices[MOST_PROGRAM_DEVICES];
   uint64_t code = variant_code(program);
   size_t count = code == GTAP_UNKNOWN ? 0 : devices_of(program, devices);
   return count ? map_hash(code, (const void *)devices, count * sizeof(cl_device_id)) : GTAP_UNKNOWN;

@@ -4,6 +4,7 @@
 #include "layer/devices.h"
 #include "layer/event_times.h"
 #include "layer/lock.h"
+#include "recorder/limits.h"
 #include "recorder/recorder.h"
 
 #include <stdlib.h>
@@ -12,10 +13,14 @@ enum { LONGEST_PROPERTY_LIST = 64 };
 
 static struct map queues_by_handle;
 static uint64_t last_id;
+static bool descriptions_expire; /* a flight recorder has no more room for lasting ones */
 
 static void forget_descriptions(void) {
-  MAP_FOR_EACH (entry, &queues_by_handle)
-    ((struct opencl_queue *)entry->value)->id = 0;
+  MAP_FOR_EACH (entry, &queues_by_handle) {
+    struct opencl_queue *queue = entry->value;
+    queue->id = queue->described.id = 0;
+  }
+  descriptions_expire = false;
 }
 AFTER_FORK_UNDER(layer_tables, forget_descriptions);
 
@@ -186,6 +191,23 @@ cl_int queue_set_property(__typeof__(driver.clSetCommandQueueProperty) real,
   return status;
 }
 
+/* Returns whether the queue needs a description. Where those compete with events for room, a queue
+ * goes by the description of an earlier one that was just like it. */
+static bool choose_id(struct opencl_queue *queue, const struct field fields[QUEUE_FIELDS]) {
+  uint64_t hash = 0;
+  for (size_t at = 0; at < QUEUE_FIELDS; at++)
+    hash = map_hash(hash, &fields[at].number, sizeof fields[at].number);
+  if (descriptions_expire && queue->described.id && queue->described.hash == hash) {
+    queue->id = queue->described.id;
+    limit_passed(LIMIT_SEPARATE_QUEUES);
+    return description_has_expired(queue->described.expiry);
+  }
+  queue->id = queue->described.id = ++last_id;
+  queue->described.expiry = 0;
+  queue->described.hash = hash;
+  return true;
+}
+
 static struct opencl_queue *describe(cl_command_queue handle) {
   cl_device_id device = NULL;
   cl_context context = NULL;
@@ -202,13 +224,17 @@ static struct opencl_queue *describe(cl_command_queue handle) {
   if (!layer_lock())
     return NULL;
   struct opencl_queue *queue = find_or_add(handle);
+  bool is_due = queue && description_has_expired(queue->described.expiry);
   if (queue && !queue->id) {
-    queue->id = ++last_id;
     queue->clock = device ? device_clock_of(fields[QUEUE_DEVICE].number) : NULL;
+    is_due = choose_id(queue, fields);
     /* Commands of an earlier queue with this handle may still be on its list. */
     queue->out_of_order = fields[QUEUE_OUT_OF_ORDER].number || queue->commands.first;
+  }
+  if (is_due) {
     fields[QUEUE_ID] = number_field(queue->id);
-    recorder_describe(GTAP_QUEUE, fields, COUNT_OF(fields));
+    recorder_describe_renewable(&queue->described.expiry, GTAP_QUEUE, fields, COUNT_OF(fields));
+    descriptions_expire |= queue->described.expiry != 0;
   }
   layer_unlock();
   return queue;
@@ -218,7 +244,7 @@ struct opencl_queue *queue_in_use(cl_command_queue handle) {
   if (!layer_lock())
     return NULL;
   struct opencl_queue *queue = queue_find(handle);
-  bool described = queue && queue->id;
+  bool described = queue && queue->id && !description_has_expired(queue->described.expiry);
   layer_unlock();
   return described || !handle ? queue : describe(handle);
 }

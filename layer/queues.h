@@ -27,6 +27,12 @@ struct opencl_queue {
   cl_command_queue handle;
   uint64_t id; /* 0 until described in the result file */
   struct clock_check *clock;
+  /* The latest description of this handle, which may be an earlier queue's. */
+  struct {
+    uint64_t id;
+    uint64_t expiry;
+    uint64_t hash; /* of its fields */
+  } described;
   bool out_of_order;
   bool profiling_hidden;
   bool properties_replaced;

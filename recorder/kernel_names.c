@@ -28,6 +28,15 @@ static int compare_names(const void *left, const void *right) {
   return order ? order : strcmp(a->options, b->options);
 }
 
+static void describe(struct kernel_name *name) {
+  struct field fields[KERNEL_FIELDS] = {[KERNEL_ID] = number_field(name->id),
+                                        [KERNEL_NAME] = text_field(name->text),
+                                        [KERNEL_PROGRAM] = number_field(name->program),
+                                        [KERNEL_OPTIONS] =
+                                            text_field(*name->options ? name->options : NULL)};
+  recorder_describe_renewable(&name->expiry, GTAP_KERNEL, fields, COUNT_OF(fields));
+}
+
 static struct kernel_name *add(const struct kernel_name *key) {
   size_t text_size = strlen(key->text) + 1;
   size_t options_size = strlen(key->options) + 1;
@@ -37,16 +46,12 @@ static struct kernel_name *add(const struct kernel_name *key) {
   char *text = memcpy(name + 1, key->text, text_size);
   char *options = memcpy(text + text_size, key->options, options_size);
   *name =
-      (struct kernel_name){++last_id, selection_wants_kernel(text), text, key->program, options};
+      (struct kernel_name){++last_id, selection_wants_kernel(text), text, key->program, options, 0};
   if (!tsearch(name, &names, compare_names)) {
     free(name);
     return NULL;
   }
-  struct field fields[KERNEL_FIELDS] = {[KERNEL_ID] = number_field(name->id),
-                                        [KERNEL_NAME] = text_field(text),
-                                        [KERNEL_PROGRAM] = number_field(name->program),
-                                        [KERNEL_OPTIONS] = text_field(*options ? options : NULL)};
-  recorder_describe(GTAP_KERNEL, fields, COUNT_OF(fields));
+  describe(name);
   return name;
 }
 
@@ -66,8 +71,12 @@ const struct kernel_name *kernel_name_intern(const char *text) {
 }
 
 bool kernel_name_takes_launch(const struct kernel_name *name, uint64_t start) {
-  if ((!name || name->wanted) && selection_takes_launch(start))
-    return true;
-  selection_count_filtered();
-  return false;
+  if ((name && !name->wanted) || !selection_takes_launch(start)) {
+    selection_count_filtered();
+    return false;
+  }
+  /* Two threads may both do this, which costs a record and no more. */
+  if (name && description_has_expired(LOAD_RELAXED(name->expiry)))
+    describe((struct kernel_name *)name);
+  return true;
 }

@@ -10,6 +10,7 @@ struct kernel_name {
   const char *text;
   uint64_t program; /* a hash; may be unknown */
   const char *options;
+  uint64_t expiry; /* of its description */
 };
 
 /* The result lives as long as the process. NULL if it cannot be kept. */

@@ -12,6 +12,7 @@
 #include "recorder/file/storage.h"
 #include "recorder/file/storage_locks.h"
 #include "recorder/guest.h"
+#include "recorder/limits.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,6 +32,8 @@ static struct {
   int open_error;
   struct chunk_writer *metadata;
   struct chunk_writer *long_events; /* NULL until there is one */
+  struct chunk_writer *expiring;    /* for a flight recorder's descriptions; the same */
+  uint64_t lasting_bytes;           /* of the renewable descriptions that it never overwrites */
 } recorder;
 
 static void reset_for_this_process(void) {
@@ -38,7 +41,8 @@ static void reset_for_this_process(void) {
   storage_locks_forget();
   recorder.opener = 0;
   recorder.tried_to_open = false;
-  recorder.metadata = recorder.long_events = NULL;
+  recorder.metadata = recorder.long_events = recorder.expiring = NULL;
+  recorder.lasting_bytes = 0;
   /* Kernels before 4.14 do not wipe it for us. */
   if (recorder_thread_writer)
     memset(recorder_thread_writer, 0, offsetof(struct chunk_writer, codec));
@@ -135,6 +139,51 @@ void recorder_describe_span(uint32_t type, struct span span, const struct field 
 
 void recorder_describe(uint32_t type, const struct field *fields, size_t count) {
   recorder_describe_span(type, (struct span){.start = clock_ticks()}, fields, count);
+}
+
+/* With LOCK_METADATA held. The first descriptions last, and so do those that were needed again,
+ * each up to a share of the file. */
+static struct chunk_writer *writer_for_renewable(size_t bytes, bool is_renewal) {
+  enum { RENEWED_PERCENT = 25 };
+  uint64_t share = storage_cap() / 100 * (is_renewal ? RENEWED_PERCENT : MOST_LASTING_PERCENT);
+  if (recorder.lasting_bytes + bytes <= share) {
+    recorder.lasting_bytes += bytes;
+    return recorder.metadata;
+  }
+  if (!recorder.expiring && (recorder.expiring = writer_create(GTAP_CHUNK_METADATA)))
+    recorder.expiring->is_shared = recorder.expiring->is_reusable = true;
+  return recorder.expiring ? recorder.expiring : recorder.metadata;
+}
+
+/* Returns the expiry, or 0 if there is none. */
+static uint64_t write_renewable(uint32_t type, const struct field *fields, size_t count,
+                                bool is_renewal) {
+  enum { USUAL_BYTES_OF_NUMBERS = 24 };
+  struct span span = {.start = clock_ticks()};
+  if (!storage_overwrites() || is_opener() || !storage_lock(LOCK_METADATA)) {
+    write_metadata(type, span, fields, count);
+    return 0;
+  }
+  size_t text_bytes = encode_fields_bound(fields, count) - encode_bound(count);
+  struct chunk_writer *writer =
+      writer_for_renewable(USUAL_BYTES_OF_NUMBERS + text_bytes, is_renewal);
+  writer_write_fields(writer, type, span, fields, count);
+  writer_save(writer);
+  uint64_t expiry = writer->is_reusable ? storage_description_expiry() : 0;
+  storage_unlock(LOCK_METADATA);
+  return expiry;
+}
+
+void recorder_describe_renewable(uint64_t *expiry, uint32_t type, const struct field *fields,
+                                 size_t count) {
+  struct guest_visit visit = guest_enter();
+  bool is_renewal = expiry && LOAD_RELAXED(*expiry);
+  uint64_t until = has_file() ? write_renewable(type, fields, count, is_renewal) : 0;
+  if (expiry)
+    STORE_RELAXED(*expiry, until);
+  else if (until)
+    limit_passed(LIMIT_LASTING_PERCENT);
+  guest_leave(visit);
 }
 
 void recorder_note(const char *topic, const char *text) {

@@ -24,6 +24,17 @@ void recorder_describe_span(uint32_t type, struct span span, const struct field 
                             size_t count);
 void recorder_note(const char *topic, const char *text);
 
+/* The same for what a program can make without end, such as queues and kernels. A flight recorder
+ * may overwrite such a description in time. It then sets `*expiry`, which starts as 0, and the
+ * caller describes the thing again, under the same id, before any use after that. With NULL for
+ * `expiry`, the loss is counted instead. */
+void recorder_describe_renewable(uint64_t *expiry, uint32_t type, const struct field *fields,
+                                 size_t count);
+
+static inline bool description_has_expired(uint64_t expiry) {
+  return UNLIKELY(expiry) && result_header && LOAD_RELAXED(result_header->chunks) >= expiry;
+}
+
 uint64_t recorder_ticks_in(uint64_t ns);
 
 /* Writes an event that may have begun long ago. All threads put those in the same few chunks, so

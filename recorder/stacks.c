@@ -6,17 +6,27 @@
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
 
+#include <stdio.h>
+
 bool stacks_wanted;
 
 static struct guest_lock lock;
 static struct map stack_ids;   /* innermost frames, by a hash of all the addresses */
 static struct map frame_ids;   /* by a hash of the caller and the place */
-static struct map library_ids; /* by a hash of the path and build id */
+static struct map library_ids; /* by a hash of the address, name and build id */
+static uint64_t last_frame_id;
+static uint64_t expiry; /* the earliest of the frames in the maps */
 HOLD_ACROSS_FORKS(lock);
 
-static void start_afresh(void) {
+static void forget_frames(void) {
   map_free(&stack_ids);
   map_free(&frame_ids);
+  expiry = 0;
+}
+
+static void start_afresh(void) {
+  forget_frames();
+  last_frame_id = 0;
   map_free(&library_ids);
 }
 AFTER_FORK_UNDER(lock, start_afresh);
@@ -35,19 +45,28 @@ static bool remember(struct map *ids, uint64_t key, uint64_t id) {
   return map_put(ids, key, (void *)(uintptr_t)id); // NOLINT(performance-no-int-to-ptr)
 }
 
+static void describe_library(uint64_t id, const struct code_location *library) {
+  char path[PATH_MAX];
+  char build_id[2 * LONGEST_BUILD_ID + 1] = "";
+  os_code_path(library, path);
+  for (size_t at = 0; at < library->build_id_length; at++)
+    snprintf(build_id + 2 * at, 3, "%02x", library->build_id[at]);
+  struct field fields[LIBRARY_FIELDS] = {[LIBRARY_ID] = number_field(id),
+                                         [LIBRARY_PATH] = text_field(path),
+                                         [LIBRARY_BUILD_ID] = text_field(build_id)};
+  recorder_describe(GTAP_LIBRARY, fields, COUNT_OF(fields));
+}
+
 /* Describes it the first time. 0 if that fails. */
 static uint64_t library_id(const struct code_location *library) {
-  uint64_t key = map_hash(map_hash(0, library->path, strlen(library->path)), library->build_id,
-                          strlen(library->build_id));
+  uint64_t key = map_hash(map_hash(library->base, library->name, strlen(library->name)),
+                          library->build_id, library->build_id_length);
   if (!guest_lock(&lock))
     return 0;
   uint64_t id = id_at(&library_ids, key);
   if (!id && remember(&library_ids, key, library_ids.count + 1)) {
     id = library_ids.count;
-    struct field fields[LIBRARY_FIELDS] = {[LIBRARY_ID] = number_field(id),
-                                           [LIBRARY_PATH] = text_field(library->path),
-                                           [LIBRARY_BUILD_ID] = text_field(library->build_id)};
-    recorder_describe(GTAP_LIBRARY, fields, COUNT_OF(fields));
+    describe_library(id, library);
   }
   guest_unlock(&lock);
   return id;
@@ -75,15 +94,17 @@ static uint64_t frame_id(uint64_t caller, struct return_address place) {
   const uint64_t words[] = {caller, place.library, place.offset};
   uint64_t key = map_hash(0, words, sizeof words);
   uint64_t id = id_at(&frame_ids, key);
-  if (id || frame_ids.count >= MOST_FRAMES || !remember(&frame_ids, key, frame_ids.count + 1))
+  if (id || frame_ids.count >= MOST_FRAMES || !remember(&frame_ids, key, last_frame_id + 1))
     return id;
-  id = frame_ids.count;
+  id = ++last_frame_id;
   struct field fields[FRAME_FIELDS] = {[FRAME_ID] = number_field(id),
                                        [FRAME_CALLER] =
                                            number_field(caller ? caller : GTAP_UNKNOWN),
                                        [FRAME_LIBRARY] = number_field(place.library),
                                        [FRAME_OFFSET] = number_field(place.offset)};
-  recorder_describe(GTAP_FRAME, fields, COUNT_OF(fields));
+  uint64_t own_expiry = 0;
+  recorder_describe_renewable(&own_expiry, GTAP_FRAME, fields, COUNT_OF(fields));
+  expiry = expiry ? expiry : own_expiry;
   return id;
 }
 
@@ -107,6 +128,8 @@ static uint64_t stack_id(void *const *addresses, size_t count) {
   uint64_t key = map_hash(0, addresses, count * sizeof *addresses);
   if (!guest_lock(&lock))
     return 0;
+  if (description_has_expired(expiry))
+    forget_frames();
   uint64_t id = id_at(&stack_ids, key);
   bool has_room = frame_ids.count + count <= MOST_FRAMES && stack_ids.count < MOST_FRAMES;
   guest_unlock(&lock);

@@ -19,6 +19,7 @@ target_link_libraries(scenario PUBLIC Threads::Threads)
 add_library(rig OBJECT programs/rig.c)
 target_link_libraries(rig PUBLIC scenario ${OPENCL_LIBRARY})
 set(scenario_sources
+    programs/axes.c
     programs/backlogs.c
     programs/commands.c
     programs/dependencies.c

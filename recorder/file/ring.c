@@ -2,31 +2,27 @@
 
 #include <stdlib.h>
 
-static struct ring_entry {
+struct ring_entry {
   struct full_chunk chunk;
   struct ring_entry *next;
-} * oldest, *newest;
+};
 
 /* Without memory, the chunk is kept for good. */
-void ring_add(struct full_chunk chunk) {
+void ring_add(struct ring *ring, struct full_chunk chunk) {
   struct ring_entry *entry = malloc(sizeof *entry);
   if (!entry)
     return;
   *entry = (struct ring_entry){chunk, NULL};
-  *(oldest ? &newest->next : &oldest) = entry;
-  newest = entry;
+  *(ring->oldest ? &ring->newest->next : &ring->oldest) = entry;
+  ring->newest = entry;
 }
 
-const struct full_chunk *ring_oldest(void) {
-  return oldest ? &oldest->chunk : NULL;
+const struct full_chunk *ring_oldest(const struct ring *ring) {
+  return ring->oldest ? &ring->oldest->chunk : NULL;
 }
 
-void ring_drop_oldest(void) {
-  struct ring_entry *entry = oldest;
-  oldest = entry->next;
+void ring_drop_oldest(struct ring *ring) {
+  struct ring_entry *entry = ring->oldest;
+  ring->oldest = entry->next;
   free(entry);
-}
-
-void ring_forget(void) {
-  oldest = NULL;
 }

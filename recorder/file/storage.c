@@ -15,8 +15,14 @@
 /* Of `max-size`: the size of a chunk, and the part that is kept free for names. */
 enum { CHUNKS_IN_CAPPED_FILE = 128, METADATA_RESERVE_DIVISOR = 16 };
 
+/* The age of a description that can be overwritten is the part of the file that has been written
+ * since. It is held past its expiry, for the commands that are in flight then. */
+enum { EIGHTHS_VALID = 2, EIGHTHS_HELD = 3, EIGHTHS_HELD_AT_MOST = 6 };
+
 static uint64_t max_size;
 static uint64_t next_refinement;
+static struct ring reusable;
+static struct ring held; /* chunks of descriptions that new events may still rely on */
 
 int storage_create(const char *directory, const char *collector, const char *run,
                    const struct settings *settings) {
@@ -89,8 +95,9 @@ static struct gtap_chunk *start_chunk(uint64_t offset, enum gtap_chunk_kind kind
 
 static struct gtap_chunk *append(struct chunk_place *place, enum gtap_chunk_kind kind,
                                  size_t size) {
-  uint64_t reserve = kind == GTAP_CHUNK_METADATA ? 0 : max_size / METADATA_RESERVE_DIVISOR;
-  *place = (struct chunk_place){.offset = result_header->size};
+  uint64_t reserve =
+      kind == GTAP_CHUNK_METADATA && !place->is_reusable ? 0 : max_size / METADATA_RESERVE_DIVISOR;
+  place->offset = result_header->size;
   if (max_size && place->offset + size + reserve > max_size) {
     errno = ERROR_MAX_SIZE;
     return NULL;
@@ -98,30 +105,46 @@ static struct gtap_chunk *append(struct chunk_place *place, enum gtap_chunk_kind
   return quota_allows(size) ? start_chunk(place->offset, kind, size, NULL) : NULL;
 }
 
+/* A flight recorder's reusable chunks have this size, so that each can take any other's place. */
+static size_t even_size(void) {
+  size_t even = MIN(max_size / CHUNKS_IN_CAPPED_FILE, LARGEST_EVENT_CHUNK);
+  return MAX(even / STORAGE_BLOCK, 1) * STORAGE_BLOCK;
+}
+
+static uint64_t chunks_in_eighths(uint64_t eighths) {
+  return max_size / even_size() * eighths / 8;
+}
+
+/* A chunk of descriptions joins the ring behind the events that rely on it, and so outlasts them.
+ * This releases those that were full so many eighths of the file before the chunk `sequence`. */
+static void release_held_chunks(uint64_t sequence, uint64_t eighths) {
+  for (const struct full_chunk *oldest; (oldest = ring_oldest(&held));) {
+    if (oldest->full_at + chunks_in_eighths(eighths) > sequence && ring_oldest(&reusable))
+      return;
+    struct full_chunk released = *oldest;
+    ring_drop_oldest(&held);
+    ring_add(&reusable, released);
+  }
+}
+
 static struct gtap_chunk *overwrite(struct chunk_place *place, enum gtap_chunk_kind kind,
                                     size_t least) {
-  const struct full_chunk *old = ring_oldest();
+  release_held_chunks(result_header->chunks, EIGHTHS_HELD_AT_MOST);
+  const struct full_chunk *old = ring_oldest(&reusable);
   if (!old || old->size < least)
     return NULL;
-  *place = (struct chunk_place){.offset = old->offset};
+  place->offset = old->offset;
   uint64_t before = result_header->overwritten_chunks;
   struct gtap_chunk *chunk = start_chunk(old->offset, kind, old->size, old);
   if (result_header->overwritten_chunks != before)
-    ring_drop_oldest();
+    ring_drop_oldest(&reusable);
   return chunk;
-}
-
-/* A flight recorder's event chunks have one size, so that each can take any other's place. */
-static size_t fit_to_cap(enum gtap_chunk_kind kind, size_t wanted) {
-  size_t even = MIN(max_size / CHUNKS_IN_CAPPED_FILE, LARGEST_EVENT_CHUNK);
-  even = MAX(even / STORAGE_BLOCK, 1) * STORAGE_BLOCK;
-  return storage_overwrites() && kind == GTAP_CHUNK_EVENTS ? even : MIN(wanted, even);
 }
 
 struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_kind kind,
                                      size_t least, size_t wanted) {
   if (max_size)
-    wanted = fit_to_cap(kind, wanted);
+    wanted = place->is_reusable ? even_size() : MIN(wanted, even_size());
   if (!storage_lock(LOCK_FILE))
     return NULL;
   struct gtap_chunk *chunk = append(place, kind, MAX(wanted, least));
@@ -131,6 +154,14 @@ struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_
     chunk = append(place, kind, least);
   storage_unlock(LOCK_FILE);
   return chunk;
+}
+
+uint64_t storage_cap(void) {
+  return max_size;
+}
+
+uint64_t storage_description_expiry(void) {
+  return LOAD_RELAXED(result_header->chunks) + chunks_in_eighths(EIGHTHS_VALID);
 }
 
 bool storage_has_chunk_to_spare(void) {
@@ -201,19 +232,26 @@ void storage_save_header(bool is_complete) {
   storage_unlock(LOCK_FILE);
 }
 
+static void offer_for_reuse(const struct gtap_chunk *chunk, struct chunk_place place) {
+  const uint8_t *records = (const uint8_t *)(chunk + 1);
+  uint32_t stored = result_file_is_mapped() ? chunk->committed : place.saved;
+  bool has_events = chunk->kind == GTAP_CHUNK_EVENTS;
+  struct full_chunk full = {place.offset, chunk->latest, LOAD_RELAXED(result_header->chunks),
+                            chunk->size,
+                            count_records(records, records + (has_events ? stored : 0))};
+  if (storage_lock(LOCK_FILE)) {
+    ring_add(has_events ? &reusable : &held, full);
+    if (has_events)
+      release_held_chunks(chunk->sequence, EIGHTHS_HELD);
+    storage_unlock(LOCK_FILE);
+  }
+}
+
 void storage_retire(struct gtap_chunk *chunk, struct chunk_place place) {
   storage_seal(chunk);
   storage_save(chunk, &place, SAVE_LAST, false);
-  if (storage_overwrites() && chunk->kind == GTAP_CHUNK_EVENTS) {
-    const uint8_t *records = (const uint8_t *)(chunk + 1);
-    uint32_t stored = result_file_is_mapped() ? chunk->committed : place.saved;
-    struct full_chunk full = {place.offset, chunk->latest, chunk->size,
-                              count_records(records, records + stored)};
-    if (storage_lock(LOCK_FILE)) {
-      ring_add(full);
-      storage_unlock(LOCK_FILE);
-    }
-  }
+  if (place.is_reusable)
+    offer_for_reuse(chunk, place);
   os_unmap(chunk, chunk->size);
 }
 
@@ -245,7 +283,7 @@ void storage_refine_clock(uint64_t now) {
 }
 
 void storage_forget(void) {
-  ring_forget();
+  reusable = held = (struct ring){0};
   kept_descriptor_drop();
   result_header = NULL;
 }

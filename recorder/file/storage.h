@@ -11,6 +11,7 @@ struct chunk_place {
   uint64_t offset;
   uint32_t saved; /* bytes of records */
   bool shows_call;
+  bool is_reusable; /* by a flight recorder, once it is full */
 };
 
 /* The first is frequent, and does the least. After the last, what is unsaved counts as lost. */
@@ -20,13 +21,21 @@ enum save_kind { SAVE_ESSENTIALS, SAVE_REGULAR, SAVE_LAST };
 int storage_create(const char *directory, const char *collector, const char *run,
                    const struct settings *settings);
 
-/* Sizes are whole blocks. Returns NULL and sets errno on failure. */
+/* `place` comes with `is_reusable` set. Sizes are whole blocks. Returns NULL and sets errno on
+ * failure. */
 struct gtap_chunk *storage_add_chunk(struct chunk_place *place, enum gtap_chunk_kind kind,
                                      size_t least, size_t wanted);
 
 static inline bool storage_overwrites(void) {
   return result_header->flags & GTAP_HEADER_OVERWRITES;
 }
+
+/* `max-size`; or 0 if there is none. */
+uint64_t storage_cap(void);
+
+/* For a description that goes into a reusable chunk now: how many chunks will have been issued when
+ * events may no longer rely on it. */
+uint64_t storage_description_expiry(void);
 
 /* Whether the file can spare a chunk for a writer that will seldom fill it. */
 bool storage_has_chunk_to_spare(void);

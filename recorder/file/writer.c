@@ -7,6 +7,7 @@
 #include "recorder/clock.h"
 #include "recorder/file/saving.h"
 #include "recorder/file/storage_locks.h"
+#include "recorder/limits.h"
 #include "recorder/recorder.h"
 
 enum {
@@ -101,13 +102,13 @@ static bool move_on(struct chunk_writer *writer, struct gtap_chunk *chunk,
 
 /* Sets errno on failure. */
 static struct gtap_chunk *replace_chunk(struct chunk_writer *writer, size_t needed) {
-  struct chunk_place place = {0};
+  struct chunk_place place = {.is_reusable = writer->is_reusable};
   /* Other threads look for unsaved records in the current chunk only. */
   if (!writer_save(writer))
     return NULL;
   /* Its own chunk may be the only one that a flight recorder can reuse. */
-  if (storage_overwrites() && writer->kind == GTAP_CHUNK_EVENTS &&
-      writer->chunk != &writer->stand_in && !move_on(writer, &writer->stand_in, place))
+  if (writer->is_reusable && writer->chunk != &writer->stand_in &&
+      !move_on(writer, &writer->stand_in, place))
     return NULL;
   struct gtap_chunk *chunk = add_chunk(writer, needed, &place);
   if (chunk && !move_on(writer, chunk, place)) {
@@ -215,9 +216,23 @@ void writer_write_numbers(struct chunk_writer *writer, uint32_t type, struct spa
   writer_set_busy(writer, false);
 }
 
+/* text_field has done the cutting. Code is in pieces, and ranges count their own. */
+static void count_cut_texts(uint32_t type, const struct field *fields, size_t count) {
+  static_assert((int)MOST_TEXT_BYTES == (int)CODEC_MAX_TEXT, "the format sets this limit");
+  if (type == GTAP_RANGE || type == GTAP_RANGE_BEGIN)
+    return;
+  for (size_t at = 0; at < count; at++)
+    if (fields[at].text && fields[at].number == CODEC_MAX_TEXT &&
+        !(type == GTAP_CODE && at == CODE_PIECE))
+      limit_passed(LIMIT_TEXT_BYTES);
+}
+
 void writer_write_fields(struct chunk_writer *writer, uint32_t type, struct span span,
                          const struct field *fields, size_t count) {
-  writer = claim(writer, encode_fields_bound(fields, count), span.start);
+  size_t needed = encode_fields_bound(fields, count);
+  if (UNLIKELY(needed > CODEC_MAX_TEXT))
+    count_cut_texts(type, fields, count);
+  writer = claim(writer, needed, span.start);
   if (!writer)
     return;
   append_fields(writer, type, span, fields, count);
@@ -233,6 +248,7 @@ struct chunk_writer *writer_create(enum gtap_chunk_kind kind) {
   writer->chunk = &writer->stand_in;
   writer->header = result_header;
   writer->kind = kind;
+  writer->is_reusable = kind == GTAP_CHUNK_EVENTS && storage_overwrites();
   writer->needs_saving = !result_file_is_mapped();
   if (!storage_lock(LOCK_WRITERS)) {
     os_unmap(writer, sizeof *writer);

@@ -12,8 +12,9 @@ struct chunk_writer {
   struct gtap_header *header;
   uint32_t thread;
   enum gtap_chunk_kind kind;
-  bool is_busy;   /* while it is written to, in case a signal handler interrupts that */
-  bool is_shared; /* by all threads, under LOCK_METADATA */
+  bool is_busy;     /* while it is written to, in case a signal handler interrupts that */
+  bool is_shared;   /* by all threads, under LOCK_METADATA */
+  bool is_reusable; /* its full chunks, by a flight recorder */
   /* A record that starts before this tick would stretch the chunk's times far back. */
   uint64_t recent_since;
   uint64_t opened_at; /* the tick at which the latest chunk was opened; or 0 */

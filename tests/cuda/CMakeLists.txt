@@ -32,7 +32,7 @@ endif()
 
 add_library(nvtx_library SHARED nvtx_user.c)
 target_compile_definitions(nvtx_library PRIVATE AS_LIBRARY)
-add_executable(nvtx_scenarios nvtx_user.c nvtx_ranges.c)
+add_executable(nvtx_scenarios nvtx_user.c nvtx_ranges.c range_axes.c)
 target_link_libraries(nvtx_scenarios PRIVATE rig nvtx_library ${CMAKE_DL_LIBS})
 add_library(layouts OBJECT check_layouts.c)
 # Up to CUDA 13.0, one of the headers includes C++'s <string> and does not use it.

@@ -191,9 +191,16 @@ def repeated(kind, record, count, **header):
     return source
 
 
-def described(kind, count, **header):
+def described_in_runs(kind, **header):
+    """A zstd frame of run-length blocks, in which every byte is the record's type."""
+    source = crafted.Source(**header)
+    block = (100_000 << 3 | 2 | 1).to_bytes(3, "little") + bytes([kind])
     chunk = crafted.REDUCED_CHUNK if header else crafted.METADATA_CHUNK
-    return repeated(chunk, (kind, 0, 0, 1), count, **header)
+    for _ in range(400):
+        frame = b"\x28\xb5\x2f\xfd\0\x38" + block
+        padding = b"\x50\x2a\x4d\x18" + struct.pack("<I", 1000) + bytes(1000)
+        source.add_chunk(chunk, frame + padding, expands_to=100_000)
+    return source
 
 
 def runs_compressed(blocks, chunks):
@@ -224,16 +231,14 @@ def large_tables():
 
 
 PAST_LIMITS = {
-    "100 times its size": lambda: runs_compressed(160, 1000),
-    "300,000 records in one chunk": crowded_chunk,
-    "500,000 kernels": lambda: described(crafted.KERNEL, 500_000),
-    "500,000 named threads": lambda: described(crafted.THREAD, 500_001),
-    "4,096 devices": lambda: described(crafted.DEVICE, 4096),
-    "4,096 counters": lambda: described(crafted.COUNTER_NAME, 4097),
-    "65,536 constants": lambda: described(crafted.CONSTANT, 65_536),
-    "1,000,000 rows": lambda: described(crafted.ROW, 1_000_001, reduced=True),
-    "1,000,000 examples": lambda: described(crafted.EXAMPLE, 1_000_001, reduced=True),
-    "MiB of memory": large_tables,
+    "expansion": ("100 times its size", lambda: runs_compressed(160, 1000)),
+    "records": ("300,000 records in one chunk", crowded_chunk),
+    "functions": ("MiB of memory", large_tables),
+    "kernels": ("MiB of memory", lambda: described_in_runs(crafted.KERNEL)),
+    "threads": ("MiB of memory", lambda: described_in_runs(crafted.THREAD)),
+    "arguments": ("MiB of memory", lambda: described_in_runs(crafted.ARGUMENT)),
+    "devices": ("MiB of memory", lambda: described_in_runs(crafted.DEVICE)),
+    "rows": ("MiB of memory", lambda: described_in_runs(crafted.ROW, reduced=True)),
 }
 
 
@@ -242,9 +247,10 @@ def capped(*arguments, **options):
 
 
 @pytest.mark.uninstrumented
-@pytest.mark.parametrize("limit", PAST_LIMITS)
-def test_input_past_a_limit_is_refused_in_little_memory(limit):
-    script("big.gtap", bytes(PAST_LIMITS[limit]()))
+@pytest.mark.parametrize("case", PAST_LIMITS)
+def test_input_past_a_limit_is_refused_in_little_memory(case):
+    limit, make = PAST_LIMITS[case]
+    script("big.gtap", bytes(make()))
     for command in (["report"], ["merge", "--totals", "-o", "merged.gtap"], ["diff", "big.gtap"]):
         done = capped(*command, "big.gtap", status=2 if "diff" in command else 1)
         assert "big.gtap is past gputap's limit of" in done.stderr
@@ -260,7 +266,6 @@ def test_merge_never_packs_a_file_past_the_limit():
 
 
 def test_input_at_a_limit_is_read():
-    assert not Report(described(crafted.DEVICE, 4095).save()).kernels
     assert Report(runs_compressed(3, 1).save())["commands"]["submitted"]
 
 

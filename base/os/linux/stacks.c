@@ -21,10 +21,10 @@ static void read_build_id(struct code_location *location, const ElfW(Phdr) * not
     const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
     const uint8_t *bytes = at + ((sizeof *note + note->n_namesz + alignment) & ~alignment);
     at = bytes + ((note->n_descsz + alignment) & ~alignment);
-    for (size_t byte = 0; note->n_type == NT_GNU_BUILD_ID && at <= end &&
-                          byte < MIN(note->n_descsz, LONGEST_BUILD_ID);
-         byte++)
-      snprintf(location->build_id + 2 * byte, 3, "%02x", bytes[byte]);
+    if (note->n_type == NT_GNU_BUILD_ID && at <= end) {
+      location->build_id = bytes;
+      location->build_id_length = MIN(note->n_descsz, LONGEST_BUILD_ID);
+    }
   }
 }
 
@@ -38,8 +38,7 @@ static int find_library(struct dl_phdr_info *library, size_t size, void *context
   if (!location->found)
     return 0;
   location->base = library->dlpi_addr;
-  if (!realpath(*library->dlpi_name ? library->dlpi_name : OWN_EXECUTABLE, location->path))
-    snprintf(location->path, sizeof location->path, "%s", library->dlpi_name);
+  location->name = library->dlpi_name;
   for (const ElfW(Phdr) *segment = library->dlpi_phdr; segment < end; segment++)
     if (segment->p_type == PT_NOTE)
       read_build_id(location, segment);
@@ -48,4 +47,9 @@ static int find_library(struct dl_phdr_info *library, size_t size, void *context
 
 void os_locate_code(struct code_location *location) {
   dl_iterate_phdr(find_library, location);
+}
+
+void os_code_path(const struct code_location *location, char path[PATH_MAX]) {
+  if (!realpath(*location->name ? location->name : OWN_EXECUTABLE, path))
+    snprintf(path, PATH_MAX, "%s", location->name);
 }
