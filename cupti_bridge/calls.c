@@ -5,9 +5,9 @@
 #include "cupti_bridge/library.h"
 #include "cupti_bridge/roles.h"
 #include "recorder/capture.h"
+#include "recorder/limits.h"
 #include "recorder/lock.h"
 #include "recorder/stacks.h"
-#include "recorder/limits.h"
 
 #include <stdlib.h>
 

@@ -6,8 +6,8 @@
 #include "hsa_tools/hip_runtime.h"
 #include "hsa_tools/tracker.h"
 #include "recorder/allocations.h"
-#include "recorder/lock.h"
 #include "recorder/limits.h"
+#include "recorder/lock.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

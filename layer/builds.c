@@ -43,8 +43,8 @@ static struct build_outcome ask_outcome(cl_program program) {
     limit_passed(LIMIT_PROGRAM_DEVICES);
   if (asked != CL_SUCCESS)
     return outcome;
-  for (size_t at = 0; !outcome.failed && at < MIN(size / sizeof(cl_device_id), MOST_PROGRAM_DEVICES);
-       at++) {
+  for (size_t at = 0;
+       !outcome.failed && at < MIN(size / sizeof(cl_device_id), MOST_PROGRAM_DEVICES); at++) {
     cl_build_status status = CL_BUILD_NONE;
     driver.clGetProgramBuildInfo(program, devices[at], CL_PROGRAM_BUILD_STATUS, sizeof status,
                                  &status, NULL);

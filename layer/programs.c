@@ -18,8 +18,8 @@ static void keep_text(enum gtap_code_kind kind, char *text, const char *kernels)
 /* Returns how many there are. */
 static size_t devices_of(cl_program program, cl_device_id devices[MOST_PROGRAM_DEVICES]) {
   size_t size = 0;
-  cl_int status = driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES,
-                                          MOST_PROGRAM_DEVICES * sizeof(cl_device_id), devices, &size);
+  cl_int status = driver.clGetProgramInfo(
+      program, CL_PROGRAM_DEVICES, MOST_PROGRAM_DEVICES * sizeof(cl_device_id), devices, &size);
   return status == CL_SUCCESS ? MIN(size / sizeof(cl_device_id), MOST_PROGRAM_DEVICES) : 0;
 }
 
