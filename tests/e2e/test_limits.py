@@ -1,6 +1,7 @@
 """Passing a limit costs a detail, and every report says so. Whatever gputap wrote, it reads."""
 
 import collections
+import csv
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,6 @@ from harness import (
     STUB,
     Report,
     compile_c,
-    events,
     execute,
     gputap,
     named,
@@ -102,7 +102,10 @@ def test_a_flight_recorder_keeps_the_stacks_of_its_latest_launches():
     report = scenario("axis_stacks", 12_000, 14, env=FAST, options=[*RING, "--stacks", "-q"])
     assert report["commands"]["overwritten"]
     assert report["commands"]["timed"] > 1500
-    assert all("rig.c" in command["site"] for command in events("command"))
+    rows = csv.DictReader(gputap("export", "out", "--format=csv", "-o", "-").stdout.splitlines())
+    assert {row["site"].split(":")[0] for row in rows if row["table"] == "kernels"} == {
+        "launch (rig.c"
+    }
     assert len({len(site["stack"]) for site in report["sites"]}) == 1
 
 
