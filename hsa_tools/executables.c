@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-struct module {
+struct hsa_module {
   uint64_t id;
   uint64_t code; /* a hash; may be unknown */
 };
@@ -18,7 +18,7 @@ struct module {
 /* Libraries load kernels by the thousand and run a few, so names are fetched only when needed. */
 struct kernel_symbol {
   hsa_executable_symbol_t handle;
-  struct module module;
+  struct hsa_module module;
   struct hsa_kernel kernel; /* its id is 0 until then */
 };
 
@@ -122,7 +122,7 @@ static hsa_status_t visit_symbol(hsa_executable_t executable, hsa_executable_sym
   FETCH_ADD(generation, 1);
   free(map_take(&symbols, kernel_object));
   if (symbol && map_put(&symbols, kernel_object, symbol))
-    *symbol = (struct kernel_symbol){.handle = handle, .module = *(struct module *)context};
+    *symbol = (struct kernel_symbol){.handle = handle, .module = *(struct hsa_module *)context};
   else
     free(symbol);
   guest_unlock(&lock);
@@ -146,7 +146,7 @@ static hsa_status_t describe_code_object(hsa_executable_t executable, hsa_loaded
     query(code, HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_URI, origin);
   const struct agent *agent = agent_find(handle);
   struct field fields[MODULE_FIELDS] = {
-      [MODULE_ID] = number_field(((const struct module *)module)->id),
+      [MODULE_ID] = number_field(((const struct hsa_module *)module)->id),
       [MODULE_DEVICE] = number_field(agent ? agent->id : GTAP_UNKNOWN),
       [MODULE_ORIGIN] = text_field(origin),
       [MODULE_BYTES] = number_field(bytes),
@@ -156,7 +156,7 @@ static hsa_status_t describe_code_object(hsa_executable_t executable, hsa_loaded
   return HSA_STATUS_SUCCESS;
 }
 
-static void visit_symbols(hsa_executable_t executable, struct module *module) {
+static void visit_symbols(hsa_executable_t executable, struct hsa_module *module) {
   REAL(hsa_executable_iterate_symbols)(executable, visit_symbol, module);
 }
 
@@ -179,7 +179,7 @@ static uint64_t take_code(hsa_executable_t executable) {
 
 static void take_in(hsa_executable_t executable) {
   static uint64_t last_module;
-  struct module module = {FETCH_ADD(last_module, 1) + 1, take_code(executable)};
+  struct hsa_module module = {FETCH_ADD(last_module, 1) + 1, take_code(executable)};
   if (loader.hsa_ven_amd_loader_executable_iterate_loaded_code_objects)
     loader.hsa_ven_amd_loader_executable_iterate_loaded_code_objects(executable,
                                                                      describe_code_object, &module);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct variant {
+struct program_variant {
   uint64_t code; /* a hash */
   char options[];
 };
@@ -18,7 +18,7 @@ static struct map variants_by_program;
 /* Without memory for it, the program's variant becomes unknown. */
 static void remember(cl_program program, uint64_t code, const char *options) {
   char *safe = redact_text(options ? options : "");
-  struct variant *variant = safe ? malloc(sizeof *variant + strlen(safe) + 1) : NULL;
+  struct program_variant *variant = safe ? malloc(sizeof *variant + strlen(safe) + 1) : NULL;
   if (variant) {
     variant->code = code;
     memcpy(variant->options, safe, strlen(safe) + 1);
@@ -38,7 +38,7 @@ static char *recall(cl_program program, uint64_t *code) {
   *code = GTAP_UNKNOWN;
   if (!layer_lock())
     return NULL;
-  const struct variant *variant = map_get(&variants_by_program, (uintptr_t)program);
+  const struct program_variant *variant = map_get(&variants_by_program, (uintptr_t)program);
   char *options = variant ? strdup(variant->options) : NULL;
   if (variant)
     *code = variant->code;

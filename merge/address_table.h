@@ -3,14 +3,14 @@
 
 #include "support/alloc.h"
 
-struct address_range {
+struct numbered_range {
   uint64_t start;
   uint64_t end;
   size_t number;
 };
 
 struct address_table {
-  struct address_range *items;
+  struct numbered_range *items;
   size_t count;
   size_t capacity;
 };
@@ -19,5 +19,5 @@ struct address_table {
 void address_table_sort(struct address_table *table);
 /* The last range to start at or before `address`, which may have ended by then; or NULL. Of those
  * that start together, it is the one with the highest number. */
-const struct address_range *address_table_before(const struct address_table *table,
-                                                 uint64_t address);
+const struct numbered_range *address_table_before(const struct address_table *table,
+                                                  uint64_t address);

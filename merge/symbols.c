@@ -79,7 +79,7 @@ static void index_symbols(struct binary *binary) {
           GELF_ST_TYPE(symbol.st_info) == STT_TLS || GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
         continue;
       APPEND(binary->symbol_ranges,
-             (struct address_range){start, start + symbol.st_size, binary->symbols.count});
+             (struct numbered_range){start, start + symbol.st_size, binary->symbols.count});
       APPEND(binary->symbols, name);
     }
   }
@@ -94,7 +94,7 @@ static bool add_ranges(struct address_table *table, Dwarf_Die *entry, size_t num
   Dwarf_Addr end = 0;
   for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &start, &end)) > 0;)
     if (start > 1 && start < end)
-      APPEND(*table, (struct address_range){start, end, number});
+      APPEND(*table, (struct numbered_range){start, end, number});
   return table->count > before;
 }
 
@@ -153,7 +153,7 @@ static void index_scopes(struct code_unit *unit) {
 static size_t innermost_scope(struct code_unit *unit, Dwarf_Addr address) {
   if (!unit->is_indexed)
     index_scopes(unit);
-  const struct address_range *range = address_table_before(&unit->scope_ranges, address);
+  const struct numbered_range *range = address_table_before(&unit->scope_ranges, address);
   size_t scope = range ? range->number : NO_SCOPE;
   while (scope != NO_SCOPE && dwarf_haspc(&unit->scopes.items[scope].entry, address) <= 0)
     scope = unit->scopes.items[scope].parent;
@@ -197,8 +197,8 @@ static void add_lines(struct profile *profile, struct code_place *place, struct 
   }
 }
 
-static const struct address_range *range_at(const struct address_table *table, uint64_t address) {
-  const struct address_range *range = address_table_before(table, address);
+static const struct numbered_range *range_at(const struct address_table *table, uint64_t address) {
+  const struct numbered_range *range = address_table_before(table, address);
   return range && address < range->end ? range : NULL;
 }
 
@@ -209,10 +209,10 @@ static void fill_place(struct profile *profile, struct binary *binary, struct co
     open_binary(binary, frame.library);
   frame.stale = frame.library && !binary->module;
   Dwarf_Addr call = frame.offset - 1; /* the return address may be on the next line */
-  const struct address_range *unit = range_at(&binary->unit_ranges, call - binary->bias);
+  const struct numbered_range *unit = range_at(&binary->unit_ranges, call - binary->bias);
   if (unit)
     add_lines(profile, place, &binary->units.items[unit->number], call - binary->bias, &frame);
-  const struct address_range *symbol = range_at(&binary->symbol_ranges, call);
+  const struct numbered_range *symbol = range_at(&binary->symbol_ranges, call);
   if (symbol)
     frame.function = function_name(profile, binary->symbols.items[symbol->number]);
   APPEND(place->frames, frame);
