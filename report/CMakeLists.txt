@@ -12,6 +12,7 @@ add_library(gputap_report STATIC
   markdown.c
   memory_notes.c
   notes.c
+  shared_tracks.c
   statistics.c
   summary.c
   table.c

@@ -224,6 +224,19 @@ def awkward():
     source.save()
 
 
+def short_lived(count=300):
+    """Threads that each launch once on a queue of their own, two at a time. The main thread and
+    its queue begin after many of them, and last."""
+    source = crafted.Source(threads=count + 1)
+    source.describe(*((crafted.QUEUE, 10 + at, 10 + at, 1) for at in range(count)))
+    for at in range(count):
+        time, thread = 1000 + at // 2 * 1000, 1000 + at
+        source.record(source.launch(time, time + 10 + at % 2, 500, 1, 10 + at, thread), thread)
+    for time in (400 * count, 500 * count):
+        source.record(source.launch(time, time + 20, 500))
+    source.save()
+
+
 def on_both_runtimes():
     env = stand_in(**STUB, STUB_ON_HSA=DIRECTORY / "libunder_opencl.so")
     scenario("bursts", env=env)

@@ -7,7 +7,6 @@
 enum {
   MOST_EXPANSION = 100, /* a byte of a file may become so many of records, and so many of memory */
   MOST_RECORDS_IN_CHUNK = 300000,
-  MOST_TRACKS = 250000,
 };
 
 /* The fewest bytes that a compressed chunk of these records must take in a file. */

@@ -269,6 +269,7 @@ struct chunk_writer *writer_adopt(void) {
   storage_unlock(LOCK_WRITERS);
   if (!writer && !(writer = writer_create(GTAP_CHUNK_EVENTS)))
     return NULL;
+  FETCH_ADD(writer->header->threads, 1);
   writer_change_thread(writer, os_thread_id());
   return writer;
 }

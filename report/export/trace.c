@@ -91,8 +91,22 @@ static void draw(struct trace *trace, struct track_group *group, struct trace_sl
   tracks_draw(&trace->tracks, group, slice);
 }
 
-static struct track_group *thread_of(struct trace *trace, const struct event *event) {
-  return tracks_group(&trace->tracks, GROUP_THREAD, event->source, event->thread);
+static void draw_on_thread(struct trace *trace, const struct event *event,
+                           struct trace_slice *slice) {
+  struct track_group *group = tracks_of_thread(&trace->tracks, event);
+  struct value thread = unsigned_value(event->thread);
+  if (group->key.shared && value_is_known(&thread))
+    add_detail(trace, "thread_id", &thread);
+  draw(trace, group, slice);
+}
+
+static void draw_on_queue(struct trace *trace, const struct event *command,
+                          struct trace_slice *slice) {
+  struct track_group *group = tracks_of_queue(&trace->tracks, GROUP_QUEUE, command);
+  struct value queue = unsigned_value(command->command->queue);
+  if (group->key.shared && value_is_known(&queue))
+    add_detail(trace, "queue_id", &queue);
+  draw(trace, group, slice);
 }
 
 static bool has_flow(const struct trace *trace, const struct event *command) {
@@ -105,7 +119,7 @@ static void take_launch(void *state, const struct event *launch) {
   if (!has_flow(trace, launch))
     return;
   trace->launch_time = advance(trace, launch->execution.enqueued);
-  struct track_group *thread = thread_of(trace, launch);
+  struct track_group *thread = tracks_of_thread(&trace->tracks, launch);
   if (!thread->launches.count)
     APPEND(trace->launching, thread);
   APPEND(thread->launches, launch->execution.number);
@@ -113,9 +127,9 @@ static void take_launch(void *state, const struct event *launch) {
 }
 
 static void draw_call(struct trace *trace, const struct event *call, struct trace_slice *slice) {
-  struct track_group *thread = thread_of(trace, call);
+  struct track_group *thread = tracks_of_thread(&trace->tracks, call);
   slice->flows_out = thread->launches;
-  draw(trace, thread, slice);
+  draw_on_thread(trace, call, slice);
   thread->launches.count = 0;
 }
 
@@ -149,7 +163,7 @@ static void take_build(void *state, const struct event *build) {
   struct trace_slice slice = slice_of(trace, build, "build", "build");
   row_set(&trace->row, build);
   add_row_details(trace);
-  draw(trace, thread_of(trace, build), &slice);
+  draw_on_thread(trace, build, &slice);
 }
 
 static void add_annotations(struct trace *trace, const struct event *range) {
@@ -172,11 +186,10 @@ static void take_range(void *state, const struct event *range) {
   struct trace_slice slice = slice_of(trace, range, is_mark ? "mark" : "range", name);
   slice.is_instant = is_mark;
   add_annotations(trace, range);
-  draw(trace,
-       range->range.kind == GTAP_RANGE_FREE
-           ? tracks_group(&trace->tracks, GROUP_FREE_RANGES, range->source, 0)
-           : thread_of(trace, range),
-       &slice);
+  if (range->range.kind == GTAP_RANGE_FREE)
+    draw(trace, tracks_group(&trace->tracks, GROUP_FREE_RANGES, range->source, 0), &slice);
+  else
+    draw_on_thread(trace, range, &slice);
 }
 
 static void take_omission(void *state, const struct event *omission) {
@@ -200,8 +213,7 @@ static void take_allocation(void *state, const struct event *event) {
 
 /* Only the time as the next to start is drawn: whole waits would need a lane for each command. */
 static void draw_wait(struct trace *trace, const struct event *event, int64_t start) {
-  struct track_group *group =
-      tracks_group(&trace->tracks, GROUP_WAITING, event->source, event->command->queue);
+  struct track_group *group = tracks_of_queue(&trace->tracks, GROUP_WAITING, event);
   int64_t enqueued = MAX(event->execution.enqueued, trace->job->query->from);
   int64_t since = MAX(enqueued - trace->origin, group->last_start);
   group->last_start = start;
@@ -240,14 +252,14 @@ static void take_command(void *state, const struct event *event) {
   draw_lone_launches(trace);
   add_row_details(trace);
   add_readings(trace, command);
-  draw(trace, tracks_group(&trace->tracks, GROUP_QUEUE, event->source, command->queue), &slice);
+  draw_on_queue(trace, event, &slice);
   if (timed)
     draw_wait(trace, event, slice.start);
 }
 
 void write_trace(const struct export_job *job, const struct trace_writer *writer) {
   struct trace trace = {.job = job, .row = {.profile = job->profile}};
-  tracks_start(&trace.tracks, job->profile, writer);
+  tracks_start(&trace.tracks, job->profile, job->query, writer);
   export_walk(job, (struct pass){.state = &trace,
                                  .take = {[EVENT_NOT_RECORDED] = take_omission,
                                           [EVENT_RANGE] = take_range,

@@ -1,7 +1,6 @@
 #include "report/export/tracks.h"
 
 #include "base/files.h"
-#include "merge/read/limits.h"
 
 #include <inttypes.h>
 
@@ -39,6 +38,25 @@ static const char **thread_name(struct tracks *tracks, const struct process *pro
   return &entry->name;
 }
 
+static char *name_of_thread(struct tracks *tracks, const struct track_group_key *key,
+                            const char *number) {
+  if (key->shared)
+    return format_text("short-lived threads %zu", key->shared->number);
+  const char *given = *thread_name(tracks, key->process, key->number);
+  return format_text("%s %s", given ? given : "thread", number);
+}
+
+static char *name_of_queue(const struct track_group_key *key, const char *number) {
+  const struct device *device =
+      key->shared ? key->shared->device : source_queue_device(key->source, key->number);
+  OWNED char *where = device ? format_text("#%zu %s", device->number, or_unknown(device->name))
+                             : format_text("unknown device");
+  OWNED char *which = key->shared ? format_text("short-lived queues %zu", key->shared->number)
+                                  : format_text("queue %s", number);
+  return format_text("%s, %s %s%s", where, key->source->collector, which,
+                     key->kind == GROUP_WAITING ? ", queued" : "");
+}
+
 static char *name_of_group(struct tracks *tracks, const struct track_group_key *key) {
   struct value value = unsigned_value(key->number);
   char buffer[SPELLING_SIZE];
@@ -46,10 +64,8 @@ static char *name_of_group(struct tracks *tracks, const struct track_group_key *
   switch ((enum group_kind)key->kind) {
   case GROUP_PROCESS:
     return name_of_process(key->process);
-  case GROUP_THREAD: {
-    const char *given = *thread_name(tracks, key->process, key->number);
-    return format_text("%s %s", given ? given : "thread", number);
-  }
+  case GROUP_THREAD:
+    return name_of_thread(tracks, key, number);
   case GROUP_FREE_RANGES:
     return format_text("ranges");
   case GROUP_NOT_RECORDED:
@@ -61,13 +77,8 @@ static char *name_of_group(struct tracks *tracks, const struct track_group_key *
     return format_text("%s %s memory%s", key->source->collector, pool_space_name(key->number),
                        which ? which : "");
   }
-  default: {
-    const struct device *device = source_queue_device(key->source, key->number);
-    OWNED char *where = device ? format_text("#%zu %s", device->number, or_unknown(device->name))
-                               : format_text("unknown device");
-    return format_text("%s, %s queue %s%s", where, key->source->collector, number,
-                       key->kind == GROUP_WAITING ? ", queued" : "");
-  }
+  default:
+    return name_of_queue(key, number);
   }
 }
 
@@ -83,7 +94,7 @@ static struct lane *add_lane(struct tracks *tracks, struct track_group *group) {
   } else {
     const struct track *process =
         &tracks_group(tracks, GROUP_PROCESS, key->process->latest, 0)->lanes.items->track;
-    bool is_thread = key->kind == GROUP_THREAD && !group->lanes.count;
+    bool is_thread = key->kind == GROUP_THREAD && !key->shared && !group->lanes.count;
     track.kind = is_thread ? TRACK_THREAD : key->kind == GROUP_MEMORY ? TRACK_COUNTER : TRACK_LANE;
     track.process_track = process->id;
     track.pid = process->pid;
@@ -93,25 +104,25 @@ static struct lane *add_lane(struct tracks *tracks, struct track_group *group) {
             : unique_id(tracks, &tracks->taken_tids, is_thread ? key->number : GTAP_UNKNOWN);
   }
   track.id = ++tracks->count;
-  if (track.id > MOST_TRACKS)
-    limits_refuse(key->process->latest, MOST_TRACKS,
-                  "threads, queues and lanes in one trace; export less with --process or --to");
   tracks->writer->describe(tracks->writer->context, &track, group->name, group->lanes.count);
   APPEND(group->lanes, (struct lane){.track = track});
   return &group->lanes.items[group->lanes.count - 1];
 }
 
-void tracks_start(struct tracks *tracks, const struct profile *profile,
+void tracks_start(struct tracks *tracks, struct profile *profile, const struct query *query,
                   const struct trace_writer *writer) {
   *tracks = (struct tracks){.writer = writer};
+  shared_tracks_plan(&tracks->shared, profile, query);
   FOR_EACH (source, profile->sources)
     FOR_EACH (named, (*source)->thread_names)
       *thread_name(tracks, (*source)->process, named->thread) = named->name;
 }
 
-struct track_group *tracks_group(struct tracks *tracks, enum group_kind kind,
-                                 const struct source *source, uint64_t number) {
-  struct track_group_key key = {source->process, kind >= GROUP_QUEUE ? source : NULL, kind, number};
+static struct track_group *find_group(struct tracks *tracks, enum group_kind kind,
+                                      const struct source *source, uint64_t number,
+                                      const struct shared_track *shared) {
+  struct track_group_key key = {source->process, kind >= GROUP_QUEUE ? source : NULL, kind,
+                                shared ? 0 : number, shared};
   struct track_group *group = tracks->recent[kind];
   if (group && memcmp(&group->key, &key, sizeof key) == 0)
     return group;
@@ -121,6 +132,22 @@ struct track_group *tracks_group(struct tracks *tracks, enum group_kind kind,
     add_lane(tracks, group);
   }
   return group;
+}
+
+struct track_group *tracks_group(struct tracks *tracks, enum group_kind kind,
+                                 const struct source *source, uint64_t number) {
+  return find_group(tracks, kind, source, number, NULL);
+}
+
+struct track_group *tracks_of_thread(struct tracks *tracks, const struct event *event) {
+  return find_group(tracks, GROUP_THREAD, event->source, event->thread,
+                    shared_track_of_thread(&tracks->shared, event));
+}
+
+struct track_group *tracks_of_queue(struct tracks *tracks, enum group_kind kind,
+                                    const struct event *command) {
+  return find_group(tracks, kind, command->source, command->command->queue,
+                    shared_track_of_queue(&tracks->shared, command));
 }
 
 static void end_until(const struct trace_writer *writer, struct lane *lane, int64_t time) {
@@ -175,6 +202,7 @@ void tracks_finish(struct tracks *tracks) {
     free(group->launches.items);
     free(group->name);
   }
+  shared_tracks_free(&tracks->shared);
   index_free(&tracks->groups);
   index_free(&tracks->thread_names);
   map_free(&tracks->taken_pids);

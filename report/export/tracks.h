@@ -4,6 +4,7 @@
 
 #include "merge/stream/event.h"
 #include "report/export/trace_writer.h"
+#include "report/shared_tracks.h"
 
 enum group_kind {
   GROUP_PROCESS,
@@ -26,7 +27,8 @@ struct track_group {
     const struct process *process;
     const struct source *source; /* from GROUP_QUEUE on */
     uint64_t kind;
-    uint64_t number; /* the thread, queue or space */
+    uint64_t number;                   /* the thread, queue or space */
+    const struct shared_track *shared; /* in place of a number */
   } key;
   char *name;
   ARRAY(struct lane) lanes;
@@ -39,6 +41,7 @@ struct track_group {
 
 struct tracks {
   const struct trace_writer *writer;
+  struct shared_tracks shared;
   struct index groups;
   struct track_group *recent[GROUP_KIND_COUNT];
   struct index thread_names;
@@ -48,11 +51,15 @@ struct tracks {
   uint32_t invented_ids;
 };
 
-void tracks_start(struct tracks *tracks, const struct profile *profile,
+void tracks_start(struct tracks *tracks, struct profile *profile, const struct query *query,
                   const struct trace_writer *writer);
 /* A new group has its first lane. */
 struct track_group *tracks_group(struct tracks *tracks, enum group_kind kind,
                                  const struct source *source, uint64_t number);
+struct track_group *tracks_of_thread(struct tracks *tracks, const struct event *event);
+/* `kind` is GROUP_QUEUE or GROUP_WAITING. */
+struct track_group *tracks_of_queue(struct tracks *tracks, enum group_kind kind,
+                                    const struct event *command);
 /* Sets the slice's track, and writes it. A group's slices must come in order of time. */
 void tracks_draw(struct tracks *tracks, struct track_group *group, struct trace_slice *slice);
 /* Ends all slices. */

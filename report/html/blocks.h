@@ -17,6 +17,7 @@ struct block {
   /* The rest holds for a single event only. */
   uint32_t note;     /* a label, or 0 */
   uint32_t launcher; /* the number of the track that has its call, plus one; or 0 */
+  uint32_t owner;    /* its thread or queue, plus one; or 0 */
   int64_t launched;
 };
 

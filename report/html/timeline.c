@@ -28,32 +28,52 @@ static void make_room(struct timeline *timeline) {
     blocks_coarsen(&(*track)->blocks, cap);
 }
 
-static struct timeline_track *find_or_add(struct timeline *timeline, struct timeline_key key,
-                                          bool is_rest) {
-  uint64_t hash = map_hash(is_rest, &key, sizeof key);
+static struct timeline_key as_rest(struct timeline_key key) {
+  key.id = GTAP_UNKNOWN;
+  key.is_rest = true;
+  return key;
+}
+
+static struct timeline_track *find_or_add(struct timeline *timeline, struct timeline_key key) {
+  uint64_t hash = map_hash(0, &key, sizeof key);
   struct timeline_track *track = map_get(&timeline->by_key, hash);
   if (track)
     return track;
   size_t *owned = &timeline->tracks_of_process[key.process->number][key.kind];
-  if (!is_rest && key.kind != TRACK_MEMORY && *owned >= timeline->allowance)
-    return find_or_add(timeline, (struct timeline_key){key.process, NULL, GTAP_UNKNOWN, key.kind},
-                       true);
-  ++*owned;
+  if (!key.is_rest && key.kind != TRACK_MEMORY && *owned >= timeline->allowance)
+    return find_or_add(timeline, as_rest(key));
+  *owned += !key.is_rest;
   track = NEW(struct timeline_track);
-  *track = (struct timeline_track){key, (uint32_t)timeline->tracks.count, is_rest,
+  *track = (struct timeline_track){key, (uint32_t)timeline->tracks.count,
                                    .blocks = {.are_levels = key.kind == TRACK_MEMORY}};
   APPEND(timeline->tracks, track);
   return must(map_put(&timeline->by_key, hash, track) ? track : NULL);
 }
 
+static struct timeline_track *track_with(struct timeline *timeline, struct timeline_key key) {
+  struct timeline_track **recent = &timeline->recent[key.kind];
+  if (!*recent || memcmp(&(*recent)->key, &key, sizeof key) != 0)
+    *recent = find_or_add(timeline, key);
+  return *recent;
+}
+
 static struct timeline_track *track_of(struct timeline *timeline, enum timeline_kind kind,
                                        const struct source *source, uint64_t id) {
-  bool of_thread = kind == TRACK_CALLS || kind == TRACK_RANGES;
-  struct timeline_key key = {source->process, of_thread ? NULL : source, id, kind};
-  struct timeline_track **recent = &timeline->recent[kind];
-  if (!*recent || memcmp(&(*recent)->key, &key, sizeof key) != 0)
-    *recent = find_or_add(timeline, key, false);
-  return *recent;
+  return track_with(timeline, (struct timeline_key){source->process, source, id, .kind = kind});
+}
+
+static struct timeline_track *track_of_thread(struct timeline *timeline, enum timeline_kind kind,
+                                              const struct event *event) {
+  struct timeline_key key = {event->source->process, .id = event->thread, .kind = kind};
+  bool is_short_lived = shared_track_of_thread(&timeline->shared, event);
+  return track_with(timeline, is_short_lived ? as_rest(key) : key);
+}
+
+static struct timeline_track *track_of_queue(struct timeline *timeline, const struct event *event) {
+  struct timeline_key key = {event->source->process, event->source, event->command->queue,
+                             TRACK_QUEUE, .device = event->command->device};
+  bool is_short_lived = shared_track_of_queue(&timeline->shared, event);
+  return track_with(timeline, is_short_lived ? as_rest(key) : key);
 }
 
 static void add(struct timeline *timeline, struct timeline_track *track,
@@ -67,12 +87,14 @@ static void add(struct timeline *timeline, struct timeline_track *track,
 }
 
 static struct block block_of(const struct event *event, uint32_t label) {
+  uint64_t owner = event->kind == EVENT_COMMAND ? event->command->queue : event->thread;
   return (struct block){.start = event->start,
                         .end = event->end,
                         .count = 1,
                         .total_ns = event_ns(event),
                         .peak = event_ns(event),
-                        .label = label};
+                        .label = label,
+                        .owner = owner < UINT32_MAX ? (uint32_t)owner + 1 : 0};
 }
 
 static void take_call(void *state, const struct event *call) {
@@ -82,7 +104,7 @@ static void take_call(void *state, const struct event *call) {
       call->kind == EVENT_OPEN_CALL ? label_of_no_return(labels) : label_of_status(labels, call);
   struct block block = block_of(call, label_of_call(labels, call->call.function));
   block.note = note;
-  add(timeline, track_of(timeline, TRACK_CALLS, call->source, call->thread), &block);
+  add(timeline, track_of_thread(timeline, TRACK_CALLS, call), &block);
 }
 
 static void take_command(void *state, const struct event *event) {
@@ -94,10 +116,10 @@ static void take_command(void *state, const struct event *event) {
   block.bytes = gtap_is_transfer(command->kind) ? command->bytes : 0;
   block.note = command->kernel ? label_of_shape(&timeline->labels, &command->shape) : 0;
   if (event->thread != GTAP_UNKNOWN) {
-    block.launcher = track_of(timeline, TRACK_CALLS, event->source, event->thread)->number + 1;
+    block.launcher = track_of_thread(timeline, TRACK_CALLS, event)->number + 1;
     block.launched = event->execution.enqueued;
   }
-  add(timeline, track_of(timeline, TRACK_QUEUE, event->source, command->queue), &block);
+  add(timeline, track_of_queue(timeline, event), &block);
 }
 
 static void take_allocation(void *timeline, const struct event *event) {
@@ -113,7 +135,7 @@ static void take_range(void *state, const struct event *range) {
   struct block block = block_of(range, label_of_range(&timeline->labels, range));
   if (range->outcome == OUTCOME_UNFINISHED)
     block.note = label_of_no_end(&timeline->labels);
-  add(timeline, track_of(timeline, TRACK_RANGES, range->source, range->thread), &block);
+  add(timeline, track_of_thread(timeline, TRACK_RANGES, range), &block);
 }
 
 static void take_omission(void *state, const struct event *omission) {
@@ -128,6 +150,7 @@ void page_timeline_begin(struct timeline *timeline, struct walk *walk) {
       .tracks_of_process = must(calloc(processes, sizeof *timeline->tracks_of_process)),
       .allowance = MIN(MAX(MOST_TRACKS / processes, 1), MOST_TRACKS_OF_A_PROCESS),
       .spare_blocks = MOST_BLOCKS + SPARE_BLOCKS};
+  shared_tracks_plan(&timeline->shared, walk->profile, walk->query);
   walk_add(walk, (struct pass){.state = timeline,
                                .take = {[EVENT_NOT_RECORDED] = take_omission,
                                         [EVENT_RANGE] = take_range,
@@ -152,6 +175,7 @@ void page_timeline_free(struct timeline *timeline) {
   }
   free(timeline->tracks.items);
   labels_free(&timeline->labels);
+  shared_tracks_free(&timeline->shared);
   map_free(&timeline->by_key);
   free(timeline->tracks_of_process);
 }

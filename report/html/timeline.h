@@ -4,6 +4,7 @@
 #include "merge/stream/walk.h"
 #include "report/html/blocks.h"
 #include "report/html/labels.h"
+#include "report/shared_tracks.h"
 
 enum timeline_kind {
   TRACK_RANGES,
@@ -19,12 +20,13 @@ struct timeline_key {
   const struct source *source; /* of a queue or of memory; collectors share threads */
   uint64_t id;                 /* a thread, a queue or a memory space */
   uint64_t kind;
+  const struct device *device; /* of a queue */
+  uint64_t is_rest;            /* it has the threads, or queues, that got no track of their own */
 };
 
 struct timeline_track {
   struct timeline_key key;
   uint32_t number;
-  bool is_rest; /* it has all the threads, or queues, that got no track of their own */
   struct blocks blocks;
 };
 
@@ -33,6 +35,7 @@ struct timeline {
   struct labels labels;
 
   /* While the walk goes on: */
+  struct shared_tracks shared;
   struct map by_key;
   struct timeline_track *recent[TRACK_KIND_COUNT];
   size_t (*tracks_of_process)[TRACK_KIND_COUNT];

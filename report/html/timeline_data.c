@@ -16,19 +16,21 @@ static void add_number(struct text *text, uint64_t number) {
   text_add_bytes(text, &alphabet[number], 1);
 }
 
-static void add_block(struct text *text, uint64_t kind, const struct block *block,
+static void add_block(struct text *text, const struct timeline_key *key, const struct block *block,
                       int64_t previous_start) {
   add_number(text, gtap_from_signed(block->start - previous_start));
   add_number(text, (uint64_t)(block->end - block->start));
   add_number(text, block->count);
   add_number(text, block->label);
-  if (kind == TRACK_QUEUE || kind == TRACK_MEMORY)
+  if (key->kind == TRACK_QUEUE || key->kind == TRACK_MEMORY)
     add_number(text, block->bytes == GTAP_UNKNOWN ? 0 : block->bytes + 1);
   if (block->count > 1) {
     add_number(text, block->total_ns);
     add_number(text, block->peak);
     return;
   }
+  if (key->is_rest)
+    add_number(text, block->owner);
   add_number(text, block->note);
   add_number(text, block->launcher);
   if (block->launcher)
@@ -39,7 +41,7 @@ static void write_blocks(struct json *json, const struct timeline_track *track) 
   struct text text = {0};
   int64_t previous_start = 0;
   FOR_EACH (block, track->blocks) {
-    add_block(&text, track->key.kind, block, previous_start);
+    add_block(&text, &track->key, block, previous_start);
     previous_start = block->start;
   }
   OWNED char *digits = text_take(&text);
@@ -57,12 +59,11 @@ static void write_track(struct json *json, const struct timeline_track *track) {
   json_string(json, "kind", kinds[key->kind]);
   json_unsigned(json, "process", key->process->number);
   json_unsigned(json, "id", key->id);
-  if (track->is_rest)
+  if (key->is_rest)
     json_bool(json, "is_rest", true);
   if (key->source)
     json_string(json, "backend", key->source->collector);
-  const struct device *device =
-      key->kind == TRACK_QUEUE && key->source ? source_queue_device(key->source, key->id) : NULL;
+  const struct device *device = key->device;
   if (key->kind == TRACK_MEMORY) {
     json_string(json, "space", pool_space_name(key->id));
     device = pool_device(key->source, key->id);

@@ -35,6 +35,7 @@ from traces import (
     exported,
     read_chrome,
     read_perfetto,
+    short_lived,
 )
 
 READERS = {"perfetto": read_perfetto, "chrome": read_chrome}
@@ -360,3 +361,23 @@ def test_long_work_shows_progress_on_a_terminal_and_erases_it(command):
     assert re.fullmatch(r"(\rgputap: pass \d \[#* +\] +\d+%)+\r\x1b\[K", output)
     if command == "events":
         assert not execute("sh", "-c", line).stderr
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_short_lived_threads_and_queues_take_turns_on_tracks(kind):
+    short_lived()
+    trace = READERS[kind](exported(kind))
+    assert_shows_the_events(trace, "out")
+    for category in ("kernel", "call"):
+        tracks = [each for each in trace.tracks.values() if each[0].category == category]
+        assert sorted(map(len, tracks)) == [2, 150, 150]
+    owners = [trace.details[each].get("queue_id") for each in trace.of("kernel")]
+    assert set(owners) == {None, *range(10, 310)}
+
+
+def test_a_program_s_short_lived_threads_share_tracks():
+    scenario("short_threads", 500, env=STUB)
+    trace = read_chrome(exported("chrome"))
+    assert_shows_the_events(trace, "out")
+    assert len(trace.tracks) < 110
+    assert len({details.get("thread_id") for details in trace.details.values()}) > 400

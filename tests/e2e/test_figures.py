@@ -90,7 +90,7 @@ def test_a_process_may_be_in_a_call_that_was_filtered_out():
     source = crafted.Source(closed=False)
     source.describe((crafted.SETTING, "exclude-calls", "plain"))
     source.record(source.launch(0, 10, MS)[:2])
-    assert "was in no recorded GPU call" in Report(source.save())["triage"][0]
+    assert "in no recorded GPU call" in Report(source.save())["triage"][0]
 
 
 def test_a_slow_step_is_blamed_on_what_grew_beside_an_outlier():

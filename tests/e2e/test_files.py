@@ -270,14 +270,14 @@ def test_input_at_a_limit_is_read():
 
 
 @pytest.mark.uninstrumented
-def test_a_trace_of_too_many_threads_is_refused_and_a_report_is_not():
+def test_a_trace_may_have_any_number_of_threads():
     source = crafted.Source()
     call, switch = bytes([crafted.FIRST_CALL, 0, 0, 0]), bytes([crafted.THREAD, 0, 0, 1])
     named = (switch + crafted.encode_value(thread) for thread in range(1, 250_001))
     for _ in range(2):
         source.add_chunk(crafted.EVENT_CHUNK, b"".join(next(named) + call for _ in range(125_000)))
-    done = capped("export", source.save(), "--format", "perfetto", "-o", "trace", status=1)
-    assert "limit of 250,000 threads" in done.stderr
+    capped("export", source.save(), "--format", "chrome", "-o", "trace")
+    assert Path("trace").read_bytes().count(b'"thread_name"') == 250_000
     assert Report("out").calls == {"launch": 250_000}
 
 
@@ -335,7 +335,8 @@ CORRECTED = {
     },
     # The time between runs is no part of any.
     "1.0/merged": {("active_ns",): 27371675, ("devices", 0, "busy_share"): 0.179171},
-    "1.0/totals": {("active_ns",): 87200079},
+    # Its HSA file knows the compute units that its OpenCL file does not.
+    "1.0/totals": {("active_ns",): 87200079, ("devices", 0, "compute_units"): 60},
 }
 
 

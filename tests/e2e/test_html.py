@@ -11,6 +11,7 @@ import crafted
 from browser import chromium, write_page
 from cuda_harness import NVTX_SCENARIOS, needs_toolkit
 from harness import STUB, Report, events, gputap, profile, scenario
+from traces import short_lived
 
 # Under the sanitizers, test_html_data.py writes such pages without opening them.
 pytestmark = pytest.mark.uninstrumented
@@ -195,13 +196,27 @@ def test_a_crowded_track_is_summarised_and_a_quiet_one_is_not(browser):
     assert fields(blocks(browser, "queue"), "name", "count") == [("beta", 1)]
 
 
+def track_titles(browser):
+    return browser.value("pageTimeline.tracks.map((track) => track.title)")
+
+
 def test_surplus_threads_share_a_track(browser):
-    report = scenario("short_threads", 200, env=STUB)
+    source = crafted.Source(threads=200)
+    for thread in range(1, 201):
+        source.record([crafted.plain_call(thread, 10_000)], thread)
+    source.save()
     browser.open(write_page())
-    titles = browser.value("pageTimeline.tracks.map((track) => track.title)")
-    assert sum(title.startswith("Thread") for title in titles) == 128
-    assert "Other threads" in titles
-    assert browser.events_by_track_kind()["calls"] == sum(report.calls.values())
+    assert track_titles(browser) == [f"Thread {n}" for n in range(1, 129)] + ["Other threads"]
+    assert browser.events_by_track_kind()["calls"] == 200
+
+
+def test_short_lived_threads_and_queues_share_tracks(browser):
+    short_lived()
+    browser.open(write_page())
+    assert set(track_titles(browser)) == {"Thread 100", "Queue 1", "Other threads", "Other queues"}
+    assert {each["owner"] for each in blocks(browser, "queue")} == {None, *range(10, 310)}
+    shown = "describeBlock(pageTimeline.tracks[1].blocks[0])[1].textContent"
+    assert "Queue10" in browser.value(shown)
 
 
 @needs_toolkit

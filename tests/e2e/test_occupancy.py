@@ -263,6 +263,7 @@ def test_compute_units_are_not_counted_in_pairs(order):
     for pid, (collector, units, architecture) in enumerate(views, 100):
         source = crafted.Source(pid, collector=collector)
         source.describe(
+            (crafted.PLATFORM, 1, collector),
             (crafted.DEVICE, 1, 1, "gpu", "", "", "gpu", collector, "0:1", units, 1, architecture),
             (crafted.QUEUE, 1, 1, 1),
         )

@@ -79,6 +79,7 @@ def test_the_environment_is_not_recorded():
         ("API_TOKEN", "SLURM_JWT", "OMPI_SECRET", "GPUTAP_MY_OWN_KEY"), "hunter2"
     )
     job = {"SLURM_PROCID": 0, "SLURM_STEP_NUM_TASKS": 2, "SLURM_JOB_ID": "778899"}
+    job["SLURM_STEP_ID"] = 0
     scenario("kernels", 1, env=STUB | secrets | job)
     recorded = b"".join(path.read_bytes() for path in Path("out").iterdir())
     assert b"778899" in recorded

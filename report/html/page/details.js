@@ -31,6 +31,7 @@ function eventFacts(block) {
   return [
     ["Start", asMoment(block.start, 1)],
     ["Duration", block.label.kind !== "mark" && asTime(block.total)],
+    [ownerKind(block.track.data), isKnown(block.owner) && String(block.owner)],
     ["Bytes", isTransfer && asBytes(block.bytes)],
     ["Bandwidth", isKnown(bandwidth) && asRate(bandwidth)],
     ["Launched by", call && call.label.shown],

@@ -75,13 +75,15 @@ function readBlocks(track, reader, labels, tracks) {
     const joined = count > 1;
     const total = joined ? reader.unsigned() : duration;
     const peak = joined ? reader.unsigned() : isMemory ? Number(bytes) : duration;
+    const storedOwner = !joined && track.data.is_rest ? reader.unsigned() : 0;
+    const owner = storedOwner ? storedOwner - 1 : null;
     const noteNumber = joined ? 0 : reader.unsigned();
     const launcherNumber = joined ? 0 : reader.unsigned();
     const launched = launcherNumber ? start - reader.signed() : start;
     const note = noteNumber ? labels[noteNumber] : null;
     const launcher = launcherNumber ? tracks[launcherNumber - 1] : null;
     const end = start + duration;
-    const block = { track, lane: 0, start, end, count, label, total, peak, bytes, note, launcher, launched };
+    const block = { track, lane: 0, start, end, count, label, total, peak, bytes, owner, note, launcher, launched };
     track.blocks.push(block);
     track.peak = Math.max(track.peak, peak);
     if (launcher) launcher.launches.push(block);
@@ -108,6 +110,12 @@ function arrangeLanes(track) {
   }
 }
 
+/** @param {TrackData} data */
+function ownerKind(data) {
+  if (data.kind !== "queue") return "Thread";
+  return data.backend === "cuda" ? "Stream" : "Queue";
+}
+
 /** @param {Summary} summary @param {TrackData} data @returns {[string, string]} */
 function trackTitles(summary, data) {
   const id = isKnown(data.id) ? data.id : UNKNOWN;
@@ -115,7 +123,8 @@ function trackTitles(summary, data) {
   if (data.kind === "memory") return [`Memory, ${data.space}`, (summary.devices.length > 1 && device) || data.backend || ""];
   if (data.kind === "not_recorded") return ["Not recorded", data.backend || ""];
   if (data.kind === "queue") {
-    return [data.is_rest ? "Other queues" : `${data.backend === "cuda" ? "Stream" : "Queue"} ${id}`, device || ""];
+    const kind = ownerKind(data);
+    return [data.is_rest ? `Other ${kind.toLowerCase()}s` : `${kind} ${id}`, device || ""];
   }
   const name = summary.processes[data.process].thread_names[id];
   return [data.is_rest ? "Other threads" : name ? `${name} ${id}` : `Thread ${id}`, data.kind];

@@ -248,6 +248,8 @@ interface Block {
   total: number;
   peak: number;
   bytes: number | null;
+  /** Its thread or queue, on a track that has several. */
+  owner: number | null;
   note: Label | null;
   launcher: Track | null;
   launched: number;
