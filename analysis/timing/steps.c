@@ -112,12 +112,16 @@ static void free_counts(struct stepper *stepper) {
     durations_free(&stepper->part_durations[part]);
 }
 
-void stepper_take_range(struct stepper *stepper, const char *name, struct interval range) {
+void stepper_take_range(struct stepper *stepper, const char *name, struct interval range,
+                        bool is_free) {
   if (!stepper->result.range) {
     free(stepper->opening.items);
     free_counts(stepper);
     *stepper = (struct stepper){.result.range = name, .searched = true};
+  } else if ((is_free ? range.end : range.start) < stepper->last_range_end) {
+    return;
   }
+  stepper->last_range_end = range.end;
   APPEND(stepper->ranges, range);
 }
 

@@ -35,6 +35,7 @@ struct stepper {
   ARRAY(struct interval) ranges;
   size_t next_range;
   int64_t range_end;
+  int64_t last_range_end; /* of the latest, which the work may not have reached */
 
   struct device_time time;
   struct step open; /* its parts are those before it */
@@ -47,8 +48,10 @@ struct stepper {
 };
 
 void stepper_take_work(struct stepper *stepper, const struct work *work);
-/* Steps are then cut by ranges, and not by the period. */
-void stepper_take_range(struct stepper *stepper, const char *name, struct interval range);
+/* Steps are then cut by ranges, and not by the period. A range that begins inside a step's range is
+ * part of that step, unless it is free and ends later, as in a pipeline. */
+void stepper_take_range(struct stepper *stepper, const char *name, struct interval range,
+                        bool is_free);
 /* Fills in the result, and frees the rest. A second call does nothing. */
 void stepper_finish(struct stepper *stepper);
 

@@ -168,7 +168,8 @@ static void take_range(void *state, const struct event *range) {
   if (range->range.kind != GTAP_RANGE_MARK && range->outcome != OUTCOME_UNFINISHED && name &&
       strcmp(name, wanted) == 0)
     stepper_take_range(&process_of(state, range)->stepper, wanted,
-                       (struct interval){range->start, range->end});
+                       (struct interval){range->start, range->end},
+                       range->range.kind == GTAP_RANGE_FREE);
 }
 
 /* The search for a period holds much, so it is ended as soon as it can be. */

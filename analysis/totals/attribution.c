@@ -31,6 +31,17 @@ enum claim {
   CLAIM_COUNT
 };
 
+/* A thread or a process, as one that may work for a range of another. */
+struct helper {
+  size_t open_ranges;
+  int64_t since; /* it has been in some range without a break */
+  int64_t until;
+  bool has_had_ranges; /* so it is a peer of other threads in ranges, and helps only the main one */
+  bool does_the_same_job; /* it has been in a range of the same name as one that it could help */
+  uint64_t launches;
+  uint64_t launches_in_waits; /* of the main thread that it could work for */
+};
+
 struct thread_launches {
   struct thread_launches_key {
     const struct process *process;
@@ -38,7 +49,7 @@ struct thread_launches {
   } key;
   struct launch_sum sum;
   struct map groups; /* by their inside_ranges */
-  size_t open_ranges;
+  struct helper own;
   bool has_launched;
 
   enum claim claim;
@@ -47,17 +58,22 @@ struct thread_launches {
   uint64_t pending_in_calls;         /* those of the launches that fell in its own calls */
   int64_t call_until;
   struct helper_work accepted;
+
+  /* The main thread also gets work from inside the ranges of helpers. */
+  int64_t last_push_or_pop;
+  uint64_t enclosed_ns;
+  int64_t enclosed_until;
 };
 
 /* The ranges of one name that are open on a thread, or the free ones in a process. */
 struct range_group {
+  const char *name;
   struct inside_ranges *inside;
   struct thread_launches *thread; /* NULL for free ones */
   size_t open_ranges;
   int64_t until;
   uint64_t ns_at_start;
   uint64_t doubtful_at_start;
-  uint64_t name; /* a hash; 0 in a process with no parent or child */
   struct range_group *next_spare;
 };
 
@@ -67,14 +83,6 @@ struct open_span {
   struct range_group *group; /* NULL for a call */
   struct thread_launches *caller;
   uint64_t at_start; /* the time not recorded, unless it counts already; for a call, the launches */
-};
-
-/* Ranges of an ancestor that were open at a process's first launch. */
-struct ancestor_ranges {
-  struct inside_ranges *inside;
-  int64_t until;
-  uint64_t name;
-  bool is_doubtful;
 };
 
 struct process_launches {
@@ -89,12 +97,12 @@ struct process_launches {
   struct helper_work offered[CLAIM_COUNT];
   uint64_t helper_launches;
 
-  /* For ancestors' ranges that last through all of its launches. */
+  struct thread_launches *main; /* once it has had a range */
+  struct helper own;
   bool has_launched;
-  int64_t last_launch;
-  uint64_t kept_ns; /* what its own ranges got */
-  struct map names;
-  ARRAY(struct ancestor_ranges) enclosing;
+  struct map main_names; /* of the main thread's open ranges */
+  struct map free_names; /* of all the free ranges so far */
+  int64_t last_new_free_name;
 };
 
 ALWAYS_INLINE struct process_launches *process_of(struct attribution *attribution,
@@ -125,6 +133,18 @@ ALWAYS_INLINE struct thread_launches *thread_of(struct attribution *attribution,
   return process->recent;
 }
 
+/* The nearest one that has had an event, or NULL. `*steps` limits a walk up the family. */
+static struct process_launches *ancestor_of(const struct attribution *attribution,
+                                            const struct process_launches *child, size_t *steps) {
+  for (const struct process *process = child->process->parent;
+       process && ++*steps <= MOST_GENERATIONS; process = process->parent) {
+    struct process_launches *found = launches_of(attribution, process);
+    if (found)
+      return found;
+  }
+  return NULL;
+}
+
 static bool is_main(const struct thread_launches *thread) {
   return thread->key.thread == thread->key.process->key.pid;
 }
@@ -147,17 +167,19 @@ static void make_claim(struct process_launches *process, struct thread_launches 
 /* At each push and pop, the thread takes the helpers' work since the last one, or refuses it. Its
  * outer ranges then get just what the inner ones did. */
 static void push_or_pop(struct process_launches *process, struct thread_launches *thread,
-                        size_t open_ranges) {
-  if (thread->open_ranges)
+                        int64_t time, bool stays_in_a_range) {
+  if (thread->own.open_ranges)
     withdraw_claim(process, thread);
   if (thread->pending_in_calls * LAUNCHES_FOR_A_STRAY_ONE <= thread->pending.launches) {
     thread->accepted.ns += thread->pending.ns;
     thread->accepted.doubtful_ns += thread->pending.doubtful_ns;
   }
+  if (thread->claim == CLAIM_WAITING && thread->enclosed_until <= time)
+    thread->accepted.ns += thread->enclosed_ns;
   thread->pending = (struct helper_work){0};
-  thread->pending_in_calls = 0;
-  thread->open_ranges = open_ranges;
-  if (open_ranges)
+  thread->pending_in_calls = thread->enclosed_ns = 0;
+  thread->enclosed_until = thread->last_push_or_pop = time;
+  if (stays_in_a_range)
     make_claim(process, thread,
                thread->has_launched || is_main(thread) ? CLAIM_WAITING : CLAIM_BYSTANDER);
 }
@@ -170,11 +192,10 @@ static enum claim best_claim(const struct process_launches *process) {
   return claim;
 }
 
-/* Returns whether any thread is in a range. */
-static bool offer(struct process_launches *process, uint64_t ns) {
+static void offer(struct process_launches *process, uint64_t ns) {
   enum claim best = best_claim(process);
   if (best == CLAIM_COUNT)
-    return false;
+    return;
   struct helper_work *work = &process->offered[best];
   process->helper_launches++;
   work->launches++;
@@ -183,7 +204,37 @@ static bool offer(struct process_launches *process, uint64_t ns) {
     process->offered[CLAIM_LAUNCHING].launches++;
     process->offered[CLAIM_LAUNCHING].doubtful_ns += ns;
   }
-  return true;
+}
+
+/* `in` tells of the ranges that have the launch already. */
+static void help(struct process_launches *process, struct helper *helper, const struct helper *in,
+                 const struct event *launch) {
+  struct thread_launches *main = process->main;
+  bool main_is_in_a_range = main && main->own.open_ranges;
+  bool main_waits_for_gpu = main_is_in_a_range && main->call_until > launch->execution.enqueued;
+  bool is_independent = helper->launches_in_waits * LAUNCHES_FOR_A_STRAY_ONE > helper->launches;
+  helper->launches++;
+  helper->launches_in_waits += main_waits_for_gpu;
+  /* The launches of an independent one still show that the other thread is at its own work. */
+  uint64_t ns = is_independent || helper->does_the_same_job ? 0 : event_ns(launch);
+  if (!in->open_ranges && !helper->has_had_ranges) {
+    offer(process, ns);
+  } else if (main_is_in_a_range && !in->open_ranges) {
+    process->helper_launches++;
+    main->pending.launches++;
+    main->pending.ns += ns;
+  } else if (main_is_in_a_range && ns && !main_waits_for_gpu &&
+             in->since >= main->last_push_or_pop) {
+    main->enclosed_ns += ns;
+    main->enclosed_until = MAX(main->enclosed_until, in->until);
+  }
+}
+
+static void enter_ranges(struct helper *helper, int64_t start, int64_t end) {
+  helper->since = helper->open_ranges ? MIN(helper->since, start) : start;
+  helper->until = helper->open_ranges ? MAX(helper->until, end) : end;
+  helper->open_ranges++;
+  helper->has_had_ranges = true;
 }
 
 /* No hole that has been added may begin after `time`. */
@@ -224,14 +275,19 @@ static void close_range(struct attribution *attribution, struct process_launches
   struct inside_ranges *inside = group->inside;
   if (range->at_start != GTAP_UNKNOWN)
     inside->unrecorded_ns += unrecorded_before(process, range->end) - range->at_start;
-  if (thread)
-    push_or_pop(process, thread, thread->open_ranges - 1);
+  if (thread) {
+    push_or_pop(process, thread, range->end, thread->own.open_ranges > 1);
+    thread->own.open_ranges--;
+  }
+  process->own.open_ranges--;
   if (--group->open_ranges)
     return;
   inside->device_ns +=
       (thread ? thread->sum.ns + thread->accepted.ns : process->sum.ns) - group->ns_at_start;
   inside->doubtful_ns += thread ? thread->accepted.doubtful_ns - group->doubtful_at_start : 0;
   map_take(thread ? &thread->groups : &process->free_groups, (uintptr_t)inside);
+  if (thread && is_main(thread))
+    map_take(&process->main_names, (uintptr_t)group->name);
   group->next_spare = attribution->spare_groups;
   attribution->spare_groups = group;
 }
@@ -254,53 +310,21 @@ ALWAYS_INLINE void add_launch(struct launch_sum *sum, const struct event *launch
   sum->ns += event_ns(launch);
 }
 
-static void add_enclosing(struct process_launches *child, const struct map *groups,
-                          bool is_doubtful) {
-  MAP_FOR_EACH (entry, groups) {
-    const struct range_group *group = entry->value;
-    APPEND(child->enclosing,
-           (struct ancestor_ranges){group->inside, group->until, group->name, is_doubtful});
-  }
-}
-
-static void find_enclosing(struct process_launches *child,
-                           const struct process_launches *ancestor) {
-  enum claim best = best_claim(ancestor);
-  struct map seen = {0};
-  add_enclosing(child, &ancestor->free_groups, false);
-  FOR_EACH (span, ancestor->open) {
-    struct thread_launches *thread = span->group ? span->group->thread : NULL;
-    if (!thread || thread->claim != best || map_get(&seen, (uintptr_t)thread))
-      continue;
-    must(map_put(&seen, (uintptr_t)thread, thread) ? thread : NULL);
-    add_enclosing(child, &thread->groups, ancestor->claimants[best] > 1);
-  }
-  map_free(&seen);
-}
-
-/* What no range of its own process got goes to the nearest ancestor that is in one. */
-static void tell_ancestors(struct attribution *attribution, struct process_launches *child,
-                           const struct event *launch, bool is_taken) {
-  bool is_first = !child->has_launched;
-  child->has_launched = true;
-  child->last_launch = launch->execution.enqueued;
-  child->kept_ns += is_taken ? event_ns(launch) : 0;
-  const struct process *process = child->process->parent;
-  for (size_t steps = 0; process && steps < MOST_GENERATIONS && (is_first || !is_taken);
-       process = process->parent, steps++) {
-    struct process_launches *ancestor = launches_of(attribution, process);
-    if (!ancestor)
-      continue;
+/* It stops where a name would get the launch for the second time. */
+static void help_ancestors(struct attribution *attribution, struct process_launches *child,
+                           const struct event *launch) {
+  struct helper in = {0};
+  size_t steps = 0;
+  for (struct process_launches *ancestor;
+       !child->own.does_the_same_job && (ancestor = ancestor_of(attribution, child, &steps));
+       child = ancestor) {
+    if (child->own.open_ranges)
+      enter_ranges(&in, child->own.since, child->own.until);
     close_ended(attribution, ancestor, launch->execution.enqueued);
-    if (is_first)
-      find_enclosing(child, ancestor);
-    if (is_taken || !(offer(ancestor, event_ns(launch)) || ancestor->free_groups.count))
-      continue;
-    add_launch(&ancestor->sum, launch);
-    is_taken = true;
-    /* To its own ancestors, that is as if it had launched this itself. */
-    if (process->parent)
-      tell_ancestors(attribution, ancestor, launch, true);
+    /* A name that is newer than the child's ranges has not been compared with them. */
+    if (!in.open_ranges || in.since >= ancestor->last_new_free_name)
+      add_launch(&ancestor->sum, launch);
+    help(ancestor, &child->own, &in, launch);
   }
 }
 
@@ -310,14 +334,15 @@ static void take_launch(void *attribution, const struct event *launch) {
   close_ended(attribution, process, launch->execution.enqueued);
   add_launch(&process->sum, launch);
   add_launch(&thread->sum, launch);
-  thread->has_launched = true;
-  if (thread->open_ranges && thread->claim != CLAIM_LAUNCHING) {
+  thread->has_launched = process->has_launched = true;
+  if (thread->own.open_ranges && thread->claim != CLAIM_LAUNCHING) {
     withdraw_claim(process, thread);
     make_claim(process, thread, CLAIM_LAUNCHING);
   }
-  bool is_taken = thread->open_ranges || (!is_main(thread) && offer(process, event_ns(launch)));
+  if (!is_main(thread))
+    help(process, &thread->own, &thread->own, launch);
   if (process->process->parent)
-    tell_ancestors(attribution, process, launch, is_taken || process->free_groups.count);
+    help_ancestors(attribution, process, launch);
 }
 
 /* Only those calls count that a walk never sums up, so that all outputs agree. */
@@ -328,17 +353,22 @@ static void take_call(void *attribution, const struct event *call) {
     return;
   struct thread_launches *thread = thread_of(attribution, process, call);
   close_ended(attribution, process, call->start);
-  if (!thread->open_ranges || call->end <= thread->call_until)
+  if (!thread->own.open_ranges || call->end <= thread->call_until)
     return;
   thread->call_until = call->end;
   /* It must be over before a range that ends with it. */
   add_span(process, (struct open_span){call->end - 1, NULL, thread, process->helper_launches});
 }
 
+/* An ancestor that launches nothing has only its helpers' work, so their holes are its own. */
 static void take_omission(void *attribution, const struct event *omission) {
   struct process_launches *process = process_of(attribution, omission);
-  close_ended(attribution, process, omission->start);
-  cover_add(&process->unrecorded, omission->start, omission->end);
+  size_t steps = 0;
+  do {
+    close_ended(attribution, process, omission->start);
+    cover_add(&process->unrecorded, omission->start, omission->end);
+    process = ancestor_of(attribution, process, &steps);
+  } while (process && !process->has_launched);
 }
 
 struct pass attribution_pass(struct attribution *attribution) {
@@ -349,14 +379,25 @@ struct pass attribution_pass(struct attribution *attribution) {
                        .calls = CALLS_SUMMED};
 }
 
-static uint64_t note_name(struct process_launches *process, const struct event *range) {
-  if (!process->process->parent && !process->process->first_child)
-    return 0;
-  const char *name = or_unknown(event_text(range, 0));
-  uint64_t hash = map_hash(0, name, strlen(name));
-  if (process->process->parent)
-    must(map_put(&process->names, hash, process) ? process : NULL);
-  return hash;
+static bool uses_name(const struct process_launches *process, const char *name) {
+  return map_get(&process->main_names, (uintptr_t)name) ||
+         map_get(&process->free_names, (uintptr_t)name);
+}
+
+/* Two that are in ranges of one name do the same job, and neither works for the other. */
+static void compare_names(struct attribution *attribution, struct process_launches *process,
+                          struct thread_launches *thread, const char *name, int64_t time) {
+  struct map *names = thread ? &process->main_names : &process->free_names;
+  if (thread && !is_main(thread)) {
+    thread->own.does_the_same_job |= uses_name(process, name);
+  } else if (!map_get(names, (uintptr_t)name)) {
+    must(map_put(names, (uintptr_t)name, process) ? process : NULL);
+    process->last_new_free_name = thread ? process->last_new_free_name : time;
+  }
+  size_t steps = 0;
+  for (const struct process_launches *ancestor = process;
+       (ancestor = ancestor_of(attribution, ancestor, &steps));)
+    process->own.does_the_same_job |= uses_name(ancestor, name);
 }
 
 static struct range_group *group_for(struct attribution *attribution,
@@ -377,20 +418,27 @@ static struct range_group *group_for(struct attribution *attribution,
       .until = range->start,
       .ns_at_start =
           (sum->last_instant == range->start ? sum->ns_before_it : sum->ns) + accepted.ns,
-      .doubtful_at_start = accepted.doubtful_ns,
-      .name = note_name(process, range)};
+      .doubtful_at_start = accepted.doubtful_ns};
   return must(map_put(groups, (uintptr_t)inside, group) ? group : NULL);
 }
 
 uint64_t attribution_open(struct attribution *attribution, const struct event *range,
-                          struct inside_ranges *inside) {
+                          const char *name, struct inside_ranges *inside) {
   struct process_launches *process = process_of(attribution, range);
   close_ended(attribution, process, range->start);
   bool is_nested = range->range.kind == GTAP_RANGE_NESTED && range->thread != GTAP_UNKNOWN;
   struct thread_launches *thread = is_nested ? thread_of(attribution, process, range) : NULL;
-  if (thread)
-    push_or_pop(process, thread, thread->open_ranges + 1);
+  if (thread) {
+    push_or_pop(process, thread, range->start, true);
+    enter_ranges(&thread->own, range->start, range->end);
+    process->main = is_main(thread) ? thread : process->main;
+  }
+  enter_ranges(&process->own, range->start, range->end);
   struct range_group *group = group_for(attribution, process, thread, range, inside);
+  if (!group->open_ranges) {
+    group->name = name;
+    compare_names(attribution, process, thread, name, range->start);
+  }
   uint64_t repeated = thread ? (uint64_t)(MIN(group->until, range->end) - range->start) : 0;
   group->open_ranges++;
   group->until = MAX(group->until, range->end);
@@ -401,22 +449,13 @@ uint64_t attribution_open(struct attribution *attribution, const struct event *r
   return repeated;
 }
 
-/* If the child has ranges of that name too, the row has the time already. */
-static void credit_enclosing(const struct process_launches *child) {
-  FOR_EACH (ranges, child->enclosing)
-    if (ranges->until >= child->last_launch && !map_get(&child->names, ranges->name))
-      *(ranges->is_doubtful ? &ranges->inside->doubtful_ns : &ranges->inside->device_ns) +=
-          child->kept_ns;
-}
-
 void attribution_end(struct attribution *attribution) {
   FOR_EACH (entry, attribution->processes) {
     struct process_launches *process = *entry;
     close_ended(attribution, process, INT64_MAX);
-    credit_enclosing(process);
     map_free(&process->free_groups);
-    map_free(&process->names);
-    free(process->enclosing.items);
+    map_free(&process->main_names);
+    map_free(&process->free_names);
     free(process->open.items);
     free(process);
   }

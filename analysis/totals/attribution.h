@@ -26,9 +26,10 @@ struct pass attribution_pass(struct attribution *attribution);
 
 /* Call it when the range comes in the stream. `*inside` is added to when the range has ended, at
  * the latest in attribution_end. A launch counts once for it, however many of its ranges are open.
- * Returns how much of a nested range lies in another of them on its thread. */
+ * Names are compared by address. Returns how much of a nested range lies in another of them on its
+ * thread. */
 uint64_t attribution_open(struct attribution *attribution, const struct event *range,
-                          struct inside_ranges *inside);
+                          const char *name, struct inside_ranges *inside);
 
 /* After the walk. Frees it too. */
 void attribution_end(struct attribution *attribution);

@@ -335,7 +335,7 @@ static void count_range(void *state, const struct event *range) {
                                (struct open_range_left){row->key.name, range->thread});
   if (range->range.kind == GTAP_RANGE_MARK || !totals->attribution)
     return;
-  uint64_t repeated_ns = attribution_open(totals->attribution, range, &row->inside);
+  uint64_t repeated_ns = attribution_open(totals->attribution, range, row->key.name, &row->inside);
   row->durations.total -= repeated_ns;
   row->repeated_ns += repeated_ns;
 }

@@ -182,7 +182,7 @@ def test_nothing_is_recorded_while_paused():
 
 
 def test_a_region_that_never_comes():
-    assert "capture-range = stop" in cuda_scenario(
+    assert "ranges are: step, inner." in cuda_scenario(
         "steps", options=["--capture-range", "stop"]
     ).only("all-filtered")
 

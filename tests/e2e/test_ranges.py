@@ -209,6 +209,52 @@ def test_a_range_gets_what_a_command_launches_behind_a_shell(command):
     assert device_times(as_totals()) == found
 
 
+def test_a_name_that_parent_and_child_share_gets_each_command_once():
+    inner = [NVTX_SCENARIOS, "round_a_command", SCENARIOS, "kernels", 3]
+    report = annotated("round_a_command", *inner)
+    work = report["kernels"] + report["transfers"] + report["other_commands"]
+    wanted = {"before": 0, "command": sum(row["total_ns"] for row in work)}
+    assert device_times(report) == device_times(as_totals()) == wanted
+
+
+def test_a_parents_range_has_no_device_time_if_its_childs_work_was_left_out():
+    options = ["--launch-count", "1"]
+    report = annotated("round_a_command", SCENARIOS, "kernels", 300, options=options)
+    assert device_times(report)["command"] is None
+    assert device_times(as_totals())["command"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"), [("task", {"map": 700, "task": 700}), ("map", {"map": 700})]
+)
+def test_a_helpers_own_range_counts_for_the_main_threads(name, wanted):
+    source = crafted.Source()
+    source.record([(crafted.RANGE, 1000, 9000, "map", crafted.NESTED, 100)])
+    source.record([(crafted.RANGE, 100, 100, name, crafted.NESTED, 100)])
+    task = (crafted.RANGE, 2000, 5000, name, crafted.NESTED, 101)
+    source.record([task, *source.launch(3000, 50_000, 700, thread=101)], 101)
+    source.save()
+    assert device_times(Report("out")) == device_times(as_totals()) == wanted
+
+
+@pytest.mark.parametrize(
+    ("kind", "thread", "length", "steps"),
+    [
+        pytest.param(crafted.NESTED, 100, 2000, 5, id="recursion"),
+        pytest.param(crafted.NESTED, 101, 4000, 5, id="threads"),
+        pytest.param(crafted.FREE, 100, 4000, 10, id="pipeline"),
+    ],
+)
+def test_steps_from_ranges_that_overlap(kind, thread, length, steps):
+    source = crafted.Source()
+    for start in range(10_000, 60_000, 10_000):
+        for begin, ns, on in ((start, 6000, 100), (start + 3000, length, thread)):
+            launch = source.launch(begin + 100, begin + 200, 500, thread=on)
+            source.record([(crafted.RANGE, begin, ns, "step", kind, on), *launch], on)
+    source.save()
+    assert Report("out")["steps"]["count"] == steps
+
+
 def test_recursion_counts_no_time_twice():
     source = crafted.Source()
     spans = [(1000, 9000), (2000, 5000), (3000, 1000), (20_000, 1000)]

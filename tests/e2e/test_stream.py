@@ -84,7 +84,7 @@ def test_any_number_of_ranges_may_be_open():
     source = crafted.Source()
     source.record([(crafted.RANGE, 0, 100, "a", crafted.NESTED, 100)] * 20_000)
     source.record(source.launch(10, 20, 30))
-    assert Report(source.save())["ranges"][0]["device_ns"] == 20_000 * 30
+    assert Report(source.save())["ranges"][0]["device_ns"] == 30
 
 
 def test_a_range_that_never_ended_lasts_as_long_as_its_process():

@@ -26,7 +26,7 @@ static void attribute(const struct event *events, size_t count, struct inside_ra
     if (events[at].kind != EVENT_RANGE)
       pass.take[events[at].kind](pass.state, &events[at]);
     else
-      attribution_open(&attribution, &events[at], &inside[at]);
+      attribution_open(&attribution, &events[at], (const char *)&inside[at], &inside[at]);
   }
   attribution_end(&attribution);
 }
@@ -80,7 +80,7 @@ TEST(a_thread_that_works_at_the_same_time_has_no_helper) {
                                  launch_event(sources, MAIN, 5, 1),
                                  wait_event(MAIN, 10, 30),
                                  launch_event(sources, HELPER, 15, 20),
-                                 launch_event(sources, HELPER, 40, 300),
+                                 launch_event(sources, 1, 40, 300),
                                  wait_event(MAIN, 50, 60)};
   struct inside_ranges inside[COUNT_OF(events)];
   attribute(events, COUNT_OF(events), inside);
@@ -97,7 +97,51 @@ TEST(a_helper_works_for_the_thread_that_waits) {
                                  launch_event(sources, HELPER, 15, 20)};
   struct inside_ranges inside[COUNT_OF(events)];
   attribute(events, COUNT_OF(events), inside);
-  const struct inside_ranges wanted[] = {{.device_ns = 20}, {0}, {.device_ns = 1}};
+  const struct inside_ranges wanted[] = {{.device_ns = 21}, {0}, {.device_ns = 1}};
+  assert_memory_equal(inside, wanted, sizeof wanted);
+}
+
+/* What a range of the main thread gets, which lasts from 10 to 90. */
+static uint64_t main_gets(const struct event *others, size_t count) {
+  struct event events[8] = {range_event(sources, MAIN, 10, 90, GTAP_RANGE_NESTED)};
+  struct inside_ranges inside[COUNT_OF(events)];
+  memcpy(events + 1, others, count * sizeof *others);
+  attribute(events, count + 1, inside);
+  return inside[0].device_ns;
+}
+
+TEST(the_main_thread_gets_the_ranges_that_it_only_waits_for) {
+  const struct event within = range_event(sources, HELPER, 20, 80, GTAP_RANGE_NESTED);
+  const struct event beyond = range_event(sources, HELPER, 20, 99, GTAP_RANGE_NESTED);
+  const struct event launch = launch_event(sources, HELPER, 30, 20);
+  const struct event own_launch = launch_event(sources, MAIN, 40, 1);
+  assert_int_equal(main_gets((struct event[]){within, launch}, 2), 20);
+  assert_int_equal(main_gets((struct event[]){beyond, launch}, 2), 0);
+  assert_int_equal(main_gets((struct event[]){within, launch, own_launch}, 3), 1);
+  assert_int_equal(main_gets((struct event[]){within, wait_event(MAIN, 25, 35), launch}, 3), 0);
+}
+
+TEST(a_thread_that_was_seen_to_work_alongside_is_no_helper_later) {
+  const struct event events[] = {range_event(sources, MAIN, 0, 30, GTAP_RANGE_NESTED),
+                                 wait_event(MAIN, 10, 30),
+                                 launch_event(sources, HELPER, 15, 20),
+                                 range_event(sources, MAIN, 40, 60, GTAP_RANGE_NESTED),
+                                 launch_event(sources, HELPER, 50, 300),
+                                 launch_event(sources, 1, 51, 4000)};
+  struct inside_ranges inside[COUNT_OF(events)];
+  attribute(events, COUNT_OF(events), inside);
+  assert_int_equal(inside[0].device_ns, 0);
+  assert_int_equal(inside[3].device_ns, 4000);
+}
+
+TEST(what_a_worker_launches_between_its_ranges_is_not_for_another_worker) {
+  const struct event events[] = {range_event(sources, MAIN, 0, 90, GTAP_RANGE_NESTED),
+                                 range_event(sources, 1, 1, 5, GTAP_RANGE_NESTED),
+                                 range_event(sources, 2, 2, 80, GTAP_RANGE_NESTED),
+                                 launch_event(sources, 2, 3, 1), launch_event(sources, 1, 10, 20)};
+  struct inside_ranges inside[COUNT_OF(events)];
+  attribute(events, COUNT_OF(events), inside);
+  const struct inside_ranges wanted[] = {{.device_ns = 21}, {0}, {.device_ns = 1}};
   assert_memory_equal(inside, wanted, sizeof wanted);
 }
 
@@ -169,7 +213,7 @@ TEST(random_ranges_of_one_name_get_each_launch_once) {
         range_event(sources, MAIN, time, time + (int64_t)random_below(random_below(9) ? 3 : 30),
                     GTAP_RANGE_NESTED);
     events[at + 1] = launch_event(sources, thread, time + 2, (int64_t)random_below(1000));
-    attribution_open(&attribution, &events[at], &inside);
+    attribution_open(&attribution, &events[at], "name", &inside);
     pass.take[EVENT_LAUNCH](pass.state, &events[at + 1]);
     wanted += is_in_a_range(&events[at + 1], events, at + 1) ? event_ns(&events[at + 1]) : 0;
   }
@@ -185,6 +229,9 @@ int main(void) {
       cmocka_unit_test(the_main_thread_is_no_helper),
       cmocka_unit_test(a_thread_that_works_at_the_same_time_has_no_helper),
       cmocka_unit_test(a_helper_works_for_the_thread_that_waits),
+      cmocka_unit_test(the_main_thread_gets_the_ranges_that_it_only_waits_for),
+      cmocka_unit_test(a_thread_that_was_seen_to_work_alongside_is_no_helper_later),
+      cmocka_unit_test(what_a_worker_launches_between_its_ranges_is_not_for_another_worker),
       cmocka_unit_test(random_ranges_of_one_name_get_each_launch_once),
       cmocka_unit_test(a_range_knows_how_much_of_it_was_not_recorded),
       cmocka_unit_test(random_ranges_get_what_a_search_finds),
