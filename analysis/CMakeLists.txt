@@ -33,6 +33,7 @@ add_library(gputap_analysis STATIC
   timing/steps.c
   timing/timing.c
   totals/attribution.c
+  totals/command_totals.c
   totals/counted.c
   totals/durations.c
   totals/memory.c

@@ -5,6 +5,7 @@ add_collector(gputap_opencl
   constants.c
   destruction.c
   device_clocks.c
+  device_queries.c
   devices.c
   enqueue.c
   entry.c

@@ -1,7 +1,7 @@
 #include "layer/command_buffers.h"
 
 #include "base/map.h"
-#include "layer/devices.h"
+#include "layer/device_queries.h"
 #include "layer/events.h"
 #include "layer/lock.h"
 

@@ -12,8 +12,3 @@ void sub_devices_created(cl_device_id parent, const cl_device_id *devices, cl_ui
 
 /* The device's id in the result file. */
 uint64_t device_id(cl_device_id device);
-
-/* The version in which a platform's devices offer an extension, or 0 if they do not say. */
-cl_version platform_extension_version(cl_platform_id platform, const char *extension);
-/* NULL if the driver does not say. */
-cl_platform_id device_platform(cl_device_id device);

@@ -1,7 +1,7 @@
 #include "layer/extensions.h"
 
 #include "base/macros.h"
-#include "layer/devices.h"
+#include "layer/device_queries.h"
 #include "layer/lock.h"
 #include "layer/wrappers.h"
 #include "recorder/guest.h"

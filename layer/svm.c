@@ -1,6 +1,6 @@
 #include "layer/svm.h"
 
-#include "layer/devices.h"
+#include "layer/device_queries.h"
 
 #include <stdlib.h>
 

@@ -179,7 +179,8 @@ struct totals {
 
   /* While the walk goes on: */
   struct attribution *attribution;
-  struct recent_row *recent_rows;
+  struct recent_call *recent_calls;
+  struct recent_command *recent_commands;
   struct index configurations; /* their places in their rows */
 };
 
