@@ -1,10 +1,22 @@
 /* Counts commands: in their rows, by variant, configuration and site, and on their devices. */
 #include "analysis/occupancy/device_limits.h"
-#include "analysis/totals/counting.h"
+#include "analysis/totals/totals.h"
+
+#define NO_CONFIGURATION SIZE_MAX
+
+enum { RECENT_COMMANDS = 512 };
+
+/* Where a command was counted last. It spares a look-up for each. */
+struct recent_command {
+  uint64_t serial;
+  struct row *row;
+  size_t configuration; /* its place in the row, or NO_CONFIGURATION */
+  struct site *site;
+};
 
 static void count_on_device(struct totals *totals, const struct event *event) {
   const struct command *command = event->command;
-  struct process_totals *process = process_of(totals, event);
+  struct process_totals *process = &totals->processes[event->source->process->number];
   process->active = interval_joined(process->active, (struct interval){event->start, event->end});
   if (command->kernel)
     process->last_launch = MAX(process->last_launch, event->execution.enqueued);
@@ -63,7 +75,7 @@ static size_t configuration_of(struct totals *totals, struct row *row,
 
 static struct row *command_row(struct totals *totals, const struct source *source,
                                const struct command *command) {
-  struct row_key key = key_for(totals, source, command->name);
+  struct row_key key = totals_key(totals, source, command->name);
   struct index *rows =
       gtap_is_transfer(command->kind) ? &totals->transfers : &totals->other_commands;
   if (totals->grouping == BY_DEVICE)
@@ -81,7 +93,7 @@ static struct row *command_row(struct totals *totals, const struct source *sourc
     if (totals->grouping == BY_SOURCE)
       key.resources = command->resources;
   }
-  return row_for(rows, &key);
+  return index_entry(rows, &key, sizeof key, sizeof(struct row));
 }
 
 static struct durations *part_of(struct totals *totals, struct row *row,
@@ -126,7 +138,7 @@ static void find_rows(struct totals *totals, const struct source *source,
 ALWAYS_INLINE struct row *add_commands(struct totals *totals, const struct source *source,
                                        const struct command *command, uint64_t count,
                                        uint64_t total_ns) {
-  struct recent_command *recent = &totals->recent_commands[command->serial % RECENT_ROWS];
+  struct recent_command *recent = &totals->recent_commands[command->serial % RECENT_COMMANDS];
   if (UNLIKELY(!command->serial || recent->serial != command->serial))
     find_rows(totals, source, command, recent);
   struct row *row = recent->row;
@@ -168,7 +180,7 @@ void totals_count_command(void *state, const struct event *event) {
     totals->first_of[event->outcome] = keep_command(event);
   totals->launches[event->outcome] += command->kernel || command->kind == GTAP_KIND_COMMAND_BUFFER;
   if (event->outcome == OUTCOME_UNFINISHED)
-    count_unfinished(process_of(totals, event), event);
+    count_unfinished(&totals->processes[event->source->process->number], event);
   if (event->outcome != OUTCOME_TIMED)
     return;
   totals->misfits += event->misfit;
@@ -181,4 +193,8 @@ void totals_count_command(void *state, const struct event *event) {
     totals->counted++;
   }
   count_on_device(totals, event);
+}
+
+void totals_begin_commands(struct totals *totals) {
+  totals->recent_commands = must(calloc(RECENT_COMMANDS, sizeof *totals->recent_commands));
 }

@@ -1,7 +1,8 @@
 #include "analysis/totals/totals.h"
 
 #include "analysis/runs.h"
-#include "analysis/totals/counting.h"
+
+enum { RECENT_CALLS = 512 };
 
 /* Where a function's call was counted last. It spares a look-up for each. */
 struct recent_call {
@@ -10,11 +11,24 @@ struct recent_call {
   struct row *row;
 };
 
+struct row_key totals_key(const struct totals *totals, const struct source *source,
+                          const char *name) {
+  enum grouping grouping = totals->grouping;
+  return (struct row_key){.name = name,
+                          .process = grouping == BY_PROCESS ? source->process : NULL,
+                          .host = grouping == BY_HOST ? source->host : NULL,
+                          .source = grouping == BY_SOURCE ? source : NULL};
+}
+
+static struct process_totals *process_of(const struct totals *totals, const struct event *event) {
+  return &totals->processes[event->source->process->number];
+}
+
 struct row *totals_row(struct totals *totals, struct index *rows, const struct source *source,
                        const char *name) {
-  struct row_key key = key_for(totals, source, name);
+  struct row_key key = totals_key(totals, source, name);
   key.backend = rows == &totals->calls ? source->collector : NULL;
-  struct row *row = row_for(rows, &key);
+  struct row *row = index_entry(rows, &key, sizeof key, sizeof(struct row));
   row->subject = rows == &totals->calls ? OF_CALLS : OF_RANGES;
   return row;
 }
@@ -22,7 +36,7 @@ struct row *totals_row(struct totals *totals, struct index *rows, const struct s
 ALWAYS_INLINE struct row *call_row(struct totals *totals, const struct source *source,
                                    const struct function *function) {
   size_t slot = (uintptr_t)function / sizeof *function + 37 * source->number;
-  struct recent_call *recent = &totals->recent_calls[slot % RECENT_ROWS];
+  struct recent_call *recent = &totals->recent_calls[slot % RECENT_CALLS];
   if (UNLIKELY(recent->function != function || recent->source != source)) {
     recent->function = function;
     recent->source = source;
@@ -142,12 +156,12 @@ void totals_begin(struct totals *totals, struct walk *walk, struct attribution *
       .processes = must(calloc(profile->processes.entries.count + 1, sizeof *totals->processes)),
       .devices = must(calloc(profile->devices.entries.count + 1, sizeof *totals->devices)),
       .attribution = attribution,
-      .recent_calls = must(calloc(RECENT_ROWS, sizeof *totals->recent_calls)),
-      .recent_commands = must(calloc(RECENT_ROWS, sizeof *totals->recent_commands)),
+      .recent_calls = must(calloc(RECENT_CALLS, sizeof *totals->recent_calls)),
   };
   for (size_t at = 0; at < profile->processes.entries.count; at++)
     totals->processes[at] =
         (struct process_totals){.active = NO_INTERVAL, .last_launch = INT64_MIN};
+  totals_begin_commands(totals);
   walk_add(walk, (struct pass){.state = totals,
                                .take = {[EVENT_RANGE] = count_range,
                                         [EVENT_OPEN_CALL] = count_open_call,

@@ -191,6 +191,13 @@ void totals_begin(struct totals *totals, struct walk *walk, struct attribution *
 void totals_end(struct totals *totals);
 void totals_free(struct totals *totals);
 
+/* The pass's part in command_totals.c. */
+void totals_begin_commands(struct totals *totals);
+void totals_count_command(void *state, const struct event *event);
+/* What the grouping makes of a row's name and source. */
+struct row_key totals_key(const struct totals *totals, const struct source *source,
+                          const char *name);
+
 /* For what is counted in bulk. `rows` are those of calls or of ranges. */
 struct row *totals_row(struct totals *totals, struct index *rows, const struct source *source,
                        const char *name);

@@ -71,13 +71,14 @@ function tiles({ summary, rows }) {
   const allocating = summary.processes.filter((each) => each.allocations || each.peak_bytes.device);
   const peaks = allocating.map((each) => each.peak_bytes.device || 0);
   const peak = peaks.length ? peaks.reduce((a, b) => Math.max(a, b)) : null;
+  const peakScope = peaks.length > 1 || busy.length > 1 ? "of one process on one device" : "in recorded allocations";
   return element(
     "dl.tiles",
     runTile(summary),
     tile("Devices busy", asPercent(ratio(sumIfKnown(busy), busy.length)), "from first command to last"),
     tile("Kernel time", asTime(rows.kernels_ns), counted(rows.launches, "launch", "launches")),
     tile("Transfers", asBytes(moved), transfers.length ? `${transferCount} in ${transferTime}` : "none was timed"),
-    tile("Peak device memory", asBytes(peak), peaks.length > 1 || busy.length > 1 ? "of one process on one device" : "in recorded allocations"),
+    tile("Peak device memory", asBytes(peak), peakScope),
   );
 }
 

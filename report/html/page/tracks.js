@@ -36,6 +36,12 @@ class NumberReader {
     }
   }
 
+  /** Stored as one more than it is, or as 0 if it is unknown. */
+  optional() {
+    const stored = this.unsigned();
+    return stored ? stored - 1 : null;
+  }
+
   signed() {
     const stored = this.unsigned();
     return stored % 2 ? -(stored + 1) / 2 : stored / 2;
@@ -70,13 +76,11 @@ function readBlocks(track, reader, labels, tracks) {
     const duration = reader.unsigned();
     const count = reader.unsigned();
     const label = labels[reader.unsigned()];
-    const storedBytes = isMemory || track.data.kind === "queue" ? reader.unsigned() : 0;
-    const bytes = storedBytes ? storedBytes - 1 : null;
+    const bytes = isMemory || track.data.kind === "queue" ? reader.optional() : null;
     const joined = count > 1;
     const total = joined ? reader.unsigned() : duration;
     const peak = joined ? reader.unsigned() : isMemory ? Number(bytes) : duration;
-    const storedOwner = !joined && track.data.is_rest ? reader.unsigned() : 0;
-    const owner = storedOwner ? storedOwner - 1 : null;
+    const owner = !joined && track.data.is_rest ? reader.optional() : null;
     const noteNumber = joined ? 0 : reader.unsigned();
     const launcherNumber = joined ? 0 : reader.unsigned();
     const launched = launcherNumber ? start - reader.signed() : start;
