@@ -184,6 +184,13 @@ static struct diagnosis *explain_death(const struct launched *launch, const stru
   return diagnosis;
 }
 
+/* The signal that the command's end stands for, if it only passed a child's end on; or 0. Shells do
+ * that by their status, and wrappers such as `timeout` by raising the signal again. */
+static uint64_t signal_passed_up(const struct launched *launch) {
+  bool is_wrapper = !map_get(&launch->place->processes, launch->ending->pid);
+  return launch->signal && is_wrapper ? launch->signal : launch->shell_signal;
+}
+
 /* A crash is always told. A kill may be a parent's way of ending its workers, so it is told only if
  * the command's own end bears it out. Returns whether one of them accounts for that end. */
 static bool explain_descendants(const struct launched *launch) {
@@ -193,7 +200,7 @@ static bool explain_descendants(const struct launched *launch) {
     if (!ending->orphan || !process || launch->endings->fates[process->number].was_seen_to_end)
       continue;
     launch->endings->fates[process->number].was_seen_to_end = true;
-    bool is_passed_up = !accounts && ending->signal == launch->shell_signal;
+    bool is_passed_up = !accounts && ending->signal == signal_passed_up(launch);
     bool lacked_memory =
         ending->signal == SIGNAL_KILL && has_memory_kills(launch->ending) && launch->ending->status;
     if (is_fault(ending->signal) ? ending->signal != launch->ending->sent_signal
@@ -263,6 +270,18 @@ static void explain_status(const struct launched *launch) {
   add_failures(diagnosis, launch->endings->explanation->totals, launch->launcher->run);
 }
 
+static void explain_signal(const struct launched *launch, const struct process *own) {
+  const struct process *victim = !own && is_fault(launch->signal) ? likeliest_victim(launch) : NULL;
+  if (!victim) {
+    explain_death(launch, own, launch->signal, true);
+    return;
+  }
+  diagnosis_add_evidence(explain_death(launch, victim, launch->signal, false),
+                         "gputap did not see how it ended. It left its result file unclosed, and "
+                         "%s died of that signal, as a wrapper does that passes it on",
+                         launch->name);
+}
+
 static void explain_launch(const struct launched *launch) {
   const struct process *own = map_get(&launch->place->processes, launch->ending->pid);
   OWNED char *stop = describe_stop(launch);
@@ -275,7 +294,7 @@ static void explain_launch(const struct launched *launch) {
   }
   bool is_accounted_for = explain_descendants(launch) || stop;
   if (!is_accounted_for && launch->signal)
-    explain_death(launch, own, launch->signal, true);
+    explain_signal(launch, own);
   else if (!is_accounted_for && launch->ending->status &&
            !diagnoses_include(&launch->launcher->diagnoses, MISSING_LIBRARY))
     explain_status(launch);

@@ -322,3 +322,18 @@ def test_a_process_whose_first_thread_has_ended_is_still_running():
     }"""
     with started(compile_c("program", source, "-lOpenCL"), env=by_variable() | STUB):
         assert Report("out")["processes"][0]["state"] == "running"
+
+
+@pytest.mark.parametrize(("how", "name"), [("segv", "SIGSEGV"), ("kill", "SIGKILL")])
+def test_a_wrapper_that_raises_its_child_s_signal_is_not_blamed(how, name):
+    status = 128 + signal.Signals[name]
+    report = profile("timeout", 60, *ended_by(how).split(), status=status)
+    if SEES_GRANDCHILDREN_END or name != "SIGKILL":
+        said = report.only("program-crashed")
+        assert re.search(rf"\(scenarios\) was (most likely )?killed by {name}", said)
+
+
+def test_the_child_of_a_wrapper_that_died_of_a_fault_is_given_as_likely():
+    launcher_with(number=signal.SIGSEGV).save()
+    worker().save()
+    assert "process 100 (solver) was most likely" in Report("out").only("program-crashed")
