@@ -46,9 +46,16 @@ static uint64_t queue_of(uint32_t device, uint32_t stream) {
 
 /* The tick at which CUPTI's clock read `ns`. */
 static uint64_t tick_at(uint64_t ns) {
-  uint64_t ticks = clock_ticks();
+  enum { ATTEMPTS = 4, LONG_DELAY_NS = 2000 };
+  uint64_t ticks = 0;
   uint64_t now = 0;
-  cupti.GetTimestamp(&now);
+  /* A delay between the two clocks' readings would move this record past its neighbours. */
+  for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    ticks = clock_ticks();
+    cupti.GetTimestamp(&now);
+    if (clock_ticks() - ticks < recorder_ticks_in(LONG_DELAY_NS))
+      break;
+  }
   return ns && ns < now ? ticks - MIN(recorder_ticks_in(now - ns), ticks) : ticks;
 }
 
