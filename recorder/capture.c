@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/spelling.h"
+#include "recorder/file/storage.h"
 #include "recorder/libraries.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
@@ -13,7 +14,7 @@
 
 enum { REMEMBERED_NAMES = 1024, COMPARED_BYTES = 128 };
 
-enum capture_request { CAPTURE_CLOSE, CAPTURE_OPEN, CAPTURE_ASK };
+enum capture_request { CAPTURE_CLOSE, CAPTURE_OPEN, CAPTURE_ASK, CAPTURE_END_PAUSE };
 
 /* How collectors reach each other. Returns whether this one is inside a region. */
 EXPORTED bool gputap_capture(int request);
@@ -43,7 +44,11 @@ static struct guest_lock lock;
 HOLD_ACROSS_FORKS(lock);
 
 bool gputap_capture(int request) {
-  if (request != CAPTURE_ASK && LOAD_ACQUIRE(capture.started)) {
+  if (request == CAPTURE_END_PAUSE) {
+    /* Left to the collector's next call, the hole would reach into the region. */
+    if (selection_shows_pause(PAUSED_BY_RANGE) && result_header && recorder_writer())
+      selection_resume();
+  } else if (request != CAPTURE_ASK && LOAD_ACQUIRE(capture.started)) {
     STORE_RELAXED(capture.inside, request == CAPTURE_OPEN);
     selection_suspend(request == CAPTURE_CLOSE);
   }
@@ -136,9 +141,12 @@ bool capture_enter(const char *range) {
     return false;
   uint64_t seen = FETCH_ADD(capture.seen, 1) + 1;
   bool opens = seen == capture.nth || !capture.nth;
-  if (opens && !capture.depth++)
+  bool is_outermost = opens && !capture.depth++;
+  if (is_outermost)
     announce(CAPTURE_OPEN);
   guest_unlock(&lock);
+  if (is_outermost) /* this takes the locks of other collectors */
+    announce(CAPTURE_END_PAUSE);
   if (seen == 1 || seen == capture.nth)
     recorder_note(GTAP_NOTE_CAPTURE, opens ? GTAP_CAPTURE_BEGAN : GTAP_CAPTURE_COUNTED);
   return opens;
@@ -157,4 +165,6 @@ void capture_by_api(bool recording) {
     recorder_note(GTAP_NOTE_CAPTURE, GTAP_CAPTURE_BEGAN);
   if (!capture.name)
     announce(recording ? CAPTURE_OPEN : CAPTURE_CLOSE);
+  if (!capture.name && recording)
+    announce(CAPTURE_END_PAUSE);
 }

@@ -1,4 +1,5 @@
 /* The diagnosis for a --capture-range that never began. */
+#include "analysis/describe.h"
 #include "analysis/diagnoses/explain.h"
 
 static bool any_has_note(const struct profile *profile, const char *text) {
@@ -25,15 +26,41 @@ static char *nearest_ranges(const struct profile *profile) {
   return names.bytes;
 }
 
+static bool explain_other_process(const struct explanation *explanation, const char *wanted) {
+  const struct process *marker = NULL;
+  const struct process *worker = NULL;
+  FOR_EACH (entry, explanation->profile->processes.entries) {
+    const struct process *process = *entry;
+    bool began = false;
+    bool has_work = false;
+    FOR_EACH (source, process->sources) {
+      began |= source_has_note(*source, GTAP_NOTE_CAPTURE, GTAP_CAPTURE_BEGAN);
+      has_work |= (*source)->header.filtered_commands != 0;
+    }
+    if (began && has_work)
+      return false;
+    marker = began ? process : marker;
+    worker = has_work ? process : worker;
+  }
+  if (!marker || !worker)
+    return false;
+  OWNED char *launched = describe_process(worker);
+  OWNED char *marked = describe_process(marker);
+  DIAGNOSE(explanation->diagnoses, CAPTURE_ELSEWHERE, wanted, launched, marked);
+  return true;
+}
+
 bool explain_capture(const struct explanation *explanation) {
   const struct profile *profile = explanation->profile;
   const char *wanted = NULL;
   FOR_EACH (source, profile->sources)
     if (!wanted && (*source)->header.signature.minor > 0) /* 1.0 has none of these notes */
       wanted = source_setting(*source, "capture-range");
-  if (!wanted || any_has_note(profile, GTAP_CAPTURE_BEGAN))
+  if (!wanted)
     return false;
   OWNED char *word = shell_word(wanted);
+  if (any_has_note(profile, GTAP_CAPTURE_BEGAN))
+    return explain_other_process(explanation, word);
   OWNED char *nearest = nearest_ranges(profile);
   if (any_has_note(profile, GTAP_CAPTURE_BY_CALL))
     DIAGNOSE(explanation->diagnoses, CAPTURE_NOT_STARTED, word);

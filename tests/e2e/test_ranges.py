@@ -297,6 +297,22 @@ def test_a_capture_range_that_never_began_is_named(scenario, wanted, said):
     assert said in report.only("all-filtered") == as_totals().only("all-filtered")
 
 
+def test_a_capture_range_in_another_process_than_the_kernels():
+    options = ["--capture-range", "command"]
+    report = annotated("round_a_command", SCENARIOS, "kernels", 3, options=options)
+    assert "applies only to that process" in report.only("all-filtered")
+
+
+def test_the_captured_range_has_its_device_time():
+    report = annotated("helper_thread", options=["--capture-range", "backward"])
+    assert device_times(report) == {"backward": kernel_times(report)["beta"]}
+    found = events("out")
+    holes = [each for each in found if each["event"] == "not_recorded"]
+    for inside in (each for each in found if each["event"] == "range"):
+        for hole in holes:
+            assert hole["end_ns"] <= inside["start_ns"] or hole["start_ns"] >= inside["end_ns"]
+
+
 def test_a_capture_range_that_began_and_had_no_kernel_is_not_called_misspelt():
     report = annotated("thread_leaves_ranges_open", options=["--capture-range", "left open:1"])
     assert "never began" not in report.only("all-filtered")
