@@ -76,6 +76,13 @@ def detailed():
     source.save()
 
 
+# A report's total leaves out such ranges.
+IS_RECURSION = """kind = 'nested' AND EXISTS (
+    SELECT 1 FROM ranges AS o
+    WHERE (o.name, o.kind, o.process, o.thread) = (r.name, r.kind, r.process, r.thread)
+    AND o.start_ns <= r.start_ns AND o.end_ns >= r.end_ns AND o.duration_ns > r.duration_ns)"""
+
+
 @pytest.mark.parametrize("record", RECORDINGS)
 def test_every_format_has_every_event(record):
     record()
@@ -88,7 +95,8 @@ def test_every_format_has_every_event(record):
         for row in report[table]:
             name = row.get("name", row.get("kind"))
             totals.update({(name, "count"): row["count"], (name, "ns"): row["total_ns"]})
-        sql = f"SELECT name, count(*), sum(end_ns - start_ns) FROM {table} GROUP BY name"
+        ns = f"iif({IS_RECURSION}, 0, duration_ns)" if table == "ranges" else "end_ns - start_ns"
+        sql = f"SELECT name, count(*), sum({ns}) FROM {table} AS r GROUP BY name"
         assert query(sql) == sorted({(n, totals[n, "count"], totals[n, "ns"]) for n, _ in totals})
         in_csv = [(int(r["start_ns"]), int(r["duration_ns"])) for r in rows if r["table"] == table]
         assert in_csv == query(f"SELECT start_ns, duration_ns FROM {table}")
