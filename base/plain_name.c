@@ -1,5 +1,6 @@
 #include "base/plain_name.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,15 +12,18 @@ static const char *next_identifier(const char **rest, size_t *length) {
     return NULL;
   char *identifier = NULL;
   *length = strtoul(digits, &identifier, 10);
-  if (*length >= PLAIN_NAME_SIZE || strnlen(identifier, *length) < *length)
+  if (strnlen(identifier, *length) < *length)
     return NULL;
   *rest = identifier + *length;
   return identifier;
 }
 
-bool plain_name_of(const char *symbol, char name[PLAIN_NAME_SIZE]) {
-  if (strncmp(symbol, "_Z", 2) != 0)
-    return false;
+char *plain_name_of(const char *symbol) {
+  /* Each "::" takes the place of at least one digit. */
+  size_t size = 2 * strlen(symbol);
+  char *name = strncmp(symbol, "_Z", 2) == 0 ? malloc(size) : NULL;
+  if (!name)
+    return NULL;
   bool is_nested = symbol[2] == 'N';
   const char *rest = symbol + 2 + is_nested;
   size_t used = 0;
@@ -27,10 +31,11 @@ bool plain_name_of(const char *symbol, char name[PLAIN_NAME_SIZE]) {
   for (const char *part; (is_nested || !used) && (part = next_identifier(&rest, &length));) {
     if (strncmp(part, "_GLOBAL__N", strlen("_GLOBAL__N")) == 0) /* an anonymous namespace */
       continue;
-    used += (size_t)snprintf(name + used, PLAIN_NAME_SIZE - used, "%s%.*s", used ? "::" : "",
-                             (int)length, part);
-    if (used >= PLAIN_NAME_SIZE)
-      return false;
+    used +=
+        (size_t)snprintf(name + used, size - used, "%s%.*s", used ? "::" : "", (int)length, part);
   }
-  return used;
+  if (used)
+    return name;
+  free(name);
+  return NULL;
 }

@@ -1,20 +1,20 @@
 #include "cupti_bridge/launches.h"
 
 #include "base/os/threads.h"
+#include "recorder/limits.h"
 
-/* A ring, because nothing says when the last record of a graph's launch has come. */
-enum { REMEMBERED_CALLS = 1 << 16 };
 enum { PAUSE_NS = 1000, MOST_PAUSES = 20000 };
 
-/* Each has a lock of its own, so that reading records never holds a launch up. */
+/* A ring, because nothing says when the last record of a graph's launch has come. Each slot has a
+ * lock of its own, so that reading records never holds a launch up. */
 static struct launch_slot {
   _Alignas(64) struct cuda_launch launch;
   bool locked;
-} ring[REMEMBERED_CALLS];
+} ring[MOST_REMEMBERED_CALLS];
 static_assert(sizeof(struct launch_slot) == 64, "a slot is one cache line");
 
 static struct launch_slot *lock_slot(uint32_t correlation) {
-  struct launch_slot *slot = &ring[correlation % REMEMBERED_CALLS];
+  struct launch_slot *slot = &ring[correlation % MOST_REMEMBERED_CALLS];
   /* A signal handler may have taken the holder away for good. Any content of a slot is safe. */
   for (unsigned pauses = 0; EXCHANGE(slot->locked, true) && pauses < MOST_PAUSES; pauses++)
     os_sleep(PAUSE_NS);
@@ -25,7 +25,7 @@ void launch_remember(const struct cuda_launch *launch) {
   struct launch_slot *slot = lock_slot(launch->correlation);
   slot->launch = *launch;
   STORE_RELEASE(slot->locked, false);
-  __builtin_prefetch(&ring[(launch->correlation + 1) % REMEMBERED_CALLS], 1);
+  __builtin_prefetch(&ring[(launch->correlation + 1) % MOST_REMEMBERED_CALLS], 1);
 }
 
 bool launch_recall(uint32_t correlation, struct cuda_launch *launch) {
@@ -35,6 +35,8 @@ bool launch_recall(uint32_t correlation, struct cuda_launch *launch) {
   if (known)
     slot->launch.submitted = false;
   STORE_RELEASE(slot->locked, false);
+  if (launch->function && (int32_t)(launch->correlation - correlation) > 0)
+    limit_passed(LIMIT_REMEMBERED_CALLS);
   return known;
 }
 

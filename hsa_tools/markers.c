@@ -1,6 +1,7 @@
 #include "hsa_tools/markers.h"
 
 #include "base/files.h"
+#include "base/map.h"
 #include "hsa_tools/roctx_table.h"
 #include "recorder/guest.h"
 #include "recorder/libraries.h"
@@ -10,7 +11,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-enum { ROCTX_DOMAIN = 6, MOST_LIBRARIES = 8 };
+enum { ROCTX_DOMAIN = 6 };
 enum operation { MARK, PUSH, POP, START, STOP, OPERATION_COUNT };
 
 struct roctx_data {
@@ -109,15 +110,11 @@ static bool wrap_table(void *library, char cause[ROCTX_CAUSE_SIZE]) {
 
 /* It stays loaded from then on, so its handle is never reused and its hooks are never lost. */
 static bool is_first_sight(void *library) {
-  static void *seen[MOST_LIBRARIES];
-  for (size_t at = 0; at < MOST_LIBRARIES && seen[at] != library; at++) {
-    if (!seen[at]) {
-      seen[at] = library;
-      libraries_pin(dlsym(library, "roctxMarkA"));
-      return true;
-    }
-  }
-  return false;
+  static struct map seen;
+  if (map_get(&seen, (uintptr_t)library) || !map_put(&seen, (uintptr_t)library, library))
+    return false;
+  libraries_pin(dlsym(library, "roctxMarkA"));
+  return true;
 }
 
 static bool try_library(void *library, const char *path, void *context) {

@@ -1,10 +1,11 @@
 #include "hsa_tools/tracked.h"
 
+#include "format/limits.h"
 #include "hsa_tools/system_clock.h"
 
 #include <stdlib.h>
 
-enum { MOST_TRACKED = 65536, TRACKED_IN_BLOCK = 64 };
+enum { TRACKED_IN_BLOCK = 64 };
 
 /* This list only grows, so it can be read without the lock. */
 static struct tracked_block {
@@ -17,7 +18,7 @@ static size_t made_count;
 
 static struct tracked_command *make_tracked(void) {
   if (made_count % TRACKED_IN_BLOCK == 0) {
-    struct tracked_block *block = made_count < MOST_TRACKED ? calloc(1, sizeof *block) : NULL;
+    struct tracked_block *block = made_count < MOST_IN_FLIGHT ? calloc(1, sizeof *block) : NULL;
     if (!block)
       return NULL;
     PUSH_ATOMICALLY(blocks, block, next);

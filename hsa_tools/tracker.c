@@ -7,6 +7,7 @@
 #include "hsa_tools/tracked.h"
 #include "hsa_tools/worker.h"
 #include "recorder/leftovers.h"
+#include "recorder/limits.h"
 #include "recorder/lock.h"
 
 #include <stdlib.h>
@@ -335,6 +336,8 @@ static struct tracked_command *launch(struct tracking_plan *plan, hsa_signal_t *
     earlier = handles_get(&watched, signal->handle);
     tracked = tracked_take();
   }
+  if (!tracked && plan->recorded && state.count >= MOST_IN_FLIGHT)
+    limit_passed(LIMIT_IN_FLIGHT);
   if (!tracked || !choose_signal(tracked, plan, *signal, earlier)) {
     if (tracked)
       tracked_recycle(tracked);

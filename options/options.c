@@ -132,9 +132,12 @@ bool option_patterns_match_call(const char *patterns, const char *name) {
 }
 
 bool option_patterns_match_kernel(const char *patterns, const char *symbol) {
-  char name[PLAIN_NAME_SIZE];
-  return option_patterns_match(patterns, symbol) ||
-         (plain_name_of(symbol, name) && option_patterns_match(patterns, name));
+  if (option_patterns_match(patterns, symbol))
+    return true;
+  char *name = plain_name_of(symbol);
+  bool matches = name && option_patterns_match(patterns, name);
+  free(name);
+  return matches;
 }
 
 bool option_parse_choice(const char *const *choices, const char *text, uint64_t *index,

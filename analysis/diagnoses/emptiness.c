@@ -52,8 +52,8 @@ static struct strings launched_kernels(const struct profile *profile) {
   FOR_EACH (source, profile->sources) {
     MAP_FOR_EACH (entry, &(*source)->kernels) {
       const struct kernel *kernel = entry->value;
-      char plain[PLAIN_NAME_SIZE];
-      strings_add(&names, plain_name_of(kernel->symbol, plain) ? plain : kernel->symbol);
+      OWNED char *plain = plain_name_of(kernel->symbol);
+      strings_add(&names, plain ? plain : kernel->symbol);
     }
   }
   strings_sort(&names);

@@ -1,9 +1,10 @@
 #include "analysis/timing/steps.h"
 
+#include "format/limits.h"
 #include "support/short_names.h"
 #include "support/text.h"
 
-enum { MOST_SEARCHED = 1 << 15, SLOW_PERCENT = 150, NOTICEABLE_NS = 100000 };
+enum { SLOW_PERCENT = 150, NOTICEABLE_NS = 100000 };
 
 const char *const part_names[PART_COUNT] = {"compute", "communication", "copies", "idle",
                                             "not recorded"};
@@ -86,8 +87,18 @@ static void follow(struct stepper *stepper, const struct work *work) {
     stepper->at_last_inside = stepper->time;
 }
 
+/* Long rows of one command are no sign of steps. */
+static bool is_varied(const struct work *work, size_t count) {
+  enum { LONG_ROW = 10 };
+  size_t changes = 0;
+  for (size_t at = 1; at < count; at++)
+    changes += work[at].name != work[at - 1].name;
+  return changes * LONG_ROW > count;
+}
+
 static void end_search(struct stepper *stepper) {
   stepper->searched = true;
+  stepper->is_varied = is_varied(stepper->opening.items, stepper->opening.count);
   if (!stepper->result.range && stepper->opening.count)
     stepper->result.period = period_find(stepper->opening.items, stepper->opening.count);
   FOR_EACH (work, stepper->opening)
@@ -101,7 +112,9 @@ void stepper_take_work(struct stepper *stepper, const struct work *work) {
     APPEND(stepper->opening, *work);
   else if (stepper->result.range || stepper->result.period.anchor)
     follow(stepper, work);
-  if (!stepper->searched && stepper->opening.count == MOST_SEARCHED)
+  else
+    stepper->result.is_past_search = stepper->is_varied;
+  if (!stepper->searched && stepper->opening.count == MOST_STEP_SEARCH)
     end_search(stepper);
 }
 

@@ -19,7 +19,8 @@ struct step {
 struct steps {
   const char *range; /* NULL if they come from the period */
   struct period period;
-  uint64_t count; /* 0 if there are none */
+  bool is_past_search; /* varied work had no period, and went on after the search */
+  uint64_t count;      /* 0 if there are none */
   uint64_t warm_up;
   uint64_t median_ns;
   uint64_t mean_parts[PART_COUNT]; /* of the steps after the warm-up */
@@ -31,6 +32,7 @@ struct steps {
 struct stepper {
   struct steps result;
   bool searched;
+  bool is_varied;             /* the work that was searched */
   ARRAY(struct work) opening; /* the work in which the period is looked for */
   ARRAY(struct interval) ranges;
   size_t next_range;

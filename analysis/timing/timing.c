@@ -1,6 +1,7 @@
 #include "analysis/timing/timing.h"
 
 #include "analysis/runs.h"
+#include "merge/limits.h"
 
 /* Also extends the process's life over the interval. */
 ALWAYS_INLINE struct process_timing *process_at(struct timing *timing, const struct source *source,
@@ -262,6 +263,7 @@ void timing_end(struct timing *timing) {
   const struct profile *profile = timing->profile;
   struct interval *lives = must(calloc(profile->processes.entries.count + 1, sizeof *lives));
   unsigned missing_in_split = 0;
+  uint64_t past_search = 0;
   FOR_EACH (entry, profile->processes.entries) {
     const struct process *described = *entry;
     struct process_timing *process = timing->processes[described->number];
@@ -277,7 +279,10 @@ void timing_end(struct timing *timing) {
     add_to_split(&timing->split, process, *missing);
     missing_in_split |= missing->effects;
     consider_steps(timing, described);
+    past_search += process->stepper.result.is_past_search;
   }
+  if (!timing->steps && !timing->step_range)
+    limits_pass(timing->profile, LIMIT_STEP_SEARCH, past_search);
   struct time_split *split = &timing->split;
   take_means(split, missing_in_split);
   split->between_runs_ns = time_between_runs(profile, lives);

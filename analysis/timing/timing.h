@@ -50,7 +50,7 @@ struct time_split {
 };
 
 struct timing {
-  const struct profile *profile;
+  struct profile *profile;
   const char *step_range;
   struct process_timing **processes; /* by number; NULL for one without events */
 

@@ -8,8 +8,6 @@
 #include "cli/runtimes/table.h"
 #include "support/tools.h"
 
-enum { MOST_WORDS_INSPECTED = 16 };
-
 #define CLEANERS "sudo,doas,pkexec,runuser,su"
 /* These run a later word as a program, and change no variable that they are not told to. */
 #define WRAPPERS                                                                                   \
@@ -119,7 +117,7 @@ bool inspect_command(const struct investigation *investigation, const struct fin
   struct surroundings own = {.variables = own_recording_variables()};
   bool lost_variable[API_COUNT] = {false};
   bool is_refused = false;
-  for (size_t at = 0; at < MIN(run->command->count, MOST_WORDS_INSPECTED); at++) {
+  for (size_t at = 0; at < run->command->count; at++) {
     const char *previous = at ? words[at - 1] : "";
     struct sighting sighting = {.executable = program_named(words[at])};
     FOR_EACH_RUNTIME (runtime) {

@@ -134,14 +134,15 @@ static void *launch_and_hang(void *unused) {
   return unused;
 }
 
-/* held_back ENDING: one thread's buffer stays with CUPTI, while the other's later ones come back.
+/* held_back ENDING [COUNT]: one thread's buffer stays with CUPTI, while the other's later ones come
+ * back.
  */
 SCENARIO(held_back) {
   pthread_t thread;
   cuInit(0);
   OK(pthread_create(&thread, NULL, launch_and_hang, NULL));
   pthread_join(thread, NULL);
-  launch("alpha", 700);
+  launch("alpha", arguments[1] ? number(arguments[1]) : 700);
   CUPTI(cuptiActivityFlushAll)(0);
   end_by(arguments[0]);
 }

@@ -110,7 +110,7 @@ def test_static_programs_are_not_mistaken_for_libraries(flag):
     profile(compile_c("static", "int main(void) { return 0; }", flag)).only("no-gpu-api")
 
 
-@pytest.mark.parametrize("wrapper", [[], ["env", "A=1"]])
+@pytest.mark.parametrize("wrapper", [[], ["env", "A=1"], ["env", *["A=1"] * 40]])
 def test_a_missing_library_is_named(wrapper):
     library = compile_c("libgone.so", LIBRARY, "-shared")
     program = compile_c(

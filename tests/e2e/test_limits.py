@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import crafted
-from cuda_harness import NVTX_SCENARIOS, needs_toolkit
+from cuda_harness import NVTX_SCENARIOS, cuda_scenario, needs_toolkit
 from harness import (
     STUB,
     Report,
@@ -18,6 +18,7 @@ from harness import (
     profile,
     scenario,
 )
+from hsa_harness import hsa_scenario
 
 ENDLESS = "_ZN1acv" + "T_I" * 40 + "i" + "E" * 41
 FAST = STUB | {"STUB_KERNEL_US": 0}
@@ -64,6 +65,33 @@ def test_more_than_65536_stacks_are_kept():
 def test_a_text_that_is_cut_is_counted():
     scenario("axis_launches", 1, "x" * 70_000, env=FAST)
     assert passed("out") == {"text_bytes": 2}  # in the launcher's file and the collector's
+
+
+@pytest.mark.uninstrumented
+def test_hsa_commands_past_those_in_flight_run_and_are_counted():
+    report = hsa_scenario("beside_backlog", 66_000, "ordered", 0, env={"STUB_KERNEL_US": 0})
+    untimed = 66_000 - report.kernels["alpha"]
+    assert 66_000 - 65_536 < untimed < 500
+    assert untimed <= passed("out")["in_flight"] <= untimed + 1  # the last barrier
+
+
+@needs_toolkit
+@pytest.mark.uninstrumented
+def test_cuda_work_whose_call_is_forgotten_is_counted():
+    cuda_scenario("held_back", "return", 66_000, env={"STUB_KERNEL_US": 0})
+    assert passed("out") == {"remembered_calls": 6}
+
+
+@pytest.mark.parametrize(("names", "expected"), [(13_000, {"step_search": 1}), (1, {})])
+def test_steps_that_are_too_long_for_the_search_are_mentioned(names, expected):
+    source = crafted.Source(kernels=[f"k{number}" for number in range(names)])
+    for first in range(0, 35_000, 5000):
+        launches = (
+            source.launch(100 * at, 100 * at + 10, 10, kernel=1 + at % names)
+            for at in range(first, first + 5000)
+        )
+        source.record([record for launch in launches for record in launch])
+    assert passed(source.save()) == expected
 
 
 def test_code_leaves_room_in_a_capped_file():

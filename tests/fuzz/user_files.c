@@ -88,8 +88,8 @@ static void parse_code(const uint8_t *bytes, size_t length) {
 static void parse_symbol(const uint8_t *bytes, size_t length) {
   OWNED char *text = copy_of(bytes, length);
   OWNED char *symbol = format_text("_Z%s", text);
-  char name[PLAIN_NAME_SIZE];
-  REQUIRE(!plain_name_of(symbol, name) || *name);
+  OWNED char *name = plain_name_of(symbol);
+  REQUIRE(!name || *name);
 }
 
 static void parse_devices(void) {

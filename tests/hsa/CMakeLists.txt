@@ -28,7 +28,7 @@ target_compile_definitions(test_amd_tables
                            PRIVATE TABLE="${PROJECT_SOURCE_DIR}/config/data/amd-counters.txt")
 
 add_executable(hsa_scenarios programs/counted.c programs/interrupted.c programs/rig.c programs/work.c)
-target_sources(hsa_scenarios PRIVATE programs/dependencies.c programs/device.c programs/memory.c)
+target_sources(hsa_scenarios PRIVATE programs/backlogs.c programs/dependencies.c programs/device.c programs/memory.c)
 add_library(under_opencl MODULE programs/rig.c programs/under_opencl.c)
 foreach(target hsa_scenarios under_opencl)
   target_link_libraries(${target} PRIVATE scenario ${HSA_LIBRARY} ${CMAKE_DL_LIBS})

@@ -5,7 +5,7 @@
 
 #define UNORDERED CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
 
-enum { MOST_COMMANDS = 4000, SUBMITTERS = 4 };
+enum { MOST_COMMANDS = 100000, SUBMITTERS = 4 };
 
 static struct rig rig;
 static long count;

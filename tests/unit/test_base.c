@@ -46,8 +46,10 @@ TEST(unsafe_bytes_are_spelt_out) {
 }
 
 static const char *plain(const char *symbol) {
-  static char name[PLAIN_NAME_SIZE];
-  return plain_name_of(symbol, name) ? name : "none";
+  static char *name;
+  free(name);
+  name = plain_name_of(symbol);
+  return name ? name : "none";
 }
 
 TEST(plain_names_have_no_types) {
@@ -55,6 +57,10 @@ TEST(plain_names_have_no_types) {
   assert_string_equal(plain("_ZL5scale6Matrix"), "scale");
   assert_string_equal(plain("_ZN4math4gemmIfEEvPT_"), "math::gemm");
   assert_string_equal(plain("_ZN2at12_GLOBAL__N_1L4fillE6Tensor"), "at::fill");
+  char lengthy[1100];
+  snprintf(lengthy, sizeof lengthy, "_ZN1000%01000d1fEv", 0);
+  lengthy[strlen("_ZN1000")] = 'n';
+  assert_int_equal(strlen(plain(lengthy)), strlen("::f") + 1000);
   assert_string_equal(plain("scale"), "none");
   assert_string_equal(plain("_Z9short"), "none");
   assert_string_equal(plain("_Z99999999999999999999999x"), "none");

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MOST_FOLLOWED = 256, MOST_ENDINGS = 1000 };
+enum { MOST_FOLLOWED = 256 };
 
 /* The first version of the kernel's struct pidfd_info, which older headers lack. */
 struct process_info {
@@ -18,12 +18,6 @@ struct process_info {
 };
 #define GET_PROCESS_INFO _IOWR(0xff, 11, struct process_info)
 enum { INFO_HAS_EXIT = 1 << 3, PIDFD_OPEN = 434 };
-
-void endings_add(struct ended_processes *endings, struct ended_process end) {
-  if (endings->count == MOST_ENDINGS)
-    memmove(endings->items, endings->items + 1, --endings->count * sizeof end);
-  APPEND(*endings, end);
-}
 
 void followed_add(struct followed *followed, pid_t pid) {
   FOR_EACH (process, followed->processes)
@@ -44,8 +38,7 @@ void followed_collect(struct followed *followed, struct ended_processes *endings
       continue;
     }
     if (is_told)
-      endings_add(endings,
-                  (struct ended_process){(uint32_t)process->pid, ending_of(info.wait_status)});
+      APPEND(*endings, (struct ended_process){(uint32_t)process->pid, ending_of(info.wait_status)});
     close(process->handle);
   }
   followed->processes.count = kept;

@@ -19,7 +19,3 @@ void followed_add(struct followed *followed, pid_t pid);
 /* Adds the endings of those that have gone, and follows them no more. */
 void followed_collect(struct followed *followed, struct ended_processes *endings);
 void followed_free(struct followed *followed);
-
-/* Past a limit it keeps only the latest, which are those that the command's own end may follow
- * from. */
-void endings_add(struct ended_processes *endings, struct ended_process end);

@@ -135,7 +135,7 @@ static bool reap(struct supervision *result, struct signal_helper *helper) {
     } else if (pid == helper->pid) {
       helper->pid = -1;
     } else if (end.ending.signal) {
-      endings_add(&result->descendants, end);
+      APPEND(result->descendants, end);
     }
   }
   return ended;

@@ -18,7 +18,7 @@
 /* The command must build and start without HSA, so it declares the little that it uses. */
 enum { SYSTEM_VERSION_MAJOR, SYSTEM_VERSION_MINOR };
 enum { AGENT_NAME = 0, AGENT_DEVICE = 17, AGENT_PRODUCT_NAME = 0xa009, DEVICE_GPU = 1 };
-enum { PACKET_BARRIER_AND = 3, CONDITION_LESS = 2, QUEUE_SLOTS = 64, MOST_GPUS = 64 };
+enum { PACKET_BARRIER_AND = 3, CONDITION_LESS = 2, QUEUE_SLOTS = 64 };
 
 struct trial_queue {
   uint32_t type;
@@ -32,8 +32,9 @@ struct trial_queue {
 struct gpu_listing {
   FILE *out;
   void *library;
-  uint64_t gpus[MOST_GPUS];
   size_t count;
+  size_t wanted; /* the number of the GPU to keep */
+  uint64_t gpu;
 };
 
 static int add_if_gpu(uint64_t agent, void *context) {
@@ -42,18 +43,19 @@ static int add_if_gpu(uint64_t agent, void *context) {
       CALL(listing->library, hsa_agent_get_info, uint64_t, int, void *);
   char names[2][65] = {"", ""};
   int type = 0;
-  if (!ask(agent, AGENT_DEVICE, &type) && type == DEVICE_GPU && listing->count < MOST_GPUS) {
+  if (!ask(agent, AGENT_DEVICE, &type) && type == DEVICE_GPU) {
     ask(agent, AGENT_PRODUCT_NAME, names[0]);
     ask(agent, AGENT_NAME, names[1]);
     probe_tell(listing->out, "device", "%s (%s)", names[0], names[1]);
     probe_tell(listing->out, "chip", "%s", names[1]);
-    listing->gpus[listing->count++] = agent;
+    if (listing->count++ == listing->wanted)
+      listing->gpu = agent;
   }
   return 0;
 }
 
-static struct gpu_listing start(FILE *out, const char *runtime) {
-  struct gpu_listing listing = {.out = out, .library = probe_open(out, runtime)};
+static struct gpu_listing start(FILE *out, const char *runtime, size_t wanted) {
+  struct gpu_listing listing = {.out = out, .library = probe_open(out, runtime), .wanted = wanted};
   if (!listing.library)
     return listing;
   int status = CALL(listing.library, hsa_init, void)();
@@ -70,19 +72,19 @@ static struct gpu_listing start(FILE *out, const char *runtime) {
 }
 
 static void tell_devices(FILE *out, const char *runtime) {
-  start(out, runtime);
+  start(out, runtime, 0);
 }
 
 /* Sends a barrier through a queue. A kernel would need a compiler. */
 static void run_trial(FILE *out, size_t device) {
-  struct gpu_listing listing = start(out, RUNTIME_NAME);
+  struct gpu_listing listing = start(out, RUNTIME_NAME, device);
   void *library = listing.library;
   struct trial_queue *queue = NULL;
   uint64_t signal = 0;
   if (device >= listing.count ||
       CALL(library, hsa_queue_create, uint64_t, uint32_t, uint32_t, void *, void *, uint32_t,
-           uint32_t, void *)(listing.gpus[device], QUEUE_SLOTS, 0, NULL, NULL, UINT32_MAX,
-                             UINT32_MAX, (void *)&queue) ||
+           uint32_t, void *)(listing.gpu, QUEUE_SLOTS, 0, NULL, NULL, UINT32_MAX, UINT32_MAX,
+                             (void *)&queue) ||
       CALL(library, hsa_signal_create, int64_t, uint32_t, void *, void *)(1, 0, NULL, &signal)) {
     probe_tell(out, "error", "no queue could be made");
     return;

@@ -37,12 +37,7 @@ struct opencl {
   int32_t (*clFinish)(void *);
 };
 
-enum { MOST_LISTED = 64, LONGEST_NAME = 256 };
-
-struct device_list {
-  void *devices[MOST_LISTED];
-  size_t count;
-};
+enum { LONGEST_NAME = 256 };
 
 static bool open_loader(FILE *out, const char *path, struct opencl *cl) {
   void *library = probe_open(out, path);
@@ -67,25 +62,32 @@ static void tell_name(FILE *out, const char *key, info_function *query, void *ob
   probe_tell(out, key, "%s (%s)", texts[0], texts[1]);
 }
 
-static struct device_list find_devices(FILE *out, const struct opencl *cl) {
-  struct device_list list = {0};
-  void *platforms[MOST_LISTED];
+/* Tells of every platform and device. Returns the device with the number `wanted`, or NULL. */
+static void *find_devices(FILE *out, const struct opencl *cl, size_t wanted) {
+  void *found = NULL;
+  size_t seen = 0;
   uint32_t platform_count = 0;
-  if (cl->clGetPlatformIDs(MOST_LISTED, platforms, &platform_count) != 0)
-    return list;
-  for (uint32_t at = 0; at < MIN(platform_count, MOST_LISTED); at++) {
-    uint32_t room = (uint32_t)(MOST_LISTED - list.count);
+  cl->clGetPlatformIDs(0, NULL, &platform_count);
+  void **platforms = (void **)must(calloc(platform_count + 1UL, sizeof *platforms));
+  if (platform_count && cl->clGetPlatformIDs(platform_count, platforms, NULL) != 0)
+    platform_count = 0;
+  for (void **platform = platforms; platform < platforms + platform_count; platform++) {
     uint32_t count = 0;
-    tell_name(out, "platform", cl->clGetPlatformInfo, platforms[at], PLATFORM_NAME,
-              PLATFORM_VERSION);
-    if (cl->clGetDeviceIDs(platforms[at], ALL_DEVICE_TYPES, room, list.devices + list.count,
-                           &count) != 0)
+    tell_name(out, "platform", cl->clGetPlatformInfo, *platform, PLATFORM_NAME, PLATFORM_VERSION);
+    if (cl->clGetDeviceIDs(*platform, ALL_DEVICE_TYPES, 0, NULL, &count) != 0)
       continue;
-    for (count = MIN(count, room); count; count--)
-      tell_name(out, "device", cl->clGetDeviceInfo, list.devices[list.count++], DEVICE_NAME,
-                DRIVER_VERSION);
+    void **devices = (void **)must(calloc(count + 1UL, sizeof *devices));
+    if (cl->clGetDeviceIDs(*platform, ALL_DEVICE_TYPES, count, devices, NULL) != 0)
+      count = 0;
+    for (uint32_t at = 0; at < count; at++) {
+      tell_name(out, "device", cl->clGetDeviceInfo, devices[at], DEVICE_NAME, DRIVER_VERSION);
+      if (seen++ == wanted)
+        found = devices[at];
+    }
+    free((void *)devices);
   }
-  return list;
+  free((void *)platforms);
+  return found;
 }
 
 void opencl_list_devices(FILE *out, const char *loader) {
@@ -99,7 +101,7 @@ void opencl_list_devices(FILE *out, const char *loader) {
   if (query && !query(LOADER_NAME, sizeof name - 1, name, NULL) &&
       !query(LOADER_VERSION, sizeof version - 1, version, NULL))
     probe_tell(out, "version", "%s %s", name, version);
-  find_devices(out, &cl);
+  find_devices(out, &cl, 0);
 }
 
 static bool succeeded(FILE *out, const char *function, int32_t status) {
@@ -139,9 +141,9 @@ void opencl_run_trial(FILE *out, size_t device) {
   struct opencl cl;
   if (!open_loader(out, OPENCL_LOADER_NAME, &cl))
     return;
-  struct device_list list = find_devices(out, &cl);
-  if (device < list.count)
-    run_kernel(out, &cl, list.devices[device]);
+  void *found = find_devices(out, &cl, device);
+  if (found)
+    run_kernel(out, &cl, found);
   else
     probe_tell(out, "error", "the device was no longer listed");
 }
