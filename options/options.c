@@ -8,6 +8,7 @@
 #include "options/output_name.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const api_names[] = {

@@ -2,6 +2,7 @@
 median over the rounds, of differences or ratios within a round."""
 
 import argparse
+import itertools
 import os
 import random
 import statistics
@@ -108,7 +109,7 @@ def spread(values, digits=1):
 
 def print_table(heads, rows):
     print()
-    for cells in (heads, ["---", *["--:"] * (len(heads) - 1)], *rows):
+    for cells in itertools.chain([heads, ["---", *["--:"] * (len(heads) - 1)]], rows):
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 

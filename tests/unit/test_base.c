@@ -6,6 +6,10 @@
 #include "support/units.h"
 #include "tests/unit/unit.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 TEST(checksum_is_crc32c) {
   assert_int_equal(crc32c(0, "123456789", 9), 0xe3069283);
   assert_int_equal(crc32c(crc32c(0, "1234", 4), "56789", 5), 0xe3069283);
