@@ -41,7 +41,7 @@ AXES = {
     "busy": Axis("busy queues", 2_000, "scenarios newest_first {n} many", "pocl"),
     "packets": Axis("HSA packets held back", 2_000,
                     "hsa/hsa_scenarios beside_backlog {n} unordered {n}", "hsa"),
-    "copies": Axis("HSA copies held back", 1_000, "hsa/hsa_scenarios beside_copies {n}", "hsa"),
+    "copies": Axis("HSA copies held back", 500, "hsa/hsa_scenarios beside_copies {n}", "hsa"),
 }
 # fmt: on
 READINGS = {

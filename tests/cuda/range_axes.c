@@ -11,13 +11,16 @@ static void launch_in_batches(const struct rig *rig, long at) {
     OK(clFinish(rig->queue));
 }
 
+/* A second argument leaves the kernel out of all but one range in so many. */
 SCENARIO(axis_names) {
   struct rig rig = rig_on(0, 0);
+  long spacing = arguments[1] ? number(arguments[1]) : 1;
   for (long at = 0, count = number(arguments[0]); at < count; at++) {
     char name[32];
     snprintf(name, sizeof name, "step %ld", at);
     nvtxRangePushA(name);
-    launch_in_batches(&rig, at);
+    if (at % spacing == 0)
+      launch_in_batches(&rig, at);
     nvtxRangePop();
   }
   OK(clFinish(rig.queue));

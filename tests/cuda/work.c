@@ -134,15 +134,17 @@ static void *launch_and_hang(void *unused) {
   return unused;
 }
 
-/* held_back ENDING [COUNT]: one thread's buffer stays with CUPTI, while the other's later ones come
- * back.
+/* held_back ENDING [REFUSED]: one thread's buffer stays with CUPTI, while the other's later ones
+ * come back.
  */
 SCENARIO(held_back) {
   pthread_t thread;
   cuInit(0);
   OK(pthread_create(&thread, NULL, launch_and_hang, NULL));
   pthread_join(thread, NULL);
-  launch("alpha", arguments[1] ? number(arguments[1]) : 700);
+  launch("alpha", 700);
+  for (long left = arguments[1] ? number(arguments[1]) : 0; left--;)
+    runtime_launch("refused", 7);
   CUPTI(cuptiActivityFlushAll)(0);
   end_by(arguments[0]);
 }

@@ -2,6 +2,7 @@
 
 import collections
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ import pytest
 import crafted
 from cuda_harness import NVTX_SCENARIOS, cuda_scenario, needs_toolkit
 from harness import (
+    GPUTAP,
+    SOURCE,
     STUB,
     Report,
     compile_c,
@@ -27,6 +30,13 @@ RING = ["--max-size", "512K", "--keep", "latest"]
 
 def passed(*inputs):
     return {name: row["count"] for name, row in named(Report(*inputs)["limits_passed"]).items()}
+
+
+def test_the_manual_lists_every_limit():
+    names = re.findall(r'LIMIT\([A-Z_]+, "(\w+)"', (SOURCE / "format/limits.def").read_text())
+    manual = (SOURCE / "docs/limits.md").read_text()
+    assert names
+    assert [name for name in names if f"`{name}`" not in manual] == []
 
 
 def test_every_output_names_a_limit_that_was_passed():
@@ -78,7 +88,7 @@ def test_hsa_commands_past_those_in_flight_run_and_are_counted():
 @needs_toolkit
 @pytest.mark.uninstrumented
 def test_cuda_work_whose_call_is_forgotten_is_counted():
-    cuda_scenario("held_back", "return", 66_000, env={"STUB_KERNEL_US": 0})
+    cuda_scenario("held_back", "return", 66_000)
     assert passed("out") == {"remembered_calls": 6}
 
 
@@ -158,6 +168,15 @@ def test_a_million_descriptions_are_read_and_merged(kind):
     gputap("merge", source.save(), "-o", "all.gtap")
     gputap("merge", "all.gtap", "--totals", "-o", "totals.gtap")
     assert "Commands" in gputap("report", "totals.gtap").stdout
+
+
+@needs_toolkit
+@pytest.mark.uninstrumented
+def test_600000_range_names_are_merged_and_read():
+    execute(GPUTAP, "run", "-q", "-o", "out", NVTX_SCENARIOS, "axis_names", 600_000, 1000, env=FAST)
+    gputap("merge", "out", "-o", "all.gtap")
+    gputap("merge", "all.gtap", "--totals", "-o", "totals.gtap")
+    assert "599,999 more" in gputap("report", "totals.gtap", "--top", 1).stdout
 
 
 INLINED = """

@@ -24,7 +24,8 @@ SCENARIO(beside_backlog) {
   await(gpu.signal);
 }
 
-/* beside_copies COUNT: uploads wait for a signal, while as many downloads are waited for. */
+/* beside_copies COUNT: uploads wait for a signal, while as many downloads are waited for. The
+ * runtime has room for some thousands. */
 SCENARIO(beside_copies) {
   struct gpu gpu = gpu_open(0, 64);
   void *host = NULL;
