@@ -7,6 +7,8 @@ static void write_row(struct json *json, const struct compared *row) {
   static const char *const measures[MEASURES] = {"count", "median_ns", "total_ns"};
   json_open(json, NULL, '{');
   json_string(json, "name", row->name);
+  if (row->variant)
+    json_string(json, "variant", row->variant);
   json_string(json, "old_name", row->old_name);
   json_string(json, "verdict", compared_verdict(row));
   json_bool(json, "regressed", row->regressed);
@@ -33,7 +35,8 @@ static void write_row(struct json *json, const struct compared *row) {
 }
 
 void write_diff_json(FILE *out, const struct comparison *comparison) {
-  static const char *const tables[COMPARED_TABLES] = {"overall", "kernels", "transfers", "ranges"};
+  static const char *const tables[COMPARED_TABLES] = {"overall", "kernels", "variants", "transfers",
+                                                      "ranges"};
   struct json json = {.out = out, .expanded_depth = 2};
   json_open(&json, NULL, '{');
   json_unsigned(&json, "schema", SCHEMA);
@@ -43,7 +46,8 @@ void write_diff_json(FILE *out, const struct comparison *comparison) {
   for (enum compared_table table = 0; table < COMPARED_TABLES; table++) {
     json_open(&json, tables[table], '[');
     FOR_EACH (row, comparison->tables[table].entries)
-      write_row(&json, *row);
+      if (is_worth_showing(*row))
+        write_row(&json, *row);
     json_close(&json, ']');
   }
   json_strings(&json, "warnings", &comparison->warnings);

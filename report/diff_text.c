@@ -47,9 +47,17 @@ static void add_change(const struct diff_page *page, struct table *table,
               is_on(row, BEFORE) && is_on(row, AFTER) && isfinite(change->share) ? share : NULL);
 }
 
+static char *title_of(const struct compared *row, enum compared_table kind) {
+  if (kind != COMPARED_KERNELS && kind != COMPARED_VARIANTS)
+    return must(strdup(row->name));
+  OWNED char *name = short_kernel_name(row->name);
+  return row->variant ? format_text("%s: %s", name, row->variant) : must(strdup(name));
+}
+
 static void write_rows(const struct diff_page *page, const struct comparison *comparison,
                        enum compared_table kind) {
-  static const char *const titles[COMPARED_TABLES] = {"Run", "Kernel", "Transfer", "Range"};
+  static const char *const titles[COMPARED_TABLES] = {"Run", "Kernel", "Variant", "Transfer",
+                                                      "Range"};
   bool overall = kind == COMPARED_RUN;
   const struct column columns[] = {{titles[kind], COLUMN_NAME, 0},
                                    {overall ? NULL : "Count", COLUMN_NUMBER, 2},
@@ -61,8 +69,10 @@ static void write_rows(const struct diff_page *page, const struct comparison *co
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
   FOR_EACH (entry, comparison->tables[kind].entries) {
     const struct compared *row = *entry;
-    OWNED char *name = kind == COMPARED_KERNELS ? short_kernel_name(row->name) : NULL;
-    table_add(&table, name ? name : row->name);
+    if (!is_worth_showing(row))
+      continue;
+    OWNED char *title = title_of(row, kind);
+    table_add(&table, title);
     for (enum measure measure = 0; measure < MEASURES; measure++)
       add_change(page, &table, row, measure);
     table_add(&table, row->regressed ? "REGRESSED" : compared_verdict(row));

@@ -14,7 +14,7 @@ ROW, BUCKET, EXAMPLE, BUSY, COUNTS, FIRST_CALL = 41, 42, 43, 44, 45, 48
 DEPENDENCY, WAIT, SAMPLE, PAUSE, LEFTOVER, OTHER_SIGNAL = range(22, 28)
 METADATA_CHUNK, EVENT_CHUNK, REDUCED_CHUNK = 1, 2, 3
 MARK, NESTED, FREE = 0, 1, 2
-BARRIER = 12
+MAP, BARRIER, COMMAND_BUFFER = 8, 12, 13
 UNKNOWN = 0xFFF4677461703F3F
 WALL_NS = 1_700_000_000 * 10**9
 DEVICE_CLOCK = 10**12
@@ -172,6 +172,11 @@ class Source:
         path = Path(directory, f"{self.collector}-{self.id.hex()}.gtap")
         path.write_bytes(bytes(self))
         return path
+
+
+def variant(number, name, program, options):
+    """The description of a kernel, with what it was built from."""
+    return (KERNEL, number, name, *[None] * 6, program, options)
 
 
 def plain_call(start, duration, *arguments, status=0):

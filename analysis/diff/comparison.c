@@ -5,6 +5,7 @@
 #include "support/short_names.h"
 #include "support/units.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* For normal data, the standard error of a median is this times the quartiles' distance over √n. */
@@ -54,6 +55,7 @@ static struct compared *row_named(struct comparison *comparison, enum compared_t
   }
   const char *kept = intern(&comparison->strings, key);
   struct compared *row = index_entry(&comparison->tables[table], &kept, sizeof kept, sizeof *row);
+  row->name = kept;
   if (key != name && side == BEFORE)
     row->old_name = intern(&comparison->strings, name);
   return row;
@@ -70,29 +72,80 @@ static void add_values(struct sample samples[MEASURES], const struct durations *
       MEDIAN_ERROR_FACTOR * quartiles / fmax(median, 1) / sqrt((double)durations->count);
 }
 
-/* A kernel that ran on several models of device is one row here. */
-static void add_rows(struct comparison *comparison, enum compared_table table, enum side side,
-                     const struct index *rows) {
-  struct joined {
-    struct compared *row;
-    struct durations durations;
-  };
-  struct index by_row = {0};
-  FOR_EACH (entry, rows->entries) {
-    const struct row *part = *entry;
-    struct compared *row = row_named(comparison, table, side, part->key.name);
-    struct joined *joined =
-        index_entry(&by_row, (const void *)&row, sizeof(void *), sizeof *joined);
-    if (table == COMPARED_KERNELS && !joined->durations.count)
-      take_details(comparison, row, side, part);
-    durations_absorb(&joined->durations, &part->durations);
-  }
-  FOR_EACH (entry, by_row.entries) {
+/* One run's durations for a row. A kernel that ran on several models of device has several parts.
+ */
+struct joined {
+  struct compared *row;
+  struct durations durations;
+};
+
+/* Returns whether they are the row's first. */
+static bool join(struct index *by_row, struct compared *row, const struct durations *durations) {
+  struct joined *joined = index_entry(by_row, (const void *)&row, sizeof(void *), sizeof *joined);
+  bool is_first = !joined->durations.count;
+  durations_absorb(&joined->durations, durations);
+  return is_first;
+}
+
+static void add_joined(struct index *by_row, enum side side) {
+  FOR_EACH (entry, by_row->entries) {
     struct joined *joined = *entry;
     add_values(joined->row->samples[side], &joined->durations);
     durations_free(&joined->durations);
   }
-  index_free(&by_row);
+  index_free(by_row);
+}
+
+/* The same on both sides. A program's hash changes with any edit, so options alone are better. */
+static char *variant_identity(const char *name, const struct variant *variant) {
+  const struct variant_key *key = &variant->key;
+  if (variant->has_own_options)
+    return format_text("%s\n%s", name, or_unknown(key->origin.options));
+  return format_text("%s\n%s\n%" PRIx64 " %" PRIx64, name, or_unknown(key->origin.options),
+                     key->origin.program, key->registers);
+}
+
+static void join_variants(struct comparison *comparison, struct index *by_row, const char *name,
+                          const struct row *kernel) {
+  FOR_EACH (part, kernel->variant_parts) {
+    OWNED char *identity = variant_identity(name, (*part)->key.variant);
+    const char *kept = intern(&comparison->strings, identity);
+    struct compared *row =
+        index_entry(&comparison->tables[COMPARED_VARIANTS], &kept, sizeof kept, sizeof *row);
+    row->name = name;
+    row->variant = intern(&comparison->strings, (*part)->key.variant->label);
+    join(by_row, row, &(*part)->durations);
+  }
+}
+
+static void add_kernels(struct comparison *comparison, enum side side,
+                        const struct totals *totals) {
+  struct index by_row = {0};
+  FOR_EACH (entry, totals->kernels.entries) {
+    const struct row *kernel = *entry;
+    struct compared *row = row_named(comparison, COMPARED_KERNELS, side, kernel->key.name);
+    if (join(&by_row, row, &kernel->durations))
+      take_details(comparison, row, side, kernel);
+    join_variants(comparison, &by_row, row->name, kernel);
+  }
+  /* The kernels in a command buffer have no times of their own. */
+  FOR_EACH (entry, totals->other_commands.entries) {
+    const struct row *other = *entry;
+    if (other->kind == GTAP_KIND_COMMAND_BUFFER)
+      join(&by_row, row_named(comparison, COMPARED_KERNELS, side, other->key.name),
+           &other->durations);
+  }
+  add_joined(&by_row, side);
+}
+
+static void add_rows(struct comparison *comparison, enum compared_table table, enum side side,
+                     const struct index *rows) {
+  struct index by_row = {0};
+  FOR_EACH (entry, rows->entries) {
+    const struct row *part = *entry;
+    join(&by_row, row_named(comparison, table, side, part->key.name), &part->durations);
+  }
+  add_joined(&by_row, side);
 }
 
 static void add_overall(struct comparison *comparison, enum side side, const char *name,
@@ -150,6 +203,17 @@ static void take_faults(struct comparison *comparison, const char *input,
   refuse_gate(comparison, reason);
 }
 
+static void take_mishaps(struct comparison *comparison, enum side side,
+                         const struct totals *totals) {
+  struct strings texts = describe_mishaps(totals);
+  FOR_EACH (text, texts) {
+    const char *kept = intern(&comparison->strings, *text);
+    struct mishap *mishap = index_entry(&comparison->mishaps, &kept, sizeof kept, sizeof *mishap);
+    mishap->is_on[side] = true;
+  }
+  strings_free(&texts);
+}
+
 static void take_devices(struct comparison *comparison, enum side side,
                          const struct totals *totals) {
   if (comparison->devices[side])
@@ -169,6 +233,7 @@ void comparison_add_run(struct comparison *comparison, enum side side, const cha
   comparison->runs[side]++;
   take_scope(comparison, analysis);
   take_faults(comparison, input, analysis, diagnoses);
+  take_mishaps(comparison, side, totals);
   take_devices(comparison, side, totals);
   uint64_t refused = refused_launches(totals);
   comparison->most_refused[side] = MAX(comparison->most_refused[side], refused);
@@ -176,7 +241,7 @@ void comparison_add_run(struct comparison *comparison, enum side side, const cha
   add_overall(comparison, side, WHOLE_RUN, totals->active_ns);
   if (analysis->timing.steps)
     add_overall(comparison, side, "median step", analysis->timing.steps->median_ns);
-  add_rows(comparison, COMPARED_KERNELS, side, &totals->kernels);
+  add_kernels(comparison, side, totals);
   add_rows(comparison, COMPARED_TRANSFERS, side, &totals->transfers);
   add_rows(comparison, COMPARED_RANGES, side, &totals->ranges);
 }
@@ -217,7 +282,7 @@ static int compare_rows(const void *left, const void *right) {
   const struct compared *b = *(struct compared *const *)right;
   double of_a = fabs(a->changes[MEASURE_TOTAL].after - a->changes[MEASURE_TOTAL].before);
   double of_b = fabs(b->changes[MEASURE_TOTAL].after - b->changes[MEASURE_TOTAL].before);
-  return of_a != of_b ? COMPARE(of_b, of_a) : strcmp(a->name, b->name);
+  return of_a != of_b ? COMPARE(of_b, of_a) : strcmp(a->key, b->key);
 }
 
 static bool grew(const struct compared *row, enum measure measure, double limit) {
@@ -255,26 +320,37 @@ static bool shares_a_kernel(const struct comparison *comparison) {
   return false;
 }
 
-static void compare_refusals(struct comparison *comparison) {
-  const uint64_t *refused = comparison->most_refused;
-  if (refused[BEFORE] == refused[AFTER])
-    return;
-  OWNED char *reason = format_text("Launches that the runtime refused: %s before, and %s after.",
-                                   as_count(refused[BEFORE]).text, as_count(refused[AFTER]).text);
-  strings_add(&comparison->warnings, reason);
+/* Takes over the reason. */
+static void doubt_equal_work(struct comparison *comparison, char *reason) {
+  APPEND(comparison->warnings, reason);
   comparison->scopes_differ = true;
   refuse_gate(comparison, reason);
 }
 
+static void compare_mishaps(struct comparison *comparison) {
+  const uint64_t *refused = comparison->most_refused;
+  if (refused[BEFORE] != refused[AFTER])
+    doubt_equal_work(comparison,
+                     format_text("Launches that the runtime refused: %s before, and %s after.",
+                                 as_count(refused[BEFORE]).text, as_count(refused[AFTER]).text));
+  FOR_EACH (entry, comparison->mishaps.entries) {
+    const struct mishap *mishap = *entry;
+    if (mishap->is_on[BEFORE] != mishap->is_on[AFTER])
+      doubt_equal_work(comparison, format_text("%s on the %s side only.", mishap->text,
+                                               mishap->is_on[BEFORE] ? "first" : "second"));
+  }
+}
+
 void comparison_conclude(struct comparison *comparison, double limit) {
-  compare_refusals(comparison);
+  compare_mishaps(comparison);
   for (enum compared_table table = 0; table < COMPARED_TABLES; table++) {
     FOR_EACH (entry, comparison->tables[table].entries) {
       struct compared *row = *entry;
       conclude_row(comparison, row, table);
       if (comparison->scopes_differ)
         withhold_totals(row, table);
-      row->regressed = table == COMPARED_KERNELS &&
+      row->regressed = (table == COMPARED_KERNELS || table == COMPARED_VARIANTS) &&
+                       is_worth_showing(row) &&
                        (grew(row, MEASURE_MEDIAN, limit) || grew(row, MEASURE_TOTAL, limit));
       comparison->regressions += row->regressed;
     }
@@ -317,5 +393,6 @@ void comparison_free(struct comparison *comparison) {
   free(comparison->renamings.items);
   strings_free(&comparison->warnings);
   free(comparison->why_no_gate);
+  index_free(&comparison->mishaps);
   index_free(&comparison->strings);
 }

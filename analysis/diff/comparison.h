@@ -8,6 +8,7 @@ enum side { BEFORE, AFTER, SIDES };
 enum compared_table {
   COMPARED_RUN,
   COMPARED_KERNELS,
+  COMPARED_VARIANTS,
   COMPARED_TRANSFERS,
   COMPARED_RANGES,
   COMPARED_TABLES
@@ -21,7 +22,9 @@ struct detail {
 };
 
 struct compared {
+  const char *key;
   const char *name;
+  const char *variant;  /* its label, in the table of variants */
   const char *old_name; /* if it was renamed */
   struct sample samples[SIDES][MEASURES];
   ARRAY(struct detail) details;
@@ -36,12 +39,18 @@ struct renaming {
   bool used[SIDES];
 };
 
+struct mishap {
+  const char *text;
+  bool is_on[SIDES];
+};
+
 struct comparison {
   struct index strings;
   struct index tables[COMPARED_TABLES];
   ARRAY(struct renaming) renamings;
   size_t runs[SIDES];
   size_t serialised_runs[SIDES];
+  struct index mishaps;
   uint64_t most_refused[SIDES]; /* launches, in one run */
   const char *scope;            /* the options by which the runs left commands out */
   bool scopes_differ;           /* the runs did not all record the same part of their programs */
@@ -60,6 +69,11 @@ void comparison_free(struct comparison *comparison);
 
 static inline bool is_on(const struct compared *row, enum side side) {
   return row->samples[side][MEASURE_MEDIAN].values.count;
+}
+
+/* Where a variant is on one side only, the row of its name is all that can be compared. */
+static inline bool is_worth_showing(const struct compared *row) {
+  return !row->variant || (is_on(row, BEFORE) && is_on(row, AFTER));
 }
 
 /* "new", "gone", "slower", "faster", "mixed", "same" or "unknown". */

@@ -2,6 +2,7 @@
 
 #include "analysis/describe.h"
 #include "base/files.h"
+#include "support/units.h"
 
 /* These leave every kernel and its time in the profile. */
 static bool is_harmless(const char *code) {
@@ -20,6 +21,30 @@ uint64_t refused_launches(const struct totals *totals) {
     count += failure->key.function->traits & GTAP_LAUNCHES ? failure->count : 0;
   }
   return count;
+}
+
+static void add_bad_endings(struct strings *list, const struct source *launcher) {
+  FOR_EACH (ending, launcher->endings) {
+    /* A pool ends its idle workers with SIGTERM, if they have not yet ended by themselves. */
+    if (!ending->orphan || ending->signal == SIGNAL_TERM)
+      continue;
+    if (ending->signal != GTAP_UNKNOWN)
+      APPEND(*list, format_text("A process was killed by %s", as_signal((int)ending->signal).text));
+    else if (ending->status)
+      APPEND(*list, format_text("A process exited with status %s", as_plain(ending->status).text));
+  }
+}
+
+struct strings describe_mishaps(const struct totals *totals) {
+  struct strings list = {0};
+  FOR_EACH (entry, totals->failures.entries) {
+    const struct failure *failure = *entry;
+    if (!failure_is_an_answer(failure))
+      APPEND(list, format_text("%s failed", failure->key.function->name));
+  }
+  FOR_EACH (source, totals->profile->sources)
+    add_bad_endings(&list, *source);
+  return list;
 }
 
 char *describe_breakage(const struct totals *totals, const struct diagnoses *diagnoses) {

@@ -28,6 +28,7 @@ struct option_use {
 struct labelling {
   struct index families;
   struct index options;
+  struct index option_lists;
   struct index words;
   struct index labels;
 };
@@ -59,10 +60,17 @@ static struct option_use *next_option(struct labelling *labelling, const struct 
   return index_entry(&labelling->options, &key, sizeof key, sizeof(struct option_use));
 }
 
+static struct option_use *option_list_of(struct labelling *labelling,
+                                         const struct variant *variant) {
+  struct option_key key = {variant->key.name, variant->key.origin.options};
+  return index_entry(&labelling->option_lists, &key, sizeof key, sizeof(struct option_use));
+}
+
 static void count_variant(struct labelling *labelling, const struct variant *variant) {
   struct family *family = family_of(labelling, variant);
   if (!family->count++)
     family->first = variant;
+  option_list_of(labelling, variant)->count++;
   family->programs_differ |= variant->key.origin.program != family->first->key.origin.program;
   family->registers_differ |= variant->key.registers != family->first->key.registers;
   const char *at = variant->key.origin.options;
@@ -113,11 +121,13 @@ void variants_label(struct index *variants, struct index *strings) {
     struct text label = {0};
     add_differences(&label, &labelling, variant);
     make_unique(&label, &labelling, variant);
+    variant->has_own_options = option_list_of(&labelling, variant)->count == 1;
     variant->label = intern(strings, label.bytes);
     free(label.bytes);
   }
   index_free(&labelling.families);
   index_free(&labelling.options);
+  index_free(&labelling.option_lists);
   index_free(&labelling.words);
   index_free(&labelling.labels);
 }

@@ -9,7 +9,8 @@ struct variant {
     struct kernel_origin origin;
     uint64_t registers; /* all that tells two apart where the runtime names no program */
   } key;
-  const char *label; /* what sets it apart from the others of its name */
+  const char *label;    /* what sets it apart from the others of its name */
+  bool has_own_options; /* no other of its name was built with just those */
 };
 
 /* For a command that is a kernel. */

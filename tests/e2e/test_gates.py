@@ -74,3 +74,65 @@ def test_each_of_many_runs_is_a_sample_and_one_damaged_run_fails_the_gate():
     files[7].write_bytes(files[7].read_bytes()[:-8])
     (warning,) = json.loads(gate("--run=all", status=2).stdout)["warnings"][:-1]
     assert files[7].name in warning
+
+
+def test_a_function_that_fails_on_one_side():
+    for out, status in (("a", 0), ("b", -11)):
+        source = crafted.Source(minor=1)
+        source.record([*source.launch(0, 10, 1000), crafted.plain_call(2000, 5, status=status)])
+        source.save(out)
+    assert "plain failed on the second side only" in gate(status=2).stderr
+    gputap("diff", "b", "b", "--fail-above=5")
+
+
+@pytest.mark.parametrize(
+    ("status", "number", "said"),
+    [(None, 9, "killed by SIGKILL"), (1, None, "exited with status 1"), (None, 15, None)],
+)
+def test_a_child_that_ended_badly_under_a_command_that_succeeded(status, number, said):
+    for out, ending in (("a", (0, None)), ("b", (status, number))):
+        save(out, [1000], run="one")
+        launcher = crafted.Source(pid=50, collector="launcher", run="one", program="sh")
+        launcher.describe((crafted.EXIT, 60, 0, None, 0), (crafted.EXIT, 100, *ending, 1))
+        launcher.save(out)
+    assert (said or "") in gate(status=2 if said else 0).stderr
+
+
+def test_a_command_buffer_that_grew():
+    for out, ns in (("a", 1000), ("b", 9000)):
+        source = crafted.Source()
+        buffer = source.launch(5000, 5010, ns, kernel=None, kind=crafted.COMMAND_BUFFER)
+        source.record(source.launch(0, 10, 1000) + buffer)
+        source.save(out)
+    rows = json.loads(gate(status=1).stdout)["kernels"]
+    assert {row["name"]: row["regressed"] for row in rows} == {
+        "alpha": False,
+        "command_buffer": True,
+    }
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "label"),
+    [
+        ([(1, "-DA"), (1, "-DB")], [(2, "-DA"), (2, "-DB")], "-DB"),
+        ([(1, ""), (2 << 32, "")], [(1, ""), (2 << 32, "")], "program 00000002"),
+        ([(1, ""), (2, "")], [(3, ""), (4, "")], None),
+    ],
+    ids=["source edited", "same options", "nothing to pair by"],
+)
+def test_a_small_variant_that_grew_beside_a_large_one(before, after, label):
+    for out, origins, small in (("a", before, 10), ("b", after, 100)):
+        source = crafted.Source(kernels=(), minor=1)
+        source.describe(*(crafted.variant(at, "KF", *each) for at, each in enumerate(origins, 1)))
+        records = source.launch(0, 10, small, kernel=2)
+        for at in range(1, 4):
+            records += source.launch(at * 10**6, at * 10**6 + 10, 100_000)
+        source.record(records)
+        source.save(out)
+    result = json.loads(gate(status=1 if label else 0).stdout)
+    assert result["kernels"][0]["verdict"] == "same"
+    assert [row["variant"] for row in result["variants"] if row["regressed"]] == [label] * bool(
+        label
+    )
+    assert len(result["variants"]) == 2 * bool(label)
+    assert (f"KF: {label}" in gputap("diff", "a", "b").stdout) == bool(label)
