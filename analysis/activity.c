@@ -147,7 +147,8 @@ static void count_command(void *state, const struct event *event) {
     return;
   struct activity_row *row = row_of(activity, command);
   if (row)
-    row->is_unknown |= is_unknown;
+    row->kind = event->command->kind;
+  row->is_unknown |= is_unknown;
   if (ran && row)
     count_part(row, event, part);
   if (ran && device && command_is_work(command))

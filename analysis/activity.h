@@ -10,6 +10,7 @@
 /* The commands of one name or one device. Those that reach out of the stretch count in part. */
 struct activity_row {
   const char *name;
+  enum gtap_command_kind kind;
   struct cover busy;
   double count;
   double bytes;               /* NaN if it is unknown */

@@ -189,6 +189,11 @@ enum { GTAP_NEAR_RANGES = 3 };
 #define GTAP_NOTE_HIP_SUSPENDED "hip-suspended"
 #define GTAP_NOTE_MARKERS_UNAVAILABLE "markers-unavailable"
 
+/* Of a transfer. Mapping and migrating may move nothing at all. */
+static inline bool gtap_moves_every_byte(enum gtap_command_kind kind) {
+  return kind <= GTAP_KIND_FILL;
+}
+
 static inline bool gtap_is_transfer(enum gtap_command_kind kind) {
   return (kind >= GTAP_KIND_HOST_TO_DEVICE && kind <= GTAP_KIND_MIGRATE) || kind == GTAP_KIND_COPY;
 }

@@ -76,9 +76,9 @@ void commands_unpin(struct pending *pending) {
 static void read_times(struct event_probe *probe) {
   const struct pending *pending = probe->pending;
   probe->times = DEVICE_TIMES_UNKNOWN;
+  enum gtap_command_kind kind = (enum gtap_command_kind)pending->record.fields[COMMAND_KIND];
   if (probe->status == CL_COMPLETE)
-    probe->times = event_times(pending->events.own, pending->record.fields[COMMAND_KIND],
-                               pending->events.start);
+    probe->times = event_times(pending->events.own, kind, pending->events.start);
 }
 
 static bool ask_driver(struct event_probe *probe) {

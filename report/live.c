@@ -117,7 +117,8 @@ static void write_transfers(struct live_frame *frame) {
     double bytes = row->is_unknown ? NAN : row->bytes;
     table_add(&table, row->name);
     table_add(&table, per_second(frame, row).text);
-    table_add(&table, as_rate(bytes * NS_PER_SECOND / (double)frame->ns).text);
+    struct figure rate = as_rate(bytes * NS_PER_SECOND / (double)frame->ns);
+    table_add(&table, gtap_moves_every_byte(row->kind) ? rate.text : NULL);
   }
   finish(frame, &table);
 }

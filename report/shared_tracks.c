@@ -3,7 +3,7 @@
 #include "merge/stream/walk.h"
 
 /* A user is short-lived if its process's events span over so many times as long as its own do. */
-enum { MOST_WITHOUT_SHARING = 64, SHORT_LIVED_ONE_IN = 100 };
+enum { MOST_WITHOUT_SHARING = 64, SHORT_LIVED_ONE_IN = 4 };
 
 struct lifetime {
   int64_t first;

@@ -55,9 +55,7 @@ struct value statistic_value(const struct row *row, enum statistic statistic) {
 struct figure statistic_text(const struct row *row, enum statistic statistic, uint64_t whole_ns) {
   if (statistic == STAT_SHARE)
     return as_percent(row->durations.total, whole_ns);
-  /* Mapping and migrating may move nothing at all. */
-  bool moves_every_byte = row->kind <= GTAP_KIND_FILL && !row->bytes_unknown;
-  if (statistic == STAT_BANDWIDTH && moves_every_byte)
+  if (statistic == STAT_BANDWIDTH && gtap_moves_every_byte(row->kind) && !row->bytes_unknown)
     return as_bandwidth(row->bytes, row->durations.total);
 
   struct value value = statistic_value(row, statistic);

@@ -232,7 +232,7 @@ def short_lived(count=300):
     for at in range(count):
         time, thread = 1000 + at // 2 * 1000, 1000 + at
         source.record(source.launch(time, time + 10 + at % 2, 500, 1, 10 + at, thread), thread)
-    for time in (400 * count, 500 * count):
+    for time in (300 * count, 500 * count):
         source.record(source.launch(time, time + 20, 500))
     source.save()
 

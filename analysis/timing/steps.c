@@ -51,30 +51,44 @@ static bool begins_step(struct stepper *stepper, const struct work *work) {
   for (; stepper->next_range < stepper->ranges.count &&
          stepper->ranges.items[stepper->next_range].start <= work->enqueued;
        entered = true)
-    stepper->range_end = stepper->ranges.items[stepper->next_range++].end;
+    stepper->range = stepper->ranges.items[stepper->next_range++];
   if (stepper->next_range == stepper->ranges.count)
     stepper->next_range = stepper->ranges.count = 0;
-  return entered && work->enqueued <= stepper->range_end;
+  return entered && work->enqueued <= stepper->range.end;
 }
 
 /* For a step that no other follows directly. It counts if all of its work is there. Only a range
  * can show that of a step that a hole follows, since the hole may be a part of every period. */
 static void close_last_step(struct stepper *stepper, int64_t missing_since) {
-  bool is_whole = stepper->result.range ? stepper->range_end <= missing_since
+  bool is_whole = stepper->result.range ? stepper->range.end <= missing_since
                                         : missing_since == NOTHING_MISSING &&
                                               stepper->in_open >= stepper->result.period.length;
+  int64_t end = any_work(&stepper->at_last_inside)->until;
   if (stepper->is_open && is_whole)
-    close_step(stepper, &stepper->at_last_inside, any_work(&stepper->at_last_inside)->until);
+    close_step(stepper, &stepper->at_last_inside,
+               stepper->result.range ? MAX(end, stepper->open_range_end) : end);
   stepper->is_open = false;
+}
+
+/* What the host does in a range before its first launch, such as loading data, is part of its step.
+ * But the step before lasts as long as the device is still doing its work. */
+static int64_t start_of_step(const struct stepper *stepper, const struct work *first) {
+  if (!stepper->result.range || first->missing_since != NOTHING_MISSING)
+    return first->start;
+  const struct cover *earlier = any_work(&stepper->time);
+  int64_t start = earlier->begun ? MAX(stepper->range.start, earlier->until) : stepper->range.start;
+  return MIN(start, first->start);
 }
 
 static void follow(struct stepper *stepper, const struct work *work) {
   if (work->missing_since != NOTHING_MISSING)
     close_last_step(stepper, work->missing_since);
   if (begins_step(stepper, work)) {
+    int64_t start = start_of_step(stepper, work);
     if (stepper->is_open)
-      close_step(stepper, &stepper->time, work->start);
-    stepper->open = (struct step){.number = stepper->open.number + 1, .start = work->start};
+      close_step(stepper, &stepper->time, start);
+    stepper->open = (struct step){.number = stepper->open.number + 1, .start = start};
+    stepper->open_range_end = stepper->range.end;
     stepper->is_open = true;
     stepper->in_open = 0;
     for (enum work_kind kind = 0; kind < WORK_KINDS; kind++)
@@ -82,7 +96,7 @@ static void follow(struct stepper *stepper, const struct work *work) {
   }
   device_time_add(&stepper->time, work);
   stepper->in_open++;
-  if (stepper->result.range ? work->enqueued <= stepper->range_end
+  if (stepper->result.range ? work->enqueued <= stepper->range.end
                             : stepper->in_open == stepper->result.period.length)
     stepper->at_last_inside = stepper->time;
 }

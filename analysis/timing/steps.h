@@ -1,6 +1,5 @@
-/* Cuts a process's work into steps, by a named range or by its period. A step lasts from the start
- * of its first command to that of the next step's. One of which a part was not recorded is left
- * out. A zeroed stepper is ready. */
+/* Cuts a process's work into steps, by a named range or by its period. A step lasts until the next
+ * one starts. One of which a part was not recorded is left out. A zeroed stepper is ready. */
 #pragma once
 
 #include "analysis/timing/period.h"
@@ -36,11 +35,12 @@ struct stepper {
   ARRAY(struct work) opening; /* the work in which the period is looked for */
   ARRAY(struct interval) ranges;
   size_t next_range;
-  int64_t range_end;
+  struct interval range;  /* the latest that the work has reached */
   int64_t last_range_end; /* of the latest, which the work may not have reached */
 
   struct device_time time;
   struct step open; /* its parts are those before it */
+  int64_t open_range_end;
   bool is_open;
   size_t in_open;
   struct device_time at_last_inside;

@@ -179,8 +179,11 @@ void totals_count_command(void *state, const struct event *event) {
   if (UNLIKELY(!totals->commands[event->outcome]++))
     totals->first_of[event->outcome] = keep_command(event);
   totals->launches[event->outcome] += command->kernel || command->kind == GTAP_KIND_COMMAND_BUFFER;
+  struct process_totals *process = &totals->processes[event->source->process->number];
   if (event->outcome == OUTCOME_UNFINISHED)
-    count_unfinished(&totals->processes[event->source->process->number], event);
+    count_unfinished(process, event);
+  if (event->outcome == OUTCOME_BAD_TIMESTAMPS && command_is_work(command))
+    process->is_partial = true;
   if (event->outcome != OUTCOME_TIMED)
     return;
   totals->misfits += event->misfit;

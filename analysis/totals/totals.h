@@ -133,7 +133,7 @@ struct process_totals {
   int64_t last_launch;    /* when its last timed kernel was enqueued; or INT64_MIN */
   struct interval active; /* from its first timed command to its last */
   const char *missing;    /* as a reduced source names it; else NULL */
-  bool is_partial;        /* device time is missing in between */
+  bool is_partial;        /* the time of some of its work is missing */
 };
 
 struct device_totals {

@@ -387,5 +387,5 @@ def test_a_program_s_short_lived_threads_share_tracks():
     scenario("short_threads", 500, env=STUB)
     trace = read_chrome(exported("chrome"))
     assert_shows_the_events(trace, "out")
-    assert len(trace.tracks) < 110
-    assert len({details.get("thread_id") for details in trace.details.values()}) > 400
+    assert len(trace.tracks) < 10
+    assert len({details.get("thread_id") for details in trace.details.values()}) > 495

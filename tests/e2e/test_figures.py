@@ -174,3 +174,31 @@ def test_top_counts_only_the_part_of_a_kernel_in_its_time():
     known = [float(share) for share in shares if share != "unknown"]
     assert "unknown" in shares
     assert 50 < max(known) <= 100
+
+
+@pytest.mark.parametrize("slow", [1, 5, 10])
+@pytest.mark.parametrize("before_launch", [True, False])
+def test_host_time_in_a_step_s_range_belongs_to_that_step(slow, before_launch):
+    source, records, time, starts = crafted.Source(), [], 0, []
+    for number in range(1, 11):
+        extra = 300 * MS * (number == slow)
+        launched = time + 20 * MS + extra * before_launch
+        records += source.launch(launched, launched + 10, 5 * MS)
+        records.append((crafted.RANGE, time, 26 * MS + extra, "step", crafted.NESTED, 100))
+        starts.append(time)
+        time += 26 * MS + extra
+    source.record(records)
+    steps = Report(source.save())["steps"]
+    assert (steps["count"], steps["warm_up"]) == (10, int(slow == 1))
+    assert [(each["number"], each["start_ns"], each["duration_ns"]) for each in steps["slow"]] == (
+        [] if slow == 1 else [(slow, starts[slow - 1], 326 * MS)]
+    )
+
+
+def test_a_device_s_share_is_unknown_if_its_last_work_has_no_time():
+    source = crafted.Source(minor=1)
+    *launch, completion = source.launch(2 * MS, 2 * MS, 300 * MS)
+    seen_at_once = (*completion[:2], 1000, *completion[3:])
+    source.record([*source.launch(0, 10, MS), *launch, seen_at_once])
+    report = Report(source.save())
+    assert (report["commands"]["bad_timestamps"], report["devices"][0]["busy_share"]) == (1, None)
