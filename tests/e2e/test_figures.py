@@ -202,3 +202,10 @@ def test_a_device_s_share_is_unknown_if_its_last_work_has_no_time():
     source.record([*source.launch(0, 10, MS), *launch, seen_at_once])
     report = Report(source.save())
     assert (report["commands"]["bad_timestamps"], report["devices"][0]["busy_share"]) == (1, None)
+
+
+def test_top_gives_no_rate_for_maps_which_may_move_nothing():
+    with started(SCENARIOS, "maps_and_reads", env=by_variable()):
+        frames = gputap("top", "out", "-n", 3, "--interval", "200ms").stdout
+    assert re.search(r"(?m)^ +device_to_host .*B/s$", frames)
+    assert re.search(r"(?m)^ +map +[\d,.]+$", frames)

@@ -20,3 +20,17 @@ SCENARIO(one_by_one) {
     OK(clFinish(rig.queue));
   }
 }
+
+/* Maps a buffer and reads it, again and again. */
+SCENARIO(maps_and_reads) {
+  struct rig rig = rig_on(0, 0);
+  printf("ready %d\n", getpid());
+  fflush(stdout);
+  for (int word = 0;; usleep(1000)) {
+    void *mapped = CL(clEnqueueMapBuffer)(rig.queue, rig.buffer, CL_TRUE, CL_MAP_READ, 0,
+                                          sizeof word, 0, NULL, NULL, NULL);
+    OK(CL(clEnqueueUnmapMemObject)(rig.queue, rig.buffer, mapped, 0, NULL, NULL));
+    OK(CL(clEnqueueReadBuffer)(rig.queue, rig.buffer, CL_TRUE, 0, sizeof word, &word, 0, NULL,
+                               NULL));
+  }
+}
