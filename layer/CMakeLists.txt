@@ -23,5 +23,6 @@ add_collector(gputap_opencl
   queues.c
   relay.c
   svm.c
+  unknown_functions.c
   variants.c)
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})

@@ -1,8 +1,10 @@
 #include "layer/extensions.h"
 
+#include "base/files.h"
 #include "base/macros.h"
 #include "layer/device_queries.h"
 #include "layer/lock.h"
+#include "layer/unknown_functions.h"
 #include "layer/wrappers.h"
 #include "recorder/guest.h"
 #include "recorder/limits.h"
@@ -48,6 +50,14 @@ static any_function thunk_for(const struct extension *extension, any_function re
   return thunk;
 }
 
+/* For these a loader hands out its own entry points, which lead to the layer. */
+static bool is_in_dispatch_table(const char *name) {
+  for (size_t at = 0; at < wrappers.function_count - wrappers.extension_count; at++)
+    if (strcmp(wrappers.functions[at].name, name) == 0)
+      return true;
+  return false;
+}
+
 void *extension_wrap(cl_platform_id platform, const char *name, void *real) {
   if (!real || !name)
     return real;
@@ -63,5 +73,6 @@ void *extension_wrap(cl_platform_id platform, const char *name, void *real) {
       return address_of(thunk);
   }
   guest_log("opencl: calls of %s through this pointer are not recorded", name);
-  return real;
+  bool enqueues_unseen = starts_with(name, "clEnqueue") && !is_in_dispatch_table(name);
+  return enqueues_unseen ? unknown_function_watch(name, real) : real;
 }

@@ -15,7 +15,7 @@ struct loader_function {
 };
 
 struct wrappers {
-  const struct api_function *functions;
+  const struct api_function *functions; /* the extensions come last */
   uint8_t *interest;
   size_t function_count;
   const cl_icd_dispatch *dispatch;

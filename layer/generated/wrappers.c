@@ -169,6 +169,8 @@ enum {
   FUNCTION_clEnqueueReleaseGrallocObjectsIMG,
   FUNCTION_clEnqueueGenerateMipmapIMG,
   FUNCTION_clCreateBufferNV,
+  FUNCTION_clEnqueueSVMMemcpyRectPOCL,
+  FUNCTION_clEnqueueSVMMemFillRectPOCL,
   FUNCTION_clEnqueueNDCountKernelINTEL,
   FUNCTION_clEnqueueReadGlobalVariableINTEL,
   FUNCTION_clEnqueueWriteGlobalVariableINTEL,
@@ -4627,6 +4629,92 @@ static cl_mem wrap_clCreateBufferNV(cl_mem (*real)(cl_context context, cl_mem_fl
 }
 DEFINE_SLOTS(return, cl_mem, clCreateBufferNV, (cl_context context, cl_mem_flags flags, cl_bitfield nvidia_flags, size_t size, void *host, cl_int *errcode_ret), context, flags, nvidia_flags, size, host, errcode_ret);
 
+static cl_int wrap_clEnqueueSVMMemcpyRectPOCL(cl_int (*real)(cl_command_queue queue, cl_bool blocking, void *target, const void *source, const size_t *target_origin, const size_t *source_origin, const size_t *region, size_t target_row_pitch, size_t target_slice_pitch, size_t source_row_pitch, size_t source_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_bool blocking, void *target, const void *source, const size_t *target_origin, const size_t *source_origin, const size_t *region, size_t target_row_pitch, size_t target_slice_pitch, size_t source_row_pitch, size_t source_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMMemcpyRectPOCL, interest[FUNCTION_clEnqueueSVMMemcpyRectPOCL]);
+  if (blocking)
+    saving_enter_wait(commands_any_unrecorded());
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, blocking, target, source, target_origin, source_origin, region, target_row_pitch, target_slice_pitch, source_row_pitch, source_slice_pitch, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      blocking,
+      (uintptr_t)target,
+      (uintptr_t)source,
+      item_of(readable, target_origin, 3, 0),
+      item_of(readable, target_origin, 3, 1),
+      item_of(readable, target_origin, 3, 2),
+      item_of(readable, source_origin, 3, 0),
+      item_of(readable, source_origin, 3, 1),
+      item_of(readable, source_origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      target_row_pitch,
+      target_slice_pitch,
+      source_row_pitch,
+      source_slice_pitch,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = allocation_copy_kind(target, source), .bytes = region_volume(region), .queue = queue, .blocking = blocking}));
+  enqueue_end(&enqueue);
+  if (status != CL_SUCCESS && blocking)
+    KEEPING_ERRNO(commands_collect_finished());
+  if (blocking)
+    saving_leave_wait();
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSVMMemcpyRectPOCL, (cl_command_queue queue, cl_bool blocking, void *target, const void *source, const size_t *target_origin, const size_t *source_origin, const size_t *region, size_t target_row_pitch, size_t target_slice_pitch, size_t source_row_pitch, size_t source_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, blocking, target, source, target_origin, source_origin, region, target_row_pitch, target_slice_pitch, source_row_pitch, source_slice_pitch, wait_count, wait_list, event);
+
+static cl_int wrap_clEnqueueSVMMemFillRectPOCL(cl_int (*real)(cl_command_queue queue, void *pointer, const size_t *origin, const size_t *region, size_t row_pitch, size_t slice_pitch, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, void *pointer, const size_t *origin, const size_t *region, size_t row_pitch, size_t slice_pitch, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  struct call call = call_begin(FUNCTION_clEnqueueSVMMemFillRectPOCL, interest[FUNCTION_clEnqueueSVMMemFillRectPOCL]);
+  struct opencl_enqueue enqueue;
+  enqueue_begin(&enqueue, &call, wait_count, wait_list, event);
+  cl_int status = real(queue, pointer, origin, region, row_pitch, slice_pitch, pattern, pattern_size, size, wait_count, wait_list, enqueue.event);
+  bool readable = status == CL_SUCCESS;
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)queue,
+      (uintptr_t)pointer,
+      item_of(readable, origin, 3, 0),
+      item_of(readable, origin, 3, 1),
+      item_of(readable, origin, 3, 2),
+      item_of(readable, region, 3, 0),
+      item_of(readable, region, 3, 1),
+      item_of(readable, region, 3, 2),
+      row_pitch,
+      slice_pitch,
+      bytes_of(readable, pattern, pattern_size),
+      pattern_size,
+      size,
+      wait_count,
+      item_of(readable, wait_list, wait_count, 0),
+      item_of(readable, wait_list, wait_count, 1),
+      item_of(readable, wait_list, wait_count, 2),
+      bytes_of(status == CL_SUCCESS, enqueue_event_for_program(&enqueue), sizeof(cl_event)),
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_FILL, .bytes = region_volume(region), .queue = queue}));
+  enqueue_end(&enqueue);
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clEnqueueSVMMemFillRectPOCL, (cl_command_queue queue, void *pointer, const size_t *origin, const size_t *region, size_t row_pitch, size_t slice_pitch, const void *pattern, size_t pattern_size, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), queue, pointer, origin, region, row_pitch, slice_pitch, pattern, pattern_size, size, wait_count, wait_list, event);
+
 static cl_int wrap_clEnqueueNDCountKernelINTEL(cl_int (*real)(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *group_counts, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global_offset, const size_t *group_counts, const size_t *local_size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueNDCountKernelINTEL, interest[FUNCTION_clEnqueueNDCountKernelINTEL]);
   struct opencl_enqueue enqueue;
@@ -6173,6 +6261,8 @@ static const struct api_function functions[] = {
   {"clEnqueueReleaseGrallocObjectsIMG", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clEnqueueGenerateMipmapIMG", "queue:pointer source:pointer target:pointer filter:uint array_region:pointer mip_region:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clCreateBufferNV", "context:pointer flags:flags.memory nvidia_flags:hex size:uint host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clEnqueueSVMMemcpyRectPOCL", "queue:pointer blocking:bool target:pointer source:pointer target_origin:uint*3 source_origin:uint*3 region:uint*3 target_row_pitch:uint target_slice_pitch:uint source_row_pitch:uint source_slice_pitch:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
+  {"clEnqueueSVMMemFillRectPOCL", "queue:pointer pointer:pointer origin:uint*3 region:uint*3 row_pitch:uint slice_pitch:uint pattern:hex pattern_size:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clEnqueueNDCountKernelINTEL", "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 group_counts:uint*3 local_size:uint*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
   {"clEnqueueReadGlobalVariableINTEL", "queue:pointer program:pointer name:text blocking:bool size:uint offset:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clEnqueueWriteGlobalVariableINTEL", "queue:pointer program:pointer name:text blocking:bool size:uint offset:uint host:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
@@ -6384,6 +6474,8 @@ static const struct extension extensions[] = {
   {"clEnqueueReleaseGrallocObjectsIMG", LAYOUT_ANY, real_clEnqueueReleaseGrallocObjectsIMG, thunks_clEnqueueReleaseGrallocObjectsIMG},
   {"clEnqueueGenerateMipmapIMG", LAYOUT_ANY, real_clEnqueueGenerateMipmapIMG, thunks_clEnqueueGenerateMipmapIMG},
   {"clCreateBufferNV", LAYOUT_ANY, real_clCreateBufferNV, thunks_clCreateBufferNV},
+  {"clEnqueueSVMMemcpyRectPOCL", LAYOUT_ANY, real_clEnqueueSVMMemcpyRectPOCL, thunks_clEnqueueSVMMemcpyRectPOCL},
+  {"clEnqueueSVMMemFillRectPOCL", LAYOUT_ANY, real_clEnqueueSVMMemFillRectPOCL, thunks_clEnqueueSVMMemFillRectPOCL},
   {"clEnqueueNDCountKernelINTEL", LAYOUT_ANY, real_clEnqueueNDCountKernelINTEL, thunks_clEnqueueNDCountKernelINTEL},
   {"clEnqueueReadGlobalVariableINTEL", LAYOUT_ANY, real_clEnqueueReadGlobalVariableINTEL, thunks_clEnqueueReadGlobalVariableINTEL},
   {"clEnqueueWriteGlobalVariableINTEL", LAYOUT_ANY, real_clEnqueueWriteGlobalVariableINTEL, thunks_clEnqueueWriteGlobalVariableINTEL},

@@ -78,6 +78,25 @@ def test_semaphores_external_memory_and_launches_by_group_count():
     report.only()
 
 
+def test_pocl_s_fill_of_a_rectangle():
+    report = scenario("filled_rectangle", env=STUB)
+    assert {row["kind"]: row["bytes"] for row in report["transfers"]} == {"fill": 160}
+
+
+def test_work_through_an_unknown_function_is_named_and_not_idle():
+    report = scenario("unknown_function", 2, env=STUB)
+    assert report.done.stdout.count("result -12345678\n") == 2
+    assert report.kernels == {"alpha": 2}
+    assert report.only("records-dropped").count("clEnqueueWeighSTUB") == 1
+    assert report["processes"][0]["missing"] == ["unseen_commands"]
+
+
+def test_fetching_an_unknown_function_spoils_nothing():
+    report = scenario("unknown_function", 0, env=STUB)
+    report.only()
+    assert report["processes"][0]["missing"] == []
+
+
 @pytest.mark.parametrize("name", ["libgputap_opencl.so", "libgputap_opencl_system.so"])
 def test_a_layer_started_with_properties_ends_only_when_it_is_told_to(name):
     adapted = {

@@ -105,6 +105,13 @@ def test_revised_command_buffers():
     assert named(events("call"))["clCommandCopyBufferKHR"]["arguments"]["size"] == 321
 
 
+def test_pocl_s_copy_of_a_rectangle():
+    report = scenario("copied_rectangle", env=driver("pocl"))
+    moved = {row["kind"]: row["bytes"] for row in report["transfers"]}
+    assert moved == {"device_to_host": 24}
+    report.only()
+
+
 def test_other_loaders(loader):
     report = scenario("every_command", options=loader)
     assert_exact(report, report.done.stdout)

@@ -148,3 +148,42 @@ SCENARIO(shared_with_another_api) {
   OK(CL(clEnqueueSignalSemaphoresKHR)(rig.queue, 1, &semaphore, NULL, 0, NULL, NULL));
   rig_release(&rig);
 }
+
+/* unknown_function CALLS */
+SCENARIO(unknown_function) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(cl_int, clEnqueueWeighSTUB, void *, cl_uint, size_t, cl_int, size_t, cl_uint, size_t,
+        cl_int, size_t, cl_uint, void *, cl_event *);
+  launch(rig.queue, rig.alpha, NULL, NULL);
+  for (long left = number(arguments[0]); left > 0; left--) {
+    cl_event done = NULL;
+    printf("result %d\n", clEnqueueWeighSTUB(rig.queue, 1, 2, -3, 4, 5, 6, -7, 8, 0, NULL, &done));
+    OK(clReleaseEvent(done));
+  }
+  launch(rig.queue, rig.alpha, NULL, NULL);
+  rig_release(&rig);
+}
+
+SCENARIO(copied_rectangle) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(cl_int, clEnqueueSVMMemcpyRectPOCL, void *, cl_bool, void *, void *, size_t *, size_t *,
+        size_t *, size_t, size_t, size_t, size_t, cl_uint, void *, void *);
+  char *shared = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 4096, 0);
+  char host[4096];
+  size_t origin[3] = {0};
+  OK(clEnqueueSVMMemcpyRectPOCL(rig.queue, CL_TRUE, host, shared, origin, origin,
+                                (size_t[]){8, 3, 1}, 0, 0, 0, 0, 0, NULL, NULL));
+  clSVMFree(rig.context, shared);
+  rig_release(&rig);
+}
+
+/* For the stand-in driver: PoCL 7.1 never ends this command. */
+SCENARIO(filled_rectangle) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(cl_int, clEnqueueSVMMemFillRectPOCL, void *, void *, size_t *, size_t *, size_t, size_t,
+        const void *, size_t, size_t, cl_uint, void *, void *);
+  char host[4096];
+  OK(clEnqueueSVMMemFillRectPOCL(rig.queue, host, (size_t[3]){0}, (size_t[]){16, 5, 2}, 0, 0, "x",
+                                 1, 0, 0, NULL, NULL));
+  rig_release(&rig);
+}

@@ -60,6 +60,23 @@ static cl_int launch_groups(cl_command_queue queue, cl_kernel kernel, cl_uint di
   return enqueue(queue, true, wait_count, wait_list, event);
 }
 
+static cl_int fill_rectangle(cl_command_queue queue, void *pointer, void *origin, void *region,
+                             size_t row_pitch, size_t slice_pitch, void *pattern,
+                             size_t pattern_size, size_t size, EVENTS) {
+  return enqueue(queue, false, wait_count, wait_list, event);
+}
+
+/* Of no extension that gputap knows. Its result shows whether each argument arrived. */
+static cl_int weigh(cl_command_queue queue, cl_uint a, size_t b, cl_int c, size_t d, cl_uint e,
+                    size_t f, cl_int g, size_t h, EVENTS) {
+  enqueue(queue, true, wait_count, wait_list, event);
+  const size_t digits[] = {a, b, (size_t)-c, d, e, f, (size_t)-g, h};
+  cl_int number = 0;
+  for (size_t at = 0; at < COUNT_OF(digits); at++)
+    number = 10 * number - (cl_int)digits[at];
+  return number;
+}
+
 static void *find_function(cl_platform_id platform, const char *name) {
   static const struct {
     const char *name;
@@ -76,6 +93,8 @@ static void *find_function(cl_platform_id platform, const char *name) {
       {"clEnqueueAcquireExternalMemObjectsKHR", (any_function)use_objects},
       {"clEnqueueReleaseExternalMemObjectsKHR", (any_function)use_objects},
       {"clEnqueueNDCountKernelINTEL", (any_function)launch_groups},
+      {"clEnqueueSVMMemFillRectPOCL", (any_function)fill_rectangle},
+      {"clEnqueueWeighSTUB", (any_function)weigh},
   };
   for (size_t at = 0; at < COUNT_OF(functions); at++)
     if (strcmp(functions[at].name, name) == 0)
