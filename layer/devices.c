@@ -89,6 +89,14 @@ void sub_devices_created(cl_device_id parent, const cl_device_id *devices, cl_ui
   free(parent_place);
 }
 
+/* Intel's CPU runtime gives each new sub-device a UUID of its own, even for the same part. So a
+ * sub-device is known by its place, and by the ids of the whole device. */
+static cl_device_id whole_device_of(cl_device_id device) {
+  cl_device_id parent = NULL;
+  driver.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL);
+  return parent ? whole_device_of(parent) : device;
+}
+
 uint64_t device_id(cl_device_id device) {
   uint64_t id = 0;
   if (!assign_id(device, &id))
@@ -99,6 +107,7 @@ uint64_t device_id(cl_device_id device) {
   char *version = device_text(device, CL_DRIVER_VERSION);
   char *extensions = device_text(device, CL_DEVICE_EXTENSIONS);
   char *place = place_of(device);
+  cl_device_id whole = place ? whole_device_of(device) : device;
   char uuid[IDENTITY_SIZE];
   char pci_address[IDENTITY_SIZE];
   struct field fields[DEVICE_FIELDS] = {
@@ -108,9 +117,9 @@ uint64_t device_id(cl_device_id device) {
       [DEVICE_VENDOR] = text_field(vendor),
       [DEVICE_DRIVER] = text_field(version),
       [DEVICE_TYPE] = text_field(device_type_name(device)),
-      [DEVICE_UUID] = text_field(extensions ? device_uuid(device, extensions, uuid) : NULL),
+      [DEVICE_UUID] = text_field(extensions ? device_uuid(whole, extensions, uuid) : NULL),
       [DEVICE_PCI_ADDRESS] =
-          text_field(extensions ? device_pci_address(device, extensions, pci_address) : NULL),
+          text_field(extensions ? device_pci_address(whole, extensions, pci_address) : NULL),
       [DEVICE_COMPUTE_UNITS] =
           number_field(device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint))),
       [DEVICE_MEMORY] =

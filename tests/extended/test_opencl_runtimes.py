@@ -105,6 +105,12 @@ def test_revised_command_buffers():
     assert named(events("call"))["clCommandCopyBufferKHR"]["arguments"]["size"] == 321
 
 
+@pytest.mark.parametrize("name", ["intel", "pocl"])
+def test_a_partition_that_is_made_again_has_the_same_devices(name):
+    report = scenario("split_again", env=driver(name))
+    assert [each["commands"] for each in report["devices"]] == [0, 3, 3]
+
+
 def test_pocl_s_copy_of_a_rectangle():
     report = scenario("copied_rectangle", env=driver("pocl"))
     moved = {row["kind"]: row["bytes"] for row in report["transfers"]}

@@ -121,3 +121,28 @@ SCENARIO(devices) {
   for (size_t at = 0; is_split && at < MOST_DEVICES; at++)
     OK(clReleaseDevice(devices[at]));
 }
+
+/* Three times over, the device is split, and each half gets a fill. */
+SCENARIO(split_again) {
+  const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
+  cl_platform_id platform = NULL;
+  cl_device_id whole = NULL;
+  OK(clGetPlatformIDs(1, &platform, NULL));
+  OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &whole, NULL));
+  for (int round = 0; round < 3; round++) {
+    cl_device_id parts[MOST_DEVICES];
+    OK(clCreateSubDevices(whole, halves, MOST_DEVICES, parts, NULL));
+    for (size_t at = 0; at < MOST_DEVICES; at++) {
+      struct rig rig = {.device = parts[at]};
+      rig.context = clCreateContext(NULL, 1, &rig.device, NULL, NULL, NULL);
+      rig.queue = new_queue(&rig, 0);
+      rig.buffer = new_buffer(&rig, MIB);
+      OK(clEnqueueFillBuffer(rig.queue, rig.buffer, &at, 1, 0, MIB, 0, NULL, NULL));
+      OK(clFinish(rig.queue));
+      OK(clReleaseMemObject(rig.buffer));
+      OK(clReleaseCommandQueue(rig.queue));
+      OK(clReleaseContext(rig.context));
+      OK(clReleaseDevice(rig.device));
+    }
+  }
+}
