@@ -8,19 +8,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Hashes of what a program is made from. Each compilation replaces the headers. */
+struct origin {
+  uint64_t code;
+  uint64_t headers;
+};
+
 struct program_variant {
-  uint64_t code; /* a hash */
+  struct origin origin;
   char options[];
 };
 
 static struct map variants_by_program;
 
 /* Without memory for it, the program's variant becomes unknown. */
-static void remember(cl_program program, uint64_t code, const char *options) {
+static void remember(cl_program program, struct origin origin, const char *options) {
   char *safe = redact_text(options ? options : "");
   struct program_variant *variant = safe ? malloc(sizeof *variant + strlen(safe) + 1) : NULL;
   if (variant) {
-    variant->code = code;
+    variant->origin = origin;
     memcpy(variant->options, safe, strlen(safe) + 1);
   }
   free(safe);
@@ -34,16 +40,20 @@ static void remember(cl_program program, uint64_t code, const char *options) {
 }
 
 /* Returns its options as a new string, or NULL if the program is not known. */
-static char *recall(cl_program program, uint64_t *code) {
-  *code = GTAP_UNKNOWN;
+static char *recall(cl_program program, struct origin *origin) {
+  *origin = (struct origin){.code = GTAP_UNKNOWN};
   if (!layer_lock())
     return NULL;
   const struct program_variant *variant = map_get(&variants_by_program, (uintptr_t)program);
   char *options = variant ? strdup(variant->options) : NULL;
   if (variant)
-    *code = variant->code;
+    *origin = variant->origin;
   layer_unlock();
   return options;
+}
+
+static uint64_t hash_of(struct origin origin) {
+  return origin.code == GTAP_UNKNOWN ? GTAP_UNKNOWN : origin.code ^ origin.headers;
 }
 
 void variant_from_source(cl_program program, cl_uint count, const char **strings,
@@ -51,41 +61,59 @@ void variant_from_source(cl_program program, cl_uint count, const char **strings
   uint64_t code = 0;
   for (cl_uint at = 0; at < count; at++)
     code = map_hash(code, strings[at], lengths && lengths[at] ? lengths[at] : strlen(strings[at]));
-  remember(program, code, NULL);
+  remember(program, (struct origin){.code = code}, NULL);
 }
 
 void variant_from_binary(cl_program program, const void *bytes, size_t length) {
-  remember(program, map_hash(0, bytes, length), NULL);
+  remember(program, (struct origin){.code = map_hash(0, bytes, length)}, NULL);
 }
 
 void variant_from_link(cl_program program, cl_uint count, const cl_program *inputs,
                        const char *options) {
   uint64_t code = 0;
   for (cl_uint at = 0; at < count; at++) {
-    uint64_t input = 0;
+    struct origin input;
     char *compiled_with = recall(inputs[at], &input);
-    code = map_hash(code ^ input, compiled_with, compiled_with ? strlen(compiled_with) : 0);
+    code =
+        map_hash(code ^ hash_of(input), compiled_with, compiled_with ? strlen(compiled_with) : 0);
     free(compiled_with);
   }
-  remember(program, code, options);
+  remember(program, (struct origin){.code = code}, options);
 }
 
 uint64_t variant_code(cl_program program) {
-  uint64_t code = 0;
-  free(recall(program, &code));
-  return code;
+  struct origin origin;
+  free(recall(program, &origin));
+  return hash_of(origin);
 }
 
-void variant_built(cl_program program, const char *options) {
-  remember(program, variant_code(program), options);
+void variant_specialized(cl_program program, cl_uint id, const void *value, size_t size) {
+  struct origin origin;
+  char *options = recall(program, &origin);
+  if (options) {
+    origin.code = map_hash(map_hash(origin.code, &id, sizeof id), value, size);
+    remember(program, origin, options);
+  }
+  free(options);
+}
+
+void variant_built(cl_program program, const char *options, cl_uint header_count,
+                   const cl_program *headers, const char **header_names) {
+  struct origin origin;
+  free(recall(program, &origin));
+  origin.headers = 0;
+  for (cl_uint at = 0; at < header_count; at++)
+    origin.headers = map_hash(origin.headers ^ variant_code(headers[at]), header_names[at],
+                              strlen(header_names[at]));
+  remember(program, origin, options);
 }
 
 const struct kernel_name *variant_intern(cl_kernel kernel, const char *name) {
   cl_program program = NULL;
-  uint64_t code = 0;
+  struct origin origin;
   driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-  char *options = recall(program, &code);
-  const struct kernel_name *interned = kernel_name_intern_variant(name, code, options);
+  char *options = recall(program, &origin);
+  const struct kernel_name *interned = kernel_name_intern_variant(name, hash_of(origin), options);
   free(options);
   return interned;
 }

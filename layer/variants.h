@@ -11,8 +11,10 @@ void variant_from_binary(cl_program program, const void *bytes, size_t length);
 void variant_from_link(cl_program program, cl_uint count, const cl_program *inputs,
                        const char *options);
 
+void variant_specialized(cl_program program, cl_uint id, const void *value, size_t size);
 /* After a build or a compilation. */
-void variant_built(cl_program program, const char *options);
+void variant_built(cl_program program, const char *options, cl_uint header_count,
+                   const cl_program *headers, const char **header_names);
 
 /* A hash of what the program was made from. May be GTAP_UNKNOWN. */
 uint64_t variant_code(cl_program program);

@@ -1623,7 +1623,7 @@ static cl_int wrap_clBuildProgram(cl_program program, cl_uint device_count, cons
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(variant_built(program, options));
+    KEEPING_ERRNO(variant_built(program, options, 0, NULL, NULL));
   KEEPING_ERRNO(build_end(&build, &call, program, status));
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -1652,7 +1652,7 @@ static cl_int wrap_clCompileProgram(cl_program program, cl_uint device_count, co
     call_record_fields(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(variant_built(program, options));
+    KEEPING_ERRNO(variant_built(program, options, header_count, headers, header_names));
   KEEPING_ERRNO(build_end(&build, &call, program, status));
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -1799,7 +1799,8 @@ static cl_int wrap_clSetProgramReleaseCallback(cl_program program, program_callb
   return route == ROUTE_PLAIN ? plain_clSetProgramReleaseCallback(program, notify, user_data) : general_clSetProgramReleaseCallback(program, notify, user_data);
 }
 
-ALWAYS_INLINE cl_int trace_clSetProgramSpecializationConstant(struct call call, cl_program program, cl_uint id, size_t size, const void *value) {
+static cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
+  struct call call = call_begin(FUNCTION_clSetProgramSpecializationConstant, interest[FUNCTION_clSetProgramSpecializationConstant]);
   cl_int status = driver.clSetProgramSpecializationConstant(program, id, size, value);
   bool readable = status == CL_SUCCESS;
   if (call_end(&call)) {
@@ -1812,20 +1813,10 @@ ALWAYS_INLINE cl_int trace_clSetProgramSpecializationConstant(struct call call, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(variant_specialized(program, id, value, size));
   idle_loaders_look_if_due(call.span.start);
   return status;
-}
-NEVER_INLINE cl_int plain_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
-  return trace_clSetProgramSpecializationConstant(call_begin_plain(FUNCTION_clSetProgramSpecializationConstant), program, id, size, value);
-}
-NEVER_INLINE cl_int general_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
-  return trace_clSetProgramSpecializationConstant(call_begin(FUNCTION_clSetProgramSpecializationConstant, interest[FUNCTION_clSetProgramSpecializationConstant]), program, id, size, value);
-}
-static cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value) {
-  enum call_route route = call_route(interest[FUNCTION_clSetProgramSpecializationConstant]);
-  if (route == ROUTE_PAUSED)
-    return driver.clSetProgramSpecializationConstant(program, id, size, value);
-  return route == ROUTE_PLAIN ? plain_clSetProgramSpecializationConstant(program, id, size, value) : general_clSetProgramSpecializationConstant(program, id, size, value);
 }
 
 static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_int *errcode_ret) {

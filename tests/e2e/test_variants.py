@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import crafted
-from harness import SCENARIOS, Report, events, gputap, profile, scenario
+from harness import SCENARIOS, STUB, Report, events, gputap, profile, scenario
 from hsa_harness import HSA_SCENARIOS, code_object, stand_in
 
 
@@ -39,6 +39,14 @@ def test_a_label_has_the_options_that_differ():
 
 def test_sources_binaries_and_linked_programs():
     assert sorted(variants(scenario("variants_by_code")).values()) == [1, 2, 3, 4, 5, 6]
+
+
+def test_headers_of_a_compilation():
+    assert sorted(variants(scenario("variants_by_header")).values()) == [2, 4]
+
+
+def test_specialization_constants():
+    assert sorted(variants(scenario("variants_by_constant", env=STUB)).values()) == [2, 4]
 
 
 def test_binaries_with_the_same_names_are_not_one_program_built_again():

@@ -72,3 +72,31 @@ SCENARIO(variants_by_code) {
   }
   rig_release(&rig);
 }
+
+/* One program is compiled three times, and the last header is like the first. */
+SCENARIO(variants_by_header) {
+  struct rig rig = rig_on(0, 0);
+  const char *source = "#include \"value.h\"\nkernel void same(global int *out) { *out = VALUE; }";
+  const char *texts[] = {"#define VALUE 1\n", "#define VALUE 2\n", "#define VALUE 1\n"};
+  cl_program part = clCreateProgramWithSource(rig.context, 1, &source, NULL, NULL);
+  for (int at = 0; at < 3; at++) {
+    cl_program header = clCreateProgramWithSource(rig.context, 1, &texts[at], NULL, NULL);
+    OK(clCompileProgram(part, 0, NULL, NULL, 1, &header, &(const char *){"value.h"}, NULL, NULL));
+    OK(clReleaseProgram(header));
+    run_and_release(&rig, clLinkProgram(rig.context, 0, NULL, NULL, 1, &part, NULL, NULL, NULL),
+                    1 + at);
+  }
+  OK(clReleaseProgram(part));
+  rig_release(&rig);
+}
+
+/* For the stand-in driver, which takes constants for any program. */
+SCENARIO(variants_by_constant) {
+  struct rig rig = rig_on(0, 0);
+  for (int at = 0; at < 3; at++) {
+    cl_program program = from_source(&rig, 0);
+    OK(clSetProgramSpecializationConstant(program, 7, sizeof(cl_int), &(cl_int){at % 2}));
+    run_and_release(&rig, built(program, NULL), 1 + at);
+  }
+  rig_release(&rig);
+}

@@ -185,7 +185,7 @@ static cl_int get_info(struct object *object, cl_uint name, size_t size, void *v
   static const uint8_t uuid[16] = {0xab, 0xcd, [15] = 1};
   static const cl_uint pci[] = {0, 0x3b, 0, 1};
   static const cl_device_type type = CL_DEVICE_TYPE_GPU;
-  const void *const handles[] = {&platform, &device, object->queue, object};
+  const void *const handles[] = {&platform, &device, object->queue, object->program};
   const size_t binary_size = strlen("binary");
   const cl_uint references = LOAD_RELAXED(object->references);
   switch (name) {
@@ -316,7 +316,9 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
 }
 
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status) {
-  return create(0, name, status);
+  struct object *kernel = create(0, name, status);
+  kernel->program = program;
+  return (cl_kernel)kernel;
 }
 
 static cl_event create_user_event(cl_context context, cl_int *status) {

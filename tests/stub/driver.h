@@ -8,8 +8,9 @@
 struct object {
   const cl_icd_dispatch *dispatch;
   cl_uint references;
-  cl_ulong value; /* a queue's properties, or a buffer's size */
-  char *text;     /* a kernel's name, or a program's source */
+  cl_ulong value;     /* a queue's properties, or a buffer's size */
+  char *text;         /* a kernel's name, or a program's source */
+  cl_program program; /* a kernel's */
   /* Events only. */
   struct object *queue;
   struct object *after;

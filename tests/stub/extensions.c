@@ -13,6 +13,10 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
   return create(properties && *properties ? properties[1] : 0, NULL, status);
 }
 
+static cl_int specialize(cl_program program, cl_uint id, size_t size, const void *value) {
+  return CL_SUCCESS;
+}
+
 static void *allocate(cl_context context, void *properties, cl_uint type, size_t size,
                       cl_int *status) {
   if (status)
@@ -104,6 +108,7 @@ static void *find_function(cl_platform_id platform, const char *name) {
 
 void add_extensions(cl_icd_dispatch *table) {
   table->clCreateCommandQueueWithProperties = create_queue;
+  table->clSetProgramSpecializationConstant = specialize;
   table->clEnqueueSVMMemcpy = copy;
   table->clGetExtensionFunctionAddressForPlatform = find_function;
 }
