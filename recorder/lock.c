@@ -9,12 +9,16 @@ enum { SLICES_PER_SECOND = 10, PATIENCE_WITH_STORAGE_S = 10 };
 
 void guest_lock_wake_waiter(struct guest_lock *lock) {
   STORE_RELAXED(lock->has_waiters, false);
+  FETCH_ADD(lock->handovers, 1);
   os_wake_one(&lock->has_waiters);
 }
 
-/* Returns whether a whole slice passed with no sign of progress. */
-static bool sleep_on(struct guest_lock *lock) {
-  return !os_sleep_on(&lock->has_waiters, true, os_steady_ns() + NS_PER_SECOND / SLICES_PER_SECOND);
+/* Takes and returns the number of whole slices that have passed with no sign of progress. */
+static unsigned sleep_on(struct guest_lock *lock, unsigned slices) {
+  uint32_t handovers = LOAD_RELAXED(lock->handovers);
+  bool was_woken =
+      os_sleep_on(&lock->has_waiters, true, os_steady_ns() + NS_PER_SECOND / SLICES_PER_SECOND);
+  return LOAD_RELAXED(lock->handovers) != handovers ? 0 : slices + !was_woken;
 }
 
 static bool has_waited_enough(unsigned slices, unsigned patience_s) {
@@ -26,7 +30,7 @@ static bool has_waited_enough(unsigned slices, unsigned patience_s) {
 
 /* Counts slices and not time, so that a process which was stopped does not give up. */
 bool guest_lock_within(struct guest_lock *lock, unsigned patience_s) {
-  for (unsigned slices = 0;; slices += sleep_on(lock)) {
+  for (unsigned slices = 0;; slices = sleep_on(lock, slices)) {
     /* Also for the other waiters, since only one is woken at a time. */
     __atomic_store_n(&lock->has_waiters, true, __ATOMIC_SEQ_CST);
     if (guest_lock_try(lock))

@@ -13,6 +13,7 @@
 struct guest_lock {
   uintptr_t holder;
   uint32_t has_waiters;
+  uint32_t handovers; /* so that those at the back of a long line see it move */
   bool is_stuck;
   bool is_held_for_fork;
 };

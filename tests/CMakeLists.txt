@@ -5,8 +5,8 @@ if(NOT OPENCL_INCLUDE_DIR OR NOT OPENCL_LIBRARY OR NOT HSA_INCLUDE_DIR)
 endif()
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
 
-foreach(unit attribution base codec copy_kernels pairing placement redaction registers statistics
-             stream)
+foreach(unit attribution base codec copy_kernels lock pairing placement redaction registers
+             statistics stream)
   add_executable(test_${unit} unit/test_${unit}.c)
   target_link_libraries(test_${unit} PRIVATE gputap_analysis gputap_recorder PkgConfig::CMOCKA)
 endforeach()

@@ -76,8 +76,9 @@ char *demangle(const char *symbol) {
 }
 
 const char *demangled_name(struct profile *profile, const char *symbol) {
-  const char *name =
-      looks_mangled(symbol) ? map_get(&profile->demangled, (uintptr_t)symbol) : symbol;
+  if (!looks_mangled(symbol))
+    return symbol;
+  const char *name = map_get(&profile->demangled, (uintptr_t)symbol);
   if (name)
     return name;
   /* A short symbol can have a long name. */
