@@ -13,6 +13,7 @@ add_collector(gputap_opencl
   events.c
   extensions.c
   generated/wrappers.c
+  host_ranges.c
   idle_loaders.c
   kernels.c
   loaders.c

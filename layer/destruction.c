@@ -1,5 +1,6 @@
 #include "layer/destruction.h"
 
+#include "layer/host_ranges.h"
 #include "recorder/guest.h"
 
 #include <errno.h>
@@ -7,7 +8,7 @@
 
 struct destroyed {
   struct destroyed *next;
-  struct allocation allocation;
+  struct object_storage storage;
   uint64_t ticks;
   uint32_t forks;
 };
@@ -20,6 +21,14 @@ static void count_fork(void) {
   forks++;
 }
 AFTER_FORK(count_fork);
+
+void object_storage_changed(const struct call *call, bool freed, struct object_storage storage) {
+  uint64_t size = storage.allocation.bytes;
+  if (storage.host)
+    storage.allocation.bytes =
+        freed ? host_range_uncover(storage.host, size) : host_range_cover(storage.host, size);
+  allocation_changed(call, freed, &storage.allocation);
+}
 
 static struct destroyed *take_oldest_first(void) {
   struct destroyed *oldest = NULL;
@@ -36,7 +45,7 @@ void destruction_record_all(const struct call *call) {
     next = at->next;
     struct call moment = {.writer = call->writer, .span.start = MIN(at->ticks, call->span.start)};
     if (at->forks == forks)
-      allocation_changed(&moment, true, &at->allocation);
+      object_storage_changed(&moment, true, at->storage);
     free(at);
   }
 }
@@ -47,13 +56,13 @@ static void record_at_exit(void) {
     KEEPING_ERRNO(call.writer = writer_if_recording(&call.span.start); destruction_record(&call));
 }
 
-static struct destroyed *prepare(struct allocation allocation) {
+static struct destroyed *prepare(struct object_storage storage) {
   static bool is_registered;
   if (!LOAD_RELAXED(is_registered) && !EXCHANGE(is_registered, true))
     atexit(record_at_exit);
   struct destroyed *destroyed = malloc(sizeof *destroyed);
   if (destroyed)
-    *destroyed = (struct destroyed){.allocation = allocation, .forks = forks};
+    *destroyed = (struct destroyed){.storage = storage, .forks = forks};
   return destroyed;
 }
 
@@ -81,16 +90,18 @@ static bool kept_if(bool is_taken, struct destroyed *destroyed) {
   return is_taken;
 }
 
-bool destruction_await_object(cl_mem memory, struct allocation allocation) {
+bool destruction_await_object(cl_mem memory, struct object_storage storage) {
   struct destroyed *destroyed =
-      DRIVER_HAS(memory, clSetMemObjectDestructorCallback) ? prepare(allocation) : NULL;
+      DRIVER_HAS(memory, clSetMemObjectDestructorCallback) ? prepare(storage) : NULL;
   return destroyed && kept_if(driver.clSetMemObjectDestructorCallback(memory, see_object_go,
                                                                       destroyed) == CL_SUCCESS,
                               destroyed);
 }
 
 bool destruction_await_event(cl_event event, struct allocation allocation) {
-  struct destroyed *destroyed = DRIVER_HAS(event, clSetEventCallback) ? prepare(allocation) : NULL;
+  struct destroyed *destroyed = DRIVER_HAS(event, clSetEventCallback)
+                                    ? prepare((struct object_storage){.allocation = allocation})
+                                    : NULL;
   return destroyed && kept_if(driver.clSetEventCallback(event, CL_COMPLETE, see_event_end,
                                                         destroyed) == CL_SUCCESS,
                               destroyed);

@@ -5,8 +5,16 @@
 #include "layer/driver.h"
 #include "recorder/allocations.h"
 
+struct object_storage {
+  struct allocation allocation;
+  uintptr_t host; /* where it starts, if it is the program's own memory; else 0 */
+};
+
+/* As allocation_changed. Bytes that another object lies over too make no change. */
+void object_storage_changed(const struct call *call, bool freed, struct object_storage storage);
+
 /* Each returns false if the driver will not tell. */
-bool destruction_await_object(cl_mem memory, struct allocation allocation);
+bool destruction_await_object(cl_mem memory, struct object_storage storage);
 bool destruction_await_event(cl_event event, struct allocation allocation);
 
 extern HIDDEN struct destroyed *destroyed_lately;

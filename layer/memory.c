@@ -14,10 +14,12 @@ enum {
   LAST_EXTERNAL_MEMORY_HANDLE = 0x2067,
 };
 
+enum { ON_HOST = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | MEM_FORCE_HOST_MEMORY_INTEL };
+
 /* Only for a driver that does not say when it destroys an object. */
 struct memory_object {
   uint64_t references; /* the program's, and those of views */
-  struct allocation allocation;
+  struct object_storage storage;
   cl_mem parent;
 };
 
@@ -44,11 +46,11 @@ static uint64_t size_of(cl_mem memory) {
   return ask(memory, CL_MEM_SIZE, &size, sizeof size) ? size : GTAP_UNKNOWN;
 }
 
-static bool add_object(cl_mem memory, struct allocation allocation, cl_mem parent) {
+static bool add_object(cl_mem memory, struct object_storage storage, cl_mem parent) {
   struct memory_object *object = malloc(sizeof *object);
   if (!object)
     return false;
-  *object = (struct memory_object){1, allocation, parent};
+  *object = (struct memory_object){1, storage, parent};
   if (!layer_lock()) {
     free(object);
     return false;
@@ -69,11 +71,23 @@ static bool is_followed(const struct map *map, const void *key) {
   return found;
 }
 
-/* Whether its storage is a shared allocation, or another buffer's. */
-static bool is_counted_already(cl_mem memory) {
+static cl_mem_flags flags_of(cl_mem memory) {
+  cl_mem_flags flags = 0;
+  ask(memory, CL_MEM_FLAGS, &flags, sizeof flags);
+  return flags;
+}
+
+/* NULL unless the program gave the object its memory. */
+static void *host_pointer_of(cl_mem memory, cl_mem_flags flags) {
   void *host = NULL;
-  return ask(memory, CL_MEM_HOST_PTR, (void *)&host, sizeof host) &&
-         (allocation_at(host).size || is_followed(&mappings_by_address, host));
+  if (flags & CL_MEM_USE_HOST_PTR)
+    ask(memory, CL_MEM_HOST_PTR, (void *)&host, sizeof host);
+  return host;
+}
+
+/* Whether it is in a shared allocation, or is a mapping of a buffer. */
+static bool is_counted_already(const void *host) {
+  return allocation_at(host).size || is_followed(&mappings_by_address, host);
 }
 
 /* 0 in a context with several devices, among which the driver moves memory as it likes. */
@@ -122,30 +136,30 @@ bool memory_is_imported(const cl_mem_properties *properties) {
 }
 
 void memory_created(const struct call *call, cl_mem memory) {
-  const cl_mem_flags on_host =
-      CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | MEM_FORCE_HOST_MEMORY_INTEL;
   struct allocation allocation = {.space = GTAP_SPACE_HOST,
                                   .handle = (uintptr_t)memory,
                                   .bytes = memory ? size_of(memory) : GTAP_UNKNOWN};
-  cl_mem_flags flags = 0;
   if (allocation.bytes == GTAP_UNKNOWN)
     return;
-  ask(memory, CL_MEM_FLAGS, &flags, sizeof flags);
-  if (flags & CL_MEM_USE_HOST_PTR && is_counted_already(memory))
+  cl_mem_flags flags = flags_of(memory);
+  const void *host = host_pointer_of(memory, flags);
+  if (host && is_counted_already(host))
     return;
-  if (!(flags & on_host)) {
+  if (!(flags & ON_HOST)) {
     allocation.space = GTAP_SPACE_DEVICE;
     allocation.device = device_of(memory);
     allocation.uploaded =
         flags & CL_MEM_COPY_HOST_PTR ? content_bytes(memory, allocation.bytes) : 0;
   }
   destruction_record(call);
-  if (destruction_await_object(memory, allocation) || add_object(memory, allocation, NULL))
-    allocation_changed(call, false, &allocation);
+  struct object_storage storage = {allocation, (uintptr_t)host};
+  if (destruction_await_object(memory, storage) || add_object(memory, storage, NULL))
+    object_storage_changed(call, false, storage);
 }
 
 void memory_view_created(cl_mem view, cl_mem parent) {
-  if (is_followed(&objects_by_handle, parent) && add_object(view, (struct allocation){0}, parent))
+  if (is_followed(&objects_by_handle, parent) &&
+      add_object(view, (struct object_storage){0}, parent))
     memory_retained(parent);
 }
 
@@ -175,7 +189,7 @@ void memory_releasing(const struct call *call, cl_mem memory) {
     if (!gone)
       return;
     if (!object->parent)
-      allocation_changed(call, true, &object->allocation);
+      object_storage_changed(call, true, object->storage);
     memory = object->parent;
     free(object);
   }

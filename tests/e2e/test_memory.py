@@ -63,6 +63,16 @@ def test_each_byte_counts_once_and_where_it_lies():
     assert report["processes"][0]["uploaded_bytes"] == 800
 
 
+def test_buffers_over_the_same_bytes_count_them_once():
+    assert peaks(scenario("overlapping_buffers"))["host"] == 10000
+    rising, falling = (
+        [each["in_use_bytes"] for each in events(kind) if each["space"] == "host"]
+        for kind in ("allocation", "free")
+    )
+    assert rising == [2000, 2000, 5000, 6000, 10000, 10000]
+    assert falling == [10000, 10000, 10000, 10000, 1500, 0]
+
+
 def test_a_driver_that_does_not_say_when_it_destroys():
     scenario("kernels", 1, env=STUB)
     assert [each["in_use_bytes"] for each in events("free")] == [0]

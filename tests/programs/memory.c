@@ -146,3 +146,17 @@ SCENARIO(split_again) {
     }
   }
 }
+
+/* Buffers over parts of the same 10,000 bytes, released in the order of their creation. */
+SCENARIO(overlapping_buffers) {
+  struct rig rig = rig_on(0, 0);
+  const size_t spans[][2] = {{2000, 4000}, {2000, 4000}, {3000, 7000},
+                             {8000, 9000}, {0, 10000},   {1000, 2500}};
+  cl_mem buffers[COUNT_OF(spans)];
+  for (size_t at = 0; at < COUNT_OF(spans); at++)
+    buffers[at] = buffer_with(&rig, CL_MEM_USE_HOST_PTR, spans[at][1] - spans[at][0],
+                              host_bytes + spans[at][0]);
+  for (size_t at = 0; at < COUNT_OF(spans); at++)
+    OK(clReleaseMemObject(buffers[at]));
+  rig_release(&rig);
+}
