@@ -31,6 +31,8 @@ struct mapping {
 
 static struct map objects_by_handle;
 static struct map mappings_by_address;
+static struct map content_sizes_by_buffer;
+static bool any_content_size;
 
 static void forget_objects(void) {
   map_free_with_values(&objects_by_handle);
@@ -135,7 +137,19 @@ bool memory_is_imported(const cl_mem_properties *properties) {
   return false;
 }
 
+void memory_set_content_size(cl_mem buffer, cl_mem content_size) {
+  if (!(content_size || LOAD_RELAXED(any_content_size)) || !layer_lock())
+    return;
+  STORE_RELAXED(any_content_size, true);
+  if (content_size)
+    map_put(&content_sizes_by_buffer, (uintptr_t)buffer, content_size);
+  else
+    map_take(&content_sizes_by_buffer, (uintptr_t)buffer);
+  layer_unlock();
+}
+
 void memory_created(const struct call *call, cl_mem memory) {
+  memory_set_content_size(memory, NULL); /* the handle may have been another object's */
   struct allocation allocation = {.space = GTAP_SPACE_HOST,
                                   .handle = (uintptr_t)memory,
                                   .bytes = memory ? size_of(memory) : GTAP_UNKNOWN};
@@ -158,6 +172,7 @@ void memory_created(const struct call *call, cl_mem memory) {
 }
 
 void memory_view_created(cl_mem view, cl_mem parent) {
+  memory_set_content_size(view, NULL);
   if (is_followed(&objects_by_handle, parent) &&
       add_object(view, (struct object_storage){0}, parent))
     memory_retained(parent);
@@ -239,6 +254,23 @@ uint64_t memory_unmapped(const void *pointer) {
   return bytes;
 }
 
+/* A view has its parent's flags. */
+static bool is_on_host(cl_mem memory) {
+  cl_mem_flags flags = flags_of(memory);
+  const void *host = host_pointer_of(memory, flags);
+  return host ? allocation_at(host).space == GTAP_SPACE_HOST : (flags & ON_HOST) != 0;
+}
+
+enum gtap_command_kind memory_copy_kind(cl_mem target, cl_mem source) {
+  return copy_direction(is_on_host(target), is_on_host(source));
+}
+
+uint64_t bytes_from(cl_mem source, uint64_t bytes) {
+  bool may_be_less =
+      LOAD_RELAXED(any_content_size) && is_followed(&content_sizes_by_buffer, source);
+  return may_be_less ? GTAP_UNKNOWN : bytes;
+}
+
 uint64_t region_volume(const size_t *region) {
   return region ? region[0] * region[1] * region[2] : GTAP_UNKNOWN;
 }
@@ -254,7 +286,7 @@ uint64_t image_bytes(cl_mem image, const size_t *region) {
 uint64_t objects_bytes(const cl_mem *objects, cl_uint count) {
   uint64_t total = 0;
   for (cl_uint at = 0; objects && at < count; at++) {
-    uint64_t bytes = size_of(objects[at]);
+    uint64_t bytes = bytes_from(objects[at], size_of(objects[at]));
     if (bytes == GTAP_UNKNOWN)
       return GTAP_UNKNOWN;
     total += bytes;

@@ -10,6 +10,8 @@ void memory_created(const struct call *call, cl_mem memory);
 void memory_image_created(const struct call *call, cl_mem image, const cl_image_desc *description);
 /* An object without storage of its own, which keeps `parent` alive. */
 void memory_view_created(cl_mem view, cl_mem parent);
+/* With cl_pocl_content_size, another buffer says how much of `buffer` the driver has to move. */
+void memory_set_content_size(cl_mem buffer, cl_mem content_size);
 void memory_retained(cl_mem memory);
 /* Before the driver's release, after which another thread may get the same handle. */
 void memory_releasing(const struct call *call, cl_mem memory);
@@ -25,6 +27,10 @@ void memory_free_enqueued(const struct call *call, void *const *pointers, cl_uin
 uint64_t memory_mapped(const void *pointer, uint64_t bytes);
 uint64_t memory_unmapped(const void *pointer);
 
+enum gtap_command_kind memory_copy_kind(cl_mem target, cl_mem source);
+
+/* `bytes`, unless the buffer has a content size, which only the device knows. */
+uint64_t bytes_from(cl_mem source, uint64_t bytes);
 uint64_t region_volume(const size_t *region);
 uint64_t image_bytes(cl_mem image, const size_t *region);
 uint64_t objects_bytes(const cl_mem *objects, cl_uint count);

@@ -148,8 +148,6 @@ struct address_range allocation_at(const void *address) {
 }
 
 enum gtap_command_kind allocation_copy_kind(const void *target, const void *source) {
-  bool to_host = allocation_at(target).space == GTAP_SPACE_HOST;
-  if (allocation_at(source).space == GTAP_SPACE_HOST)
-    return to_host ? GTAP_KIND_HOST_TO_HOST : GTAP_KIND_HOST_TO_DEVICE;
-  return to_host ? GTAP_KIND_DEVICE_TO_HOST : GTAP_KIND_DEVICE_TO_DEVICE;
+  return copy_direction(allocation_at(target).space == GTAP_SPACE_HOST,
+                        allocation_at(source).space == GTAP_SPACE_HOST);
 }

@@ -43,4 +43,10 @@ void allocations_forget(void);
 /* The allocation that holds `address`. For any other memory, a host range of size 0. */
 struct address_range allocation_at(const void *address);
 
+static inline enum gtap_command_kind copy_direction(bool to_host, bool from_host) {
+  if (from_host)
+    return to_host ? GTAP_KIND_HOST_TO_HOST : GTAP_KIND_HOST_TO_DEVICE;
+  return to_host ? GTAP_KIND_DEVICE_TO_HOST : GTAP_KIND_DEVICE_TO_DEVICE;
+}
+
 enum gtap_command_kind allocation_copy_kind(const void *target, const void *source);

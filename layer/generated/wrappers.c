@@ -169,6 +169,7 @@ enum {
   FUNCTION_clEnqueueReleaseGrallocObjectsIMG,
   FUNCTION_clEnqueueGenerateMipmapIMG,
   FUNCTION_clCreateBufferNV,
+  FUNCTION_clSetContentSizeBufferPoCL,
   FUNCTION_clEnqueueSVMMemcpyRectPOCL,
   FUNCTION_clEnqueueSVMMemFillRectPOCL,
   FUNCTION_clEnqueueNDCountKernelINTEL,
@@ -2454,7 +2455,7 @@ static cl_int wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = size, .queue = queue, .blocking = blocking}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_HOST, .bytes = bytes_from(buffer, size), .queue = queue, .blocking = blocking}));
   enqueue_end(&enqueue);
   if (status != CL_SUCCESS && blocking)
     KEEPING_ERRNO(commands_collect_finished());
@@ -2524,7 +2525,7 @@ static cl_int wrap_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = size, .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = memory_copy_kind(target, source), .bytes = bytes_from(source, size), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2688,7 +2689,7 @@ static cl_int wrap_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = region_volume(region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = memory_copy_kind(target, source), .bytes = region_volume(region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2808,7 +2809,7 @@ static cl_int wrap_clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(source, region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = memory_copy_kind(target, source), .bytes = image_bytes(source, region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2842,7 +2843,7 @@ static cl_int wrap_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = memory_copy_kind(buffer, image), .bytes = image_bytes(image, region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -2876,7 +2877,7 @@ static cl_int wrap_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_DEVICE_TO_DEVICE, .bytes = image_bytes(image, region), .queue = queue}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = memory_copy_kind(image, buffer), .bytes = image_bytes(image, region), .queue = queue}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -4620,6 +4621,24 @@ static cl_mem wrap_clCreateBufferNV(cl_mem (*real)(cl_context context, cl_mem_fl
 }
 DEFINE_SLOTS(return, cl_mem, clCreateBufferNV, (cl_context context, cl_mem_flags flags, cl_bitfield nvidia_flags, size_t size, void *host, cl_int *errcode_ret), context, flags, nvidia_flags, size, host, errcode_ret);
 
+static cl_int wrap_clSetContentSizeBufferPoCL(cl_int (*real)(cl_mem buffer, cl_mem content_size), cl_mem buffer, cl_mem content_size) {
+  struct call call = call_begin(FUNCTION_clSetContentSizeBufferPoCL, interest[FUNCTION_clSetContentSizeBufferPoCL]);
+  cl_int status = real(buffer, content_size);
+  if (call_end(&call)) {
+    const uint64_t fields[] = {
+      call_status(status),
+      (uintptr_t)buffer,
+      (uintptr_t)content_size,
+    };
+    call_record(&call, fields, COUNT_OF(fields));
+  }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(memory_set_content_size(buffer, content_size));
+  idle_loaders_look_if_due(call.span.start);
+  return status;
+}
+DEFINE_SLOTS(return, cl_int, clSetContentSizeBufferPoCL, (cl_mem buffer, cl_mem content_size), buffer, content_size);
+
 static cl_int wrap_clEnqueueSVMMemcpyRectPOCL(cl_int (*real)(cl_command_queue queue, cl_bool blocking, void *target, const void *source, const size_t *target_origin, const size_t *source_origin, const size_t *region, size_t target_row_pitch, size_t target_slice_pitch, size_t source_row_pitch, size_t source_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event), cl_command_queue queue, cl_bool blocking, void *target, const void *source, const size_t *target_origin, const size_t *source_origin, const size_t *region, size_t target_row_pitch, size_t target_slice_pitch, size_t source_row_pitch, size_t source_slice_pitch, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   struct call call = call_begin(FUNCTION_clEnqueueSVMMemcpyRectPOCL, interest[FUNCTION_clEnqueueSVMMemcpyRectPOCL]);
   if (blocking)
@@ -6252,6 +6271,7 @@ static const struct api_function functions[] = {
   {"clEnqueueReleaseGrallocObjectsIMG", "queue:pointer count:uint objects:pointer*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clEnqueueGenerateMipmapIMG", "queue:pointer source:pointer target:pointer filter:uint array_region:pointer mip_region:pointer wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clCreateBufferNV", "context:pointer flags:flags.memory nvidia_flags:hex size:uint host:pointer return:pointer", GTAP_CREATES, "memory"},
+  {"clSetContentSizeBufferPoCL", "buffer:pointer content_size:pointer", 0, NULL},
   {"clEnqueueSVMMemcpyRectPOCL", "queue:pointer blocking:bool target:pointer source:pointer target_origin:uint*3 source_origin:uint*3 region:uint*3 target_row_pitch:uint target_slice_pitch:uint source_row_pitch:uint source_slice_pitch:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clEnqueueSVMMemFillRectPOCL", "queue:pointer pointer:pointer origin:uint*3 region:uint*3 row_pitch:uint slice_pitch:uint pattern:hex pattern_size:uint size:uint wait_count:uint wait_list:pointer*3 event:pointer", GTAP_ENQUEUES, NULL},
   {"clEnqueueNDCountKernelINTEL", "queue:pointer kernel:pointer dimensions:uint global_offset:uint*3 group_counts:uint*3 local_size:uint*3 wait_count:uint wait_list:pointer*3 event:pointer", GTAP_LAUNCHES | GTAP_ENQUEUES, NULL},
@@ -6465,6 +6485,7 @@ static const struct extension extensions[] = {
   {"clEnqueueReleaseGrallocObjectsIMG", LAYOUT_ANY, real_clEnqueueReleaseGrallocObjectsIMG, thunks_clEnqueueReleaseGrallocObjectsIMG},
   {"clEnqueueGenerateMipmapIMG", LAYOUT_ANY, real_clEnqueueGenerateMipmapIMG, thunks_clEnqueueGenerateMipmapIMG},
   {"clCreateBufferNV", LAYOUT_ANY, real_clCreateBufferNV, thunks_clCreateBufferNV},
+  {"clSetContentSizeBufferPoCL", LAYOUT_ANY, real_clSetContentSizeBufferPoCL, thunks_clSetContentSizeBufferPoCL},
   {"clEnqueueSVMMemcpyRectPOCL", LAYOUT_ANY, real_clEnqueueSVMMemcpyRectPOCL, thunks_clEnqueueSVMMemcpyRectPOCL},
   {"clEnqueueSVMMemFillRectPOCL", LAYOUT_ANY, real_clEnqueueSVMMemFillRectPOCL, thunks_clEnqueueSVMMemFillRectPOCL},
   {"clEnqueueNDCountKernelINTEL", LAYOUT_ANY, real_clEnqueueNDCountKernelINTEL, thunks_clEnqueueNDCountKernelINTEL},

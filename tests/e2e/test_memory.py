@@ -73,6 +73,16 @@ def test_buffers_over_the_same_bytes_count_them_once():
     assert falling == [10000, 10000, 10000, 10000, 1500, 0]
 
 
+def test_a_copy_goes_from_where_its_source_lies_to_where_its_target_does():
+    scenario("copies_between_places")
+    assert {each["bytes"]: each["kind"] for each in events("command")} == {
+        **dict.fromkeys([1, 4, 8], "host_to_device"),
+        **dict.fromkeys([2, 6, 12], "device_to_host"),
+        3: "host_to_host",
+        5: "device_to_device",
+    }
+
+
 def test_a_driver_that_does_not_say_when_it_destroys():
     scenario("kernels", 1, env=STUB)
     assert [each["in_use_bytes"] for each in events("free")] == [0]

@@ -83,6 +83,11 @@ def test_pocl_s_fill_of_a_rectangle():
     assert {row["kind"]: row["bytes"] for row in report["transfers"]} == {"fill": 160}
 
 
+def test_a_copy_from_a_buffer_with_a_content_size_has_unknown_bytes():
+    assert [row["bytes"] for row in scenario("content_size")["transfers"]] == [None]
+    assert [each["bytes"] for each in events("command")] == [4096, None]
+
+
 def test_work_through_an_unknown_function_is_named_and_not_idle():
     report = scenario("unknown_function", 2, env=STUB)
     assert report.done.stdout.count("result -12345678\n") == 2

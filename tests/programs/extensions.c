@@ -187,3 +187,16 @@ SCENARIO(filled_rectangle) {
                                  1, 0, 0, NULL, NULL));
   rig_release(&rig);
 }
+
+/* A copy to a buffer that has a content size, and one from it. */
+SCENARIO(content_size) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(cl_int, clSetContentSizeBufferPoCL, cl_mem, cl_mem);
+  cl_mem buffer = new_buffer(&rig, 4096);
+  cl_mem size =
+      clCreateBuffer(rig.context, CL_MEM_COPY_HOST_PTR, sizeof(cl_ulong), &(cl_ulong){16}, NULL);
+  OK(clSetContentSizeBufferPoCL(buffer, size));
+  OK(clEnqueueCopyBuffer(rig.queue, rig.buffer, buffer, 0, 0, 4096, 0, NULL, NULL));
+  OK(clEnqueueCopyBuffer(rig.queue, buffer, rig.buffer, 0, 0, 4096, 0, NULL, NULL));
+  OK(clFinish(rig.queue));
+}

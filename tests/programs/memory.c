@@ -160,3 +160,31 @@ SCENARIO(overlapping_buffers) {
     OK(clReleaseMemObject(buffers[at]));
   rig_release(&rig);
 }
+
+/* Each copy has another size. */
+SCENARIO(copies_between_places) {
+  struct rig rig = rig_on(0, 0);
+  void *shared = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 4096, 0);
+  cl_mem pinned = buffer_with(&rig, CL_MEM_ALLOC_HOST_PTR, 4096, NULL);
+  cl_mem own = buffer_with(&rig, CL_MEM_USE_HOST_PTR, 4096, host_bytes);
+  cl_mem over_svm = buffer_with(&rig, CL_MEM_USE_HOST_PTR, 4096, shared);
+  cl_mem part = clCreateSubBuffer(pinned, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
+                                  &(cl_buffer_region){0, 1024}, NULL);
+  cl_mem image =
+      image_with(&rig, 0, (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 16, .image_height = 1}, NULL);
+  const cl_mem pairs[][2] = {{pinned, rig.buffer},
+                             {rig.buffer, own},
+                             {own, pinned},
+                             {part, rig.buffer},
+                             {over_svm, rig.buffer}};
+  const size_t origin[3] = {0};
+  for (size_t at = 0; at < COUNT_OF(pairs); at++)
+    OK(clEnqueueCopyBuffer(rig.queue, pairs[at][0], pairs[at][1], 0, 0, at + 1, 0, NULL, NULL));
+  OK(clEnqueueCopyBufferRect(rig.queue, rig.buffer, pinned, origin, origin, (size_t[]){3, 2, 1}, 0,
+                             0, 0, 0, 0, NULL, NULL));
+  OK(clEnqueueCopyBufferToImage(rig.queue, pinned, image, 0, origin, (size_t[]){2, 1, 1}, 0, NULL,
+                                NULL));
+  OK(clEnqueueCopyImageToBuffer(rig.queue, image, pinned, origin, (size_t[]){3, 1, 1}, 0, 0, NULL,
+                                NULL));
+  OK(clFinish(rig.queue));
+}
