@@ -70,6 +70,11 @@ void list_split_at_spaces(char *list) {
   }
 }
 
+void list_split_plain_names(char *list) {
+  if (!strpbrk(list, "<(:"))
+    list_split_at_spaces(list);
+}
+
 char *list_next_line(char **rest) {
   char *line = typed_next_line(rest);
   while (line && *line == ';')

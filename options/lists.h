@@ -16,6 +16,8 @@ const char *list_problem(const char *list);
 
 /* For names that hold no spaces: makes a space between two of them a comma. */
 void list_split_at_spaces(char *list);
+/* The same, unless it has C++ names, in which spaces occur. */
+void list_split_plain_names(char *list);
 
 /* The next line of a file of names that is no comment; NULL after the last. */
 char *list_next_line(char **rest);

@@ -100,6 +100,8 @@ static char *accepted(struct settings *settings, enum option_id id, const char *
     settings_complain(settings, "%s: %s: %s", place, text + (*text == '@'), unreadable);
   else if (id == OPTION_CALLS || id == OPTION_EXCLUDE_CALLS || id == OPTION_COUNTERS)
     list_split_at_spaces(value);
+  else if (id == OPTION_KERNELS || id == OPTION_EXCLUDE_KERNELS)
+    list_split_plain_names(value);
   else if (id == OPTION_SYSTEM_PROGRAMS)
     return with_home_directories(value);
   return value;

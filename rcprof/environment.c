@@ -54,10 +54,19 @@ static char *without_keyword(char *line) {
   return line;
 }
 
+/* To a shell, `export A=1 B=2` sets two variables. */
+static bool has_second_assignment(const char *value) {
+  for (const char *at = value; *(at += strcspn(at, " \t;")); at++)
+    if (starts_assignment(at + 1))
+      return true;
+  return false;
+}
+
 /* Returns the problem, or NULL. The line may hold a secret, so the problem does not quote it. */
 static const char *parse_variable(char *line, struct strings *variables) {
   static const char *const misquoted =
       "quotes must enclose the whole value; to keep them, put the other kind round it";
+  bool is_for_shell = starts_with(line, "export ");
   line = without_keyword(line);
   if (typed_quote(line) && !(line = typed_value(line, "#")))
     return misquoted;
@@ -65,11 +74,14 @@ static const char *parse_variable(char *line, struct strings *variables) {
   bool has_value = *equals == '=';
   *equals = '\0';
   const char *name = typed_trim(line);
+  bool is_quoted = has_value && typed_quote(typed_skip_blanks(equals + 1));
   const char *value = has_value ? typed_value(equals + 1, "#") : "";
   if (!*name || strpbrk(name, " \t:,;\"'"))
     return "expected NAME=VALUE";
   if (!value)
     return misquoted;
+  if (is_for_shell && !is_quoted && has_second_assignment(value))
+    return "write one variable on each line, or put the value in quotes";
   OWNED char *assignment = format_text("%s=%s", name, value);
   set_variable(variables, assignment, strlen(assignment));
   return NULL;

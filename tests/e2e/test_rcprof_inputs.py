@@ -30,7 +30,13 @@ def test_variables_as_a_shell_user_writes_them():
     assert done.stderr.count("is passed on as it is written") == 1
 
 
-@pytest.mark.parametrize("line", ['A="hunter2', 'A="a" hunter2', "A: hunter2", "A hunter2"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *('A="hunter2', 'A="a" hunter2', "A: hunter2", "A hunter2"),
+        *("export A=1 C=hunter2", "export A=1; export C=hunter2"),
+    ],
+)
 def test_an_unclear_variable_starts_nothing(line):
     listed = script("list", f"B=1\n{line}")
     said = rcprof("-o", "out", "-pE", listed, "touch", "started", status=2).stderr

@@ -265,3 +265,8 @@ def test_the_home_directory_in_the_system_s_keys(home):
 def test_counters_may_be_parted_by_spaces():
     said = gputap("rcprof", "--numberofpass", "-c", script("list", "Wavefronts VALUInsts # two"))
     assert ("gfx906: 1 pass\n" in said.stdout, said.stderr) == (True, "")
+
+
+def test_plain_names_of_kernels_may_be_parted_by_spaces():
+    options = ["--exclude-kernels", f"@{script('list', 'gamma alpha')}"]
+    assert scenario("bursts", env=STUB, options=options).kernels == {"beta": 20}
