@@ -146,9 +146,10 @@ static void count_command(void *state, const struct event *event) {
   if (!ran && !(is_unknown && is_in_flight(event)))
     return;
   struct activity_row *row = row_of(activity, command);
-  if (row)
-    row->kind = event->command->kind;
-  row->is_unknown |= is_unknown;
+  if (row) {
+    row->kind = command->kind;
+    row->is_unknown |= is_unknown;
+  }
   if (ran && row)
     count_part(row, event, part);
   if (ran && device && command_is_work(command))

@@ -21,7 +21,7 @@ SCENARIO(one_by_one) {
   }
 }
 
-/* Maps a buffer and reads it, again and again. */
+/* Maps a buffer, reads it and enqueues a marker, again and again. */
 SCENARIO(maps_and_reads) {
   struct rig rig = rig_on(0, 0);
   printf("ready %d\n", getpid());
@@ -30,6 +30,7 @@ SCENARIO(maps_and_reads) {
     void *mapped = CL(clEnqueueMapBuffer)(rig.queue, rig.buffer, CL_TRUE, CL_MAP_READ, 0,
                                           sizeof word, 0, NULL, NULL, NULL);
     OK(CL(clEnqueueUnmapMemObject)(rig.queue, rig.buffer, mapped, 0, NULL, NULL));
+    OK(CL(clEnqueueMarkerWithWaitList)(rig.queue, 0, NULL, NULL));
     OK(CL(clEnqueueReadBuffer)(rig.queue, rig.buffer, CL_TRUE, 0, sizeof word, &word, 0, NULL,
                                NULL));
   }
