@@ -147,6 +147,7 @@ struct ending {
   uint64_t status;
   uint64_t signal;
   uint64_t wall_ns;
+  uint64_t seen_ticks; /* 0 if unknown */
   bool orphan;
   uint64_t sent_signal;
   const char *sender;

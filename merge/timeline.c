@@ -194,6 +194,10 @@ int64_t timeline_source_end(const struct source *source) {
   return MAX(exit, last_record);
 }
 
+int64_t timeline_ending(const struct source *launcher, const struct ending *ending) {
+  return time_of_late_tick(launcher, ending->seen_ticks);
+}
+
 int64_t timeline_last_jump(const struct source *source) {
   return last_clock(source) ? scale_by(source, last_clock(source)).base_ns : INT64_MIN;
 }

@@ -57,6 +57,8 @@ struct interval timeline_span(const struct chunk *chunk);
 int64_t timeline_end(const struct profile *profile);
 /* The same for one source, or its process's exit if that is later. */
 int64_t timeline_source_end(const struct source *source);
+/* When a launcher saw a process end; INT64_MIN if that is unknown. */
+int64_t timeline_ending(const struct source *launcher, const struct ending *ending);
 
 /* In these three, a time is INT64_MIN if there is none, or if the file does not say. */
 int64_t timeline_last_jump(const struct source *source);

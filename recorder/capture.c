@@ -87,6 +87,15 @@ void capture_start(const struct settings *settings) {
   gputap_capture(libraries_find(pass_to, &(int){CAPTURE_ASK}) ? CAPTURE_OPEN : CAPTURE_CLOSE);
 }
 
+/* The parent ends its range unseen by the child, which would then record for good. */
+static void leave_inherited_region(void) {
+  if (!capture.name)
+    return;
+  capture.seen = capture.depth = 0;
+  gputap_capture(CAPTURE_CLOSE);
+}
+AFTER_FORK(leave_inherited_region);
+
 /* Returns whether it is nearer than one of those so far, whose place it then takes. */
 static bool is_among_nearest(struct near_name name) {
   struct near_name *farthest = names.nearest;
@@ -132,7 +141,10 @@ NEVER_INLINE void consider_name(const char *range) {
 bool capture_enter(const char *range) {
   if (!capture.name)
     return false;
-  if (strncmp(range, capture.name, capture.length) != 0 || range[capture.length]) {
+  /* What looked like a number may be the end of a name. */
+  bool has_whole_name = strcmp(range, capture.name) == 0;
+  if (!has_whole_name &&
+      (strncmp(range, capture.name, capture.length) != 0 || range[capture.length])) {
     if (!LOAD_RELAXED(capture.seen))
       consider_name(range);
     return false;
@@ -140,7 +152,7 @@ bool capture_enter(const char *range) {
   if (!guest_lock(&lock))
     return false;
   uint64_t seen = FETCH_ADD(capture.seen, 1) + 1;
-  bool opens = seen == capture.nth || !capture.nth;
+  bool opens = has_whole_name || seen == capture.nth;
   bool is_outermost = opens && !capture.depth++;
   if (is_outermost)
     announce(CAPTURE_OPEN);
@@ -155,7 +167,7 @@ bool capture_enter(const char *range) {
 void capture_leave(void) {
   if (!guest_lock(&lock))
     return;
-  if (!--capture.depth)
+  if (capture.depth && !--capture.depth)
     announce(CAPTURE_CLOSE);
   guest_unlock(&lock);
 }

@@ -333,16 +333,21 @@ __attribute__((constructor)) static void make_key(void) {
   os_thread_key_create(&own_ranges, end_thread);
 }
 
+static void disown(struct open_range *range) {
+  range->start = 0;
+  range->captured = false;
+}
+
 /* A child may end the ranges that were open at its fork, but they are the parent's to write. */
 static void disown_ranges(void) {
   struct thread_ranges *thread = os_thread_key_get(&own_ranges);
   file_tells_of_ranges = false;
   for (struct open_range *top = thread ? thread->innermost : NULL; top; top = top->next_domain)
     for (struct open_range *range = top; range; range = range->outer)
-      range->start = 0;
+      disown(range);
   if (!lock.is_held_for_fork)
     return;
   MAP_FOR_EACH (entry, &started)
-    ((struct open_range *)entry->value)->start = 0;
+    disown(entry->value);
 }
 AFTER_FORK(disown_ranges);

@@ -48,7 +48,7 @@ void launcher_file_add_endings(const struct supervision *supervision, struct spa
   add_ending(supervision->command, &supervision->causes, span);
   FOR_EACH (descendant, supervision->descendants)
     if (descendant->pid != supervision->command.pid)
-      add_ending(*descendant, NULL, (struct span){.start = span.start});
+      add_ending(*descendant, NULL, (struct span){span.start, descendant->seen_ticks - span.start});
 }
 
 void launcher_file_add_diagnoses(const struct diagnoses *diagnoses) {

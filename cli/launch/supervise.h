@@ -8,6 +8,7 @@
 struct ended_process {
   uint32_t pid;
   struct process_ending ending;
+  uint64_t seen_ticks; /* when the launcher learnt of it */
 };
 
 struct ended_processes {

@@ -115,6 +115,7 @@ static void take_exit(struct loading *loading) {
                           .status = record->fields[EXIT_STATUS],
                           .signal = record->fields[EXIT_SIGNAL],
                           .wall_ns = timeline_duration(loading->source, record->duration),
+                          .seen_ticks = record->duration ? record->start + record->duration : 0,
                           .orphan = record->fields[EXIT_ORPHAN] == 1,
                           .sent_signal = record->fields[EXIT_SENT_SIGNAL],
                           .sender = text_of(loading, EXIT_SENDER),

@@ -267,6 +267,14 @@ SCENARIO(ranges_open_at_a_fork) {
   nvtxRangeEnd(id);
 }
 
+/* left_open NAME [PROGRAM ARGUMENT...] */
+SCENARIO(left_open) {
+  nvtxRangePushA(arguments[0]);
+  struct rig rig = rig_on(0, 0);
+  run_beta(&rig);
+  _exit(arguments[1] ? execvp(arguments[1], arguments + 1) : 0);
+}
+
 /* round_a_command PROGRAM [ARGUMENT...] */
 SCENARIO(round_a_command) {
   nvtxRangePushA("before");

@@ -316,3 +316,26 @@ def test_the_captured_range_has_its_device_time():
 def test_a_capture_range_that_began_and_had_no_kernel_is_not_called_misspelt():
     report = annotated("thread_leaves_ranges_open", options=["--capture-range", "left open:1"])
     assert "never began" not in report.only("all-filtered")
+
+
+def test_a_forked_child_is_not_left_inside_its_parent_s_capture_range():
+    report = annotated("ranges_open_at_a_fork", options=["--capture-range", "nested"])
+    assert (report.kernels, device_times(report)["nested"]) == ({}, None)
+    assert "applies only to that process" in report.only("all-filtered")
+
+
+def test_a_capture_range_s_name_may_end_in_a_number():
+    assert annotated("left_open", "gpu:1", options=["--capture-range", "gpu:1"]).kernels == {
+        "beta": 1
+    }
+
+
+@pytest.mark.parametrize("line", ["{left}; sleep 0.5; {next}", "exec {left} {next}"])
+def test_an_open_range_does_not_outlive_its_program(line):
+    line = line.format(left=f"{NVTX_SCENARIOS} left_open first", next=f"{SCENARIOS} kernels 1")
+    report = profile("sh", "-c", line, env=STUB)
+    (left,) = events("range", "out")
+    (later,) = (each for each in events("command", "out") if each.get("name") == "alpha")
+    assert left["unfinished"]
+    assert left["end_ns"] < later["call_start_ns"]
+    assert device_times(report) == {"first": kernel_times(report)["beta"]}

@@ -1,6 +1,7 @@
 #include "cli/launch/linux/followed.h"
 
 #include "base/os/linux/wait_status.h"
+#include "recorder/clock.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
@@ -38,7 +39,8 @@ void followed_collect(struct followed *followed, struct ended_processes *endings
       continue;
     }
     if (is_told)
-      APPEND(*endings, (struct ended_process){(uint32_t)process->pid, ending_of(info.wait_status)});
+      APPEND(*endings, (struct ended_process){(uint32_t)process->pid, ending_of(info.wait_status),
+                                              clock_ticks()});
     close(process->handle);
   }
   followed->processes.count = kept;

@@ -5,6 +5,7 @@
 #include "cli/launch/linux/descendants.h"
 #include "cli/launch/linux/job_control.h"
 #include "cli/launch/linux/signal_helper.h"
+#include "recorder/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -128,7 +129,7 @@ static bool reap(struct supervision *result, struct signal_helper *helper) {
   bool ended = false;
   int status = 0;
   for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-    struct ended_process end = {(uint32_t)pid, ending_of(status)};
+    struct ended_process end = {(uint32_t)pid, ending_of(status), clock_ticks()};
     if (end.pid == result->command.pid) {
       result->command = end;
       ended = true;
