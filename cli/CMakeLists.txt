@@ -49,6 +49,7 @@ add_executable(gputap
   run.c
   runtimes/cuda.c
   runtimes/opencl/${GPUTAP_OS}/loader_choice.c
+  runtimes/opencl/${GPUTAP_OS}/registrations.c
   runtimes/opencl/${GPUTAP_OS}/setup.c
   runtimes/opencl/investigation.c
   runtimes/opencl/loaders.c

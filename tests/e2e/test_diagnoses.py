@@ -16,6 +16,7 @@ from harness import (
     SCENARIOS,
     SOURCE,
     STUB,
+    STUB_DRIVER,
     Report,
     compile_c,
     copy_of_gputap,
@@ -241,6 +242,14 @@ def test_a_driver_s_library_is_gone():
         "no-platform"
     )
     assert "vendors/gone.icd names libgone.so, which does not load" in said
+
+
+@pytest.mark.parametrize(
+    ("line", "said"), [("\ufeff{}", "a byte-order mark"), ("{} ", "a space or tab")]
+)
+def test_characters_in_an_icd_file_that_do_not_show(line, said):
+    env = register_drivers("vendors", edited=line.format(STUB_DRIVER))
+    assert f"edited.icd has {said}" in scenario("looks_around", env=env).only("no-platform")
 
 
 def test_no_device_of_the_kind_asked_for():

@@ -187,3 +187,38 @@ def test_a_program_among_the_arguments_runs_none_of_its_code():
     compile_c("stranger", "int main(void) {}", f"-Wl,--dynamic-linker={linker}")
     profile("ls", "./stranger").only("no-gpu-api")
     assert not Path("ran").exists()
+
+
+def relocated_loader(vendors):
+    """The system's loader with another built-in directory, as conda installs one."""
+    old = b"/etc/OpenCL/vendors"
+    Path("lib").mkdir()
+    image = SYSTEM_LOADER.read_bytes().replace(old, vendors.ljust(len(old), b"\0"))
+    Path("lib/libOpenCL.so.1").write_bytes(image)
+    return {"LD_LIBRARY_PATH": Path("lib").resolve(), "OCL_ICD_VENDORS": ""}
+
+
+def test_the_directory_is_the_one_that_this_loader_reads():
+    env = relocated_loader(b"/own/OpenCL/vendors")
+    said = profile(SCENARIOS, "looks_around", env=env).only("no-platform")
+    for text in (said, " ".join(gputap("doctor", env=env).stdout.split())):
+        assert "/own/OpenCL/vendors holds no .icd file" in text
+        has_drivers = any(Path("/etc/OpenCL/vendors").glob("*.icd"))
+        assert ("set OCL_ICD_VENDORS=/etc/OpenCL/vendors" in text) == has_drivers
+    env["OPENCL_VENDOR_PATH"] = register_drivers("chosen", gone="libgone.so")["OCL_ICD_VENDORS"]
+    assert "chosen/gone.icd" in profile(SCENARIOS, "looks_around", env=env).only("no-platform")
+
+
+def test_a_loader_that_does_not_show_its_directory():
+    env = relocated_loader(b"/nowhere")
+    said = profile(SCENARIOS, "looks_around", env=env).only("no-platform")
+    assert "Where it looks for drivers is not known" in said
+    assert "drivers is not known" in " ".join(gputap("doctor", env=env).stdout.split())
+
+
+def test_a_variable_that_this_loader_ignores_registers_nothing():
+    env = relocated_loader(b"/own/OpenCL/vendors") | {"OCL_ICD_FILENAMES": STUB_DRIVER}
+    loader = Path("lib/libOpenCL.so.1")
+    loader.write_bytes(loader.read_bytes().replace(b"ICD_FILENAMES", b"ICD_OTHERWISE"))
+    said = profile(SCENARIOS, "looks_around", env=env).only("no-platform")
+    assert ("holds no .icd file" in said, "ignores OCL_ICD_FILENAMES" in said) == (True, True)

@@ -2,9 +2,10 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
-from harness import execute, gputap, profile
+from harness import STUB_DRIVER, execute, gputap, profile, register_drivers
 
 WHEELS = {"PYTHONPATH": Path(os.environ.get("TEST_RUNTIMES", "build/runtimes"), "wheels").resolve()}
 PYTHON = ["/usr/bin/python3", "-c"]
@@ -69,3 +70,15 @@ def test_keeping_openmm_s_code_compiles_nothing_more():
         return sorted(path.name for path in Path(cache).rglob("*.so"))
 
     assert compiled("with", "--code") == compiled("without") != []
+
+
+def test_a_driver_that_is_registered_in_pyopencl_s_own_directory():
+    shutil.copytree(WHEELS["PYTHONPATH"] / "pyopencl/.libs", "pyopencl/.libs")
+    loader = next(Path("pyopencl/.libs").resolve().glob("libOpenCL*"))
+    holds_it = f"import ctypes, time; ctypes.CDLL({str(loader)!r}); time.sleep(0.4)"
+    env = register_drivers("none")
+    register_drivers(loader.parent, bundled="libgone.so")
+    said = profile(*PYTHON, holds_it, env=env).only("no-platform")
+    assert ".libs/bundled.icd names libgone.so" in said
+    register_drivers(loader.parent, bundled=STUB_DRIVER)
+    profile(*PYTHON, holds_it, env=env).only("no-gpu-api")

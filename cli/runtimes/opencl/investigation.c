@@ -14,6 +14,20 @@ static bool has_no_platform(const struct probe_result *probe) {
   return probe_value(probe, "path") && !probe_value(probe, "platform");
 }
 
+static char *describe_problems(const struct registrations *registrations) {
+  struct text problems = {0};
+  FOR_EACH (driver, registrations->drivers) {
+    OWNED char *problem = driver_problem(driver, PROBE_TIME_LIMIT_S);
+    text_separate(&problems, "; ");
+    if (problem)
+      text_add(&problems, "%s", problem);
+    else
+      text_add(&problems, "%s names %s, which loads but offers none", driver->origin,
+               driver->library);
+  }
+  return text_take(&problems);
+}
+
 /* In the surroundings of that process. */
 static bool explain_platforms(const struct investigation *investigation,
                               const struct sighting *sighting, const char *who,
@@ -22,27 +36,19 @@ static bool explain_platforms(const struct investigation *investigation,
     return false;
   struct probe_result probe = list_platforms(loader);
   bool none = has_no_platform(&probe);
-  struct registrations registrations = registered_drivers();
+  struct registrations registrations = registered_drivers(loader);
   /* A process that had a driver found it by variables that it set itself. */
   none &= registrations.drivers.count || !sighting->uses[API_OPENCL].driver;
-  if (none && !registrations.drivers.count) {
-    DIAGNOSE(investigation->diagnoses, NO_DRIVER_REGISTERED, who, registrations.directory);
-  } else if (none) {
-    struct text problems = {0};
-    FOR_EACH (driver, registrations.drivers) {
-      OWNED char *problem = driver_problem(driver, PROBE_TIME_LIMIT_S);
-      text_separate(&problems, "; ");
-      if (problem)
-        text_add(&problems, "%s", problem);
-      else
-        text_add(&problems, "%s names %s, which loads but offers none", driver->origin,
-                 driver->library);
-    }
+  if (none) {
+    OWNED char *problems = describe_problems(&registrations);
+    enum situation situation = registrations.drivers.count ? DRIVERS_UNUSABLE
+                               : registrations.directory   ? NO_DRIVER_REGISTERED
+                                                           : DRIVERS_UNKNOWN;
     struct diagnosis *diagnosis =
-        DIAGNOSE(investigation->diagnoses, DRIVERS_UNUSABLE, who, problems.bytes);
+        DIAGNOSE(investigation->diagnoses, situation, who, loader,
+                 *problems ? problems : or_unknown(registrations.directory), registrations.advice);
     if (probe.failure)
       diagnosis_add_evidence(diagnosis, "a probe of %s %s", loader, probe.failure);
-    free(problems.bytes);
   }
   registrations_free(&registrations);
   probe_result_free(&probe);

@@ -33,7 +33,7 @@ static struct mapped_library *library_at(const char *path) {
   if (library)
     return library;
   if (!registrations.directory)
-    registrations = registered_drivers();
+    registrations = registered_drivers(NULL);
   library = NEW(struct mapped_library);
   *library = (struct mapped_library){.path = must(strdup(path)),
                                      .opencl = opencl_library_inspect(path, false)};

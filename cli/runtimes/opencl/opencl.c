@@ -5,17 +5,23 @@
 #include "cli/runtimes/opencl/probes.h"
 #include "cli/runtimes/opencl/setup.h"
 
-static void check_drivers(struct examination *examination) {
-  struct registrations registrations = registered_drivers();
-  if (!registrations.drivers.count)
-    add_check(examination, "driver", VERDICT_ABSENT,
-              "Install your device's driver, or pocl-opencl-icd to run on the CPU.",
-              "%s holds no .icd file", registrations.directory);
+static void check_drivers(struct examination *examination, const char *loader) {
+  struct registrations registrations = registered_drivers(loader);
+  OWNED char *install = format_text(
+      "%sIf your device has no driver, install it, or pocl-opencl-icd to run on the CPU.",
+      registrations.advice);
+  OWNED char *mend = format_text("%sCorrect or remove that .icd file, or reinstall its driver.",
+                                 registrations.advice);
+  if (!registrations.directory)
+    add_check(examination, "driver", VERDICT_WARNING, NULL,
+              "where this loader looks for drivers is not known");
+  else if (!registrations.drivers.count)
+    add_check(examination, "driver", VERDICT_ABSENT, install, "%s holds no .icd file",
+              registrations.directory);
   FOR_EACH (driver, registrations.drivers) {
     OWNED char *problem = driver_problem(driver, examination->limit_s);
     if (problem)
-      add_check(examination, "driver", VERDICT_ERROR,
-                "Reinstall that driver, or remove its .icd file.", "%s", problem);
+      add_check(examination, "driver", VERDICT_ERROR, mend, "%s", problem);
     else
       add_check(examination, "driver", VERDICT_OK, NULL, "%s names %s", driver->origin,
                 driver->library);
@@ -69,7 +75,7 @@ static void examine(struct examination *examination) {
   OWNED char *layer = check_collector(examination, probe_value(&listing, "platform"));
   check_variables(examination);
   bool capable = check_loader(examination, &listing);
-  check_drivers(examination);
+  check_drivers(examination, probe_value(&listing, "path"));
   check_device_nodes(examination, OPENCL_DEVICE_NODES);
   check_platforms(examination, &listing, capable ? layer : NULL);
   probe_result_free(&listing);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/os/libraries.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* The command must build and start without OpenCL, so it declares the little that it uses. */
@@ -92,6 +93,7 @@ static void *find_devices(FILE *out, const struct opencl *cl, size_t wanted) {
 
 void opencl_list_devices(FILE *out, const char *loader) {
   struct opencl cl;
+  loader_prepare(loader);
   if (!open_loader(out, loader, &cl))
     return;
   int32_t (*query)(uint32_t, size_t, void *, size_t *) =
@@ -155,12 +157,23 @@ void opencl_load_driver(FILE *out, const char *library) {
     probe_tell(out, "error", "it is not an OpenCL driver");
 }
 
+/* What an editor may have added, and a message would not show; or NULL. */
+static const char *unseen_characters(const char *name) {
+  if (starts_with(name, "\xef\xbb\xbf") || starts_with(name, "\xff\xfe"))
+    return "a byte-order mark, which becomes";
+  if (ends_with(name, "\r"))
+    return "Windows line endings, which become";
+  if (isblank((unsigned char)*name) || isblank((unsigned char)name[strlen(name) - 1]))
+    return "a space or tab, which becomes";
+  return NULL;
+}
+
 char *driver_problem(const struct registration *driver, unsigned limit_s) {
   if (!*driver->library)
     return format_text("%s is empty or cannot be read", driver->origin);
-  if (ends_with(driver->library, "\r"))
-    return format_text("%s has Windows line endings, which become part of the library's name",
-                       driver->origin);
+  const char *unseen = unseen_characters(driver->library);
+  if (unseen)
+    return format_text("%s has %s part of the library's name", driver->origin, unseen);
   struct probe_result result = RUN_PROBE(limit_s, "driver", "opencl", driver->library);
   const char *error = probe_error(&result);
   char *problem = error ? format_text("%s names %s, which does not load (%s)", driver->origin,

@@ -14,12 +14,16 @@ struct registration {
 };
 
 struct registrations {
-  char *directory;
+  char *directory; /* NULL if the loader does not show which it reads */
   ARRAY(struct registration) drivers;
+  char *advice; /* sentences on drivers that this loader passes over, each with a space after it */
 };
 
-/* Follows the loaders' variables. */
-struct registrations registered_drivers(void);
+/* Those that this loader finds, by the directory and the variables that its file names. With NULL,
+ * those that a system's own loader may find. */
+struct registrations registered_drivers(const char *loader);
+/* Sets the variable that a loader's own package would set before using it, if there is one. */
+void loader_prepare(const char *loader);
 void registrations_free(struct registrations *registrations);
 
 /* For `struct registration_file`. */

@@ -70,7 +70,9 @@ static bool has(const char *image, size_t length, const char *text) {
 static void inspect_texts(const char *path, bool defines, struct opencl_library *library) {
   size_t length = 0;
   OWNED char *image = read_file(path, LARGEST_SEARCHED, &length);
-  library->is_loader = has(image, length, "OpenCL/vendors") && has(image, length, DRIVER_ENTRY);
+  bool seeks_drivers =
+      has(image, length, "OpenCL/vendors") || has(image, length, "OCL_ICD_VENDORS");
+  library->is_loader = seeks_drivers && has(image, length, DRIVER_ENTRY);
   library->has_layers = library->is_loader && has(image, length, "OPENCL_LAYERS");
   library->is_driver = defines && !library->is_loader && has(image, length, "cl_khr_icd");
 }
