@@ -30,6 +30,7 @@ add_library(gputap_merge STATIC
   stream/pairing.c
   stream/placement.c
   stream/plan.c
+  stream/process_ends.c
   stream/read_ahead.c
   stream/spill.c
   stream/walk.c

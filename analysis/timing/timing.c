@@ -40,7 +40,8 @@ static void take_calls(void *timing, const struct event *calls) {
     process->inactive_in_doubt_ns = 0;
   confirm_inactivity(process);
   gaps_take_calls(&process->gaps, calls);
-  if (calls->kind == EVENT_CALL && calls->call.function->traits & GTAP_WAITS)
+  bool is_one_call = calls->kind == EVENT_CALL || calls->kind == EVENT_OPEN_CALL;
+  if (is_one_call && calls->call.function->traits & GTAP_WAITS)
     cover_add(&process->waits, calls->start, calls->end);
 }
 
@@ -189,6 +190,7 @@ void timing_begin(struct timing *timing, struct walk *walk) {
   walk_add(walk, (struct pass){.state = timing,
                                .take = {[EVENT_NOT_RECORDED] = take_omission,
                                         [EVENT_RANGE] = take_range,
+                                        [EVENT_OPEN_CALL] = take_calls,
                                         [EVENT_CALL] = take_calls,
                                         [EVENT_CALL_RUN] = take_calls,
                                         [EVENT_BUILD] = take_build,

@@ -179,7 +179,7 @@ ALWAYS_INLINE void take_call(struct chunk_decoder *decoder) {
 static void add_open_call(struct chunk_decoder *decoder, const struct gtap_chunk *header) {
   struct decoding *decoding = &decoder->decoding;
   int64_t start = timeline_time(&decoding->scale, header->call_start);
-  struct interval span = {start, MAX(start, decoder->request->profile_end)};
+  struct interval span = {start, MAX(start, decoding->planned->process_end)};
   struct event *event = add_event(decoding, EVENT_OPEN_CALL, span);
   event->thread = header->thread;
   event->selected = is_selected(decoding, (struct interval){start, INT64_MAX});

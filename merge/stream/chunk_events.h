@@ -10,7 +10,6 @@ struct decode_request {
   uint32_t kinds; /* a bit for each enum event_kind that is wanted */
   enum call_detail calls;
   bool long_ranges_only;
-  int64_t profile_end;
 };
 
 struct decoded_chunk {

@@ -8,7 +8,7 @@
 enum event_kind {
   EVENT_NOT_RECORDED,
   EVENT_RANGE,
-  EVENT_OPEN_CALL, /* it had not returned; it lasts until the profile's last record */
+  EVENT_OPEN_CALL, /* it had not returned; it lasts as long as its program */
   EVENT_CALL,
   EVENT_BUILD,
   EVENT_ALLOCATION,

@@ -1,5 +1,6 @@
 #include "merge/stream/plan.h"
 
+#include "merge/stream/process_ends.h"
 #include "merge/timeline.h"
 
 /* When a thread's last two chunks ended. */
@@ -23,78 +24,12 @@ static int64_t long_ranges_before(struct index *threads, const struct chunk *chu
   return chunk->source->header.signature.minor == 0 ? limit : INT64_MIN;
 }
 
-struct run_end {
-  const char *run;
-  int64_t time;
-};
-
-static int64_t *end_of_run(struct index *runs, const struct source *source) {
-  struct run_end *end = index_entry(runs, &source->run, sizeof source->run, sizeof *end);
-  return &end->time;
-}
-
-struct seen_end {
-  struct seen_end_key {
-    const struct machine *machine;
-    const char *run;
-    uint64_t pid_namespace;
-    uint64_t pid;
-  } key;
-  int64_t time;
-};
-
-static int64_t *seen_end_of(struct index *ends, const struct source *beside, uint64_t pid) {
-  struct seen_end_key key = {beside->machine, beside->run, beside->header.pid_namespace, pid};
-  struct seen_end *end = index_entry(ends, &key, sizeof key, sizeof *end);
-  return &end->time;
-}
-
-int64_t *plan_process_ends(const struct profile *profile) {
-  int64_t *ends = must(calloc(profile->processes.entries.count + 1, sizeof *ends));
-  struct index runs = {0};
-  struct index seen = {0};
-  FOR_EACH (source, profile->sources) {
-    FOR_EACH (ending, (*source)->endings)
-      *seen_end_of(&seen, *source, ending->pid) = timeline_ending(*source, ending);
-    int64_t end = timeline_source_end(*source);
-    int64_t *run_end = end_of_run(&runs, *source);
-    *run_end = MAX(*run_end, end);
-    if ((*source)->process)
-      ends[(*source)->process->number] = MAX(ends[(*source)->process->number], end);
-  }
-  FOR_EACH (entry, profile->processes.entries) {
-    const struct process *process = *entry;
-    if (process->state == STATE_CLOSED)
-      continue;
-    int64_t seen_end = *seen_end_of(&seen, process->latest, process->key.pid);
-    bool has_ended = seen_end > 0 || process->latest->life == LIFE_OVER;
-    ends[process->number] =
-        has_ended ? MAX(ends[process->number], seen_end) : *end_of_run(&runs, process->latest);
-  }
-  index_free(&seen);
-  index_free(&runs);
-  return ends;
-}
-
 static int64_t first_time_to_read(const struct source *source, const struct query *query) {
   for (size_t at = source->chunks.count;
        query->finds_work_in_flight && source->life != LIFE_OVER && at-- > 0;)
     if (source->chunks.items[at].header.kind == GTAP_CHUNK_EVENTS)
       return MIN(query->from, timeline_span(&source->chunks.items[at]).start);
   return query->from;
-}
-
-/* An exec ends what the program before it left open. */
-static int64_t end_of_program(const struct source *source, int64_t process_end) {
-  int64_t own_end = timeline_source_end(source);
-  int64_t end = process_end;
-  FOR_EACH (other, source->process->sources) {
-    bool is_other_program =
-        (*other)->collector == source->collector || (*other)->executable != source->executable;
-    if (is_other_program && (*other)->base_ns > source->base_ns)
-      end = MIN(end, MAX((*other)->base_ns, own_end));
-  }
-  return end;
 }
 
 void plan_add_source(struct plan *plan, struct source *source, const struct query *query,
@@ -118,11 +53,11 @@ void plan_add_source(struct plan *plan, struct source *source, const struct quer
       APPEND(*plan, (struct planned_chunk){chunk, span.start, .long_ranges_before = long_before,
                                            .ranges_only = is_early});
   }
-  int64_t program_end = end_of_program(source, process_end);
+  int64_t end = program_end(source, process_end);
   for (size_t at = first; at < plan->count; at++) {
     plan->items[at].unread_until = unread_until;
     plan->items[at].ranges_unread_until = has_ranges ? ranges_unread_until : unread_until;
-    plan->items[at].process_end = program_end;
+    plan->items[at].process_end = end;
   }
   index_free(&threads);
 }

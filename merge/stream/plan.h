@@ -21,10 +21,6 @@ struct plan {
   size_t capacity;
 };
 
-/* By process number: when each exited. One that did not is taken to last as long as its run, whose
- * launcher records the end. The caller frees it. */
-int64_t *plan_process_ends(const struct profile *profile);
-
 /* Adds a source's chunks: with `selected_only`, just those that can hold selected events. */
 void plan_add_source(struct plan *plan, struct source *source, const struct query *query,
                      bool selected_only, int64_t process_end);

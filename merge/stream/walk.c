@@ -3,6 +3,7 @@
 #include "merge/read/limits.h"
 #include "merge/stream/memory_levels.h"
 #include "merge/stream/merger.h"
+#include "merge/stream/process_ends.h"
 #include "merge/stream/read_ahead.h"
 #include "merge/timeline.h"
 
@@ -247,12 +248,10 @@ void walk_run(struct walk *walk) {
   struct profile *profile = walk->profile;
   struct walker walker = {
       .walk = walk,
-      .request = {.query = walk->query,
-                  .calls = CALLS_SUMMED,
-                  .profile_end = timeline_end(profile)},
+      .request = {.query = walk->query, .calls = CALLS_SUMMED},
       .selected_only = true,
       .holds = must(calloc(profile->processes.entries.count + 1, sizeof(size_t))),
-      .process_ends = plan_process_ends(profile),
+      .process_ends = process_ends(profile),
       .events_until_check = 1,
       .stopped = profile->error != NULL,
   };

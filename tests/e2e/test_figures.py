@@ -209,3 +209,13 @@ def test_top_gives_no_rate_for_maps_which_may_move_nothing():
         frames = gputap("top", "out", "-n", 3, "--interval", "200ms").stdout
     assert re.search(r"(?m)^ +device_to_host .*B/s$", frames)
     assert re.search(r"(?m)^ +map +[\d,.]+$", frames)
+
+
+def test_a_wait_that_never_returned_is_time_spent_waiting():
+    source = crafted.Source(closed=False, minor=1)
+    source.describe((crafted.FUNCTION, 2, "wait", "", crafted.WAITS))
+    source.record(source.launch(0, 10, MS), open_call=(crafted.FIRST_CALL + 2, 2 * MS))
+    source.record([crafted.plain_call(99 * MS, MS)], thread=101)
+    time = Report(source.save())["time"]
+    assert (time["wall_ns"], time["host_waiting_ns"]) == (100 * MS, 98 * MS)
+    assert time["idle_without_calls_ns"] < MS

@@ -337,6 +337,11 @@ CORRECTED = {
     "1.0/merged": {("active_ns",): 27371675, ("devices", 0, "busy_share"): 0.179171},
     # Its HSA file knows the compute units that its OpenCL file does not.
     "1.0/totals": {("active_ns",): 87200079, ("devices", 0, "compute_units"): 60},
+    # Its process was killed before the run ended.
+    "1.1/merged": {
+        ("ranges", 0, f"{figure}_ns"): 7963334
+        for figure in ("total", "min", "median", "p99", "max")
+    },
 }
 
 
