@@ -129,6 +129,31 @@ static const char *lack_of_gpus(const struct profile *profile) {
   return said;
 }
 
+bool is_from_a_runtime(const struct source *source) {
+  const char *markers = source->runtime->without_parts;
+  FOR_EACH (note, source->notes)
+    if (markers && strcmp(note->name, GTAP_NOTE_PART) == 0 && strcmp(note->text, markers) != 0)
+      return true;
+  /* A passive collector does not say what loaded it. */
+  return source->process &&
+         (!markers || source_setting(source, "passthrough") || source_setting(source, "ranks"));
+}
+
+bool any_from_a_runtime(const struct profile *profile) {
+  FOR_EACH (source, profile->sources)
+    if (is_from_a_runtime(*source))
+      return true;
+  return false;
+}
+
+/* Where no runtime was recorded, it knows better why. */
+static bool has_launcher_explained(const struct profile *profile) {
+  FOR_EACH (source, profile->sources)
+    if ((*source)->diagnoses.count)
+      return !any_from_a_runtime(profile);
+  return false;
+}
+
 static void explain_no_launch(const struct explanation *explanation) {
   const struct totals *totals = explanation->totals;
   const struct failure *refused = first_failure_with(totals, GTAP_LAUNCHES);
@@ -204,7 +229,8 @@ void explain_emptiness(const struct explanation *explanation) {
                       totals->launches[OUTCOME_BAD_TIMESTAMPS];
   if ((ended_badly || !(any_recorded || totals->filtered)) && explain_builds(explanation))
     return;
-  if (!any_recorded && (explain_capture(explanation) || explain_filters(explanation)))
+  if (!any_recorded && (explain_capture(explanation) || has_launcher_explained(profile) ||
+                        explain_filters(explanation)))
     return;
   /* What was lost, or has yet to happen, may be the kernels. */
   if (totals->launches[OUTCOME_UNFINISHED] || totals->launches[OUTCOME_BAD_TIMESTAMPS] ||

@@ -28,6 +28,10 @@ bool explain_capture(const struct explanation *explanation);
 void explain_emptiness(const struct explanation *explanation);
 void explain_losses(const struct explanation *explanation);
 void explain_ranks(const struct explanation *explanation);
+/* Whether a GPU runtime loaded the collector of this file, or of any. One that only a library of
+ * markers loaded says nothing about the program's GPU work. */
+bool is_from_a_runtime(const struct source *source);
+bool any_from_a_runtime(const struct profile *profile);
 /* These need no totals, so that `merge` can warn too. */
 void explain_no_results(const struct profile *profile, struct diagnoses *diagnoses);
 void explain_parts(const struct profile *profile, struct diagnoses *diagnoses);

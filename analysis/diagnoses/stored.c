@@ -44,7 +44,7 @@ void explain_as_stored(const struct explanation *explanation) {
   struct since since = {0};
   FOR_EACH (source, explanation->profile->sources) {
     map_put(&since.files, source_short_id(*source), *source);
-    if ((*source)->process)
+    if (is_from_a_runtime(*source))
       map_put(&since.recorded_runs, (uintptr_t)(*source)->run, *source);
   }
   FOR_EACH (source, explanation->profile->sources)

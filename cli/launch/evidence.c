@@ -18,6 +18,13 @@ bool has_recorded(const struct profile *profile, const struct sighting *sighting
   return false;
 }
 
+bool may_have_failed(const struct investigation *investigation, const struct sighting *sighting) {
+  FOR_EACH (ended, investigation->supervision->descendants)
+    if (ended->pid == sighting->pid && !ended->ending.status)
+      return false;
+  return investigation->supervision->command.ending.status;
+}
+
 const struct sighting *sighting_of(const struct investigation *investigation,
                                    const struct source *source) {
   FOR_EACH (sighting, *investigation->sightings) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/launch/sighting.h"
+#include "cli/launch/supervise.h"
 #include "cli/runtimes/runtime.h"
 #include "merge/profile.h"
 #include "options/settings.h"
@@ -14,6 +15,7 @@ struct investigation {
   const char *chosen_loader; /* by --opencl-loader; or NULL */
   bool is_taken[API_COUNT];  /* another tool holds one of the runtime's variables */
   const struct sightings *sightings;
+  const struct supervision *supervision;
   const struct profile *profile; /* NULL for one rank of a job, which may well use no GPU */
   bool recorded_nothing;         /* so weaker evidence is worth telling */
   struct diagnoses *diagnoses;
@@ -22,6 +24,10 @@ struct investigation {
 /* Whether that runtime's collector left a file for the process; with no sighting, for any. */
 bool has_recorded(const struct profile *profile, const struct sighting *sighting,
                   const struct runtime_support *runtime);
+
+/* Whether the command exited with a failure, and this process is not known to have ended otherwise.
+ */
+bool may_have_failed(const struct investigation *investigation, const struct sighting *sighting);
 
 /* What is known of the process that wrote a file, if only from the command's words; or NULL. */
 const struct sighting *sighting_of(const struct investigation *investigation,

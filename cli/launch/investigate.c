@@ -1,6 +1,7 @@
 #include "cli/launch/investigate.h"
 
 #include "analysis/describe.h"
+#include "analysis/diagnoses/explain.h"
 #include "cli/launch/command_words.h"
 #include "cli/launch/counter_names.h"
 #include "cli/launch/surroundings.h"
@@ -157,6 +158,7 @@ static void investigate_rank(const struct investigation *investigation,
 void investigate(struct investigation investigation, const struct finished_run *run) {
   const struct profile *profile = investigation.profile;
   investigation.sightings = &run->watch->sightings;
+  investigation.supervision = run->supervision;
   FOR_EACH (taken, run->environment->taken)
     investigation.is_taken[taken->runtime->api] = true;
   explain_counter_names(&investigation);
@@ -166,11 +168,11 @@ void investigate(struct investigation investigation, const struct finished_run *
     return;
   }
   investigation.recorded_nothing =
-      !profile->processes.entries.count && !profile->unwritten.count && !any_strayed;
+      !any_from_a_runtime(profile) && !profile->unwritten.count && !any_strayed;
   if (investigation.recorded_nothing && inspect_command(&investigation, run))
     return;
   size_t explained = profile->unwritten.count ? 0 : explain_sightings(&investigation);
-  if (profile->processes.entries.count && !profile->platforms.entries.count &&
+  if (any_from_a_runtime(profile) && !profile->platforms.entries.count &&
       inspect_command(&investigation, run))
     return;
   explain_gaps(&investigation);

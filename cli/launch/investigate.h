@@ -14,6 +14,6 @@ struct finished_run {
   const struct inner_runs *inner_runs;
 };
 
-/* Of `investigation`, the caller fills in all but `is_taken`, the sightings and `recorded_nothing`.
- */
+/* Of `investigation`, the caller fills in all but `is_taken`, the sightings, the supervision and
+ * `recorded_nothing`. */
 void investigate(struct investigation investigation, const struct finished_run *run);

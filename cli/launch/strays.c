@@ -145,18 +145,36 @@ static bool is_in_profile(const struct search *search, const char *path) {
                                 : os_exists(in_output);
 }
 
+/* Its own settings show that it was made in this run's directory. */
+static bool was_moved(const struct search *search, const struct source *source,
+                      const char *directory) {
+  const char *output = source_setting(source, option_specs[OPTION_OUTPUT].name);
+  OWNED char *ours = escape_percent_signs(search->investigation->output);
+  OWNED char *real = os_real_path(search->investigation->output);
+  return output && strcmp(output, ours) == 0 && (!real || strcmp(real, directory) != 0) &&
+         strcmp(source->run, variable_or(RUN_ID_VARIABLE, "")) == 0;
+}
+
+static void tell_gone(struct search *search, const char *who, const char *path, bool is_there) {
+  OWNED char *directory = directory_of(path);
+  OWNED char *where = format_text("%s%s", is_there ? "it is now " : "", path);
+  if (is_new_place(search, directory, "") && ++search->told)
+    DIAGNOSE(search->investigation->diagnoses, FILE_GONE, who, where)->awaited_file =
+        id_in_name(path);
+}
+
 static void explain_file(struct search *search, const struct sighting *sighting, const char *path) {
   OWNED char *who = sighting_name(sighting);
   OWNED char *directory = directory_of(path);
   if (!os_exists(path)) {
-    if (is_new_place(search, directory, "") && ++search->told)
-      DIAGNOSE(search->investigation->diagnoses, FILE_GONE, who, path)->awaited_file =
-          id_in_name(path);
+    tell_gone(search, who, path, false);
     return;
   }
   struct profile profile;
   const struct source *source = open_first(&profile, path, NULL);
-  if (source && is_new_place(search, directory, source->run))
+  if (source && was_moved(search, source, directory))
+    tell_gone(search, who, path, true);
+  else if (source && is_new_place(search, directory, source->run))
     tell_elsewhere(search, who, directory, source,
                    "let it keep the GPUTAP_OUTPUT and GPUTAP_RUN_ID that gputap sets");
   profile_close(&profile);
@@ -170,7 +188,9 @@ static void look_in_its_output(const struct search *search, struct sighting *sig
     return;
   OWNED char *directory = os_is_absolute(name) ? format_text("%s", name)
                                                : format_text("%s/%s", sighting->directory, name);
-  if (strcmp(directory, search->investigation->output) == 0)
+  const char *run = sighting_variable(sighting, RUN_ID_VARIABLE);
+  if (strcmp(directory, search->investigation->output) == 0 &&
+      (!run || strcmp(run, variable_or(RUN_ID_VARIABLE, "")) == 0))
     return;
   OWNED char *pattern =
       format_text("*-%" PRIu32 "-????????????????" GTAP_SUFFIX, sighting->own_pid);

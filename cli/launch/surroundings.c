@@ -13,7 +13,8 @@ bool bears_on_recording(const char *entry) {
                                          "GPU_",           "HSA_",
                                          "HIP_",           "ROCR_",
                                          "CUDA_",          "ZE_",
-                                         "GPUTAP_OUTPUT=", "GPUTAP_APIS="};
+                                         "GPUTAP_OUTPUT=", "GPUTAP_APIS=",
+                                         "GPUTAP_RUN_ID="};
   for (size_t at = 0; at < COUNT_OF(prefixes); at++)
     if (starts_with(entry, prefixes[at]) && strchr(entry, '='))
       return true;

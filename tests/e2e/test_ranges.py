@@ -293,8 +293,9 @@ def test_work_that_either_of_two_ranges_may_have_asked_for_is_unknown():
 )
 def test_a_capture_range_that_never_began_is_named(scenario, wanted, said):
     report = annotated(*scenario, options=["--capture-range", wanted])
-    assert f"The capture range {wanted} never began" in report.only("all-filtered")
-    assert said in report.only("all-filtered") == as_totals().only("all-filtered")
+    codes = ["all-filtered"] if scenario == ["helper_thread"] else ["no-gpu-api", "all-filtered"]
+    assert f"The capture range {wanted} never began" in report.only(*codes)
+    assert said in report.only(*codes) == as_totals().only(*codes)
 
 
 def test_a_capture_range_in_another_process_than_the_kernels():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from cuda_harness import NVTX_SCENARIOS, needs_toolkit
 from harness import (
     GPUTAP,
     SCENARIOS,
@@ -46,6 +47,35 @@ def test_the_drivers_are_those_that_a_script_chose():
     assert "./vendors/gone.icd names libgone.so, which does not load" in said
     line = f"OCL_ICD_VENDORS={STUB['OCL_ICD_VENDORS']} {program} without-asking"
     assert "never called it" in shell(line, env=register_drivers("none")).only("no-gpu-api")
+
+
+@pytest.mark.uninstrumented
+def test_a_second_process_without_a_platform_matters_if_the_run_failed():
+    program = compile_c("program", ASKS_AND_LINGERS.replace("000);", "000); return 1;"), "-lOpenCL")
+    nothing = register_drivers("none")["OCL_ICD_VENDORS"]
+    line = f"{SCENARIOS} kernels 1; OCL_ICD_VENDORS={nothing} {program}"
+    said = shell(line, status=1).only("no-platform", "program-failed")
+    assert "(program) has the OpenCL loader" in said
+    shell(f"{line} || true").only()
+    shell(f"{SCENARIOS} kernels 1; {program} without-asking", status=1).only("program-failed")
+
+
+@needs_toolkit
+def test_markers_hide_no_cause():
+    marks = f"{NVTX_SCENARIOS} many_ranges 1 1 return"
+    nothing = register_drivers("none")
+    report = profile(NVTX_SCENARIOS, "many_ranges", 1, 1, "return", env=nothing)
+    assert "holds no .icd file" in report.only("no-platform")
+    report = profile(NVTX_SCENARIOS, "opencl_phases", options=["--apis", "cuda"], env=STUB)
+    assert "uses opencl, which the option `apis` leaves out" in report.only("all-filtered")
+    shell(marks).only("no-gpu-api")
+
+
+def test_a_program_that_hides_the_drivers_from_itself():
+    source = "import os, ctypes, time; os.environ['OCL_ICD_VENDORS'] = '.'; "
+    source += "ctypes.CDLL('libOpenCL.so.1').clGetPlatformIDs(0, None, bytes(4)); time.sleep(0.4)"
+    said = profile("/usr/bin/python3", "-c", source).only("no-gpu-api")
+    assert ("cannot tell which" in said, "such as OCL_ICD_VENDORS" in said) == (True, True)
 
 
 def test_and_those_that_env_chose_for_a_brief_program():
@@ -126,6 +156,18 @@ def test_a_live_file_that_is_deleted(removal):
     assert 0 < report["launches"][0]["wall_ns"] < 10**12
     gputap("merge", "out", "-o", "all.gtap")
     Report("all.gtap").only("file-gone")
+
+
+def test_a_live_file_that_is_moved():
+    waits = "until grep -q ready log; do sleep 0.02; done"
+    moves = f"({waits}; mv out/opencl-* kept; echo 1; sleep 0.4) | {SCENARIOS} serves >log"
+    said = shell(f"touch log; mkdir kept; {moves}").only("file-gone")
+    assert "GPUTAP_OUTPUT" not in said
+    Report("out", "kept").only()
+    # This one is moved before it is first sampled.
+    line = f"kill -STOP $PPID; ({waits}; mv out/opencl-* kept; kill -CONT $PPID; sleep 0.4)"
+    said = shell(f": >log; {line} | {SCENARIOS} serves >log").only("file-gone")
+    assert f"it is now {Path('kept').resolve()}/opencl-" in said
 
 
 def test_no_gpu_api_goes_when_the_run_s_files_arrive():

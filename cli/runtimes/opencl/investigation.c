@@ -28,6 +28,16 @@ static char *describe_problems(const struct registrations *registrations) {
   return text_take(&problems);
 }
 
+/* A command may have hundreds of processes that a probe cannot tell apart. */
+static bool is_first_of_its_kind(const struct sighting *sighting, const char *loader) {
+  static struct map kinds;
+  const char *directory = or_unknown(sighting->directory);
+  uint64_t key = map_hash(map_hash(0, loader, strlen(loader)), directory, strlen(directory));
+  FOR_EACH (entry, sighting->variables)
+    key = map_hash(key, *entry, strlen(*entry));
+  return !map_get(&kinds, key) && map_put(&kinds, key, &kinds);
+}
+
 /* In the surroundings of that process. */
 static bool explain_platforms(const struct investigation *investigation,
                               const struct sighting *sighting, const char *who,
@@ -59,9 +69,13 @@ bool opencl_explain_silence(const struct investigation *investigation,
                             const struct sighting *sighting,
                             const struct runtime_support *runtime) {
   const struct runtime_use *use = &sighting->uses[API_OPENCL];
-  if (!investigation->recorded_nothing && !use->driver)
-    return false;
   OWNED char *who = sighting_name(sighting);
+  /* Beside one that was recorded, a process without a platform matters only if the run failed. */
+  if (!investigation->recorded_nothing && !use->driver)
+    return has_recorded(investigation->profile, NULL, runtime) &&
+           may_have_failed(investigation, sighting) &&
+           is_first_of_its_kind(sighting, use->library) &&
+           explain_platforms(investigation, sighting, who, use->library);
   if (explain_privilege(investigation, sighting) ||
       explain_loaders(investigation, sighting, who, false))
     return true;
