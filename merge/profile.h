@@ -154,6 +154,8 @@ struct ending {
   uint64_t sent_before_ns;
   uint64_t time_limit_ns;
   uint64_t memory_kills;
+  uint64_t cpu_limit_ns;
+  bool reader_gone;
 };
 
 struct survivor {

@@ -97,6 +97,10 @@ static bool has_memory_kills(const struct ending *ending) {
   return ending->memory_kills && ending->memory_kills != GTAP_UNKNOWN;
 }
 
+static bool has_cpu_limit(const struct ending *ending) {
+  return ending->cpu_limit_ns != GTAP_UNKNOWN;
+}
+
 static char *describe_command_process(const struct launched *launch) {
   const struct process *process = map_get(&launch->place->processes, launch->ending->pid);
   if (process)
@@ -146,6 +150,11 @@ static char *describe_stop(const struct launched *launch) {
 
 static struct diagnosis *tell_of_kill(const struct launched *launch, const char *who,
                                       const char *was) {
+  if (has_cpu_limit(launch->ending)) {
+    OWNED char *cause = format_text("SIGKILL, at the limit of %s on processor time (ulimit -t)",
+                                    as_time(launch->ending->cpu_limit_ns).text);
+    return TELL(launch, PROGRAM_STOPPED, who, was, cause);
+  }
   uint64_t kills = launch->ending->memory_kills;
   OWNED char *count = describe_count(kills, "process", "processes");
   if (has_memory_kills(launch->ending))
@@ -201,10 +210,10 @@ static bool explain_descendants(const struct launched *launch) {
       continue;
     launch->endings->fates[process->number].was_seen_to_end = true;
     bool is_passed_up = !accounts && ending->signal == signal_passed_up(launch);
-    bool lacked_memory =
-        ending->signal == SIGNAL_KILL && has_memory_kills(launch->ending) && launch->ending->status;
+    bool met_a_limit = ending->signal == SIGNAL_KILL && launch->ending->status &&
+                       (has_memory_kills(launch->ending) || has_cpu_limit(launch->ending));
     if (is_fault(ending->signal) ? ending->signal != launch->ending->sent_signal
-                                 : !launch->place->stop && (is_passed_up || lacked_memory)) {
+                                 : !launch->place->stop && (is_passed_up || met_a_limit)) {
       explain_death(launch, process, ending->signal, true);
       accounts |= is_passed_up;
     }
@@ -264,8 +273,15 @@ static void explain_status(const struct launched *launch) {
   OWNED char *line = shell_line(&launch->launcher->arguments);
   OWNED char *convention = describe_convention(launch);
   bool was_asked = launch->ending->sent_signal != GTAP_UNKNOWN;
-  struct diagnosis *diagnosis = TELL(launch, was_asked ? FAILED_AFTER_STOP : PROGRAM_FAILED,
-                                     launch->name, status.text, convention, line);
+  enum situation situation = was_asked                     ? FAILED_AFTER_STOP
+                             : launch->ending->reader_gone ? FAILED_WITHOUT_READER
+                                                           : PROGRAM_FAILED;
+  struct diagnosis *diagnosis =
+      TELL(launch, situation, launch->name, status.text, convention, line);
+  if (has_cpu_limit(launch->ending))
+    diagnosis_add_evidence(
+        diagnosis, "one of its processes had come to the limit of %s on processor time (ulimit -t)",
+        as_time(launch->ending->cpu_limit_ns).text);
   add_request_to_stop(launch, diagnosis);
   add_failures(diagnosis, launch->endings->explanation->totals, launch->launcher->run);
 }

@@ -33,6 +33,10 @@ static void add_ending(struct ended_process end, const struct outside_causes *ca
   }
   if (causes && causes->time_limit_ns)
     fields[EXIT_TIME_LIMIT_NS] = number_field(causes->time_limit_ns);
+  if (causes && causes->cpu_limit_ns)
+    fields[EXIT_CPU_LIMIT_NS] = number_field(causes->cpu_limit_ns);
+  if (causes && causes->reader_gone)
+    fields[EXIT_READER_GONE] = number_field(true);
   if (causes)
     fields[EXIT_MEMORY_KILLS] = number_field(causes->memory_kills);
   recorder_describe_span(GTAP_EXIT, span, fields, COUNT_OF(fields));

@@ -29,6 +29,8 @@ struct outside_causes {
   uint64_t sent_before_ns;
   uint64_t time_limit_ns; /* of a `timeout` that ran out; or 0 */
   uint64_t memory_kills;  /* may be GTAP_UNKNOWN */
+  uint64_t cpu_limit_ns;  /* a hard one that a process has just used up; or 0 */
+  bool reader_gone;       /* of its standard output or error */
 };
 
 struct supervision {

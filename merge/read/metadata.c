@@ -121,7 +121,9 @@ static void take_exit(struct loading *loading) {
                           .sender = text_of(loading, EXIT_SENDER),
                           .sent_before_ns = record->fields[EXIT_SENT_BEFORE_NS],
                           .time_limit_ns = record->fields[EXIT_TIME_LIMIT_NS],
-                          .memory_kills = record->fields[EXIT_MEMORY_KILLS]};
+                          .memory_kills = record->fields[EXIT_MEMORY_KILLS],
+                          .cpu_limit_ns = record->fields[EXIT_CPU_LIMIT_NS],
+                          .reader_gone = record->fields[EXIT_READER_GONE] == 1};
   APPEND(loading->source->endings, ending);
 }
 

@@ -109,6 +109,31 @@ def test_a_reader_that_has_had_enough():
     assert "SIGPIPE, which comes of writing" in no_crash(Report("out").only("program-stopped"))
 
 
+def test_a_program_that_fails_when_its_reader_has_gone():
+    python = "/usr/bin/python3 -c 'while True: print(1)'"
+    execute("sh", "-c", f"{GPUTAP} run -o out {python} | head -1")
+    said = no_crash(Report("out").only("no-gpu-api", "program-failed"))
+    assert "the reader of its output had gone" in said
+    execute("sh", "-c", f"{GPUTAP} run -o read false | cat")
+    assert "reader" not in Report("read").only("no-gpu-api", "program-failed")
+
+
+@pytest.mark.parametrize("line", ["exec {}", "{}; exit $?"])
+def test_a_hard_limit_on_processor_time(line):
+    source = """int clGetPlatformIDs(unsigned, void *, unsigned *);
+    int main(void) { for (clGetPlatformIDs(0, 0, &(unsigned){0});;); }"""
+    spins = line.format(compile_c("spins", source, "-lOpenCL"))
+    said = profile("sh", "-c", f"ulimit -t 1; {spins}", env=STUB, status=137).only(
+        "program-stopped"
+    )
+    assert re.search(r"\(spins\) was .*stopped by SIGKILL, at the limit of 1.* on processor", said)
+
+
+def test_a_limit_that_was_not_reached_is_not_blamed():
+    said = profile("sh", "-c", "ulimit -t 9; sleep 0.2; kill -9 $$", status=137)
+    assert "cannot see by whom" in said.only("program-crashed")
+
+
 def test_ranks_that_the_job_stopped_come_after_the_one_that_crashed():
     for rank in (0, 1):
         with started(GPUTAP, "run", "-o", "out", *WAITS, env=as_rank(rank, 3)) as process:

@@ -206,6 +206,7 @@ void descendants_sample(struct observers *observers, pid_t except) {
     struct process_stat stat;
     if (!procfs_stat(*pid, &stat) || !stat.mapped_bytes)
       continue;
+    stop_causes_check_cpu(&observers->stop_causes, *pid);
     /* Reading the maps holds up the process's own mmap calls, so skip it while nothing changes. */
     const uint64_t *before = map_get(&watch->sizes, (uint64_t)*pid);
     if (!before || *before != stat.mapped_bytes)

@@ -3,8 +3,10 @@
 #include "base/files.h"
 #include "format/records.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -100,6 +102,42 @@ void stop_causes_check_limits(struct stop_causes *causes) {
   causes->time_limits.count = kept;
 }
 
+/* The kernel holds the limit against a count of ticks. That clock's id is the one of the exact
+ * clock without its last two bits. 0 if the process has gone. */
+static uint64_t cpu_used_ns(pid_t pid) {
+  clockid_t exact = 0;
+  struct timespec used;
+  if (clock_getcpuclockid(pid, &exact) != 0 || clock_gettime(exact & ~3, &used) != 0)
+    return 0;
+  return (uint64_t)used.tv_sec * NS_PER_SECOND + (uint64_t)used.tv_nsec;
+}
+
+void stop_causes_check_cpu(struct stop_causes *causes, pid_t pid) {
+  enum { SAMPLES_AHEAD = 3 };
+  struct rlimit limit;
+  if (prlimit(pid, RLIMIT_CPU, NULL, &limit) != 0 || limit.rlim_max > UINT32_MAX)
+    return;
+  uint64_t *before = map_get(&causes->cpu_used, (uint64_t)pid);
+  if (!before) {
+    before = NEW(uint64_t);
+    must(map_put(&causes->cpu_used, (uint64_t)pid, before) ? before : NULL);
+  }
+  /* Its parent may reap it before the next sample, so its pace has to tell. */
+  uint64_t used = cpu_used_ns(pid);
+  uint64_t pace = *before && used > *before ? used - *before : 0;
+  *before = used;
+  if (used + SAMPLES_AHEAD * pace >= limit.rlim_max * NS_PER_SECOND) {
+    causes->cpu_limit_ns = limit.rlim_max * NS_PER_SECOND;
+    causes->cpu_limit_seen_ns = since_boot_ns();
+  }
+}
+
+/* The command shares these with the launcher. A terminal that closed gives a signal instead. */
+static bool has_lost_reader(int descriptor) {
+  struct pollfd output = {descriptor, POLLOUT, 0};
+  return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP) && !isatty(descriptor);
+}
+
 /* The one that the command died of, or else a recent request to stop. */
 static int telling_signal(const struct stop_causes *causes, struct process_ending ending,
                           uint64_t now) {
@@ -128,6 +166,10 @@ struct outside_causes stop_causes_end(struct stop_causes *causes, struct process
   memcpy(found.sender, causes->signals[found.sent_signal].sender, sizeof found.sender);
   FOR_EACH (limit, causes->time_limits)
     found.time_limit_ns = limit->gone_ns ? limit->limit_ns : found.time_limit_ns;
+  if (now - causes->cpu_limit_seen_ns < (uint64_t)CLEARING_UP_S * NS_PER_SECOND)
+    found.cpu_limit_ns = causes->cpu_limit_ns;
+  found.reader_gone = has_lost_reader(STDOUT_FILENO) || has_lost_reader(STDERR_FILENO);
+  map_free_with_values(&causes->cpu_used);
   free(causes->time_limits.items);
   return found;
 }

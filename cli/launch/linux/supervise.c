@@ -174,6 +174,8 @@ static void wait_for_command(const struct signal_state *state, struct signal_hel
                               &(struct timespec){.tv_nsec = (long)(next_sample - now)});
     if (number > 0)
       stop_causes_add_signal(&observers->stop_causes, &signal);
+    if (number == SIGCHLD)
+      stop_causes_check_cpu(&observers->stop_causes, job.child);
     if (number == SIGCHLD && reap(result, helper))
       break;
     if (number == SIGCONT)
