@@ -2,7 +2,7 @@
 
 #include "merge/timeline.h"
 
-enum subject { OF_RUN, OF_RANK, OF_PID };
+enum end_subject { OF_RUN, OF_RANK, OF_PID };
 
 /* What is known of the end of a run, of the command that a rank's launcher ran, or of a process. */
 struct known_end {
@@ -18,7 +18,7 @@ struct known_end {
   bool outlived_command;
 };
 
-static struct known_end *end_of(struct index *ends, enum subject subject,
+static struct known_end *end_of(struct index *ends, enum end_subject subject,
                                 const struct source *beside, uint64_t number) {
   struct known_end_key key = {.run = beside->run};
   if (subject != OF_RUN)
