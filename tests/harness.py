@@ -248,7 +248,8 @@ def state_of(pid):
 
 def is_alive(pid):
     try:
-        return state_of(pid) != "Z"
+        # Its first thread may end before the others.
+        return state_of(pid) != "Z" or len(os.listdir(f"/proc/{pid}/task")) > 1
     except OSError:
         return False
 
