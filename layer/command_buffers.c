@@ -14,20 +14,21 @@ struct command_buffer {
 
 static struct map buffers_by_handle;
 
-static bool is_on_pocl(cl_command_queue queue) {
+/* PoCL's and Intel's CPU runtime's events stand for a marker behind the buffer's commands. */
+static bool times_only_the_end(cl_command_queue queue) {
   cl_device_id device = NULL;
   char name[64] = "";
   driver.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
   cl_platform_id platform = device ? device_platform(device) : NULL;
   if (platform)
     driver.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-  return strcmp(name, "Portable Computing Language") == 0;
+  return strcmp(name, "Portable Computing Language") == 0 || strcmp(name, "Intel(R) OpenCL") == 0;
 }
 
 void command_buffer_created(const void *commands, const cl_command_queue *queues) {
   struct command_buffer *buffer = queues ? malloc(sizeof *buffer) : NULL;
   if (buffer)
-    *buffer = (struct command_buffer){queues[0], is_on_pocl(queues[0])};
+    *buffer = (struct command_buffer){queues[0], times_only_the_end(queues[0])};
   if (!layer_lock()) {
     free(buffer);
     return;

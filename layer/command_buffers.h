@@ -8,8 +8,8 @@ void command_buffer_created(const void *commands, const cl_command_queue *queues
 cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
                                       cl_uint count);
 
-/* Just before the buffer is enqueued. PoCL's event times only the buffer's end, so there a marker
- * goes ahead of the buffer, and gives its start. */
+/* Just before the buffer is enqueued. Some drivers' events time only the buffer's end, so there a
+ * marker goes ahead of the buffer, and gives its start. */
 void command_buffer_mark_start(struct opencl_enqueue *enqueue, const void *commands,
                                const cl_command_queue *queues, cl_uint count);
 /* Just after. Drops the marker if the buffer was refused, or may start later than the marker. */

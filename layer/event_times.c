@@ -9,7 +9,8 @@ void event_times_expect_children(void) {
 static uint64_t device_time(cl_event event, cl_profiling_info name) {
   cl_ulong time = 0;
   bool known = driver.clGetEventProfilingInfo(event, name, sizeof time, &time, NULL) == CL_SUCCESS;
-  return known ? time : GTAP_UNKNOWN;
+  /* Intel's CPU runtime gives 0 for a time that it did not take, as when a marker was queued. */
+  return known && time ? time : GTAP_UNKNOWN;
 }
 
 /* A kernel lasts until the last of its children has ended. */

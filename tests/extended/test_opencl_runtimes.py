@@ -111,6 +111,23 @@ def test_a_partition_that_is_made_again_has_the_same_devices(name):
     assert [each["commands"] for each in report["devices"]] == [0, 3, 3]
 
 
+@pytest.mark.parametrize("name", ["intel", "pocl"])
+@pytest.mark.parametrize("after", ["nothing", "kernel"])
+def test_a_command_buffer_is_timed_from_its_start(name, after):
+    report = scenario("buffer_of_work", after, env=driver(name))
+    report.only()
+    commands = events("command")
+    buffers = [each for each in commands if each["kind"] == "command_buffer"]
+    assert [each["end_ns"] - each["start_ns"] > 200_000 for each in buffers] == [True] * 3
+    assert all(a["end_ns"] <= b["start_ns"] + 2000 for a, b in itertools.pairwise(commands))
+    assert report["commands"]["misfit"] == 0
+
+
+def test_a_command_buffer_on_intel_whose_start_is_unknown_is_not_timed():
+    report = scenario("buffer_of_work", "event", env=driver("intel"))
+    assert (report["commands"]["bad_timestamps"], report["other_commands"]) == (3, [])
+
+
 def test_pocl_s_copy_of_a_rectangle():
     report = scenario("copied_rectangle", env=driver("pocl"))
     moved = {row["kind"]: row["bytes"] for row in report["transfers"]}
