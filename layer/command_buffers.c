@@ -10,9 +10,22 @@
 struct command_buffer {
   cl_command_queue queue;
   bool times_only_its_end;
+  struct buffer_work work;
 };
 
 static struct map buffers_by_handle;
+static bool any_unknown_command;
+
+static struct command_buffer look_up(const void *commands) {
+  struct command_buffer buffer = {0};
+  if (!layer_lock())
+    return buffer;
+  const struct command_buffer *known = map_get(&buffers_by_handle, (uintptr_t)commands);
+  if (known)
+    buffer = *known;
+  layer_unlock();
+  return buffer;
+}
 
 /* PoCL's and Intel's CPU runtime's events stand for a marker behind the buffer's commands. */
 static bool times_only_the_end(cl_command_queue queue) {
@@ -25,10 +38,12 @@ static bool times_only_the_end(cl_command_queue queue) {
   return strcmp(name, "Portable Computing Language") == 0 || strcmp(name, "Intel(R) OpenCL") == 0;
 }
 
-void command_buffer_created(const void *commands, const cl_command_queue *queues) {
+void command_buffer_created(const void *commands, const cl_command_queue *queues,
+                            const void *original) {
   struct command_buffer *buffer = queues ? malloc(sizeof *buffer) : NULL;
   if (buffer)
-    *buffer = (struct command_buffer){queues[0], times_only_the_end(queues[0])};
+    *buffer =
+        (struct command_buffer){queues[0], times_only_the_end(queues[0]), look_up(original).work};
   if (!layer_lock()) {
     free(buffer);
     return;
@@ -39,15 +54,35 @@ void command_buffer_created(const void *commands, const cl_command_queue *queues
   layer_unlock();
 }
 
-static struct command_buffer look_up(const void *commands) {
-  struct command_buffer buffer = {0};
+static enum gtap_command_kind kind_of_both(enum gtap_command_kind earlier,
+                                           enum gtap_command_kind added) {
+  if (earlier == GTAP_KIND_OTHER || earlier == added)
+    return added;
+  return earlier == GTAP_KIND_KERNEL || added == GTAP_KIND_KERNEL ? GTAP_KIND_KERNEL
+                                                                  : GTAP_KIND_COPY;
+}
+
+void command_buffer_add(const void *commands, enum gtap_command_kind kind, uint64_t bytes) {
   if (!layer_lock())
-    return buffer;
-  const struct command_buffer *known = map_get(&buffers_by_handle, (uintptr_t)commands);
-  if (known)
-    buffer = *known;
+    return;
+  struct command_buffer *buffer = map_get(&buffers_by_handle, (uintptr_t)commands);
+  if (buffer) {
+    struct buffer_work *work = &buffer->work;
+    work->kind = kind_of_both(work->kind, kind);
+    work->bytes = MAX(work->bytes, bytes) == GTAP_UNKNOWN ? GTAP_UNKNOWN : work->bytes + bytes;
+  }
   layer_unlock();
-  return buffer;
+}
+
+void command_buffers_expect_unknown_commands(void) {
+  STORE_RELAXED(any_unknown_command, true);
+}
+
+struct buffer_work command_buffer_work(const void *commands) {
+  struct buffer_work work = look_up(commands).work;
+  if (!gtap_is_transfer(work.kind) || LOAD_RELAXED(any_unknown_command))
+    work.kind = GTAP_KIND_COMMAND_BUFFER;
+  return work;
 }
 
 cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
@@ -72,7 +107,11 @@ static bool starts_with_a_marker(cl_command_queue handle) {
 /* The marker does not get the wait list: if the buffer is refused, it must hold nothing up. */
 void command_buffer_mark_start(struct opencl_enqueue *enqueue, const void *commands,
                                const cl_command_queue *queues, cl_uint count) {
-  if (!enqueue->call->writer || !look_up(commands).times_only_its_end)
+  if (!enqueue->call->writer)
+    return;
+  /* Readers reject a buffer's time if it is too short to be true, but not a transfer's. */
+  struct command_buffer buffer = look_up(commands);
+  if (!buffer.times_only_its_end && !gtap_is_transfer(buffer.work.kind))
     return;
   cl_command_queue queue = command_buffer_queue(commands, queues, count);
   enqueue->start.is_elsewhere = true;

@@ -1,9 +1,22 @@
-/* cl_khr_command_buffer: which queue a buffer runs on, and when it starts there. */
+/* cl_khr_command_buffer: what a buffer does, which queue it runs on, and when it starts there. */
 #pragma once
 
 #include "layer/enqueue.h"
 
-void command_buffer_created(const void *commands, const cl_command_queue *queues);
+struct buffer_work {
+  enum gtap_command_kind kind;
+  uint64_t bytes;
+};
+
+/* `original` is the buffer that it is a copy of, or NULL. */
+void command_buffer_created(const void *commands, const cl_command_queue *queues,
+                            const void *original);
+void command_buffer_add(const void *commands, enum gtap_command_kind kind, uint64_t bytes);
+/* From now on the program can add commands that the layer does not see. */
+void command_buffers_expect_unknown_commands(void);
+/* A buffer that has only transfers counts as one transfer. */
+struct buffer_work command_buffer_work(const void *commands);
+
 /* `queues` are those of an enqueue, which need not name any. NULL if the buffer is unknown. */
 cl_command_queue command_buffer_queue(const void *commands, const cl_command_queue *queues,
                                       cl_uint count);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/macros.h"
+#include "layer/command_buffers.h"
 #include "layer/device_queries.h"
 #include "layer/lock.h"
 #include "layer/unknown_functions.h"
@@ -73,6 +74,8 @@ void *extension_wrap(cl_platform_id platform, const char *name, void *real) {
       return address_of(thunk);
   }
   guest_log("opencl: calls of %s through this pointer are not recorded", name);
+  if (starts_with(name, "clCommand"))
+    command_buffers_expect_unknown_commands();
   bool enqueues_unseen = starts_with(name, "clEnqueue") && !is_in_dispatch_table(name);
   return enqueues_unseen ? unknown_function_watch(name, real) : real;
 }

@@ -5376,7 +5376,7 @@ static void *wrap_clCreateCommandBufferKHR(void *(*real)(cl_uint queue_count, co
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(command_buffer_created(result, queues));
+    KEEPING_ERRNO(command_buffer_created(result, queues, NULL));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -5407,7 +5407,7 @@ static void *wrap_clRemapCommandBufferKHR(void *(*real)(void *commands, cl_bool 
     call_record(&call, fields, COUNT_OF(fields));
   }
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(command_buffer_created(result, queue_count ? queues : NULL));
+    KEEPING_ERRNO(command_buffer_created(result, queue_count ? queues : NULL, commands));
   idle_loaders_look_if_due(call.span.start);
   return result;
 }
@@ -5503,7 +5503,7 @@ static cl_int wrap_clEnqueueCommandBufferKHR(cl_int (*real)(cl_uint queue_count,
   }
   KEEPING_ERRNO(command_buffer_check_start(&enqueue, status));
   if (status == CL_SUCCESS)
-    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = GTAP_KIND_COMMAND_BUFFER, .queue = command_buffer_queue(commands, queues, queue_count)}));
+    KEEPING_ERRNO(enqueue_succeeded(&enqueue, &(struct opencl_command){.kind = command_buffer_work(commands).kind, .bytes = command_buffer_work(commands).bytes, .queue = command_buffer_queue(commands, queues, queue_count)}));
   enqueue_end(&enqueue);
   idle_loaders_look_if_due(call.span.start);
   return status;
@@ -5538,6 +5538,8 @@ static cl_int wrap_clCommandNDRangeKernelKHR(cl_int (*real)(void *commands, cl_c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, GTAP_KIND_KERNEL, 0));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5604,6 +5606,8 @@ static cl_int wrap_clCommandCopyBufferKHR_early(cl_int (*real)(void *commands, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(target, source), bytes_from(source, size)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5630,6 +5634,8 @@ static cl_int wrap_clCommandCopyBufferKHR(cl_int (*real)(void *commands, cl_comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(target, source), bytes_from(source, size)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5666,6 +5672,8 @@ static cl_int wrap_clCommandCopyBufferRectKHR_early(cl_int (*real)(void *command
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(target, source), region_volume(region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5703,6 +5711,8 @@ static cl_int wrap_clCommandCopyBufferRectKHR(cl_int (*real)(void *commands, cl_
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(target, source), region_volume(region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5733,6 +5743,8 @@ static cl_int wrap_clCommandCopyBufferToImageKHR_early(cl_int (*real)(void *comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(image, buffer), image_bytes(image, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5764,6 +5776,8 @@ static cl_int wrap_clCommandCopyBufferToImageKHR(cl_int (*real)(void *commands, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(image, buffer), image_bytes(image, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5796,6 +5810,8 @@ static cl_int wrap_clCommandCopyImageKHR_early(cl_int (*real)(void *commands, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(target, source), image_bytes(source, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5829,6 +5845,8 @@ static cl_int wrap_clCommandCopyImageKHR(cl_int (*real)(void *commands, cl_comma
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(target, source), image_bytes(source, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5859,6 +5877,8 @@ static cl_int wrap_clCommandCopyImageToBufferKHR_early(cl_int (*real)(void *comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(buffer, image), image_bytes(image, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5890,6 +5910,8 @@ static cl_int wrap_clCommandCopyImageToBufferKHR(cl_int (*real)(void *commands, 
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, memory_copy_kind(buffer, image), image_bytes(image, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5916,6 +5938,8 @@ static cl_int wrap_clCommandFillBufferKHR_early(cl_int (*real)(void *commands, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, GTAP_KIND_FILL, size));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5943,6 +5967,8 @@ static cl_int wrap_clCommandFillBufferKHR(cl_int (*real)(void *commands, cl_comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, GTAP_KIND_FILL, size));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -5972,6 +5998,8 @@ static cl_int wrap_clCommandFillImageKHR_early(cl_int (*real)(void *commands, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, GTAP_KIND_FILL, image_bytes(image, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -6002,6 +6030,8 @@ static cl_int wrap_clCommandFillImageKHR(cl_int (*real)(void *commands, cl_comma
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, GTAP_KIND_FILL, image_bytes(image, region)));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -6025,6 +6055,8 @@ static cl_int wrap_clCommandSVMMemcpyKHR_early(cl_int (*real)(void *commands, cl
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, allocation_copy_kind(target, source), size));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -6049,6 +6081,8 @@ static cl_int wrap_clCommandSVMMemcpyKHR(cl_int (*real)(void *commands, cl_comma
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, allocation_copy_kind(target, source), size));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -6074,6 +6108,8 @@ static cl_int wrap_clCommandSVMMemFillKHR_early(cl_int (*real)(void *commands, c
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, GTAP_KIND_FILL, size));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }
@@ -6100,6 +6136,8 @@ static cl_int wrap_clCommandSVMMemFillKHR(cl_int (*real)(void *commands, cl_comm
     };
     call_record(&call, fields, COUNT_OF(fields));
   }
+  if (status == CL_SUCCESS)
+    KEEPING_ERRNO(command_buffer_add(commands, GTAP_KIND_FILL, size));
   idle_loaders_look_if_due(call.span.start);
   return status;
 }

@@ -49,6 +49,13 @@ def test_a_command_buffer_whose_start_is_unknown_is_not_timed_and_not_idle():
     assert "idle-gaps" not in [finding["code"] for finding in report["findings"]]
 
 
+def test_a_command_buffer_of_copies_is_a_transfer():
+    report = scenario("buffers_of_copies")
+    moved = {row["kind"]: row["bytes"] for row in report["transfers"]}
+    assert (moved, report["other_commands"]) == ({"device_to_device": 1020, "copy": 1021}, [])
+    report.only()
+
+
 def test_a_remapped_command_buffer_runs_on_its_new_queue():
     report = scenario("remapped_buffer", env=STUB)
     assert report.calls == printed_calls(report.done.stdout)

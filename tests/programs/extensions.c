@@ -200,3 +200,24 @@ SCENARIO(content_size) {
   OK(clEnqueueCopyBuffer(rig.queue, buffer, rig.buffer, 0, 0, 4096, 0, NULL, NULL));
   OK(clFinish(rig.queue));
 }
+
+/* A buffer of two copies on the device, then one with a copy to the host and a copy back. */
+SCENARIO(buffers_of_copies) {
+  struct rig rig = rig_on(0, 0);
+  FETCH(void *, clCreateCommandBufferKHR, cl_uint, cl_command_queue *, void *, cl_int *);
+  FETCH(cl_int, clCommandCopyBufferKHR, void *, void *, cl_mem, cl_mem, size_t, size_t, size_t,
+        cl_uint, void *, void *, void *);
+  FETCH(cl_int, clFinalizeCommandBufferKHR, void *);
+  FETCH(cl_int, clEnqueueCommandBufferKHR, cl_uint, void *, void *, cl_uint, void *, cl_event *);
+  const cl_mem_flags places[] = {CL_MEM_READ_WRITE, CL_MEM_ALLOC_HOST_PTR};
+  for (size_t at = 0; at < COUNT_OF(places); at++) {
+    cl_mem other = clCreateBuffer(rig.context, places[at], 4096, NULL, NULL);
+    void *commands = clCreateCommandBufferKHR(1, &rig.queue, NULL, NULL);
+    OK(clCommandCopyBufferKHR(commands, NULL, rig.buffer, other, 0, 0, 1000, 0, NULL, NULL, NULL));
+    OK(clCommandCopyBufferKHR(commands, NULL, other, rig.buffer, 0, 0, 20 + at, 0, NULL, NULL,
+                              NULL));
+    OK(clFinalizeCommandBufferKHR(commands));
+    OK(clEnqueueCommandBufferKHR(0, NULL, commands, 0, NULL, NULL));
+    OK(clFinish(rig.queue));
+  }
+}
