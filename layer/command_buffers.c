@@ -30,12 +30,9 @@ static struct command_buffer look_up(const void *commands) {
 /* PoCL's and Intel's CPU runtime's events stand for a marker behind the buffer's commands. */
 static bool times_only_the_end(cl_command_queue queue) {
   cl_device_id device = NULL;
-  char name[64] = "";
   driver.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
-  cl_platform_id platform = device ? device_platform(device) : NULL;
-  if (platform)
-    driver.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-  return strcmp(name, "Portable Computing Language") == 0 || strcmp(name, "Intel(R) OpenCL") == 0;
+  return device &&
+         (device_is_on(device, PLATFORM_POCL) || device_is_on(device, PLATFORM_INTEL_CPU));
 }
 
 void command_buffer_created(const void *commands, const cl_command_queue *queues,

@@ -16,6 +16,7 @@ struct destroyed {
 struct destroyed *destroyed_lately;
 /* A forked child counts from zero, and must not take off what its parent counted. */
 static uint32_t forks;
+static bool is_stopped;
 
 static void count_fork(void) {
   forks++;
@@ -56,8 +57,14 @@ static void record_at_exit(void) {
     KEEPING_ERRNO(call.writer = writer_if_recording(&call.span.start); destruction_record(&call));
 }
 
+void destruction_stop_awaiting(void) {
+  STORE_RELAXED(is_stopped, true);
+}
+
 static struct destroyed *prepare(struct object_storage storage) {
   static bool is_registered;
+  if (LOAD_RELAXED(is_stopped))
+    return NULL;
   if (!LOAD_RELAXED(is_registered) && !EXCHANGE(is_registered, true))
     atexit(record_at_exit);
   struct destroyed *destroyed = malloc(sizeof *destroyed);

@@ -17,6 +17,9 @@ void object_storage_changed(const struct call *call, bool freed, struct object_s
 bool destruction_await_object(cl_mem memory, struct object_storage storage);
 bool destruction_await_event(cl_event event, struct allocation allocation);
 
+/* From now on both return false. */
+void destruction_stop_awaiting(void);
+
 extern HIDDEN struct destroyed *destroyed_lately;
 
 void destruction_record_all(const struct call *call);

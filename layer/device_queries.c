@@ -95,6 +95,14 @@ cl_platform_id device_platform(cl_device_id device) {
   return platform;
 }
 
+bool device_is_on(cl_device_id device, const char *platform_name) {
+  cl_platform_id platform = device_platform(device);
+  char name[64] = "";
+  if (platform)
+    driver.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+  return strcmp(name, platform_name) == 0;
+}
+
 /* Of what a reader knows a device by. */
 static uint64_t hash_of_identity(cl_device_id device) {
   char uuid[IDENTITY_SIZE] = "";

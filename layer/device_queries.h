@@ -3,6 +3,8 @@
 
 #include "layer/driver.h"
 
+#include <stdbool.h>
+
 enum { IDENTITY_SIZE = 40 };
 
 /* These two return a new string. */
@@ -22,3 +24,7 @@ unsigned device_earlier_twins(cl_device_id device);
 
 /* The version in which a platform's devices offer an extension, or 0 if they do not say. */
 cl_version platform_extension_version(cl_platform_id platform, const char *extension);
+
+#define PLATFORM_POCL "Portable Computing Language"
+#define PLATFORM_INTEL_CPU "Intel(R) OpenCL"
+bool device_is_on(cl_device_id device, const char *platform_name);

@@ -1,6 +1,7 @@
 #include "layer/devices.h"
 
 #include "base/map.h"
+#include "layer/destruction.h"
 #include "layer/device_queries.h"
 #include "layer/lock.h"
 #include "recorder/recorder.h"
@@ -69,6 +70,10 @@ static char *place_of(cl_device_id device) {
 }
 
 void sub_devices_created(cl_device_id parent, const cl_device_id *devices, cl_uint count) {
+  /* PoCL keeps an object, and with it a queue, until its callback has run on another thread. It
+   * crashes if the program has released that queue's sub-device by then. */
+  if (device_is_on(parent, PLATFORM_POCL))
+    destruction_stop_awaiting();
   char *parent_place = place_of(parent);
   for (cl_uint at = 0; at < count; at++) {
     cl_uint units = (cl_uint)device_number(devices[at], CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units);

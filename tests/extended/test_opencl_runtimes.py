@@ -107,8 +107,9 @@ def test_revised_command_buffers():
 
 @pytest.mark.parametrize("name", ["intel", "pocl"])
 def test_a_partition_that_is_made_again_has_the_same_devices(name):
-    report = scenario("split_again", env=driver(name))
-    assert [each["commands"] for each in report["devices"]] == [0, 3, 3]
+    """It takes many rounds for a callback to be late enough to crash PoCL."""
+    report = scenario("split_again", 500, env=driver(name))
+    assert [each["commands"] for each in report["devices"]] == [0, 500, 500]
 
 
 @pytest.mark.parametrize("name", ["intel", "pocl"])

@@ -122,14 +122,14 @@ SCENARIO(devices) {
     OK(clReleaseDevice(devices[at]));
 }
 
-/* Three times over, the device is split, and each half gets a fill. */
+/* split_again ROUNDS: each time the device is split, and each half gets a fill. */
 SCENARIO(split_again) {
   const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
   cl_platform_id platform = NULL;
   cl_device_id whole = NULL;
   OK(clGetPlatformIDs(1, &platform, NULL));
   OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &whole, NULL));
-  for (int round = 0; round < 3; round++) {
+  for (long left = number(arguments[0]); left > 0; left--) {
     cl_device_id parts[MOST_DEVICES];
     OK(clCreateSubDevices(whole, halves, MOST_DEVICES, parts, NULL));
     for (size_t at = 0; at < MOST_DEVICES; at++) {
