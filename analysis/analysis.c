@@ -19,6 +19,7 @@ void analysis_begin(struct analysis *analysis, struct walk *walk) {
 static void withhold_device_time(const struct analysis *analysis, struct row *row) {
   if (analysis_missing(analysis, row->key.process).effects & MISSING_AMONG_RECORDED ||
       is_more_than_negligible(row->inside.unrecorded_ns, row->durations.total) ||
+      row->inside.unrecorded_ns > row->inside.device_ns ||
       is_more_than_negligible(row->inside.doubtful_ns, row->inside.device_ns))
     row->inside.device_ns = GTAP_UNKNOWN;
 }

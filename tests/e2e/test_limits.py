@@ -136,6 +136,7 @@ def test_a_flight_recorder_describes_again_what_stays_in_use():
     assert "generated_kernel_99999" in kept
 
 
+@pytest.mark.uninstrumented  # the sanitizers deepen each stack
 def test_a_flight_recorder_keeps_the_stacks_of_its_latest_launches():
     report = scenario("axis_stacks", 12_000, 14, env=FAST, options=[*RING, "--stacks", "-q"])
     assert report["commands"]["overwritten"]
@@ -191,6 +192,7 @@ SCENARIO(sites) { rig = rig_on(0, 0); outer(2); middle(arguments[0] ? 1 : 2); cl
 
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -gdwarf-4 -ffunction-sections"])
+@pytest.mark.uninstrumented
 def test_frames_agree_with_addr2line(flags):
     folder = Path(__file__).parent.parent / "programs"
     parts = [folder / "rig.c", folder / "scenario.c", "-D_GNU_SOURCE", "-lOpenCL", "-pthread"]
