@@ -143,6 +143,7 @@ SCENARIO(held_back) {
   OK(pthread_create(&thread, NULL, launch_and_hang, NULL));
   pthread_join(thread, NULL);
   launch("alpha", 700);
+  CUPTI(cuptiActivityFlushAll)(0);
   for (long left = arguments[1] ? number(arguments[1]) : 0; left--;)
     runtime_launch("refused", 7);
   CUPTI(cuptiActivityFlushAll)(0);
