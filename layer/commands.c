@@ -42,6 +42,7 @@ static struct {
   /* No event that the layer does not hold belongs to a command newer than this. */
   uint64_t newest_unheld;
   uint64_t next_poll_ticks;
+  bool any_skipped;
   bool exit_handler_set;
   bool stopped;
 } state;
@@ -396,7 +397,13 @@ bool commands_any_unrecorded(void) {
   return LOAD_RELAXED(backlog.unrecorded);
 }
 
+bool commands_may_be_running(void) {
+  return commands_any_unrecorded() || LOAD_RELAXED(state.any_skipped);
+}
+
 void commands_skip(void) {
+  if (!LOAD_RELAXED(state.any_skipped))
+    STORE_RELAXED(state.any_skipped, true);
   if (!LOAD_RELAXED(backlog.unrecorded))
     return;
   if (!layer_lock())

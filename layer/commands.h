@@ -12,6 +12,8 @@ static inline bool is_over_on_return(uint64_t kind, bool blocking) {
 }
 
 bool commands_any_unrecorded(void);
+/* The same, or there have been commands that the layer did not follow. */
+bool commands_may_be_running(void);
 
 /* Records the submission, and takes over one reference to the event. Returns the command's id, or
  * 0 if it cannot be kept. */

@@ -1,6 +1,7 @@
 #include "layer/memory.h"
 
 #include "base/map.h"
+#include "layer/commands.h"
 #include "layer/devices.h"
 #include "layer/lock.h"
 
@@ -16,7 +17,6 @@ enum {
 
 enum { ON_HOST = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | MEM_FORCE_HOST_MEMORY_INTEL };
 
-/* Only for a driver that does not say when it destroys an object. */
 struct memory_object {
   uint64_t references; /* the program's, and those of views */
   struct object_storage storage;
@@ -167,7 +167,7 @@ void memory_created(const struct call *call, cl_mem memory) {
   }
   destruction_record(call);
   struct object_storage storage = {allocation, (uintptr_t)host};
-  if (destruction_await_object(memory, storage) || add_object(memory, storage, NULL))
+  if (add_object(memory, storage, NULL))
     object_storage_changed(call, false, storage);
 }
 
@@ -194,6 +194,15 @@ void memory_retained(cl_mem memory) {
   layer_unlock();
 }
 
+/* A callback makes some drivers destroy an object later than they would, and on another thread. So
+ * the layer asks for one only if the object may outlive its release anyway. */
+static bool awaits_destruction(cl_mem memory, struct object_storage storage) {
+  cl_uint references = 1;
+  ask(memory, CL_MEM_REFERENCE_COUNT, &references, sizeof references);
+  bool may_be_held = commands_may_be_running() || references > 1;
+  return may_be_held && destruction_await_object(memory, storage);
+}
+
 void memory_releasing(const struct call *call, cl_mem memory) {
   while (memory) {
     if (!layer_lock())
@@ -203,7 +212,7 @@ void memory_releasing(const struct call *call, cl_mem memory) {
     layer_unlock();
     if (!gone)
       return;
-    if (!object->parent)
+    if (!object->parent && !awaits_destruction(memory, object->storage))
       object_storage_changed(call, true, object->storage);
     memory = object->parent;
     free(object);

@@ -224,3 +224,9 @@ def test_the_layer_exports_only_its_entry_points():
         "gputap_capture",
         "gputap_woken_for",
     ]
+
+
+def test_only_an_object_that_may_still_be_in_use_gets_a_destructor_callback():
+    env = {**by_variable(), "OPENCL_LAYERS": f"{COUNTING_LAYER}:{LAYER}"}
+    for arguments, wanted in ((["kernels", 7], 0), (["temporaries", 3], 3)):
+        assert execute(SCENARIOS, *arguments, env=env).stdout.count("destructor callback") == wanted

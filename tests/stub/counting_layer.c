@@ -1,5 +1,6 @@
 /* Somebody else's layer: it counts kernel launches, and prints the count at exit. It counts
- * questions about events in the file that COUNT_QUESTIONS names. */
+ * questions about events in the file that COUNT_QUESTIONS names, and tells of destructor callbacks.
+ */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
@@ -39,11 +40,17 @@ static cl_int count_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dim
                                        wait_list, event);
 }
 
+static cl_int tell_of_callback(cl_mem memory, void (*callback)(cl_mem, void *), void *data) {
+  puts("destructor callback");
+  return below->clSetMemObjectDestructorCallback(memory, callback, data);
+}
+
 __attribute__((destructor)) static void print_count(void) {
   printf("counted %ld\n", launches);
 }
 
 static const cl_icd_dispatch table = {.clEnqueueNDRangeKernel = count_launch,
-                                      .clGetEventInfo = count_question};
+                                      .clGetEventInfo = count_question,
+                                      .clSetMemObjectDestructorCallback = tell_of_callback};
 
 #include "tests/stub/plain_layer.h"
