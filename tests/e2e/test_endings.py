@@ -118,6 +118,7 @@ def test_a_program_that_fails_when_its_reader_has_gone():
     assert "reader" not in Report("read").only("no-gpu-api", "program-failed")
 
 
+@pytest.mark.uninstrumented
 @pytest.mark.parametrize("line", ["exec {}", "{}; exit $?"])
 def test_a_hard_limit_on_processor_time(line):
     source = """int clGetPlatformIDs(unsigned, void *, unsigned *);
