@@ -1,5 +1,6 @@
-"""Jobs under the real Open MPI, MPICH and Slurm, on this host."""
+"""Jobs under the real Open MPI, MPICH, Intel MPI and Slurm, on this host."""
 
+import os
 from pathlib import Path
 
 from harness import (
@@ -77,6 +78,12 @@ def test_mpich_with_a_port_for_pmi():
         rank = ["sh", "-c", f'exec "$0" kernels $((PMI_ID + {count}))', SCENARIOS]
         execute("mpirun.mpich", "-pmi-port", "-n", 3, GPUTAP, "run", "-o", "out", *rank, env=STUB)
     assert kernels_by_rank("out") == {0: 1, 1: 2, 2: 3}
+
+
+def test_intel_mpi():
+    env = STUB | {"PATH": f"{os.environ['TEST_RUNTIMES']}/intel-mpi/bin:{os.environ['PATH']}"}
+    execute("sh", "-ec", two_jobs_and_a_merge("mpiexec -n 3", "PMI_RANK"), env=env)
+    assert_second_job_is_read()
 
 
 def test_slurm():
