@@ -64,13 +64,22 @@ def test_each_byte_counts_once_and_where_it_lies():
 
 
 def test_buffers_over_the_same_bytes_count_them_once():
-    assert peaks(scenario("overlapping_buffers"))["host"] == 10000
+    chance = random.Random(1)
+    starts = [chance.randrange(50_000) for _ in range(100)]
+    spans = [(start, start + chance.choice([1, 64, 999, 8192])) for start in starts]
+    spans += spans[:5]
+
+    def covered(some):
+        return len({byte for span in some for byte in range(*span)})
+
+    report = scenario("overlapping_buffers", *(edge for span in spans for edge in span))
+    assert peaks(report)["host"] == covered(spans)
     rising, falling = (
         [each["in_use_bytes"] for each in events(kind) if each["space"] == "host"]
         for kind in ("allocation", "free")
     )
-    assert rising == [2000, 2000, 5000, 6000, 10000, 10000]
-    assert falling == [10000, 10000, 10000, 10000, 1500, 0]
+    assert rising == [covered(spans[: at + 1]) for at in range(len(spans))]
+    assert falling == [covered(spans[at + 1 :]) for at in range(len(spans))]
 
 
 def test_a_copy_goes_from_where_its_source_lies_to_where_its_target_does():

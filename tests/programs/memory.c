@@ -147,16 +147,18 @@ SCENARIO(split_again) {
   }
 }
 
-/* Buffers over parts of the same 10,000 bytes, released in the order of their creation. */
+/* overlapping_buffers START END...: buffers over parts of one array, released in that order too. */
 SCENARIO(overlapping_buffers) {
+  enum { MOST_BUFFERS = 256 };
   struct rig rig = rig_on(0, 0);
-  const size_t spans[][2] = {{2000, 4000}, {2000, 4000}, {3000, 7000},
-                             {8000, 9000}, {0, 10000},   {1000, 2500}};
-  cl_mem buffers[COUNT_OF(spans)];
-  for (size_t at = 0; at < COUNT_OF(spans); at++)
-    buffers[at] = buffer_with(&rig, CL_MEM_USE_HOST_PTR, spans[at][1] - spans[at][0],
-                              host_bytes + spans[at][0]);
-  for (size_t at = 0; at < COUNT_OF(spans); at++)
+  cl_mem buffers[MOST_BUFFERS];
+  size_t count = 0;
+  for (; *arguments && count < MOST_BUFFERS; arguments += 2) {
+    long start = number(arguments[0]);
+    buffers[count++] = buffer_with(&rig, CL_MEM_USE_HOST_PTR,
+                                   (size_t)(number(arguments[1]) - start), host_bytes + start);
+  }
+  for (size_t at = 0; at < count; at++)
     OK(clReleaseMemObject(buffers[at]));
   rig_release(&rig);
 }
