@@ -18,6 +18,7 @@ struct measuring {
   struct activity *activity;
   struct index queues;
   struct map incomplete; /* the processes that left commands out */
+  int64_t overwritten_until;
 };
 
 static bool is_in_flight(const struct event *event) {
@@ -61,7 +62,10 @@ static void take_open_call(void *state, const struct event *call) {
 
 static void take_omission(void *state, const struct event *omission) {
   struct measuring *measuring = state;
-  map_put(&measuring->incomplete, (uintptr_t)omission->source->process, measuring);
+  if (omission->range.reason == OMITTED_BY_OVERWRITING)
+    measuring->overwritten_until = MAX(measuring->overwritten_until, omission->end);
+  else
+    map_put(&measuring->incomplete, (uintptr_t)omission->source->process, measuring);
 }
 
 static void mark_incomplete_devices(struct measuring *measuring, const struct source *source) {
@@ -69,13 +73,16 @@ static void mark_incomplete_devices(struct measuring *measuring, const struct so
   if (source->life != LIFE_OVER)
     missing_add_from_files(&missing, source->process);
   bool is_paused = source->life != LIFE_OVER && source->header.paused;
-  if (!is_paused && !(missing.effects & MISSING_COMMANDS) &&
-      !map_get(&measuring->incomplete, (uintptr_t)source->process))
+  bool has_hole = is_paused || map_get(&measuring->incomplete, (uintptr_t)source->process);
+  if (!has_hole && !(missing.effects & MISSING_COMMANDS))
     return;
   MAP_FOR_EACH (entry, &source->queues) {
     const struct queue *queue = entry->value;
-    if (queue->device)
-      measuring->activity->devices[queue->device->number].lacks_some = true;
+    if (!queue->device)
+      continue;
+    struct activity_row *device = &measuring->activity->devices[queue->device->number];
+    device->lacks_some = true;
+    device->has_hole |= has_hole;
   }
 }
 
@@ -100,14 +107,13 @@ static void find_what_is_known(struct measuring *measuring, struct profile *prof
       mark_incomplete_devices(measuring, *source);
 }
 
-static void choose_stretch(struct activity *activity, const struct query *query,
-                           uint64_t least_ns) {
+static void choose_stretch(struct activity *activity, struct interval window, uint64_t least_ns) {
   size_t known = 0;
   size_t unknown = 0;
-  activity->stretch = (struct interval){query->from, query->to};
+  activity->stretch = window;
   for (size_t at = 0; at < activity->device_count; at++) {
     struct activity_row *device = &activity->devices[at];
-    device->is_unknown = device->known_until < MIN(query->to, query->from + (int64_t)least_ns);
+    device->is_unknown = device->known_until < MIN(window.end, window.start + (int64_t)least_ns);
     unknown += device->is_unknown;
     known += device->has_work && !device->is_unknown;
     if (!device->is_unknown)
@@ -148,7 +154,7 @@ static void count_command(void *state, const struct event *event) {
   struct activity_row *row = row_of(activity, command);
   if (row) {
     row->kind = command->kind;
-    row->is_unknown |= is_unknown;
+    row->is_unknown |= is_unknown || (device && device->has_hole);
   }
   if (ran && row)
     count_part(row, event, part);
@@ -167,9 +173,13 @@ void activity_measure(struct activity *activity, struct profile *profile, const 
   size_t devices = profile->devices.entries.count;
   *activity = (struct activity){.devices = must(calloc(devices + 1, sizeof *activity->devices)),
                                 .device_count = devices};
-  struct measuring measuring = {.activity = activity};
+  struct measuring measuring = {.activity = activity, .overwritten_until = query->from};
   find_what_is_known(&measuring, profile, query);
-  choose_stretch(activity, query, least_ns);
+  int64_t from = MIN(measuring.overwritten_until, query->to);
+  /* What a flight recorder has kept may be shorter than that, and no later update has more. */
+  if (from > query->from)
+    least_ns = MIN(least_ns, (uint64_t)(query->to - from) / 2);
+  choose_stretch(activity, (struct interval){from, query->to}, least_ns);
   index_free(&measuring.queues);
   map_free(&measuring.incomplete);
   walk_once(profile, query,

@@ -18,6 +18,7 @@ struct activity_row {
   uint64_t in_flight;
   bool is_unknown; /* more of them may have run */
   bool lacks_some; /* of a device: filters or a pause left commands out */
+  bool has_hole;   /* of a device: they may have been of any name */
   bool has_work;
   int64_t known_until;
 };
@@ -31,8 +32,8 @@ struct activity {
   struct index transfers;
 };
 
-/* The stretch begins with the query's window. It ends where knowledge does, if that leaves
- * `least_ns` of it, and else with the window. */
+/* The stretch begins with the query's window, or after what was overwritten. It ends where
+ * knowledge does, if that leaves `least_ns` of it, and else with the window. */
 void activity_measure(struct activity *activity, struct profile *profile, const struct query *query,
                       uint64_t least_ns);
 void activity_free(struct activity *activity);

@@ -56,11 +56,19 @@ static uint64_t hash_of(struct origin origin) {
   return origin.code == GTAP_UNKNOWN ? GTAP_UNKNOWN : origin.code ^ origin.headers;
 }
 
+/* PyOpenCL ends a source with a random name, to keep the driver from using its cache. */
+static uint64_t hash_source(uint64_t hash, const char *text, size_t length) {
+  static const char mark[] = "\n\n__constant int pyopencl_defeat_cache_";
+  const char *random_end = memmem(text, length, mark, sizeof mark - 1);
+  return map_hash(hash, text, random_end ? (size_t)(random_end - text) : length);
+}
+
 void variant_from_source(cl_program program, cl_uint count, const char **strings,
                          const size_t *lengths) {
   uint64_t code = 0;
   for (cl_uint at = 0; at < count; at++)
-    code = map_hash(code, strings[at], lengths && lengths[at] ? lengths[at] : strlen(strings[at]));
+    code =
+        hash_source(code, strings[at], lengths && lengths[at] ? lengths[at] : strlen(strings[at]));
   remember(program, (struct origin){.code = code}, NULL);
 }
 

@@ -341,8 +341,46 @@ static void compare_mishaps(struct comparison *comparison) {
   }
 }
 
+/* The variants of one name that are on one side only. */
+struct unpaired_variants {
+  const char *name;
+  size_t count[SIDES];
+  struct compared *last[SIDES];
+};
+
+/* An edit changes a program's hash. If one is left on each side, they are taken for the same. */
+static void pair_edited_variants(struct comparison *comparison) {
+  struct index names = {0};
+  FOR_EACH (entry, comparison->tables[COMPARED_VARIANTS].entries) {
+    struct compared *row = *entry;
+    if (is_worth_showing(row))
+      continue;
+    struct unpaired_variants *left =
+        index_entry(&names, (const void *)&row->name, sizeof row->name, sizeof *left);
+    enum side side = is_on(row, AFTER) ? AFTER : BEFORE;
+    left->count[side]++;
+    left->last[side] = row;
+  }
+  FOR_EACH (entry, names.entries) {
+    struct unpaired_variants *left = *entry;
+    if (left->count[BEFORE] == 1 && left->count[AFTER] == 1) {
+      struct sample *before = left->last[BEFORE]->samples[BEFORE];
+      memcpy(left->last[AFTER]->samples[BEFORE], before, MEASURES * sizeof *before);
+      memset(before, 0, MEASURES * sizeof *before);
+      continue;
+    }
+    OWNED char *name = short_kernel_name(left->name);
+    APPEND(comparison->warnings,
+           format_text("Variants of %s that could not be paired: %zu before, and %zu after. They "
+                       "are compared only as part of its sum.",
+                       name, left->count[BEFORE], left->count[AFTER]));
+  }
+  index_free(&names);
+}
+
 void comparison_conclude(struct comparison *comparison, double limit) {
   compare_mishaps(comparison);
+  pair_edited_variants(comparison);
   for (enum compared_table table = 0; table < COMPARED_TABLES; table++) {
     FOR_EACH (entry, comparison->tables[table].entries) {
       struct compared *row = *entry;

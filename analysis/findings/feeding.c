@@ -46,8 +46,8 @@ static void tiny_transfers(const struct subject *subject, struct finding *findin
   if (tiny->count < VERY_OFTEN ||
       !finding_saves(subject, finding, tiny->ns + cost_of_enqueuing(subject, tiny->count)))
     return;
-  SAY(finding, "%s transfers moved under %s each.", as_count(tiny->count).text,
-      as_bytes(TINY_TRANSFER_BYTES).text);
+  SAY(finding, "%s transfers between host and device moved under %s each.",
+      as_count(tiny->count).text, as_bytes(TINY_TRANSFER_BYTES).text);
   SHOW(finding, "they moved %s in all, at %s", as_bytes(tiny->bytes).text,
        as_bandwidth(tiny->bytes, tiny->ns).text);
   finding_show_example(subject, finding, tiny);

@@ -80,6 +80,10 @@ static void take_leftover(void *timing, const struct event *leftover) {
     begin_unknown_state(process, (struct interval){leftover->start, leftover->start});
 }
 
+static void take_blocked(void *timing, const struct event *call) {
+  cover_add(&process_of(timing, call)->waits, call->start, call->end);
+}
+
 static void take_launch(void *timing, const struct event *launch) {
   if (!command_is_work(launch->command))
     return;
@@ -193,6 +197,7 @@ void timing_begin(struct timing *timing, struct walk *walk) {
                                         [EVENT_OPEN_CALL] = take_calls,
                                         [EVENT_CALL] = take_calls,
                                         [EVENT_CALL_RUN] = take_calls,
+                                        [EVENT_BLOCKED] = take_blocked,
                                         [EVENT_BUILD] = take_build,
                                         [EVENT_ALLOCATION] = take_allocation,
                                         [EVENT_LAUNCH] = take_launch,

@@ -84,16 +84,15 @@ static void add_differences(struct text *label, struct labelling *labelling,
                             const struct variant *variant) {
   const struct family *family = family_of(labelling, variant);
   const struct variant_key *key = &variant->key;
+  /* First, since a narrow table cuts the label's end. */
+  if (family->programs_differ && key->origin.program != GTAP_UNKNOWN)
+    text_add(label, "program %08" PRIx64, key->origin.program >> SHOWN_HASH_BITS);
   const char *at = key->origin.options;
   for (const struct option_use *use; (use = next_option(labelling, variant, &at));) {
     if (use->count < family->count || family->count == 1) {
       text_separate(label, " ");
       text_add(label, "%s", use->key.option);
     }
-  }
-  if (family->programs_differ && key->origin.program != GTAP_UNKNOWN) {
-    text_separate(label, ", ");
-    text_add(label, "program %08" PRIx64, key->origin.program >> SHOWN_HASH_BITS);
   }
   if (family->registers_differ && key->registers != GTAP_UNKNOWN) {
     text_separate(label, ", ");

@@ -327,7 +327,10 @@ static void take_plain_record(struct chunk_decoder *decoder) {
 }
 
 static void take_submission(struct chunk_decoder *decoder) {
-  commands_take_submission(decoder->commands, &decoder->decoding);
+  struct decoding *decoding = &decoder->decoding;
+  commands_take_submission(decoder->commands, decoding);
+  if (UNLIKELY(decoding->record.fields[COMMAND_BLOCKING] == 1) && wants(decoder, EVENT_BLOCKED))
+    add_event(decoding, EVENT_BLOCKED, span_of_record(decoding));
 }
 
 static void take_reading(struct chunk_decoder *decoder) {

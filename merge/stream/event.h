@@ -10,6 +10,7 @@ enum event_kind {
   EVENT_RANGE,
   EVENT_OPEN_CALL, /* it had not returned; it lasts as long as its program */
   EVENT_CALL,
+  EVENT_BLOCKED, /* the call of a blocking transfer, whether calls are recorded or not */
   EVENT_BUILD,
   EVENT_ALLOCATION,
   EVENT_PLAIN,    /* a record that format/records.def describes, and no code looks into */

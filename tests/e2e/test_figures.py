@@ -20,6 +20,7 @@ from harness import (
     needs_root,
     scenario,
     started,
+    wait_until,
 )
 
 MS = 10**6
@@ -219,3 +220,25 @@ def test_a_wait_that_never_returned_is_time_spent_waiting():
     time = Report(source.save())["time"]
     assert (time["wall_ns"], time["host_waiting_ns"]) == (100 * MS, 98 * MS)
     assert time["idle_without_calls_ns"] < MS
+
+
+def test_a_blocking_transfer_is_waited_for_until_its_call_returns():
+    source = crafted.Source()
+    call, command, completion = source.launch(0, 10, MS, kernel=None, kind=3, bytes=4)
+    fields = list(command[3:])
+    fields[crafted.BLOCKING_FIELD] = 1
+    done = (*completion[:3], *fields, *completion[3 + len(fields) :])
+    source.record([(call[0], 0, 3 * MS, 0), (command[0], 0, 3 * MS, *fields), done])
+    assert Report(source.save())["time"]["host_waiting_ns"] == 3 * MS
+
+
+def test_top_s_rates_are_of_the_time_that_a_flight_recorder_still_has():
+    """The kernels follow each other at once, so one is running at almost any time."""
+    variables = {"GPUTAP_MAX_SIZE": "256K", "GPUTAP_KEEP": "latest", "STUB_KERNEL_US": 20}
+    with started(SCENARIOS, "one_by_one", env=STUB | by_variable() | variables):
+        wait_until(lambda: Report("out")["commands"]["overwritten"] > 20_000)
+        frame = gputap("top", "out", "-n", 1, "--interval", "1min").stdout
+    report = Report("out")
+    (kernel,) = report["kernels"]
+    share = float(re.search(r"(?m)^ +alpha .* ([\d.]+)(?: +\D+)?$", frame)[1])
+    assert share > 100 * kernel["total_ns"] / report["active_ns"] / 4

@@ -116,9 +116,10 @@ def test_a_command_buffer_that_grew():
     [
         ([(1, "-DA"), (1, "-DB")], [(2, "-DA"), (2, "-DB")], "-DB"),
         ([(1, ""), (2 << 32, "")], [(1, ""), (2 << 32, "")], "program 00000002"),
+        ([(1, ""), (2, "")], [(1, ""), (3 << 32, "")], "program 00000003"),
         ([(1, ""), (2, "")], [(3, ""), (4, "")], None),
     ],
-    ids=["source edited", "same options", "nothing to pair by"],
+    ids=["source edited", "same options", "one edited", "nothing to pair by"],
 )
 def test_a_small_variant_that_grew_beside_a_large_one(before, after, label):
     for out, origins, small in (("a", before, 10), ("b", after, 100)):
@@ -135,4 +136,5 @@ def test_a_small_variant_that_grew_beside_a_large_one(before, after, label):
         label
     )
     assert len(result["variants"]) == 2 * bool(label)
+    assert ("could not be paired: 2 before, and 2 after" in str(result["warnings"])) != bool(label)
     assert (f"KF: {label}" in gputap("diff", "a", "b").stdout) == bool(label)

@@ -37,6 +37,10 @@ def test_a_label_has_the_options_that_differ():
     assert Report("totals.gtap", "--by=variant").counts("kernels", "group") == expected
 
 
+def test_pyopencl_s_random_ending_makes_no_variant():
+    assert list(variants(scenario("randomly_ended_sources", env=STUB)).values()) == [2]
+
+
 def test_sources_binaries_and_linked_programs():
     assert sorted(variants(scenario("variants_by_code")).values()) == [1, 2, 3, 4, 5, 6]
 

@@ -53,6 +53,21 @@ SCENARIO(variants_by_option) {
   rig_release(&rig);
 }
 
+/* One source twice, as PyOpenCL passes it on when its cache is empty. */
+SCENARIO(randomly_ended_sources) {
+  struct rig rig = rig_on(0, 0);
+  for (int at = 0; at < 2; at++) {
+    char text[200];
+    snprintf(text, sizeof text,
+             "kernel void same(global int *out) {}\n\n__constant int pyopencl_defeat_cache_%d = 0;",
+             at);
+    cl_program program =
+        clCreateProgramWithSource(rig.context, 1, &(const char *){text}, NULL, NULL);
+    run_and_release(&rig, built(program, NULL), 1);
+  }
+  rig_release(&rig);
+}
+
 SCENARIO(three_binaries) {
   struct rig rig = rig_on(0, 0);
   const char *options[] = {"-D VALUE=1", "-D VALUE=2", "-D VALUE=3"};
