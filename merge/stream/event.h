@@ -10,12 +10,12 @@ enum event_kind {
   EVENT_RANGE,
   EVENT_OPEN_CALL, /* it had not returned; it lasts as long as its program */
   EVENT_CALL,
-  EVENT_BLOCKED, /* the call of a blocking transfer, whether calls are recorded or not */
   EVENT_BUILD,
   EVENT_ALLOCATION,
   EVENT_PLAIN,    /* a record that format/records.def describes, and no code looks into */
   EVENT_LAUNCH,   /* a timed command again, in the place of its enqueue and not of its start */
   EVENT_COMMAND,  /* on the device if it is timed; else an instant, at its enqueue */
+  EVENT_BLOCKED,  /* the call of a blocking transfer, whether calls are recorded or not */
   EVENT_LEFTOVER, /* news of work that a pause left out, and that may still be running */
   /* With CALLS_SUMMED, these two stand for the short calls that succeeded. */
   EVENT_CALL_RUN,    /* calls of one thread, with no gap over CLOSE_SUCCESSION_NS */
