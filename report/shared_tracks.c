@@ -1,14 +1,10 @@
 #include "report/shared_tracks.h"
 
 #include "merge/stream/walk.h"
+#include "merge/timeline.h"
 
 /* A user is short-lived if its process's events span over so many times as long as its own do. */
 enum { MOST_WITHOUT_SHARING = 64, SHORT_LIVED_ONE_IN = 4 };
-
-struct lifetime {
-  int64_t first;
-  int64_t last;
-};
 
 /* Users that may share a track. */
 struct track_pool {
@@ -24,7 +20,7 @@ struct track_pool {
 /* A thread or a queue. */
 struct track_user {
   struct track_pool *pool;
-  struct lifetime lifetime;
+  struct interval lifetime;
   struct shared_track *track;
 };
 
@@ -33,7 +29,7 @@ struct survey {
   struct process_survey {
     bool has_many_threads;
     bool has_many_queues;
-    struct lifetime lifetime;
+    struct interval lifetime;
   } * processes;
 };
 
@@ -45,16 +41,11 @@ static uint64_t queue_key(const struct event *command) {
   return map_hash(command->command->queue, (const void *)&command->source, sizeof(void *));
 }
 
-static void extend(struct lifetime *lifetime, struct lifetime by) {
-  lifetime->first = MIN(lifetime->first, by.first);
-  lifetime->last = MAX(lifetime->last, by.last);
-}
-
 static void note_use(struct shared_tracks *plan, uint64_t key, struct track_pool_key pool,
-                     struct lifetime lifetime) {
+                     struct interval lifetime) {
   struct track_user *user = map_get(&plan->users, key);
   if (user) {
-    extend(&user->lifetime, lifetime);
+    user->lifetime = interval_joined(user->lifetime, lifetime);
     return;
   }
   user = NEW(struct track_user);
@@ -68,10 +59,10 @@ static void take_event(void *state, const struct event *event) {
   struct survey *survey = state;
   const struct source *source = event->source;
   struct process_survey *process = &survey->processes[source->process->number];
-  struct lifetime lifetime = {event->start, event->end};
+  struct interval lifetime = {event->start, event->end};
   if (event->kind == EVENT_LAUNCH)
-    lifetime.first = lifetime.last = event->execution.enqueued;
-  extend(&process->lifetime, lifetime);
+    lifetime.start = lifetime.end = event->execution.enqueued;
+  process->lifetime = interval_joined(process->lifetime, lifetime);
 
   bool is_of_queue = event->kind == EVENT_COMMAND;
   if (is_of_queue && process->has_many_queues)
@@ -82,25 +73,25 @@ static void take_event(void *state, const struct event *event) {
              lifetime);
 }
 
-static uint64_t length_of(struct lifetime lifetime) {
-  return (uint64_t)lifetime.last - (uint64_t)lifetime.first;
+static uint64_t length_of(struct interval lifetime) {
+  return (uint64_t)lifetime.end - (uint64_t)lifetime.start;
 }
 
 static bool is_short_lived(const struct survey *survey, const struct track_user *user) {
-  struct lifetime whole = survey->processes[user->pool->key.process->number].lifetime;
+  struct interval whole = survey->processes[user->pool->key.process->number].lifetime;
   return length_of(user->lifetime) < length_of(whole) / SHORT_LIVED_ONE_IN;
 }
 
 static int compare_starts(const void *left, const void *right) {
   const struct track_user *a = *(struct track_user *const *)left;
   const struct track_user *b = *(struct track_user *const *)right;
-  return COMPARE(a->lifetime.first, b->lifetime.first);
+  return COMPARE(a->lifetime.start, b->lifetime.start);
 }
 
 static int compare_ends(const void *left, const void *right) {
   const struct track_user *a = *(struct track_user *const *)left;
   const struct track_user *b = *(struct track_user *const *)right;
-  return COMPARE(a->lifetime.last, b->lifetime.last);
+  return COMPARE(a->lifetime.end, b->lifetime.end);
 }
 
 static struct shared_track *take_track(struct track_pool *pool) {
@@ -124,7 +115,7 @@ static void assign_tracks(const struct survey *survey) {
   SORT(by_end, compare_ends);
   struct track_user **ended = by_end.items;
   FOR_EACH (user, by_start) {
-    for (; (*ended)->lifetime.last < (*user)->lifetime.first; ended++)
+    for (; (*ended)->lifetime.end < (*user)->lifetime.start; ended++)
       APPEND((*ended)->pool->vacant, (*ended)->track);
     (*user)->track = take_track((*user)->pool);
   }
@@ -141,7 +132,7 @@ static bool begin_survey(struct survey *survey, const struct profile *profile) {
     if (!source->process)
       continue;
     struct process_survey *process = &survey->processes[source->process->number];
-    process->lifetime = (struct lifetime){INT64_MAX, INT64_MIN};
+    process->lifetime = NO_INTERVAL;
     process->has_many_threads |= source->header.threads > MOST_WITHOUT_SHARING;
     process->has_many_queues |= source->queues.count > MOST_WITHOUT_SHARING;
     is_needed |= process->has_many_threads || process->has_many_queues;
