@@ -91,21 +91,12 @@ static void draw(struct trace *trace, struct track_group *group, struct trace_sl
   tracks_draw(&trace->tracks, group, slice);
 }
 
-static void draw_on_thread(struct trace *trace, const struct event *event,
-                           struct trace_slice *slice) {
-  struct track_group *group = tracks_of_thread(&trace->tracks, event);
-  struct value thread = unsigned_value(event->thread);
-  if (group->key.shared && value_is_known(&thread))
-    add_detail(trace, "thread_id", &thread);
-  draw(trace, group, slice);
-}
-
-static void draw_on_queue(struct trace *trace, const struct event *command,
-                          struct trace_slice *slice) {
-  struct track_group *group = tracks_of_queue(&trace->tracks, GROUP_QUEUE, command);
-  struct value queue = unsigned_value(command->command->queue);
-  if (group->key.shared && value_is_known(&queue))
-    add_detail(trace, "queue_id", &queue);
+/* On a shared track, a slice says whose it is. `owner` is its thread or queue. */
+static void draw_for(struct trace *trace, struct track_group *group, uint64_t owner,
+                     struct trace_slice *slice) {
+  struct value id = unsigned_value(owner);
+  if (group->key.shared && value_is_known(&id))
+    add_detail(trace, group->key.kind == GROUP_THREAD ? "thread_id" : "queue_id", &id);
   draw(trace, group, slice);
 }
 
@@ -129,7 +120,7 @@ static void take_launch(void *state, const struct event *launch) {
 static void draw_call(struct trace *trace, const struct event *call, struct trace_slice *slice) {
   struct track_group *thread = tracks_of_thread(&trace->tracks, call);
   slice->flows_out = thread->launches;
-  draw_on_thread(trace, call, slice);
+  draw_for(trace, thread, call->thread, slice);
   thread->launches.count = 0;
 }
 
@@ -163,7 +154,7 @@ static void take_build(void *state, const struct event *build) {
   struct trace_slice slice = slice_of(trace, build, "build", "build");
   row_set(&trace->row, build);
   add_row_details(trace);
-  draw_on_thread(trace, build, &slice);
+  draw_for(trace, tracks_of_thread(&trace->tracks, build), build->thread, &slice);
 }
 
 static void add_annotations(struct trace *trace, const struct event *range) {
@@ -189,7 +180,7 @@ static void take_range(void *state, const struct event *range) {
   if (range->range.kind == GTAP_RANGE_FREE)
     draw(trace, tracks_group(&trace->tracks, GROUP_FREE_RANGES, range->source, 0), &slice);
   else
-    draw_on_thread(trace, range, &slice);
+    draw_for(trace, tracks_of_thread(&trace->tracks, range), range->thread, &slice);
 }
 
 static void take_omission(void *state, const struct event *omission) {
@@ -252,7 +243,7 @@ static void take_command(void *state, const struct event *event) {
   draw_lone_launches(trace);
   add_row_details(trace);
   add_readings(trace, command);
-  draw_on_queue(trace, event, &slice);
+  draw_for(trace, tracks_of_queue(&trace->tracks, GROUP_QUEUE, event), command->queue, &slice);
   if (timed)
     draw_wait(trace, event, slice.start);
 }
