@@ -42,8 +42,9 @@ struct launched {
   const struct ending *ending;
   struct place_seen *place;
   const char *name;
-  uint64_t signal;       /* that killed the command; or 0 */
-  uint64_t shell_signal; /* that its exit status would stand for, coming from a shell; or 0 */
+  const struct process *own; /* NULL if the command recorded nothing itself */
+  uint64_t signal;           /* that killed the command; or 0 */
+  uint64_t shell_signal;     /* that its exit status would stand for, coming from a shell; or 0 */
 };
 
 static struct place_seen *place_of(struct endings *endings, const struct source *source) {
@@ -102,9 +103,8 @@ static bool has_cpu_limit(const struct ending *ending) {
 }
 
 static char *describe_command_process(const struct launched *launch) {
-  const struct process *process = map_get(&launch->place->processes, launch->ending->pid);
-  if (process)
-    return describe_process(process);
+  if (launch->own)
+    return describe_process(launch->own);
   if (launch->launcher->rank != GTAP_UNKNOWN)
     return format_text("process %" PRIu64 " (%s, rank %" PRIu64 ")", launch->ending->pid,
                        launch->name, launch->launcher->rank);
@@ -196,8 +196,7 @@ static struct diagnosis *explain_death(const struct launched *launch, const stru
 /* The signal that the command's end stands for, if it only passed a child's end on; or 0. Shells do
  * that by their status, and wrappers such as `timeout` by raising the signal again. */
 static uint64_t signal_passed_up(const struct launched *launch) {
-  bool is_wrapper = !map_get(&launch->place->processes, launch->ending->pid);
-  return launch->signal && is_wrapper ? launch->signal : launch->shell_signal;
+  return launch->signal && !launch->own ? launch->signal : launch->shell_signal;
 }
 
 /* A crash is always told. A kill may be a parent's way of ending its workers, so it is told only if
@@ -246,7 +245,7 @@ static const struct process *likeliest_victim(const struct launched *launch) {
 /* What the status may mean, if the command only passed it on. */
 static char *describe_convention(const struct launched *launch) {
   uint64_t status = launch->ending->status;
-  if (map_get(&launch->place->processes, launch->ending->pid))
+  if (launch->own)
     return format_text("%s", "");
   if (launch->shell_signal)
     return format_text(". Coming from a shell, that can mean that a child got %s",
@@ -286,7 +285,8 @@ static void explain_status(const struct launched *launch) {
   add_failures(diagnosis, launch->endings->explanation->totals, launch->launcher->run);
 }
 
-static void explain_signal(const struct launched *launch, const struct process *own) {
+static void explain_signal(const struct launched *launch) {
+  const struct process *own = launch->own;
   const struct process *victim = !own && is_fault(launch->signal) ? likeliest_victim(launch) : NULL;
   if (!victim) {
     explain_death(launch, own, launch->signal, true);
@@ -299,7 +299,7 @@ static void explain_signal(const struct launched *launch, const struct process *
 }
 
 static void explain_launch(const struct launched *launch) {
-  const struct process *own = map_get(&launch->place->processes, launch->ending->pid);
+  const struct process *own = launch->own;
   OWNED char *stop = describe_stop(launch);
   if (stop) {
     OWNED char *who = describe_command_process(launch);
@@ -310,7 +310,7 @@ static void explain_launch(const struct launched *launch) {
   }
   bool is_accounted_for = explain_descendants(launch) || stop;
   if (!is_accounted_for && launch->signal)
-    explain_signal(launch, own);
+    explain_signal(launch);
   else if (!is_accounted_for && launch->ending->status &&
            !diagnoses_include(&launch->launcher->diagnoses, MISSING_LIBRARY))
     explain_status(launch);
@@ -322,6 +322,7 @@ static struct launched launch_of(struct endings *endings, const struct source *l
       .name = launcher->arguments.count ? launcher->arguments.items[0] : "the command"};
   if (!launch.ending)
     return launch;
+  launch.own = map_get(&launch.place->processes, launch.ending->pid);
   uint64_t status = launch.ending->status;
   launch.signal = launch.ending->signal == GTAP_UNKNOWN ? 0 : launch.ending->signal;
   if (status > SHELL_SIGNAL_BASE && status <= SHELL_SIGNAL_BASE + SIGNAL_SYS)
