@@ -90,6 +90,7 @@ static void take_launch(void *timing, const struct event *launch) {
   int64_t enqueued = launch->execution.enqueued;
   struct process_timing *process =
       process_at(timing, launch->source, (struct interval){enqueued, launch->end});
+  /* CUDA's records do not have the length of the call, so take_blocked is not enough. */
   if (launch->command->blocking)
     cover_add(&process->waits, enqueued, launch->end);
 }
