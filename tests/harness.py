@@ -140,6 +140,11 @@ def scenario(*arguments, **keywords):
     return profile(SCENARIOS, *arguments, **keywords)
 
 
+def as_totals():
+    gputap("merge", "out", "--totals", "-o", "totals.gtap")
+    return Report("totals.gtap")
+
+
 def by_variable(out="out"):
     return {"OPENCL_LAYERS": LAYER, "GPUTAP_OUTPUT": out}
 

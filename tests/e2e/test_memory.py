@@ -10,7 +10,7 @@ import pytest
 
 import crafted
 from cuda_harness import cuda_scenario, needs_toolkit
-from harness import SCENARIOS, STUB, Report, events, gputap, profile, scenario
+from harness import SCENARIOS, STUB, Report, as_totals, events, gputap, profile, scenario
 from hsa_harness import hsa_scenario
 
 MIB, RIG = 1 << 20, 1 << 16
@@ -24,11 +24,6 @@ def peaks(report):
 
 def peaks_by_device(report):
     return [each["process_peak_bytes"] for each in report["devices"] if each["process_peak_bytes"]]
-
-
-def reduced():
-    gputap("merge", "out", "--totals", "-o", "totals.gtap")
-    return Report("totals.gtap")
 
 
 def text_of(report):
@@ -48,7 +43,7 @@ def test_what_a_creation_uploads_is_shown_and_is_no_command():
     assert "while creating 3 buffers or images: 3.00 MiB" in text_of(report)
     assert (report["transfers"], report["commands"]["submitted"]) == ([], 4)
     assert [each["uploaded_bytes"] for each in events("allocation")] == [0, MIB, MIB, MIB]
-    for (process,) in (report["processes"], reduced()["processes"]):
+    for (process,) in (report["processes"], as_totals()["processes"]):
         assert (process["uploads_at_creation"], process["uploaded_bytes"]) == (3, 3 * MIB)
 
 
@@ -110,7 +105,7 @@ def test_sub_devices_stay_apart_and_each_stays_whole():
 
 def test_devices_of_one_name_stay_apart_and_each_stays_whole():
     report = use_two_devices("whole")
-    for each in (report, reduced()):
+    for each in (report, as_totals()):
         used = [(row["commands"], row["process_peak_bytes"]) for row in each["devices"]]
         assert used == [(2, MIB), (4, 2 * MIB)]
     assert report["processes"][1]["peak_bytes"]["device"] == 2 * MIB
@@ -146,7 +141,7 @@ def test_which_descriptions_are_of_one_device(first, second, count):
 
 def test_hsa_has_a_peak_for_each_gpu():
     report = hsa_scenario("fills_each_gpu", env={"STUB_GPUS": 2})
-    assert peaks_by_device(report) == peaks_by_device(reduced()) == [MIB, 2 * MIB]
+    assert peaks_by_device(report) == peaks_by_device(as_totals()) == [MIB, 2 * MIB]
     assert peaks(report)["device"] == 2 * MIB
 
 

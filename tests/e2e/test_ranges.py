@@ -11,7 +11,7 @@ import pytest
 
 import crafted
 from cuda_harness import NVTX_SCENARIOS, needs_toolkit
-from harness import SCENARIOS, STUB, Report, events, gputap, named, profile
+from harness import SCENARIOS, STUB, Report, as_totals, events, gputap, named, profile
 from traces import exported, read_chrome, read_perfetto
 
 pytestmark = needs_toolkit
@@ -172,11 +172,6 @@ def device_times(report):
 
 def kernel_times(report):
     return {row["name"]: row["total_ns"] for row in report["kernels"]}
-
-
-def as_totals():
-    gputap("merge", "out", "--totals", "-o", "totals.gtap")
-    return Report("totals.gtap")
 
 
 def test_a_range_gets_what_a_helper_thread_launches():
