@@ -52,14 +52,13 @@ __attribute__((destructor)) static void stop_sandbox(void) {
   os_sandbox_stop(&sandbox);
 }
 
-bool looks_mangled(const char *symbol) {
+/* Whether it begins as a mangled name of C++ or Rust does. */
+static bool looks_mangled(const char *symbol) {
   return starts_with(symbol, "_Z") || starts_with(symbol, "_R");
 }
 
 static char *demangle_within_limit(const char *symbol, bool *past_limit) {
   static char answer[SANDBOX_TEXT_SIZE];
-  if (!looks_mangled(symbol))
-    return must(strdup(symbol));
   os_mutex_lock(&lock);
   /* After many failures nothing more is tried, so a file of hostile names costs a second. */
   bool answered = failures < MOST_FAILURES && os_sandbox_call(&sandbox, symbol, answer);
@@ -69,10 +68,6 @@ static char *demangle_within_limit(const char *symbol, bool *past_limit) {
   char *name = must(strdup(*past_limit ? symbol : answer));
   os_mutex_unlock(&lock);
   return name;
-}
-
-char *demangle(const char *symbol) {
-  return demangle_within_limit(symbol, &(bool){false});
 }
 
 const char *demangled_name(struct profile *profile, const char *symbol) {
