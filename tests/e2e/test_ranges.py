@@ -302,9 +302,10 @@ def test_a_capture_range_in_another_process_than_the_kernels():
 def test_the_captured_range_has_its_device_time():
     report = annotated("helper_thread", options=["--capture-range", "backward"])
     assert device_times(report) == {"backward": kernel_times(report)["beta"]}
-    found = events("out")
-    holes = [each for each in found if each["event"] == "not_recorded"]
-    for inside in (each for each in found if each["event"] == "range"):
+    holes, ranges = events("not_recorded"), events("range")
+    assert holes
+    assert ranges
+    for inside in ranges:
         for hole in holes:
             assert hole["end_ns"] <= inside["start_ns"] or hole["start_ns"] >= inside["end_ns"]
 
