@@ -14,19 +14,8 @@
 
 enum { LARGEST_TABLE = 1 << 20, LARGEST_NUMBER = 0xffff, MOST_INSTANCES = 256, KIB = 1024 };
 
-/* Empty at the end of the line. */
-static char *next_word(char **line) {
-  char *word = typed_skip_blanks(*line);
-  char *end = word;
-  while (*end && !typed_blank(end))
-    end++;
-  *line = typed_skip_blanks(end);
-  *end = '\0';
-  return word;
-}
-
 static bool next_number(char **line, uint32_t largest, uint32_t *number) {
-  char *word = next_word(line);
+  char *word = typed_next_word(line);
   char *end = NULL;
   unsigned long value = strtoul(word, &end, 10);
   *number = (uint32_t)value;
@@ -45,7 +34,7 @@ static const char *read_chips(struct amd_table *table, char **line, const char *
   (void)rest;
   if (table->chip_count)
     return "the chips are named twice";
-  for (char *name; table->chip_count < AMD_MOST_CHIPS && *(name = next_word(line));)
+  for (char *name; table->chip_count < AMD_MOST_CHIPS && *(name = typed_next_word(line));)
     table->chips[table->chip_count++] = name;
   return NULL;
 }
@@ -55,7 +44,7 @@ static const char *read_block(struct amd_table *table, char **line, const char *
   if (table->block_count == AMD_MOST_BLOCKS)
     return "there are too many blocks";
   struct amd_block *block = &table->blocks[table->block_count++];
-  block->name = next_word(line);
+  block->name = typed_next_word(line);
   bool whole = next_number(line, LARGEST_NUMBER, &block->id) &&
                next_number(line, LARGEST_NUMBER, &block->capacity);
   for (size_t chip = 0; chip < table->chip_count; chip++)
@@ -64,13 +53,13 @@ static const char *read_block(struct amd_table *table, char **line, const char *
 }
 
 static struct amd_entry *add_entry(struct amd_table *table, char **line, const char *description) {
-  const char *name = next_word(line);
+  const char *name = typed_next_word(line);
   if (!*name || table->entry_count == AMD_MOST_COUNTERS ||
       entry_named(table, name) < table->entry_count)
     return NULL;
   struct amd_entry *entry = &table->entries[table->entry_count++];
   entry->counter =
-      (struct amd_counter){.name = name, .unit = next_word(line), .description = description};
+      (struct amd_counter){.name = name, .unit = typed_next_word(line), .description = description};
   return entry;
 }
 
@@ -86,7 +75,7 @@ static const char *read_event(struct amd_table *table, char **line, const char *
   for (size_t chip = 0; chip < table->chip_count; chip++) {
     entry->ids[chip] = AMD_ABSENT;
     if (**line == '-')
-      next_word(line);
+      typed_next_word(line);
     else if (!next_number(line, LARGEST_NUMBER, &entry->ids[chip]))
       return "an event needs an id, or -, for each chip";
   }
@@ -103,7 +92,7 @@ static const char *read_derived(struct amd_table *table, char **line, const char
   struct amd_entry *entry = add_entry(table, line, description);
   if (!entry)
     return "the name is missing or repeated, or there are too many";
-  const char *meaning = next_word(line);
+  const char *meaning = typed_next_word(line);
   size_t at = 0;
   while (at < COUNT_OF(meanings) && strcmp(meanings[at], meaning) != 0)
     at++;
@@ -122,10 +111,10 @@ static const char *read_formula(struct amd_table *table, char **line, const char
   const char **formulas = table->entries[table->entry_count - 1].formulas;
   if (!amd_formula_is_valid(table, formula))
     return "the formula is malformed, or names something that is no event";
-  char *name = next_word(line);
+  char *name = typed_next_word(line);
   for (size_t chip = 0; !*name && chip < table->chip_count; chip++)
     formulas[chip] = formula;
-  for (; *name; name = next_word(line)) {
+  for (; *name; name = typed_next_word(line)) {
     if (amd_chip_index(table, name) == table->chip_count)
       return "there is no such chip";
     formulas[amd_chip_index(table, name)] = formula;
@@ -134,7 +123,7 @@ static const char *read_formula(struct amd_table *table, char **line, const char
 }
 
 static const char *mark_events(struct amd_table *table, char **line, bool in_every_pass) {
-  for (char *name; *(name = next_word(line));) {
+  for (char *name; *(name = typed_next_word(line));) {
     size_t at = entry_named(table, name);
     if (at == table->entry_count || !table->entries[at].counter.is_raw)
       return "there is no such event";
@@ -171,7 +160,7 @@ static const char *read_line(struct amd_table *table, char *line) {
   char *rest = line + strcspn(line, ":");
   if (*rest)
     *rest++ = '\0';
-  const char *keyword = next_word(&line);
+  const char *keyword = typed_next_word(&line);
   if (!*keyword)
     return NULL;
   if (!table->chip_count && spelling_distance(keyword, "chips"))
@@ -180,7 +169,7 @@ static const char *read_line(struct amd_table *table, char *line) {
     if (spelling_distance(keyword, readers[at].keyword))
       continue;
     const char *mistake = readers[at].read(table, &line, typed_trim(rest));
-    return !mistake && *next_word(&line) ? "the line has too many words" : mistake;
+    return !mistake && *typed_next_word(&line) ? "the line has too many words" : mistake;
   }
   return "there is no such keyword";
 }

@@ -64,6 +64,16 @@ char *typed_trim(char *text) {
   return text;
 }
 
+char *typed_next_word(char **line) {
+  char *word = typed_skip_blanks(*line);
+  char *end = word;
+  while (*end && !typed_blank(end))
+    end++;
+  *line = typed_skip_blanks(end);
+  *end = '\0';
+  return word;
+}
+
 static const struct quotes {
   const char *open;
   const char *close;

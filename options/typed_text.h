@@ -20,6 +20,8 @@ char *typed_next_line(char **rest);
 size_t typed_blank(const char *at);
 char *typed_skip_blanks(char *text);
 char *typed_trim(char *text);
+/* Cuts the next word from a line, and moves past the blanks after it. Empty at the end. */
+char *typed_next_word(char **line);
 
 /* The length of the opening quote at `at`, straight or curly, or 0. */
 size_t typed_quote(const char *at);

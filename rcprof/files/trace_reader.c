@@ -73,13 +73,8 @@ static bool next_line(struct reading *reading) {
 
 static void split_line(struct reading *reading) {
   reading->word_count = 0;
-  for (char *at = reading->line; *at && reading->word_count < MOST_WORDS;) {
-    char *end = reading->words[reading->word_count++] = at;
-    while (*end && !typed_blank(end))
-      end++;
-    at = typed_skip_blanks(end);
-    *end = '\0';
-  }
+  for (char *at = reading->line; *at && reading->word_count < MOST_WORDS;)
+    reading->words[reading->word_count++] = typed_next_word(&at);
 }
 
 static void insert_word(struct reading *reading, size_t place, const char *bytes, size_t length) {
