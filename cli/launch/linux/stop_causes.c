@@ -1,6 +1,7 @@
 #include "cli/launch/linux/stop_causes.h"
 
 #include "base/files.h"
+#include "base/os/clocks.h"
 #include "format/records.h"
 
 #include <poll.h>
@@ -14,9 +15,7 @@
 enum { CLEARING_UP_S = 2, SHUTTING_DOWN_S = 300 };
 
 static uint64_t since_boot_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_BOOTTIME, &now);
-  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+  return read_clock_ns(CLOCK_BOOTTIME);
 }
 
 /* It counts those of every control group too. */
