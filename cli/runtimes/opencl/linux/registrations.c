@@ -3,8 +3,8 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "cli/runtimes/opencl/setup.h"
+#include "support/listing.h"
 
-#include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,11 +70,11 @@ static void add_directory(struct registrations *registrations, const char *direc
   for (const char *at = directory; *at; at++)
     text_add(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
   text_add(&pattern, "%s*.icd", ends_with(directory, "/") ? "" : "/");
-  glob_t files = {0};
-  glob(pattern.bytes, 0, NULL, &files);
-  for (size_t at = 0; at < files.gl_pathc; at++)
-    add_icd_file(registrations, files.gl_pathv[at]);
-  globfree(&files);
+  struct strings files = {0};
+  list_paths(pattern.bytes, &files);
+  FOR_EACH (path, files)
+    add_icd_file(registrations, *path);
+  strings_free(&files);
   free(pattern.bytes);
 }
 
