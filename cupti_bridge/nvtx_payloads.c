@@ -283,13 +283,17 @@ static size_t add_characters(struct scratch_text *text, const char *units, size_
   return at;
 }
 
+static bool is_pointer_entry(const struct layout_entry *entry) {
+  return entry->flags & ENTRY_POINTER || (basic_type_of(entry->type).reading == AS_STRING &&
+                                          !(entry->flags & ENTRY_ARRAY) && !entry->detail);
+}
+
 /* `length` is that of a string which lies in the payload, or 0. */
 static bool read_string(struct payload_reader *reader, const struct member_path *path,
                         const struct layout_entry *entry, size_t length) {
   struct basic_type basic = basic_type_of(entry->type);
   size_t unit_size = basic.reading == AS_HANDLE ? 1 : basic.size;
-  bool is_pointer = basic.reading == AS_HANDLE || entry->flags & ENTRY_POINTER ||
-                    (!(entry->flags & ENTRY_ARRAY) && !entry->detail);
+  bool is_pointer = basic.reading == AS_HANDLE || is_pointer_entry(entry);
   bool ends_at_zero = !is_pointer && (entry->flags & ENTRY_ARRAY) == ARRAY_ZERO_TERMINATED;
   size_t size = is_pointer ? sizeof(char *) : ends_at_zero ? 0 : length * unit_size;
   const char *units = length <= SIZE_MAX / unit_size ? take_bytes(reader, size) : NULL;
@@ -361,11 +365,6 @@ static bool read_until_zero(struct payload_reader *reader, const struct member_p
       return false;
   }
   return give_up(reader, path);
-}
-
-static bool is_pointer_entry(const struct layout_entry *entry) {
-  return entry->flags & ENTRY_POINTER || (basic_type_of(entry->type).reading == AS_STRING &&
-                                          !(entry->flags & ENTRY_ARRAY) && !entry->detail);
 }
 
 /* `numbers` are the values of the schema's earlier entries. */
