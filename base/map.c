@@ -45,6 +45,17 @@ bool map_put(struct map *map, uint64_t key, void *value) {
   return true;
 }
 
+void *map_get_or_add(struct map *map, uint64_t key, size_t size) {
+  void *value = map_get(map, key);
+  if (value)
+    return value;
+  value = calloc(1, size);
+  if (value && map_put(map, key, value))
+    return value;
+  free(value);
+  return NULL;
+}
+
 void *map_take(struct map *map, uint64_t key) {
   struct map_entry *entry = map->count ? locate(map, key) : NULL;
   if (!entry || !entry->key)

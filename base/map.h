@@ -19,6 +19,8 @@ struct map {
 void *map_get(const struct map *map, uint64_t key);
 /* Adds or replaces. Fails for key 0 and when memory runs out. */
 bool map_put(struct map *map, uint64_t key, void *value);
+/* A key that is not there yet gets `size` zeros from calloc. NULL where map_put would fail. */
+void *map_get_or_add(struct map *map, uint64_t key, size_t size);
 /* Returns the value that was removed, or NULL. */
 void *map_take(struct map *map, uint64_t key);
 void map_free(struct map *map);

@@ -30,10 +30,8 @@ static uint64_t queue_of(uint32_t device, uint32_t stream) {
   uint64_t id = ((uint64_t)device << 32 | stream) + 1;
   uint64_t *expiry = map_get(&queues, id);
   bool is_new = !expiry;
-  if (is_new && (expiry = calloc(1, sizeof *expiry)) && !map_put(&queues, id, expiry)) {
-    free(expiry);
-    expiry = NULL;
-  }
+  if (is_new)
+    expiry = map_get_or_add(&queues, id, sizeof *expiry);
   if (is_new || description_has_expired(*expiry)) {
     struct field fields[QUEUE_FIELDS] = {[QUEUE_ID] = number_field(id),
                                          [QUEUE_HANDLE] = number_field(stream),

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* A rate is measured over a millisecond or more, and over ten times as long as the two calls. */
 enum { SHORTEST_MEASURE_NS = NS_PER_MS, GAP_FACTOR = 10 };
@@ -26,14 +25,10 @@ struct clock_check {
 static struct map clocks;
 
 struct clock_check *device_clock_of(uint64_t device) {
-  struct clock_check *clock = map_get(&clocks, device);
-  if (clock || !(clock = calloc(1, sizeof *clock)))
-    return clock;
-  clock->device = device;
-  if (map_put(&clocks, device, clock))
-    return clock;
-  free(clock);
-  return NULL;
+  struct clock_check *clock = map_get_or_add(&clocks, device, sizeof *clock);
+  if (clock)
+    clock->device = device;
+  return clock;
 }
 
 static bool is_near(double a, double b, double factor) {

@@ -29,14 +29,10 @@ struct opencl_queue *queue_find(cl_command_queue handle) {
 }
 
 static struct opencl_queue *find_or_add(cl_command_queue handle) {
-  struct opencl_queue *queue = queue_find(handle);
-  if (queue || !(queue = calloc(1, sizeof *queue)))
-    return queue;
-  queue->handle = handle;
-  if (map_put(&queues_by_handle, (uintptr_t)handle, queue))
-    return queue;
-  free(queue);
-  return NULL;
+  struct opencl_queue *queue = map_get_or_add(&queues_by_handle, (uintptr_t)handle, sizeof *queue);
+  if (queue)
+    queue->handle = handle;
+  return queue;
 }
 
 /* `original` is the program's property list, of `size` bytes, if the driver got another. */

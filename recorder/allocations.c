@@ -37,11 +37,7 @@ static bool add_to_total(uint64_t pool, uint64_t change, bool is_recorded,
                          struct memory_total *after) {
   if (!guest_lock(&lock))
     return false;
-  struct memory_total *total = map_get(&totals_by_pool, pool);
-  if (!total && (total = calloc(1, sizeof *total)) && !map_put(&totals_by_pool, pool, total)) {
-    free(total);
-    total = NULL;
-  }
+  struct memory_total *total = map_get_or_add(&totals_by_pool, pool, sizeof *total);
   if (total) {
     total->in_use += change;
     total->unrecorded += is_recorded ? 0 : change;
