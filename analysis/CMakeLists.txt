@@ -48,6 +48,7 @@ add_library(gputap_analysis STATIC
   timing/gaps.c
   timing/leftovers.c
   timing/period.c
+  timing/step_series.c
   timing/steps.c
   timing/timing.c
   totals/attribution.c

@@ -25,6 +25,22 @@ static void write_time(struct json *json, const struct time_split *time) {
   json_close(json, '}');
 }
 
+static void write_change(struct json *json, const struct step_change *change) {
+  if (!change->number) {
+    json_string(json, "change", NULL);
+    return;
+  }
+  json_open(json, "change", '{');
+  json_unsigned(json, "number", change->number);
+  json_signed(json, "start_ns", change->start);
+  json_unsigned(json, "before_ns", change->before_ns);
+  json_unsigned(json, "after_ns", change->after_ns);
+  json_unsigned(json, "steps_before", change->steps_before);
+  json_unsigned(json, "steps_after", change->steps_after);
+  json_bool(json, "gradual", change->is_gradual);
+  json_close(json, '}');
+}
+
 static void write_steps(struct json *json, const struct analysis *analysis) {
   const struct steps *steps = analysis->timing.steps;
   if (!steps) {
@@ -38,6 +54,9 @@ static void write_steps(struct json *json, const struct analysis *analysis) {
   json_unsigned(json, "commands", steps->range ? GTAP_UNKNOWN : steps->period.length);
   json_unsigned(json, "count", steps->count);
   json_unsigned(json, "warm_up", steps->warm_up);
+  json_signed(json, "steady_start_ns", steps->steady.start);
+  json_signed(json, "steady_end_ns", steps->steady.end);
+  write_change(json, &steps->change);
   json_unsigned(json, "median_ns", steps->median_ns);
   for (size_t part = 0; part < PART_COUNT; part++)
     json_unsigned(json, part_keys[part], steps->mean_parts[part]);

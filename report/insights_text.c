@@ -63,6 +63,10 @@ static void write_steps(const struct terminal *terminal, const struct analysis *
   if (steps->warm_up)
     text_add(&line, "; the first %" PRIu64 " set aside as warm-up", steps->warm_up);
   text_add(&line, ". The median takes %s. On average: %s", as_time(steps->median_ns).text, parts);
+  if (steps->change.number)
+    text_add(&line, ". They slow down%s from #%" PRIu64 " on, from %s to %s",
+             steps->change.is_gradual ? " gradually" : "", steps->change.number,
+             as_time(steps->change.before_ns).text, as_time(steps->change.after_ns).text);
   terminal_labelled(terminal, "Steps:", line.bytes);
   line.length = 0;
   for (const struct step *step = steps->slow; step < steps->slow + steps->slow_count; step++) {

@@ -4,7 +4,9 @@
 #include "support/short_names.h"
 #include "support/text.h"
 
-enum { SLOW_PERCENT = 150, NOTICEABLE_NS = 100000 };
+#include <string.h>
+
+enum { SLOW_PERCENT = 150, NOTICEABLE_NS = 100000, MOST_SEARCHES = 7 };
 
 const char *const part_names[PART_COUNT] = {"compute", "communication", "copies", "idle",
                                             "not recorded"};
@@ -34,7 +36,10 @@ static void close_step(struct stepper *stepper, const struct device_time *time, 
     step.parts[work] = MIN(exposed - MIN(step.parts[work], exposed), step.parts[PART_IDLE]);
     step.parts[PART_IDLE] -= step.parts[work];
   }
-  stepper->result.count++;
+  if (stepper->result.count++ == EARLY_STEPS)
+    stepper->after_early = step.start;
+  stepper->result.steady.end = step.start + (int64_t)step.ns;
+  step_series_add(&stepper->series, &step);
   durations_add(&stepper->durations, step.ns);
   for (size_t part = 0; part < PART_COUNT; part++)
     durations_add(&stepper->part_durations[part], step.parts[part]);
@@ -46,7 +51,7 @@ static void close_step(struct stepper *stepper, const struct device_time *time, 
 
 static bool begins_step(struct stepper *stepper, const struct work *work) {
   if (!stepper->result.range)
-    return work->name == stepper->result.period.anchor;
+    return turn_take(&stepper->turn, &stepper->result.period, work);
   bool entered = false;
   for (; stepper->next_range < stepper->ranges.count &&
          stepper->ranges.items[stepper->next_range].start <= work->enqueued;
@@ -110,14 +115,23 @@ static bool is_varied(const struct work *work, size_t count) {
   return changes * LONG_ROW > count;
 }
 
-static void end_search(struct stepper *stepper) {
+/* A long start-up may fill the search. The next one then has the later half of its work. */
+static void search(struct stepper *stepper, bool is_last) {
+  struct work *work = stepper->opening.items;
+  size_t count = stepper->opening.count;
+  stepper->searches++;
+  stepper->is_varied |= is_varied(work, count);
+  if (count)
+    stepper->result.period = period_find(work, count);
+  if (!stepper->result.period.anchor && !is_last) {
+    stepper->opening.count -= count / 2;
+    memmove(work, work + count / 2, stepper->opening.count * sizeof *work);
+    return;
+  }
   stepper->searched = true;
-  stepper->is_varied = is_varied(stepper->opening.items, stepper->opening.count);
-  if (!stepper->result.range && stepper->opening.count)
-    stepper->result.period = period_find(stepper->opening.items, stepper->opening.count);
-  FOR_EACH (work, stepper->opening)
-    follow(stepper, work);
-  free(stepper->opening.items);
+  for (size_t at = 0; stepper->result.period.anchor && at < count; at++)
+    follow(stepper, &work[at]);
+  free(work);
   stepper->opening.items = NULL;
 }
 
@@ -126,14 +140,14 @@ void stepper_take_work(struct stepper *stepper, const struct work *work) {
     APPEND(stepper->opening, *work);
   else if (stepper->result.range || stepper->result.period.anchor)
     follow(stepper, work);
-  else
-    stepper->result.is_past_search = stepper->is_varied;
+  stepper->result.is_past_search = stepper->is_varied && !stepper->result.period.anchor;
   if (!stepper->searched && stepper->opening.count == MOST_STEP_SEARCH)
-    end_search(stepper);
+    search(stepper, stepper->searches + 1 == MOST_SEARCHES);
 }
 
 static void free_counts(struct stepper *stepper) {
   free(stepper->early.items);
+  step_series_free(&stepper->series);
   durations_free(&stepper->durations);
   for (size_t part = 0; part < PART_COUNT; part++)
     durations_free(&stepper->part_durations[part]);
@@ -152,31 +166,52 @@ void stepper_take_range(struct stepper *stepper, const char *name, struct interv
   APPEND(stepper->ranges, range);
 }
 
-static bool is_slow(const struct steps *steps, const struct step *step) {
-  return step->ns / SLOW_PERCENT > steps->median_ns / 100 &&
-         step->ns > steps->median_ns + NOTICEABLE_NS;
+static bool is_slow(const struct step *step, uint64_t usual_ns) {
+  return step->ns / SLOW_PERCENT > usual_ns / 100 && step->ns > usual_ns + NOTICEABLE_NS;
+}
+
+static uint64_t count_warm_up(const struct stepper *stepper, uint64_t usual_ns) {
+  uint64_t warm_up = 0;
+  FOR_EACH (step, stepper->early)
+    warm_up += warm_up + 1 == step->number && is_slow(step, usual_ns);
+  return warm_up;
+}
+
+/* The steps after the change have taken the places of the outliers before it. */
+static void keep_slow_before_change(struct steps *steps, const struct step_series *series) {
+  memset(steps->slow, 0, sizeof steps->slow);
+  FOR_EACH (bin, series->bins)
+    if (bin->slowest.number > steps->warm_up && bin->slowest.number < steps->change.number)
+      keep_if_slow(steps, bin->slowest);
 }
 
 static void conclude(struct stepper *stepper) {
   struct steps *steps = &stepper->result;
   steps->median_ns = durations_percentile(&stepper->durations, 50);
-  FOR_EACH (step, stepper->early) {
-    if (steps->warm_up + 1 == step->number && is_slow(steps, step))
-      steps->warm_up++;
-    else
-      count_as_steady(steps, step);
+  steps->change = step_series_change(&stepper->series, count_warm_up(stepper, steps->median_ns));
+  uint64_t usual_ns = steps->change.number ? steps->change.before_ns : steps->median_ns;
+  steps->warm_up = count_warm_up(stepper, usual_ns);
+  steps->steady.start = steps->warm_up < stepper->early.count
+                            ? stepper->early.items[steps->warm_up].start
+                            : stepper->after_early;
+  for (size_t at = steps->warm_up; at < stepper->early.count; at++)
+    count_as_steady(steps, &stepper->early.items[at]);
+  if (steps->change.number) {
+    steps->change.steps_before -= MIN(steps->warm_up, steps->change.steps_before);
+    keep_slow_before_change(steps, &stepper->series);
   }
   for (size_t part = 0; part < PART_COUNT; part++) {
     steps->mean_parts[part] /= MAX(steps->count - steps->warm_up, 1);
     steps->median_parts[part] = durations_percentile(&stepper->part_durations[part], 50);
   }
-  while (steps->slow_count < SLOW_STEPS && is_slow(steps, &steps->slow[steps->slow_count]))
+  while (steps->slow_count < SLOW_STEPS && is_slow(&steps->slow[steps->slow_count], usual_ns))
     steps->slow_count++;
 }
 
 void stepper_finish(struct stepper *stepper) {
   if (!stepper->searched)
-    end_search(stepper);
+    search(stepper, true);
+  stepper->result.is_past_search &= !stepper->result.period.anchor;
   close_last_step(stepper, NOTHING_MISSING);
   if (stepper->durations.count)
     conclude(stepper);
@@ -214,5 +249,7 @@ char *describe_steps(const struct steps *steps) {
   if (steps->range)
     return format_text("the range %s", steps->range);
   OWNED char *first = short_kernel_name(steps->period.anchor);
+  if (steps->period.needs_wait && steps->period.length == 1)
+    return format_text("one launch of %s and a wait", first);
   return format_text("%zu commands from %s on", steps->period.length, first);
 }

@@ -3,17 +3,11 @@
 #pragma once
 
 #include "analysis/timing/period.h"
+#include "analysis/timing/step_series.h"
 #include "analysis/totals/durations.h"
 #include "merge/timeline.h"
 
 enum { EARLY_STEPS = 32, SLOW_STEPS = 5 };
-
-struct step {
-  uint64_t number; /* from 1 */
-  int64_t start;
-  uint64_t ns;
-  uint64_t parts[PART_COUNT];
-};
 
 struct steps {
   const char *range; /* NULL if they come from the period */
@@ -21,16 +15,20 @@ struct steps {
   bool is_past_search; /* varied work had no period, and went on after the search */
   uint64_t count;      /* 0 if there are none */
   uint64_t warm_up;
+  /* From the first step after the warm-up to the end of the last. Before it is the start-up. */
+  struct interval steady;
+  struct step_change change;
   uint64_t median_ns;
   uint64_t mean_parts[PART_COUNT]; /* of the steps after the warm-up */
   uint64_t median_parts[PART_COUNT];
-  struct step slow[SLOW_STEPS]; /* slowest first */
+  struct step slow[SLOW_STEPS]; /* slowest first; none is after the change */
   size_t slow_count;
 };
 
 struct stepper {
   struct steps result;
   bool searched;
+  unsigned searches;
   bool is_varied;             /* the work that was searched */
   ARRAY(struct work) opening; /* the work in which the period is looked for */
   ARRAY(struct interval) ranges;
@@ -38,6 +36,7 @@ struct stepper {
   struct interval range;  /* the latest that the work has reached */
   int64_t last_range_end; /* of the latest, which the work may not have reached */
 
+  struct turn turn;
   struct device_time time;
   struct step open; /* its parts are those before it */
   int64_t open_range_end;
@@ -45,6 +44,8 @@ struct stepper {
   size_t in_open;
   struct device_time at_last_inside;
   ARRAY(struct step) early;
+  int64_t after_early; /* the start of the step that follows those */
+  struct step_series series;
   struct durations durations;
   struct durations part_durations[PART_COUNT];
 };

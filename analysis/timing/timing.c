@@ -34,6 +34,11 @@ static void confirm_inactivity(struct process_timing *process) {
   process->inactive_in_doubt_ns = 0;
 }
 
+static void note_wait(struct process_timing *process, const struct event *wait) {
+  cover_add(&process->waits, wait->start, wait->end);
+  process->has_waited = true;
+}
+
 static void take_calls(void *timing, const struct event *calls) {
   struct process_timing *process = process_of(timing, calls);
   note_activity(process, calls->start, calls->end);
@@ -43,7 +48,7 @@ static void take_calls(void *timing, const struct event *calls) {
   gaps_take_calls(&process->gaps, calls);
   bool is_one_call = calls->kind == EVENT_CALL || calls->kind == EVENT_OPEN_CALL;
   if (is_one_call && calls->call.function->traits & GTAP_WAITS)
-    cover_add(&process->waits, calls->start, calls->end);
+    note_wait(process, calls);
 }
 
 static void begin_unknown_state(struct process_timing *process, struct interval unrecorded) {
@@ -82,7 +87,7 @@ static void take_leftover(void *timing, const struct event *leftover) {
 }
 
 static void take_wait(void *timing, const struct event *call) {
-  cover_add(&process_of(timing, call)->waits, call->start, call->end);
+  note_wait(process_of(timing, call), call);
 }
 
 static void take_launch(void *timing, const struct event *launch) {
@@ -91,6 +96,9 @@ static void take_launch(void *timing, const struct event *launch) {
   int64_t enqueued = launch->execution.enqueued;
   struct process_timing *process =
       process_at(timing, launch->source, (struct interval){enqueued, launch->end});
+  if (process->has_waited)
+    process->first_after_wait = launch->execution.number;
+  process->has_waited = false;
   /* CUDA's records do not have the length of the call, so take_wait is not enough. */
   if (launch->command->blocking)
     cover_add(&process->waits, enqueued, launch->end);
@@ -156,7 +164,9 @@ static void take_command(void *state, const struct event *event) {
   if (is_work)
     take_work(process ? process : process_of(state, event),
               &(struct work){event->start, event->end, event->execution.enqueued, NOTHING_MISSING,
-                             command->name, kind_of(command)});
+                             command->name, kind_of(command),
+                             process && process->first_after_wait == event->execution.number,
+                             command->device});
 }
 
 /* It counts as a call too, because its own call may be filtered out, or come after it in a run. */

@@ -20,6 +20,8 @@ struct process_timing {
   struct gaps gaps;
   struct stepper stepper;
   int64_t first_work;
+  bool has_waited;           /* since the last launch */
+  uint64_t first_after_wait; /* that launch's number */
 
   /* Work that was not recorded may still run after the stretch in which it was launched. So the
    * device's state is unknown until a command that was launched after that stretch starts, with no

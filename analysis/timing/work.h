@@ -9,6 +9,8 @@ enum { PART_IDLE = WORK_KINDS, PART_NOT_RECORDED, PART_COUNT };
 
 #define NOTHING_MISSING INT64_MAX
 
+struct device;
+
 struct work {
   int64_t start;
   int64_t end;
@@ -16,6 +18,8 @@ struct work {
   int64_t missing_since; /* if it is the first work after a stretch that was not recorded */
   const char *name;
   enum work_kind kind;
+  bool follows_wait; /* it is the first that the host launched after it had waited */
+  const struct device *device;
 };
 
 /* Each has the work of its own kind and of those before it, so a kind's exposed time is what it

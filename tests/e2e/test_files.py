@@ -324,14 +324,22 @@ def contains(actual, expected):
 CORRECTED = {
     # Calls in close succession count as one, also across threads and chunks.
     "1.0/columns-code-stacks": {("time", "idle_without_calls_ns"): 223163},
-    # That step grew by idle time. It was compared with a mean that an outlier had moved.
-    "1.0/counters": {("steps", "slow", 3, "cause"): "idle"},
+    # A step begins with the first command of its turn, even if that comes several times in it.
+    "1.0/counters": {
+        ("steps",): {"source": "4 commands from alpha on", "count": 10, "median_ns": 3858432}
+    },
+    "1.1/lines": {
+        ("steps",): {"source": "202 commands from diffuse on", "count": 5, "median_ns": 42860544}
+    },
+    # One kernel and a wait make a step.
+    "1.1/leftovers": {("steps",): {"commands": 1, "count": 5}},
     # A launch was filtered out at an unknown time.
     "1.0/cuda": {("devices", 0, "busy_share"): None},
     # Commands that were overwritten ran during its first calls.
     "1.0/flight-recorder": {
         ("time", "idle_ns"): 9920234,
         ("time", "idle_without_calls_ns"): 4453886,
+        ("steps",): {"commands": 100, "count": 46},  # it waits after every 100 launches
     },
     # The time between runs is no part of any.
     "1.0/merged": {("active_ns",): 27371675, ("devices", 0, "busy_share"): 0.179171},
