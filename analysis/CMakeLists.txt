@@ -1,6 +1,7 @@
 add_library(gputap_analysis STATIC
   activity.c
   analysis.c
+  answer.c
   clocks.c
   collectives/arrivals.c
   collectives/calls.c
@@ -21,23 +22,39 @@ add_library(gputap_analysis STATIC
   diff/comparison.c
   diff/noise.c
   diff/soundness.c
+  findings/builds.c
   findings/detector.c
-  findings/feeding.c
   findings/findings.c
+  findings/host_work.c
   findings/idle_gaps.c
+  findings/imbalance.c
   findings/late_rank.c
-  findings/patterns.c
-  findings/resources.c
+  findings/launches.c
+  findings/object_counts.c
+  findings/objects.c
+  findings/search.c
+  findings/slow_down.c
   findings/throttled.c
+  findings/transfers.c
   findings/whole_profile.c
   hangs.c
   lines/doings.c
   lines/host_threads.c
-  lines/idle.c
   lines/lines.c
   lines/reduced_lines.c
   lines/stack_times.c
   missing.c
+  model/builder.c
+  model/calls.c
+  model/commands.c
+  model/complete.c
+  model/edit.c
+  model/graph.c
+  model/model.c
+  model/path.c
+  model/places.c
+  model/replay.c
+  model/tape.c
   occupancy/design.c
   occupancy/device_limits.c
   occupancy/device_table.c
@@ -45,7 +62,6 @@ add_library(gputap_analysis STATIC
   reduced_writer.c
   runs.c
   throttling.c
-  timing/gaps.c
   timing/leftovers.c
   timing/period.c
   timing/step_series.c
@@ -58,5 +74,6 @@ add_library(gputap_analysis STATIC
   totals/memory.c
   totals/reduced_reader.c
   totals/totals.c
-  totals/variants.c)
+  totals/variants.c
+  what_if.c)
 target_link_libraries(gputap_analysis PUBLIC gputap_merge m)

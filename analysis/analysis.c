@@ -14,9 +14,10 @@ void analysis_begin(struct analysis *analysis, struct walk *walk) {
   }
   clocks_begin(&analysis->clocks, walk);
   timing_begin(&analysis->timing, walk);
-  patterns_begin(&analysis->patterns, walk);
+  object_counts_begin(&analysis->objects, walk);
+  model_begin(&analysis->model, walk, &analysis->timing, &analysis->lines);
   collective_calls_begin(&analysis->collectives.calls, walk);
-  lines_begin(&analysis->lines, walk, &analysis->timing);
+  lines_begin(&analysis->lines, walk);
   analysis->whole.lines = analysis->shown->lines = &analysis->lines;
 }
 
@@ -51,6 +52,7 @@ void analysis_end(struct analysis *analysis) {
   clocks_end(&analysis->clocks);
   collective_calls_end(&analysis->collectives.calls);
   timing_end(&analysis->timing);
+  model_end(&analysis->model);
   reduced_lines_read(&analysis->lines);
   lines_end(&analysis->lines);
   end_totals(analysis, &analysis->whole);
@@ -74,7 +76,8 @@ void analysis_free(struct analysis *analysis) {
   totals_free(&analysis->whole);
   clocks_free(&analysis->clocks);
   timing_free(&analysis->timing);
-  patterns_free(&analysis->patterns);
+  object_counts_free(&analysis->objects);
+  model_free(&analysis->model);
   collectives_free(&analysis->collectives);
   lines_free(&analysis->lines);
 }

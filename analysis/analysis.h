@@ -3,8 +3,9 @@
 
 #include "analysis/clocks.h"
 #include "analysis/collectives/collectives.h"
-#include "analysis/findings/patterns.h"
+#include "analysis/findings/object_counts.h"
 #include "analysis/lines/lines.h"
+#include "analysis/model/model.h"
 #include "analysis/timing/timing.h"
 #include "analysis/totals/totals.h"
 
@@ -16,7 +17,8 @@ struct analysis {
   struct attribution attribution;
   struct clocks clocks;
   struct timing timing;
-  struct patterns patterns;
+  struct object_counts objects;
+  struct model model;
   struct lines lines;
   struct collectives collectives;
 };

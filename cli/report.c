@@ -31,10 +31,35 @@ struct report_request {
   uint64_t most_rows;
 };
 
+static bool read_what_ifs(const struct invocation *invocation, struct query *query) {
+  FOR_EACH (given, invocation->flags) {
+    if (strcmp(given->flag->name, "what-if") != 0)
+      continue;
+    if (query->what_if_count == MOST_WHAT_IFS) {
+      usage_error(invocation, "--what-if can be given at most %d times", MOST_WHAT_IFS);
+      return false;
+    }
+    const char *problem = what_if_parse(given->value, &query->what_ifs[query->what_if_count]);
+    if (problem) {
+      usage_error(invocation, "--what-if '%s': %s", given->value, problem);
+      return false;
+    }
+    query->what_if_count++;
+  }
+  return true;
+}
+
 static int write_report(const struct invocation *invocation, const struct report_request *request) {
   struct opened_profile opened;
   struct output output;
+  struct query asked = QUERY_ALL;
+  if (!read_what_ifs(invocation, &asked)) {
+    query_free(&asked);
+    return STATUS_USAGE;
+  }
   int status = open_for_writing(invocation, &opened, &output);
+  memcpy(opened.query.what_ifs, asked.what_ifs, sizeof asked.what_ifs);
+  opened.query.what_if_count = asked.what_if_count;
   if (!status) {
     opened.query.grouping = request->grouping;
     opened.query.step_range = flag_value(invocation, "step-range");
@@ -73,6 +98,7 @@ static const struct flag flags[] = {
     BY_FLAG,
     {"top", 0, "N", "in text, show N rows of each table"},
     {"step-range", 0, "NAME", "the NVTX or ROCTX range that is one step"},
+    {"what-if", 0, "NAME=2x", "predict a faster kernel, transfer, line or range; =0 removes it"},
     CALLS_FLAG,
     FILTER_FLAGS,
     RUN_FLAG,
@@ -90,6 +116,7 @@ const struct subcommand report_command = {
         "Summarises kernels, transfers, calls and devices, and explains what is missing.\n"
         "An INPUT is a directory of results, a result file or a merged file.",
     .examples = "  gputap report results --by shape\n"
+                "  gputap report results --what-if gemm=2x --what-if train.py:12=0\n"
                 "  gputap report node1 node2 --format json -o profile.json\n",
     .flags = flags,
     .usage_status = STATUS_USAGE,

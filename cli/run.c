@@ -19,8 +19,6 @@
 #include <errno.h>
 #include <signal.h>
 
-enum { ROWS_SHOWN = 10 };
-
 struct launcher {
   struct invocation *invocation;
   enum grouping grouping;
@@ -207,7 +205,7 @@ static bool summarise(const struct launcher *launcher, bool quiet) {
     if (quiet) {
       write_diagnoses(&terminal, &summary.diagnoses);
     } else {
-      write_text(&terminal, &summary, ROWS_SHOWN);
+      write_brief(&terminal, &summary);
       fputc('\n', stderr);
       print_next_step(launcher, &terminal, profile.other_runs.count);
     }

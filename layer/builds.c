@@ -3,6 +3,7 @@
 #include "base/redaction.h"
 #include "layer/programs.h"
 #include "layer/relay.h"
+#include "layer/variants.h"
 #include "layer/wrappers.h"
 #include "recorder/guest.h"
 #include "recorder/limits.h"
@@ -63,6 +64,7 @@ static void record(uint32_t function, struct span span, uint64_t stack, cl_progr
                    cl_int status, const char *options, const char *log) {
   /* A link may call back before its program is known, under a handle that was another's. */
   bool is_known = status == CL_SUCCESS && !(wrappers.functions[function].traits & GTAP_CREATES);
+  bool has_kernels = is_known && strcmp(wrappers.functions[function].name, "clBuildProgram") == 0;
   char *safe_options = redact_text(options);
   char *safe_log = redact_log(log, options);
   struct field fields[BUILD_FIELDS] = {
@@ -73,6 +75,7 @@ static void record(uint32_t function, struct span span, uint64_t stack, cl_progr
       [BUILD_LOG] = text_field(safe_log),
       [BUILD_PROGRAM] = number_field(is_known ? program_fingerprint(program) : GTAP_UNKNOWN),
       [BUILD_STACK] = number_field(stack),
+      [BUILD_KERNELS_PROGRAM] = number_field(has_kernels ? variant_code(program) : GTAP_UNKNOWN),
   };
   struct chunk_writer *writer = recorder_writer();
   if (writer) {

@@ -70,9 +70,9 @@ static const struct signature *signature_of(const char *description, size_t room
   return signature;
 }
 
-static size_t event_field_of(const struct signature *signature) {
-  for (size_t at = 0; at < signature->count; at++)
-    if (strcmp(signature->parameters[at].name, "event") == 0)
+static size_t enqueue_field(uint64_t traits, const struct signature *signature, const char *name) {
+  for (size_t at = 0; traits & GTAP_ENQUEUES && at < signature->count; at++)
+    if (strcmp(signature->parameters[at].name, name) == 0)
       return CALL_FIRST_PARAMETER + signature->parameters[at].first;
   return 0;
 }
@@ -138,7 +138,8 @@ void api_add(struct api *api, struct index *strings, struct index *signatures,
                         .signature = signature,
                         .traits = traits,
                         .object = intern_field(strings, record, FUNCTION_OBJECT),
-                        .event_field = traits & GTAP_ENQUEUES ? event_field_of(signature) : 0};
+                        .event_field = enqueue_field(traits, signature, "event"),
+                        .address_field = enqueue_field(traits, signature, "host")};
 }
 
 static void free_api(struct api *api) {

@@ -29,8 +29,9 @@ struct function {
   const char *name; /* NULL if not described */
   const struct signature *signature;
   uint64_t traits;
-  const char *object; /* the kind that it creates, retains or releases */
-  size_t event_field; /* of an enqueue's record, for the event that it returns; else 0 */
+  const char *object;   /* the kind that it creates, retains or releases */
+  size_t event_field;   /* of an enqueue's record, for the event that it returns; else 0 */
+  size_t address_field; /* the same for a transfer's host memory */
 };
 
 struct constant {

@@ -187,6 +187,11 @@ int own_line_compare(const struct own_line *a, const struct own_line *b) {
   return a->key.file ? COMPARE(a->key.line, b->key.line) : COMPARE(a->key.offset, b->key.offset);
 }
 
+int own_functions_compare(const struct own_line *a, const struct own_line *b) {
+  int order = strcmp(or_unknown(a->key.file), or_unknown(b->key.file));
+  return order ? order : strcmp(or_unknown(a->frame.function), or_unknown(b->frame.function));
+}
+
 char *describe_line(const struct own_line *line) {
   if (!line->key.file)
     return describe_own_site(line);

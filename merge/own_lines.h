@@ -34,6 +34,9 @@ const struct own_line *own_line_at(struct profile *profile, const struct frame *
 /* By file and line. NULL comes last. */
 int own_line_compare(const struct own_line *a, const struct own_line *b);
 
+/* By file and function. Neither may be NULL. */
+int own_functions_compare(const struct own_line *a, const struct own_line *b);
+
 /* "train.py:12"; or as describe_frame, if there is no file. A new string. */
 char *describe_line(const struct own_line *line);
 /* The same with its function, whose name is shortened: "load (train.py:12)". */

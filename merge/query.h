@@ -15,6 +15,14 @@ enum grouping {
   BY_SOURCE
 };
 
+enum { MOST_WHAT_IFS = 8 };
+
+/* A kernel, transfer, line or range that the reader wants to see faster. */
+struct what_if {
+  char *name;
+  double factor; /* of its time; 0 removes it */
+};
+
 typedef void progress_shower(size_t done, size_t total);
 
 struct query {
@@ -27,6 +35,8 @@ struct query {
   bool finds_work_in_flight; /* also read each live file's newest chunk, however old */
   enum grouping grouping;
   const char *step_range; /* the range that is a step, if the reader named one */
+  struct what_if what_ifs[MOST_WHAT_IFS];
+  size_t what_if_count;
 
   const char *scratch;       /* a directory for events that do not fit in memory; may be NULL */
   progress_shower *progress; /* may be NULL */
@@ -47,6 +57,8 @@ static inline bool query_shows(const struct query *query, const struct process *
 }
 
 static inline void query_free(struct query *query) {
+  for (size_t at = 0; at < query->what_if_count; at++)
+    free(query->what_ifs[at].name);
   map_free(&query->hidden_processes);
   map_free(&query->hidden_kernels);
 }

@@ -38,6 +38,10 @@ static bool starts_with_any(const char *name, const char *const prefixes[MOST_PR
   return false;
 }
 
+bool runtime_may_compile_in(const struct runtime *runtime, const char *function) {
+  return starts_with_any(function, runtime->compiles_in);
+}
+
 size_t length_without_suffix(const char *symbol) {
   FOR_EACH_RUNTIME (each)
     if (each->symbol_suffix && ends_with(symbol, each->symbol_suffix))

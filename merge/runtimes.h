@@ -20,9 +20,11 @@ struct runtime {
   const char *symbol_suffix;    /* on kernels' symbols, and no part of their names */
   const char *architecture_prefix; /* of devices whose compute units it calls `unit_name` */
   const char *unit_name;
-  uint64_t usual_shared_bytes;          /* on those devices, a kernel has to ask for more */
-  const char *queries[MOST_PREFIXES];   /* patterns of calls for which an error is an answer */
-  const char *needed_query;             /* one of those, whose failure is a fault even so */
+  uint64_t usual_shared_bytes;            /* on those devices, a kernel has to ask for more */
+  const char *queries[MOST_PREFIXES];     /* patterns of calls for which an error is an answer */
+  const char *needed_query;               /* one of those, whose failure is a fault even so */
+  const char *compiles_in[MOST_PREFIXES]; /* calls in which a driver may finish a build */
+  uint64_t launch_cost_ns; /* that recording adds to a launch, from docs/performance.md */
   const char *libraries[MOST_PREFIXES]; /* frames in these are not the program's */
   const char *functions[MOST_PREFIXES]; /* nor are frames of these */
   const char *call_prefix;              /* nor of such a name with no underscore */
@@ -32,6 +34,7 @@ struct runtime {
 const struct runtime *runtime_of(const char *collector);
 
 bool runtime_has_query(const struct runtime *runtime, const char *function);
+bool runtime_may_compile_in(const struct runtime *runtime, const char *function);
 
 /* The rest ask every runtime, since one's kernels and frames can appear in another's file. */
 size_t length_without_suffix(const char *symbol);

@@ -1,4 +1,6 @@
 add_library(gputap_report STATIC
+  answer_json.c
+  answer_text.c
   clocks_json.c
   collectives.c
   csv_report.c

@@ -5,9 +5,10 @@
 #include "report/json.h"
 #include "report/summary.h"
 
-/* Where the time went, the steps, and where each process is. */
-void write_timing(const struct terminal *terminal, const struct summary *summary);
-void write_findings(const struct terminal *terminal, const struct summary *summary, size_t most);
+/* Where the time went, the steps, and where each process is. `run` is a sentence on the whole run,
+ * or NULL. */
+void write_timing(const struct terminal *terminal, const struct summary *summary, const char *run);
+void write_hangs(const struct terminal *terminal, const struct summary *summary);
 void write_sites(const struct terminal *terminal, const struct summary *summary, const char *only,
                  size_t most);
 /* Occupancy and counters, for the kernels that have them. */

@@ -3,12 +3,15 @@
 
 #include "merge/limits.h"
 #include "merge/stacks.h"
+#include "report/answer.h"
 #include "report/lines.h"
 
 static const char *const part_keys[PART_COUNT] = {"compute_ns", "communication_ns", "transfers_ns",
                                                   "idle_ns", "not_recorded_ns"};
 
-static void write_time(struct json *json, const struct time_split *time) {
+static void write_time(struct json *json, const struct summary *summary) {
+  const struct time_split *time = &summary->analysis.timing.split;
+  const struct answer *answer = &summary->answer;
   if (!time->processes) {
     json_string(json, "time", NULL);
     return;
@@ -20,6 +23,10 @@ static void write_time(struct json *json, const struct time_split *time) {
   json_unsigned(json, "between_runs_ns", time->between_runs_ns);
   json_unsigned(json, "communication_overlapped_ns", time->overlapped_communication_ns);
   json_unsigned(json, "builds_ns", time->builds_ns);
+  json_unsigned(json, "start_up_ns",
+                answer->graph ? whole_ns(answer->phase_ns[PHASE_START_UP]) : GTAP_UNKNOWN);
+  json_unsigned(json, "compiling_ns",
+                answer->graph ? whole_ns(answer->compiling_ns) : GTAP_UNKNOWN);
   json_unsigned(json, "host_waiting_ns", time->host_waiting_ns);
   json_unsigned(json, "idle_without_calls_ns", time->idle_without_calls_ns);
   json_close(json, '}');
@@ -108,23 +115,13 @@ static void write_site_objects(struct json *json, const struct summary *summary)
 }
 
 void json_insights(struct json *json, const struct summary *summary) {
-  write_time(json, &summary->analysis.timing.split);
+  write_time(json, summary);
   write_steps(json, &summary->analysis);
   json_strings(json, "triage", &summary->hangs);
   json_lines(json, summary);
   write_site_objects(json, summary);
   json_bool(json, "serialised", summary->whole->counted);
-  json_open(json, "findings", '[');
-  FOR_EACH (finding, summary->findings) {
-    json_open(json, NULL, '{');
-    json_string(json, "code", finding->code);
-    json_string(json, "message", finding->message);
-    json_strings(json, "evidence", &finding->evidence);
-    json_string(json, "remedy", finding->remedy);
-    json_unsigned(json, "saving_ns", finding->saving_ns);
-    json_close(json, '}');
-  }
-  json_close(json, ']');
+  json_answer(json, summary);
 }
 
 static void write_occupancy(struct json *json, const struct row *row,

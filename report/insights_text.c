@@ -2,14 +2,13 @@
 
 #include "analysis/describe.h"
 #include "merge/stacks.h"
+#include "report/answer.h"
 #include "report/table.h"
 #include "support/short_names.h"
 #include "support/units.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-enum { BULLET_WIDTH = 4 };
 
 static void add_part(struct text *text, const char *name, uint64_t ns, uint64_t whole) {
   if (!ns || ns == GTAP_UNKNOWN)
@@ -79,10 +78,12 @@ static void write_steps(const struct terminal *terminal, const struct analysis *
   free(line.bytes);
 }
 
-void write_timing(const struct terminal *terminal, const struct summary *summary) {
+void write_timing(const struct terminal *terminal, const struct summary *summary, const char *run) {
   const struct analysis *analysis = &summary->analysis;
   if (analysis->timing.split.processes || summary->hangs.count)
     fputc('\n', terminal->out);
+  if (run)
+    terminal_labelled(terminal, "Run:", run);
   if (analysis->timing.split.processes)
     write_time(terminal, analysis->timing.split);
   if (analysis->timing.steps)
@@ -90,30 +91,13 @@ void write_timing(const struct terminal *terminal, const struct summary *summary
   else if (analysis->query->step_range)
     terminal_labelled(terminal,
                       "Steps:", "no range of that name had work launched in it more than once");
+  write_critical_path(terminal, &summary->answer);
+  write_hangs(terminal, summary);
+}
+
+void write_hangs(const struct terminal *terminal, const struct summary *summary) {
   FOR_EACH (line, summary->hangs)
     terminal_labelled(terminal, line == summary->hangs.items ? "Where:" : "", *line);
-}
-
-static void write_bullet(const struct terminal *terminal, const char *bullet, const char *text) {
-  terminal_write(terminal, STYLE_WARNING, bullet);
-  terminal_paragraph(terminal, strlen(bullet), text);
-}
-
-void write_findings(const struct terminal *terminal, const struct summary *summary, size_t most) {
-  for (size_t at = 0; at < MIN(summary->findings.count, most); at++) {
-    const struct finding *finding = &summary->findings.items[at];
-    OWNED char *saving = format_text(" Up to %s to gain.", as_time(finding->saving_ns).text);
-    OWNED char *headline =
-        format_text("%s%s (%s)", finding->message, finding->saving_ns == GTAP_UNKNOWN ? "" : saving,
-                    finding->code);
-    fputc('\n', terminal->out);
-    write_bullet(terminal, "  ! ", headline);
-    FOR_EACH (line, finding->evidence)
-      write_bullet(terminal, "    - ", *line);
-    write_bullet(terminal, "    ", finding->remedy);
-  }
-  if (summary->findings.count > most)
-    fprintf(terminal->out, "\n%*sand %zu more\n", BULLET_WIDTH, "", summary->findings.count - most);
 }
 
 void write_sites(const struct terminal *terminal, const struct summary *summary, const char *only,

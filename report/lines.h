@@ -5,6 +5,8 @@
 #include "report/summary.h"
 
 void write_lines(const struct terminal *terminal, const struct summary *summary, size_t most);
+/* The line's text, or else its function; or NULL. A new string. */
+char *describe_source(const struct profile *profile, const struct own_line *line, bool with_text);
 /* Adds sentences on what the table lacks, and what would bring it. */
 void note_lines(const struct summary *summary, struct strings *notes);
 

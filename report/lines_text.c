@@ -26,8 +26,7 @@ static void add_count(struct table *table, uint64_t count) {
   table_add(table, count ? as_count(count).text : NULL);
 }
 
-static char *describe_source(const struct profile *profile, const struct own_line *line,
-                             bool with_text) {
+char *describe_source(const struct profile *profile, const struct own_line *line, bool with_text) {
   char *text = with_text ? source_text_of(profile, line) : NULL;
   if (text || !line || !line->key.file || !line->frame.function)
     return text;

@@ -197,9 +197,27 @@ void write_limits(const struct terminal *terminal, const struct summary *summary
   strings_free(&limits);
 }
 
+/* It frees the notes, and adds what the profile lacks. */
+static void write_with_limits(const struct terminal *terminal, const struct summary *summary,
+                              struct strings *notes) {
+  struct strings limits = describe_limits(summary);
+  if (notes->count || limits.count)
+    fputc('\n', terminal->out);
+  write_sentences(terminal, notes);
+  write_sentences(terminal, &limits);
+  strings_free(notes);
+  strings_free(&limits);
+}
+
+void write_brief_notes(const struct terminal *terminal, const struct summary *summary) {
+  struct strings notes = describe_local_settings(summary->profile);
+  note_variants(summary->totals, &notes);
+  note_lines(summary, &notes);
+  write_with_limits(terminal, summary, &notes);
+}
+
 void write_notes(const struct terminal *terminal, const struct summary *summary) {
   struct strings notes = describe_local_settings(summary->profile);
-  struct strings limits = describe_limits(summary);
   note_variants(summary->totals, &notes);
   note_lines(summary, &notes);
   note_builds(summary->totals, &notes);
@@ -207,10 +225,5 @@ void write_notes(const struct terminal *terminal, const struct summary *summary)
   note_set_clock(summary, &notes);
   if (summary->whole->counted)
     strings_add(&notes, SERIALISED_NOTE);
-  if (notes.count || limits.count)
-    fputc('\n', terminal->out);
-  write_sentences(terminal, &notes);
-  write_sentences(terminal, &limits);
-  strings_free(&notes);
-  strings_free(&limits);
+  write_with_limits(terminal, summary, &notes);
 }

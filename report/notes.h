@@ -9,3 +9,5 @@ void write_limits(const struct terminal *terminal, const struct summary *summary
 
 /* Those, after the settings, builds, memory and counting. */
 void write_notes(const struct terminal *terminal, const struct summary *summary);
+/* Only those without which the tables of a summary would mislead. */
+void write_brief_notes(const struct terminal *terminal, const struct summary *summary);

@@ -3,6 +3,23 @@
 #include "analysis/diagnoses/explain.h"
 #include "analysis/hangs.h"
 
+/* A what-if that cannot be answered is an error, and not a gain of nothing. */
+static char *problem_of_what_ifs(const struct answer *answer, const struct query *query) {
+  if (query->what_if_count && !answer->graph)
+    return format_text("--what-if needs the whole course of the run. %s", answer->verdict);
+  for (size_t at = 0; at < query->what_if_count; at++) {
+    const char *name = query->what_ifs[at].name;
+    if (answer->predictions.each[at].target)
+      continue;
+    OWNED char *nearest = nearest_target(answer->graph, name);
+    return format_text(
+        "--what-if: no kernel, transfer, range or line with any time is called '%s'; "
+        "the nearest is '%s'",
+        name, or_unknown(nearest));
+  }
+  return NULL;
+}
+
 void summary_compute_in(struct summary *summary, struct walk *walk) {
   *summary = (struct summary){.profile = walk->profile};
   analysis_begin(&summary->analysis, walk);
@@ -10,7 +27,9 @@ void summary_compute_in(struct summary *summary, struct walk *walk) {
   analysis_end(&summary->analysis);
   summary->totals = summary->analysis.shown;
   summary->whole = &summary->analysis.whole;
-  summary->findings = findings_detect(&summary->analysis);
+  answer_find(&summary->answer, &summary->analysis);
+  if (!summary->profile->error)
+    summary->profile->error = problem_of_what_ifs(&summary->answer, walk->query);
   summary->hangs = describe_hangs(summary->whole);
   explain_profile(&(struct explanation){summary->profile, summary->whole, &summary->diagnoses});
 }
@@ -21,7 +40,7 @@ void summary_compute(struct summary *summary, struct profile *profile, const str
 
 void summary_free(struct summary *summary) {
   analysis_free(&summary->analysis);
-  findings_free(&summary->findings);
+  answer_free(&summary->answer);
   strings_free(&summary->hangs);
   diagnoses_free(&summary->diagnoses);
 }

@@ -1,7 +1,7 @@
 /* A profile with its totals, diagnoses and findings, and the writers that show it. */
 #pragma once
 
-#include "analysis/findings/findings.h"
+#include "analysis/answer.h"
 #include "report/terminal.h"
 
 struct summary {
@@ -10,7 +10,7 @@ struct summary {
   const struct totals *whole;  /* what no filter changes */
   struct analysis analysis;
   struct diagnoses diagnoses;
-  struct findings findings;
+  struct answer answer;
   struct strings hangs;
   bool is_for_page; /* so its JSON omits modules and communicators, which can be very many */
 };
@@ -27,6 +27,8 @@ void summary_free(struct summary *summary);
 /* The launcher and its command's ending, if the profile is of exactly one launch; else NULL. */
 const struct ending *summary_ending(const struct summary *summary, const struct source **launcher);
 
+/* The answer, and the tables that bear on it, on one screen. */
+void write_brief(const struct terminal *terminal, const struct summary *summary);
 /* `most_rows` limits each table. */
 void write_text(const struct terminal *terminal, const struct summary *summary, size_t most_rows);
 void write_json(FILE *out, const struct summary *summary);

@@ -2,6 +2,7 @@
 #include "analysis/describe.h"
 #include "base/files.h"
 #include "base/kernel_kinds.h"
+#include "report/answer.h"
 #include "report/collectives.h"
 #include "report/insights.h"
 #include "report/lines.h"
@@ -11,7 +12,7 @@
 #include "support/short_names.h"
 #include "support/units.h"
 
-enum { ROWS_TO_A_FINDING = 3, MOST_COLUMNS = 3 + STAT_END };
+enum { BRIEF_ROWS = 4, ASKED_FOR_ROWS = 10, MOST_COLUMNS = 3 + STAT_END };
 
 struct text_page {
   const struct terminal *terminal;
@@ -39,7 +40,7 @@ static void add_busy_share(struct text *line, const struct summary *summary, uin
     text_add(line, "; devices were busy %s%% of the time", as_percent(busy, whole_ns).text);
 }
 
-static void write_headline(const struct text_page *page, const struct summary *summary) {
+static char *describe_run(const struct text_page *page, const struct summary *summary) {
   const struct source *launcher = NULL;
   const struct ending *ending = summary_ending(summary, &launcher);
   bool was_launched = ending && launcher->arguments.count;
@@ -55,9 +56,17 @@ static void write_headline(const struct text_page *page, const struct summary *s
   else
     text_add(&line, "%s recorded over %s", count, as_time(whole_ns).text);
   add_busy_share(&line, summary, whole_ns);
+  return text_take(&line);
+}
+
+static void write_headline(const struct text_page *page, const struct summary *summary) {
+  OWNED char *run = describe_run(page, summary);
+  bool has_verdict = summary->answer.bound != BOUND_UNKNOWN;
   terminal_write(page->terminal, STYLE_BOLD, "gputap: ");
-  terminal_paragraph(page->terminal, strlen("gputap: "), line.bytes);
-  free(line.bytes);
+  terminal_paragraph(page->terminal, strlen("gputap: "),
+                     has_verdict ? summary->answer.verdict : run);
+  if (!has_verdict && page->whole->commands[OUTCOME_TIMED])
+    terminal_labelled(page->terminal, "", summary->answer.verdict);
 }
 
 static const char *group_title(const struct text_page *page, bool by_device, bool for_kernels) {
@@ -215,9 +224,43 @@ void write_diagnoses(const struct terminal *terminal, const struct diagnoses *di
   }
 }
 
+static bool transfers_matter(const struct answer *answer) {
+  return !answer->graph ||
+         answer_part_ns(answer, PATH_TRANSFERS) >= answer->phase_ns[PHASE_STEADY] / 20 ||
+         !answer_part_ns(answer, PATH_KERNELS);
+}
+
+void write_brief(const struct terminal *terminal, const struct summary *summary) {
+  const struct totals *totals = summary->totals;
+  /* Whoever asks for groups, counters or stacks wants to see them. */
+  if (totals->grouping != BY_NOTHING || summary->whole->counted ||
+      has_whole_stacks(summary->profile)) {
+    write_text(terminal, summary, ASKED_FOR_ROWS);
+    return;
+  }
+  struct text_page page = {terminal, summary->profile, totals, summary->whole, BRIEF_ROWS};
+  write_headline(&page, summary);
+  write_answer(terminal, summary, FINDINGS_IN_SUMMARY, false);
+  if (!write_step_lines(terminal, summary, BRIEF_ROWS) && summary->profile->processes.entries.count)
+    write_lines(terminal, summary, BRIEF_ROWS);
+  write_kernels(&page, false);
+  write_kernels(&page, true);
+  if (transfers_matter(&summary->answer))
+    write_rows(&page, &totals->transfers, (struct titles){"Transfer", NULL, NULL}, of_transfers);
+  if (!summary->answer.graph)
+    write_rows(&page, &totals->ranges, (struct titles){"Range", NULL, NULL}, of_ranges);
+  if (summary->hangs.count)
+    fputc('\n', terminal->out);
+  write_hangs(terminal, summary);
+  write_brief_notes(terminal, summary);
+  write_diagnoses(terminal, &summary->diagnoses);
+}
+
 void write_text(const struct terminal *terminal, const struct summary *summary, size_t most_rows) {
   struct text_page page = {terminal, summary->profile, summary->totals, summary->whole, most_rows};
   write_headline(&page, summary);
+  write_answer(terminal, summary, most_rows, true);
+  write_step_lines(terminal, summary, MIN(most_rows, ASKED_FOR_ROWS));
   /* If nothing was recorded, the diagnosis is what matters. */
   if (summary->profile->processes.entries.count || page.totals->grouping == BY_LINE)
     write_lines(terminal, summary, most_rows);
@@ -230,8 +273,9 @@ void write_text(const struct terminal *terminal, const struct summary *summary, 
   if (has_whole_stacks(summary->profile))
     write_sites(terminal, summary, NULL, most_rows);
   write_devices(&page);
-  write_timing(terminal, summary);
+  OWNED char *run = describe_run(&page, summary);
+  write_timing(terminal, summary, summary->answer.bound == BOUND_UNKNOWN ? NULL : run);
   write_notes(terminal, summary);
-  write_findings(terminal, summary, MAX(most_rows / ROWS_TO_A_FINDING, 1));
+  write_minor_findings(terminal, summary, most_rows);
   write_diagnoses(terminal, &summary->diagnoses);
 }

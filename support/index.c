@@ -13,12 +13,25 @@ static void *add(struct index *index, uint64_t hash, const void *key, size_t key
   return entry;
 }
 
-void *index_entry(struct index *index, const void *key, size_t key_size, size_t entry_size) {
-  uint64_t hash = map_hash(0, key, key_size);
-  for (void *entry; (entry = map_get(&index->by_hash, hash)); hash += COLLISION_STEP)
+/* If it finds none, `*hash` is where to add one. */
+ALWAYS_INLINE void *find(const struct index *index, const void *key, size_t key_size,
+                         uint64_t *hash) {
+  *hash = map_hash(0, key, key_size);
+  for (void *entry; (entry = map_get(&index->by_hash, *hash)); *hash += COLLISION_STEP)
     if (memcmp(entry, key, key_size) == 0)
       return entry;
-  return add(index, hash, key, key_size, entry_size);
+  return NULL;
+}
+
+void *index_find(const struct index *index, const void *key, size_t key_size) {
+  uint64_t hash = 0;
+  return find(index, key, key_size, &hash);
+}
+
+void *index_entry(struct index *index, const void *key, size_t key_size, size_t entry_size) {
+  uint64_t hash = 0;
+  void *entry = find(index, key, key_size, &hash);
+  return entry ? entry : add(index, hash, key, key_size, entry_size);
 }
 
 void index_free(struct index *index) {

@@ -11,6 +11,8 @@ struct index {
 
 /* A new entry is `entry_size` zeroed bytes with the key in front. Keys must have no padding. */
 void *index_entry(struct index *index, const void *key, size_t key_size, size_t entry_size);
+/* NULL if there is none. */
+void *index_find(const struct index *index, const void *key, size_t key_size);
 void index_free(struct index *index);
 
 /* One copy of each string, so that equal strings are equal pointers. */

@@ -3,12 +3,19 @@
 
 #include "analysis/findings/detector.h"
 
+/* In the order in which to follow them, with the minor ones last. */
 struct findings {
   struct finding *items;
   size_t count;
   size_t capacity;
+  /* The one that they are about, and that the rest of the answer should be; or NULL. */
+  const struct wait_graph *graph;
 };
 
-/* The largest saving comes first. */
 struct findings findings_detect(const struct analysis *analysis);
 void findings_free(struct findings *findings);
+
+/* Whether a replay of the graph would be true to the program. */
+bool can_replay(const struct analysis *analysis, const struct wait_graph *graph);
+/* NULL if its process has none. */
+const struct steps *steps_of_graph(const struct analysis *analysis, const struct wait_graph *graph);

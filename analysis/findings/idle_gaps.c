@@ -1,140 +1,110 @@
-#include "analysis/findings/idle_gaps.h"
-
+/* Findings on time in which the device waits, and that no line of the host's own work explains. */
+#include "analysis/findings/detector.h"
 #include "support/short_names.h"
-#include "support/units.h"
 
-/* A line explains a time if it has a part in so many of it. */
-enum { TELLING_PART = 5 };
-
-static bool was_held(const struct gap *gap) {
-  return 2 * gap->held_ns > gap->ns;
+static bool is_unexplained(const struct subject *subject, const struct host_share *share) {
+  return !share->place.line && !share->is_launching && !share->kind->key.is_unrecorded &&
+         2 * share->kind->steady_ns > (double)share->kind->ns &&
+         *edit_of_share(subject->earlier, share) > 0;
 }
 
-static bool explains(const struct main_doing *main, uint64_t ns) {
-  return main->ns > ns / TELLING_PART;
+static const struct own_line *line_of_call(const struct operation *operation) {
+  return operation ? operation->place.line : NULL;
 }
 
-/* "load (train.py:12)", or "load (train.py:12-17)". */
-static char *describe_place(const struct main_doing *main) {
-  char *site = describe_own_site(main->doing.line);
-  if (!main->last_line)
-    return site;
-  OWNED char *first = site;
-  return format_text("%.*s-%u)", (int)strlen(first) - 1, first, main->last_line);
+static void say_between(const struct subject *subject, struct finding *finding,
+                        const struct stretch_kind *kind, const double ns[PHASE_COUNT]) {
+  const struct own_line *before = line_of_call(kind->key.before);
+  finding->site = line_of_call(kind->key.after);
+  OWNED char *from = before ? describe_line(before) : NULL;
+  OWNED char *to = finding->site ? describe_line(finding->site) : NULL;
+  OWNED char *between = from && to ? format_text(", after %s and before %s", from, to) : NULL;
+  SAY(finding, "The device waits for %s while the host %s%s.", how_long(subject, ns).text,
+      2 * kind->in_calls_ns > kind->ns ? "makes many short GPU calls" : "does work of its own",
+      between ? between : "");
+  SHOW(finding, "no sample names a line of yours there");
 }
 
-/* "spent 12 ms in load (train.py:12), mostly running". */
-static void say_doing(struct text *text, const struct main_doing *main) {
-  static const char *const states[GTAP_STATE_COUNT] = {[GTAP_RUNNING] = "running",
-                                                       [GTAP_WAITING_FOR_CPU] = "waiting for a CPU",
-                                                       [GTAP_SLEEPING] = "asleep or blocked",
-                                                       [GTAP_IN_IO] = "waiting for I/O",
-                                                       [GTAP_WAITING_FOR_GIL] =
-                                                           "waiting for the GIL"};
-  OWNED char *site = main->doing.line ? describe_place(main) : NULL;
-  text_add(text, "spent %s in %s", as_time(main->ns).text, site ? site : "no known line of yours");
-  if (main->doing.state != MIXED_STATES)
-    text_add(text, ", mostly %s", states[main->doing.state]);
-}
-
-/* Workers matter only where the host may have waited for them. */
-static void add_host_and_workers(struct text *text, const struct main_doing *host,
-                                 const struct main_doing *others) {
-  text_add(text, "the host ");
-  say_doing(text, host);
-  if ((host->was_blocked || !host->doing.line) && explains(others, host->ns)) {
-    text_add(text, "; its other threads and processes ");
-    say_doing(text, others);
+/* Host time that no sample explains. The calls on either side are all that is known of it. */
+static void idle_gaps(const struct subject *subject, struct finding *finding) {
+  const struct wait_graph *graph = subject->graph;
+  const struct host_share *largest = NULL;
+  double largest_ns = 0;
+  double ns[PHASE_COUNT] = {0};
+  FOR_EACH (share, graph->shares) {
+    const struct path_time *time = &subject->path->shares[share - graph->shares.items];
+    if (is_unexplained(subject, share) && time->ns[PHASE_STEADY] > largest_ns) {
+      largest = share;
+      largest_ns = time->ns[PHASE_STEADY];
+      finding->example = time->longest;
+    }
   }
-}
-
-static void add_neighbouring_calls(struct text *text, const struct gap_cause *cause) {
-  if (!cause->after || !cause->before)
-    return;
-  OWNED char *after = describe_line(cause->after);
-  OWNED char *before = describe_line(cause->before);
-  text_add(text, ", after %s and before %s", after, before);
-}
-
-static void add_time_without_calls(struct text *text, const struct subject *subject, uint64_t ns,
-                                   const struct gap_cause *cause) {
-  bool lacks_calls = analysis_missing(subject->analysis, subject->process).effects & MISSING_CALLS;
-  bool was_seen = explains(&cause->launcher, ns);
-  if (was_seen)
-    add_host_and_workers(text, &cause->launcher, &cause->others);
-  else
-    text_add(text, "the host made no %sGPU call for %s", lacks_calls ? "recorded " : "",
-             as_time(ns).text);
-  if (!was_seen || !cause->launcher.doing.line)
-    add_neighbouring_calls(text, cause);
-}
-
-static void add_time_in_calls(struct text *text, const struct gap *gap,
-                              const struct gap_cause *cause) {
-  if (gap->call)
-    text_add(text, "the host was in GPU calls, %s of it in one %s", as_time(gap->call_ns).text,
-             gap->call);
-  else
-    text_add(text, "the host was in many short GPU calls");
-  if (!cause->launcher.doing.line || 2 * cause->launcher.ns <= gap->ns)
-    return;
-  OWNED char *site = describe_place(&cause->launcher);
-  text_add(text, ", mostly from %s", site);
-}
-
-static char *describe_host(const struct subject *subject, const struct gap *gap) {
-  const struct gap_cause *cause =
-      idle_cause_of(&subject->analysis->lines.idle, subject->process, gap);
-  uint64_t in_calls = MIN(gap->in_calls_ns, gap->ns);
-  struct text text = {0};
-  if (was_held(gap))
-    text_add(&text, "the latter had been launched, and did not start for %s",
-             as_time(gap->held_ns).text);
-  else if (2 * in_calls <= gap->ns)
-    add_time_without_calls(&text, subject, gap->ns - in_calls, cause);
-  else
-    add_time_in_calls(&text, gap, cause);
-  return text_take(&text);
-}
-
-static void show_gap(const struct subject *subject, struct finding *finding,
-                     const struct gap *gap) {
-  OWNED char *before = short_kernel_name(gap->before);
-  OWNED char *after = short_kernel_name(gap->after);
-  OWNED char *host = describe_host(subject, gap);
-  SHOW(finding, "%s at %s, between %s and %s: %s", as_time(gap->ns).text,
-       as_time((uint64_t)MAX(gap->start, 0)).text, before, after, host);
-}
-
-/* The longest gaps are often those of the start-up, and unlike the many others. */
-static char *describe_all_gaps(const struct subject *subject) {
-  const struct process_idleness *idleness =
-      &subject->analysis->lines.idle.processes[subject->process->number];
-  struct main_doing host = main_doing_of(&idleness->launchers);
-  struct main_doing others = main_doing_of(&idleness->others);
-  struct text text = {0};
-  if (host.doing.line && explains(&host, subject->timing->gaps.long_ns)) {
-    text_add(&text, " Meanwhile ");
-    add_host_and_workers(&text, &host, &others);
-    text_add(&text, ".");
+  FOR_EACH (share, graph->shares) {
+    if (!largest || !is_unexplained(subject, share) ||
+        line_of_call(share->kind->key.before) != line_of_call(largest->kind->key.before) ||
+        line_of_call(share->kind->key.after) != line_of_call(largest->kind->key.after))
+      continue;
+    *edit_of_share(subject->edit, share) = 0;
+    ns[PHASE_STEADY] += subject->path->shares[share - graph->shares.items].ns[PHASE_STEADY];
   }
-  return text_take(&text);
+  if (largest && ns[PHASE_STEADY] >= SHORTEST_GAP_NS)
+    say_between(subject, finding, largest->kind, ns);
 }
 
-void detect_idle_gaps(const struct subject *subject, struct finding *finding) {
-  const struct process_timing *timing = subject->timing;
-  if (timing->gaps.long_ns < any_work(&timing->device)->ns / 10 ||
-      !finding_saves(subject, finding, timing->gaps.long_ns))
-    return;
-  OWNED char *meanwhile = describe_all_gaps(subject);
-  SAY(finding, "The device ran nothing%s for %s, in %s long %s.%s",
-      subject->analysis->timing.split.processes > 1 ? " of this process" : "",
-      as_time(timing->gaps.long_ns).text, as_count(timing->gaps.long_count).text,
-      plural(timing->gaps.long_count, "gap", "gaps"), meanwhile);
-  for (size_t at = 0; at < MIN(timing->gaps.long_count, GAPS_KEPT); at++)
-    show_gap(subject, finding, &timing->gaps.longest[at]);
-  if (was_held(&timing->gaps.longest[0]))
-    finding->remedy = "Work that has been launched can wait for the driver to compile it, for an "
-                      "event, for a flush of its queue or for another process. gputap cannot tell "
-                      "which. If it is a kernel's first launch, warm it up or cache the kernels.";
+static bool is_long_call(const struct subject *subject, const struct operation *operation) {
+  bool is_plain_call =
+      operation->key.action == ACTION_CALL || operation->key.action == ACTION_CREATE;
+  bool is_slow_launch =
+      operation->key.action == ACTION_KERNEL && !has_trait(operation, TRAIT_FIRST_LAUNCH);
+  return (is_plain_call || is_slow_launch) && operation->key.name &&
+         (double)operation->longest_call_ns >= SHORTEST_GAP_NS &&
+         subject->path->operations[operation->number].ns[PHASE_STEADY] >= SHORTEST_GAP_NS;
 }
+
+static void long_calls(const struct subject *subject, struct finding *finding) {
+  struct culprits calls = find_culprits(subject, is_long_call);
+  if (calls.count) {
+    const struct operation *main = point_at(subject, finding, &calls);
+    edit_of(subject->edit, main)->call = 0;
+    SAY(finding, "The device waits while the host is in %s%s, for up to %s at a time.",
+        main->function ? main->function->name : "a GPU call", at_line(finding->site).text,
+        as_time(main->longest_call_ns).text);
+    SHOW(finding, "it was called %s times", as_count(main->count).text);
+  }
+  culprits_free(&calls);
+}
+
+static bool is_held(const struct subject *subject, const struct operation *operation) {
+  return !has_trait(operation, TRAIT_FIRST_LAUNCH) &&
+         operation->longest_stall_ns >= SHORTEST_GAP_NS &&
+         edit_of(subject->earlier, operation)->stall > 0;
+}
+
+static void held_commands(const struct subject *subject, struct finding *finding) {
+  struct culprits held = find_culprits(subject, is_held);
+  double ns = 0;
+  FOR_EACH (command, held.all) {
+    edit_of(subject->edit, *command)->stall = 0;
+    ns += (*command)->stall_ns;
+  }
+  if (held.count) {
+    const struct operation *main = point_at(subject, finding, &held);
+    OWNED char *name = short_kernel_name(main->key.name);
+    SAY(finding, "Work such as %s%s had been launched, and did not start for %s in all.", name,
+        at_line(finding->site).text, as_time(whole_ns(ns)).text);
+    SHOW(finding, "the longest delay was %s", as_time(whole_ns(main->longest_stall_ns)).text);
+  }
+  culprits_free(&held);
+}
+
+const struct detector gap_detectors[] = {
+    {"idle-gaps", idle_gaps, EDITS_GRAPH | IS_WORK | MAY_REPEAT, 0,
+     "Do that host work beforehand, or on another thread while the device works. Samples name its "
+     "line, and `gputap run` takes them."},
+    {"idle-gaps", long_calls, EDITS_GRAPH | IS_WORK, 0,
+     "Make that call beforehand, less often, or on another thread."},
+    {"idle-gaps", held_commands, EDITS_GRAPH | IS_WORK, 0,
+     "It may have waited for an event, for a flush of its queue or for another process. gputap "
+     "cannot tell which."},
+    {0},
+};

@@ -1,7 +1,6 @@
-#include "analysis/findings/late_rank.h"
-
+/* The finding that ranks wait for each other in collectives. */
 #include "analysis/describe.h"
-#include "support/units.h"
+#include "analysis/findings/detector.h"
 
 #include <inttypes.h>
 
@@ -12,6 +11,9 @@ enum {
   /* Kernels differ by a part in so many even when all ranks are on time. */
   USUAL_DIFFERENCE = 10,
   MOST_OTHERS_SHOWN = 3,
+  /* With no rank to blame, waiting has to take a part in so many of the collectives' time. */
+  MUCH_WAITING = 3,
+  TELLING_PART_OF_RUN = 50,
 };
 
 struct suspect {
@@ -143,10 +145,55 @@ static void explain(struct finding *finding, const struct suspects *suspects) {
 static bool is_worth_telling(const struct subject *subject, const struct participant *member) {
   struct interval active = subject->totals->processes[member->key.source->process->number].active;
   return active.start < active.end &&
-         is_worthwhile(member->caused_ns, (uint64_t)(active.end - active.start));
+         member->caused_ns >= (uint64_t)(active.end - active.start) / TELLING_PART_OF_RUN;
 }
 
-void late_rank(const struct subject *subject, struct finding *finding) {
+/* Returns the mean rank's waiting, if it is much and a different rank is late each time. */
+static uint64_t explain_turns(const struct subject *subject, struct finding *finding) {
+  const struct communicator *worst = NULL;
+  uint64_t worst_ns = 0;
+  FOR_EACH (entry, subject->analysis->collectives.communicators.entries) {
+    const struct communicator *communicator = *entry;
+    uint64_t waited_ns = 0;
+    FOR_EACH (member, communicator->members)
+      waited_ns += (*member)->waited_ns / communicator->members.count;
+    if (waited_ns > MAX(worst_ns, NOTICEABLE_NS) &&
+        waited_ns >= communicator->matched.mean_ns / MUCH_WAITING) {
+      worst = communicator;
+      worst_ns = waited_ns;
+    }
+  }
+  if (!worst)
+    return 0;
+  SAY(finding,
+      "The ranks come to collectives at different times, and each waited %s for the last. No one "
+      "rank is mostly the last.",
+      as_time(worst_ns).text);
+  SHOW(finding, "waiting took %s%% of the time in the %s collectives of communicator 0x%" PRIx64,
+       as_percent(worst_ns, worst->matched.mean_ns).text, as_count(worst->matched.count).text,
+       worst->id);
+  finding->remedy = "Make the ranks' time between collectives more even, as with batches of equal "
+                    "size, data that is loaded ahead, or garbage collection at the same steps.";
+  return worst_ns;
+}
+
+/* Ranks meet in a collective, and those that come early spend the difference in its kernel. */
+static void remove_waiting(const struct subject *subject, uint64_t most_ns) {
+  uint64_t waited_ns = 0;
+  uint64_t in_collectives_ns = 0;
+  FOR_EACH (entry, subject->analysis->collectives.calls.participants.entries) {
+    const struct participant *member = *entry;
+    waited_ns += member->key.source->process == subject->process ? member->waited_ns : 0;
+  }
+  FOR_EACH_OPERATION(operation, subject->graph)
+  in_collectives_ns += operation->key.action == ACTION_COMMUNICATION ? operation->device_ns : 0;
+  double left = 1 - (double)MIN(waited_ns, most_ns) / (double)MAX(in_collectives_ns, 1);
+  FOR_EACH_OPERATION(operation, subject->graph)
+  if (operation->key.action == ACTION_COMMUNICATION)
+    edit_of(subject->edit, operation)->device *= MAX(left, 0);
+}
+
+static void late_rank(const struct subject *subject, struct finding *finding) {
   struct suspects suspects = find_suspects(&subject->analysis->collectives);
   size_t kept = 0;
   FOR_EACH (suspect, suspects)
@@ -156,6 +203,19 @@ void late_rank(const struct subject *subject, struct finding *finding) {
   if (kept) {
     finding->saving_ns = suspects.items[0].member->caused_ns;
     explain(finding, &suspects);
+  } else {
+    finding->saving_ns = explain_turns(subject, finding);
   }
+  if (finding->message && subject->graph)
+    remove_waiting(subject, finding->saving_ns);
   free(suspects.items);
 }
+
+/* A hole withholds the match of the communicators that it concerns. */
+const struct detector late_rank_detectors[] = {
+    {"late-rank", late_rank, ASKS_PROFILE | EDITS_GRAPH | IS_NEWS | IS_CAUSE, MISSING_OVERLAP,
+     "Find what it does before each collective that takes the others less time, such as loading "
+     "data or a larger share of the work. `gputap report --by process` compares their kernels and "
+     "lines."},
+    {0},
+};

@@ -1,6 +1,6 @@
-#include "analysis/findings/throttled.h"
-
+/* The finding that a device ran below its clock. */
 #include "analysis/describe.h"
+#include "analysis/findings/detector.h"
 #include "support/units.h"
 
 #include <inttypes.h>
@@ -86,7 +86,7 @@ static void describe(struct finding *finding, const struct profile *profile,
 }
 
 /* Kernels that wait for memory gain little from a higher clock, so no saving is claimed. */
-void throttled(const struct subject *subject, struct finding *finding) {
+static void throttled(const struct subject *subject, struct finding *finding) {
   const struct profile *profile = subject->analysis->profile;
   const struct device_clocks *uses = subject->analysis->clocks.devices;
   const struct device *worst = NULL;
@@ -105,3 +105,8 @@ void throttled(const struct subject *subject, struct finding *finding) {
   if (affected > 1)
     SHOW(finding, "the worst of %zu devices that were throttled", affected);
 }
+
+const struct detector clock_detectors[] = {
+    {"throttled", throttled, ASKS_PROFILE, 0, NULL},
+    {0},
+};

@@ -24,19 +24,14 @@ enum gtap_thread_state main_state(const uint64_t state_ns[GTAP_STATE_COUNT]);
 /* A zeroed one is empty. */
 struct doings {
   struct index entries;
-  int64_t since; /* the start of the gap that they belong to */
-  int64_t until; /* how much of it they account for */
 };
 
 void add_doing(struct doings *doings, struct doing doing, uint64_t ns);
-void add_doings(struct doings *doings, const struct doings *more);
 
-/* The line that had most time; or, where only a function had half of it, that function's lines. */
 struct main_doing {
-  struct doing doing; /* with the first of those lines, and the main state */
-  unsigned last_line; /* 0 for a single line */
-  uint64_t ns;        /* 0 if nothing was seen */
-  bool was_blocked;   /* for most of that */
+  const struct own_line *line;
+  uint64_t ns; /* in that line's function; 0 if nothing was seen */
 };
 
+/* The line that had most time. */
 struct main_doing main_doing_of(const struct doings *doings);

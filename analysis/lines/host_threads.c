@@ -4,8 +4,8 @@ struct host_thread *host_thread_find(struct host_threads *threads, struct host_t
   struct host_thread *thread = index_entry(&threads->all, &key, sizeof key, sizeof *thread);
   if (!thread->is_known) {
     thread->is_known = true;
-    thread->wait = thread->sample = thread->silence = NO_INTERVAL;
-    thread->last_call_end = thread->in_waiting_call_until = thread->unrecorded_until = INT64_MIN;
+    thread->wait = thread->sample = NO_INTERVAL;
+    thread->in_waiting_call_until = thread->unrecorded_until = INT64_MIN;
   }
   return threads->latest = thread;
 }
@@ -36,8 +36,6 @@ const struct own_line *host_thread_asleep_at(const struct host_thread *thread, i
 }
 
 void host_threads_free(struct host_threads *threads) {
-  FOR_EACH (entry, threads->all.entries)
-    index_free(&((struct host_thread *)*entry)->in_gap.entries);
   index_free(&threads->all);
   threads->latest = NULL;
 }

@@ -23,15 +23,6 @@ struct host_thread {
   int64_t unrecorded_until; /* for its whole process, if it is the main thread */
   struct interval sample;   /* its latest, as is the next */
   struct doing doing;
-
-  /* For analysis/lines/idle.h. */
-  struct doings in_gap;
-  const struct own_line *last_line; /* of its latest GPU call, which ended at the next */
-  int64_t last_call_end;
-  int64_t moved_on_at;     /* the end of the first such call to end after its latest sample began */
-  struct interval silence; /* the gap's longest stretch between two such calls, and their lines */
-  const struct own_line *silence_after;
-  const struct own_line *silence_before;
 };
 
 struct host_threads {

@@ -58,7 +58,7 @@ static const struct own_line *line_waiting_for(struct lines *lines, const struct
 
 /* For a call that began at `start`. Gives the row only if the event is selected. */
 ALWAYS_INLINE struct line_row *take_call_site(struct lines *lines, const struct event *event,
-                                              const struct stack *stack, struct interval call,
+                                              const struct stack *stack, int64_t start,
                                               const struct own_line **line) {
   struct recent_line *recent = recent_for(lines, stack);
   *line = recent->line;
@@ -66,9 +66,8 @@ ALWAYS_INLINE struct line_row *take_call_site(struct lines *lines, const struct 
     struct host_thread *thread = host_thread_of(&lines->threads, event);
     thread->calls_gpu = true;
     thread->has_own_code |= *line != NULL;
-    idle_take_call(&lines->idle, event->source->process, thread, *line, call);
     if (UNLIKELY(!thread->has_own_code))
-      *line = line_waiting_for(lines, event, call.start);
+      *line = line_waiting_for(lines, event, start);
   }
   return event->selected ? row_for(lines, recent, *line, event) : NULL;
 }
@@ -80,8 +79,7 @@ static void take_launch(void *state, const struct event *launch) {
     return;
   int64_t time = launch->execution.enqueued;
   const struct own_line *line = NULL;
-  struct line_row *row =
-      take_call_site(lines, launch, command->stack, (struct interval){time, time}, &line);
+  struct line_row *row = take_call_site(lines, launch, command->stack, time, &line);
   if (UNLIKELY(line != recent_for(lines, command->stack)->line) && launch->kind == EVENT_LAUNCH)
     map_put(&lines->borrowed_lines, launch->execution.number, (void *)line);
   if (!row)
@@ -107,16 +105,10 @@ const struct own_line *lines_line_of_call(struct lines *lines, const struct even
 
 static void take_command(void *state, const struct event *command) {
   struct lines *lines = state;
-  const struct process *process = command->source->process;
   if (UNLIKELY(command->outcome == OUTCOME_UNFINISHED))
     take_launch(lines, command);
   if (UNLIKELY(lines->borrowed_lines.count))
     map_take(&lines->borrowed_lines, command->execution.number);
-  if (UNLIKELY(idle_gap_has_ended(&lines->idle, process))) {
-    struct host_thread *thread = host_thread_of(&lines->threads, command);
-    struct host_thread *main = host_thread_main(&lines->threads, process);
-    idle_explain_gap(&lines->idle, process, thread->has_own_code ? thread : main, main);
-  }
 }
 
 static void take_wait(void *state, const struct event *wait) {
@@ -125,8 +117,8 @@ static void take_wait(void *state, const struct event *wait) {
   lines->has_own_waits = true;
   if (!host_thread_take_wait(thread, wait))
     return;
-  struct line_row *row = take_call_site(
-      lines, wait, wait->call.stack, (struct interval){wait->start, wait->end}, &thread->wait_line);
+  struct line_row *row =
+      take_call_site(lines, wait, wait->call.stack, wait->start, &thread->wait_line);
   if (row) {
     row->waits++;
     row->wait_ns += event_ns(wait);
@@ -152,8 +144,7 @@ static void take_build_or_allocation(void *state, const struct event *event) {
   bool is_build = event->kind == EVENT_BUILD;
   if (!stack || (!is_build && event->allocation.freed))
     return;
-  struct line_row *row =
-      take_call_site(state, event, stack, (struct interval){event->start, event->end}, &line);
+  struct line_row *row = take_call_site(state, event, stack, event->start, &line);
   if (row) {
     row->builds += is_build;
     row->allocations += !is_build;
@@ -227,7 +218,6 @@ static void take_sample(void *state, const struct event *sample) {
   struct interval span = {MAX(sample->start, thread->sample.end), sample->end};
   if (span.start >= span.end)
     return;
-  idle_end_sample(&lines->idle, process->process, thread, span.start);
   thread->sample = span;
   thread->doing = (struct doing){line, sample->sample.state};
   bool is_users = line || (!owner->is_runtime_thread && (is_in_front || thread->has_own_code));
@@ -240,9 +230,6 @@ static void take_sample(void *state, const struct event *sample) {
   if (lines->observer.take_sample && sample->selected)
     lines->observer.take_sample(lines->observer.state, sample,
                                 &(struct sample_use){role, line, span});
-  bool is_worker = !process->process || !process->process->has_devices;
-  if ((line ? role == ROLE_HOST : is_worker) && !is_in_front && !is_blocked(sample->sample.state))
-    idle_take_other(&lines->idle, process->recorder, thread->doing, sample);
   if (role > ROLE_BACKGROUND)
     return;
   int64_t ns = MIN(span.end, lines->query->to) - MAX(span.start, lines->query->from);
@@ -264,7 +251,7 @@ static struct pass pass_of(struct lines *lines) {
                        .calls = CALLS_SUMMED};
 }
 
-void lines_begin(struct lines *lines, struct walk *walk, const struct timing *timing) {
+void lines_begin(struct lines *lines, struct walk *walk) {
   enum grouping grouping = walk->query->grouping;
   *lines = (struct lines){.profile = walk->profile,
                           .query = walk->query,
@@ -272,14 +259,13 @@ void lines_begin(struct lines *lines, struct walk *walk, const struct timing *ti
                           .recent = must(calloc(RECENT_LINES, sizeof *lines->recent))};
   FOR_EACH (source, walk->profile->sources)
     lines->has_waits |= (*source)->header.signature.minor > 0;
-  idle_begin(&lines->idle, timing);
   if (walk->profile->stacks.entries.count || walk->profile->sampled_threads.entries.count)
     walk_add(walk, pass_of(lines));
 }
 
 void lines_observe(struct lines *lines, struct walk *walk, struct line_observer observer) {
   size_t place = walk->passes.count;
-  lines_begin(lines, walk, NULL);
+  lines_begin(lines, walk);
   lines->observer = observer;
   /* Waits are observed even in a profile without stacks. */
   if (walk->passes.count == place)
@@ -341,6 +327,5 @@ void lines_free(struct lines *lines) {
   index_free(&lines->rows);
   host_threads_free(&lines->threads);
   map_free(&lines->borrowed_lines);
-  idle_free(&lines->idle);
   free(lines->recent);
 }

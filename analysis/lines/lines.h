@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/lines/host_threads.h"
-#include "analysis/lines/idle.h"
 #include "merge/stream/walk.h"
 
 struct line_row {
@@ -63,7 +62,6 @@ struct lines {
   struct sample_totals samples;
   bool has_stacks;
   bool has_waits; /* they were recorded with their stacks, if there were any */
-  struct idle_causes idle;
 
   /* While the walk goes on: */
   struct line_observer observer;
@@ -76,8 +74,8 @@ struct lines {
   struct recent_line *recent;
 };
 
-/* Adds the pass. With `timing`, whose pass must come before it, it also explains the long gaps. */
-void lines_begin(struct lines *lines, struct walk *walk, const struct timing *timing);
+/* Adds the pass. */
+void lines_begin(struct lines *lines, struct walk *walk);
 /* The same for an export, which reads no more than its filters select. */
 void lines_observe(struct lines *lines, struct walk *walk, struct line_observer observer);
 /* After the walk. */

@@ -42,10 +42,10 @@ static void note_wait(struct process_timing *process, const struct event *wait) 
 static void take_calls(void *timing, const struct event *calls) {
   struct process_timing *process = process_of(timing, calls);
   note_activity(process, calls->start, calls->end);
-  if (follows_closely(&process->gaps.calls, calls->start))
+  if (process->calls.begun && calls->start <= process->calls.until + CLOSE_SUCCESSION_NS)
     process->inactive_in_doubt_ns = 0;
   confirm_inactivity(process);
-  gaps_take_calls(&process->gaps, calls);
+  cover_add(&process->calls, calls->start, calls->end);
   bool is_one_call = calls->kind == EVENT_CALL || calls->kind == EVENT_OPEN_CALL;
   if (is_one_call && calls->call.function->traits & GTAP_WAITS)
     note_wait(process, calls);
@@ -124,10 +124,6 @@ static void take_work(struct process_timing *process, struct work *work) {
     process->first_work = work->start;
   if (UNLIKELY(process->state_is_unknown))
     take_work_in_unknown_state(process, work);
-  else if (busy->begun && work->start > busy->until)
-    gaps_close(&process->gaps, work);
-  if (!busy->begun || work->end >= busy->until)
-    gaps_open(&process->gaps, work);
   if (work->kind == WORK_TRANSFER)
     cover_add(&process->transfers, work->start, work->end);
   if (work->kind == WORK_COMMUNICATION)
@@ -263,10 +259,16 @@ static void take_means(struct time_split *split, unsigned missing) {
                                      : split->idle_without_calls_ns / count;
 }
 
+const struct steps *timing_steps_of(const struct timing *timing,
+                                    const struct process_timing *process) {
+  const struct steps *steps = &process->stepper.result;
+  return steps->count < 2 || (timing->step_range && !steps->range) ? NULL : steps;
+}
+
 static void consider_steps(struct timing *timing, const struct process *candidate) {
   struct process_timing *process = timing->processes[candidate->number];
   struct steps *steps = &process->stepper.result;
-  if (steps->count < 2 || (timing->step_range && !steps->range))
+  if (!timing_steps_of(timing, process))
     return;
   const struct process_timing *best =
       timing->steps ? timing->processes[timing->steps_of->number] : NULL;

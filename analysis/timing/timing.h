@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analysis/missing.h"
-#include "analysis/timing/gaps.h"
 #include "analysis/timing/leftovers.h"
 #include "analysis/timing/steps.h"
 #include "merge/stream/walk.h"
@@ -17,7 +16,7 @@ struct process_timing {
   struct cover transfers;
   struct cover waits;
   struct cover builds;
-  struct gaps gaps;
+  struct cover calls; /* those in close succession count as one */
   struct stepper stepper;
   int64_t first_work;
   bool has_waited;           /* since the last launch */
@@ -69,6 +68,9 @@ void timing_begin(struct timing *timing, struct walk *walk);
 void timing_end(struct timing *timing);
 void timing_free(struct timing *timing);
 
+/* NULL if the process has no steps, or not those that the query names. */
+const struct steps *timing_steps_of(const struct timing *timing,
+                                    const struct process_timing *process);
 /* The recorded time from a process's first command to its last. */
 uint64_t timing_active_ns(const struct process_timing *process);
 /* Whether so much is missing between its commands that the share of busy time would mislead. */

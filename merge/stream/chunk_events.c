@@ -166,8 +166,8 @@ ALWAYS_INLINE void take_call(struct chunk_decoder *decoder) {
   struct interval span = span_of_record(decoding);
   bool returned_event = function->event_field && fields[function->event_field] != GTAP_UNKNOWN;
   if (2 * number < decoder->sums.count && !fields[CALL_STATUS] && !returned_event &&
-      !(function->traits & EVENTFUL_TRAITS) && span.end - span.start < LONG_CALL_NS &&
-      !is_among_last_calls(decoder)) {
+      !function->address_field && !(function->traits & EVENTFUL_TRAITS) &&
+      span.end - span.start < LONG_CALL_NS && !is_among_last_calls(decoder)) {
     sum_call(decoder, number, span);
     return;
   }
@@ -176,6 +176,7 @@ ALWAYS_INLINE void take_call(struct chunk_decoder *decoder) {
   event->call.status = status_of(fields[CALL_STATUS]);
   event->call.status_unknown = fields[CALL_STATUS] == GTAP_UNKNOWN;
   event->call.returned_event = returned_event;
+  event->call.address = function->address_field ? fields[function->address_field] : 0;
   if (decoder->request->calls == CALLS_WITH_ARGUMENTS)
     add_values(decoding, event, CALL_FIRST_PARAMETER, function->signature->width);
 }
@@ -207,6 +208,7 @@ static void take_build(struct chunk_decoder *decoder) {
   event->call.function = api_function(decoding->source->api, fields[BUILD_FUNCTION]);
   event->call.status = status_of(fields[BUILD_STATUS]);
   event->call.program = fields[BUILD_PROGRAM];
+  event->call.kernels_program = fields[BUILD_KERNELS_PROGRAM];
   event->call.stack = stack_in(decoding, BUILD_STACK);
   add_values(decoding, event, BUILD_OPTIONS, BUILD_LOG + 1 - BUILD_OPTIONS);
 }

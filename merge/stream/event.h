@@ -143,6 +143,10 @@ struct event {
       bool status_unknown;
       bool returned_event;
       uint64_t program; /* of a build: equal for equal programs; may be unknown */
+      union {
+        uint64_t kernels_program; /* of a build: that of its kernels' origin; may be unknown */
+        uint64_t address;         /* of a transfer's host memory; else 0 */
+      };
       const struct stack *stack;
     } call;
     /* The thread was there at the start, and the sample stands for the time until the end. */

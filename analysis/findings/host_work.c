@@ -1,0 +1,232 @@
+/* Findings on what the host does while the device waits for it. */
+#include "analysis/findings/detector.h"
+
+enum {
+  /* In a function that makes GPU calls too, lines so near each other are one piece of work. */
+  NEAR_LINES = 2,
+  MOST_LINES_SHOWN = 3,
+};
+
+struct work_share {
+  const struct host_share *share;
+  const char *library; /* if it is one that launches kernels */
+  double ns[PHASE_COUNT];
+};
+
+/* Shares that one change would remove: a function, some lines of one, or the use of a library. */
+struct work_group {
+  const struct work_share *first;
+  size_t count;
+  double ns[PHASE_COUNT];
+};
+
+struct work_shares {
+  struct work_share *items;
+  size_t count;
+  size_t capacity;
+};
+
+static const struct own_line *line_of(const struct work_share *work) {
+  return work->share->place.line;
+}
+
+static int compare_work(const void *left, const void *right) {
+  const struct work_share *a = left;
+  const struct work_share *b = right;
+  int order = strcmp(or_unknown(a->library), or_unknown(b->library));
+  order = order ? order : own_functions_compare(line_of(a), line_of(b));
+  order = order ? order : own_line_compare(line_of(a), line_of(b));
+  return order ? order : COMPARE(a->share, b->share);
+}
+
+static struct work_shares list_work(const struct subject *subject) {
+  const struct wait_graph *graph = subject->graph;
+  struct work_shares list = {0};
+  FOR_EACH (share, graph->shares) {
+    const struct host_place *place = &share->place;
+    struct work_share work = {
+        share, launches_kernels(graph, place->library) ? place->library : NULL, {0}};
+    memcpy(work.ns, subject->path->shares[share - graph->shares.items].ns, sizeof work.ns);
+    if (place->line && !share->is_launching && !place->in_import &&
+        !share->kind->key.is_unrecorded && *edit_of_share(subject->earlier, share) > 0)
+      APPEND(list, work);
+  }
+  SORT(list, compare_work);
+  return list;
+}
+
+static bool function_makes_gpu_calls(const struct wait_graph *graph, const struct own_line *line) {
+  FOR_EACH_OPERATION(operation, graph)
+  if (operation->place.line && own_functions_compare(operation->place.line, line) == 0)
+    return true;
+  return false;
+}
+
+static bool belong_together(const struct subject *subject, const struct work_share *before,
+                            const struct work_share *work) {
+  const struct own_line *a = line_of(before);
+  const struct own_line *b = line_of(work);
+  if (before->library != work->library)
+    return false;
+  if (work->library || a == b)
+    return true;
+  if (own_functions_compare(a, b) != 0)
+    return false;
+  bool are_near = b->frame.line - a->frame.line <= NEAR_LINES &&
+                  is_blocked(before->share->place.state) == is_blocked(work->share->place.state);
+  return are_near || !function_makes_gpu_calls(subject->graph, a);
+}
+
+static double time_in(const double ns[PHASE_COUNT], bool is_steady) {
+  return is_steady ? ns[PHASE_STEADY] : ns[PHASE_START_UP] + ns[PHASE_ENDING];
+}
+
+static struct work_group largest_group(const struct subject *subject,
+                                       const struct work_shares *list, bool is_steady) {
+  struct work_group largest = {0};
+  struct work_group group = {0};
+  FOR_EACH (work, *list) {
+    if (!group.count || !belong_together(subject, work - 1, work))
+      group = (struct work_group){.first = work};
+    group.count++;
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+      group.ns[phase] += work->ns[phase];
+    /* What a library does before its first launch is mostly unlike what it does later. */
+    bool is_candidate = is_steady || !work->library;
+    if (is_candidate && (group.first == largest.first ||
+                         time_in(group.ns, is_steady) > time_in(largest.ns, is_steady)))
+      largest = group;
+  }
+  return largest;
+}
+
+struct work_line {
+  const struct own_line *line;
+  double ns[PHASE_COUNT];
+  double longest_ns;
+  struct interval example;
+};
+
+static int compare_lines(const void *left, const void *right) {
+  const struct work_line *a = *(void *const *)left;
+  const struct work_line *b = *(void *const *)right;
+  int order = COMPARE(total_of_phases(b->ns), total_of_phases(a->ns));
+  return order ? order : own_line_compare(a->line, b->line);
+}
+
+static void point_at_group(const struct subject *subject, struct finding *finding,
+                           const struct work_group *group, bool is_steady) {
+  struct index lines = {0};
+  for (const struct work_share *work = group->first; work < group->first + group->count; work++) {
+    struct work_line *line =
+        index_entry(&lines, &work->share->place.line, sizeof(void *), sizeof *line);
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+      line->ns[phase] += is_steady == (phase == PHASE_STEADY) ? work->ns[phase] : 0;
+    if (time_in(work->ns, is_steady) > line->longest_ns) {
+      line->longest_ns = time_in(work->ns, is_steady);
+      line->example = subject->path->shares[work->share - subject->graph->shares.items].longest;
+    }
+  }
+  SORT(lines.entries, compare_lines);
+  const struct work_line *main = lines.entries.items[0];
+  finding->site = main->line;
+  finding->example = main->example;
+  for (size_t at = 0; at < MIN(lines.entries.count, MOST_LINES_SHOWN); at++) {
+    const struct work_line *line = lines.entries.items[at];
+    OWNED char *site = describe_own_site(line->line);
+    if (total_of_phases(line->ns) > 0)
+      SHOW(finding, "%s in %s", how_long(subject, line->ns).text, site);
+  }
+  index_free(&lines);
+}
+
+static enum gtap_thread_state state_of_group(const struct work_group *group) {
+  uint64_t state_ns[GTAP_STATE_COUNT] = {0};
+  for (const struct work_share *work = group->first; work < group->first + group->count; work++)
+    state_ns[work->share->place.state] += whole_ns(total_of_phases(work->ns));
+  return main_state(state_ns);
+}
+
+/* A new string on what the threads and processes did that the host may have waited for. */
+static char *describe_helpers(const struct subject *subject, const struct own_line *line,
+                              double blocked_ns) {
+  const struct doings *helpers = map_get(&subject->graph->helpers, (uintptr_t)line);
+  struct main_doing main = helpers ? main_doing_of(helpers) : (struct main_doing){0};
+  if ((double)main.ns < blocked_ns / 5)
+    return NULL;
+  OWNED char *site = main.line ? describe_own_site(main.line) : NULL;
+  return format_text(" Meanwhile its other threads and processes ran for %s in %s.",
+                     as_time(main.ns).text, site ? site : "no known line of yours");
+}
+
+static void say_work(const struct subject *subject, struct finding *finding,
+                     const struct work_group *group) {
+  static const struct {
+    const char *verb;
+    const char *remedy;
+  } states[GTAP_STATE_COUNT + 1] = {
+      [GTAP_RUNNING] = {"runs", NULL},
+      [GTAP_SLEEPING] = {"sleeps or is blocked",
+                         "Remove that wait, or launch the device's next work before it."},
+      [GTAP_IN_IO] = {"waits for I/O",
+                      "Read ahead or write behind on another thread, while the device works."},
+      [GTAP_WAITING_FOR_GIL] = {"waits for the GIL",
+                                "Move the other threads' Python work into processes."},
+      [MIXED_STATES] = {"runs and waits", NULL},
+  };
+  enum gtap_thread_state state = state_of_group(group);
+  OWNED char *site = describe_own_site(finding->site);
+  OWNED char *helpers = state != GTAP_RUNNING
+                            ? describe_helpers(subject, finding->site, total_of_phases(group->ns))
+                            : NULL;
+  if (group->first->library && state == GTAP_RUNNING) {
+    SAY(finding, "The host spends %s inside %s while the device waits, most of it from %s.",
+        how_long(subject, group->ns).text, group->first->library, site);
+    finding->remedy =
+        "Have the library prepare the step once and replay it, with its JIT, plans or "
+        "graphs; or give each call more work.";
+    return;
+  }
+  SAY(finding, "%s %s for %s while the device waits.%s", site, states[state].verb,
+      how_long(subject, group->ns).text, helpers ? helpers : "");
+  if (helpers)
+    finding->remedy = "Make the work that it waits for faster, share it among more workers, or "
+                      "start it earlier.";
+  else if (states[state].remedy)
+    finding->remedy = states[state].remedy;
+}
+
+static void host_work(const struct subject *subject, struct finding *finding, bool is_steady) {
+  struct work_shares list = list_work(subject);
+  struct work_group group = largest_group(subject, &list, is_steady);
+  if (group.count && time_in(group.ns, is_steady) >= SHORTEST_GAP_NS) {
+    for (const struct work_share *work = group.first; work < group.first + group.count; work++) {
+      const struct stretch_kind *kind = work->share->kind;
+      bool is_mostly_steady = 2 * kind->steady_ns > (double)kind->ns;
+      if (!work->library || is_mostly_steady)
+        *edit_of_share(subject->edit, work->share) = 0;
+    }
+    if (group.first->library)
+      group.ns[PHASE_START_UP] = group.ns[PHASE_ENDING] = 0;
+    point_at_group(subject, finding, &group, is_steady);
+    say_work(subject, finding, &group);
+  }
+  free(list.items);
+}
+
+static void work_in_steps(const struct subject *subject, struct finding *finding) {
+  host_work(subject, finding, true);
+}
+
+static void work_outside_steps(const struct subject *subject, struct finding *finding) {
+  host_work(subject, finding, false);
+}
+
+#define FASTER_OR_BESIDE                                                                           \
+  "Make it faster, move it into a kernel, or do it on another thread while the device works."
+
+const struct detector host_detectors[] = {
+    {"host-work", work_in_steps, EDITS_GRAPH | IS_WORK | MAY_REPEAT, 0, FASTER_OR_BESIDE},
+    {"host-work", work_outside_steps, EDITS_GRAPH | IS_WORK, 0, FASTER_OR_BESIDE},
+    {0},
+};

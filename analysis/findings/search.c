@@ -1,0 +1,182 @@
+#include "analysis/findings/search.h"
+
+enum { MOST_ROUNDS = 6, MOST_DETECTORS = 32 };
+
+/* What a gain must reach. The shares are of the steady state, or else of the whole run. */
+static const double first_share = 0.1;
+static const double later_share = 0.03;
+static const double minor_share = 0.02;
+static const double least_share_of_run = 0.01;
+static const double least_ns = NS_PER_MS;
+static const double least_outside_steps_ns = 100 * NS_PER_MS;
+/* Any program compiles and prepares, so that has to dominate the run. */
+static const double share_of_work_done_once = 0.5;
+static const double least_work_done_once_ns = NS_PER_SECOND;
+
+struct proposal {
+  struct finding finding;
+  double gain_ns[PHASE_COUNT];
+};
+
+struct search {
+  struct subject subject;
+  struct replay replay;
+  struct edit taken;
+  struct edit trial;
+  struct edit best;
+  double whole_ns[PHASE_COUNT]; /* without any edit, and without what was not recorded */
+  bool has_steady_finding;
+  bool is_done[MOST_DETECTORS];
+  struct proposal proposals[MOST_DETECTORS]; /* of the latest round */
+  struct findings findings;
+};
+
+const struct detector *detector_at(size_t place) {
+  static const struct detector *const tables[] = {
+      late_rank_detectors, imbalance_detectors, slow_down_detectors, launch_detectors,
+      transfer_detectors,  build_detectors,     object_detectors,    host_detectors,
+      gap_detectors,       clock_detectors,     profile_detectors};
+  for (size_t table = 0; table < COUNT_OF(tables); table++)
+    for (const struct detector *detector = tables[table]; detector->code; detector++)
+      if (!place--)
+        return detector;
+  return NULL;
+}
+
+struct finding ask_detector(const struct detector *detector, const struct subject *subject) {
+  struct finding finding = {detector->code, detector->remedy,
+                            .is_minor = detector->traits & IS_LINT, .saving_ns = GTAP_UNKNOWN,
+                            .step_saving_ns = GTAP_UNKNOWN};
+  const struct process *process = detector->traits & ASKS_PROFILE ? NULL : subject->process;
+  if (!(analysis_missing(subject->analysis, process).effects & detector->withheld_by))
+    detector->detect(subject, &finding);
+  return finding;
+}
+
+void finding_free(struct finding *finding) {
+  free(finding->message);
+  strings_free(&finding->evidence);
+  *finding = (struct finding){0};
+}
+
+static bool is_steady(const struct proposal *proposal) {
+  return 2 * proposal->gain_ns[PHASE_STEADY] >= total_of_phases(proposal->gain_ns);
+}
+
+static bool is_worthwhile(const struct search *search, const struct detector *detector,
+                          const struct proposal *proposal) {
+  double gain_ns = total_of_phases(proposal->gain_ns);
+  double run_ns = total_of_phases(search->whole_ns);
+  if (!is_steady(proposal) || detector->traits & IS_DONE_ONCE)
+    return detector->traits & IS_WORK
+               ? gain_ns >= share_of_work_done_once * run_ns && gain_ns >= least_work_done_once_ns
+               : gain_ns >= first_share * run_ns && gain_ns >= least_outside_steps_ns;
+  double share = search->has_steady_finding ? later_share : first_share;
+  return proposal->gain_ns[PHASE_STEADY] >= share * search->whole_ns[PHASE_STEADY] &&
+         gain_ns >= MAX(least_share_of_run * run_ns, least_ns);
+}
+
+static double score_of(const struct detector *detector, const struct proposal *proposal) {
+  double advantage = detector->traits & IS_CAUSE ? 1.6 : detector->traits & IS_EASY ? 1.1 : 1;
+  return advantage * total_of_phases(proposal->gain_ns);
+}
+
+static struct proposal propose(struct search *search, const struct detector *detector,
+                               const double before_ns[PHASE_COUNT]) {
+  edit_copy(&search->trial, &search->taken);
+  struct proposal proposal = {ask_detector(detector, &search->subject), {0}};
+  if (!proposal.finding.message)
+    return proposal;
+  replay_run(&search->replay, &search->trial);
+  for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+    proposal.gain_ns[phase] = before_ns[phase] - search->replay.phase_ns[phase];
+  proposal.finding.is_start_up = proposal.gain_ns[PHASE_START_UP] >
+                                 proposal.gain_ns[PHASE_STEADY] + proposal.gain_ns[PHASE_ENDING];
+  return proposal;
+}
+
+static void take(struct search *search, size_t place) {
+  struct proposal *proposal = &search->proposals[place];
+  const struct steps *steps = search->subject.steps;
+  proposal->finding.saving_ns = whole_ns(total_of_phases(proposal->gain_ns));
+  proposal->finding.step_saving_ns =
+      steps && is_steady(proposal)
+          ? whole_ns(proposal->gain_ns[PHASE_STEADY] / (double)steady_steps(steps))
+          : GTAP_UNKNOWN;
+  search->has_steady_finding |= is_steady(proposal);
+  search->is_done[place] = !(detector_at(place)->traits & MAY_REPEAT);
+  APPEND(search->findings, proposal->finding);
+  *proposal = (struct proposal){0};
+  edit_copy(&search->taken, &search->best);
+}
+
+/* False if it found nothing to take. */
+static bool run_round(struct search *search, bool is_first) {
+  replay_run(&search->replay, &search->taken);
+  struct critical_path path = critical_path_of(&search->replay, &search->taken);
+  double before_ns[PHASE_COUNT];
+  memcpy(before_ns, search->replay.phase_ns, sizeof before_ns);
+  for (size_t phase = 0; is_first && phase < PHASE_COUNT; phase++)
+    search->whole_ns[phase] = before_ns[phase] - path.parts[phase][PATH_NOT_RECORDED];
+  search->subject.path = &path;
+  size_t best = SIZE_MAX;
+  double best_score = 0;
+  const struct detector *detector = NULL;
+  for (size_t at = 0; at < MOST_DETECTORS && (detector = detector_at(at)); at++) {
+    struct proposal *proposal = &search->proposals[at];
+    if (!(detector->traits & EDITS_GRAPH) || search->is_done[at])
+      continue;
+    finding_free(&proposal->finding);
+    *proposal = propose(search, detector, before_ns);
+    if (is_worthwhile(search, detector, proposal) && score_of(detector, proposal) > best_score) {
+      best = at;
+      best_score = score_of(detector, proposal);
+      edit_copy(&search->best, &search->trial);
+    }
+  }
+  search->subject.path = NULL;
+  critical_path_free(&path);
+  if (best != SIZE_MAX)
+    take(search, best);
+  return best != SIZE_MAX;
+}
+
+/* What was proposed and not taken promises nothing. */
+static void keep_the_rest(struct search *search) {
+  const struct detector *detector = NULL;
+  for (size_t at = 0; at < MOST_DETECTORS && (detector = detector_at(at)); at++) {
+    struct proposal *proposal = &search->proposals[at];
+    bool is_noticeable =
+        is_steady(proposal) &&
+        proposal->gain_ns[PHASE_STEADY] >= MAX(minor_share * search->whole_ns[PHASE_STEADY], 1);
+    proposal->finding.is_minor = !(detector->traits & IS_NEWS);
+    proposal->finding.saving_ns = GTAP_UNKNOWN;
+    if (proposal->finding.message && (is_noticeable || detector->traits & (IS_NEWS | IS_WASTE)))
+      APPEND(search->findings, proposal->finding);
+    else
+      finding_free(&proposal->finding);
+  }
+}
+
+struct findings search_graph(const struct analysis *analysis, const struct wait_graph *graph) {
+  struct search search = {.replay = replay_create(graph),
+                          .taken = edit_create(graph),
+                          .trial = edit_create(graph),
+                          .best = edit_create(graph),
+                          .findings = {.graph = graph}};
+  search.subject = (struct subject){.analysis = analysis,
+                                    .totals = &analysis->whole,
+                                    .process = graph->process,
+                                    .graph = graph,
+                                    .steps = steps_of_graph(analysis, graph),
+                                    .earlier = &search.taken,
+                                    .edit = &search.trial};
+  for (size_t round = 0; round < MOST_ROUNDS && run_round(&search, !round);)
+    round++;
+  keep_the_rest(&search);
+  replay_free(&search.replay);
+  edit_free(&search.taken);
+  edit_free(&search.trial);
+  edit_free(&search.best);
+  return search.findings;
+}

@@ -1,0 +1,16 @@
+/* Finds the edits of one graph that are worth making.
+ *
+ * In each round every detector proposes its edit, on top of those that have been taken. The one
+ * whose replay saves most is taken next. So no two findings claim the same time. */
+#pragma once
+
+#include "analysis/findings/findings.h"
+
+/* NULL at the end of all tables. */
+const struct detector *detector_at(size_t place);
+
+/* An empty finding, if the detector has nothing to say or is withheld. */
+struct finding ask_detector(const struct detector *detector, const struct subject *subject);
+void finding_free(struct finding *finding);
+
+struct findings search_graph(const struct analysis *analysis, const struct wait_graph *graph);

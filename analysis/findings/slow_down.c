@@ -1,0 +1,135 @@
+/* The finding that a step has become slower for good, and what grew. */
+#include "analysis/findings/detector.h"
+#include "support/short_names.h"
+
+/* A kernel or a kind of transfer, or the host's time on one line. */
+struct growth {
+  struct growth_key {
+    const char *name;
+    const struct own_line *line;
+  } key;
+  const struct own_line *site;
+  double ns[2]; /* before the change, and after */
+  double counts[2];
+  double more_ns; /* in a step */
+};
+
+static struct growth *growth_of(struct index *growths, const char *name,
+                                const struct own_line *line) {
+  struct growth_key key = {name, name ? NULL : line};
+  struct growth *growth = index_entry(growths, &key, sizeof key, sizeof *growth);
+  growth->site = line;
+  return growth;
+}
+
+static struct growth *growth_of_operation(struct index *growths,
+                                          const struct operation *operation) {
+  return growth_of(growths, operation->key.name ? operation->key.name : "", operation->place.line);
+}
+
+struct early_and_late {
+  double ns[2];
+  double counts[2];
+};
+
+static void sum_nodes(const struct subject *subject, struct index *growths) {
+  const struct wait_graph *graph = subject->graph;
+  struct early_and_late *operations =
+      must(calloc(graph->operations.entries.count + 1, sizeof *operations));
+  struct early_and_late *stretches =
+      must(calloc(graph->stretches.entries.count + 1, sizeof *stretches));
+  bool is_late = false;
+  for (size_t at = graph->first_steady + 1; at < graph->nodes.count; at++) {
+    const struct graph_node *node = &graph->nodes.items[at];
+    if (node->phase != PHASE_STEADY)
+      break;
+    is_late |= node->is_command && node->start >= subject->steps->change.start;
+    stretches[node->stretch].ns[is_late] += node->stretch_ns * node->weight;
+    operations[node->operation].ns[is_late] += (node->device_ns + node->call_ns) * node->weight;
+    operations[node->operation].counts[is_late] += node->weight;
+  }
+  for (size_t late = 0; late < 2; late++) {
+    FOR_EACH_OPERATION(operation, graph) {
+      struct growth *growth = growth_of_operation(growths, operation);
+      growth->ns[late] += operations[operation->number].ns[late];
+      growth->counts[late] += operations[operation->number].counts[late];
+    }
+    FOR_EACH (share, graph->shares)
+      growth_of(growths, NULL, share->place.line)->ns[late] +=
+          stretches[share->kind->number].ns[late] * share->fraction;
+  }
+  free(operations);
+  free(stretches);
+}
+
+/* What is left of it, if it had stayed as it was. */
+static double part_without_growth(const struct step_change *change, const struct growth *growth) {
+  double total_ns = growth->ns[0] + growth->ns[1];
+  return growth->more_ns > 0 ? MAX(1 - growth->more_ns * (double)change->steps_after / total_ns, 0)
+                             : 1;
+}
+
+static void undo_growth(const struct subject *subject, struct index *growths) {
+  const struct step_change *change = &subject->steps->change;
+  FOR_EACH_OPERATION(operation, subject->graph) {
+    double left = part_without_growth(change, growth_of_operation(growths, operation));
+    if (operation->steady_count > 0 && left < 1)
+      edit_scale(subject->edit, operation, MAX(left, 1e-9));
+  }
+  FOR_EACH (share, subject->graph->shares)
+    if (2 * share->kind->steady_ns > (double)share->kind->ns)
+      *edit_of_share(subject->edit, share) *=
+          part_without_growth(change, growth_of(growths, NULL, share->place.line));
+}
+
+static char *describe_growth(const struct step_change *change, const struct growth *growth) {
+  const double steps[2] = {(double)change->steps_before, (double)change->steps_after};
+  OWNED char *name = growth->key.name ? short_kernel_name(growth->key.name) : NULL;
+  OWNED char *site = growth->site && !name ? describe_own_site(growth->site) : NULL;
+  struct text text = {0};
+  if (name)
+    text_add(&text, "%s%s", name, at_line(growth->site).text);
+  else
+    text_add(&text, "the host's time%s%s", site ? " in " : "", site ? site : "");
+  text_add(&text, ", from %s to %s a step on average",
+           as_time(whole_ns(growth->ns[0] / steps[0])).text,
+           as_time(whole_ns(growth->ns[1] / steps[1])).text);
+  if (growth->counts[1] / steps[1] > 1.2 * growth->counts[0] / steps[0])
+    text_add(&text, ", as it came more often");
+  return text_take(&text);
+}
+
+static void slow_down(const struct subject *subject, struct finding *finding) {
+  const struct step_change *change = subject->steps ? &subject->steps->change : NULL;
+  if (!change || !change->number || !change->steps_before || !change->steps_after)
+    return;
+  struct index growths = {0};
+  sum_nodes(subject, &growths);
+  const struct growth *most = growths.entries.items[0];
+  FOR_EACH (entry, growths.entries) {
+    struct growth *growth = *entry;
+    growth->more_ns =
+        growth->ns[1] / (double)change->steps_after - growth->ns[0] / (double)change->steps_before;
+    most = growth->more_ns > most->more_ns ? growth : most;
+  }
+  bool is_explained = 10 * most->more_ns > (double)change->after_ns - (double)change->before_ns;
+  OWNED char *grown = is_explained ? describe_growth(change, most) : NULL;
+  if (is_explained)
+    undo_growth(subject, &growths);
+  finding->site = is_explained ? most->site : NULL;
+  finding->example = (struct interval){change->start, change->start + (int64_t)change->after_ns};
+  SAY(finding, "The step became slower %s step %s, from %s to %s%s.%s%s%s",
+      change->is_gradual ? "bit by bit after" : "for good at", as_count(change->number).text,
+      as_time(change->before_ns).text, as_time(change->after_ns).text,
+      change->is_gradual ? " at the end" : "", grown ? " What grew most is " : "",
+      grown ? grown : "", grown ? "." : "");
+  SHOW(finding, "%s steps came before the change, and %s after it",
+       as_count(change->steps_before).text, as_count(change->steps_after).text);
+  index_free(&growths);
+}
+
+const struct detector slow_down_detectors[] = {
+    {"slow-down", slow_down, EDITS_GRAPH | IS_NEWS | IS_CAUSE, 0,
+     "Look there for data or a list that grows, or for a setting that changes at that step."},
+    {0},
+};

@@ -1,0 +1,380 @@
+#include "analysis/model/builder.h"
+
+#include "analysis/model/places.h"
+
+enum {
+  /* Past these, new operations and kinds of stretch are no longer told apart. */
+  MOST_OPERATIONS = 1 << 15,
+  MOST_STRETCH_KINDS = 1 << 15,
+  /* A thread that makes no call while others make so many is taken to wait for them. */
+  CALLS_OF_A_HANDOVER = 4,
+  SHORTEST_POLLING_NS = 200000,
+  FEWEST_POLLS = 3,
+  /* A command's place on the host's clock is not exact. */
+  SLACK_NS = 20000,
+};
+
+void cover_stretch(struct pending_cover *cover, struct interval interval) {
+  cover->ns += MAX(interval.end - MAX(interval.start, cover->until), 0);
+  cover->until = MAX(cover->until, interval.end);
+}
+
+static uint64_t take_cover(struct pending_cover *cover, struct interval stretch) {
+  int64_t ns =
+      cover->ns + MAX(cover->carried_until - stretch.start, 0) - MAX(cover->until - stretch.end, 0);
+  *cover = (struct pending_cover){cover->until, cover->until, 0};
+  return (uint64_t)MAX(MIN(ns, stretch.end - stretch.start), 0);
+}
+
+struct model_thread *builder_thread(struct graph_builder *builder, uint64_t id) {
+  struct model_thread *thread = builder->latest_thread;
+  if (thread && thread->id == id)
+    return thread;
+  thread = index_entry(&builder->threads, &id, sizeof id, sizeof *thread);
+  if (!thread->is_known) {
+    thread->is_known = true;
+    thread->number = (uint32_t)builder->graph.threads.count;
+    thread->began = builder->graph.life.start;
+    thread->sampled_until = thread->last.until = -TIMELINE_LIMIT;
+    APPEND(builder->graph.threads, (struct graph_track){builder->graph.process->latest, id});
+  }
+  return builder->latest_thread = thread;
+}
+
+static size_t slot_for(uintptr_t mixed) {
+  return (size_t)((uint64_t)mixed * 0x9e3779b97f4a7c15U >> 32) % REMEMBERED_KINDS;
+}
+
+struct operation *builder_operation(struct graph_builder *builder, struct operation_key key,
+                                    const struct event *event, const struct operation *like) {
+  struct operation **recent = &builder->operations[slot_for(
+      (uintptr_t)key.stack + 3 * (uintptr_t)key.name + 64 * (uintptr_t)key.traits + key.action)];
+  if (*recent && memcmp(&(*recent)->key, &key, sizeof key) == 0)
+    return *recent;
+  struct index *operations = &builder->graph.operations;
+  size_t known = operations->entries.count;
+  struct operation *operation = index_find(operations, &key, sizeof key);
+  if (!operation && known >= MOST_OPERATIONS)
+    key = (struct operation_key){.name = "others", .traits = key.traits, .action = key.action};
+  if (!operation)
+    operation = index_entry(operations, &key, sizeof key, sizeof *operation);
+  if (operations->entries.count == known)
+    return *recent = operation;
+  operation->number = (uint32_t)known;
+  if (like) {
+    operation->place = like->place;
+    operation->function = like->function;
+    operation->own_cost_ns = like->own_cost_ns;
+  }
+  if (event && key.stack) {
+    operation->place = place_of_stack(builder->lines->profile, builder->places, key.stack);
+    operation->place.line = lines_line_of_call(builder->lines, event);
+  }
+  return *recent = operation;
+}
+
+static const struct process_timing *timing_of(const struct graph_builder *builder) {
+  return builder->timing->processes[builder->graph.process->number];
+}
+
+struct operation_key builder_key(const struct graph_builder *builder, enum action action,
+                                 int64_t time) {
+  const struct process_timing *timing = timing_of(builder);
+  struct operation_key key = {.action = (uint16_t)action};
+  if (UNLIKELY(timing && timing->state_is_unknown))
+    key.traits = TRAIT_UNRECORDED;
+  for (size_t at = 0; at < builder->lines->query->what_if_count; at++)
+    key.ranges |= (uint16_t)((time < builder->range_until[at]) << at);
+  return key;
+}
+
+void builder_add_edge(struct graph_builder *builder, struct command_mark mark, size_t first_slot) {
+  struct open_node *open = &builder->open;
+  uint64_t distance = builder->tape.count + 1 - mark.serial;
+  if (!mark.serial || !distance || distance > UINT32_MAX)
+    return;
+  size_t slot = first_slot;
+  for (size_t at = 0; at < MOST_EDGES; at++) {
+    if (open->node.after[at] == distance)
+      return;
+    if (at > first_slot && open->edge_ends[at] < open->edge_ends[slot])
+      slot = at;
+  }
+  if (mark.end < open->edge_ends[slot])
+    return;
+  open->node.after[slot] = (uint32_t)distance;
+  open->edge_ends[slot] = mark.end;
+  open->node.ready = MAX(open->node.ready, mark.end);
+}
+
+/* For a wait that does not say what it waited for: it is taken to need all that it saw finish. */
+static void infer_wait(struct graph_builder *builder) {
+  struct interval until_return = {INT64_MIN, builder->open.node.until + SLACK_NS};
+  struct command_mark last = commands_ended_in(&builder->commands, until_return, UINT32_MAX);
+  builder_add_edge(builder, last, 0);
+  if (builder->graph.queues.count > 1)
+    builder_add_edge(builder, commands_ended_in(&builder->commands, until_return, last.queue), 0);
+}
+
+/* Calls such as cudaFree wait for the device without saying so. */
+static void infer_wait_in_call(struct graph_builder *builder) {
+  struct taped_node *node = &builder->open.node;
+  struct interval second_half = {node->at + (node->until - node->at) / 2, node->until};
+  builder_add_edge(builder, commands_ended_in(&builder->commands, second_half, UINT32_MAX), 0);
+  node->waits = node->ready != INT64_MIN;
+}
+
+static void settle_command(struct graph_builder *builder) {
+  struct open_node *open = &builder->open;
+  struct taped_node *node = &open->node;
+  bool starts_in_call = node->start < node->until;
+  node->waits =
+      starts_in_call && (node->waits || node->ready > node->at || node->end <= node->until);
+  if (open->may_be_first_launch && (node->start - MAX(node->at, node->ready) >= STALL_NS)) {
+    struct operation_key key = open->operation->key;
+    key.program = open->operation->kernel_program;
+    key.traits |= TRAIT_FIRST_LAUNCH | (key.program && key.program->builds > 1 ? TRAIT_REBUILT : 0);
+    open->operation = builder_operation(builder, key, NULL, open->operation);
+  }
+}
+
+static void count_address(struct operation *operation, uint64_t address, uint64_t bytes) {
+  uint64_t before = operation->addresses[0];
+  operation->same_address += address == before || address == operation->addresses[1];
+  operation->next_address += address > before && address - before == bytes;
+  operation->addresses[1] = before;
+  operation->addresses[0] = address;
+}
+
+static void count_operation(const struct open_node *open) {
+  struct operation *operation = open->operation;
+  operation->count++;
+  operation->bytes += open->bytes;
+  operation->call_ns += (uint64_t)(open->node.until - open->node.at);
+  operation->device_ns += (uint64_t)(open->node.end - open->node.start);
+  operation->in_rows += open->is_in_row;
+  if (open->address)
+    count_address(operation, open->address, open->bytes);
+}
+
+/* Each size is four times the one before. */
+static uint32_t size_of_stretch(uint64_t ns) {
+  return (uint32_t)(64 - __builtin_clzll(ns | CLOSE_SUCCESSION_NS)) / 2;
+}
+
+static struct stretch_kind *stretch_kind_for(struct graph_builder *builder,
+                                             struct stretch_key key) {
+  struct stretch_kind **recent =
+      &builder->stretches[slot_for((uintptr_t)key.before + 3 * (uintptr_t)key.after + key.size)];
+  if (*recent && memcmp(&(*recent)->key, &key, sizeof key) == 0)
+    return *recent;
+  struct index *stretches = &builder->graph.stretches;
+  size_t known = stretches->entries.count;
+  if (known >= MOST_STRETCH_KINDS && !index_find(stretches, &key, sizeof key))
+    key.before = key.after = NULL;
+  *recent = index_entry(stretches, &key, sizeof key, sizeof **recent);
+  if (stretches->entries.count > known)
+    (*recent)->number = (uint32_t)known;
+  return *recent;
+}
+
+static void count_stretch(struct graph_builder *builder) {
+  struct open_node *open = &builder->open;
+  uint64_t ns = (uint64_t)MAX(open->node.at - open->node.from, 0);
+  struct stretch_kind *kind = stretch_kind_for(
+      builder, (struct stretch_key){open->before, open->operation, size_of_stretch(ns),
+                                    open->stretch_is_unrecorded});
+  open->node.stretch = kind->number;
+  kind->count++;
+  kind->ns += ns;
+  kind->in_calls_ns += open->in_calls_ns;
+  for (size_t at = 0; open->thread->ranges && at < MOST_WHAT_IFS; at++)
+    kind->range_ns[at] += open->range_ns[at];
+  if (UNLIKELY(open->sampled.entries.count)) {
+    FOR_EACH (entry, open->sampled.entries) {
+      const struct sampled_time *time = *entry;
+      add_sampled_time(&kind->sampled, time->place, time->ns);
+    }
+    index_free(&open->sampled);
+  }
+}
+
+void builder_close(struct graph_builder *builder) {
+  struct open_node *open = &builder->open;
+  if (!open->operation)
+    return;
+  enum action action = open->operation->key.action;
+  if (has_command(open->operation))
+    settle_command(builder);
+  else if (action == ACTION_WAIT && open->node.ready == INT64_MIN)
+    infer_wait(builder);
+  else if (action >= ACTION_CREATE && open->node.until - open->node.at >= LONG_CALL_NS)
+    infer_wait_in_call(builder);
+  builder->graph.waits += open->node.waits;
+  open->node.operation = open->operation->number;
+  count_operation(open);
+  count_stretch(builder);
+  tape_add(&builder->tape, &open->node);
+  open->thread->last = (struct thread_mark){builder->tape.count, open->node.until, open->operation};
+  open->operation = NULL;
+}
+
+static bool was_mostly_asleep(const struct model_thread *thread) {
+  int64_t balance = 0;
+  FOR_EACH (entry, thread->sampled.entries) {
+    const struct sampled_time *time = *entry;
+    balance += time->place.state == GTAP_SLEEPING ? (int64_t)time->ns : -(int64_t)time->ns;
+  }
+  return balance > 0;
+}
+
+/* The other thread that this one has waited for, if any. Locks and joins are not recorded. */
+static struct model_thread *thread_handing_over(const struct graph_builder *builder,
+                                                const struct model_thread *thread, int64_t at) {
+  bool is_new = !thread->last.serial;
+  if (!is_new && builder->tape.count - thread->last.serial < CALLS_OF_A_HANDOVER &&
+      !was_mostly_asleep(thread))
+    return NULL;
+  for (size_t place = 0; place < RECENT_THREADS; place++) {
+    struct model_thread *other = builder->recent_threads[place];
+    if (other && other != thread && other->last.until <= at &&
+        other->last.until > thread->last.until)
+      return other;
+  }
+  return is_new ? builder->recent_threads[0] : NULL;
+}
+
+static void move_running_samples(struct index *to, struct index *from) {
+  FOR_EACH (entry, from->entries) {
+    const struct sampled_time *time = *entry;
+    if (!is_blocked(time->place.state))
+      add_sampled_time(to, time->place, time->ns);
+  }
+}
+
+/* While one thread waited for the other, only those that ran say where the time went. */
+static void hand_over_samples(struct model_thread *thread, struct model_thread *other) {
+  struct index running = {0};
+  move_running_samples(&running, &thread->sampled);
+  move_running_samples(&running, &other->sampled);
+  if (!running.entries.count)
+    return;
+  index_free(&thread->sampled);
+  index_free(&other->sampled);
+  thread->sampled = running;
+}
+
+static void make_most_recent(struct graph_builder *builder, struct model_thread *thread) {
+  struct model_thread *displaced = thread;
+  for (size_t place = 0; place < RECENT_THREADS; place++) {
+    struct model_thread *there = builder->recent_threads[place];
+    builder->recent_threads[place] = displaced;
+    displaced = there;
+    if (there == thread)
+      return;
+  }
+}
+
+/* Where the thread's stretch begins. */
+static struct thread_mark origin_of_stretch(struct graph_builder *builder,
+                                            struct model_thread *thread, int64_t at) {
+  if (builder->recent_threads[0] == thread)
+    return thread->last;
+  struct model_thread *other = thread_handing_over(builder, thread, at);
+  make_most_recent(builder, thread);
+  if (!other)
+    return thread->last.serial ? thread->last
+                               : (struct thread_mark){.until = MIN(thread->began, at)};
+  hand_over_samples(thread, other);
+  return other->last;
+}
+
+static void begin_node(struct graph_builder *builder, struct model_thread *thread,
+                       struct thread_mark origin, int64_t at) {
+  struct open_node *open = &builder->open;
+  uint64_t distance = origin.serial ? builder->tape.count + 1 - origin.serial : 0;
+  open->node = (struct taped_node){.from = origin.until,
+                                   .at = at,
+                                   .until = at,
+                                   .ready = INT64_MIN,
+                                   .follows = (uint32_t)MIN(distance, UINT32_MAX),
+                                   .thread = thread->number};
+  open->thread = thread;
+  open->before = origin.operation;
+  for (size_t slot = 0; slot < MOST_EDGES; slot++)
+    open->edge_ends[slot] = INT64_MIN;
+  open->bytes = open->address = open->in_calls_ns = 0;
+  open->may_be_first_launch = open->is_in_row = false;
+  const struct process_timing *timing = timing_of(builder);
+  open->stretch_is_unrecorded = timing && timing->missing.causes &&
+                                (timing->state_is_unknown || timing->unrecorded.end > origin.until);
+}
+
+/* A program may wait by polling, or asleep until a callback. Its stretch then ends just after a
+ * command does. Without calls, that is all that shows of any wait. */
+static struct command_mark polled_command(const struct graph_builder *builder,
+                                          const struct model_thread *thread,
+                                          struct interval stretch, bool lacks_calls) {
+  int64_t ns = stretch.end - stretch.start;
+  if (lacks_calls)
+    return commands_ended_in(&builder->commands, stretch, UINT32_MAX);
+  int64_t in_calls_ns = thread->calls.ns + MAX(thread->calls.carried_until - stretch.start, 0);
+  bool polls = thread->call_runs >= FEWEST_POLLS;
+  if (!polls && 2 * in_calls_ns < ns && !was_mostly_asleep(thread))
+    return (struct command_mark){0};
+  int64_t delay = MAX(ns / 10, polls ? 2 * ns / ((int64_t)thread->call_runs + 1) : 0);
+  return commands_ended_in(&builder->commands, (struct interval){stretch.end - delay, stretch.end},
+                           UINT32_MAX);
+}
+
+static void add_inferred_wait(struct graph_builder *builder, struct model_thread *thread,
+                              struct thread_mark origin, struct command_mark awaited) {
+  struct operation_key key = builder_key(builder, ACTION_WAIT, origin.until);
+  key.traits |= TRAIT_INFERRED;
+  begin_node(builder, thread, origin, origin.until);
+  memset(builder->open.range_ns, 0, sizeof builder->open.range_ns);
+  builder->open.operation = builder_operation(builder, key, NULL, NULL);
+  builder->open.node.until = awaited.end;
+  builder->open.node.waits = true;
+  builder_add_edge(builder, awaited, 0);
+  builder_close(builder);
+}
+
+void builder_open(struct graph_builder *builder, struct model_thread *thread, int64_t at,
+                  struct operation *operation) {
+  builder_close(builder);
+  struct thread_mark origin = origin_of_stretch(builder, thread, at);
+  bool lacks_calls = has_command(operation) && !operation->function;
+  if (UNLIKELY(lacks_calls || at - origin.until >= SHORTEST_POLLING_NS)) {
+    struct command_mark awaited =
+        polled_command(builder, thread, (struct interval){origin.until, at}, lacks_calls);
+    if (awaited.serial) {
+      add_inferred_wait(builder, thread, origin, awaited);
+      origin = thread->last;
+    }
+  }
+  begin_node(builder, thread, origin, at);
+  struct open_node *open = &builder->open;
+  struct interval stretch = {origin.until, at};
+  open->operation = operation;
+  open->in_calls_ns = take_cover(&thread->calls, stretch);
+  thread->call_runs = 0;
+  for (size_t place = 0; thread->ranges && place < MOST_WHAT_IFS; place++)
+    open->range_ns[place] = take_cover(&thread->ranges[place], stretch);
+  if (UNLIKELY(thread->sampled.entries.count)) {
+    open->sampled = thread->sampled;
+    thread->sampled = (struct index){0};
+  }
+}
+
+void builder_free(struct graph_builder *builder) {
+  FOR_EACH (entry, builder->threads.entries) {
+    struct model_thread *thread = *entry;
+    index_free(&thread->sampled);
+    free(thread->ranges);
+  }
+  index_free(&builder->threads);
+  index_free(&builder->open.sampled);
+  known_commands_free(&builder->commands);
+  tape_free(&builder->tape);
+}

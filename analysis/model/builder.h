@@ -1,0 +1,104 @@
+/* Turns one process's calls and commands into nodes.
+ *
+ * Several events describe one call: its launch, the call itself, what it depends on or waited for,
+ * and what it allocated. They all have the same start, so the latest node stays open for them. */
+#pragma once
+
+#include "analysis/lines/lines.h"
+#include "analysis/model/commands.h"
+#include "analysis/model/tape.h"
+#include "analysis/timing/timing.h"
+
+/* Time that some intervals cover, which is handed out stretch by stretch. */
+struct pending_cover {
+  int64_t until;
+  int64_t carried_until; /* by those that began before the stretch */
+  int64_t ns;
+};
+
+/* Where a thread's latest node left off. */
+struct thread_mark {
+  uint64_t serial; /* 0 before its first */
+  int64_t until;
+  struct operation *operation;
+};
+
+struct model_thread {
+  uint64_t id;
+  uint32_t number;
+  bool is_known;
+  struct thread_mark last;
+  int64_t began;
+  int64_t sampled_until;
+  /* Of the stretch that it is in. */
+  struct index sampled;
+  struct pending_cover calls;
+  uint64_t call_runs;
+  struct pending_cover *ranges; /* one for each what-if; or NULL */
+};
+
+struct open_node {
+  struct taped_node node;
+  struct operation *operation; /* NULL if none is open */
+  struct model_thread *thread;
+  const struct operation *before;
+  int64_t edge_ends[MOST_EDGES];
+  uint64_t command_id;
+  uint64_t bytes;
+  uint64_t address;
+  uint64_t in_calls_ns;
+  uint64_t range_ns[MOST_WHAT_IFS];
+  struct index sampled;
+  bool may_be_first_launch;
+  bool is_in_row;
+  bool stretch_is_unrecorded;
+};
+
+enum { REMEMBERED_KINDS = 64, RECENT_THREADS = 4 };
+
+struct graph_builder {
+  struct wait_graph graph;
+  struct tape tape;
+  struct known_commands commands;
+  struct lines *lines;
+  struct map *places;
+  const struct timing *timing;
+
+  struct open_node open;
+  struct index threads;
+  struct model_thread *recent_threads[RECENT_THREADS]; /* with nodes; the latest first */
+  struct model_thread *latest_thread;                  /* spares most look-ups */
+  struct operation *operations[REMEMBERED_KINDS];
+  struct stretch_kind *stretches[REMEMBERED_KINDS];
+  int64_t range_until[MOST_WHAT_IFS];
+
+  const struct operation *latest_build;
+  const struct operation *latest_work;
+  bool has_unawaited_download;
+  bool has_download_since_kernel;
+  uint64_t compute_ns;
+  /* The line at which the host is blocked, and its latest sample's end. */
+  const struct own_line *blocked_at;
+  int64_t blocked_until;
+};
+
+void cover_stretch(struct pending_cover *cover, struct interval interval);
+
+struct model_thread *builder_thread(struct graph_builder *builder, uint64_t id);
+
+/* It finds or adds one. A new one gets its line from `event`, or else its place from `like`. */
+struct operation *builder_operation(struct graph_builder *builder, struct operation_key key,
+                                    const struct event *event, const struct operation *like);
+/* A key with the traits and ranges that hold at that time. */
+struct operation_key builder_key(const struct graph_builder *builder, enum action action,
+                                 int64_t time);
+
+/* Closes the open node, and opens one for a call that begins at `at`. */
+void builder_open(struct graph_builder *builder, struct model_thread *thread, int64_t at,
+                  struct operation *operation);
+void builder_close(struct graph_builder *builder);
+/* The open node waits for that command. Of more than there is room for, the latest count. */
+void builder_add_edge(struct graph_builder *builder, struct command_mark mark, size_t first_slot);
+
+/* Frees what only the building needs. */
+void builder_free(struct graph_builder *builder);

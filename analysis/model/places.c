@@ -1,0 +1,129 @@
+#include "analysis/model/places.h"
+
+#include "base/files.h"
+#include "merge/own_code.h"
+
+enum {
+  /* A line that makes GPU calls and takes longer for each does more than launch. */
+  LONGEST_LAUNCH_NS = 500000,
+  /* The same where no sample says what the host did. */
+  LONGEST_UNSEEN_LAUNCH_NS = 100000,
+};
+
+static void take_inner_frame(struct profile *profile, struct host_place *place,
+                             const struct stack_key *frame) {
+  const char *path = frame->binary ? strchr(frame->binary, ' ') : NULL;
+  if (path) {
+    place->library = intern(&profile->strings, base_name(path + 1));
+    place->in_runtime |= is_runtime_frame(path + 1, NULL);
+  } else if (frame->file) {
+    const char *package = package_of(profile, frame->file);
+    place->library = package ? package : place->library;
+    place->in_import |= starts_with(frame->file, "<frozen importlib");
+  }
+}
+
+struct host_place place_of_stack(struct profile *profile, struct map *known,
+                                 const struct stack *stack) {
+  if (!stack)
+    return (struct host_place){0};
+  struct host_place *place = map_get(known, (uintptr_t)stack);
+  if (place)
+    return *place;
+  place = must(map_get_or_add(known, (uintptr_t)stack, sizeof *place));
+  const struct stack_owner *owner = stack_owner(profile, stack);
+  place->line = owner->line;
+  place->is_python = has_python_frames(stack);
+  size_t depth = 0;
+  for (const struct stack *inner = stack; inner && inner != owner->node && depth < DEEPEST_STACK;
+       inner = inner->key.caller, depth++)
+    take_inner_frame(profile, place, &inner->key);
+  if (!place->line || place->in_runtime)
+    place->library = NULL;
+  return *place;
+}
+
+void add_sampled_time(struct index *times, struct host_place place, uint64_t ns) {
+  struct sampled_time *time = index_entry(times, &place, sizeof place, sizeof *time);
+  time->ns += ns;
+}
+
+struct division {
+  struct wait_graph *graph;
+  struct map callers; /* the lines and libraries that make GPU calls */
+};
+
+static bool makes_gpu_calls(const struct division *division, const void *line_or_library) {
+  return line_or_library && map_get(&division->callers, (uintptr_t)line_or_library);
+}
+
+static bool is_launching(const struct division *division, const struct stretch_kind *kind,
+                         const struct host_place *place) {
+  uint64_t mean_ns = kind->ns / kind->count;
+  if (place->in_runtime)
+    return true;
+  /* Python's stacks do not show the runtime's frames. */
+  if ((place->is_python || !place->line) && 2 * kind->in_calls_ns > kind->ns)
+    return true;
+  if (!place->line)
+    return mean_ns < LONGEST_UNSEEN_LAUNCH_NS;
+  if (mean_ns >= LONGEST_LAUNCH_NS)
+    return false;
+  if (place->library)
+    return makes_gpu_calls(division, place->library);
+  return makes_gpu_calls(division, place->line) && !is_blocked(place->state);
+}
+
+static void add_share(struct division *division, const struct stretch_kind *kind,
+                      struct host_place place, double fraction) {
+  struct host_share share = {place, fraction, is_launching(division, kind, &place), kind};
+  if (share.is_launching && !place.line && kind->key.after)
+    share.place.line = kind->key.after->place.line;
+  APPEND(division->graph->shares, share);
+}
+
+static void divide(struct division *division, struct stretch_kind *kind) {
+  uint64_t sampled_ns = 0;
+  FOR_EACH (time, kind->sampled.entries)
+    sampled_ns += ((const struct sampled_time *)*time)->ns;
+  kind->first_share = division->graph->shares.count;
+  FOR_EACH (entry, kind->sampled.entries) {
+    const struct sampled_time *time = *entry;
+    add_share(division, kind, time->place, (double)time->ns / (double)MAX(sampled_ns, 1));
+  }
+  if (!sampled_ns)
+    add_share(division, kind, (struct host_place){.state = MIXED_STATES}, 1);
+  kind->share_count = division->graph->shares.count - kind->first_share;
+}
+
+/* A call with no stack and no sample is taken to be on the line of the call that follows it at
+ * once.
+ */
+static void borrow_lines(struct wait_graph *graph) {
+  for (size_t at = graph->stretches.entries.count; at-- > 0;) {
+    const struct stretch_kind *kind = graph->stretches.entries.items[at];
+    if (!kind->key.before || !kind->key.after || 4 * kind->count < kind->key.before->count)
+      continue;
+    struct operation *call = graph->operations.entries.items[kind->key.before->number];
+    if (!call->place.line && call->key.action == ACTION_CREATE)
+      call->place = kind->key.after->place;
+  }
+}
+
+void divide_stretches(struct wait_graph *graph) {
+  struct division division = {.graph = graph};
+  borrow_lines(graph);
+  FOR_EACH_OPERATION(operation, graph) {
+    uintptr_t line = (uintptr_t)operation->place.line;
+    map_put(&division.callers, line, graph);
+    if (has_command(operation))
+      map_put(&division.callers, (uintptr_t)operation->place.library, graph);
+    if (operation->key.action <= ACTION_COMMUNICATION) {
+      map_put(&graph->kernel_places, line, graph);
+      map_put(&graph->kernel_places, (uintptr_t)operation->place.library, graph);
+    }
+  }
+  FOR_EACH (kind, graph->stretches.entries)
+    divide(&division, *kind);
+  map_free(&division.callers);
+}
