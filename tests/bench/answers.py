@@ -9,6 +9,7 @@ are measured, without gputap. Run this with a Python that has the libraries that
 
 import argparse
 import json
+import os
 import re
 import shutil
 import statistics
@@ -45,6 +46,7 @@ CODES = {
 
 # One core is the device and one is the host. tinygrad and OpenCV must be told to use PoCL.
 VARIABLES = {
+    "POCL_AFFINITY": "1",
     "POCL_MAX_PTHREAD_COUNT": "1",
     "POCL_CPU_MAX_CU_COUNT": "1",
     "OMP_NUM_THREADS": "1",
@@ -206,6 +208,13 @@ def print_rows(rows):
     print_table(list(rows[0]), [each.values() for each in rows])
 
 
+def keep_off_the_device():
+    """PoCL pins its thread to core 0. A host that may run there too sometimes does so for a whole
+    run. Nothing overlaps then, and a wait costs a quarter as much."""
+    if others := os.sched_getaffinity(0) - {0}:
+        os.sched_setaffinity(0, others)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="a pair or a folder of pairs")
@@ -220,6 +229,7 @@ def main():
     parser.add_argument("--measured", type=Path, metavar="FILE", help="the same for the times")
     options = parser.parse_args()
 
+    keep_off_the_device()
     stored = options.measured and options.measured.exists()
     measured = json.loads(options.measured.read_text()) if stored else {}
     with tempfile.TemporaryDirectory() as scratch:
