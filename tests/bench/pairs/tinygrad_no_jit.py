@@ -9,7 +9,7 @@ import sys
 import numpy as np
 from tinygrad import Context, Tensor, TinyJit
 
-STEPS = 90
+STEPS = 140
 slow = sys.argv[1] == "slow"
 
 rng = np.random.default_rng(1)
