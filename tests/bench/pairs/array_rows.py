@@ -12,7 +12,7 @@ import pyopencl as cl
 import pyopencl.array as cla
 from pyopencl.elementwise import ElementwiseKernel
 
-CHANNELS, BINS, BLOCKS = 1024, 64, 250
+CHANNELS, BINS, BLOCKS = 1024, 64, 400
 slow = sys.argv[1] == "slow"
 
 context = cl.create_some_context(interactive=False)

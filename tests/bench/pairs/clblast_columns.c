@@ -8,7 +8,7 @@
 
 #include <clblast_c.h>
 
-enum { COLUMNS = 1000, LEVELS = 256, STEPS = 200 };
+enum { COLUMNS = 1000, LEVELS = 256, STEPS = 400 };
 
 static float sources[COLUMNS * LEVELS], amounts[COLUMNS * LEVELS], rates[COLUMNS];
 static size_t offsets[COLUMNS];

@@ -10,7 +10,7 @@ import sys
 import cv2
 import numpy as np
 
-SIZE, STEPS = 1024, 1200
+SIZE, STEPS = 1024, 1000
 slow = sys.argv[1] == "slow"
 assert cv2.ocl.useOpenCL()
 

@@ -6,7 +6,7 @@
 */
 #include "_setup.h"
 
-enum { PROBES = 2048, CHARGES = 512, STEPS = 40 };
+enum { PROBES = 2048, CHARGES = 512, STEPS = 18 };
 
 static const char source[] =
     "kernel void field(global const float4 *probes, global const float4 *charges,\n"

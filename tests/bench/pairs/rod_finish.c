@@ -5,7 +5,7 @@
 */
 #include "_setup.h"
 
-enum { CELLS = 1 << 16, STEPS = 50000 };
+enum { CELLS = 1 << 16, STEPS = 40000 };
 
 static const char source[] = "kernel void diffuse(global const float *old, global float *new) {\n"
                              "  size_t i = get_global_id(0) + 1;\n"

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 from tinygrad import Tensor, TinyJit
 
-SIZE, STEPS = 1024, 500
+SIZE, STEPS = 1024, 700
 slow = sys.argv[1] == "slow"
 
 rng = np.random.default_rng(1)

@@ -13,7 +13,7 @@ import pyopencl.array as cla
 from pyopencl.elementwise import ElementwiseKernel
 from pyvkfft.opencl import VkFFTApp
 
-POINTS, STEPS = 1024, 12000
+POINTS, STEPS = 1024, 8000
 slow = sys.argv[1] == "slow"
 
 context = cl.create_some_context(interactive=False)
