@@ -31,6 +31,7 @@ int main(int argc, char **argv) {
       check(
           CLBlastSaxpyBatched(LEVELS, rates, x, offsets, 1, y, offsets, 1, COLUMNS, &queue, NULL));
     }
+    check(clFinish(queue)); /* PoCL slows down greatly with a long backlog */
   }
 
   check(clEnqueueReadBuffer(queue, y, CL_TRUE, 0, sizeof amounts, amounts, 0, NULL, NULL));
