@@ -30,6 +30,7 @@ add_library(gputap_analysis STATIC
   findings/imbalance.c
   findings/late_rank.c
   findings/launches.c
+  findings/memory_growth.c
   findings/object_counts.c
   findings/objects.c
   findings/search.c
@@ -72,6 +73,7 @@ add_library(gputap_analysis STATIC
   totals/counted.c
   totals/durations.c
   totals/memory.c
+  totals/memory_course.c
   totals/reduced_reader.c
   totals/totals.c
   totals/variants.c

@@ -17,6 +17,7 @@ void analysis_begin(struct analysis *analysis, struct walk *walk) {
   object_counts_begin(&analysis->objects, walk);
   model_begin(&analysis->model, walk, &analysis->timing, &analysis->lines);
   collective_calls_begin(&analysis->collectives.calls, walk);
+  memory_course_begin(&analysis->memory_course, walk, &analysis->lines);
   lines_begin(&analysis->lines, walk);
   analysis->whole.lines = analysis->shown->lines = &analysis->lines;
 }
@@ -79,6 +80,7 @@ void analysis_free(struct analysis *analysis) {
   object_counts_free(&analysis->objects);
   model_free(&analysis->model);
   collectives_free(&analysis->collectives);
+  memory_course_free(&analysis->memory_course);
   lines_free(&analysis->lines);
 }
 

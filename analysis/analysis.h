@@ -7,6 +7,7 @@
 #include "analysis/lines/lines.h"
 #include "analysis/model/model.h"
 #include "analysis/timing/timing.h"
+#include "analysis/totals/memory_course.h"
 #include "analysis/totals/totals.h"
 
 struct analysis {
@@ -19,6 +20,7 @@ struct analysis {
   struct timing timing;
   struct object_counts objects;
   struct model model;
+  struct memory_course memory_course;
   struct lines lines;
   struct collectives collectives;
 };

@@ -82,6 +82,8 @@ char *describe_group(const struct row_key *key) {
     text_add(&text, "rank %" PRIu64 " ", key->process->latest->rank);
   if (key->process)
     text_add(&text, "%s:%" PRIu64, key->process->latest->host, key->process->key.pid);
+  if (key->range)
+    text_add(&text, "%s", key->range);
   if (key->host)
     text_add(&text, "%s", key->host);
   if (key->device)

@@ -83,6 +83,7 @@ add_executable(gputap
   runtimes/opencl/opencl.c
   runtimes/opencl/probes.c
   runtimes/runtime.c
+  scope_flags.c
   screen.c
   share.c
   system.c

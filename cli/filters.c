@@ -110,6 +110,10 @@ int filters_read(const struct invocation *invocation, const struct profile *prof
   if ((kernels || query_has_window(query)) && reads_totals_only(profile, query))
     return usage_error(invocation, "--from, --to and --kernels need events, and the input was "
                                    "merged with --totals");
+  if ((flag_value(invocation, "range") || flag_value(invocation, "steps")) &&
+      reads_totals_only(profile, query))
+    return usage_error(invocation,
+                       "--range and --steps need events, and the input was merged with --totals");
   if (kernels && !keep_kernels(profile, query, kernels))
     return usage_error(invocation, "--kernels: no kernel matches '%s'; `gputap report` lists them",
                        kernels);

@@ -17,7 +17,7 @@ enum { MOST_RUNS_NAMED = 5 };
 
 bool grouping_from_flag(const struct invocation *invocation, enum grouping *grouping) {
   static const char *const names[] = {"process", "host", "device", "shape",
-                                      "variant", "line", NULL};
+                                      "variant", "line", "range",  NULL};
   size_t index = 0;
   bool valid = flag_choice(invocation, "by", names, &index);
   *grouping = flag_value(invocation, "by") ? (enum grouping)(BY_PROCESS + index) : BY_NOTHING;
@@ -82,7 +82,8 @@ int open_operands(const struct invocation *invocation, struct opened_profile *op
     if (!status && strcmp(given->flag->name, "host-offset") == 0)
       status = correct_clock(invocation, profile, given->value);
   opened->query.progress = progress_on_terminal();
-  return status ? status : filters_read(invocation, profile, &opened->query);
+  status = status ? status : filters_read(invocation, profile, &opened->query);
+  return status ? status : scope_flags_read(invocation, profile, &opened->query);
 }
 
 void close_operands(struct opened_profile *opened) {

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/filters.h"
+#include "cli/scope_flags.h"
 #include "merge/query.h"
 #include "report/output/output.h"
 
@@ -15,7 +16,7 @@
 #define OWN_CODE_FLAG                                                                              \
   { "own-code", 0, "PATTERNS", "count these installed packages as your own code" }
 #define BY_FLAG                                                                                    \
-  { "by", 0, "process|host|device|shape|variant|line", "split the rows" }
+  { "by", 0, "process|host|device|shape|variant|line|range", "split the rows" }
 
 /* False after a usage error. */
 bool grouping_from_flag(const struct invocation *invocation, enum grouping *grouping);

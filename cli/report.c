@@ -62,7 +62,6 @@ static int write_report(const struct invocation *invocation, const struct report
   opened.query.what_if_count = asked.what_if_count;
   if (!status) {
     opened.query.grouping = request->grouping;
-    opened.query.step_range = flag_value(invocation, "step-range");
     if (request->format == FORMAT_HTML)
       write_html(output.stream, &opened.profile, &opened.query);
     else
@@ -101,6 +100,7 @@ static const struct flag flags[] = {
     {"what-if", 0, "NAME=2x", "predict a faster kernel, transfer, line or range; =0 removes it"},
     CALLS_FLAG,
     FILTER_FLAGS,
+    SCOPE_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,
     OWN_CODE_FLAG,

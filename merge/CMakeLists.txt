@@ -36,6 +36,7 @@ add_library(gputap_merge STATIC
   stream/plan.c
   stream/process_ends.c
   stream/read_ahead.c
+  stream/scopes.c
   stream/spill.c
   stream/walk.c
   symbols.c

@@ -14,6 +14,8 @@ void json_group(struct json *json, const struct row_key *key) {
     json_string(json, "group", group);
   if (key->process)
     json_process_identity(json, key->process);
+  if (key->range)
+    json_string(json, "range", key->range);
   if (key->host)
     json_string(json, "host", key->host);
   if (key->device)

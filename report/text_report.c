@@ -83,6 +83,8 @@ static const char *group_title(const struct text_page *page, bool by_device, boo
     return for_kernels ? "Variant" : NULL;
   case BY_LINE:
     return by_device ? "Line" : NULL;
+  case BY_RANGE:
+    return by_device ? "Range" : NULL;
   default:
     return NULL;
   }

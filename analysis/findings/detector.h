@@ -62,7 +62,8 @@ struct detector {
 /* Each ends with a zeroed one. */
 extern const struct detector launch_detectors[], transfer_detectors[], host_detectors[],
     gap_detectors[], build_detectors[], object_detectors[], slow_down_detectors[],
-    late_rank_detectors[], imbalance_detectors[], profile_detectors[], clock_detectors[];
+    late_rank_detectors[], imbalance_detectors[], profile_detectors[], clock_detectors[],
+    memory_detectors[];
 
 /* The device may wait for the host for so long in all before that is worth a word. */
 enum { SHORTEST_GAP_NS = 10 * NS_PER_MS };
@@ -104,6 +105,10 @@ struct phrase at_line(const struct own_line *line);
 struct phrase how_often(const struct subject *subject, const struct culprits *culprits);
 /* "12 ms a step" for time of the steady state, if there are steps; else "1.2 s". */
 struct phrase how_long(const struct subject *subject, const double ns[PHASE_COUNT]);
+
+static inline const struct process_timing *timing_of(const struct subject *subject) {
+  return subject->analysis->timing.processes[subject->process->number];
+}
 
 static inline uint64_t whole_ns(double ns) {
   return (uint64_t)MAX(timeline_clamp(ns + 0.5), 0);

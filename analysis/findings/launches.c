@@ -86,14 +86,12 @@ static bool has_small_grid(const struct subject *subject, const struct operation
 }
 
 static void small_grids(const struct subject *subject, struct finding *finding) {
-  const struct process_timing *timing =
-      subject->analysis->timing.processes[subject->process->number];
   struct culprits small = find_culprits(subject, has_small_grid);
   uint64_t kernel_ns = 0;
   FOR_EACH_OPERATION(operation, subject->graph)
   kernel_ns += operation->key.action == ACTION_KERNEL ? operation->device_ns : 0;
   /* Small kernels that run side by side may fill the device together. */
-  if (small.count && kernel_ns / 3 * 2 <= exposed_ns(&timing->device, WORK_COMPUTE)) {
+  if (small.count && kernel_ns / 3 * 2 <= exposed_ns(&timing_of(subject)->device, WORK_COMPUTE)) {
     FOR_EACH (kernel, small.all)
       edit_of(subject->edit, *kernel)->device *=
           MAX(1 - (*kernel)->unused_ns / (double)(*kernel)->device_ns, 0);

@@ -35,7 +35,7 @@ const struct detector *detector_at(size_t place) {
   static const struct detector *const tables[] = {
       late_rank_detectors, imbalance_detectors, slow_down_detectors, launch_detectors,
       transfer_detectors,  build_detectors,     object_detectors,    host_detectors,
-      gap_detectors,       clock_detectors,     profile_detectors};
+      gap_detectors,       memory_detectors,    clock_detectors,     profile_detectors};
   for (size_t table = 0; table < COUNT_OF(tables); table++)
     for (const struct detector *detector = tables[table]; detector->code; detector++)
       if (!place--)

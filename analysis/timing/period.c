@@ -3,6 +3,7 @@
  * Where a run has several loops, the one that computes most has the steps. */
 #include "analysis/timing/period.h"
 
+#include "merge/timeline.h"
 #include "support/index.h"
 
 #include <string.h>
@@ -12,11 +13,11 @@ enum {
   COVERED_PERCENT = 60,
   SHARE_OF_BEST_SUPPORT = 4,
   FEWEST_LATE_STEPS = 8,
-  MOST_ODD_TURNS = 3, /* in a row, before the regular ones */
+  FEW_TURNS = 3,
 };
 
 /* What tells commands apart, and whether a marker may come several times in a turn. */
-struct way {
+struct search_way {
   bool by_device;
   bool by_wait;
   bool repeats;
@@ -27,7 +28,7 @@ struct likeness {
   struct likeness_key {
     const char *name;
     const struct device *device;
-    uint64_t follows_wait;
+    uint64_t begins_row;
   } key;
   struct numbers places;
 };
@@ -36,7 +37,7 @@ struct likeness {
 struct sequence {
   struct work *work;
   size_t count;
-  struct way way;
+  struct search_way way;
   const struct likeness **likenesses;
   uint64_t *contents; /* a sum does not depend on the order, which streams and threads can change */
   double *weights;
@@ -119,12 +120,27 @@ static bool is_main_loop(const struct sequence *all, const struct recurrence *ea
           covers(each, all->count - from));
 }
 
+static double weight_at(const struct sequence *all, const struct recurrence *each, size_t at) {
+  return all->weights[place(each, at + each->markers)] - all->weights[place(each, at)];
+}
+
+/* By its median turn, so that a few slow first ones do not make a short loop the main one. */
+static double typical_weight(const struct sequence *all, const struct recurrence *each) {
+  struct numbers weights = {0};
+  for (size_t at = each->first; at < each->last; at += each->markers)
+    APPEND(weights, (uint64_t)timeline_clamp(weight_at(all, each, at)));
+  numbers_sort(&weights);
+  uint64_t median = weights.count ? weights.items[weights.count / 2] : 0;
+  free(weights.items);
+  return (double)median * (double)each->regular;
+}
+
 static struct recurrence measure(const struct sequence *all, const struct likeness *of,
                                  size_t markers) {
   struct recurrence each = {.of = of, .markers = markers};
   vote(all, &each);
   /* A row of one command is a loop only if the host waits in it, and then not one of copies. */
-  if (all->way.by_wait ? !of->key.follows_wait || all->work[place(&each, 0)].kind == WORK_TRANSFER
+  if (all->way.by_wait ? !of->key.begins_row || all->work[place(&each, 0)].kind == WORK_TRANSFER
                        : each.distance == markers)
     return each;
   double weight = 0;
@@ -134,9 +150,9 @@ static struct recurrence measure(const struct sequence *all, const struct likene
     if (!each.regular++)
       each.first = at;
     each.last = at + markers;
-    weight += all->weights[place(&each, each.last)] - all->weights[place(&each, at)];
+    weight += weight_at(all, &each, at);
   }
-  each.weight = is_main_loop(all, &each, weight) ? weight : 0;
+  each.weight = is_main_loop(all, &each, weight) ? typical_weight(all, &each) : 0;
   return each;
 }
 
@@ -144,7 +160,8 @@ static struct recurrence recurrence_of(const struct sequence *all, const struct 
   if (!all->way.repeats)
     return measure(all, of, 1);
   struct recurrence each = {0};
-  for (size_t markers = 2; !each.weight && markers <= of->places.count / FEWEST_STEPS; markers++)
+  for (size_t markers = 2; each.weight <= 0 && markers <= of->places.count / FEWEST_STEPS;
+       markers++)
     each = measure(all, of, markers);
   return each;
 }
@@ -189,7 +206,7 @@ static struct recurrence choose(const struct sequence *all, const struct index *
  * are a start-up that uses the same command. */
 static size_t first_marker(const struct recurrence *each) {
   size_t at = each->first;
-  if (each->markers == 1 && at <= MOST_ODD_TURNS)
+  if (each->markers == 1 && at <= MAX(FEW_TURNS, each->regular / 3))
     while (at && 2 * distance_at(each, at - 1) >= each->distance)
       at--;
   return place(each, at);
@@ -220,14 +237,17 @@ static struct period period_of(const struct sequence *all, const struct recurren
                          .needs_wait = all->way.by_wait};
 }
 
+/* No wait need come before a loop's first turn. */
+static bool begins_row(const struct work *work, const char *previous) {
+  return work->follows_wait || work->name != previous;
+}
+
 static void sort_by_likeness(struct sequence *all, struct index *likenesses) {
   struct likeness *likeness = NULL;
   for (size_t at = 0; at < all->count; at++) {
     const struct work *work = &all->work[at];
-    /* No wait comes before a loop's first turn. */
-    bool begins_row = work->follows_wait || !at || work[-1].name != work->name;
     struct likeness_key key = {work->name, all->way.by_device ? work->device : NULL,
-                               all->way.by_wait && begins_row};
+                               all->way.by_wait && begins_row(work, at ? work[-1].name : NULL)};
     if (!likeness || memcmp(&likeness->key, &key, sizeof key) != 0)
       likeness = index_entry(likenesses, &key, sizeof key, sizeof *likeness);
     APPEND(likeness->places, at);
@@ -236,15 +256,33 @@ static void sort_by_likeness(struct sequence *all, struct index *likenesses) {
   }
 }
 
-/* Replaces `*best` by a loop that does far more than its `*weight`. */
-static void try_way(struct sequence *all, struct period *best, double *weight) {
+struct best_loop {
+  struct period period;
+  double weight;
+  size_t commands;
+  size_t end; /* the place of its last marker */
+};
+
+/* The ways come in the order of preference, so another view of one loop must cover far more.
+ * A loop whose first turns had more commands, as while a pool fills, goes on as the later one. */
+static bool is_better_loop(const struct sequence *all, const struct recurrence *found,
+                           const struct best_loop *best) {
+  size_t commands = found->regular * found->distance;
+  if (place(found, found->first) < best->end)
+    return found->weight > best->weight && commands > 2 * best->commands;
+  bool goes_on = false;
+  for (size_t at = best->end - best->period.length; at < best->end; at++)
+    goes_on |= all->work[at].name == found->of->key.name;
+  return found->weight > best->weight || (goes_on && commands > best->commands);
+}
+
+static void try_way(struct sequence *all, struct best_loop *best) {
   struct index likenesses = {0};
   sort_by_likeness(all, &likenesses);
   struct recurrence found = choose(all, &likenesses);
-  if (found.of && found.weight > 2 * *weight) {
-    *best = period_of(all, &found);
-    *weight = found.weight;
-  }
+  if (found.of && is_better_loop(all, &found, best))
+    *best = (struct best_loop){period_of(all, &found), found.weight, found.regular * found.distance,
+                               place(&found, found.last)};
   FOR_EACH (entry, likenesses.entries)
     free(((struct likeness *)*entry)->places.items);
   index_free(&likenesses);
@@ -258,11 +296,11 @@ static int compare_launches(const void *left, const void *right) {
 }
 
 struct period period_find(const struct work *work, size_t count) {
-  static const struct way ways[] = {{.by_device = true},
-                                    {.by_device = true, .repeats = true},
-                                    {.by_device = false},
-                                    {.repeats = true},
-                                    {.by_wait = true}};
+  static const struct search_way ways[] = {{.by_device = true},
+                                           {.by_device = true, .repeats = true},
+                                           {.by_device = false},
+                                           {.repeats = true},
+                                           {.by_wait = true}};
   struct sequence all = {.work =
                              memcpy(must(malloc(count * sizeof *work)), work, count * sizeof *work),
                          .count = count,
@@ -277,18 +315,19 @@ struct period period_find(const struct work *work, size_t count) {
     all.weights[at + 1] = all.weights[at] + MAX(kernel_ns, 1);
     has_several_devices |= each->device != work->device;
   }
-  struct period best = {0};
-  double weight = 0;
-  for (size_t at = 0; at < COUNT_OF(ways) && 2 * weight < all.weights[count]; at++) {
+  struct best_loop best = {0};
+  for (size_t at = 0; at < COUNT_OF(ways); at++) {
+    if (2 * best.weight >= all.weights[count] && 2 * best.commands >= count)
+      break;
     all.way = ways[at];
     if (has_several_devices || !all.way.by_device)
-      try_way(&all, &best, &weight);
+      try_way(&all, &best);
   }
   free(all.weights);
   free(all.contents);
   free(all.likenesses);
   free(all.work);
-  return best;
+  return best.period;
 }
 
 static bool is_command(const struct work *work, const char *name, const struct device *device) {
@@ -297,15 +336,16 @@ static bool is_command(const struct work *work, const char *name, const struct d
 
 bool turn_take(struct turn *turn, const struct period *period, const struct work *work) {
   bool is_anchor = is_command(work, period->anchor, period->anchor_device);
+  bool is_counted = !period->needs_wait || begins_row(work, turn->previous);
+  turn->previous = work->name;
   if (UNLIKELY(!turn->has_begun)) {
     turn->has_begun = is_anchor && work->enqueued >= period->first;
     turn->markers = turn->has_begun && !period->lead;
     return turn->has_begun;
   }
   if (UNLIKELY(work->missing_since != NOTHING_MISSING))
-    *turn = (struct turn){.has_begun = true};
-  bool is_marker = is_command(work, period->marker, period->marker_device) &&
-                   (work->follows_wait || !period->needs_wait);
+    *turn = (struct turn){.has_begun = true, .previous = work->name};
+  bool is_marker = is_command(work, period->marker, period->marker_device) && is_counted;
   if (!period->lead) {
     if (is_marker && turn->markers++ >= period->markers)
       turn->markers = 1;

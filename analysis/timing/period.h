@@ -14,9 +14,9 @@ struct period {
 
   /* Turns are counted by a marker, since the anchor may come any number of times in one. */
   const char *marker;
-  size_t markers;                     /* in a turn */
-  size_t lead;                        /* the commands of a turn before its marker */
-  bool needs_wait;                    /* a marker counts only if the host waited just before it */
+  size_t markers;  /* in a turn */
+  size_t lead;     /* the commands of a turn before its marker */
+  bool needs_wait; /* a marker counts only after a wait, or after another command */
   const struct device *anchor_device; /* these two are NULL if any device will do */
   const struct device *marker_device;
 };
@@ -29,6 +29,7 @@ struct turn {
   bool has_marker;
   size_t markers;
   size_t since_marker;
+  const char *previous; /* the last command's name */
 };
 
 /* Takes each piece of work in the order of their starts, and says whether it begins a turn. */

@@ -150,7 +150,7 @@ static double spread(const double *values, size_t from, size_t to) {
 /* Where two levels fit the points best. A point counts as no further out than the levels at the two
  * ends, so that a long checkpoint does not draw the split to itself. */
 static size_t best_split(const struct course *course, double early, double late) {
-  double points[MOST_POINTS];
+  double points[MOST_POINTS] = {0};
   for (size_t at = 0; at < course->count; at++)
     points[at] = MAX(early, MIN(course->points[at], late));
   size_t best = course->lasting;

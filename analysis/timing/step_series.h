@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/timing/work.h"
+#include "merge/timeline.h"
 #include "support/alloc.h"
 
 struct step {
@@ -9,6 +10,8 @@ struct step {
   int64_t start;
   uint64_t ns;
   uint64_t parts[PART_COUNT];
+  struct command_span commands;
+  struct interval on_host; /* in which its work was launched */
 };
 
 /* The step became slower for good. If that was gradual, `number` and `start` are where the early,

@@ -27,6 +27,18 @@ static void count_as_steady(struct steps *steps, const struct step *step) {
   keep_if_slow(steps, *step);
 }
 
+static void extend_spans(struct stepper *stepper, const struct step *step) {
+  struct steps *steps = &stepper->result;
+  steps->steady.end = step->start + (int64_t)step->ns;
+  steps->steady_commands.end = step->commands.end;
+  steps->steady_on_host.end = step->on_host.end;
+  if (step->number < stepper->first_asked || step->number > stepper->last_asked)
+    return;
+  if (steps->asked_on_host.start >= steps->asked_on_host.end)
+    steps->asked_on_host.start = step->on_host.start;
+  steps->asked_on_host.end = step->on_host.end;
+}
+
 static void close_step(struct stepper *stepper, const struct device_time *time, int64_t end) {
   struct step step = stepper->open;
   step.ns = step.parts[PART_IDLE] = (uint64_t)(MAX(end, step.start) - step.start);
@@ -37,8 +49,8 @@ static void close_step(struct stepper *stepper, const struct device_time *time, 
     step.parts[PART_IDLE] -= step.parts[work];
   }
   if (stepper->result.count++ == EARLY_STEPS)
-    stepper->after_early = step.start;
-  stepper->result.steady.end = step.start + (int64_t)step.ns;
+    stepper->after_early = step;
+  extend_spans(stepper, &step);
   step_series_add(&stepper->series, &step);
   durations_add(&stepper->durations, step.ns);
   for (size_t part = 0; part < PART_COUNT; part++)
@@ -69,6 +81,8 @@ static void close_last_step(struct stepper *stepper, int64_t missing_since) {
                                         : missing_since == NOTHING_MISSING &&
                                               stepper->in_open >= stepper->result.period.length;
   int64_t end = any_work(&stepper->at_last_inside)->until;
+  stepper->open.on_host.end =
+      stepper->result.range ? stepper->open_range_end + 1 : MIN(stepper->open.on_host.end, end);
   if (stepper->is_open && is_whole)
     close_step(stepper, &stepper->at_last_inside,
                stepper->result.range ? MAX(end, stepper->open_range_end) : end);
@@ -90,9 +104,15 @@ static void follow(struct stepper *stepper, const struct work *work) {
     close_last_step(stepper, work->missing_since);
   if (begins_step(stepper, work)) {
     int64_t start = start_of_step(stepper, work);
+    int64_t on_host = stepper->result.range ? stepper->range.start : work->enqueued;
+    stepper->open.commands.end = work->earlier;
+    stepper->open.on_host.end = on_host;
     if (stepper->is_open)
       close_step(stepper, &stepper->time, start);
-    stepper->open = (struct step){.number = stepper->open.number + 1, .start = start};
+    stepper->open = (struct step){.number = stepper->open.number + 1,
+                                  .start = start,
+                                  .commands.first = work->earlier,
+                                  .on_host = {on_host, INT64_MAX}};
     stepper->open_range_end = stepper->range.end;
     stepper->is_open = true;
     stepper->in_open = 0;
@@ -102,8 +122,12 @@ static void follow(struct stepper *stepper, const struct work *work) {
   device_time_add(&stepper->time, work);
   stepper->in_open++;
   if (stepper->result.range ? work->enqueued <= stepper->range.end
-                            : stepper->in_open == stepper->result.period.length)
+                            : stepper->in_open == stepper->result.period.length) {
     stepper->at_last_inside = stepper->time;
+    stepper->open.commands.end = work->earlier + 1;
+  } else if (stepper->in_open == stepper->result.period.length + 1) {
+    stepper->open.on_host.end = work->enqueued;
+  }
 }
 
 /* Long rows of one command are no sign of steps. */
@@ -158,7 +182,8 @@ void stepper_take_range(struct stepper *stepper, const char *name, struct interv
   if (!stepper->result.range) {
     free(stepper->opening.items);
     free_counts(stepper);
-    *stepper = (struct stepper){.result.range = name, .searched = true};
+    *stepper = (struct stepper){stepper->first_asked, stepper->last_asked, .result.range = name,
+                                .searched = true};
   } else if ((is_free ? range.end : range.start) < stepper->last_range_end) {
     return;
   }
@@ -191,9 +216,12 @@ static void conclude(struct stepper *stepper) {
   steps->change = step_series_change(&stepper->series, count_warm_up(stepper, steps->median_ns));
   uint64_t usual_ns = steps->change.number ? steps->change.before_ns : steps->median_ns;
   steps->warm_up = count_warm_up(stepper, usual_ns);
-  steps->steady.start = steps->warm_up < stepper->early.count
-                            ? stepper->early.items[steps->warm_up].start
-                            : stepper->after_early;
+  const struct step *first = steps->warm_up < stepper->early.count
+                                 ? &stepper->early.items[steps->warm_up]
+                                 : &stepper->after_early;
+  steps->steady.start = first->start;
+  steps->steady_on_host.start = first->on_host.start;
+  steps->steady_commands.first = first->commands.first;
   for (size_t at = steps->warm_up; at < stepper->early.count; at++)
     count_as_steady(steps, &stepper->early.items[at]);
   if (steps->change.number) {

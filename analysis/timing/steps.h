@@ -17,6 +17,11 @@ struct steps {
   uint64_t warm_up;
   /* From the first step after the warm-up to the end of the last. Before it is the start-up. */
   struct interval steady;
+  struct command_span steady_commands;
+  /* When the host launched those steps, and the ones that were asked for. The latter may be empty.
+   */
+  struct interval steady_on_host;
+  struct interval asked_on_host;
   struct step_change change;
   uint64_t median_ns;
   uint64_t mean_parts[PART_COUNT]; /* of the steps after the warm-up */
@@ -26,6 +31,8 @@ struct steps {
 };
 
 struct stepper {
+  uint64_t first_asked; /* these two may be set before any work is taken */
+  uint64_t last_asked;
   struct steps result;
   bool searched;
   unsigned searches;
@@ -44,7 +51,7 @@ struct stepper {
   size_t in_open;
   struct device_time at_last_inside;
   ARRAY(struct step) early;
-  int64_t after_early; /* the start of the step that follows those */
+  struct step after_early;
   struct step_series series;
   struct durations durations;
   struct durations part_durations[PART_COUNT];

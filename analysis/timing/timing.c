@@ -12,6 +12,8 @@ ALWAYS_INLINE struct process_timing *process_at(struct timing *timing, const str
     *process = NEW(struct process_timing);
     (*process)->life = NO_INTERVAL;
     (*process)->active_until = INT64_MAX;
+    (*process)->stepper.first_asked = timing->query->first_step;
+    (*process)->stepper.last_asked = timing->query->last_step;
   }
   if (UNLIKELY(span.start < (*process)->life.start))
     (*process)->active_until = MIN((*process)->active_until, span.start);
@@ -130,6 +132,7 @@ static void take_work(struct process_timing *process, struct work *work) {
     cover_add(&process->communication, work->start, work->end);
   device_time_add(&process->device, work);
   cover_add(&process->work_or_unknown, work->start, work->end);
+  work->earlier = process->work_count++;
   stepper_take_work(&process->stepper, work);
 }
 
@@ -162,7 +165,7 @@ static void take_command(void *state, const struct event *event) {
               &(struct work){event->start, event->end, event->execution.enqueued, NOTHING_MISSING,
                              command->name, kind_of(command),
                              process && process->first_after_wait == event->execution.number,
-                             command->device});
+                             .device = command->device});
 }
 
 /* It counts as a call too, because its own call may be filtered out, or come after it in a run. */
@@ -196,6 +199,7 @@ static void end_process(void *state, const struct process *ended) {
 void timing_begin(struct timing *timing, struct walk *walk) {
   size_t processes = walk->profile->processes.entries.count + 1;
   *timing = (struct timing){.profile = walk->profile,
+                            .query = walk->query,
                             .step_range = walk->query->step_range,
                             .processes = must(calloc(processes, sizeof(void *))),
                             .missing = must(calloc(processes, sizeof(struct missing)))};

@@ -19,6 +19,7 @@ struct process_timing {
   struct cover calls; /* those in close succession count as one */
   struct stepper stepper;
   int64_t first_work;
+  uint64_t work_count;
   bool has_waited;           /* since the last launch */
   uint64_t first_after_wait; /* that launch's number */
 
@@ -52,6 +53,7 @@ struct time_split {
 
 struct timing {
   struct profile *profile;
+  const struct query *query;
   const char *step_range;
   struct process_timing **processes; /* by number; NULL for one without events */
 

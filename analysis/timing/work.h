@@ -20,6 +20,13 @@ struct work {
   enum work_kind kind;
   bool follows_wait; /* it is the first that the host launched after it had waited */
   const struct device *device;
+  uint64_t earlier; /* how many of its process's came before it */
+};
+
+/* Some of a process's work, counted from 0. */
+struct command_span {
+  uint64_t first;
+  uint64_t end;
 };
 
 /* Each has the work of its own kind and of those before it, so a kind's exposed time is what it

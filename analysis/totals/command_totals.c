@@ -89,6 +89,7 @@ static struct row *command_row(struct totals *totals, const struct source *sourc
   struct index *rows =
       gtap_is_transfer(command->kind) ? &totals->transfers : &totals->other_commands;
   key.line = totals->current_line;
+  key.range = command->range;
   if (totals->grouping == BY_DEVICE)
     key.device = command->device;
   if (totals->grouping == BY_SOURCE)
@@ -151,7 +152,8 @@ ALWAYS_INLINE struct row *add_commands(struct totals *totals, const struct sourc
                                        uint64_t total_ns) {
   struct recent_command *recent = &totals->recent_commands[command->serial % RECENT_COMMANDS];
   if (UNLIKELY(!command->serial || recent->serial != command->serial ||
-               recent->row->key.line != totals->current_line))
+               recent->row->key.line != totals->current_line ||
+               recent->row->key.range != command->range))
     find_rows(totals, source, command, recent);
   struct row *row = recent->row;
   if (recent->configuration != NO_CONFIGURATION) {

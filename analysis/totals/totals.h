@@ -23,6 +23,7 @@ struct row_key {
   struct resources resources;
   const struct variant *variant;
   const struct own_line *line;
+  const char *range;
 };
 
 /* The part of a row of kernels that is one variant's. */

@@ -88,6 +88,7 @@ struct command {
   /* For a node of a graph: the ranges that were open at its capture, as the functions of a stack.
    */
   const struct stack *captured_in;
+  const char *range; /* the innermost at its launch, if rows are split by that; else NULL */
   uint64_t queue;
   uint64_t bytes;
   int64_t status;

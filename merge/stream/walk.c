@@ -6,6 +6,7 @@
 #include "merge/stream/merger.h"
 #include "merge/stream/process_ends.h"
 #include "merge/stream/read_ahead.h"
+#include "merge/stream/scopes.h"
 #include "merge/timeline.h"
 
 enum {
@@ -32,6 +33,8 @@ struct walker {
   struct merger merger;
   struct memory_levels levels;
   struct device_states states;
+  struct scopes scopes;
+  bool uses_scopes;
   int64_t *process_ends;
   size_t *holds; /* by process number: its unread chunks and its lists. It ends with the last. */
   size_t chunks_opened;
@@ -102,6 +105,23 @@ static bool skips_early_chunks(const struct walker *walker) {
   return walker->selected_only && walker->walk->query->from > 0;
 }
 
+static inline void deliver(void *state, const struct event *event) {
+  const struct walker *walker = state;
+  FOR_EACH (receiver, walker->receivers[event->kind])
+    if (event->selected || !receiver->selected_only)
+      receiver->take(receiver->state, event);
+}
+
+static void begin_scopes(struct walker *walker) {
+  const struct query *query = walker->walk->query;
+  walker->scopes = (struct scopes){walker->walk->profile, query, deliver, .context = walker};
+  walker->uses_scopes = query_has_scope(query) || query->grouping == BY_RANGE;
+  if (walker->uses_scopes)
+    walker->request.kinds |= 1U << EVENT_RANGE | 1U << EVENT_COMMAND;
+  if (query_has_scope(query))
+    walker->request.calls = MIN(walker->request.calls, CALLS_WITHOUT_ARGUMENTS);
+}
+
 static void deliver_before(struct walker *walker, int64_t time) {
   for (const struct event *event;
        !walker->stopped && (event = merger_next(&walker->merger, time));) {
@@ -111,9 +131,10 @@ static void deliver_before(struct walker *walker, int64_t time) {
     if (UNLIKELY(event->kind == EVENT_DEVICE_STATE) &&
         !(event = device_states_sift(&walker->states, event)))
       continue;
-    FOR_EACH (receiver, walker->receivers[event->kind])
-      if (event->selected || !receiver->selected_only)
-        receiver->take(receiver->state, event);
+    if (UNLIKELY(walker->uses_scopes))
+      scopes_take(&walker->scopes, event);
+    else
+      deliver(walker, event);
     if (UNLIKELY(!--walker->events_until_check))
       check_on_progress(walker);
   }
@@ -274,6 +295,7 @@ void walk_run(struct walk *walk) {
   };
   FOR_EACH (pass, walk->passes)
     add_pass(&walker, pass);
+  begin_scopes(&walker);
   walker.merger = (struct merger){
       .most_bytes = walker.across_hosts ? MOST_WAITING_BYTES_ACROSS_HOSTS : MOST_WAITING_BYTES,
       .spill = {.directory = walk->query->scratch},
@@ -286,6 +308,7 @@ void walk_run(struct walk *walk) {
     walk->query->progress(1, 1);
   merger_free(&walker.merger);
   memory_levels_free(&walker.levels);
+  scopes_free(&walker.scopes);
   device_states_free(&walker.states);
   event_list_free_spares();
   for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++)

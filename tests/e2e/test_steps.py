@@ -55,6 +55,8 @@ LOOPS = {
     "a start-up that is a loop": ("write cast:1000 " * 500 + "a b c " * 20, 20, 3),
     "a start-up with the loop's copies": ("write " * 300 + "write a read " * 20, 20, 3),
     "a shorter loop afterwards": ("a b c " * 20 + "d:1000 e:1000 " * 40, 20, 3),
+    "a short loop with a slow turn": ("a:90000000 b " + "a b " * 5 + "c d e " * 20, 20, 3),
+    "a pool that fills first": ("write k:900000 wait " * 8 + "k wait " * 32, 40, 1),
     "a first turn that tunes": ("a b c t t t t " + "a b c " * 9, 10, 3),
     "waits in a loop of several": (("a b wait " * 5 + "a b ") * 5, 30, 2),
 }
@@ -66,6 +68,10 @@ def test_loops_have_their_steps(loop):
     steps = steps_of(words)
     assert (steps["count"], steps["commands"]) == (count, commands)
     assert steps["median_ns"] == pytest.approx(commands * 100 * US, rel=0.005)
+
+
+def test_uneven_turns_are_not_taken_in_pairs():
+    assert steps_of("write a:1000 write a write a:1000 write a write a:1000 " * 8)["count"] == 40
 
 
 def test_work_that_is_dealt_to_devices_by_chance_still_has_steps():
