@@ -1,7 +1,7 @@
 # Scripts share one scope, and run in this order.
 set(styles base overview timeline tables lines)
-set(scripts format dom colours charts overview time_split table tables kernel lines flame_tree flame
-  tracks viewport painter arrows details pointer keys timeline main)
+set(scripts format dom colours charts overview answer time_split table tables kernel lines flame_tree
+  flame tracks viewport painter path arrows details pointer keys timeline main)
 
 function(read_page_files variable extension)
   set(all "")
@@ -34,6 +34,7 @@ target_sources(gputap_report PRIVATE
   html.c
   kernel_code.c
   labels.c
+  path_track.c
   rows.c
   timeline.c
   timeline_data.c

@@ -19,6 +19,7 @@ struct block {
   uint32_t launcher; /* the number of the track that has its call, plus one; or 0 */
   uint32_t owner;    /* its thread or queue, plus one; or 0 */
   int64_t launched;
+  bool is_on_path; /* of a command */
 };
 
 struct blocks {

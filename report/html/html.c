@@ -6,6 +6,7 @@
 #include "report/html/page.h"
 #include "report/html/rows.h"
 #include "report/html/timeline_data.h"
+#include "support/units.h"
 
 #include <string.h>
 
@@ -69,10 +70,13 @@ void write_html(FILE *out, struct profile *profile, const struct query *query) {
   struct timeline timeline;
   struct stack_times times;
   struct summary summary;
+  units_use_unicode = true; /* the sentences must spell units as the scripts do */
   page_timeline_begin(&timeline, &walk);
   stack_times_begin(&times, &walk);
-  summary_compute_in(&summary, &walk);
-  page_timeline_finish(&timeline);
+  walk_run(&walk);
+  /* In a walk with every call, the answer can differ from that of the other reports. */
+  summary_compute(&summary, profile, query);
+  page_timeline_finish(&timeline, summary.answer.graph, query);
   if (!profile->error)
     write_page(out, &summary, &timeline, &times);
   stack_times_free(&times);

@@ -39,6 +39,12 @@ static uint32_t label_at(struct labels *labels, const void *address, enum label_
   return number ? number : add(labels, (uintptr_t)address, kind, text, strlen(text));
 }
 
+uint32_t label_of_text(struct labels *labels, enum label_kind kind, const char *text) {
+  uint64_t key = map_hash(map_hash(0, &kind, sizeof kind), text, strlen(text));
+  uint32_t number = find(labels, key);
+  return number ? number : add(labels, key, kind, text, strlen(text));
+}
+
 uint32_t label_of_call(struct labels *labels, const struct function *function) {
   enum label_kind kind = function->traits & GTAP_BUILDS  ? LABEL_BUILD
                          : function->traits & GTAP_WAITS ? LABEL_WAIT
@@ -57,9 +63,7 @@ uint32_t label_of_command(struct labels *labels, const struct command *command) 
 uint32_t label_of_range(struct labels *labels, const struct event *range) {
   const char *name = event_text(range, 0) ? event_text(range, 0) : "";
   enum label_kind kind = range->range.kind == GTAP_RANGE_MARK ? LABEL_MARK : LABEL_RANGE;
-  uint64_t key = map_hash(map_hash(0, &kind, sizeof kind), name, strlen(name));
-  uint32_t number = find(labels, key);
-  return number ? number : add(labels, key, kind, name, strlen(name));
+  return label_of_text(labels, kind, name);
 }
 
 uint32_t label_of_omission(struct labels *labels, const struct event *omission) {

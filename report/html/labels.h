@@ -2,6 +2,7 @@
  * Number 0 is no label: it stands for any text that came when there was no more room. */
 #pragma once
 
+#include "analysis/model/path.h"
 #include "merge/stream/event.h"
 
 enum label_kind {
@@ -16,7 +17,8 @@ enum label_kind {
   LABEL_NOT_RECORDED,
   LABEL_NOTE,
   LABEL_PROBLEM,
-  LABEL_KIND_COUNT
+  LABEL_PATH, /* the first of one for each part */
+  LABEL_KIND_COUNT = LABEL_PATH + PATH_PART_COUNT
 };
 
 struct label {
@@ -31,6 +33,7 @@ struct labels {
   size_t bytes[LABEL_KIND_COUNT];
 };
 
+uint32_t label_of_text(struct labels *labels, enum label_kind kind, const char *text);
 uint32_t label_of_call(struct labels *labels, const struct function *function);
 uint32_t label_of_command(struct labels *labels, const struct command *command);
 uint32_t label_of_range(struct labels *labels, const struct event *range);

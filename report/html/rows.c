@@ -127,6 +127,19 @@ static void write_table(struct json *json, const char *key, const struct index *
   json_close(json, ']');
 }
 
+/* The first row of a finding's line; unknown if the page has none. */
+static uint64_t row_of_site(const struct index *lines, const struct answer *answer,
+                            const struct own_line *site) {
+  for (size_t at = 0; site && at < lines->entries.count; at++) {
+    const struct line_row *row = lines->entries.items[at];
+    bool is_elsewhere =
+        row->key.process && answer->graph && row->key.process != answer->graph->process;
+    if (row->key.line == site && !is_elsewhere)
+      return at;
+  }
+  return GTAP_UNKNOWN;
+}
+
 void write_row_data(FILE *out, const struct summary *summary) {
   struct json json = {.out = out};
   struct totals shown = *summary->totals;
@@ -162,5 +175,9 @@ void write_row_data(FILE *out, const struct summary *summary) {
   struct index lines = summary->analysis.lines.rows;
   json_unsigned(&json, "lines", shorten(&lines, line_bytes, TABLE_BYTES));
   json_close(&json, '}');
+  json_open(&json, "finding_lines", '[');
+  FOR_EACH (finding, summary->answer.findings)
+    json_unsigned(&json, NULL, row_of_site(&lines, &summary->answer, finding->site));
+  json_close(&json, ']');
   json_close(&json, '}');
 }

@@ -1,5 +1,7 @@
 #include "report/html/timeline.h"
 
+#include "report/html/path_track.h"
+
 #include <string.h>
 
 /* A block takes about 15 bytes of the page. */
@@ -162,15 +164,24 @@ void page_timeline_begin(struct timeline *timeline, struct walk *walk) {
                                .selected_only = true});
 }
 
-void page_timeline_finish(struct timeline *timeline) {
+void page_timeline_finish(struct timeline *timeline, const struct wait_graph *graph,
+                          const struct query *query) {
+  struct timeline_track *path = NULL;
+  if (graph && query_shows(query, graph->process)) {
+    path = track_with(timeline, (struct timeline_key){graph->process, .kind = TRACK_PATH});
+    path_track_fill(timeline, path, graph, query);
+  }
   make_room(timeline);
   FOR_EACH (track, timeline->tracks)
     blocks_sort(&(*track)->blocks);
+  if (path)
+    path_track_finish(timeline, path, graph, query);
 }
 
 void page_timeline_free(struct timeline *timeline) {
   FOR_EACH (track, timeline->tracks) {
     free((*track)->blocks.items);
+    free((*track)->part_ns);
     free(*track);
   }
   free(timeline->tracks.items);

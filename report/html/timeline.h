@@ -12,6 +12,7 @@ enum timeline_kind {
   TRACK_QUEUE,
   TRACK_MEMORY,
   TRACK_NOT_RECORDED,
+  TRACK_PATH,
   TRACK_KIND_COUNT
 };
 
@@ -28,6 +29,9 @@ struct timeline_track {
   struct timeline_key key;
   uint32_t number;
   struct blocks blocks;
+  /* Of the critical path: */
+  uint64_t (*part_ns)[PATH_PART_COUNT]; /* for each block */
+  bool is_sampled;
 };
 
 struct timeline {
@@ -44,6 +48,8 @@ struct timeline {
 };
 
 void page_timeline_begin(struct timeline *timeline, struct walk *walk);
-/* After the walk: brings the tracks within their room. */
-void page_timeline_finish(struct timeline *timeline);
+/* After the walk: adds the critical path of the graph, which may be NULL, and brings the tracks
+ * within their room. */
+void page_timeline_finish(struct timeline *timeline, const struct wait_graph *graph,
+                          const struct query *query);
 void page_timeline_free(struct timeline *timeline);

@@ -31,10 +31,23 @@ static void add_block(struct text *text, const struct timeline_key *key, const s
   }
   if (key->is_rest)
     add_number(text, block->owner);
+  if (key->kind == TRACK_QUEUE)
+    add_number(text, block->is_on_path);
   add_number(text, block->note);
   add_number(text, block->launcher);
   if (block->launcher)
     add_number(text, gtap_from_signed(block->start - block->launched));
+}
+
+/* A bit for each part that it has, and then their times if there are several. */
+static void add_parts(struct text *text, const uint64_t ns[PATH_PART_COUNT]) {
+  uint64_t parts = 0;
+  for (size_t part = 0; part < PATH_PART_COUNT; part++)
+    parts |= (uint64_t)(ns[part] > 0) << part;
+  add_number(text, parts);
+  for (size_t part = 0; parts & (parts - 1) && part < PATH_PART_COUNT; part++)
+    if (ns[part])
+      add_number(text, ns[part]);
 }
 
 static void write_blocks(struct json *json, const struct timeline_track *track) {
@@ -42,6 +55,8 @@ static void write_blocks(struct json *json, const struct timeline_track *track) 
   int64_t previous_start = 0;
   FOR_EACH (block, track->blocks) {
     add_block(&text, &track->key, block, previous_start);
+    if (track->part_ns)
+      add_parts(&text, track->part_ns[block - track->blocks.items]);
     previous_start = block->start;
   }
   OWNED char *digits = text_take(&text);
@@ -53,7 +68,8 @@ static void write_track(struct json *json, const struct timeline_track *track) {
                                                       [TRACK_CALLS] = "calls",
                                                       [TRACK_QUEUE] = "queue",
                                                       [TRACK_MEMORY] = "memory",
-                                                      [TRACK_NOT_RECORDED] = "not_recorded"};
+                                                      [TRACK_NOT_RECORDED] = "not_recorded",
+                                                      [TRACK_PATH] = "path"};
   const struct timeline_key *key = &track->key;
   json_open(json, NULL, '{');
   json_string(json, "kind", kinds[key->kind]);
@@ -61,6 +77,8 @@ static void write_track(struct json *json, const struct timeline_track *track) {
   json_unsigned(json, "id", key->id);
   if (key->is_rest)
     json_bool(json, "is_rest", true);
+  if (track->is_sampled)
+    json_bool(json, "sampled", true);
   if (key->source)
     json_string(json, "backend", key->source->collector);
   const struct device *device = key->device;
@@ -76,20 +94,23 @@ static void write_track(struct json *json, const struct timeline_track *track) {
 }
 
 static void write_label(struct json *json, const struct label *label) {
-  static const char *const kinds[LABEL_KIND_COUNT] = {[LABEL_KERNEL] = "kernel",
-                                                      [LABEL_TRANSFER] = "transfer",
-                                                      [LABEL_COMMAND] = "command",
-                                                      [LABEL_CALL] = "call",
-                                                      [LABEL_WAIT] = "wait",
-                                                      [LABEL_BUILD] = "build",
-                                                      [LABEL_RANGE] = "range",
-                                                      [LABEL_MARK] = "mark",
-                                                      [LABEL_NOTE] = "note",
-                                                      [LABEL_PROBLEM] = "problem",
-                                                      [LABEL_NOT_RECORDED] = "not_recorded"};
+  static const char *const kinds[LABEL_PATH] = {[LABEL_KERNEL] = "kernel",
+                                                [LABEL_TRANSFER] = "transfer",
+                                                [LABEL_COMMAND] = "command",
+                                                [LABEL_CALL] = "call",
+                                                [LABEL_WAIT] = "wait",
+                                                [LABEL_BUILD] = "build",
+                                                [LABEL_RANGE] = "range",
+                                                [LABEL_MARK] = "mark",
+                                                [LABEL_NOTE] = "note",
+                                                [LABEL_PROBLEM] = "problem",
+                                                [LABEL_NOT_RECORDED] = "not_recorded"};
   OWNED char *short_name = label->kind == LABEL_KERNEL ? short_kernel_name(label->text) : NULL;
   json_open(json, NULL, '[');
-  json_string(json, NULL, kinds[label->kind]);
+  OWNED char *part = label->kind < LABEL_PATH
+                         ? NULL
+                         : format_text("path_%s", path_part_names[label->kind - LABEL_PATH]);
+  json_string(json, NULL, part ? part : kinds[label->kind]);
   json_string(json, NULL, label->text);
   if (short_name && strcmp(short_name, label->text) != 0)
     json_string(json, NULL, short_name);

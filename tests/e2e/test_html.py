@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from selenium.webdriver import ActionChains, Keys
 import crafted
 from browser import chromium, write_page
 from cuda_harness import NVTX_SCENARIOS, needs_toolkit
-from harness import STUB, Report, events, gputap, profile, scenario, script
+from harness import BUILD, STUB, Report, events, gputap, profile, scenario, script
 from traces import short_lived
 
 # Under the sanitizers, test_html_data.py writes such pages without opening them.
@@ -64,7 +65,9 @@ def canvas_picture(browser):
 
 
 def assert_overview_says(browser, *texts):
-    overview = " ".join(browser.one("#overview").text.split())
+    overview = " ".join(
+        f"{browser.one('#overview').text} {browser.one('#time-split').text}".split()
+    )
     for text in texts:
         assert text in overview
 
@@ -84,6 +87,121 @@ def test_the_timeline_has_each_event_where_it_happened(browser):
     )
     assert browser.texts("#timeline .notice") == []
     assert browser.value("performance.getEntriesByType('resource')") == []
+
+
+def slow_steps(count=20, name="prepare"):
+    """In each step the host works for 30 ms at line 5, and then waits for a kernel of 2 ms."""
+    program, launcher = Program(), Launcher()
+    thread = launcher.thread(100)
+    for began in range(0, count * 33 * MS, 33 * MS):
+        for at in range(began, began + 30 * MS, 10 * MS):
+            launcher.sample(thread, [(name, "/work/train.py", 5)], at, 10 * MS, RUNNING)
+        at = began + 30 * MS
+        launch = program.launch_from([("step", "/work/train.py", 6)], at, at + 10_000, 2 * MS)
+        program.record([*launch, program.wait([("step", "/work/train.py", 7)], at + 100, 3 * MS)])
+    program.save()
+    launcher.save()
+    return Report("out")
+
+
+def test_the_page_opens_on_the_answer(browser):
+    slow_steps()
+    arguments = "out", "--what-if", "train.py:5=2x"
+    report = Report(*arguments)
+    browser.open(write_page(*arguments))
+    first = report["findings"][0]
+    sentences = [report["verdict"]["message"], report["what_if"]["edits"][0]["message"]]
+    sentences += [first["message"], first["remedy"].replace("`", ""), first["gain"]]
+    host_ms = report["critical_path"]["steady"]["host_ns"] / 20 / MS
+    assert_overview_says(browser, *sentences, "mean step", f"Host work {host_ms:.1f} ms")
+    assert browser.value("byId('answer').getBoundingClientRect().bottom") < 700
+
+
+def test_only_the_first_three_findings_are_open(browser):
+    summary = slow_steps()
+    first = summary["findings"][0]
+    summary["findings"] = [first | {"message": f"M{at}", "minor": at > 4} for at in range(7)]
+    summary["verdict"] |= {"health": "Try `this`.", "start_up": "It began."}
+    browser.open(page_with(summary))
+    assert browser.texts("#answer > article h3") == ["M0", "M1", "M2"]
+    assert browser.texts("#answer > details:not([open]) h3") == ["M3", "M4", "M5", "M6"]
+    assert browser.texts("#answer > details:last-child h3") == ["M5", "M6"]
+    assert_overview_says(browser, "Try this.", "It began.", "2 more findings", "2 minor findings")
+
+
+def test_a_finding_leads_to_its_example_and_its_line(browser):
+    finding = slow_steps(name=HOSTILE[:-1])["findings"][0]
+    example = finding["example"]
+    browser.open(write_page())
+    browser.one("#answer button").send_keys(Keys.ENTER)
+    start, span = window(browser)
+    assert start <= example["start_ns"] < example["end_ns"] <= start + span
+    assert span < 15 * (example["end_ns"] - example["start_ns"])
+    assert "train.py:5" in browser.one("#selection .title").text
+    assert browser.value("document.activeElement.id") == "scroller"
+    browser.one("#shown-finding button").send_keys(Keys.ENTER)
+    assert not browser.one("#shown-finding").is_displayed()
+    browser.press(Keys.TAB)
+    browser.press(Keys.TAB)
+    browser.press(Keys.ENTER)
+    assert browser.texts("#lines tr:focus td button") == ["train.py:5"]
+    assert browser.texts("img") == []
+
+
+def test_the_critical_path_is_the_first_track(browser):
+    report = slow_steps()
+    browser.open(write_page())
+    assert browser.value("pageTimeline.view.tracks[0].title") == "Critical path"
+    pieces = blocks(browser, "path")
+    assert all(a["end"] <= b["start"] for a, b in pairwise(pieces))
+    assert sum(each["total"] for each in pieces) == pytest.approx(
+        report["verdict"]["run_ns"], rel=0.001
+    )
+    kernels = [each for each in pieces if each["label"]["kind"] == "path_kernels"]
+    on_path = [each for each in blocks(browser, "queue") if each["isOnPath"]]
+    assert len(kernels) == 20
+    assert fields(kernels, "name", "start", "end") == fields(on_path, "name", "start", "end")
+    assert "train.py:6" in kernels[0]["note"]["name"]
+    assert "sample" not in browser.one("#timeline").text
+
+
+def test_a_command_that_nothing_waits_for_is_off_the_path(browser):
+    program = Program()
+    program.record(program.launch(0, 10_000, MS, queue=2))
+    program.record([*program.launch(1000, 20_000, 9 * MS), program.wait(None, 2000, 10 * MS)])
+    program.save()
+    browser.open(write_page())
+    assert fields(blocks(browser, "queue"), "total", "isOnPath") == [(MS, False), (9 * MS, True)]
+
+
+def test_the_path_and_the_links_keep_to_the_window(browser):
+    slow_steps()
+    browser.open(write_page("out", "--from", "100ms", "--to", "110ms"))
+    assert fields(blocks(browser, "path"), "start", "end") == [(100 * MS, 110 * MS)]
+    assert "Show on the timeline" not in browser.texts("#answer button")
+
+
+def test_a_long_runs_path_is_summarised_and_says_that_it_is_a_sample(browser):
+    report = profile(
+        BUILD / "tests/loops", "launch_loop", 300_000, env={**STUB, "STUB_KERNEL_US": 1}
+    )
+    browser.open(write_page())
+    assert browser.value("embedded('summary-data').verdict.run_ns") == report["verdict"]["run_ns"]
+    assert "sample" in browser.one("#answer .path").text
+    assert "hatched" in browser.one("#timeline-notices").text
+    pieces = browser.value(
+        """pageTimeline.view.tracks[0].blocks.map((b) => [b.total, sum(b.parts)])"""
+    )
+    assert 0 < len(pieces) <= 60_000
+    assert all(total == parts for total, parts in pieces)
+
+
+def test_an_unknown_verdict_has_no_path(browser):
+    scenario("bursts", env=STUB)
+    gputap("merge", "out", "--totals", "-o", "totals.gtap")
+    browser.open(write_page("totals.gtap"))
+    assert browser.texts("#answer h2") == [Report("totals.gtap")["verdict"]["message"]]
+    assert browser.texts("#answer .path, #path-legend li") == []
 
 
 def test_collectives_have_a_table(browser):
@@ -199,6 +317,7 @@ def test_a_run_with_nothing_shows_why(browser):
     report = profile("true")
     browser.open(write_page())
     assert report["diagnoses"][0]["remedy"].replace("`", "") in browser.one("#diagnoses").text
+    assert browser.texts("#answer") == []
     assert "no events" in browser.one("#timeline").text
 
 
@@ -212,7 +331,8 @@ def test_a_crowded_track_is_summarised_and_a_quiet_one_is_not(browser):
 
 
 def track_titles(browser):
-    return browser.value("pageTimeline.tracks.map((track) => track.title)")
+    titles = browser.value("pageTimeline.tracks.map((track) => track.title)")
+    return [title for title in titles if title != "Critical path"]
 
 
 def test_surplus_threads_share_a_track(browser):
@@ -245,6 +365,15 @@ def test_ranges_nest(browser):
     ]
 
 
+def page_with(summary):
+    """The page of `out`, with another summary in it."""
+    before, rest = write_page().read_text().split('id="summary-data">')
+    after = rest[rest.index("</script>") :]
+    page = Path("changed.html").resolve()
+    page.write_text(f'{before}id="summary-data">{json.dumps(summary)}{after}')
+    return page
+
+
 def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
     """No one run on a CPU gives all of these, so they are put into a real page's summary."""
     scenario("kernels", 3, env=STUB)
@@ -252,9 +381,6 @@ def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
     parts = {"communication_ns": 0, "transfers_ns": 1000, "idle_ns": 6000}
     slow = {"number": 7, "start_ns": summary["span_ns"] // 2, "duration_ns": 9000, "cause": "idle"}
     summary |= {
-        "findings": [
-            {"code": "c", "message": "M", "evidence": ["E"], "remedy": "R", "saving_ns": 2500}
-        ],
         "time": {"wall_ns": 10000, "kernels_ns": 3000, "builds_ns": None, **parts},
         "steps": {
             "source": "s",
@@ -275,14 +401,9 @@ def test_analyses_are_shown_and_unknowns_are_not_zero(browser):
         ],
         "counters": {"launches": 3, "values": [], "memory_busy": 0.8, "compute_busy": None},
     }
-    before, rest = write_page().read_text().split('id="summary-data">')
-    after = rest[rest.index("</script>") :]
-    page = Path("changed.html").resolve()
-    page.write_text(f'{before}id="summary-data">{json.dumps(summary)}{after}')
-    browser.open(page)
+    browser.open(page_with(summary))
     assert_overview_says(
         browser,
-        "up to 2.50 µs",
         "Kernels 3.00 µs · 30.0%",
         "Builds unknown",
         "rank 5",
@@ -324,7 +445,7 @@ def test_the_page_says_what_was_not_recorded(browser):
         "The filters choose the rows",
         "Not recorded 800 ns · 80.0%",
         "Another 9.00 µs passed between the runs",
-        "None in what was recorded",
+        "No findings in what was recorded",
     )
     browser.one("#search").send_keys("paused")
     assert browser.one("#matches").text == "1 match"

@@ -16,7 +16,10 @@ def assert_page_agrees_with_report(*arguments):
     elements = re.findall(r'(?s)<script type="application/json" id="([\w-]+)">(.*?)</script>', page)
     data = {name: json.loads(text) for name, text in elements}
     assert data.keys() == {"summary-data", "row-data", "code-data", "timeline-data", "flame-data"}
-    assert data["summary-data"]["commands"] == Report(*arguments)["commands"]
+    report = Report(*arguments)
+    for key in ("commands", "critical_path"):
+        assert data["summary-data"][key] == report[key]
+    assert len(data["row-data"]["finding_lines"]) == len(report["findings"])
     device_ns = sum(line["device_ns"] for line in data["summary-data"]["lines"])
     for graph in data["flame-data"]["graphs"]:
         totals = {

@@ -37,6 +37,7 @@ function eventFacts(block) {
     ["Launched by", call && call.label.shown],
     ["After its launch", block.launcher && asTime(block.start - block.launched)],
     ["Launched", commands.length === 1 ? commands[0].label.shown : commands.length > 1 && counted(commands.length, "command")],
+    ["Critical path", block.isOnPath && "on it"],
   ];
 }
 
@@ -47,13 +48,14 @@ function describeBlock(block) {
     return [element("div.title", swatch(themed("memory")), track.title), factList(memoryFacts(block))];
   }
   const joined = block.count > 1;
+  const isPath = track.data.kind === "path";
   const title = element(
     "div.title",
     swatch(colourOf(block)),
-    joined ? `${counted(block.count, "event")}, summarised` : block.label.shown,
+    joined ? `${counted(block.count, isPath ? "piece" : "event")}, summarised` : block.label.shown,
     element(note && note.kind === "problem" ? "small.problem" : "small", note ? note.shown : track.title),
   );
-  return [title, factList(joined ? joinedFacts(block) : eventFacts(block))];
+  return [title, factList(isPath ? pathFacts(block) : joined ? joinedFacts(block) : eventFacts(block))];
 }
 
 /** @param {Block | null} block @param {MouseEvent} event */
@@ -78,7 +80,7 @@ function placeTooltip(content, event) {
 /** @param {Track[]} tracks */
 function summarisingNotice(tracks) {
   let [events, joined, grain] = [0, 0, 0];
-  for (const track of tracks) {
+  for (const track of tracks.filter(({ data }) => data.kind !== "path")) {
     grain = Math.max(grain, track.data.grain_ns);
     for (const { count } of track.blocks) {
       events += count;
@@ -100,6 +102,9 @@ function timelineNotices(summary, tracks) {
   const notices = [
     !extentOf(tracks) && "There are no events to draw.",
     summarisingNotice(tracks),
+    tracks.some((track) => track.data.sampled) &&
+      "This run is long, so its critical path was worked out for a sample of stretches. Where its track is hatched, " +
+        "the path is not known, and commands without a mark may be on it too.",
     untimed > 0 && `Not drawn: ${counted(untimed, "command")} without device times.`,
     reduced > 0 && `Not drawn: ${counted(reduced, "process", "processes")} of which only totals were kept.`,
   ];
@@ -122,7 +127,8 @@ function legendEntries(labels) {
     problem: "Failed or unfinished calls",
   };
   const kinds = new Set(labels.slice(1).map((label) => label.kind));
-  return Object.entries(titles)
+  const entries = Object.entries(titles)
     .filter(([kind]) => kinds.has(kind))
     .map(([kind, title]) => element("li", swatch(themed(kind === "problem" ? "danger" : kind)), title));
+  return [element("li", element("b", "Events")), ...entries];
 }

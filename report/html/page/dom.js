@@ -39,6 +39,15 @@ function button(label, action) {
   return made;
 }
 
+/**
+ * Takes the reader's eyes and keys to an element.
+ * @param {HTMLElement} target
+ */
+function goTo(target) {
+  target.scrollIntoView({ block: "center" });
+  target.focus({ preventScroll: true });
+}
+
 /** @param {Child} value */
 function markedIfUnknown(value) {
   return value === UNKNOWN ? element("span.unknown", value) : value;

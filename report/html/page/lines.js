@@ -76,7 +76,10 @@ function lineColumns({ lines, processes }, find) {
   ];
 }
 
-/** @param {Profile} profile @param {(text: string) => void} find Looks for a line in the flame graph. */
+/**
+ * @param {Profile} profile @param {(text: string) => void} find Looks for a line in the flame graph.
+ * @returns {(row: number) => void} Takes the reader to a row.
+ */
 function showLines({ summary, rows }, find) {
   const { lines, line_notes: notes } = summary;
   byId("lines").hidden = byId("to-lines").hidden = !lines.length && !notes.length;
@@ -92,4 +95,5 @@ function showLines({ summary, rows }, find) {
     leftOut > 0 && element("p.notice", `This page has no room for ${counted(leftOut, "more line")}. --format json has them all.`),
     ...notes.map((note) => element("p.notice", ...withCode(note))),
   );
+  return (row) => table.reveal(lines[row]);
 }

@@ -26,9 +26,10 @@ function readProfile() {
 function showPage(profile) {
   const timeline = new Timeline(profile, embedded("timeline-data"));
   setUpTheme(() => timeline.changed());
-  showOverview(profile, timeline);
   const flame = new FlameGraph(profile, embedded("flame-data"));
-  showLines(profile, (text) => flame.find(text));
+  const showLine = showLines(profile, (text) => flame.find(text));
+  showOverview(profile, { timeline, showLine });
+  showTimeSplit(profile.summary, timeline);
   showTables(profile);
   setUpKernelView(profile, timeline);
   fill(byId("colophon"), `Written by gputap ${profile.rows.version}`);

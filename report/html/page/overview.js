@@ -1,7 +1,6 @@
 // @ts-check
-// The top of the page: what ran, what went wrong, and what to do about it.
+// The top of the page: what ran, what went wrong with the recording, and the answer.
 
-const FINDINGS_IN_VIEW = 3;
 const DEVICE_NAMES_IN_VIEW = 3;
 
 /**
@@ -90,39 +89,24 @@ function withCode(text) {
   return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? element("code", part) : part));
 }
 
-/**
- * A diagnosis or a finding.
- * @param {Advice} advice @param {boolean} foldsEvidence
- */
-function adviceArticle(advice, foldsEvidence) {
-  const lines = element("ul", ...advice.evidence.map((line) => element("li", line)));
-  const evidence = foldsEvidence ? element("details", element("summary.quiet", "Evidence"), lines) : lines;
-  const saving = isKnown(advice.saving_ns) && element("span.badge.saving", `up to ${asTime(advice.saving_ns)}`);
-  return element(
-    "article.advice",
-    element("div.heading", element("h3", advice.message), saving, element("span.badge", advice.code)),
-    advice.evidence.length > 0 && !foldsEvidence && evidence,
-    element("p.remedy", element("b", "Remedy "), ...withCode(advice.remedy)),
-    advice.evidence.length > 0 && foldsEvidence && evidence,
-  );
+/** @param {Advice} advice A diagnosis or a finding. */
+function adviceHeading(advice) {
+  return element("div.heading", element("h3", advice.message), element("span.badge", advice.code));
 }
 
-/** @param {Advice[]} findings @param {boolean} isPartial */
-function findingsCard(findings, isPartial) {
-  const none = isPartial
-    ? "None in what was recorded. Those that would need the rest are left out."
-    : "None of the patterns that gputap looks for is in this profile.";
-  const articles = findings.map((finding) => adviceArticle(finding, true));
-  const rest = articles.slice(FINDINGS_IN_VIEW);
-  return card(
-    "findings",
-    "Findings",
-    findings.length > 1 && "largest saving first",
-    !findings.length && element("p.quiet", none),
-    ...articles.slice(0, FINDINGS_IN_VIEW),
-    rest.length > 0 &&
-      element("details", element("summary.quiet", counted(rest.length, "more finding")), ...rest),
-  );
+/** @param {Advice} advice */
+function evidenceOf({ evidence }) {
+  return evidence.length > 0 && element("ul", ...evidence.map((line) => element("li", line)));
+}
+
+/** @param {Advice} advice */
+function remedyOf(advice) {
+  return element("p.remedy", element("b", "Remedy "), ...withCode(advice.remedy));
+}
+
+/** @param {Advice} diagnosis */
+function diagnosisArticle(diagnosis) {
+  return element("article.advice", adviceHeading(diagnosis), evidenceOf(diagnosis), remedyOf(diagnosis));
 }
 
 function serialisedNotice() {
@@ -132,32 +116,22 @@ function serialisedNotice() {
   );
 }
 
-/** @param {Profile} profile @param {Timeline} timeline */
-function showOverview(profile, timeline) {
+/** @param {Profile} profile @param {Places} places */
+function showOverview(profile, places) {
   const { summary } = profile;
-  const { diagnoses, triage, time, steps, findings } = summary;
+  const { diagnoses, triage } = summary;
   const { limits } = profile.rows;
-  const isPartial = summary.processes.some((process) => process.missing.length > 0);
   const triageLines = (triage || []).map((line) => element("li", line));
+  const trouble = summary.processes.length ? "Diagnoses" : "Nothing was recorded";
   document.title = printable(`${commandLine(summary)} · gputap`);
   fill(
     byId("overview"),
     headline(summary),
-    diagnoses.length > 0 && card("diagnoses", "Diagnoses", null, ...diagnoses.map((each) => adviceArticle(each, false))),
+    diagnoses.length > 0 && card("diagnoses", trouble, null, ...diagnoses.map(diagnosisArticle)),
     triageLines.length > 0 && card("triage", "Where each process is", null, element("ul.triage", ...triageLines)),
     summary.serialised && serialisedNotice(),
     limits.length > 0 && element("div.card.notice", ...limits.map((sentence) => element("p", sentence))),
+    answerCard(profile, places),
     summary.processes.length > 0 && tiles(profile),
-    summary.commands.submitted + (findings || []).length > 0 &&
-      element(
-        "div.columns",
-        (time || steps) &&
-          element(
-            "div.rows",
-            time && timeCard(time, summary.processes.length),
-            steps && stepsCard(steps, timeline),
-          ),
-        findings && findingsCard(findings, isPartial),
-      ),
   );
 }

@@ -88,6 +88,7 @@ function paintWideBlock(pen, block, left, width, y) {
   }
   pen.globalAlpha = opacity;
   paintBox(pen, colourOf(block), left, y + BLOCK_HEIGHT - height, drawn, height);
+  if (block.isOnPath) paintPathMark(pen, left, y, drawn);
   if (width < NARROWEST_LABEL) return;
   const isProblem = colourOf(block) !== block.label.colour;
   const ink = themed(joined ? "text" : isProblem ? "card" : "on-block");
@@ -110,6 +111,7 @@ function paintLane(pen, view, lane, y) {
     pen.globalAlpha = chief.label.matches ? 0.55 + 0.45 * Math.min(busy / nsPerPixel, 1) : UNMATCHED_OPACITY;
     const width = Math.max(Math.round((chief.end - chief.start) / nsPerPixel), 1);
     paintBox(pen, colourOf(chief), column, y, width, BLOCK_HEIGHT);
+    if (chief.isOnPath) paintPathMark(pen, column, y, width);
     chief = null;
     busy = 0;
   }
@@ -182,6 +184,7 @@ function paintRows(pen, view) {
   pen.globalAlpha = 1;
   for (const track of tracks) {
     if (track.data.kind === "memory") paintMemory(pen, view, track);
+    else if (track.data.kind === "path") paintPath(pen, view, track);
     else track.lanes.forEach((lane, at) => paintLane(pen, view, lane, view.yOf(track, at) + 1));
   }
 }

@@ -62,6 +62,17 @@ class Table {
     return element("tr", ...cells);
   }
 
+  /**
+   * Shows enough rows to have this one, and marks it until the next drawing. The table must have no filter.
+   * @param {Row} row
+   */
+  reveal(row) {
+    const at = this.rows.indexOf(row);
+    this.limit = Math.max(this.limit, at + 1);
+    this.draw();
+    goTo(having(/** @type {HTMLElement} */ (this.body.children[at]), { tabindex: "-1", "aria-current": "true" }));
+  }
+
   draw() {
     const passing = this.filter ? this.rows.filter((row) => this.passesFilter(row)) : this.rows;
     const shown = passing.slice(0, this.limit);

@@ -58,3 +58,9 @@ function stepsCard(steps, timeline) {
     element("p.quiet", `Found from: ${steps.source}`),
   );
 }
+
+/** @param {Summary} summary @param {Timeline} timeline */
+function showTimeSplit({ time, steps, commands, processes }, timeline) {
+  byId("time-split").hidden = !commands.submitted || !(time || steps);
+  fill(byId("time-split"), time && timeCard(time, processes.length), steps && stepsCard(steps, timeline));
+}

@@ -4,6 +4,8 @@
 const ACTIVITY_PARTS = 600;
 /** So many events' lengths fit in the view once it is zoomed to one. */
 const CONTEXT_FACTOR = 3;
+/** With more around it, a finding's example would be hard to see. */
+const WIDEST_CONTEXT_FACTOR = 12;
 
 class Timeline {
   /** @param {Profile} profile @param {TimelineData} data */
@@ -26,12 +28,15 @@ class Timeline {
     this.hovered = null;
     /** @type {{from: number, to: number} | null} The stretch that is being dragged out. */
     this.marked = null;
+    /** @type {Maybe<Period>} That of the finding which is being shown. */
+    this.example = null;
     /** @type {Block[]} In the order of time. */
     this.matches = [];
     this.awaitsFrame = false;
 
     fill(byId("timeline-notices"), ...timelineNotices(profile.summary, tracks));
     fill(byId("legend"), ...legendEntries(labels));
+    fill(byId("path-legend"), ...pathLegend(tracks));
     byId("timeline").classList.toggle("empty", !extent);
     this.fold([], false);
     this.select(null);
@@ -54,7 +59,7 @@ class Timeline {
   }
 
   draw() {
-    const { view, scroller, selected, hovered, marked } = this;
+    const { view, scroller, selected, hovered, marked, example } = this;
     view.width = scroller.clientWidth;
     view.height = Math.min(scroller.clientHeight, view.fullHeight);
     view.scroll = scroller.scrollTop;
@@ -62,6 +67,7 @@ class Timeline {
     this.canvas.style.height = `${view.height}px`;
     const pen = penFor(this.canvas, view.width, view.height);
     paintRows(pen, view);
+    if (example) paintHighlight(pen, view.xOf(example.start_ns), view.xOf(example.end_ns), view.height);
     paintArrows(pen, view, [selected, hovered].filter(isKnown));
     if (hovered) paintOutline(pen, view, hovered, 1);
     if (selected) paintOutline(pen, view, selected, 2);
@@ -95,6 +101,41 @@ class Timeline {
     this.frame(from, to);
     byId("timeline").scrollIntoView();
     this.scroller.focus({ preventScroll: true });
+  }
+
+  /**
+   * Filters can leave a period out.
+   * @param {Period} period
+   */
+  covers(period) {
+    return period.end_ns > this.view.whole.from && period.start_ns < this.view.whole.to;
+  }
+
+  /**
+   * Marks a finding's example, with enough around it to see what it holds up.
+   * @param {Finding} finding @param {Period} example @param {HTMLElement} origin Where the reader came from.
+   */
+  showFinding(finding, example, origin) {
+    const { start_ns: start, end_ns: end } = example;
+    const caption = byId("shown-finding");
+    const back = button("Back to the finding", () => {
+      this.example = null;
+      fill(caption);
+      this.changed();
+      goTo(origin);
+    });
+    const what = element("span.quiet", ` The shaded example took ${asTime(end - start)}.`);
+    fill(caption, element("p", element("b", finding.message), what), back);
+    this.example = example;
+    this.search.value = "";
+    this.find("");
+    const twoSteps = 2 * (this.profile.summary.verdict.step_ns || 0);
+    const half = clamp(twoSteps, CONTEXT_FACTOR * (end - start), WIDEST_CONTEXT_FACTOR * (end - start)) / 2;
+    this.visit((start + end) / 2 - half, (start + end) / 2 + half);
+    const path = this.tracks.find((track) => track.data.kind === "path");
+    const piece = path && path.lanes.length ? nearestBlock(path.lanes[0], (start + end) / 2) : null;
+    if (piece && piece.end > start && piece.start < end) this.reveal(piece);
+    else this.select(null);
   }
 
   /**
@@ -181,10 +222,11 @@ class Timeline {
    */
   find(text) {
     const wanted = text.toLowerCase();
-    for (const label of this.labels) {
+    // The critical path repeats the events, so it is neither searched nor dimmed.
+    for (const label of this.labels.filter(({ kind }) => !kind.startsWith("path_"))) {
       label.matches = [label.name, label.shown].some((name) => name.toLowerCase().includes(wanted));
     }
-    const searched = wanted ? this.tracks.filter((track) => track.data.kind !== "memory") : [];
+    const searched = wanted ? this.tracks.filter((track) => !["memory", "path"].includes(track.data.kind)) : [];
     this.matches = searched.flatMap((track) => track.blocks.filter((block) => block.label.matches));
     this.matches.sort((a, b) => a.start - b.start);
     fill(byId("matches"), wanted && counted(this.matches.length, "match", "matches"));

@@ -2,7 +2,7 @@
 // Reads the writer's tracks, and arranges their blocks in lanes and their rows by process.
 
 const MOST_LANES = 12;
-const TRACK_ORDER = { not_recorded: -1, ranges: 0, calls: 0, queue: 1, memory: 2 };
+const TRACK_ORDER = { path: -2, not_recorded: -1, ranges: 0, calls: 0, queue: 1, memory: 2 };
 
 /**
  * The first index at which `passes` holds; it must hold from there on.
@@ -52,6 +52,7 @@ class NumberReader {
 function labelColour(profile, kind, name) {
   if (kind === "kernel") return kernelColour(profile, name);
   if (kind === "not_recorded") return themed("command");
+  if (kind.startsWith("path_")) return PATH_PARTS[kind.slice("path_".length)].colour;
   return kind === "range" || kind === "mark" ? rangeColour(name) : themed(kind);
 }
 
@@ -62,35 +63,67 @@ function readLabels(profile, data) {
   return all.map(([kind, name, shortName]) => ({
     kind,
     name,
-    shown: printable(kind === "transfer" || kind === "not_recorded" ? asWords(name) : shortName || name),
+    shown: printable(["transfer", "path_transfers", "not_recorded"].includes(kind) ? asWords(name) : shortName || name),
     colour: labelColour(profile, kind, name),
     matches: true,
   }));
 }
 
+/**
+ * The reverse of add_parts in timeline_data.c.
+ * @param {NumberReader} reader @param {number} total
+ */
+function readParts(reader, total) {
+  const present = reader.unsigned();
+  const isMixed = present & (present - 1);
+  return PATH_COLOURS.map((_, at) => (present & (1 << at) ? (isMixed ? reader.unsigned() : total) : 0));
+}
+
+/**
+ * The reverse of add_block in timeline_data.c.
+ * @param {Track} track @param {NumberReader} reader @param {Label[]} labels @param {Track[]} tracks
+ * @param {number} previousStart
+ * @returns {Block}
+ */
+function readBlock(track, reader, labels, tracks, previousStart) {
+  const { kind, is_rest: isRest } = track.data;
+  const start = previousStart + reader.signed();
+  const duration = reader.unsigned();
+  const count = reader.unsigned();
+  const label = labels[reader.unsigned()];
+  const bytes = kind === "memory" || kind === "queue" ? reader.optional() : null;
+  /** @type {Block} */
+  const block = {
+    track, lane: 0, start, end: start + duration, count, label, total: duration, peak: duration, bytes,
+    owner: null, note: null, launcher: null, launched: start, isOnPath: false, parts: null,
+  };
+  if (count > 1) {
+    block.total = reader.unsigned();
+    block.peak = reader.unsigned();
+    return block;
+  }
+  if (kind === "memory") block.peak = Number(bytes);
+  if (isRest) block.owner = reader.optional();
+  if (kind === "queue") block.isOnPath = reader.unsigned() > 0;
+  const note = reader.unsigned();
+  if (note) block.note = labels[note];
+  const launcher = reader.unsigned();
+  if (launcher) {
+    block.launcher = tracks[launcher - 1];
+    block.launched -= reader.signed();
+  }
+  return block;
+}
+
 /** @param {Track} track @param {NumberReader} reader @param {Label[]} labels @param {Track[]} tracks */
 function readBlocks(track, reader, labels, tracks) {
-  const isMemory = track.data.kind === "memory";
   for (let start = 0; reader.at < reader.text.length; ) {
-    start += reader.signed();
-    const duration = reader.unsigned();
-    const count = reader.unsigned();
-    const label = labels[reader.unsigned()];
-    const bytes = isMemory || track.data.kind === "queue" ? reader.optional() : null;
-    const joined = count > 1;
-    const total = joined ? reader.unsigned() : duration;
-    const peak = joined ? reader.unsigned() : isMemory ? Number(bytes) : duration;
-    const owner = !joined && track.data.is_rest ? reader.optional() : null;
-    const noteNumber = joined ? 0 : reader.unsigned();
-    const launcherNumber = joined ? 0 : reader.unsigned();
-    const launched = launcherNumber ? start - reader.signed() : start;
-    const note = noteNumber ? labels[noteNumber] : null;
-    const launcher = launcherNumber ? tracks[launcherNumber - 1] : null;
-    const end = start + duration;
-    const block = { track, lane: 0, start, end, count, label, total, peak, bytes, owner, note, launcher, launched };
+    const block = readBlock(track, reader, labels, tracks, start);
+    if (track.data.kind === "path") block.parts = readParts(reader, block.total);
+    start = block.start;
     track.blocks.push(block);
-    track.peak = Math.max(track.peak, peak);
-    if (launcher) launcher.launches.push(block);
+    track.peak = Math.max(track.peak, block.peak);
+    if (block.launcher) block.launcher.launches.push(block);
   }
 }
 
@@ -100,7 +133,7 @@ function readBlocks(track, reader, labels, tracks) {
  */
 function arrangeLanes(track) {
   const { lanes } = track;
-  const most = track.data.kind === "memory" ? 1 : MOST_LANES;
+  const most = ["memory", "path"].includes(track.data.kind) ? 1 : MOST_LANES;
   /** @param {Lane} lane */
   const reach = (lane) => (lane.reach.length ? lane.reach[lane.reach.length - 1] : -Infinity);
   for (const block of track.blocks) {
@@ -125,6 +158,7 @@ function trackTitles(summary, data) {
   const id = isKnown(data.id) ? data.id : UNKNOWN;
   const device = isKnown(data.device_id) && deviceName(summary.devices, summary.devices[data.device_id]);
   if (data.kind === "memory") return [`Memory, ${data.space}`, (summary.devices.length > 1 && device) || data.backend || ""];
+  if (data.kind === "path") return ["Critical path", data.sampled ? "sampled" : ""];
   if (data.kind === "not_recorded") return ["Not recorded", data.backend || ""];
   if (data.kind === "queue") {
     const kind = ownerKind(data);
@@ -154,7 +188,10 @@ function groupByProcess(summary, tracks) {
     const rank = isKnown(process.rank) ? process.rank : Number.MAX_SAFE_INTEGER;
     return { title, rank, tracks: /** @type {Track[]} */ ([]), folded: false, top: 0 };
   });
-  for (const track of tracks) groups[track.data.process].tracks.push(track);
+  for (const track of tracks) {
+    // A window of time may have nothing of the path.
+    if (track.data.kind !== "path" || track.blocks.length) groups[track.data.process].tracks.push(track);
+  }
   for (const group of groups) group.tracks.sort(compareTracks);
   return groups.filter((group) => group.tracks.length).sort((a, b) => a.rank - b.rank);
 }

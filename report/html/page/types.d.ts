@@ -11,7 +11,33 @@ interface Advice {
   message: string;
   evidence: string[];
   remedy: string;
-  saving_ns?: Maybe<number>;
+}
+
+interface Period {
+  start_ns: number;
+  end_ns: number;
+}
+
+interface Finding extends Advice {
+  site: Maybe<string>;
+  text: Maybe<string>;
+  minor: boolean;
+  gain: Maybe<string>;
+  example: Maybe<Period>;
+}
+
+interface Verdict {
+  bound: string;
+  message: string;
+  process: Maybe<number>;
+  step_ns: Maybe<number>;
+  health: Maybe<string>;
+  start_up: Maybe<string>;
+}
+
+/** Each phase has the time of each part, as in `host_ns`. */
+interface CriticalPath extends Record<"start_up" | "steady" | "ending", Record<string, number>> {
+  sampled: boolean;
 }
 
 interface Timed extends RowExtras {
@@ -170,7 +196,10 @@ interface Summary {
   builds: { call: string; options: Maybe<string>; status: string; count: number; total_ns: number; log: Maybe<string> }[];
   commands: { submitted: number; timed: number };
   diagnoses: Advice[];
-  findings?: Maybe<Advice[]>;
+  verdict: Verdict;
+  critical_path: Maybe<CriticalPath>;
+  what_if: Maybe<{ message: Maybe<string>; edits: { message: Maybe<string> }[] }>;
+  findings: Finding[];
   time?: Maybe<TimeSplit>;
   steps?: Maybe<Steps>;
   triage?: Maybe<string[]>;
@@ -203,6 +232,8 @@ interface RowData {
   other_commands: RowExtras[];
   ranges: RowExtras[];
   left_out: Record<string, number>;
+  /** For each finding, its row in the table of lines. */
+  finding_lines: Maybe<number>[];
 }
 
 // From kernel_code.c. A listing that several kernels share has its text the first time only.
@@ -223,10 +254,11 @@ interface KernelCode {
 // From timeline_data.c.
 
 interface TrackData {
-  kind: "ranges" | "calls" | "queue" | "memory" | "not_recorded";
+  kind: "ranges" | "calls" | "queue" | "memory" | "not_recorded" | "path";
   process: number;
   id: Maybe<number>;
   is_rest?: boolean;
+  sampled?: boolean;
   backend?: string;
   space?: string;
   device_id?: number;
@@ -304,6 +336,10 @@ interface Block {
   note: Label | null;
   launcher: Track | null;
   launched: number;
+  /** Of a command. */
+  isOnPath: boolean;
+  /** On the critical path's track, its time in each of PATH_PARTS. */
+  parts: number[] | null;
 }
 
 interface Lane {
