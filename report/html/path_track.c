@@ -54,7 +54,8 @@ static void word_stretch(const struct host_share *share, struct text *name, stru
 
 static void word_operation(const struct operation *operation, enum piece_kind kind,
                            struct text *name, struct text *note) {
-  OWNED char *work = short_kernel_name(or_unknown(operation->key.name));
+  const char *if_nameless = operation->key.action == ACTION_WAIT ? "a wait" : "a call";
+  OWNED char *work = short_kernel_name(operation->key.name ? operation->key.name : if_nameless);
   const char *call = operation->function ? operation->function->name : work;
   if (kind == PIECE_DEVICE)
     text_add(name, "%s", work);
@@ -87,10 +88,10 @@ static const struct wording *wording_of(struct drawing *drawing, const struct pa
   else
     word_operation(operation_of(graph, piece->node), piece->kind, &name, &note);
   struct labels *labels = &drawing->timeline->labels;
-  wording->label = label_of_text(labels, (enum label_kind)(LABEL_PATH + part), name.bytes);
-  wording->note = note.bytes ? label_of_text(labels, LABEL_NOTE, note.bytes) : 0;
-  free(name.bytes);
-  free(note.bytes);
+  OWNED char *named = text_take(&name);
+  OWNED char *noted = text_take(&note);
+  wording->label = label_of_text(labels, (enum label_kind)(LABEL_PATH + part), named);
+  wording->note = *noted ? label_of_text(labels, LABEL_NOTE, noted) : 0;
   return wording;
 }
 

@@ -19,7 +19,8 @@ function pathBar({ verdict, critical_path: path, processes }) {
   const { rank, pid } = processes[Number(verdict.process)];
   const whose = processes.length > 1 ? ` in ${isKnown(rank) ? `rank ${rank}` : `process ${pid}`}` : "";
   const title = `The critical path of ${isKnown(verdict.step_ns) ? "the mean step" : "the run"}${whose}`;
-  const meaning = `the chain of work and waiting that sets its duration${path.sampled ? ", from a sample of the run" : ""}`;
+  const source = path.sampled ? ", from a sample of the run" : "";
+  const meaning = `the chain of work and waiting that sets its duration${source}. Work that overlaps it does not count.`;
   return element("div.path", element("p", element("b", title), element("span.quiet", `: ${meaning}`)), ...stackedBar(shown));
 }
 
