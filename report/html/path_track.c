@@ -113,8 +113,8 @@ static void add_piece(void *state, const struct path_piece *piece) {
 }
 
 void path_track_fill(struct timeline *timeline, struct timeline_track *track,
-                     const struct wait_graph *graph, const struct query *query) {
-  struct drawing drawing = {graph, timeline, track, .room = {query->from, query->to}};
+                     const struct wait_graph *graph, struct interval window) {
+  struct drawing drawing = {graph, timeline, track, .room = window};
   track->is_sampled = is_sampled(graph);
   trace_path(&drawing, add_piece);
   blocks_coarsen(&track->blocks, MOST_PATH_BLOCKS);
@@ -146,9 +146,8 @@ static void mark_commands(struct timeline_track *queue, const struct map *on_pat
 }
 
 void path_track_finish(struct timeline *timeline, struct timeline_track *track,
-                       const struct wait_graph *graph, const struct query *query) {
-  struct drawing drawing = {graph, timeline, track, .room = {query->from, query->to},
-                            .block = track->blocks.count};
+                       const struct wait_graph *graph, struct interval window) {
+  struct drawing drawing = {graph, timeline, track, .room = window, .block = track->blocks.count};
   track->part_ns = must(calloc(track->blocks.count + 1, sizeof *track->part_ns));
   trace_path(&drawing, count_piece);
   FOR_EACH (each, timeline->tracks)

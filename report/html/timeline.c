@@ -164,18 +164,31 @@ void page_timeline_begin(struct timeline *timeline, struct walk *walk) {
                                .selected_only = true});
 }
 
+/* The path is that of the whole run, and must not widen a timeline that the reader narrowed. */
+static struct interval window_of_path(const struct timeline *timeline, const struct query *query) {
+  if (!query_has_scope(query))
+    return (struct interval){query->from, query->to};
+  struct interval shown = NO_INTERVAL;
+  FOR_EACH (track, timeline->tracks)
+    FOR_EACH (block, (*track)->blocks)
+      if ((*track)->key.kind != TRACK_NOT_RECORDED)
+        shown = interval_joined(shown, (struct interval){block->start, block->end});
+  return shown;
+}
+
 void page_timeline_finish(struct timeline *timeline, const struct wait_graph *graph,
                           const struct query *query) {
   struct timeline_track *path = NULL;
+  struct interval window = window_of_path(timeline, query);
   if (graph && query_shows(query, graph->process)) {
     path = track_with(timeline, (struct timeline_key){graph->process, .kind = TRACK_PATH});
-    path_track_fill(timeline, path, graph, query);
+    path_track_fill(timeline, path, graph, window);
   }
   make_room(timeline);
   FOR_EACH (track, timeline->tracks)
     blocks_sort(&(*track)->blocks);
   if (path)
-    path_track_finish(timeline, path, graph, query);
+    path_track_finish(timeline, path, graph, window);
 }
 
 void page_timeline_free(struct timeline *timeline) {

@@ -179,6 +179,9 @@ def test_the_path_and_the_links_keep_to_the_window(browser):
     browser.open(write_page("out", "--from", "100ms", "--to", "110ms"))
     assert fields(blocks(browser, "path"), "start", "end") == [(100 * MS, 110 * MS)]
     assert "Show on the timeline" not in browser.texts("#answer button")
+    browser.open(write_page("out", "--steps", "5"))
+    assert 0 < window(browser)[1] < 70 * MS
+    assert blocks(browser, "path")
 
 
 def test_a_long_runs_path_is_summarised_and_says_that_it_is_a_sample(browser):
