@@ -53,6 +53,7 @@ add_library(gputap_analysis STATIC
   model/graph.c
   model/model.c
   model/path.c
+  model/phases.c
   model/places.c
   model/replay.c
   model/tape.c

@@ -17,10 +17,10 @@ double answer_part_ns(const struct answer *answer, enum path_part part) {
 }
 
 double answer_step_ns(const struct answer *answer) {
-  return answer->phase_ns[PHASE_STEADY] / (double)steady_steps(answer->steps);
+  return time_of_a_step(answer->steps, answer->phase_ns[PHASE_STEADY]);
 }
 
-bool answer_is_healthy(const struct answer *answer) {
+bool answer_has_no_advice(const struct answer *answer) {
   return answer->graph && (!answer->findings.count || answer->findings.items[0].is_minor);
 }
 
@@ -67,6 +67,10 @@ static void follow_path(struct answer *answer) {
   SORT(answer->work.entries, compare_work);
   replay_free(&replay);
   edit_free(&none);
+  FOR_EACH (share, answer->graph->shares)
+    if (share->place.state == GTAP_WAITING_FOR_CPU)
+      answer->without_cpu_ns +=
+          total_of_phases(answer->path.shares[share - answer->graph->shares.items].ns);
   FOR_EACH_OPERATION(operation, answer->graph)
   answer->compiling_ns += compiling_ns_of(operation);
 }
@@ -84,16 +88,16 @@ static int compare_step_lines(const void *left, const void *right) {
 
 static void find_step_lines(struct answer *answer) {
   const struct wait_graph *graph = answer->graph;
-  double steps = (double)steady_steps(answer->steps);
+  double steps = steady_steps(answer->steps);
   FOR_EACH (share, graph->shares)
     if (!share->kind->key.is_unrecorded)
       step_line(answer, share->place.line)->host_ns +=
-          share->fraction * share->kind->steady_ns / steps;
+          time_of_a_step(answer->steps, share->fraction * share->kind->steady_ns);
   FOR_EACH_OPERATION(operation, graph) {
     struct step_line *line = step_line(answer, operation->place.line);
     double count = operation->steady_count / steps;
     bool waits = operation->key.action == ACTION_WAIT || has_trait(operation, TRAIT_BLOCKING);
-    line->host_ns += operation->steady_call_ns / steps;
+    line->host_ns += time_of_a_step(answer->steps, operation->steady_call_ns);
     line->device_ns += operation->steady_device_ns / steps;
     line->launches += operation->key.action <= ACTION_COMMUNICATION ? count : 0;
     line->waits += waits ? count : 0;
@@ -118,8 +122,11 @@ static void name_main_work(struct text *text, const struct answer *answer, enum 
     if (work->part != part || named == MOST_KERNELS_NAMED || (named && ns < whole / 10))
       continue;
     OWNED char *name = short_kernel_name(work->name);
-    text_add(text, named++ ? ", %s %s%%" : " %s takes %s%% of the time", name,
-             as_percent(ns, whole).text);
+    text_add(text,
+             named++                  ? ", %s %s%%"
+             : part == PATH_TRANSFERS ? " Copies %s take %s%% of the time"
+                                      : " The kernel %s takes %s%% of the time",
+             name, as_percent(ns, whole).text);
   }
   if (named)
     text_add(text, ".");
@@ -171,7 +178,7 @@ void answer_find(struct answer *answer, const struct analysis *analysis) {
   *answer = (struct answer){.findings = findings_detect(analysis), .bound = BOUND_UNKNOWN};
   answer->graph = answer->findings.graph;
   if (answer->graph) {
-    answer->steps = steps_of_graph(analysis, answer->graph);
+    answer->steps = answer->graph->steps;
     follow_path(answer);
     answer->bound = bound_of(answer);
     answer->predictions = predict(answer->graph, analysis->query);

@@ -42,6 +42,7 @@ struct answer {
   const struct steps *steps;      /* NULL if there are none */
   struct critical_path path;
   double phase_ns[PHASE_COUNT]; /* without gputap's own cost, and what was not recorded */
+  double without_cpu_ns;        /* of the host's time on the path */
   double compiling_ns;          /* on the path or not */
   struct index work;            /* of struct critical_work, the longest first */
   struct index step_lines;      /* of struct step_line, the costliest first */
@@ -56,4 +57,4 @@ double answer_part_ns(const struct answer *answer, enum path_part part);
 /* Of the mean step. There must be steps. */
 double answer_step_ns(const struct answer *answer);
 /* Whether no finding promises a gain or tells of trouble. */
-bool answer_is_healthy(const struct answer *answer);
+bool answer_has_no_advice(const struct answer *answer);

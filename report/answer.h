@@ -19,6 +19,7 @@ bool write_step_lines(const struct terminal *terminal, const struct summary *sum
 char *describe_gain(const struct answer *answer, const struct finding *finding);
 char *describe_start_up(const struct answer *answer);
 char *describe_health(const struct answer *answer);
+char *describe_crowding(const struct answer *answer);
 /* With `place` the number of what-ifs, all of them together. */
 char *describe_prediction(const struct summary *summary, size_t place);
 

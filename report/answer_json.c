@@ -19,6 +19,7 @@ static void write_verdict_object(struct json *json, const struct summary *summar
   json_unsigned(json, "step_ns", answer->steps ? whole_ns(answer_step_ns(answer)) : GTAP_UNKNOWN);
   write_sentence(json, "health", summary->diagnoses.count ? NULL : describe_health(answer));
   write_sentence(json, "start_up", describe_start_up(answer));
+  write_sentence(json, "crowding", describe_crowding(answer));
   json_close(json, '}');
 }
 
@@ -59,8 +60,7 @@ static void write_prediction(struct json *json, const struct summary *summary, s
   json_unsigned(json, "run_ns", whole_ns(total_of_phases(answer->phase_ns) - saving_ns));
   double steady_ns = answer->phase_ns[PHASE_STEADY] - prediction->saving_ns[PHASE_STEADY];
   json_unsigned(json, "step_ns",
-                answer->steps ? whole_ns(steady_ns / (double)steady_steps(answer->steps))
-                              : GTAP_UNKNOWN);
+                answer->steps ? whole_ns(time_of_a_step(answer->steps, steady_ns)) : GTAP_UNKNOWN);
   write_sentence(json, "message", describe_prediction(summary, place));
 }
 

@@ -68,16 +68,26 @@ char *describe_start_up(const struct answer *answer) {
 }
 
 char *describe_health(const struct answer *answer) {
-  if (!answer_is_healthy(answer))
+  if (!answer_has_no_advice(answer))
     return NULL;
-  bool is_device_bound = answer->bound == BOUND_DEVICE;
-  return format_text("%s%s",
-                     is_device_bound ? "The program is healthy: it keeps the device busy."
-                                     : "The program looks healthy: no change that gputap knows "
-                                       "would save a tenth of its time.",
-                     is_device_bound ? " Only less work or faster kernels would help much, and "
-                                       "`--what-if KERNEL=2x` says how much."
-                                     : "");
+  const double *steady = answer->path.parts[PHASE_STEADY];
+  double on_device_ns = steady[PATH_KERNELS] + steady[PATH_TRANSFERS] + steady[PATH_COMMUNICATION];
+  if (answer->phase_ns[PHASE_STEADY] < SHORTEST_GAP_NS)
+    return format_text(
+        "The program looks healthy, but gave the device too little work to tell much.");
+  if (2 * on_device_ns < answer->phase_ns[PHASE_STEADY])
+    return format_text("No one change that gputap knows would save a tenth of the time.");
+  return format_text("The program is healthy: once started, it keeps the device busy. `--what-if "
+                     "KERNEL=2x` on a report says what a faster kernel would gain.");
+}
+
+char *describe_crowding(const struct answer *answer) {
+  if (!answer->graph || answer->without_cpu_ns < MAX(run_ns_of(answer) / 5, SHORTEST_GAP_NS))
+    return NULL;
+  return format_text(
+      "The host waited for a free CPU for %s of the run's %s. With more cores, or less "
+      "else running, its times would be shorter.",
+      as_time(whole_ns(answer->without_cpu_ns)).text, as_time(whole_ns(run_ns_of(answer))).text);
 }
 
 static void add_edit(struct text *text, const struct what_if *what_if, enum what_if_target target) {
@@ -105,8 +115,7 @@ char *describe_prediction(const struct summary *summary, size_t place) {
            as_time(whole_ns(run_ns_of(answer) - saving_ns)).text,
            as_time(whole_ns(run_ns_of(answer))).text, as_change(saving_ns, run_ns_of(answer)).text);
   if (answer->steps) {
-    double step_saving_ns =
-        prediction->saving_ns[PHASE_STEADY] / (double)steady_steps(answer->steps);
+    double step_saving_ns = time_of_a_step(answer->steps, prediction->saving_ns[PHASE_STEADY]);
     text_add(&text, ", and a step %s instead of %s (%s)",
              as_time(whole_ns(answer_step_ns(answer) - step_saving_ns)).text,
              as_time(whole_ns(answer_step_ns(answer))).text,
@@ -178,6 +187,7 @@ void write_answer(const struct terminal *terminal, const struct summary *summary
   if (!summary->diagnoses.count)
     write_remark(terminal, describe_health(&summary->answer));
   write_remark(terminal, describe_start_up(&summary->answer));
+  write_remark(terminal, describe_crowding(&summary->answer));
 }
 
 void write_minor_findings(const struct terminal *terminal, const struct summary *summary,
@@ -193,7 +203,7 @@ void write_critical_path(const struct terminal *terminal, const struct answer *a
       "kernels", "transfers", "communication", "launching and waiting", "host work", "compiling"};
   if (!answer->graph)
     return;
-  double steps = answer->steps ? (double)steady_steps(answer->steps) : 1;
+
   double whole = 0;
   for (enum path_part part = 0; part < PATH_NOT_RECORDED; part++)
     whole += answer_part_ns(answer, part);
@@ -203,7 +213,8 @@ void write_critical_path(const struct terminal *terminal, const struct answer *a
     if (ns < whole / 1000)
       continue;
     text_separate(&parts, ", ");
-    text_add(&parts, "%s %s (%s%%)", words[part], as_time(whole_ns(ns / steps)).text,
+    text_add(&parts, "%s %s (%s%%)", words[part],
+             as_time(whole_ns(answer->steps ? time_of_a_step(answer->steps, ns) : ns)).text,
              as_percent(whole_ns(ns), whole_ns(whole)).text);
   }
   OWNED char *list = text_take(&parts);

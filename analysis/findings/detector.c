@@ -89,7 +89,7 @@ const struct operation *point_at(const struct subject *subject, struct finding *
   SORT(lines.entries, compare_lines);
   const struct operation *main = ((const struct culprit_line *)lines.entries.items[0])->main;
   finding->site = main->place.line;
-  finding->example = subject->path->operations[main->number].longest;
+  finding->example = subject->path->operations[main->number].example;
   show_other_lines(finding, &lines);
   index_free(&lines);
   return main;
@@ -110,8 +110,7 @@ struct phrase at_line(const struct own_line *line) {
 }
 
 struct phrase how_often(const struct subject *subject, const struct culprits *culprits) {
-  double in_a_step =
-      subject->steps ? culprits->steady_count / (double)steady_steps(subject->steps) : 0;
+  double in_a_step = subject->steps ? culprits->steady_count / steady_steps(subject->steps) : 0;
   if (in_a_step < 0.8)
     return culprits->count == 1 ? phrase("once")
                                 : phrase("%s times", as_count(culprits->count).text);
@@ -122,6 +121,6 @@ struct phrase how_often(const struct subject *subject, const struct culprits *cu
 struct phrase how_long(const struct subject *subject, const double ns[PHASE_COUNT]) {
   if (!subject->steps || 2 * ns[PHASE_STEADY] < total_of_phases(ns))
     return phrase("%s", as_time(whole_ns(total_of_phases(ns))).text);
-  double steps = (double)steady_steps(subject->steps);
-  return phrase("%s a step", as_time(whole_ns(ns[PHASE_STEADY] / steps)).text);
+  return phrase("%s a step",
+                as_time(whole_ns(time_of_a_step(subject->steps, ns[PHASE_STEADY]))).text);
 }

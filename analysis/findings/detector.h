@@ -15,7 +15,7 @@ struct finding {
   char *message;
   struct strings evidence;
   const struct own_line *site; /* NULL if it has none */
-  struct interval example;     /* its longest time on the critical path; empty if it has none */
+  struct interval example;     /* a typical time of it on the critical path; empty if it has none */
   bool is_start_up;
   bool is_minor;
   /* Once the findings before it have been followed. Either may be unknown. */
@@ -114,6 +114,12 @@ static inline uint64_t whole_ns(double ns) {
   return (uint64_t)MAX(timeline_clamp(ns + 0.5), 0);
 }
 
-static inline uint64_t steady_steps(const struct steps *steps) {
-  return MAX(steps->count - steps->warm_up, 1);
+static inline double steady_steps(const struct steps *steps) {
+  return (double)MAX(steps->count - steps->warm_up, 1);
+}
+
+/* The steady state begins and ends with the device's work, so it lacks one step's idle time. */
+static inline double time_of_a_step(const struct steps *steps, double steady_ns) {
+  double idle_share = (double)steps->median_parts[PART_IDLE] / (double)MAX(steps->median_ns, 1);
+  return steady_ns / MAX(steady_steps(steps) - MIN(idle_share, 1), 1);
 }

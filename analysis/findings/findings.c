@@ -2,17 +2,12 @@
 
 #include "analysis/describe.h"
 
-bool can_replay(const struct analysis *analysis, const struct wait_graph *graph) {
+/* Whether a replay of the graph would be true to the program. */
+static bool can_replay(const struct analysis *analysis, const struct wait_graph *graph) {
   unsigned effects = analysis_missing(analysis, graph->process).effects;
   return analysis->timing.processes[graph->process->number] && graph->first_steady &&
          !(effects & (MISSING_COMMANDS | MISSING_OVERLAP)) &&
          (graph->waits || !(effects & MISSING_CALLS));
-}
-
-const struct steps *steps_of_graph(const struct analysis *analysis,
-                                   const struct wait_graph *graph) {
-  const struct process_timing *timing = analysis->timing.processes[graph->process->number];
-  return timing ? timing_steps_of(&analysis->timing, timing) : NULL;
 }
 
 /* A late rank explains what the other ranks' graphs show, so it counts twice. */

@@ -14,8 +14,3 @@ struct findings {
 
 struct findings findings_detect(const struct analysis *analysis);
 void findings_free(struct findings *findings);
-
-/* Whether a replay of the graph would be true to the program. */
-bool can_replay(const struct analysis *analysis, const struct wait_graph *graph);
-/* NULL if its process has none. */
-const struct steps *steps_of_graph(const struct analysis *analysis, const struct wait_graph *graph);

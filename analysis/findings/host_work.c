@@ -124,7 +124,7 @@ static void point_at_group(const struct subject *subject, struct finding *findin
       line->ns[phase] += is_steady == (phase == PHASE_STEADY) ? work->ns[phase] : 0;
     if (time_in(work->ns, is_steady) > line->longest_ns) {
       line->longest_ns = time_in(work->ns, is_steady);
-      line->example = subject->path->shares[work->share - subject->graph->shares.items].longest;
+      line->example = subject->path->shares[work->share - subject->graph->shares.items].example;
     }
   }
   SORT(lines.entries, compare_lines);
@@ -142,8 +142,10 @@ static void point_at_group(const struct subject *subject, struct finding *findin
 
 static enum gtap_thread_state state_of_group(const struct work_group *group) {
   uint64_t state_ns[GTAP_STATE_COUNT] = {0};
-  for (const struct work_share *work = group->first; work < group->first + group->count; work++)
-    state_ns[work->share->place.state] += whole_ns(total_of_phases(work->ns));
+  for (const struct work_share *work = group->first; work < group->first + group->count; work++) {
+    enum gtap_thread_state state = work->share->place.state;
+    state_ns[is_blocked(state) ? state : GTAP_RUNNING] += whole_ns(total_of_phases(work->ns));
+  }
   return main_state(state_ns);
 }
 

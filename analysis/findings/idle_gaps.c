@@ -36,7 +36,7 @@ static void idle_gaps(const struct subject *subject, struct finding *finding) {
     if (is_unexplained(subject, share) && time->ns[PHASE_STEADY] > largest_ns) {
       largest = share;
       largest_ns = time->ns[PHASE_STEADY];
-      finding->example = time->longest;
+      finding->example = time->example;
     }
   }
   FOR_EACH (share, graph->shares) {
@@ -104,7 +104,7 @@ const struct detector gap_detectors[] = {
     {"idle-gaps", long_calls, EDITS_GRAPH | IS_WORK, 0,
      "Make that call beforehand, less often, or on another thread."},
     {"idle-gaps", held_commands, EDITS_GRAPH | IS_WORK, 0,
-     "It may have waited for an event, for a flush of its queue or for another process. gputap "
-     "cannot tell which."},
+     "Let it start at once: flush its queue, complete the event that it waits for, or give it a "
+     "device that no other process is using. gputap cannot tell which of these held it."},
     {0},
 };

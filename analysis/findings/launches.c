@@ -37,12 +37,19 @@ static void wait_after_launch(const struct subject *subject, struct finding *fin
   culprits_free(&waits);
 }
 
-/* The host's time for each launch, over all of them. */
+static bool makes_kernel(const struct operation *operation) {
+  return operation && operation->key.action == ACTION_CREATE &&
+         is_about_object(operation, "kernel");
+}
+
+/* The host's time for each launch, over all of them. Making the kernel anew is no part of it. */
 static double cost_of_a_launch(const struct wait_graph *graph) {
   double ns = 0;
   uint64_t launches = 0;
   FOR_EACH (share, graph->shares)
-    ns += share->is_launching ? share->fraction * (double)share->kind->ns : 0;
+    if (share->is_launching && !makes_kernel(share->kind->key.before) &&
+        !makes_kernel(share->kind->key.after))
+      ns += share->fraction * (double)share->kind->ns;
   FOR_EACH_OPERATION(operation, graph)
   launches += has_command(operation) ? operation->count : 0;
   return ns / (double)MAX(launches, 1);
@@ -66,16 +73,17 @@ static void tiny_kernels(const struct subject *subject, struct finding *finding)
       struct operation_edit *costs = edit_of(subject->edit, *kernel);
       costs->call = costs->overhead = costs->stall = 0;
     }
-    remove_allocations_beside(subject, &tiny);
+    remove_objects_beside(subject, &tiny);
     edit_remove_lines(subject->edit, subject->earlier, LAUNCHING_TIME);
     const struct operation *main = point_at(subject, finding, &tiny);
     OWNED char *name = short_kernel_name(main->key.name);
     SAY(finding,
-        "Kernels such as %s%s are launched %s, and run for only %s each. Launching them takes "
-        "longer.",
-        name, at_line(finding->site).text, how_often(subject, &tiny).text,
-        as_time(tiny.device_ns / tiny.count).text);
-    SHOW(finding, "the host takes %s for a launch", as_time(whole_ns(launch_ns)).text);
+        "Kernels such as %s%s run for only %s each, less than it takes to launch them. They are "
+        "launched %s.",
+        name, at_line(finding->site).text, as_time(tiny.device_ns / tiny.count).text,
+        how_often(subject, &tiny).text);
+    SHOW(finding, "their %s launches ran for %s in all", as_count(tiny.count).text,
+         as_time(tiny.device_ns).text);
   }
   culprits_free(&tiny);
   culprits_free(&launches);

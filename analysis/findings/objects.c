@@ -5,7 +5,7 @@
 
 enum { FEWEST_REALLOCATIONS = 20, FEWEST_REMAKES = 5, LEAK_BEYOND_CACHES = 100 };
 
-static bool is_about_object(const struct operation *operation, const char *kind) {
+bool is_about_object(const struct operation *operation, const char *kind) {
   return operation->function && operation->function->object &&
          strcmp(operation->function->object, kind) == 0;
 }
@@ -36,13 +36,12 @@ static void remove_releases(const struct subject *subject) {
   }
 }
 
-void remove_allocations_beside(const struct subject *subject, const struct culprits *culprits) {
+void remove_objects_beside(const struct subject *subject, const struct culprits *culprits) {
   struct map lines = {0};
   FOR_EACH (operation, culprits->all)
     map_put(&lines, (uintptr_t)(*operation)->place.line, &lines);
   FOR_EACH_OPERATION(operation, subject->graph)
-  if (operation->key.action == ACTION_CREATE && operation->place.line &&
-      map_get(&lines, (uintptr_t)operation->place.line))
+  if (operation->key.action == ACTION_CREATE && map_get(&lines, (uintptr_t)operation->place.line))
     edit_scale(subject->edit, operation, 0);
   map_free(&lines);
   remove_releases(subject);
@@ -74,8 +73,8 @@ static void allocation_in_loop(const struct subject *subject, struct finding *fi
   if (allocations.count && objects->reallocations >= FEWEST_REALLOCATIONS) {
     remove_creations(subject, &allocations);
     point_at(subject, finding, &allocations);
-    SAY(finding, "Device memory is allocated%s %s, and freed again.", at_line(finding->site).text,
-        how_often(subject, &allocations).text);
+    SAY(finding, "Device memory is allocated %s%s, and freed again.",
+        how_often(subject, &allocations).text, at_line(finding->site).text);
     SHOW(finding, "the %s allocations took %s", as_count(allocations.count).text,
          as_time(allocations.call_ns).text);
     if (allocations.bytes)
@@ -102,8 +101,8 @@ static void objects_in_loop(const struct subject *subject, struct finding *findi
     remove_creations(subject, &remade);
     const struct operation *main = point_at(subject, finding, &remade);
     struct culprits alike = {.count = main->count, .steady_count = main->steady_count};
-    SAY(finding, "A new %s is made%s %s.", main->function->object, at_line(finding->site).text,
-        how_often(subject, &alike).text);
+    SAY(finding, "A new %s is made %s%s.", main->function->object, how_often(subject, &alike).text,
+        at_line(finding->site).text);
     FOR_EACH (creation, remade.all)
       SHOW(finding, "%s calls of %s took %s", as_count((*creation)->count).text,
            (*creation)->key.name, as_time((*creation)->call_ns).text);

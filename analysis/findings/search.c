@@ -101,7 +101,7 @@ static void take(struct search *search, size_t place) {
   proposal->finding.saving_ns = whole_ns(total_of_phases(proposal->gain_ns));
   proposal->finding.step_saving_ns =
       steps && is_steady(proposal)
-          ? whole_ns(proposal->gain_ns[PHASE_STEADY] / (double)steady_steps(steps))
+          ? whole_ns(time_of_a_step(steps, proposal->gain_ns[PHASE_STEADY]))
           : GTAP_UNKNOWN;
   search->has_steady_finding |= is_steady(proposal);
   search->is_done[place] = !(detector_at(place)->traits & MAY_REPEAT);
@@ -168,7 +168,7 @@ struct findings search_graph(const struct analysis *analysis, const struct wait_
                                     .totals = &analysis->whole,
                                     .process = graph->process,
                                     .graph = graph,
-                                    .steps = steps_of_graph(analysis, graph),
+                                    .steps = graph->steps,
                                     .earlier = &search.taken,
                                     .edit = &search.trial};
   for (size_t round = 0; round < MOST_ROUNDS && run_round(&search, !round);)

@@ -40,7 +40,7 @@ static void remove_transfers(const struct subject *subject, const struct culprit
     edit_scale(subject->edit, *transfer, 0);
     shares_lines |= launches_kernels(subject->graph, (*transfer)->place.line);
   }
-  remove_allocations_beside(subject, transfers);
+  remove_objects_beside(subject, transfers);
   edit_remove_lines(subject->edit, subject->earlier, shares_lines ? LAUNCHING_TIME : WHOLE_LINE);
 }
 
@@ -86,13 +86,13 @@ static void say_round_trips(const struct subject *subject, struct finding *findi
   const struct operation *main = point_at(subject, finding, downloads);
   struct figure bytes = as_bytes(mean_bytes(main));
   if (uploads->count) {
-    SAY(finding, "The host reads %s back%s %s, and sends data to the device again%s.", bytes.text,
-        at_line(finding->site).text, how_often(subject, downloads).text,
+    SAY(finding, "The host reads %s back %s%s, and sends data to the device again%s.", bytes.text,
+        how_often(subject, downloads).text, at_line(finding->site).text,
         at_line(uploads->all.items[0]->place.line).text);
     finding->remedy = "Keep the data on the device, and do the work in between in a kernel.";
   } else {
-    SAY(finding, "The host reads %s back%s %s, and the device has no work until it has.",
-        bytes.text, at_line(finding->site).text, how_often(subject, downloads).text);
+    SAY(finding, "The host reads %s back %s%s, and the device has no work until it has.",
+        bytes.text, how_often(subject, downloads).text, at_line(finding->site).text);
   }
   SHOW(finding, "%s transfers moved %s in %s", as_count(downloads->count + uploads->count).text,
        as_bytes(downloads->bytes + uploads->bytes).text,
@@ -154,8 +154,8 @@ static void repeated_uploads(const struct subject *subject, struct finding *find
     remove_their_waits(subject, &uploads, TRAIT_AFTER_UPLOAD);
     remove_transfers(subject, &uploads);
     const struct operation *main = point_at(subject, finding, &uploads);
-    SAY(finding, "The same %s of host memory is uploaded%s %s.", as_bytes(mean_bytes(main)).text,
-        at_line(finding->site).text, how_often(subject, &uploads).text);
+    SAY(finding, "The same %s of host memory is uploaded %s%s.", as_bytes(mean_bytes(main)).text,
+        how_often(subject, &uploads).text, at_line(finding->site).text);
     SHOW(finding, "the uploads moved %s in %s", as_bytes(uploads.bytes).text,
          as_time(uploads.device_ns).text);
   }
@@ -204,8 +204,8 @@ static void blocking_transfers(const struct subject *subject, struct finding *fi
       edit_of(subject->edit, *transfer)->no_wait = true;
     point_at(subject, finding, &blocking);
     SAY(finding,
-        "The host blocks on a transfer%s %s, and prepares no work for the device meanwhile.",
-        at_line(finding->site).text, how_often(subject, &blocking).text);
+        "The host blocks on a transfer %s%s, and prepares no work for the device meanwhile.",
+        how_often(subject, &blocking).text, at_line(finding->site).text);
     SHOW(finding, "they moved %s in %s", as_bytes(blocking.bytes).text,
          as_time(blocking.device_ns).text);
   }

@@ -67,7 +67,7 @@ const struct detector profile_detectors[] = {
      "If it waits on memory, make that change and compare with `gputap diff`. Tuned kernels often "
      "choose this on purpose."},
     {"failing-calls", failing_calls, ASKS_PROFILE, 0,
-     "Check their results. `gputap report --calls` lists them among the other calls."},
+     "Check what each call returns. `gputap report --calls` lists every call with its result."},
     {"deprecated-calls", deprecated_calls, ASKS_PROFILE | IS_LINT, 0,
      "Use their successors, unless the program has to run on old drivers too."},
     {0},

@@ -1,6 +1,8 @@
 #include "analysis/model/complete.h"
 
+#include "analysis/model/phases.h"
 #include "analysis/model/places.h"
+#include "analysis/model/replay.h"
 
 /* A record shows the delay of only the edge that held a node up. An edit can make another edge do
  * so, and that one then has the delay that is usual in the process. These stand in if none was
@@ -8,7 +10,7 @@
 enum delay { DELAY_LATENCY, DELAY_HANDOFF, DELAY_WAKE, DELAY_RETURN, DELAY_COUNT };
 static const double usual_if_unseen[DELAY_COUNT] = {5000, 1000, 5000, 1000};
 
-enum { DELAYS_LOOKED_AT = 2000 };
+enum { DELAYS_LOOKED_AT = 2000, NODES_BEFORE_BUILD = 64 };
 
 struct completion {
   struct wait_graph *graph;
@@ -139,6 +141,17 @@ static void take_out_own_cost(struct completion *completion, const struct operat
   completion->own_cost_ns = (double)operation->own_cost_ns;
 }
 
+/* A driver may hold commands back while it compiles, so such a stall goes with the build. */
+static void take_out_stalls_during(struct wait_graph *graph, const struct taped_node *build) {
+  for (size_t back = 1; back < MIN(graph->nodes.count, NODES_BEFORE_BUILD); back++) {
+    struct graph_node *node = &graph->nodes.items[graph->nodes.count - back];
+    double stalled_at = (double)node->start - node->stall_ns;
+    double overlap = (double)MIN(node->start, build->until) - MAX(stalled_at, (double)build->at);
+    if (node->stall_ns > 0 && overlap > 0)
+      node->stall_ns -= overlap;
+  }
+}
+
 static void add_node(struct completion *completion, const struct tape_segment *segment,
                      const struct taped_node *taped) {
   const struct operation *operation = taped_operation(completion, taped);
@@ -148,6 +161,7 @@ static void add_node(struct completion *completion, const struct tape_segment *s
                             .queue = taped->queue,
                             .is_command = has_command(operation),
                             .waits = taped->waits,
+                            .is_sampled = tape_weight(completion->tape, segment) > 1,
                             .weight = (float)tape_weight(completion->tape, segment),
                             .stretch_ns = (double)(taped->at - taped->from),
                             .at = taped->at,
@@ -157,66 +171,42 @@ static void add_node(struct completion *completion, const struct tape_segment *s
     set_command_costs(completion, taped, &node);
   else
     set_call_costs(completion, taped, &node);
+  if (is_build_operation(operation))
+    take_out_stalls_during(completion->graph, taped);
   set_edges(completion, segment, taped, &node);
   take_out_own_cost(completion, operation, &node);
   APPEND(completion->graph->nodes, node);
 }
 
-/* Without steps, it is the time from the first kernel, or else transfer, to the last command. */
-static struct interval steady_state_of(const struct wait_graph *graph, const struct steps *steps) {
-  if (steps)
-    return steps->steady;
-  struct interval work = NO_INTERVAL;
-  int64_t first_kernel = INT64_MAX;
-  for (size_t at = 1; at < graph->nodes.count; at++) {
-    const struct graph_node *node = &graph->nodes.items[at];
-    enum action action = operation_of(graph, node)->key.action;
-    if (action < ACTION_MARKER)
-      work = interval_joined(
-          work, (struct interval){node->start, node->start + (int64_t)node->device_ns + 1});
-    if (action <= ACTION_COMMUNICATION)
-      first_kernel = MIN(first_kernel, node->start);
-  }
-  return (struct interval){first_kernel == INT64_MAX ? work.start : first_kernel, work.end};
-}
-
-static void set_phases(struct wait_graph *graph) {
-  size_t last_steady = 0;
-  for (size_t at = 1; at < graph->nodes.count; at++) {
-    const struct graph_node *node = &graph->nodes.items[at];
-    if (has_command(operation_of(graph, node)) && node->start >= graph->steady.start &&
-        node->start < graph->steady.end) {
-      graph->first_steady = graph->first_steady ? graph->first_steady : at;
-      last_steady = at;
-    }
-  }
-  for (size_t at = 1; at < graph->nodes.count; at++)
-    graph->nodes.items[at].phase = at < graph->first_steady ? PHASE_START_UP
-                                   : at <= last_steady      ? PHASE_STEADY
-                                                            : PHASE_ENDING;
-}
-
-static void count_nodes(struct wait_graph *graph) {
+static void mark_last_nodes(struct wait_graph *graph) {
   bool *is_seen = must(calloc(graph->operations.entries.count + 1, sizeof *is_seen));
   for (size_t at = graph->nodes.count - 1; at > 0; at--) {
     struct graph_node *node = &graph->nodes.items[at];
-    struct operation *operation = graph->operations.entries.items[node->operation];
-    struct stretch_kind *kind = graph->stretches.entries.items[node->stretch];
     node->is_last = !is_seen[node->operation];
     is_seen[node->operation] = true;
-    operation->stall_ns += node->stall_ns * node->weight;
-    operation->longest_stall_ns = MAX(operation->longest_stall_ns, node->stall_ns);
-    operation->longest_call_ns = MAX(operation->longest_call_ns, (uint64_t)MAX(node->call_ns, 0));
-    if (node->phase != PHASE_STEADY)
-      continue;
-    operation->steady_count += node->weight;
-    operation->steady_device_ns += node->device_ns * node->weight;
-    if (at == graph->first_steady)
-      continue;
-    operation->steady_call_ns += node->call_ns * node->weight;
-    kind->steady_ns += MAX(node->stretch_ns, 0) * node->weight;
   }
   free(is_seen);
+}
+
+static double replayed_ns(struct wait_graph *graph, float factor) {
+  FOR_EACH (node, graph->nodes)
+    node->weight *= node->is_sampled ? factor : 1;
+  struct edit none = edit_create(graph);
+  struct replay replay = replay_create(graph);
+  replay_run(&replay, &none);
+  double ns = total_of_phases(replay.phase_ns);
+  replay_free(&replay);
+  edit_free(&none);
+  return ns;
+}
+
+/* The run's duration is known, so the sample's weights are scaled to give it. */
+static void calibrate_weights(struct wait_graph *graph) {
+  double once_ns = replayed_ns(graph, 1);
+  double sampled_ns = replayed_ns(graph, 2) - once_ns;
+  double missing_ns = (double)(graph->life.end - graph->life.start) - graph->own_cost_ns - once_ns;
+  double factor = 1 + missing_ns / MAX(sampled_ns, 1);
+  replayed_ns(graph, (float)(MIN(MAX(factor, 0.5), 2) / 2));
 }
 
 void complete_graph(struct wait_graph *graph, struct tape *tape, const struct steps *steps) {
@@ -242,10 +232,12 @@ void complete_graph(struct wait_graph *graph, struct tape *tape, const struct st
       add_node(&completion, segment, taped);
   if (count > 1)
     graph->life.start = tape->segments.items[0].nodes.items[0].from;
-  graph->steady = steady_state_of(graph, steps);
-  set_phases(graph);
-  count_nodes(graph);
+  mark_last_nodes(graph);
+  divide_into_phases(graph, steps);
   divide_stretches(graph);
+  if (is_sampled(graph))
+    calibrate_weights(graph);
+  total_steady_state(graph);
   free(completion.first_nodes);
   free(completion.on_thread);
   free(completion.on_queue);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/model/tape.h"
-#include "analysis/timing/steps.h"
 
 /* `steps` may be NULL. */
 void complete_graph(struct wait_graph *graph, struct tape *tape, const struct steps *steps);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "analysis/lines/doings.h"
+#include "analysis/timing/steps.h"
 #include "merge/query.h"
 #include "merge/stream/event.h"
 #include "merge/timeline.h"
@@ -152,6 +153,7 @@ struct graph_node {
   bool is_command;
   bool waits;   /* the call returns only after its command, or after those of `after` */
   bool is_last; /* of its operation */
+  bool is_sampled;
   float weight; /* how many nodes of the run it stands for */
 
   double stretch_ns;
@@ -193,7 +195,8 @@ struct wait_graph {
   struct map kernel_places;
   size_t first_steady; /* its time before the command starts is still start-up */
   struct interval steady;
-  double own_cost_ns; /* gputap's, which has been taken out of the stretches */
+  const struct steps *steps; /* NULL if it has none that stand for the run */
+  double own_cost_ns;        /* gputap's, which has been taken out of the stretches */
 };
 
 static inline bool has_command(const struct operation *operation) {

@@ -119,8 +119,7 @@ static void take_sample(void *state, const struct event *sample) {
     return;
   struct host_place place =
       place_of_stack(model->lines->profile, &model->places, sample->sample.stack);
-  place.state =
-      sample->sample.state == GTAP_WAITING_FOR_CPU ? GTAP_RUNNING : (uint16_t)sample->sample.state;
+  place.state = (uint16_t)sample->sample.state;
   if (process == own)
     take_own_sample(builder, sample, place);
   else

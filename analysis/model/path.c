@@ -1,5 +1,7 @@
 #include "analysis/model/path.h"
 
+#include <math.h>
+
 const char *const path_part_names[PATH_PART_COUNT] = {
     "kernels", "transfers", "communication", "launches", "host", "compiling", "not_recorded"};
 
@@ -53,6 +55,7 @@ struct interval span_of_piece(const struct path_piece *piece) {
   switch (piece->kind) {
   case PIECE_STRETCH:
     return (struct interval){node->at - ns, node->at};
+  case PIECE_RETURN:
   case PIECE_WAKE:
     return (struct interval){node->until - ns, node->until};
   case PIECE_OVERHEAD:
@@ -68,8 +71,11 @@ struct interval span_of_piece(const struct path_piece *piece) {
 
 static void add_time(struct path_time *time, const struct path_piece *piece) {
   time->ns[piece->phase] += piece->ns * piece->node->weight;
-  if (piece->ns >= (double)(time->longest.end - time->longest.start))
-    time->longest = span_of_piece(piece);
+  time->pieces += piece->node->weight;
+  double mean_ns = total_of_phases(time->ns) / time->pieces;
+  double example_ns = (double)(time->example.end - time->example.start);
+  if (fabs(piece->ns - mean_ns) <= fabs(example_ns - mean_ns))
+    time->example = span_of_piece(piece);
 }
 
 static void take_piece(void *state, const struct path_piece *piece) {
@@ -90,11 +96,22 @@ static void share_out(struct path_sums *sums, const struct replay *replay,
     struct path_time *time = &sums->path->shares[share - sums->graph->shares.items];
     double left = replay->stretches[share->kind->number];
     double part = left > 1e-9 ? share->fraction * *edit_of_share(edit, share) / left : 0;
-    time->longest = whole->longest;
+    time->example = whole->example;
     for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
       time->ns[phase] = whole->ns[phase] * part;
       sums->path->parts[phase][part_of_share(share)] += time->ns[phase];
     }
+  }
+}
+
+/* In a sampled run, a piece of the path may have another weight than the time that it adds. */
+static void fit_parts(struct critical_path *path, const struct replay *replay) {
+  for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+    double sum = 0;
+    for (size_t part = 0; part < PATH_PART_COUNT; part++)
+      sum += path->parts[phase][part];
+    for (size_t part = 0; part < PATH_PART_COUNT && sum > 0; part++)
+      path->parts[phase][part] *= replay->phase_ns[phase] / sum;
   }
 }
 
@@ -107,6 +124,8 @@ struct critical_path critical_path_of(const struct replay *replay, const struct 
       graph, &path, must(calloc(graph->stretches.entries.count + 1, sizeof(struct path_time)))};
   replay_trace(replay, edit, take_piece, &sums);
   share_out(&sums, replay, edit);
+  if (is_sampled(graph))
+    fit_parts(&path, replay);
   free(sums.stretches);
   return path;
 }

@@ -19,7 +19,8 @@ extern const char *const path_part_names[PATH_PART_COUNT];
 /* The time of one operation or share on the path. */
 struct path_time {
   double ns[PHASE_COUNT];
-  struct interval longest; /* as it was recorded */
+  struct interval example; /* a typical piece, as it was recorded */
+  double pieces;
 };
 
 struct critical_path {

@@ -51,27 +51,43 @@ void add_sampled_time(struct index *times, struct host_place place, uint64_t ns)
 struct division {
   struct wait_graph *graph;
   struct map callers; /* the lines and libraries that make GPU calls */
+  struct index pairs;
 };
+
+/* All stretches between two operations, whatever their length. */
+struct operation_pair {
+  const struct operation *key[2];
+  uint64_t count;
+  uint64_t short_count;
+};
+
+static struct operation_pair *pair_of(struct division *division, const struct stretch_kind *kind) {
+  const struct operation *key[2] = {kind->key.before, kind->key.after};
+  return index_entry(&division->pairs, (const void *)key, sizeof key,
+                     sizeof(struct operation_pair));
+}
 
 static bool makes_gpu_calls(const struct division *division, const void *line_or_library) {
   return line_or_library && map_get(&division->callers, (uintptr_t)line_or_library);
 }
 
-static bool is_launching(const struct division *division, const struct stretch_kind *kind,
+static bool is_launching(struct division *division, const struct stretch_kind *kind,
                          const struct host_place *place) {
   uint64_t mean_ns = kind->ns / kind->count;
-  if (place->in_runtime)
-    return true;
+  const struct operation_pair *pair = pair_of(division, kind);
+  /* The few long stretches among many short ones were interrupted, and did nothing else. */
+  bool is_short =
+      mean_ns < LONGEST_LAUNCH_NS || pair->short_count >= pair->count - pair->count / 10;
   /* Python's stacks do not show the runtime's frames. */
-  if ((place->is_python || !place->line) && 2 * kind->in_calls_ns > kind->ns)
-    return true;
+  bool is_in_calls =
+      place->in_runtime || ((place->is_python || !place->line) && 2 * kind->in_calls_ns > kind->ns);
+  if (is_in_calls)
+    return is_short || pair->count > 1;
   if (!place->line)
     return mean_ns < LONGEST_UNSEEN_LAUNCH_NS;
-  if (mean_ns >= LONGEST_LAUNCH_NS)
-    return false;
   if (place->library)
-    return makes_gpu_calls(division, place->library);
-  return makes_gpu_calls(division, place->line) && !is_blocked(place->state);
+    return is_short && makes_gpu_calls(division, place->library);
+  return is_short && makes_gpu_calls(division, place->line) && !is_blocked(place->state);
 }
 
 static void add_share(struct division *division, const struct stretch_kind *kind,
@@ -123,7 +139,14 @@ void divide_stretches(struct wait_graph *graph) {
       map_put(&graph->kernel_places, (uintptr_t)operation->place.library, graph);
     }
   }
+  FOR_EACH (entry, graph->stretches.entries) {
+    const struct stretch_kind *kind = *entry;
+    struct operation_pair *pair = pair_of(&division, kind);
+    pair->count += kind->count;
+    pair->short_count += kind->ns / kind->count < LONGEST_LAUNCH_NS ? kind->count : 0;
+  }
   FOR_EACH (kind, graph->stretches.entries)
     divide(&division, *kind);
+  index_free(&division.pairs);
   map_free(&division.callers);
 }

@@ -138,7 +138,7 @@ static void trace_call(struct trace *trace) {
     trace->at = awaited;
     trace->on_device = true;
   } else {
-    give(trace, PIECE_CALL, return_ns);
+    give(trace, PIECE_RETURN, return_ns);
     leave_by_host(trace);
   }
 }

@@ -28,7 +28,8 @@ static inline double total_of_phases(const double ns[PHASE_COUNT]) {
 enum piece_kind {
   PIECE_STRETCH,
   PIECE_CALL,
-  PIECE_WAKE, /* the return from a wait */
+  PIECE_RETURN, /* from a call that did not have to wait */
+  PIECE_WAKE,   /* the return from one that did */
   PIECE_OVERHEAD,
   PIECE_STALL,
   PIECE_DEVICE,

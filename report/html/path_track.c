@@ -65,8 +65,7 @@ static void word_operation(const struct operation *operation, enum piece_kind ki
     text_add(name, kind == PIECE_WAKE ? "returning from %s" : "%s", call);
   OWNED char *site = operation->place.line ? describe_own_site(operation->place.line) : NULL;
   if (site)
-    text_add(note, "%s at %s", kind == PIECE_CALL || kind == PIECE_WAKE ? "Called" : "Launched",
-             site);
+    text_add(note, "%s at %s", kind <= PIECE_WAKE ? "Called" : "Launched", site);
 }
 
 static const struct wording *wording_of(struct drawing *drawing, const struct path_piece *piece) {

@@ -93,6 +93,7 @@ function answerCard(profile, places) {
     verdict.health && element("p.health", ...withCode(verdict.health)),
     isPartial && !findings.length && element("p.quiet", withheld),
     verdict.start_up && element("p", verdict.start_up),
+    verdict.crowding && element("p", verdict.crowding),
     minor,
   );
   return having(answer, { id: "answer" });

@@ -33,6 +33,7 @@ interface Verdict {
   step_ns: Maybe<number>;
   health: Maybe<string>;
   start_up: Maybe<string>;
+  crowding: Maybe<string>;
 }
 
 /** Each phase has the time of each part, as in `host_ns`. */
