@@ -19,8 +19,19 @@ add_library(gputap_analysis STATIC
   diagnoses/ranks.c
   diagnoses/stored.c
   diagnoses/unfinished.c
+  diff/beats.c
   diff/comparison.c
+  diff/doubts.c
+  diff/equal_work.c
+  diff/gate.c
+  diff/line_changes.c
+  diff/line_pairs.c
   diff/noise.c
+  diff/overall.c
+  diff/rows.c
+  diff/rules.c
+  diff/run_facts.c
+  diff/side_lines.c
   diff/soundness.c
   findings/builds.c
   findings/detector.c

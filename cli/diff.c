@@ -3,6 +3,7 @@
 #include "cli/reading.h"
 #include "merge/run_shares.h"
 #include "report/output/inputs.h"
+#include "report/source_text.h"
 #include "report/summary.h"
 
 #include <math.h>
@@ -16,18 +17,23 @@ static bool add_run(struct comparison *comparison, enum side side, const char *i
   struct summary summary;
   struct query query = default_query();
   query.progress = progress_on_terminal();
-  summary_compute(&summary, profile, &query);
+  struct walk walk = {.profile = profile, .query = &query};
+  struct beats beats;
+  beats_begin(&beats, &walk);
+  summary_compute_in(&summary, &walk);
+  beats_end(&beats);
   bool usable = !profile->error &&
                 (summary.totals->commands[OUTCOME_TIMED] || summary.totals->ranges.entries.count);
   if (usable) {
-    comparison_add_run(comparison, side, input, &summary.analysis, &summary.diagnoses);
+    comparison_add_run(comparison, side, input, &summary.analysis, &beats, &summary.diagnoses);
   } else {
     struct terminal terminal = terminal_for(stderr);
     say("%s has nothing to compare", input);
     write_diagnoses(&terminal, &summary.diagnoses);
   }
+  beats_free(&beats);
   summary_free(&summary);
-  return usable;
+  return usable && !profile->error;
 }
 
 static bool add_runs(struct comparison *comparison, enum side side, const char *input,
@@ -55,7 +61,7 @@ static bool add_input(struct comparison *comparison, enum side side, const char 
   if (!is_listed)
     say("%s", listed.error);
   else if (listed.other_runs.count && !chosen)
-    APPEND(comparison->warnings,
+    APPEND(comparison->doubts.warnings,
            format_text("Only the latest run in %s was read; --run all takes each as a sample.",
                        input));
   bool added = is_listed && add_runs(comparison, side, input, &listed);
@@ -70,7 +76,7 @@ static bool add_side(struct comparison *comparison, enum side side,
   FOR_EACH (given, invocation->flags)
     if (added && strcmp(given->flag->name, side == BEFORE ? "before" : "after") == 0)
       added = add_input(comparison, side, given->value, run);
-  FOR_EACH (renaming, comparison->renamings) {
+  FOR_EACH (renaming, comparison->rows.renamings) {
     if (added && !renaming->used[side]) {
       say("--kernel: the %s side has no kernel '%s'", side == BEFORE ? "first" : "second",
           renaming->names[side]);
@@ -87,7 +93,7 @@ static bool read_renamings(const struct invocation *invocation, struct compariso
       continue;
     if (!equals)
       return !usage_error(invocation, "--kernel: write OLD=NEW");
-    APPEND(comparison->renamings,
+    APPEND(comparison->rows.renamings,
            (struct renaming){.names = {must(strndup(given->value, (size_t)(equals - given->value))),
                                        must(strdup(equals + 1))}});
   }
@@ -102,6 +108,32 @@ static bool read_limit(const struct invocation *invocation, double *limit) {
       (rest > text && isfinite(*limit) && *limit >= 0 && (!*rest || strcmp(rest, "%") == 0)))
     return true;
   return !usage_error(invocation, "--fail-above: '%s' is not a percentage, such as 5", text);
+}
+
+static bool read_rules(const struct invocation *invocation, struct gate_rules *rules) {
+  FOR_EACH (given, invocation->flags) {
+    OWNED char *problem =
+        strcmp(given->flag->name, "gate") == 0 ? rules_parse(rules, given->value) : NULL;
+    if (problem)
+      return !usage_error(invocation, "--gate: %s", problem);
+  }
+  return true;
+}
+
+/* A job's log should tell why it failed, wherever the comparison went. */
+static int status_of(const struct comparison *comparison, double limit, bool is_on_screen) {
+  struct strings reasons = unjudged_rules(&comparison->gate);
+  if (!isnan(limit) && comparison->why_no_limit)
+    APPEND(reasons, format_text("--fail-above cannot be judged. %s", comparison->why_no_limit));
+  FOR_EACH (reason, reasons)
+    say("%s", *reason);
+  FOR_EACH (judged, comparison->gate.rules)
+    if (judged->result == GATE_FAILED && !is_on_screen)
+      say("%s failed", judged->rule->text);
+  bool has_regressed = comparison->rows.regressions || comparison->gate.result == GATE_FAILED;
+  int status = reasons.count ? STATUS_FAILED : has_regressed ? STATUS_REGRESSED : EXIT_SUCCESS;
+  strings_free(&reasons);
+  return status;
 }
 
 static bool write_comparison(const struct comparison *comparison, size_t format, const char *path) {
@@ -119,7 +151,7 @@ static bool write_comparison(const struct comparison *comparison, size_t format,
 static int diff(struct invocation *invocation) {
   static const char *const formats[] = {
       [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_MARKDOWN] = "markdown", NULL};
-  struct comparison comparison = {0};
+  struct comparison comparison = {.read_source = source_text_of};
   size_t format = FORMAT_TEXT;
   double limit = NAN;
   out_of_memory_status = STATUS_FAILED;
@@ -127,21 +159,20 @@ static int diff(struct invocation *invocation) {
     return usage_error(invocation,
                        "name the results from before and after; --before and --after add more");
   bool done = flag_format(invocation, formats, &format) && read_limit(invocation, &limit) &&
+              read_rules(invocation, &comparison.rules) &&
               read_renamings(invocation, &comparison) &&
               add_side(&comparison, BEFORE, invocation) && add_side(&comparison, AFTER, invocation);
   if (done)
     comparison_conclude(&comparison, limit);
-  done = done && write_comparison(&comparison, format, flag_value(invocation, "output"));
-  if (done && !isnan(limit) && comparison.why_no_gate) {
-    say("--fail-above cannot be judged. %s", comparison.why_no_gate);
-    done = false;
-  }
-  int status = comparison.regressions ? STATUS_REGRESSED : EXIT_SUCCESS;
+  const char *path = flag_value(invocation, "output");
+  done = done && write_comparison(&comparison, format, path);
+  int status = done ? status_of(&comparison, limit, !path) : STATUS_FAILED;
   comparison_free(&comparison);
-  return done ? status : STATUS_FAILED;
+  return status;
 }
 
 static const struct flag flags[] = {
+    {"gate", 0, "RULES", "exit 1 if one fails, as step+10% or waits+0"},
     {"fail-above", 0, "PERCENT", "exit 1 if a kernel grew by more, and beyond noise"},
     {"kernel", 0, "OLD=NEW", "pair a kernel that was renamed"},
     {"before", 0, "INPUT", "one more run of the first side"},
@@ -157,9 +188,12 @@ const struct subcommand diff_command = {
     .summary = "compare two profiles, and tell change from noise",
     .usage = "BEFORE AFTER [OPTION...]",
     .description =
-        "Compares kernels, transfers and ranges by count, median and total. Exits 1 only\n"
-        "for a regression, and 2 on any failure.",
+        "Says what happened to the step and the run, and which of your lines did it. Then\n"
+        "compares kernels, transfers and ranges. A rule of --gate says by how much step,\n"
+        "run, launches, bytes or waits may grow. Exits 1 only for a regression, and 2 on\n"
+        "any failure.",
     .examples = "  gputap diff before after\n"
+                "  gputap diff main branch --gate 'step+10%,run+20%,launches+0,bytes+0,waits+0'\n"
                 "  gputap diff main branch --run all --fail-above 5 --format markdown\n",
     .flags = flags,
     .usage_status = STATUS_USAGE,

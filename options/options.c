@@ -260,16 +260,20 @@ bool option_parse_time(const char *text, uint64_t *ns, char *problem) {
   return parse_quantity(text, units, ns);
 }
 
-static bool parse_size(const char *text, uint64_t *bytes, char *problem) {
+bool option_parse_bytes(const char *text, uint64_t *bytes) {
   static const struct unit units[] = {
       {"", 1},       {"B", 1},        {"K", 0x1p10},   {"KiB", 0x1p10}, {"kB", 1e3},
       {"M", 0x1p20}, {"MiB", 0x1p20}, {"MB", 1e6},     {"G", 0x1p30},   {"GiB", 0x1p30},
       {"GB", 1e9},   {"T", 0x1p40},   {"TiB", 0x1p40}, {"TB", 1e12},    {0}};
+  return parse_quantity(text, units, bytes);
+}
+
+static bool parse_size(const char *text, uint64_t *bytes, char *problem) {
   const uint64_t smallest = 256 << 10; /* an API's names, and some events */
   snprintf(problem, OPTION_PROBLEM_SIZE,
            "'%.64s' is not a size of 256K or more; write a number and K, M, G or T, such as 100M",
            text);
-  return parse_quantity(text, units, bytes) && *bytes >= smallest;
+  return option_parse_bytes(text, bytes) && *bytes >= smallest;
 }
 
 static bool parse_sample_rate(const char *text, uint64_t *rate, char *problem) {

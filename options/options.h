@@ -95,6 +95,7 @@ bool option_parse_choice(const char *const *choices, const char *text, uint64_t 
                          char *problem);
 bool option_parse_count(const char *text, uint64_t *count, char *problem);
 bool option_parse_time(const char *text, uint64_t *ns, char *problem);
+bool option_parse_bytes(const char *text, uint64_t *bytes);
 
 /* Whether a valid list such as "0,4-7" has `number`. */
 bool option_ranges_include(const char *ranges, uint64_t number);

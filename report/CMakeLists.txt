@@ -5,6 +5,8 @@ add_library(gputap_report STATIC
   collectives.c
   csv_report.c
   diff_json.c
+  diff_lead.c
+  diff_page.c
   diff_text.c
   disassembly.c
   frame_tree.c

@@ -1,12 +1,16 @@
 #include "analysis/diff/noise.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A median is good to 0.4% on each side. One run cannot show how runs differ, so more is assumed.
  */
 #define LEAST_NOISE 0.01
 #define LEAST_NOISE_OF_ONE_RUN 0.05
 #define ERRORS_OF_ONE_RUN 3
+/* Steps may differ by design. However much they do, a change of 30% in all of them must show. */
+#define MOST_SCATTER_OF_ONE_RUN 0.2
+#define LEAST_SCATTER_OF_RUNS 0.02
 
 struct moments {
   double count;
@@ -17,9 +21,10 @@ struct moments {
 static struct moments moments_of(const struct sample *sample, double (*scale)(double)) {
   struct moments moments = {.count = (double)sample_size(sample)};
   FOR_EACH (value, sample->values)
-    moments.mean += scale(*value) / moments.count;
+    moments.mean += scale(*value);
   if (sample->zeros)
-    moments.mean += scale(0) * (double)sample->zeros / moments.count;
+    moments.mean += scale(0) * (double)sample->zeros;
+  moments.mean /= moments.count;
   double squares = sample->zeros ? pow(scale(0) - moments.mean, 2) * (double)sample->zeros : 0;
   FOR_EACH (value, sample->values)
     squares += pow(scale(*value) - moments.mean, 2);
@@ -38,6 +43,13 @@ static double critical_value(double freedom) {
   return whole <= COUNT_OF(table) ? table[whole - 1] : 1.96 + 2.6 / freedom;
 }
 
+/* The same, one-sided at 99.5%, so that a gate's two rules on time together stay under 1%. */
+static double strict_critical_value(double freedom) {
+  static const double table[] = {63.66, 9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36, 3.25, 3.17};
+  size_t whole = (size_t)fmax(freedom + 1e-9, 1);
+  return whole <= COUNT_OF(table) ? table[whole - 1] : 2.576 + 5.8 / freedom;
+}
+
 /* Welch's interval. A side with one run is taken to vary as the other does. */
 static double margin_between_runs(struct moments a, struct moments b) {
   if (a.count == 1 || b.count == 1)
@@ -52,19 +64,29 @@ static double margin_between_runs(struct moments a, struct moments b) {
   return critical_value(freedom) * sqrt(of_a + of_b);
 }
 
+/* Turns a margin between the means of logarithms into one between the means that are shown, which
+ * differ from the geometric ones by a known factor. */
+static double margin_of_means(const struct sample *before, const struct sample *after,
+                              double margin) {
+  double a = moments_of(before, as_it_is).mean;
+  double b = moments_of(after, as_it_is).mean;
+  double skew = log(b / a) - (moments_of(after, log).mean - moments_of(before, log).mean);
+  return a * (b > a ? expm1(skew + margin) : -expm1(skew - margin));
+}
+
 /* Times scatter in proportion to their size, so they are compared as logarithms: otherwise a slow
  * side's own scatter could hide a hundredfold change. Runs with a zero have no logarithm. */
 static double noise_between_runs(const struct sample *before, const struct sample *after) {
-  struct moments a = moments_of(before, as_it_is);
-  struct moments b = moments_of(after, as_it_is);
   struct moments log_a = moments_of(before, log);
   struct moments log_b = moments_of(after, log);
   if (!isfinite(log_a.mean + log_b.mean))
-    return margin_between_runs(a, b);
-  /* The means that are shown differ from the geometric ones by a known factor. */
-  double skew = log(b.mean / a.mean) - (log_b.mean - log_a.mean);
-  double margin = margin_between_runs(log_a, log_b);
-  return a.mean * (b.mean > a.mean ? expm1(skew + margin) : -expm1(skew - margin));
+    return margin_between_runs(moments_of(before, as_it_is), moments_of(after, as_it_is));
+  return margin_of_means(before, after, margin_between_runs(log_a, log_b));
+}
+
+struct change change_with_margin(double before, double after, double margin) {
+  return (struct change){before, after, before > 0 ? after / before - 1 : NAN,
+                         before > 0 ? margin / before : NAN, fabs(after - before) > margin};
 }
 
 struct change change_between(const struct sample *before, const struct sample *after) {
@@ -75,6 +97,102 @@ struct change change_between(const struct sample *before, const struct sample *a
                       : fmax(ERRORS_OF_ONE_RUN * hypot(before->error_within_run * a.mean,
                                                        after->error_within_run * b.mean),
                              LEAST_NOISE_OF_ONE_RUN * a.mean);
-  return (struct change){a.mean, b.mean, a.mean > 0 ? b.mean / a.mean - 1 : NAN,
-                         a.mean > 0 ? margin / a.mean : NAN, fabs(b.mean - a.mean) > margin};
+  return change_with_margin(a.mean, b.mean, margin);
+}
+
+static int compare_reals(const void *left, const void *right) {
+  return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+static double quantile(const double *values, size_t count, double share) {
+  double sorted[MOST_STRETCHES];
+  memcpy(sorted, values, count * sizeof *values);
+  qsort(sorted, count, sizeof *sorted, compare_reals);
+  double place = share * (double)(count - 1);
+  size_t below = (size_t)place;
+  return sorted[below] +
+         (place - floor(place)) * (sorted[MIN(below + 1, count - 1)] - sorted[below]);
+}
+
+/* Without the largest, which may be the warm-up or something that the program does once. */
+static double error_of_mean(double *logarithms, size_t count) {
+  qsort(logarithms, count, sizeof *logarithms, compare_reals);
+  struct sample rest = {.values = {logarithms, count - 1, count}};
+  return sqrt(moments_of(&rest, as_it_is).variance / (double)(count - 1));
+}
+
+/* Neighbouring stretches are slow together, so the errors come from a few long batches. */
+struct pace pace_of(const double *times, size_t count) {
+  enum { BATCHES = 8, FEWEST_STRETCHES = 3 };
+  struct pace pace = {.median = quantile(times, count, 0.5)};
+  if (count < FEWEST_STRETCHES)
+    return pace;
+  double medians[BATCHES];
+  double means[BATCHES];
+  size_t batches = MIN(count, BATCHES);
+  for (size_t at = 0; at < batches; at++) {
+    size_t from = at * count / batches;
+    size_t length = (at + 1) * count / batches - from;
+    struct sample batch = {.values = {(double *)times + from, length, length}};
+    medians[at] = log(fmax(quantile(times + from, length, 0.5), 1));
+    means[at] = log(fmax(moments_of(&batch, as_it_is).mean, 1));
+  }
+  pace.error_of_median = error_of_mean(medians, batches);
+  pace.error_of_sum = error_of_mean(means, batches);
+  pace.unrest = log(fmax(pace.median, 1) / fmax(quantile(times, count, 0.1), 1));
+  return pace;
+}
+
+/* A busy machine slows some steps and spares others, while slower code slows them all. So what the
+ * slower run's quickest steps do not show of a change counts as noise. */
+static double margin_of_single_runs(const struct timed_runs *slower,
+                                    const struct timed_runs *quicker) {
+  double scatter = ERRORS_OF_ONE_RUN * hypot(slower->errors, quicker->errors);
+  return fmax(fmin(scatter, log1p(MOST_SCATTER_OF_ONE_RUN)) +
+                  fmax(slower->unrest - quicker->unrest, 0),
+              log1p(LEAST_NOISE_OF_ONE_RUN));
+}
+
+/* Few runs say little of their own scatter, so a guess from their paces weighs as two more. */
+static double margin_of_several_runs(const struct timed_runs *before,
+                                     const struct timed_runs *after) {
+  const double weight = 2;
+  struct moments a = moments_of(&before->sample, log);
+  struct moments b = moments_of(&after->sample, log);
+  double guess =
+      fmax((before->errors + after->errors) / (a.count + b.count), LEAST_SCATTER_OF_RUNS);
+  double freedom = a.count + b.count - 2 + weight;
+  double squares = (a.count - 1) * a.variance + (b.count - 1) * b.variance + weight * guess * guess;
+  return strict_critical_value(freedom) * sqrt(squares / freedom * (1 / a.count + 1 / b.count));
+}
+
+struct change change_of_time(const struct timed_runs *before, const struct timed_runs *after,
+                             double leeway_ns) {
+  struct moments a = moments_of(&before->sample, as_it_is);
+  struct moments b = moments_of(&after->sample, as_it_is);
+  double margin = a.count + b.count > 2 ? margin_of_several_runs(before, after)
+                  : b.mean > a.mean     ? margin_of_single_runs(after, before)
+                                        : margin_of_single_runs(before, after);
+  margin = margin_of_means(&before->sample, &after->sample, margin);
+  return change_with_margin(
+      a.mean, b.mean, fmax(margin, LEAST_NOISE * a.mean) + leeway_ns / fmin(a.count, b.count));
+}
+
+struct change change_of_count(const struct sample *before, const struct sample *after,
+                              double slack) {
+  struct moments a = moments_of(before, as_it_is);
+  struct moments b = moments_of(after, as_it_is);
+  double freedom = fmax(a.count + b.count - 2, 1);
+  double variance = ((a.count - 1) * a.variance + (b.count - 1) * b.variance) / freedom;
+  double margin = strict_critical_value(freedom) * sqrt(variance * (1 / a.count + 1 / b.count));
+  return change_with_margin(a.mean, b.mean, margin + slack);
+}
+
+double sample_mean(const struct sample *sample) {
+  return moments_of(sample, as_it_is).mean;
+}
+
+void change_withhold(struct change *change) {
+  change->share = change->noise = NAN;
+  change->beyond_noise = false;
 }

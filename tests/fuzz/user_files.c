@@ -1,5 +1,6 @@
 /* Every input goes to each parser of settings, lists, secrets, executables, code objects and data
  * tables, so that time spent on this target is spent on all of them. */
+#include "analysis/diff/rules.h"
 #include "analysis/occupancy/occupancy.h"
 #include "base/os/environment.h"
 #include "base/os/processes.h"
@@ -65,6 +66,20 @@ static void parse_list(const char *path) {
   char item[LONGEST_ITEM];
   for (const char *rest = list; rest && list_next(&rest, item);)
     REQUIRE(*item);
+}
+
+static void parse_rules(const uint8_t *bytes, size_t length) {
+  OWNED char *text = copy_of(bytes, length);
+  struct gate_rules rules = {0};
+  OWNED char *problem = rules_parse(&rules, text);
+  REQUIRE(problem || rules.count);
+  FOR_EACH (rule, rules) {
+    struct gate_rules again = {0};
+    REQUIRE(!rules_parse(&again, rule->text) && again.count == 1);
+    REQUIRE(rule->limit >= 0 && again.items[0].limit == rule->limit);
+    rules_free(&again);
+  }
+  rules_free(&rules);
 }
 
 static void parse_escaped(const uint8_t *bytes, size_t length) {
@@ -192,6 +207,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   REQUIRE(!library.is_driver || !library.is_loader);
   parse_settings(bytes, length);
   parse_list(path);
+  parse_rules(bytes, length);
   parse_escaped(bytes, length);
   redact(bytes, length);
   parse_code(bytes, length);

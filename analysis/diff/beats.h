@@ -1,0 +1,56 @@
+/* The pass that follows each command that recurs, and the range named step. Such a *beat* measures
+ * how far a run has come, so that time and counts can be told for a given amount of work. */
+#pragma once
+
+#include "analysis/diff/noise.h"
+#include "analysis/lines/lines.h"
+
+enum counter_kind { COUNT_LAUNCHES, COUNT_BYTES, COUNT_WAITS, COUNTER_KINDS };
+
+/* Where a process stood at one occurrence. */
+struct beat_mark {
+  int64_t time;
+  uint64_t device_ns;
+  uint64_t counts[COUNTER_KINDS];
+};
+
+struct beat {
+  struct beat_key {
+    const struct process *process;
+    const char *name; /* NULL for the range */
+  } key;
+  bool is_launch;
+  uint64_t count;
+  double work_items;
+  uint64_t stride; /* occurrences from one mark to the next; it doubles to keep the marks few */
+  ARRAY(struct beat_mark) marks;
+};
+
+struct beats {
+  struct index all;
+  struct process_progress {
+    struct beat_mark reached; /* its time is when the device will have finished */
+    int64_t range_end;
+  } * processes;
+  struct lines lines; /* only to tell waits as the reports do */
+  uint64_t waits;
+};
+
+/* The struct must stay in place. */
+void beats_begin(struct beats *beats, struct walk *walk);
+/* After the walk. */
+void beats_end(struct beats *beats);
+void beats_free(struct beats *beats);
+
+/* A count for each occurrence, which may be off by `slack` because the count is irregular. */
+struct count_rate {
+  double each;
+  double slack;
+};
+
+/* These two leave out the first quarter, which may hold the start-up. They need two marks. */
+struct count_rate beat_rate(const struct beat *beat, enum counter_kind kind);
+struct interval beat_steady_span(const struct beat *beat, double *occurrences);
+
+/* The time from one occurrence to the next, in at most so many stretches of the whole. */
+struct pace beat_pace(const struct beat *beat, size_t stretches);

@@ -1,0 +1,177 @@
+#include "analysis/diff/run_facts.h"
+
+#include <math.h>
+
+struct run_beat *run_beat_named(struct run_facts *run, const char *name) {
+  return index_entry(&run->beats, (const void *)&name, sizeof name, sizeof(struct run_beat));
+}
+
+double beats_in_a_step(const struct run_facts *run, const struct run_beat *beat) {
+  return run->steps ? fmax(round(beat->count / (double)run->steps), 1) : 1;
+}
+
+static const struct process *leader_of(const struct analysis *analysis, const struct beats *beats) {
+  if (analysis->timing.steps)
+    return analysis->timing.steps_of;
+  const struct process *leader = NULL;
+  FOR_EACH (entry, analysis->profile->processes.entries) {
+    const struct process *process = *entry;
+    if (!leader || beats->processes[process->number].reached.device_ns >
+                       beats->processes[leader->number].reached.device_ns)
+      leader = process;
+  }
+  return leader;
+}
+
+/* Each stretch must hold whole steps, or enough of them that a part does not matter. */
+static size_t stretches_for(const struct run_facts *run, const struct run_beat *beat) {
+  enum { WITHOUT_STEPS = 8, FEWEST = 3 };
+  if (!run->steps)
+    return WITHOUT_STEPS;
+  return beats_in_a_step(run, beat) > 1 ? MIN(MAX(run->steps / 2, FEWEST), MOST_STRETCHES)
+                                        : MOST_STRETCHES;
+}
+
+static bool begins_steps(const struct steps *steps, const struct beat *beat) {
+  return steps && beat->key.name == (steps->range ? NULL : steps->period.anchor);
+}
+
+static void take_leaders_beat(struct run_facts *run, struct run_beat *kept, const struct beat *beat,
+                              const struct steps *steps, uint64_t device_ns) {
+  kept->is_launch = beat->is_launch;
+  kept->count = (double)beat->count;
+  kept->work_items = beat->work_items / kept->count;
+  if (beat->marks.count < 2)
+    return;
+  uint64_t spanned =
+      beat->marks.items[beat->marks.count - 1].device_ns - beat->marks.items[0].device_ns;
+  kept->is_steady =
+      begins_steps(steps, beat) || (beat->count >= FEWEST_STEPS && spanned >= device_ns / 2);
+  if (!kept->is_steady)
+    return;
+  kept->pace = beat_pace(beat, stretches_for(run, kept));
+  if (steps ? begins_steps(steps, beat)
+            : kept->is_launch && (!run->main || kept->count > run->main->count)) {
+    if (run->main)
+      run->main->in_steady_span = 0;
+    run->main = kept;
+    run->steady_span = beat_steady_span(beat, &kept->in_steady_span);
+  }
+}
+
+static void add_rates(struct run_beat *kept, const struct beat *beat) {
+  double weight = round((double)beat->count / kept->count * 10) / 10;
+  for (enum counter_kind kind = 0; kind < COUNTER_KINDS; kind++) {
+    struct count_rate rate = beat_rate(beat, kind);
+    kept->rates[kind].each += weight * rate.each;
+    kept->rates[kind].slack += weight * rate.slack;
+  }
+}
+
+static struct run_beat *kept_beat(struct run_facts *run, struct compared_rows *rows, enum side side,
+                                  const char *name) {
+  return run_beat_named(run, name ? compared_kernel_name(rows, side, name) : NULL);
+}
+
+static void take_beats(struct run_facts *run, struct compared_rows *rows, enum side side,
+                       const struct analysis *analysis, const struct beats *beats) {
+  run->leader = leader_of(analysis, beats);
+  FOR_EACH (entry, beats->all.entries) {
+    const struct beat *beat = *entry;
+    if (beat->key.process == run->leader)
+      take_leaders_beat(run, kept_beat(run, rows, side, beat->key.name), beat,
+                        analysis->timing.steps,
+                        beats->processes[run->leader->number].reached.device_ns);
+  }
+  FOR_EACH (entry, beats->all.entries) {
+    const struct beat *beat = *entry;
+    struct run_beat *kept = kept_beat(run, rows, side, beat->key.name);
+    if (kept->is_steady && beat->marks.count > 1)
+      add_rates(kept, beat);
+  }
+  const struct index *tables[] = {&analysis->whole.kernels, &analysis->whole.other_commands};
+  for (size_t at = 0; at < COUNT_OF(tables); at++) {
+    FOR_EACH (entry, tables[at]->entries) {
+      const struct row *row = *entry;
+      kept_beat(run, rows, side, row->key.name)->median_ns =
+          (double)durations_percentile(&row->durations, 50);
+    }
+  }
+}
+
+/* Takes over the text. */
+static const char *keep(struct compared_rows *rows, char *text) {
+  const char *kept = intern(&rows->strings, text);
+  free(text);
+  return kept;
+}
+
+/* Returns why they are unknown, or NULL. A filter on calls leaves the records of waits. */
+static const char *count_waits(double *count, const struct analysis *analysis,
+                               const struct beats *beats) {
+  bool is_reduced = false;
+  FOR_EACH (source, analysis->profile->sources) {
+    if ((*source)->is_launcher)
+      continue;
+    if (!(*source)->header.signature.minor)
+      return "an older gputap wrote it";
+    if (source_setting(*source, "device-only"))
+      return "it was recorded with --device-only";
+    is_reduced |= (*source)->header.flags & GTAP_HEADER_REDUCED;
+  }
+  if (!beats->lines.has_waits || analysis_missing(analysis, NULL).causes & 1U << CAUSE_UNSEEN_CALLS)
+    return "the program's own calls could not be seen";
+  *count = (double)beats->waits;
+  if (!is_reduced)
+    return NULL;
+  *count = 0;
+  FOR_EACH (row, analysis->lines.rows.entries)
+    *count += (double)((const struct line_row *)*row)->waits;
+  return analysis->lines.has_stacks && analysis->lines.has_waits ? NULL : "it has only totals";
+}
+
+static void take_counts(struct run_facts *run, struct compared_rows *rows,
+                        const struct analysis *analysis, const struct beats *beats) {
+  run->counts[COUNT_LAUNCHES] = (double)analysis->whole.launches[OUTCOME_TIMED];
+  FOR_EACH (entry, analysis->whole.transfers.entries) {
+    const struct row *row = *entry;
+    run->counts[COUNT_BYTES] += (double)row->bytes;
+    if (row->bytes_unknown)
+      run->why_uncounted[COUNT_BYTES] = keep(
+          rows, format_text("%s lacks the size of a transfer (%s).", run->input, row->key.name));
+  }
+  const char *why = count_waits(&run->counts[COUNT_WAITS], analysis, beats);
+  if (why)
+    run->why_uncounted[COUNT_WAITS] = keep(
+        rows, format_text("%s does not hold the program's waits, because %s.", run->input, why));
+}
+
+struct run_facts run_facts_of(struct compared_rows *rows, enum side side, const char *input,
+                              const struct analysis *analysis, const struct beats *beats) {
+  const struct steps *steps = analysis->timing.steps;
+  struct missing missing = analysis_missing(analysis, NULL);
+  struct run_facts run = {.input = intern(&rows->strings, input),
+                          .active_ns = analysis->whole.active_ns,
+                          .wall_ns = analysis->timing.split.wall_ns,
+                          .lacks_commands_anywhere = missing.effects & MISSING_COMMANDS,
+                          .is_serialised = missing.effects & MISSING_OVERLAP,
+                          .steps = steps ? steps->count : 0,
+                          .median_step_ns = steps ? steps->median_ns : 0,
+                          .has_step_range = steps && steps->range};
+  if (missing.effects & (MISSING_COMMANDS | MISSING_STRETCHES)) {
+    OWNED char *causes = describe_missing(missing);
+    run.why_partial =
+        keep(rows, format_text("Not every command of %s was recorded (%s).", input, causes));
+  }
+  FOR_EACH (source, analysis->profile->sources)
+    FOR_EACH (ending, (*source)->endings)
+      if (!ending->orphan && ending->wall_ns != GTAP_UNKNOWN)
+        run.launched_ns = MAX(run.launched_ns, ending->wall_ns);
+  take_counts(&run, rows, analysis, beats);
+  take_beats(&run, rows, side, analysis, beats);
+  return run;
+}
+
+void run_facts_free(struct run_facts *run) {
+  index_free(&run->beats);
+}
