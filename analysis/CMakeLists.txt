@@ -28,6 +28,7 @@ add_library(gputap_analysis STATIC
   diff/line_pairs.c
   diff/noise.c
   diff/overall.c
+  diff/pace.c
   diff/rows.c
   diff/rules.c
   diff/run_facts.c

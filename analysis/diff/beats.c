@@ -4,11 +4,26 @@
 
 #include <string.h>
 
+static void keep_if_quick(struct beat *beat, double ns) {
+  if (beat->quickest_count == QUICKEST_KEPT && ns >= beat->quickest[QUICKEST_KEPT - 1])
+    return;
+  size_t at = beat->quickest_count < QUICKEST_KEPT ? beat->quickest_count++ : QUICKEST_KEPT - 1;
+  for (; at && beat->quickest[at - 1] > ns; at--)
+    beat->quickest[at] = beat->quickest[at - 1];
+  beat->quickest[at] = ns;
+}
+
 static struct beat *add_occurrence(struct beats *beats, const struct process *process,
                                    const char *name, int64_t time) {
   struct beat_key key = {process, name};
   struct beat *beat = index_entry(&beats->all, &key, sizeof key, sizeof *beat);
   beat->stride = MAX(beat->stride, 1);
+  /* Queues may start their commands in another order than they got them. */
+  time = beat->count ? MAX(time, beat->latest) : time;
+  /* The first steps may only fill a pipeline. */
+  if (beat->count > 2)
+    keep_if_quick(beat, (double)time - (double)beat->latest);
+  beat->latest = time;
   if (beat->count++ % beat->stride)
     return beat;
   if (beat->marks.count == MOST_STRETCHES) {
@@ -18,8 +33,7 @@ static struct beat *add_occurrence(struct beats *beats, const struct process *pr
       beat->marks.items[at] = beat->marks.items[2 * at];
   }
   struct beat_mark mark = beats->processes[process->number].reached;
-  /* Queues may start their commands in another order than they got them. */
-  mark.time = beat->marks.count ? MAX(time, beat->marks.items[beat->marks.count - 1].time) : time;
+  mark.time = time;
   APPEND(beat->marks, mark);
   return beat;
 }

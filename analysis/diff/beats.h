@@ -2,10 +2,12 @@
  * how far a run has come, so that time and counts can be told for a given amount of work. */
 #pragma once
 
-#include "analysis/diff/noise.h"
+#include "analysis/diff/pace.h"
 #include "analysis/lines/lines.h"
 
 enum counter_kind { COUNT_LAUNCHES, COUNT_BYTES, COUNT_WAITS, COUNTER_KINDS };
+
+enum { QUICKEST_KEPT = 8 };
 
 /* Where a process stood at one occurrence. */
 struct beat_mark {
@@ -24,6 +26,9 @@ struct beat {
   double work_items;
   uint64_t stride; /* occurrences from one mark to the next; it doubles to keep the marks few */
   ARRAY(struct beat_mark) marks;
+  int64_t latest;
+  double quickest[QUICKEST_KEPT]; /* times from one occurrence to the next, in rising order */
+  size_t quickest_count;
 };
 
 struct beats {

@@ -79,7 +79,7 @@ static double growth_in_a_step(const struct yardstick *stick, const double steps
 
 static struct survey survey_kernels(const struct side_runs sides[SIDES],
                                     const double steps[SIDES]) {
-  const double nearly = 1.02;
+  const double nearly = 1.005;
   struct survey survey = {0};
   FOR_EACH (entry, sides[BEFORE].items[0].beats.entries) {
     struct yardstick stick = {.name = ((const struct run_beat *)*entry)->name};
@@ -152,6 +152,15 @@ static void count_units(struct equal_work *work, const struct side_runs sides[SI
   work->lengths_differ = has_steps(work) && steps_differ && beats_differ;
 }
 
+static bool is_launched_equally(const struct side_runs sides[SIDES], const char *kernel) {
+  double count = run_beat_named(&sides[BEFORE].items[0], kernel)->count;
+  for (enum side side = 0; side < SIDES; side++)
+    FOR_EACH (run, sides[side])
+      if (run_beat_named(run, kernel)->count != count)
+        return false;
+  return true;
+}
+
 struct equal_work equal_work_of(const struct side_runs sides[SIDES]) {
   struct equal_work work = {.steps = {mean_steps(&sides[BEFORE]), mean_steps(&sides[AFTER])}};
   enum side with_steps = work.steps[BEFORE] ? BEFORE : AFTER;
@@ -162,13 +171,21 @@ struct equal_work equal_work_of(const struct side_runs sides[SIDES]) {
     const struct yardstick *stick = survey.even.name ? &survey.even : &survey.best;
     work.basis = BASIS_LAUNCHES;
     work.kernel = stick->name;
-    work.launches =
-        has_steps(&work) ? fmax(round(stick->count[with_steps] / work.steps[with_steps]), 1) : 1;
+    struct run_facts *run = &sides[with_steps].items[0];
+    /* The last step may be unfinished, so the beat that begins steps counts them better. */
+    work.launches = has_steps(&work)
+                        ? fmax(round(run_beat_named(run, work.kernel)->count *
+                                     beats_in_a_step(run, run->main) / run->main->count),
+                               1)
+                        : 1;
   } else {
     work.basis = BASIS_RUN;
     work.units[BEFORE] = work.units[AFTER] = fmax(work.steps[with_steps], 1);
     return work;
   }
   count_units(&work, sides);
+  /* The command that begins steps may also come in the start-up, and so miscount them. */
+  if (survey.even.name && is_launched_equally(sides, survey.even.name))
+    work.lengths_differ = false;
   return work;
 }

@@ -18,7 +18,9 @@ static struct judged_rule judge_by(const struct gate_rule *rule, const struct ov
   double excess = change->after - change->before - limit;
   double grace = overall->is_one_run_each && kind < OVERALL_LAUNCHES ? GRACE_FOR_ONE_RUN : 0;
   judged.result =
-      change->beyond_noise && excess > grace * change->before ? GATE_FAILED : GATE_PASSED;
+      change->beyond_noise && excess - overall->figures[kind].load_ns > grace * change->before
+          ? GATE_FAILED
+          : GATE_PASSED;
   judged.is_spared = excess > 0 && judged.result == GATE_PASSED;
   return judged;
 }

@@ -1,16 +1,6 @@
 #include "analysis/diff/noise.h"
 
 #include <math.h>
-#include <string.h>
-
-/* A median is good to 0.4% on each side. One run cannot show how runs differ, so more is assumed.
- */
-#define LEAST_NOISE 0.01
-#define LEAST_NOISE_OF_ONE_RUN 0.05
-#define ERRORS_OF_ONE_RUN 3
-/* Steps may differ by design. However much they do, a change of 30% in all of them must show. */
-#define MOST_SCATTER_OF_ONE_RUN 0.2
-#define LEAST_SCATTER_OF_RUNS 0.02
 
 struct moments {
   double count;
@@ -64,10 +54,8 @@ static double margin_between_runs(struct moments a, struct moments b) {
   return critical_value(freedom) * sqrt(of_a + of_b);
 }
 
-/* Turns a margin between the means of logarithms into one between the means that are shown, which
- * differ from the geometric ones by a known factor. */
-static double margin_of_means(const struct sample *before, const struct sample *after,
-                              double margin) {
+/* The means that are shown differ from the geometric ones by a known factor. */
+double margin_of_means(const struct sample *before, const struct sample *after, double margin) {
   double a = moments_of(before, as_it_is).mean;
   double b = moments_of(after, as_it_is).mean;
   double skew = log(b / a) - (moments_of(after, log).mean - moments_of(before, log).mean);
@@ -100,82 +88,13 @@ struct change change_between(const struct sample *before, const struct sample *a
   return change_with_margin(a.mean, b.mean, margin);
 }
 
-static int compare_reals(const void *left, const void *right) {
-  return COMPARE(*(const double *)left, *(const double *)right);
-}
-
-static double quantile(const double *values, size_t count, double share) {
-  double sorted[MOST_STRETCHES];
-  memcpy(sorted, values, count * sizeof *values);
-  qsort(sorted, count, sizeof *sorted, compare_reals);
-  double place = share * (double)(count - 1);
-  size_t below = (size_t)place;
-  return sorted[below] +
-         (place - floor(place)) * (sorted[MIN(below + 1, count - 1)] - sorted[below]);
-}
-
-/* Without the largest, which may be the warm-up or something that the program does once. */
-static double error_of_mean(double *logarithms, size_t count) {
-  qsort(logarithms, count, sizeof *logarithms, compare_reals);
-  struct sample rest = {.values = {logarithms, count - 1, count}};
-  return sqrt(moments_of(&rest, as_it_is).variance / (double)(count - 1));
-}
-
-/* Neighbouring stretches are slow together, so the errors come from a few long batches. */
-struct pace pace_of(const double *times, size_t count) {
-  enum { BATCHES = 8, FEWEST_STRETCHES = 3 };
-  struct pace pace = {.median = quantile(times, count, 0.5)};
-  if (count < FEWEST_STRETCHES)
-    return pace;
-  double medians[BATCHES];
-  double means[BATCHES];
-  size_t batches = MIN(count, BATCHES);
-  for (size_t at = 0; at < batches; at++) {
-    size_t from = at * count / batches;
-    size_t length = (at + 1) * count / batches - from;
-    struct sample batch = {.values = {(double *)times + from, length, length}};
-    medians[at] = log(fmax(quantile(times + from, length, 0.5), 1));
-    means[at] = log(fmax(moments_of(&batch, as_it_is).mean, 1));
-  }
-  pace.error_of_median = error_of_mean(medians, batches);
-  pace.error_of_sum = error_of_mean(means, batches);
-  pace.unrest = log(fmax(pace.median, 1) / fmax(quantile(times, count, 0.1), 1));
-  return pace;
-}
-
-/* A busy machine slows some steps and spares others, while slower code slows them all. So what the
- * slower run's quickest steps do not show of a change counts as noise. */
-static double margin_of_single_runs(const struct timed_runs *slower,
-                                    const struct timed_runs *quicker) {
-  double scatter = ERRORS_OF_ONE_RUN * hypot(slower->errors, quicker->errors);
-  return fmax(fmin(scatter, log1p(MOST_SCATTER_OF_ONE_RUN)) +
-                  fmax(slower->unrest - quicker->unrest, 0),
-              log1p(LEAST_NOISE_OF_ONE_RUN));
-}
-
-/* Few runs say little of their own scatter, so a guess from their paces weighs as two more. */
-static double margin_of_several_runs(const struct timed_runs *before,
-                                     const struct timed_runs *after) {
+double strict_margin(const struct sample *before, const struct sample *after, double guess) {
   const double weight = 2;
-  struct moments a = moments_of(&before->sample, log);
-  struct moments b = moments_of(&after->sample, log);
-  double guess =
-      fmax((before->errors + after->errors) / (a.count + b.count), LEAST_SCATTER_OF_RUNS);
+  struct moments a = moments_of(before, log);
+  struct moments b = moments_of(after, log);
   double freedom = a.count + b.count - 2 + weight;
   double squares = (a.count - 1) * a.variance + (b.count - 1) * b.variance + weight * guess * guess;
   return strict_critical_value(freedom) * sqrt(squares / freedom * (1 / a.count + 1 / b.count));
-}
-
-struct change change_of_time(const struct timed_runs *before, const struct timed_runs *after,
-                             double leeway_ns) {
-  struct moments a = moments_of(&before->sample, as_it_is);
-  struct moments b = moments_of(&after->sample, as_it_is);
-  double margin = a.count + b.count > 2 ? margin_of_several_runs(before, after)
-                  : b.mean > a.mean     ? margin_of_single_runs(after, before)
-                                        : margin_of_single_runs(before, after);
-  margin = margin_of_means(&before->sample, &after->sample, margin);
-  return change_with_margin(
-      a.mean, b.mean, fmax(margin, LEAST_NOISE * a.mean) + leeway_ns / fmin(a.count, b.count));
 }
 
 struct change change_of_count(const struct sample *before, const struct sample *after,
@@ -190,6 +109,10 @@ struct change change_of_count(const struct sample *before, const struct sample *
 
 double sample_mean(const struct sample *sample) {
   return moments_of(sample, as_it_is).mean;
+}
+
+double sample_variance(const struct sample *sample) {
+  return moments_of(sample, as_it_is).variance;
 }
 
 void change_withhold(struct change *change) {

@@ -5,6 +5,12 @@
 
 #include <stdbool.h>
 
+/* A median is good to 0.4% on each side. One run cannot show how runs differ, so more is assumed.
+ */
+#define LEAST_NOISE 0.01
+#define LEAST_NOISE_OF_ONE_RUN 0.05
+#define ERRORS_OF_ONE_RUN 3
+
 enum side { BEFORE, AFTER, SIDES };
 
 /* One figure, from each run of one side. */
@@ -20,6 +26,7 @@ static inline size_t sample_size(const struct sample *sample) {
 
 /* NaN if it is empty. */
 double sample_mean(const struct sample *sample);
+double sample_variance(const struct sample *sample);
 
 struct change {
   double before; /* means over the runs */
@@ -45,31 +52,12 @@ struct change change_with_margin(double before, double after, double margin);
 /* Both have a value. For a row, of which a comparison has many: one in twenty seems to change. */
 struct change change_between(const struct sample *before, const struct sample *after);
 
-enum { MOST_STRETCHES = 64 };
+/* The margin between the means of two sides' logarithms that chance passes once in 200 times. Few
+ * runs say little of their own scatter, so `guess` of it weighs as two more. */
+double strict_margin(const struct sample *before, const struct sample *after, double guess);
+/* Turns such a margin into one between the plain means. */
+double margin_of_means(const struct sample *before, const struct sample *after, double margin);
 
-/* What the stretches of one run, each with the same work, say of its speed. The last three are
- * shares, and 0 where there are too few stretches to tell. */
-struct pace {
-  double median;
-  double error_of_median;
-  double error_of_sum;
-  double unrest; /* by which the median exceeds the quickest stretches */
-};
-
-/* `times` are in the run's order. There is at least one. */
-struct pace pace_of(const double *times, size_t count);
-
-/* A time from each run of one side, with the sums of what the runs' paces say. */
-struct timed_runs {
-  struct sample sample;
-  double errors;
-  double unrest;
-};
-
-/* For a time that a gate judges: chance passes its noise once in 200 times. `leeway_ns` is what a
- * single run may differ by for reasons that its pace does not show. */
-struct change change_of_time(const struct timed_runs *before, const struct timed_runs *after,
-                             double leeway_ns);
 /* For a count. Its noise is `slack`, and more only if the runs of a side differ in it. */
 struct change change_of_count(const struct sample *before, const struct sample *after,
                               double slack);

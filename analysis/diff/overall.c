@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* Loading and ending a program depend on caches, and one run shows nothing of how they vary. */
-#define LEEWAY_OUTSIDE_COMMANDS 1.0
-
 const char *const overall_names[OVERALL_KINDS] = {
     "first command to last", "median step", "whole program", "launches", "bytes", "waits"};
 
@@ -37,41 +34,36 @@ static bool was_always_launched(const struct side_runs sides[SIDES]) {
 
 static void add_time(struct timed_runs *times, const struct equal_work *work,
                      enum overall_kind kind, struct run_facts *run, bool is_launched) {
-  const struct run_beat *beat = kind == OVERALL_STEP ? unit_beat_of(work, run).beat : NULL;
+  static const struct run_beat no_beat;
+  const struct run_beat *unit = unit_beat_of(work, run).beat;
+  const struct run_beat *beat = unit ? unit : run->main ? run->main : &no_beat;
+  struct unrest unrest = work->basis == BASIS_STEP ? beat->unrest_of_steps : beat->pace.unrest;
   double ns = (double)run->active_ns;
-  if (beat) {
+  if (kind == OVERALL_STEP && unit) {
     ns = work->basis == BASIS_STEP ? (double)run->median_step_ns
-                                   : beat->pace.median * work->launches;
-    times->errors += beat->pace.error_of_median;
-  } else if ((beat = run->main)) {
-    times->errors += beat->pace.error_of_sum;
+                                   : unit->pace.median * work->launches;
+    timed_runs_add(times, ns, 0, unit->pace.error_of_median, unrest);
+    return;
   }
-  times->unrest += beat ? beat->pace.unrest : 0;
+  double paced_ns = beat->is_steady ? fmin(beat->pace.median * beat->count, ns) : ns;
   if (kind == OVERALL_PROGRAM)
     ns = fmax((double)(is_launched ? run->launched_ns : run->wall_ns), ns);
-  if (kind == OVERALL_STEP && work->basis == BASIS_RUN)
-    ns /= work->units[BEFORE];
-  APPEND(times->sample.values, fmax(ns, 1));
+  if (kind == OVERALL_STEP)
+    paced_ns = ns /= work->units[BEFORE];
+  timed_runs_add(times, ns, ns - paced_ns, beat->pace.error_of_sum, unrest);
 }
 
-static struct change compare_times(const struct overall *overall,
-                                   const struct side_runs sides[SIDES], enum overall_kind kind) {
+static void compare_times(struct overall *overall, const struct side_runs sides[SIDES],
+                          enum overall_kind kind) {
   struct timed_runs times[SIDES] = {0};
   bool is_launched = was_always_launched(sides);
-  double outside = INFINITY;
-  for (enum side side = 0; side < SIDES; side++) {
+  for (enum side side = 0; side < SIDES; side++)
     FOR_EACH (run, sides[side])
       add_time(&times[side], &overall->work, kind, run, is_launched);
-    const struct change *active = &overall->figures[OVERALL_ACTIVE].change;
-    outside = fmin(outside, sample_mean(&times[side].sample) -
-                                (side == BEFORE ? active->before : active->after));
-  }
-  struct change change =
-      change_of_time(&times[BEFORE], &times[AFTER],
-                     kind == OVERALL_PROGRAM ? LEEWAY_OUTSIDE_COMMANDS * outside : 0);
-  free(times[BEFORE].sample.values.items);
-  free(times[AFTER].sample.values.items);
-  return change;
+  struct time_change found = change_of_time(&times[BEFORE], &times[AFTER]);
+  overall->figures[kind] = (struct overall_figure){found.change, found.load_ns, NULL};
+  timed_runs_free(&times[BEFORE]);
+  timed_runs_free(&times[AFTER]);
 }
 
 /* In runs of different lengths, only what each step does can be compared. */
@@ -130,9 +122,11 @@ struct overall overall_of(const struct side_runs sides[SIDES], const struct doub
   for (enum overall_kind kind = 0; kind < OVERALL_KINDS; kind++) {
     struct overall_figure *figure = &overall.figures[kind];
     bool is_time = kind < OVERALL_LAUNCHES;
-    figure->change = is_time ? compare_times(&overall, sides, kind)
-                             : compare_counts(&overall.work, sides,
-                                              (enum counter_kind)(kind - OVERALL_LAUNCHES));
+    if (is_time)
+      compare_times(&overall, sides, kind);
+    else
+      figure->change =
+          compare_counts(&overall.work, sides, (enum counter_kind)(kind - OVERALL_LAUNCHES));
     figure->why_unknown = doubts->why_broken                   ? doubts->why_broken
                           : is_time && doubts->why_other_times ? doubts->why_other_times
                                                                : first_reason(sides, kind);

@@ -19,6 +19,7 @@ extern const char *const overall_names[OVERALL_KINDS];
 
 struct overall_figure {
   struct change change;    /* NaN for a side on which it is unknown */
+  double load_ns;          /* of a change in time, which the machine's load may explain */
   const char *why_unknown; /* a sentence, if the sides cannot be compared in it */
 };
 

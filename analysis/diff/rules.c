@@ -61,13 +61,15 @@ static bool read_limit(struct gate_rule *rule, const char *limit) {
   rule->limit = number / 100;
   if (rule->is_share || (!*unit && number == 0))
     return true;
-  /* A bare number of a time might mean percent or seconds, so it is not guessed at. */
+  /* A bare number might mean percent or seconds, and "m" minutes or milliseconds. */
+  if (rule->subject <= RULE_RUN && (!*unit || !spelling_distance(unit, "m")))
+    return false;
   char problem[OPTION_PROBLEM_SIZE];
   uint64_t amount = 0;
   OWNED char *padded = format_text("%s%s", *limit == '.' ? "0" : "", limit);
   bool is_valid = rule->subject == RULE_BYTES ? option_parse_bytes(padded, &amount)
                   : rule->subject > RULE_RUN  ? option_parse_count(padded, &amount, problem)
-                                             : *unit && option_parse_time(padded, &amount, problem);
+                                              : option_parse_time(padded, &amount, problem);
   rule->limit = (double)amount;
   return is_valid;
 }

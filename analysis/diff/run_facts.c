@@ -50,6 +50,10 @@ static void take_leaders_beat(struct run_facts *run, struct run_beat *kept, cons
   if (!kept->is_steady)
     return;
   kept->pace = beat_pace(beat, stretches_for(run, kept));
+  kept->unrest_of_steps = kept->pace.unrest;
+  if (begins_steps(steps, beat) && beats_in_a_step(run, kept) == 1)
+    find_unrest((double)steps->median_ns, beat->quickest, beat->quickest_count,
+                &kept->unrest_of_steps);
   if (steps ? begins_steps(steps, beat)
             : kept->is_launch && (!run->main || kept->count > run->main->count)) {
     if (run->main)

@@ -14,6 +14,7 @@ struct run_beat {
   /* The rest is known only if it recurs through most of the process's work. */
   bool is_steady;
   struct pace pace;
+  struct unrest unrest_of_steps; /* from single steps, if it comes once in each; else its pace's */
   struct count_rate rates[COUNTER_KINDS]; /* of all processes that have this beat */
   double in_steady_span; /* its occurrences; known for `main`, and for all if the run has lines */
 };
