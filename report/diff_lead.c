@@ -226,16 +226,24 @@ static struct figure spell_line_count(double count) {
 static void write_changed_lines(const struct diff_page *page, const struct line_changes *changes) {
   size_t shown = MIN(changes->rows.count, LINES_SHOWN);
   bool is_shown[LINE_FIGURES] = {0};
-  for (size_t at = 0; at < shown; at++)
-    for (enum line_figure figure = 0; figure < LINE_FIGURES; figure++)
-      is_shown[figure] |= changes->rows.items[at].has_changed[figure];
-  const struct column columns[] = {{"Line", COLUMN_NAME, 0},
-                                   {"Source", COLUMN_TEXT, 2},
-                                   {is_shown[AT_HOST] ? "Host" : NULL, COLUMN_NUMBER, 0},
-                                   {is_shown[AT_DEVICE] ? "Device" : NULL, COLUMN_NUMBER, 0},
-                                   {is_shown[AT_WAITING] ? "Waiting" : NULL, COLUMN_NUMBER, 3},
-                                   {is_shown[AT_LAUNCHES] ? "Launches" : NULL, COLUMN_NUMBER, 0},
-                                   {is_shown[AT_WAITS] ? "Waits" : NULL, COLUMN_NUMBER, 0}};
+  bool needs_waiting = false; /* a row would be empty without it */
+  for (size_t at = 0; at < shown; at++) {
+    const bool *has_changed = changes->rows.items[at].has_changed;
+    size_t cells = 0;
+    for (enum line_figure figure = 0; figure < LINE_FIGURES; figure++) {
+      is_shown[figure] |= has_changed[figure];
+      cells += has_changed[figure];
+    }
+    needs_waiting |= cells == 1 && has_changed[AT_WAITING];
+  }
+  const struct column columns[] = {
+      {"Line", COLUMN_NAME, 0},
+      {"Source", COLUMN_TEXT, 2},
+      {is_shown[AT_HOST] ? "Host" : NULL, COLUMN_NUMBER, 0},
+      {is_shown[AT_DEVICE] ? "Device" : NULL, COLUMN_NUMBER, 0},
+      {is_shown[AT_WAITING] ? "Waiting" : NULL, COLUMN_NUMBER, needs_waiting ? 0 : 3},
+      {is_shown[AT_LAUNCHES] ? "Launches" : NULL, COLUMN_NUMBER, 0},
+      {is_shown[AT_WAITS] ? "Waits" : NULL, COLUMN_NUMBER, 0}};
   struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
   for (size_t at = 0; at < shown; at++) {
     const struct line_change *row = &changes->rows.items[at];

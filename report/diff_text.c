@@ -66,7 +66,7 @@ static void write_rows(const struct diff_page *page, const struct comparison *co
       {titles[kind], COLUMN_NAME, 0},
       {"Count", COLUMN_NUMBER, 2},
       {is_collective ? NULL : "Median", COLUMN_NUMBER, 3},
-      {is_collective ? NULL : "Change", COLUMN_NUMBER, 0},
+      {is_collective ? NULL : "Of median", COLUMN_NUMBER, 0},
       {"Total", COLUMN_NUMBER, 1},
       {"Change", COLUMN_NUMBER, 0},
       {kind == COMPARED_RANGES ? "On the device" : NULL, COLUMN_NUMBER, 4},

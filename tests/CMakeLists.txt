@@ -36,6 +36,8 @@ add_executable(scenarios ${scenario_sources})
 target_link_libraries(scenarios PRIVATE rig)
 add_executable(loops bench/loops.c)
 target_link_libraries(loops PRIVATE rig)
+add_executable(stepping bench/stepping.c)
+target_link_libraries(stepping PRIVATE rig)
 
 add_executable(python_sampler python/sampler.c)
 target_link_libraries(python_sampler PRIVATE gputap_cpython)

@@ -133,7 +133,7 @@ struct interval beat_steady_span(const struct beat *beat, double *occurrences) {
                            beat->marks.items[beat->marks.count - 1].time};
 }
 
-struct pace beat_pace(const struct beat *beat, size_t stretches) {
+struct run_pace beat_pace(const struct beat *beat, size_t stretches) {
   const struct beat_mark *marks = beat->marks.items;
   size_t last = beat->marks.count - 1;
   size_t count = MAX(MIN(stretches, last), 1);

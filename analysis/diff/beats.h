@@ -58,4 +58,4 @@ struct count_rate beat_rate(const struct beat *beat, enum counter_kind kind);
 struct interval beat_steady_span(const struct beat *beat, double *occurrences);
 
 /* The time from one occurrence to the next, in at most so many stretches of the whole. */
-struct pace beat_pace(const struct beat *beat, size_t stretches);
+struct run_pace beat_pace(const struct beat *beat, size_t stretches);

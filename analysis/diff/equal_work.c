@@ -60,7 +60,7 @@ static bool is_regrouped(const struct yardstick *stick) {
 }
 
 /* What the kernels of both sides say of the steps. */
-struct survey {
+struct kernel_survey {
   size_t count;
   size_t alike;          /* with as many launches in a step on both sides */
   size_t regrouped;      /* these are in no other member */
@@ -77,10 +77,10 @@ static double growth_in_a_step(const struct yardstick *stick, const double steps
   return steps[BEFORE] && steps[AFTER] ? ratio_of(stick->count) / ratio_of(steps) : 1;
 }
 
-static struct survey survey_kernels(const struct side_runs sides[SIDES],
-                                    const double steps[SIDES]) {
+static struct kernel_survey survey_kernels(const struct side_runs sides[SIDES],
+                                           const double steps[SIDES]) {
   const double nearly = 1.005;
-  struct survey survey = {0};
+  struct kernel_survey survey = {0};
   FOR_EACH (entry, sides[BEFORE].items[0].beats.entries) {
     struct yardstick stick = {.name = ((const struct run_beat *)*entry)->name};
     if (!measure_yardstick(&stick, sides))
@@ -115,7 +115,7 @@ static bool all_have_step_ranges(const struct side_runs sides[SIDES]) {
 }
 
 static bool are_steps_the_same(const struct side_runs sides[SIDES], const double steps[SIDES],
-                               const struct survey *survey) {
+                               const struct kernel_survey *survey) {
   if (!steps[BEFORE] || !steps[AFTER])
     return false;
   /* The same job in as many steps has the same job in each, however it is launched. */
@@ -152,40 +152,55 @@ static void count_units(struct equal_work *work, const struct side_runs sides[SI
   work->lengths_differ = has_steps(work) && steps_differ && beats_differ;
 }
 
-static bool is_launched_equally(const struct side_runs sides[SIDES], const char *kernel) {
-  double count = run_beat_named(&sides[BEFORE].items[0], kernel)->count;
-  for (enum side side = 0; side < SIDES; side++)
-    FOR_EACH (run, sides[side])
-      if (run_beat_named(run, kernel)->count != count)
+/* In all, or with `from_one_place` at the place that launches it most. */
+static bool is_launched_equally(const struct side_runs sides[SIDES], const char *kernel,
+                                bool from_one_place) {
+  double first = NAN;
+  for (enum side side = 0; kernel && side < SIDES; side++) {
+    FOR_EACH (run, sides[side]) {
+      const struct run_beat *beat = run_beat_named(run, kernel);
+      double count = from_one_place ? beat->from_one_place : beat->count;
+      first = isnan(first) ? count : first;
+      if (count != first)
         return false;
-  return true;
+    }
+  }
+  return first >= FEWEST_STEPS;
+}
+
+static struct equal_work whole_runs(const struct equal_work *work) {
+  double units = fmax(work->steps[work->steps[BEFORE] ? BEFORE : AFTER], 1);
+  return (struct equal_work){
+      BASIS_RUN, {work->steps[BEFORE], work->steps[AFTER]}, .units = {units, units}};
+}
+
+/* The last step may be unfinished, so the main beat counts the steps better. */
+static double launches_in_a_step(struct run_facts *run, const char *kernel) {
+  double steps = run->main->count / beats_in_a_step(run, run->main);
+  return fmax(round(run_beat_named(run, kernel)->count / steps), 1);
 }
 
 struct equal_work equal_work_of(const struct side_runs sides[SIDES]) {
   struct equal_work work = {.steps = {mean_steps(&sides[BEFORE]), mean_steps(&sides[AFTER])}};
-  enum side with_steps = work.steps[BEFORE] ? BEFORE : AFTER;
-  struct survey survey = survey_kernels(sides, work.steps);
-  if (are_steps_the_same(sides, work.steps, &survey)) {
-    work.basis = BASIS_STEP;
-  } else if (survey.even.name || survey.count > survey.regrouped) {
-    const struct yardstick *stick = survey.even.name ? &survey.even : &survey.best;
+  struct kernel_survey survey = survey_kernels(sides, work.steps);
+  if (!are_steps_the_same(sides, work.steps, &survey)) {
+    if (!survey.even.name && survey.count <= survey.regrouped)
+      return whole_runs(&work);
     work.basis = BASIS_LAUNCHES;
-    work.kernel = stick->name;
-    struct run_facts *run = &sides[with_steps].items[0];
-    /* The last step may be unfinished, so the beat that begins steps counts them better. */
-    work.launches = has_steps(&work)
-                        ? fmax(round(run_beat_named(run, work.kernel)->count *
-                                     beats_in_a_step(run, run->main) / run->main->count),
-                               1)
-                        : 1;
-  } else {
-    work.basis = BASIS_RUN;
-    work.units[BEFORE] = work.units[AFTER] = fmax(work.steps[with_steps], 1);
-    return work;
+    work.kernel = survey.even.name ? survey.even.name : survey.best.name;
+    work.launches =
+        has_steps(&work)
+            ? launches_in_a_step(sides[work.steps[BEFORE] ? BEFORE : AFTER].items, work.kernel)
+            : 1;
   }
   count_units(&work, sides);
-  /* The command that begins steps may also come in the start-up, and so miscount them. */
-  if (survey.even.name && is_launched_equally(sides, survey.even.name))
+  if (all_have_step_ranges(sides))
+    return work;
+  if (is_launched_equally(sides, survey.even.name, false))
     work.lengths_differ = false;
+  /* A line that repeats another's launch looks like twice as many steps. */
+  else if ((work.lengths_differ || !has_steps(&work)) &&
+           is_launched_equally(sides, survey.best.name, true))
+    return whole_runs(&work);
   return work;
 }

@@ -13,8 +13,8 @@ enum line_sign {
   SIGN_HOST_ONLY = 1 << 6, /* it asks nothing of the device */
 };
 
-struct likeness {
-  struct likeness_key {
+struct alike_lines {
+  struct alike_lines_key {
     const char *file;
     const char *function;
     const char *text;
@@ -50,19 +50,19 @@ static void pair_alike(struct side_lines sides[SIDES], unsigned signs) {
           (signs & SIGN_DEEDS && !deeds_of(line)) || (signs & SIGN_HOST_ONLY && deeds_of(line)) ||
           (!signs && line->key.file))
         continue;
-      struct likeness_key key = {signs & SIGN_PATH ? line->key.file
-                                                   : intern(&names, file_name_of(line)),
-                                 signs & SIGN_FUNCTION ? line->function : NULL,
-                                 signs & SIGN_TEXT ? line->text : NULL,
-                                 signs & SIGN_COMMAND ? line->command : NULL,
-                                 signs & SIGN_NUMBER ? line->number : 0,
-                                 signs & SIGN_DEEDS ? deeds_of(line) : 0};
-      struct likeness *group = index_entry(&groups, &key, sizeof key, sizeof *group);
+      struct alike_lines_key key = {signs & SIGN_PATH ? line->key.file
+                                                      : intern(&names, file_name_of(line)),
+                                    signs & SIGN_FUNCTION ? line->function : NULL,
+                                    signs & SIGN_TEXT ? line->text : NULL,
+                                    signs & SIGN_COMMAND ? line->command : NULL,
+                                    signs & SIGN_NUMBER ? line->number : 0,
+                                    signs & SIGN_DEEDS ? deeds_of(line) : 0};
+      struct alike_lines *group = index_entry(&groups, &key, sizeof key, sizeof *group);
       APPEND(group->lines[side], line);
     }
   }
   FOR_EACH (entry, groups.entries) {
-    struct likeness *group = *entry;
+    struct alike_lines *group = *entry;
     size_t count = group->lines[BEFORE].count;
     for (size_t at = 0; count == group->lines[AFTER].count && at < count; at++)
       pair(group->lines[BEFORE].items[at], group->lines[AFTER].items[at]);

@@ -43,7 +43,7 @@ bool find_unrest(double median, const double *quickest, size_t count, struct unr
 }
 
 /* Neighbouring stretches are slow together, so the errors come from a few long batches. */
-struct pace pace_of(const double *times, size_t count) {
+struct run_pace pace_of(const double *times, size_t count) {
   enum { BATCHES = 8 };
   double sorted[MOST_STRETCHES];
   double medians[BATCHES];
@@ -57,7 +57,7 @@ struct pace pace_of(const double *times, size_t count) {
     means[at] =
         log(fmax(sample_mean(&(struct sample){.values = {sorted + from, length, length}}), 1));
   }
-  struct pace pace = {.median = fmax(sort_for_median(sorted, count), 1)};
+  struct run_pace pace = {.median = fmax(sort_for_median(sorted, count), 1)};
   if (count < FEWEST_STRETCHES)
     return pace;
   pace.error_of_median = error_of_mean(medians, batches);

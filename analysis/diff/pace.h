@@ -14,7 +14,7 @@ struct unrest {
 
 /* What the stretches of one run, each with the same work, say of its speed. The errors are shares,
  * and 0 where there are too few stretches to tell. */
-struct pace {
+struct run_pace {
   double median;
   double error_of_median;
   double error_of_sum;
@@ -22,7 +22,7 @@ struct pace {
 };
 
 /* `times` are in the run's order. There is at least one. */
-struct pace pace_of(const double *times, size_t count);
+struct run_pace pace_of(const double *times, size_t count);
 /* `quickest` are in rising order. False if they say nothing. */
 bool find_unrest(double median, const double *quickest, size_t count, struct unrest *unrest);
 

@@ -32,35 +32,62 @@ static size_t stretches_for(const struct run_facts *run, const struct run_beat *
                                         : MOST_STRETCHES;
 }
 
-static bool begins_steps(const struct steps *steps, const struct beat *beat) {
-  return steps && beat->key.name == (steps->range ? NULL : steps->period.anchor);
+static bool is_steady(const struct beat *beat, uint64_t device_ns) {
+  const struct beat_mark *marks = beat->marks.items;
+  return beat->count >= FEWEST_STEPS &&
+         marks[beat->marks.count - 1].device_ns - marks[0].device_ns >= device_ns / 2;
+}
+
+/* How badly a beat counts steps; infinite if it cannot. The command that marks them is not always
+ * best, since the start-up may have it too. Without steps, the most frequent kernel is. */
+static double misfit_of(const struct beat *beat, const struct steps *steps, uint64_t device_ns) {
+  const double last_resort = 1e18;
+  if (!steps)
+    return beat->is_launch && is_steady(beat, device_ns) ? -(double)beat->count : INFINITY;
+  if (beat->marks.count < 2 || !beat->key.name != !!steps->range)
+    return INFINITY;
+  bool is_marker = steps->range || beat->key.name == steps->period.marker;
+  double each = fmax(round((double)beat->count / (double)steps->count), 1);
+  double off = fabs((double)beat->count / each - (double)steps->count);
+  if (off > 1.5 + 0.02 * (double)steps->count || !is_steady(beat, device_ns))
+    return is_marker ? last_resort : INFINITY;
+  return each + (beat->is_launch ? 0 : 0.5) + 0.25 * off / (off + 1);
+}
+
+static const struct beat *main_beat_of(const struct beats *beats, const struct process *leader,
+                                       const struct steps *steps) {
+  const struct beat *best = NULL;
+  double least = INFINITY;
+  FOR_EACH (entry, beats->all.entries) {
+    const struct beat *beat = *entry;
+    double misfit = beat->key.process == leader
+                        ? misfit_of(beat, steps, beats->processes[leader->number].reached.device_ns)
+                        : INFINITY;
+    if (misfit < least) {
+      best = beat;
+      least = misfit;
+    }
+  }
+  return best;
 }
 
 static void take_leaders_beat(struct run_facts *run, struct run_beat *kept, const struct beat *beat,
-                              const struct steps *steps, uint64_t device_ns) {
+                              bool is_main, uint64_t device_ns) {
   kept->is_launch = beat->is_launch;
   kept->count = (double)beat->count;
   kept->work_items = beat->work_items / kept->count;
-  if (beat->marks.count < 2)
+  if (!is_main && !is_steady(beat, device_ns))
     return;
-  uint64_t spanned =
-      beat->marks.items[beat->marks.count - 1].device_ns - beat->marks.items[0].device_ns;
-  kept->is_steady =
-      begins_steps(steps, beat) || (beat->count >= FEWEST_STEPS && spanned >= device_ns / 2);
-  if (!kept->is_steady)
-    return;
+  kept->is_steady = true;
   kept->pace = beat_pace(beat, stretches_for(run, kept));
   kept->unrest_of_steps = kept->pace.unrest;
-  if (begins_steps(steps, beat) && beats_in_a_step(run, kept) == 1)
-    find_unrest((double)steps->median_ns, beat->quickest, beat->quickest_count,
+  if (!is_main)
+    return;
+  run->main = kept;
+  run->steady_span = beat_steady_span(beat, &kept->in_steady_span);
+  if (run->steps && beats_in_a_step(run, kept) == 1)
+    find_unrest((double)run->median_step_ns, beat->quickest, beat->quickest_count,
                 &kept->unrest_of_steps);
-  if (steps ? begins_steps(steps, beat)
-            : kept->is_launch && (!run->main || kept->count > run->main->count)) {
-    if (run->main)
-      run->main->in_steady_span = 0;
-    run->main = kept;
-    run->steady_span = beat_steady_span(beat, &kept->in_steady_span);
-  }
 }
 
 static void add_rates(struct run_beat *kept, const struct beat *beat) {
@@ -80,11 +107,11 @@ static struct run_beat *kept_beat(struct run_facts *run, struct compared_rows *r
 static void take_beats(struct run_facts *run, struct compared_rows *rows, enum side side,
                        const struct analysis *analysis, const struct beats *beats) {
   run->leader = leader_of(analysis, beats);
+  const struct beat *main = main_beat_of(beats, run->leader, analysis->timing.steps);
   FOR_EACH (entry, beats->all.entries) {
     const struct beat *beat = *entry;
     if (beat->key.process == run->leader)
-      take_leaders_beat(run, kept_beat(run, rows, side, beat->key.name), beat,
-                        analysis->timing.steps,
+      take_leaders_beat(run, kept_beat(run, rows, side, beat->key.name), beat, beat == main,
                         beats->processes[run->leader->number].reached.device_ns);
   }
   FOR_EACH (entry, beats->all.entries) {
@@ -92,6 +119,15 @@ static void take_beats(struct run_facts *run, struct compared_rows *rows, enum s
     struct run_beat *kept = kept_beat(run, rows, side, beat->key.name);
     if (kept->is_steady && beat->marks.count > 1)
       add_rates(kept, beat);
+  }
+}
+
+static void take_totals(struct run_facts *run, struct compared_rows *rows, enum side side,
+                        const struct analysis *analysis) {
+  FOR_EACH (entry, analysis->whole.sites.entries) {
+    const struct site *site = *entry;
+    struct run_beat *kept = kept_beat(run, rows, side, site->key.name);
+    kept->from_one_place = fmax(kept->from_one_place, (double)site->count);
   }
   const struct index *tables[] = {&analysis->whole.kernels, &analysis->whole.other_commands};
   for (size_t at = 0; at < COUNT_OF(tables); at++) {
@@ -173,6 +209,7 @@ struct run_facts run_facts_of(struct compared_rows *rows, enum side side, const 
         run.launched_ns = MAX(run.launched_ns, ending->wall_ns);
   take_counts(&run, rows, analysis, beats);
   take_beats(&run, rows, side, analysis, beats);
+  take_totals(&run, rows, side, analysis);
   return run;
 }
 

@@ -9,11 +9,12 @@ struct run_beat {
   const char *name; /* as compared_kernel_name gives it */
   bool is_launch;
   double count;
-  double work_items; /* of one launch, on average */
-  double median_ns;  /* of one launch */
+  double work_items;     /* of one launch, on average */
+  double median_ns;      /* of one launch */
+  double from_one_place; /* the most launches that one stack made, in all processes; 0 if unknown */
   /* The rest is known only if it recurs through most of the process's work. */
   bool is_steady;
-  struct pace pace;
+  struct run_pace pace;
   struct unrest unrest_of_steps; /* from single steps, if it comes once in each; else its pace's */
   struct count_rate rates[COUNTER_KINDS]; /* of all processes that have this beat */
   double in_steady_span; /* its occurrences; known for `main`, and for all if the run has lines */
@@ -34,8 +35,8 @@ struct run_facts {
   uint64_t median_step_ns;
   bool has_step_range;
 
-  struct index beats;           /* of struct run_beat */
-  struct run_beat *main;        /* that begins each step, or else the busiest kernel; or NULL */
+  struct index beats;    /* of struct run_beat */
+  struct run_beat *main; /* by which steps are counted, or else the busiest kernel; or NULL */
   const struct process *leader; /* valid only while the profile is open, as is the next */
   struct interval steady_span;  /* whole turns of `main`, after the start-up */
 };

@@ -14,21 +14,29 @@ from pathlib import Path
 from paired import print_table
 
 RULES = ("step+10%", "run+20%", "launches+0", "bytes+0", "waits+0")
-SOURCE = Path(__file__).with_name("stepping.c")
 STEPS, WORK = 200, 100
 
 
 def record(options, directory):
     """The two builds take turns, so that both meet the same changes of the machine's load."""
-    program = directory / "stepping"
-    subprocess.run(["cc", "-O2", "-g", SOURCE, "-o", program, "-lOpenCL"], check=True)
+    program = options.build / "tests/stepping"
     subprocess.run([program, "1", "1"], check=True)  # fills the driver's cache of kernels
     runs = {WORK: [], WORK * 13 // 10: []}
     for number, work in itertools.product(range(options.runs), runs):
         out = directory / f"{work}-{number}"
         runs[work].append(out)
         if not out.exists():
-            command = [options.gputap, "run", "-q", "-o", out, "--", program, str(STEPS), str(work)]
+            command = [
+                options.build / "bin/gputap",
+                "run",
+                "-q",
+                "-o",
+                out,
+                "--",
+                program,
+                str(STEPS),
+                str(work),
+            ]
             subprocess.run(command, check=True)
     return runs.values()
 
@@ -36,17 +44,19 @@ def record(options, directory):
 def failures(options, before, after):
     more = [f"--before={run}" for run in before[1:]] + [f"--after={run}" for run in after[1:]]
     flags = ["--format=json", "--gate", ",".join(RULES), *more]
-    command = [options.gputap, "diff", before[0], after[0], *flags]
+    command = [options.build / "bin/gputap", "diff", before[0], after[0], *flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode > 1:
         raise SystemExit(done.stderr)
     rules = json.loads(done.stdout)["gate"]["rules"]
-    return [rule["rule"] for rule in rules if rule["result"] == "failed"] + ["any"] * done.returncode
+    return [rule["rule"] for rule in rules if rule["result"] == "failed"] + [
+        "any"
+    ] * done.returncode
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gputap", type=Path)
+    parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build/default")
     parser.add_argument("--runs", type=int, default=30, help="of each build")
     parser.add_argument("--pairs", type=int, default=500, help="for each row")
     parser.add_argument("--keep", type=Path, help="a directory for the runs, to use them again")

@@ -1,6 +1,5 @@
 /* `stepping STEPS WORK`: each step uploads, runs two kernels that take time in proportion to WORK,
  * and reads the result. */
-#define CL_TARGET_OPENCL_VERSION 200
 #include <CL/cl.h>
 
 #include <stdlib.h>

@@ -95,7 +95,9 @@ def marked(step):
         start = loop.now
         step(loop, number)
         span = start, loop.now - start
-        loop.records.append((crafted.RANGE, *span, "step", crafted.NESTED, loop.program.pid, number))
+        loop.records.append(
+            (crafted.RANGE, *span, "step", crafted.NESTED, loop.program.pid, number)
+        )
 
     return in_range
 
@@ -238,6 +240,26 @@ def test_half_as_many_steps_that_take_twice_as_long_are_slower():
     assert {row["verdict"] for row in diff()["kernels"]} == {"mixed"}
 
 
+def test_a_second_line_with_the_same_launch_is_no_longer_run():
+    def launching(*lines):
+        return lambda loop, _: [(loop.launch("force", MS, at), loop.wait()) for at in lines]
+
+    Loop("a", launching(11))
+    Loop("b", launching(11, 12))
+    assert failed() == "step+10%,run+20%,launches+0,waits+0"
+
+
+def test_uploads_in_the_start_up_do_not_count_as_steps():
+    def step(loop, number):
+        for _ in range(0 if number else 25):
+            loop.copy(8)
+        plain(loop, number)
+
+    Loop("a", step, 200)
+    Loop("b", step, 40)
+    assert failed() == failed("step+10%,launches+0,bytes+0,waits+0", sides="ba") == ""
+
+
 def test_without_steps_it_says_what_it_compared():
     for out, ns in (("a", MS), ("b", 2 * MS)):
         Loop(out, lambda loop, _, ns=ns: loop.launch("force", ns))
@@ -335,7 +357,9 @@ def test_what_was_not_recorded_never_passes(step, unjudged, reason):
     Loop("b", step)
     for sides in ("ab", "ba", "bb"):
         rules = diff("--gate", ALL, sides=sides, status=2)["gate"]["rules"]
-        assert ",".join(each["rule"] for each in rules if each["result"] == "not judged") == unjudged
+        assert (
+            ",".join(each["rule"] for each in rules if each["result"] == "not judged") == unjudged
+        )
     assert reason in gputap("diff", "a", "b", "--gate", ALL, status=2).stderr
 
 
@@ -361,7 +385,9 @@ def noisy_pace(rng, factor, load):
 
 
 @pytest.mark.parametrize(("before", "after"), [(1, 1), (1, 3), (3, 3)])
-@pytest.mark.parametrize(("load", "steps"), [((0, 0.1), 60), ((0, 0.3, 0.7), 200)], ids=["calm", "busy"])
+@pytest.mark.parametrize(
+    ("load", "steps"), [((0, 0.1), 60), ((0, 0.3, 0.7), 200)], ids=["calm", "busy"]
+)
 def test_noise_raises_no_alarm_and_hides_no_slow_down(before, after, load, steps):
     rng = random.Random(7)
     equal, slower = ([f"{name}{at}" for at in range(24)] for name in ("equal", "slower"))
