@@ -112,14 +112,14 @@ static void write_basis(const struct diff_page *page, const struct overall *over
   OWNED char *unit = describe_overall(overall, OVERALL_STEP);
   if (!has_steps(work) || isnan(overall->figures[OVERALL_STEP].change.share))
     return;
-  if (work->basis != BASIS_STEP && work->steps[BEFORE] && work->steps[AFTER])
+  if (work->basis != BASIS_STEP && both_have_steps(work->steps))
     text_add(&text,
              "The sides' steps are not the same piece of work (%s before, %s after), so \"step\" "
              "means %s.",
              as_real(work->steps[BEFORE]).text, as_real(work->steps[AFTER]).text, unit);
   else if (work->basis != BASIS_STEP)
     text_add(&text, "Only the %s side has steps, so \"step\" means %s.",
-             work->steps[BEFORE] ? "first" : "second", unit);
+             side_with_steps(work) == BEFORE ? "first" : "second", unit);
   if (work->lengths_differ) {
     text_separate(&text, " ");
     text_add(&text, "The runs differ in length: %s steps before, and %s after.",
@@ -133,7 +133,7 @@ static void write_basis(const struct diff_page *page, const struct overall *over
 /* One more byte or launch would not show in a percentage. */
 static void add_growth(struct table *table, const struct change *change, real_speller *spell) {
   double growth = change->after - change->before;
-  OWNED char *text = format_text("%s%s%s", change->beyond_noise || !growth ? "" : "~",
+  OWNED char *text = format_text("%s%s%s", change->beyond_noise || growth == 0 ? "" : "~",
                                  growth < 0 ? "-" : "+", spell(fabs(growth)).text);
   table_add(table, text);
 }
@@ -214,12 +214,12 @@ static char *describe_code(const struct diff_page *page, const struct side_line 
 }
 
 static struct figure spell_line_time(double ns) {
-  return ns ? spell_time(ns) : (struct figure){"0"};
+  return ns > 0 ? spell_time(ns) : (struct figure){"0"};
 }
 
 /* A mean over the steps has more digits than it deserves. */
 static struct figure spell_line_count(double count) {
-  double unit = count >= 10 || !count ? 1 : pow(10, floor(log10(count)) - 1);
+  double unit = count >= 10 || count == 0 ? 1 : pow(10, floor(log10(count)) - 1);
   return spell_count(round(count / unit) * unit);
 }
 

@@ -37,7 +37,7 @@ target_link_libraries(scenarios PRIVATE rig)
 add_executable(loops bench/loops.c)
 target_link_libraries(loops PRIVATE rig)
 add_executable(stepping bench/stepping.c)
-target_link_libraries(stepping PRIVATE rig)
+target_link_libraries(stepping PRIVATE ${OPENCL_LIBRARY})
 
 add_executable(python_sampler python/sampler.c)
 target_link_libraries(python_sampler PRIVATE gputap_cpython)

@@ -74,7 +74,7 @@ static bool is_busier(const struct yardstick *a, const struct yardstick *b) {
 }
 
 static double growth_in_a_step(const struct yardstick *stick, const double steps[SIDES]) {
-  return steps[BEFORE] && steps[AFTER] ? ratio_of(stick->count) / ratio_of(steps) : 1;
+  return both_have_steps(steps) ? ratio_of(stick->count) / ratio_of(steps) : 1;
 }
 
 static struct kernel_survey survey_kernels(const struct side_runs sides[SIDES],
@@ -116,7 +116,7 @@ static bool all_have_step_ranges(const struct side_runs sides[SIDES]) {
 
 static bool are_steps_the_same(const struct side_runs sides[SIDES], const double steps[SIDES],
                                const struct kernel_survey *survey) {
-  if (!steps[BEFORE] || !steps[AFTER])
+  if (!both_have_steps(steps))
     return false;
   /* The same job in as many steps has the same job in each, however it is launched. */
   if (all_have_step_ranges(sides) || fabs(steps[AFTER] - steps[BEFORE]) < 1.5)
@@ -135,18 +135,20 @@ struct unit_beat unit_beat_of(const struct equal_work *work, struct run_facts *r
                             work->launches};
 }
 
+static double units_of(const struct equal_work *work, struct run_facts *run) {
+  struct unit_beat unit = unit_beat_of(work, run);
+  return unit.beat ? unit.beat->count / unit.in_a_unit : 1;
+}
+
 static void count_units(struct equal_work *work, const struct side_runs sides[SIDES]) {
   struct run_facts *first = &sides[BEFORE].items[0];
-  struct unit_beat firsts = unit_beat_of(work, first);
-  bool steps_differ = false;
+  bool steps_differ = work->basis != BASIS_STEP;
   bool beats_differ = false;
   for (enum side side = 0; side < SIDES; side++) {
     FOR_EACH (run, sides[side]) {
-      struct unit_beat unit = unit_beat_of(work, run);
-      double units = unit.beat->count / unit.in_a_unit;
-      work->units[side] += units / (double)sides[side].count;
-      steps_differ |= run->steps != first->steps || work->basis != BASIS_STEP;
-      beats_differ |= units != firsts.beat->count / firsts.in_a_unit;
+      work->units[side] += units_of(work, run) / (double)sides[side].count;
+      steps_differ |= run->steps != first->steps;
+      beats_differ |= units_of(work, run) != units_of(work, first);
     }
   }
   work->lengths_differ = has_steps(work) && steps_differ && beats_differ;
@@ -169,7 +171,7 @@ static bool is_launched_equally(const struct side_runs sides[SIDES], const char 
 }
 
 static struct equal_work whole_runs(const struct equal_work *work) {
-  double units = fmax(work->steps[work->steps[BEFORE] ? BEFORE : AFTER], 1);
+  double units = fmax(work->steps[side_with_steps(work)], 1);
   return (struct equal_work){
       BASIS_RUN, {work->steps[BEFORE], work->steps[AFTER]}, .units = {units, units}};
 }
@@ -189,9 +191,7 @@ struct equal_work equal_work_of(const struct side_runs sides[SIDES]) {
     work.basis = BASIS_LAUNCHES;
     work.kernel = survey.even.name ? survey.even.name : survey.best.name;
     work.launches =
-        has_steps(&work)
-            ? launches_in_a_step(sides[work.steps[BEFORE] ? BEFORE : AFTER].items, work.kernel)
-            : 1;
+        has_steps(&work) ? launches_in_a_step(sides[side_with_steps(&work)].items, work.kernel) : 1;
   }
   count_units(&work, sides);
   if (all_have_step_ranges(sides))

@@ -24,7 +24,16 @@ struct equal_work {
 struct equal_work equal_work_of(const struct side_runs sides[SIDES]);
 
 static inline bool has_steps(const struct equal_work *work) {
-  return work->steps[BEFORE] || work->steps[AFTER];
+  return work->steps[BEFORE] > 0 || work->steps[AFTER] > 0;
+}
+
+static inline bool both_have_steps(const double steps[SIDES]) {
+  return steps[BEFORE] > 0 && steps[AFTER] > 0;
+}
+
+/* The first that has steps, if any does. */
+static inline enum side side_with_steps(const struct equal_work *work) {
+  return work->steps[BEFORE] > 0 ? BEFORE : AFTER;
 }
 
 /* The beat by which a run's units are told, and how many of it one has. */

@@ -10,7 +10,7 @@ static struct judged_rule judge_by(const struct gate_rule *rule, const struct ov
   struct judged_rule judged = {rule, GATE_NOT_JUDGED, kind, false,
                                overall->figures[kind].why_unknown};
   if (!judged.why_not_judged && kind == OVERALL_STEP && !has_steps(&overall->work) &&
-      !rule->is_share && rule->limit)
+      !rule->is_share && rule->limit > 0)
     judged.why_not_judged = "No steps were found, so give the limit in percent.";
   if (judged.why_not_judged)
     return judged;

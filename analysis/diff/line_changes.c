@@ -29,8 +29,8 @@ static struct line_scale scale_of(const struct side_runs runs[SIDES], const stru
   for (enum side side = 0; side < SIDES; side++) {
     FOR_EACH (run, runs[side]) {
       double units = units_in(&overall->work, run, scope);
-      scale.units[side] = units ? scale.units[side] + units : 0;
-      if (!units)
+      scale.units[side] = units > 0 ? scale.units[side] + units : 0;
+      if (units == 0)
         break;
     }
   }
@@ -96,7 +96,7 @@ static int compare_weights(const void *left, const void *right) {
 
 static struct line_changes changes_in(struct side_lines sides[SIDES], struct line_scale scale) {
   struct line_changes changes = {.is_for_each_step = scale.scope == IN_STEADY_SPAN};
-  if (!scale.units[BEFORE] || !scale.units[AFTER])
+  if (scale.units[BEFORE] == 0 || scale.units[AFTER] == 0)
     return changes;
   FOR_EACH (entry, sides[BEFORE].lines.entries) {
     const struct side_line *line = *entry;

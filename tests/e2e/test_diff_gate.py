@@ -308,8 +308,23 @@ def test_limits_in_units():
 
 @pytest.mark.parametrize(
     "rule",
-    "stpe+10% step step+ step-10% step+-1% step+10 step+1M step+1e999% step+nan% step+1.2.3% "
-    "launches+1ms launches+0.5 bytes+1s +5% waits+0x".split(),
+    [
+        "stpe+10%",
+        "step",
+        "step+",
+        "step-10%",
+        "step+-1%",
+        "step+10",
+        "step+1M",
+        "step+1e999%",
+        "step+nan%",
+        "step+1.2.3%",
+        "launches+1ms",
+        "launches+0.5",
+        "bytes+1s",
+        "+5%",
+        "waits+0x",
+    ],
 )
 def test_a_bad_rule_is_named_before_anything_is_read(rule):
     done = gputap("diff", "no", "where", "--gate", f"run+20%, {rule}", status=2)
@@ -493,7 +508,7 @@ def test_markdown_for_a_pull_request():
     for out, ns in (("a", 1000), ("b", 2000)):
         source = crafted.Source(kernels=[f"k{at}" for at in range(60)], minor=1)
         launches = (source.launch(at * ns, at * ns + 9, 500, 1 + at % 60) for at in range(300))
-        source.record(sum(launches, []))
+        source.record(list(itertools.chain(*launches)))
         source.save(out)
     done = gputap("diff", "a", "b", "--gate", ALL, "-o", "diff.md", status=1)
     assert "step+10% failed" in done.stderr
