@@ -114,6 +114,14 @@ def test_names_stay_text_in_markdown_and_on_a_terminal():
     assert "\033" not in gputap("diff", "a", "b").stdout
 
 
+def test_the_gate_counts_what_a_real_program_waits_for():
+    record("a", "k:100 k:100 wait")
+    record("b", "k:100 wait k:100 wait")
+    rules = diff("--gate=launches+0,bytes+0,waits+0", status=1)["gate"]["rules"]
+    assert [rule["result"] for rule in rules] == ["passed", "passed", "failed"]
+    assert rules[2]["after"] - rules[2]["before"] == 1
+
+
 def test_every_failure_exits_2():
     record("a", "k:10")
     scenario("no_opencl", "return", out="empty")
