@@ -84,6 +84,15 @@ static void take_wait(void *state, const struct event *wait, const struct own_li
   beats->processes[wait->source->process->number].reached.counts[COUNT_WAITS]++;
 }
 
+static void take_sample(void *state, const struct event *sample, const struct sample_use *use) {
+  struct beats *beats = state;
+  if (use->role != ROLE_HOST && use->role != ROLE_DEVICE_WAIT)
+    return;
+  double ns = (double)use->span.end - (double)use->span.start;
+  beats->sampled_ns += ns;
+  beats->starved_ns += sample->sample.state == GTAP_WAITING_FOR_CPU ? ns : 0;
+}
+
 void beats_begin(struct beats *beats, struct walk *walk) {
   size_t processes = walk->profile->processes.entries.count + 1;
   *beats = (struct beats){.processes = must(calloc(processes, sizeof *beats->processes))};
@@ -92,7 +101,7 @@ void beats_begin(struct beats *beats, struct walk *walk) {
   walk_add(walk, (struct pass){.state = beats,
                                .take = {[EVENT_RANGE] = take_range, [EVENT_LAUNCH] = take_launch},
                                .calls = CALLS_SUMMED});
-  lines_observe(&beats->lines, walk, (struct line_observer){beats, .take_wait = take_wait});
+  lines_observe(&beats->lines, walk, (struct line_observer){beats, take_sample, take_wait});
 }
 
 void beats_end(struct beats *beats) {

@@ -37,8 +37,10 @@ struct beats {
     struct beat_mark reached; /* its time is when the device will have finished */
     int64_t range_end;
   } * processes;
-  struct lines lines; /* only to tell waits as the reports do */
+  struct lines lines; /* only to tell waits and samples as the reports do */
   uint64_t waits;
+  double sampled_ns; /* of the user's threads, in waits for the device too */
+  double starved_ns; /* of that, waiting for a CPU */
 };
 
 /* The struct must stay in place. */

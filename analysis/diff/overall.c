@@ -38,19 +38,25 @@ static void add_time(struct timed_runs *times, const struct equal_work *work,
   const struct run_beat *unit = unit_beat_of(work, run).beat;
   const struct run_beat *beat = unit ? unit : run->main ? run->main : &no_beat;
   struct unrest unrest = work->basis == BASIS_STEP ? beat->unrest_of_steps : beat->pace.unrest;
-  double ns = (double)run->active_ns;
-  if (kind == OVERALL_STEP && unit) {
-    ns = work->basis == BASIS_STEP ? (double)run->median_step_ns
-                                   : unit->pace.median * work->launches;
-    timed_runs_add(times, ns, 0, unit->pace.error_of_median, unrest);
-    return;
-  }
-  double paced_ns = beat->is_steady ? fmin(beat->pace.median * beat->count, ns) : ns;
+  struct timed_run timed = {.ns = (double)run->active_ns,
+                            .error = beat->pace.error_of_sum,
+                            .starved = run->starved,
+                            .unrest = unrest};
+  if (beat->is_steady)
+    timed.spread = unrest.size + log(fmax(beat->pace.mean / beat->pace.median, 1));
+  double paced_ns = beat->is_steady ? fmin(beat->pace.median * beat->count, timed.ns) : timed.ns;
   if (kind == OVERALL_PROGRAM)
-    ns = fmax((double)(is_launched ? run->launched_ns : run->wall_ns), ns);
-  if (kind == OVERALL_STEP)
-    paced_ns = ns /= work->units[BEFORE];
-  timed_runs_add(times, ns, ns - paced_ns, beat->pace.error_of_sum, unrest);
+    timed.ns = fmax((double)(is_launched ? run->launched_ns : run->wall_ns), timed.ns);
+  if (kind != OVERALL_STEP) {
+    timed.unpaced_ns = timed.ns - paced_ns;
+  } else if (unit) {
+    timed.ns = work->basis == BASIS_STEP ? (double)run->median_step_ns
+                                         : unit->pace.median * work->launches;
+    timed.error = unit->pace.error_of_median;
+  } else {
+    timed.ns /= work->units[BEFORE];
+  }
+  timed_runs_add(times, timed);
 }
 
 static void compare_times(struct overall *overall, const struct side_runs sides[SIDES],

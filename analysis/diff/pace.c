@@ -58,6 +58,7 @@ struct run_pace pace_of(const double *times, size_t count) {
         log(fmax(sample_mean(&(struct sample){.values = {sorted + from, length, length}}), 1));
   }
   struct run_pace pace = {.median = fmax(sort_for_median(sorted, count), 1)};
+  pace.mean = sample_mean(&(struct sample){.values = {sorted, count, count}});
   if (count < FEWEST_STRETCHES)
     return pace;
   pace.error_of_median = error_of_mean(medians, batches);
@@ -66,16 +67,17 @@ struct run_pace pace_of(const double *times, size_t count) {
   return pace;
 }
 
-void timed_runs_add(struct timed_runs *runs, double ns, double unpaced_ns, double error,
-                    struct unrest unrest) {
+void timed_runs_add(struct timed_runs *runs, struct timed_run run) {
   bool is_first = !runs->times.values.count;
-  double calm_ns = fmax(ns, 1) / exp(unrest.size);
-  APPEND(runs->times.values, fmax(ns, 1));
+  double calm_ns = fmax(run.ns, 1) / exp(run.unrest.size);
+  APPEND(runs->times.values, fmax(run.ns, 1));
   APPEND(runs->calm_times.values, calm_ns);
-  runs->errors += error;
-  runs->unpaced_ns += unpaced_ns;
+  runs->errors += run.error;
+  runs->unpaced_ns += run.unpaced_ns;
+  runs->starved += run.starved;
+  runs->spread += run.spread;
   runs->least_calm_ns = is_first ? calm_ns : fmin(runs->least_calm_ns, calm_ns);
-  runs->least_chance = is_first ? unrest.chance : fmin(runs->least_chance, unrest.chance);
+  runs->least_chance = is_first ? run.unrest.chance : fmin(runs->least_chance, run.unrest.chance);
 }
 
 void timed_runs_free(struct timed_runs *runs) {
@@ -101,6 +103,19 @@ static double load_between(const struct timed_runs *slower, const struct timed_r
   double load =
       fmax(log(sample_mean(&slower->times) / sample_mean(&quicker->times)) - shown - luck, 0);
   return load + fmin(more * load, most_more);
+}
+
+/* A machine with more work than cores spares no step at all, but the samples show it. A step hands
+ * over between threads, so it loses several times what one of them waits. Even steps lose nothing.
+ */
+static double starvation_between(const struct timed_runs *slower,
+                                 const struct timed_runs *quicker) {
+  const double usual = 0.06, times = 4, even = 0.1;
+  /* One run's samples are few, so less of what the quicker one shows is relied on. */
+  double trust = runs_in(slower) > 1 && runs_in(quicker) > 1 ? 1 : 0.5;
+  double more =
+      slower->starved / runs_in(slower) - fmax(usual, trust * quicker->starved / runs_in(quicker));
+  return fmax(fmin(times * more, 2 * (slower->spread / runs_in(slower) - even)), 0);
 }
 
 /* Load does not strike many runs of one side only, nor a few by exactly as much. */
@@ -154,7 +169,7 @@ struct time_change change_of_time(const struct timed_runs *before, const struct 
   }
   const struct timed_runs *slower = b > a ? after : before;
   const struct timed_runs *quicker = b > a ? before : after;
-  double load = load_between(slower, quicker);
+  double load = fmax(load_between(slower, quicker), starvation_between(slower, quicker));
   double stalls_ns = stalls_between(slower, quicker);
   double margin_ns =
       margin_of_means(times[BEFORE], times[AFTER], margin_beside(load, before, after));

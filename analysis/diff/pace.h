@@ -16,6 +16,7 @@ struct unrest {
  * and 0 where there are too few stretches to tell. */
 struct run_pace {
   double median;
+  double mean;
   double error_of_median;
   double error_of_sum;
   struct unrest unrest;
@@ -30,16 +31,24 @@ bool find_unrest(double median, const double *quickest, size_t count, struct unr
 struct timed_runs {
   struct sample times;
   struct sample calm_times; /* as they would be without their unrest */
-  double errors;            /* a sum, as is the next */
+  double errors;            /* a sum, as are the next three */
   double unpaced_ns;
+  double starved;
+  double spread;
   double least_calm_ns;
   double least_chance; /* of the runs' unrest */
 };
 
-/* `unpaced_ns` is the part of `ns` that is not steps at their usual pace: the start-up, and stalls.
- */
-void timed_runs_add(struct timed_runs *runs, double ns, double unpaced_ns, double error,
-                    struct unrest unrest);
+struct timed_run {
+  double ns;
+  double unpaced_ns; /* the part that is not steps at their usual pace: the start-up, and stalls */
+  double error;
+  double starved; /* the share of the time in which it waited for a CPU */
+  double spread;  /* its mean step over its quickest, as a logarithm */
+  struct unrest unrest;
+};
+
+void timed_runs_add(struct timed_runs *runs, struct timed_run run);
 void timed_runs_free(struct timed_runs *runs);
 
 struct time_change {

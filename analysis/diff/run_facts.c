@@ -195,6 +195,7 @@ struct run_facts run_facts_of(struct compared_rows *rows, enum side side, const 
                           .wall_ns = analysis->timing.split.wall_ns,
                           .lacks_commands_anywhere = missing.effects & MISSING_COMMANDS,
                           .is_serialised = missing.effects & MISSING_OVERLAP,
+                          .starved = beats->starved_ns / fmax(beats->sampled_ns, 1),
                           .steps = steps ? steps->count : 0,
                           .median_step_ns = steps ? steps->median_ns : 0,
                           .has_step_range = steps && steps->range};

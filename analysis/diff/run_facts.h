@@ -30,6 +30,7 @@ struct run_facts {
   const char *why_partial;                  /* the same, if commands were left out */
   bool lacks_commands_anywhere;             /* and not only in known stretches */
   bool is_serialised;
+  double starved; /* the share of its threads' time in which they waited for a CPU */
 
   uint64_t steps; /* 0 if it has none */
   uint64_t median_step_ns;

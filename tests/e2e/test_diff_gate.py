@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from crafted_cuda import Process
-from crafted_host import MS, RUNNING, Launcher, Program
+from crafted_host import MS, RUNNING, WAITING_FOR_CPU, Launcher, Program
 
 import crafted
 from harness import gputap, named
@@ -65,13 +65,13 @@ class Loop:
     def wait(self, ns=US, line=None):
         self.records.append(self.program.wait(self.frames(line), *self.take(ns)))
 
-    def compute(self, ns, line=None):
+    def compute(self, ns, line=None, state=RUNNING):
         span = self.take(ns)
         if line and not self.launcher:
             self.launcher = Launcher(pid=self.header["pid"] + 1, run=self.header["run"])
             self.thread = self.launcher.thread(self.header["pid"])
         if line:
-            self.launcher.sample(self.thread, self.frames(line), *span, RUNNING)
+            self.launcher.sample(self.thread, self.frames(line), *span, state)
 
 
 def plain(loop, _):
@@ -439,6 +439,18 @@ def test_runs_that_agree_show_a_slow_down_of_only_most_steps():
         Loop("a", plain)
         Loop("b", plain, pace=iter([1] * 10 + [2] * 30).__next__)
     assert failed() == "step+10%,run+20%"
+
+
+@pytest.mark.parametrize(("state", "rules"), [(WAITING_FOR_CPU, ""), (RUNNING, "step+10%")])
+def test_time_spent_waiting_for_a_cpu_is_noise(state, rules):
+    def held_up(loop, number):
+        loop.compute(MS, line=9)
+        plain(loop, number)
+        loop.compute((700 if number % 5 else 5000) * US, line=10, state=state)
+
+    Loop("a", plus(lambda loop: loop.compute(MS, line=9)))
+    Loop("b", held_up)
+    assert failed("step+10%") == rules
 
 
 def training(load, launch, wait, log=None, load_ms=10):
