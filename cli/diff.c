@@ -1,4 +1,5 @@
 #include "report/diff.h"
+#include "analysis/diagnoses/explain.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
 #include "merge/run_shares.h"
@@ -14,25 +15,30 @@ enum diff_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN };
 /* An empty side would pass any limit, so it is a failure. */
 static bool add_run(struct comparison *comparison, enum side side, const char *input,
                     struct profile *profile) {
-  struct summary summary;
+  struct analysis analysis;
+  struct diagnoses diagnoses = {0};
   struct query query = default_query();
   query.progress = progress_on_terminal();
   struct walk walk = {.profile = profile, .query = &query};
   struct beats beats;
   beats_begin(&beats, &walk);
-  summary_compute_in(&summary, &walk);
+  analysis_begin(&analysis, &walk);
+  walk_run(&walk);
+  analysis_end(&analysis);
   beats_end(&beats);
+  explain_profile(&(struct explanation){profile, &analysis.whole, &diagnoses});
   bool usable = !profile->error &&
-                (summary.totals->commands[OUTCOME_TIMED] || summary.totals->ranges.entries.count);
+                (analysis.whole.commands[OUTCOME_TIMED] || analysis.whole.ranges.entries.count);
   if (usable) {
-    comparison_add_run(comparison, side, input, &summary.analysis, &beats, &summary.diagnoses);
+    comparison_add_run(comparison, side, input, &analysis, &beats, &diagnoses);
   } else {
     struct terminal terminal = terminal_for(stderr);
     say("%s has nothing to compare", input);
-    write_diagnoses(&terminal, &summary.diagnoses);
+    write_diagnoses(&terminal, &diagnoses);
   }
   beats_free(&beats);
-  summary_free(&summary);
+  analysis_free(&analysis);
+  diagnoses_free(&diagnoses);
   return usable && !profile->error;
 }
 
