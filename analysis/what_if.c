@@ -7,7 +7,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <strings.h>
 
 const char *const target_names[TARGET_COUNT] = {NULL, "kernel", "transfer", "range", "line"};
 
@@ -21,12 +20,13 @@ static char *trimmed(const char *start, const char *end) {
 
 /* NaN if it is no speed-up. */
 static double factor_of(const char *text) {
-  if (strcmp(text, "0") == 0 || strcasecmp(text, "removed") == 0 || strcasecmp(text, "remove") == 0)
+  if (strcmp(text, "0") == 0 || !spelling_distance(text, "removed") ||
+      !spelling_distance(text, "remove"))
     return 0;
   char *end = NULL;
   double speed_up = isdigit((unsigned char)*text) || *text == '.' ? strtod(text, &end) : NAN;
   end += end ? strspn(end, " ") : 0;
-  bool has_unit = end && (strcasecmp(end, "x") == 0 || strcmp(end, "×") == 0);
+  bool has_unit = end && (!spelling_distance(end, "x") || strcmp(end, "×") == 0);
   return has_unit && speed_up >= 1e-3 ? 1 / speed_up : NAN;
 }
 

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum action { ACTION_INSTALL, ACTION_UNINSTALL, ACTION_STATUS };
+enum system_action { ACTION_INSTALL, ACTION_UNINSTALL, ACTION_STATUS };
 
-static bool act(enum action action, const char *root) {
+static bool act(enum system_action action, const char *root) {
   if (action == ACTION_STATUS)
     return system_print_status(root);
   if (!(action == ACTION_INSTALL ? system_install(root) : system_uninstall(root)))
@@ -36,8 +36,9 @@ static int manage_system(struct invocation *invocation) {
     say("--root: %s: %s", given, strerror(errno));
     return EXIT_FAILURE;
   }
-  return act((enum action)action, strcmp(directory, "/") == 0 ? "" : directory) ? EXIT_SUCCESS
-                                                                                : EXIT_FAILURE;
+  return act((enum system_action)action, strcmp(directory, "/") == 0 ? "" : directory)
+             ? EXIT_SUCCESS
+             : EXIT_FAILURE;
 }
 
 static const struct flag flags[] = {

@@ -12,7 +12,7 @@
 #include <stdio.h>
 
 enum { ROCTX_DOMAIN = 6 };
-enum operation { MARK, PUSH, POP, START, STOP, OPERATION_COUNT };
+enum marker_operation { MARK, PUSH, POP, START, STOP, OPERATION_COUNT };
 
 struct roctx_data {
   const char *message;

@@ -20,19 +20,22 @@ static char *problem_of_what_ifs(const struct answer *answer, const struct query
   return NULL;
 }
 
-void summary_compute(struct summary *summary, struct profile *profile, const struct query *query) {
-  struct walk walk = {.profile = profile, .query = query};
-  *summary = (struct summary){.profile = profile};
-  analysis_begin(&summary->analysis, &walk);
-  walk_run(&walk);
+void summary_compute_in(struct summary *summary, struct walk *walk) {
+  *summary = (struct summary){.profile = walk->profile};
+  analysis_begin(&summary->analysis, walk);
+  walk_run(walk);
   analysis_end(&summary->analysis);
   summary->totals = summary->analysis.shown;
   summary->whole = &summary->analysis.whole;
   answer_find(&summary->answer, &summary->analysis);
   if (!summary->profile->error)
-    summary->profile->error = problem_of_what_ifs(&summary->answer, query);
+    summary->profile->error = problem_of_what_ifs(&summary->answer, walk->query);
   summary->hangs = describe_hangs(summary->whole);
   explain_profile(&(struct explanation){summary->profile, summary->whole, &summary->diagnoses});
+}
+
+void summary_compute(struct summary *summary, struct profile *profile, const struct query *query) {
+  summary_compute_in(summary, &(struct walk){.profile = profile, .query = query});
 }
 
 void summary_free(struct summary *summary) {

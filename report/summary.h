@@ -19,7 +19,8 @@ struct summary {
   "Counting ran kernels one at a time, so the gaps between them, overlap and wall times are not "  \
   "the program's own."
 
-/* The query must outlive the summary. */
+/* Runs the walk, which may have other passes. Its query must outlive the summary. */
+void summary_compute_in(struct summary *summary, struct walk *walk);
 void summary_compute(struct summary *summary, struct profile *profile, const struct query *query);
 void summary_free(struct summary *summary);
 

@@ -249,8 +249,7 @@ void write_brief(const struct terminal *terminal, const struct summary *summary)
   write_kernels(&page, true);
   if (transfers_matter(&summary->answer))
     write_rows(&page, &totals->transfers, (struct titles){"Transfer", NULL, NULL}, of_transfers);
-  if (!summary->answer.graph)
-    write_rows(&page, &totals->ranges, (struct titles){"Range", NULL, NULL}, of_ranges);
+  write_rows(&page, &totals->ranges, (struct titles){"Range", NULL, NULL}, of_ranges);
   if (summary->hangs.count)
     fputc('\n', terminal->out);
   write_hangs(terminal, summary);

@@ -98,11 +98,17 @@ class Report(dict):
 
     def __init__(self, *arguments):
         super().__init__(json.loads(gputap("report", "--format", "json", *arguments).stdout))
+        self.arguments = arguments
         commands = self["commands"]
         outcomes = ("timed", "failed", "unfinished", "bad_timestamps")
         assert commands["submitted"] == sum(commands[outcome] for outcome in outcomes)
         assert all(each["message"] and each["remedy"] for each in self["diagnoses"])
         assert not re.search(r"\{\d\}", json.dumps(self["diagnoses"]))
+
+    @property
+    def text(self):
+        """The whole text report, on one line."""
+        return " ".join(gputap("report", *self.arguments).stdout.split())
 
     def counts(self, table, key="name"):
         found = collections.Counter()

@@ -95,6 +95,24 @@ const struct operation *point_at(const struct subject *subject, struct finding *
   return main;
 }
 
+void blame_helpers(const struct subject *subject, struct finding *finding,
+                   const struct own_line *line, double blocked_ns) {
+  const struct helper_time *time =
+      index_find(&subject->graph->helpers, (const void *)&line, sizeof(void *));
+  struct main_doing main = time ? main_doing_of(&time->doings) : (struct main_doing){0};
+  if ((double)main.ns < blocked_ns / 5)
+    return;
+  OWNED char *site = main.line ? describe_own_site(main.line) : NULL;
+  OWNED char *first = finding->message;
+  SAY(finding, "%s Meanwhile its other threads and processes ran for %s in %s.", first,
+      as_time(main.ns).text, site ? site : "no known line of yours");
+  if ((double)main.ns < blocked_ns / 2)
+    return;
+  finding->site = main.line ? main.line : finding->site;
+  finding->remedy = "If it waits for that work, make that faster, share it among more workers, or "
+                    "start it earlier.";
+}
+
 PRINTF_LIKE(1) static struct phrase phrase(const char *format, ...) {
   struct phrase made;
   va_list arguments;

@@ -95,6 +95,11 @@ void culprits_free(struct culprits *culprits);
 const struct operation *point_at(const struct subject *subject, struct finding *finding,
                                  const struct culprits *culprits);
 
+/* If other threads or processes ran while the host was blocked at that line, adds that to the
+ * message, and points at their line. `line` may be NULL. */
+void blame_helpers(const struct subject *subject, struct finding *finding,
+                   const struct own_line *line, double blocked_ns);
+
 struct phrase {
   char text[256];
 };

@@ -1,4 +1,4 @@
-#include "analysis/findings/search.h"
+#include "analysis/findings/findings.h"
 
 #include "analysis/describe.h"
 
@@ -103,10 +103,4 @@ struct findings findings_detect(const struct analysis *analysis) {
   }
   put_minor_last(&findings);
   return findings;
-}
-
-void findings_free(struct findings *findings) {
-  FOR_EACH (finding, *findings)
-    finding_free(finding);
-  free(findings->items);
 }

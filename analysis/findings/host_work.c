@@ -149,18 +149,6 @@ static enum gtap_thread_state state_of_group(const struct work_group *group) {
   return main_state(state_ns);
 }
 
-/* A new string on what the threads and processes did that the host may have waited for. */
-static char *describe_helpers(const struct subject *subject, const struct own_line *line,
-                              double blocked_ns) {
-  const struct doings *helpers = map_get(&subject->graph->helpers, (uintptr_t)line);
-  struct main_doing main = helpers ? main_doing_of(helpers) : (struct main_doing){0};
-  if ((double)main.ns < blocked_ns / 5)
-    return NULL;
-  OWNED char *site = main.line ? describe_own_site(main.line) : NULL;
-  return format_text(" Meanwhile its other threads and processes ran for %s in %s.",
-                     as_time(main.ns).text, site ? site : "no known line of yours");
-}
-
 static void say_work(const struct subject *subject, struct finding *finding,
                      const struct work_group *group) {
   static const struct {
@@ -178,9 +166,7 @@ static void say_work(const struct subject *subject, struct finding *finding,
   };
   enum gtap_thread_state state = state_of_group(group);
   OWNED char *site = describe_own_site(finding->site);
-  OWNED char *helpers = state != GTAP_RUNNING
-                            ? describe_helpers(subject, finding->site, total_of_phases(group->ns))
-                            : NULL;
+
   if (group->first->library && state == GTAP_RUNNING) {
     SAY(finding, "The host spends %s inside %s while the device waits, most of it from %s.",
         how_long(subject, group->ns).text, group->first->library, site);
@@ -189,13 +175,12 @@ static void say_work(const struct subject *subject, struct finding *finding,
         "graphs; or give each call more work.";
     return;
   }
-  SAY(finding, "%s %s for %s while the device waits.%s", site, states[state].verb,
-      how_long(subject, group->ns).text, helpers ? helpers : "");
-  if (helpers)
-    finding->remedy = "Make the work that it waits for faster, share it among more workers, or "
-                      "start it earlier.";
-  else if (states[state].remedy)
+  SAY(finding, "%s %s for %s while the device waits.", site, states[state].verb,
+      how_long(subject, group->ns).text);
+  if (states[state].remedy)
     finding->remedy = states[state].remedy;
+  if (state != GTAP_RUNNING)
+    blame_helpers(subject, finding, finding->site, total_of_phases(group->ns));
 }
 
 static void host_work(const struct subject *subject, struct finding *finding, bool is_steady) {

@@ -1,4 +1,5 @@
 /* Findings on time in which the device waits, and that no line of the host's own work explains. */
+#include "analysis/describe.h"
 #include "analysis/findings/detector.h"
 #include "support/short_names.h"
 
@@ -23,6 +24,7 @@ static void say_between(const struct subject *subject, struct finding *finding,
       2 * kind->in_calls_ns > kind->ns ? "makes many short GPU calls" : "does work of its own",
       between ? between : "");
   SHOW(finding, "no sample names a line of yours there");
+  blame_helpers(subject, finding, NULL, total_of_phases(ns));
 }
 
 /* Host time that no sample explains. The calls on either side are all that is known of it. */
@@ -65,11 +67,12 @@ static void long_calls(const struct subject *subject, struct finding *finding) {
   struct culprits calls = find_culprits(subject, is_long_call);
   if (calls.count) {
     const struct operation *main = point_at(subject, finding, &calls);
+    OWNED char *calls_made = describe_count(main->count, "call", "calls");
     edit_of(subject->edit, main)->call = 0;
     SAY(finding, "The device waits while the host is in %s%s, for up to %s at a time.",
         main->function ? main->function->name : "a GPU call", at_line(finding->site).text,
         as_time(main->longest_call_ns).text);
-    SHOW(finding, "it was called %s times", as_count(main->count).text);
+    SHOW(finding, "its %s took %s in all", calls_made, as_time(main->call_ns).text);
   }
   culprits_free(&calls);
 }

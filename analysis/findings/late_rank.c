@@ -177,20 +177,37 @@ static uint64_t explain_turns(const struct subject *subject, struct finding *fin
   return worst_ns;
 }
 
+static bool is_collective_on(const struct operation *operation, const struct device *device) {
+  return operation->key.action == ACTION_COMMUNICATION && operation->key.device == device;
+}
+
 /* Ranks meet in a collective, and those that come early spend the difference in its kernel. */
-static void remove_waiting(const struct subject *subject, uint64_t most_ns) {
+static void remove_waiting(const struct subject *subject, const struct device *device,
+                           uint64_t most_ns) {
   uint64_t waited_ns = 0;
   uint64_t in_collectives_ns = 0;
   FOR_EACH (entry, subject->analysis->collectives.calls.participants.entries) {
     const struct participant *member = *entry;
-    waited_ns += member->key.source->process == subject->process ? member->waited_ns : 0;
+    if (member->key.source->process == subject->process && member->key.device == device)
+      waited_ns += member->waited_ns;
   }
   FOR_EACH_OPERATION(operation, subject->graph)
-  in_collectives_ns += operation->key.action == ACTION_COMMUNICATION ? operation->device_ns : 0;
+  if (is_collective_on(operation, device))
+    in_collectives_ns += operation->device_ns;
   double left = 1 - (double)MIN(waited_ns, most_ns) / (double)MAX(in_collectives_ns, 1);
   FOR_EACH_OPERATION(operation, subject->graph)
-  if (operation->key.action == ACTION_COMMUNICATION)
+  if (is_collective_on(operation, device))
     edit_of(subject->edit, operation)->device *= MAX(left, 0);
+}
+
+static void remove_all_waiting(const struct subject *subject, uint64_t most_ns) {
+  struct map devices = {0};
+  FOR_EACH_OPERATION(operation, subject->graph)
+  if (operation->key.action == ACTION_COMMUNICATION)
+    map_put(&devices, (uintptr_t)operation->key.device, (void *)operation->key.device);
+  MAP_FOR_EACH (entry, &devices)
+    remove_waiting(subject, entry->value, most_ns);
+  map_free(&devices);
 }
 
 static void late_rank(const struct subject *subject, struct finding *finding) {
@@ -207,7 +224,7 @@ static void late_rank(const struct subject *subject, struct finding *finding) {
     finding->saving_ns = explain_turns(subject, finding);
   }
   if (finding->message && subject->graph)
-    remove_waiting(subject, finding->saving_ns);
+    remove_all_waiting(subject, finding->saving_ns);
   free(suspects.items);
 }
 

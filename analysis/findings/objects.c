@@ -66,11 +66,23 @@ static bool is_allocation_in_loop(const struct subject *subject,
          !has_trait(operation, TRAIT_POOLED) && operation->steady_count >= FEWEST_REMAKES;
 }
 
+static bool has_allocating_calls(const struct subject *subject) {
+  FOR_EACH_OPERATION(operation, subject->graph)
+  if (operation->key.action == ACTION_CREATE && is_about_memory(operation))
+    return true;
+  return false;
+}
+
 static void allocation_in_loop(const struct subject *subject, struct finding *finding) {
   const struct process_objects *objects =
       &subject->analysis->objects.processes[subject->process->number];
   struct culprits allocations = find_culprits(subject, is_allocation_in_loop);
-  if (allocations.count && objects->reallocations >= FEWEST_REALLOCATIONS) {
+  bool is_often = objects->reallocations >= FEWEST_REALLOCATIONS;
+  if (is_often && !allocations.count && !has_allocating_calls(subject)) {
+    SAY(finding, "Device memory was freed and allocated again %s times.",
+        as_count(objects->reallocations).text);
+    SHOW(finding, "those calls were not recorded, so their time is not known");
+  } else if (is_often && allocations.count) {
     remove_creations(subject, &allocations);
     point_at(subject, finding, &allocations);
     SAY(finding, "Device memory is allocated %s%s, and freed again.",

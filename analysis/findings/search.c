@@ -18,7 +18,7 @@ struct proposal {
   double gain_ns[PHASE_COUNT];
 };
 
-struct search {
+struct edit_search {
   struct subject subject;
   struct replay replay;
   struct edit taken;
@@ -59,11 +59,17 @@ void finding_free(struct finding *finding) {
   *finding = (struct finding){0};
 }
 
+void findings_free(struct findings *findings) {
+  FOR_EACH (finding, *findings)
+    finding_free(finding);
+  free(findings->items);
+}
+
 static bool is_steady(const struct proposal *proposal) {
   return 2 * proposal->gain_ns[PHASE_STEADY] >= total_of_phases(proposal->gain_ns);
 }
 
-static bool is_worthwhile(const struct search *search, const struct detector *detector,
+static bool is_worthwhile(const struct edit_search *search, const struct detector *detector,
                           const struct proposal *proposal) {
   double gain_ns = total_of_phases(proposal->gain_ns);
   double run_ns = total_of_phases(search->whole_ns);
@@ -81,7 +87,7 @@ static double score_of(const struct detector *detector, const struct proposal *p
   return advantage * total_of_phases(proposal->gain_ns);
 }
 
-static struct proposal propose(struct search *search, const struct detector *detector,
+static struct proposal propose(struct edit_search *search, const struct detector *detector,
                                const double before_ns[PHASE_COUNT]) {
   edit_copy(&search->trial, &search->taken);
   struct proposal proposal = {ask_detector(detector, &search->subject), {0}};
@@ -95,7 +101,7 @@ static struct proposal propose(struct search *search, const struct detector *det
   return proposal;
 }
 
-static void take(struct search *search, size_t place) {
+static void take(struct edit_search *search, size_t place) {
   struct proposal *proposal = &search->proposals[place];
   const struct steps *steps = search->subject.steps;
   proposal->finding.saving_ns = whole_ns(total_of_phases(proposal->gain_ns));
@@ -111,7 +117,7 @@ static void take(struct search *search, size_t place) {
 }
 
 /* False if it found nothing to take. */
-static bool run_round(struct search *search, bool is_first) {
+static bool run_round(struct edit_search *search, bool is_first) {
   replay_run(&search->replay, &search->taken);
   struct critical_path path = critical_path_of(&search->replay, &search->taken);
   double before_ns[PHASE_COUNT];
@@ -142,7 +148,7 @@ static bool run_round(struct search *search, bool is_first) {
 }
 
 /* What was proposed and not taken promises nothing. */
-static void keep_the_rest(struct search *search) {
+static void keep_the_rest(struct edit_search *search) {
   const struct detector *detector = NULL;
   for (size_t at = 0; at < MOST_DETECTORS && (detector = detector_at(at)); at++) {
     struct proposal *proposal = &search->proposals[at];
@@ -159,11 +165,11 @@ static void keep_the_rest(struct search *search) {
 }
 
 struct findings search_graph(const struct analysis *analysis, const struct wait_graph *graph) {
-  struct search search = {.replay = replay_create(graph),
-                          .taken = edit_create(graph),
-                          .trial = edit_create(graph),
-                          .best = edit_create(graph),
-                          .findings = {.graph = graph}};
+  struct edit_search search = {.replay = replay_create(graph),
+                               .taken = edit_create(graph),
+                               .trial = edit_create(graph),
+                               .best = edit_create(graph),
+                               .findings = {.graph = graph}};
   search.subject = (struct subject){.analysis = analysis,
                                     .totals = &analysis->whole,
                                     .process = graph->process,

@@ -4,7 +4,18 @@
  * whose replay saves most is taken next. So no two findings claim the same time. */
 #pragma once
 
-#include "analysis/findings/findings.h"
+#include "analysis/findings/detector.h"
+
+/* In the order in which to follow them, with the minor ones last. */
+struct findings {
+  struct finding *items;
+  size_t count;
+  size_t capacity;
+  /* The one that they are about, and that the rest of the answer should be; or NULL. */
+  const struct wait_graph *graph;
+};
+
+void findings_free(struct findings *findings);
 
 /* NULL at the end of all tables. */
 const struct detector *detector_at(size_t place);

@@ -77,6 +77,12 @@ static const struct process_timing *timing_of(const struct graph_builder *builde
   return builder->timing->processes[builder->graph.process->number];
 }
 
+static bool is_unrecorded_since(const struct graph_builder *builder, int64_t time) {
+  const struct process_timing *timing = timing_of(builder);
+  return timing &&
+         (timing->state_is_unknown || (timing->missing.causes && timing->unrecorded.end > time));
+}
+
 struct operation_key builder_key(const struct graph_builder *builder, enum action action,
                                  int64_t time) {
   const struct process_timing *timing = timing_of(builder);
@@ -305,22 +311,21 @@ static void begin_node(struct graph_builder *builder, struct model_thread *threa
     open->edge_ends[slot] = INT64_MIN;
   open->bytes = open->address = open->in_calls_ns = 0;
   open->may_be_first_launch = open->is_in_row = false;
-  const struct process_timing *timing = timing_of(builder);
-  open->stretch_is_unrecorded = timing && timing->missing.causes &&
-                                (timing->state_is_unknown || timing->unrecorded.end > origin.until);
+  open->stretch_is_unrecorded = is_unrecorded_since(builder, origin.until);
 }
 
 /* A program may wait by polling, or asleep until a callback. Its stretch then ends just after a
- * command does. Without calls, that is all that shows of any wait. */
+ * command does. Where waits are not recorded, that is all that shows of any. */
 static struct command_mark polled_command(const struct graph_builder *builder,
                                           const struct model_thread *thread,
-                                          struct interval stretch, bool lacks_calls) {
+                                          struct interval stretch, bool lacks_waits) {
   int64_t ns = stretch.end - stretch.start;
-  if (lacks_calls)
+  if (lacks_waits)
     return commands_ended_in(&builder->commands, stretch, UINT32_MAX);
   int64_t in_calls_ns = thread->calls.ns + MAX(thread->calls.carried_until - stretch.start, 0);
   bool polls = thread->call_runs >= FEWEST_POLLS;
-  if (!polls && 2 * in_calls_ns < ns && !was_mostly_asleep(thread))
+  bool is_sampled = thread->sampled_until > -TIMELINE_LIMIT;
+  if (is_sampled && !polls && 2 * in_calls_ns < ns && !was_mostly_asleep(thread))
     return (struct command_mark){0};
   int64_t delay = MAX(ns / 10, polls ? 2 * ns / ((int64_t)thread->call_runs + 1) : 0);
   return commands_ended_in(&builder->commands, (struct interval){stretch.end - delay, stretch.end},
@@ -344,10 +349,11 @@ void builder_open(struct graph_builder *builder, struct model_thread *thread, in
                   struct operation *operation) {
   builder_close(builder);
   struct thread_mark origin = origin_of_stretch(builder, thread, at);
-  bool lacks_calls = has_command(operation) && !operation->function;
-  if (UNLIKELY(lacks_calls || at - origin.until >= SHORTEST_POLLING_NS)) {
+  bool lacks_waits = (has_command(operation) && !operation->function) ||
+                     is_unrecorded_since(builder, origin.until);
+  if (UNLIKELY(lacks_waits || at - origin.until >= SHORTEST_POLLING_NS)) {
     struct command_mark awaited =
-        polled_command(builder, thread, (struct interval){origin.until, at}, lacks_calls);
+        polled_command(builder, thread, (struct interval){origin.until, at}, lacks_waits);
     if (awaited.serial) {
       add_inferred_wait(builder, thread, origin, awaited);
       origin = thread->last;

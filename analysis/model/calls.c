@@ -388,7 +388,7 @@ void graph_take_build(struct graph_builder *builder, const struct event *build) 
 void graph_take_allocation(struct graph_builder *builder, const struct event *allocation) {
   struct open_node *open = &builder->open;
   if (allocation->allocation.freed || allocation->allocation.handle == GTAP_UNKNOWN ||
-      !is_open_on(builder, allocation) || allocation->start > open->node.until ||
+      !open->operation || allocation->start > open->node.until ||
       open->operation->key.action != ACTION_CREATE)
     return;
   struct operation_key key = open->operation->key;

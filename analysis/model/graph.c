@@ -17,9 +17,9 @@ bool launches_kernels(const struct wait_graph *graph, const void *line_or_librar
 void wait_graph_free(struct wait_graph *graph) {
   FOR_EACH (kind, graph->stretches.entries)
     index_free(&((struct stretch_kind *)*kind)->sampled);
-  MAP_FOR_EACH (entry, &graph->helpers)
-    index_free(&((struct doings *)entry->value)->entries);
-  map_free_with_values(&graph->helpers);
+  FOR_EACH (time, graph->helpers.entries)
+    index_free(&((struct helper_time *)*time)->doings.entries);
+  index_free(&graph->helpers);
   map_free(&graph->kernel_places);
   index_free(&graph->operations);
   index_free(&graph->stretches);

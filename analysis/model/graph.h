@@ -171,6 +171,12 @@ struct graph_node {
   int64_t start;
 };
 
+/* What other threads and processes ran while the host was blocked at one line. */
+struct helper_time {
+  const struct own_line *blocked_at; /* NULL if it is unknown */
+  struct doings doings;
+};
+
 struct graph_track {
   const struct source *source;
   uint64_t id;
@@ -181,8 +187,7 @@ struct wait_graph {
   struct index operations;
   struct index stretches;
   struct index programs;
-  struct map
-      helpers; /* struct doings of other threads, by the line at which the host was blocked */
+  struct index helpers; /* of struct helper_time */
   ARRAY(struct graph_track) threads;
   ARRAY(struct graph_track) queues;
   uint64_t waits;

@@ -16,6 +16,7 @@ NEVER_INLINE struct graph_builder *new_builder(struct model *model, const struct
   builder->graph.life = NO_INTERVAL;
   FOR_EACH (source, process->sources)
     builder->graph.life.start = MIN(builder->graph.life.start, (*source)->base_ns);
+  builder->blocked_until = INT64_MIN;
   builder->tape.most_segments = model->most_segments;
   builder->lines = model->lines;
   builder->places = &model->places;
@@ -69,19 +70,15 @@ static struct operation *call_at(const struct graph_builder *builder,
   return time < thread->last.until ? thread->last.operation : NULL;
 }
 
-static bool has_nodes(const struct graph_builder *builder, const struct model_thread *thread) {
-  return thread->last.serial || builder->open.thread == thread;
-}
-
-/* A thread or a process that makes no GPU call, and that the host may be waiting for. */
+/* Of a thread or a process that the thread with the latest GPU call may be waiting for. */
 static void take_helper_sample(struct graph_builder *builder, const struct event *sample,
                                struct host_place place) {
-  if (!builder->blocked_at || sample->start >= builder->blocked_until || is_blocked(place.state))
+  if (sample->start >= builder->blocked_until || is_blocked(place.state))
     return;
-  struct doings *helpers = must(
-      map_get_or_add(&builder->graph.helpers, (uintptr_t)builder->blocked_at, sizeof *helpers));
+  struct helper_time *time = index_entry(
+      &builder->graph.helpers, (const void *)&builder->blocked_at, sizeof(void *), sizeof *time);
   int64_t ns = MIN(sample->end, builder->blocked_until + LONGEST_BETWEEN_LOOKS_NS) - sample->start;
-  add_doing(helpers, (struct doing){place.line, place.state}, (uint64_t)ns);
+  add_doing(&time->doings, (struct doing){place.line, place.state}, (uint64_t)ns);
 }
 
 static void take_own_sample(struct graph_builder *builder, const struct event *sample,
@@ -99,7 +96,7 @@ static void take_own_sample(struct graph_builder *builder, const struct event *s
     return;
   }
   add_sampled_time(&thread->sampled, place, event_ns(sample));
-  if (!has_nodes(builder, thread) && !is_main_thread(sample->sample.thread)) {
+  if (thread != builder->recent_threads[0]) {
     if (place.line)
       take_helper_sample(builder, sample, place);
   } else if (is_blocked(place.state)) {

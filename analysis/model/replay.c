@@ -80,7 +80,7 @@ void replay_run(struct replay *replay, const struct edit *edit) {
   }
 }
 
-struct trace {
+struct tracer {
   const struct replay *replay;
   const struct edit *edit;
   piece_taker *take;
@@ -89,7 +89,7 @@ struct trace {
   bool on_device;
 };
 
-static void give(const struct trace *trace, enum piece_kind kind, double ns) {
+static void give(const struct tracer *trace, enum piece_kind kind, double ns) {
   const struct wait_graph *graph = trace->replay->graph;
   const struct graph_node *node = &graph->nodes.items[trace->at];
   bool is_before_steady =
@@ -99,7 +99,7 @@ static void give(const struct trace *trace, enum piece_kind kind, double ns) {
                                   node, kind, is_before_steady ? PHASE_START_UP : node->phase, ns});
 }
 
-static void leave_by_host(struct trace *trace) {
+static void leave_by_host(struct tracer *trace) {
   const struct graph_node *node = &trace->replay->graph->nodes.items[trace->at];
   give(trace, PIECE_CALL, node->call_ns * trace->edit->operations[node->operation].call);
   give(trace, PIECE_STRETCH, stretch_ns(trace->replay, node));
@@ -107,7 +107,7 @@ static void leave_by_host(struct trace *trace) {
   trace->on_device = false;
 }
 
-static void trace_command(struct trace *trace) {
+static void trace_command(struct tracer *trace) {
   const struct replayed_node *times = trace->replay->nodes;
   const struct graph_node *node = &trace->replay->graph->nodes.items[trace->at];
   const struct operation_edit *costs = &trace->edit->operations[node->operation];
@@ -127,7 +127,7 @@ static void trace_command(struct trace *trace) {
   }
 }
 
-static void trace_call(struct trace *trace) {
+static void trace_call(struct tracer *trace) {
   const struct replayed_node *time = &trace->replay->nodes[trace->at];
   const struct graph_node *node = &trace->replay->graph->nodes.items[trace->at];
   double return_ns = node->return_ns * trace->edit->operations[node->operation].call;
@@ -148,7 +148,7 @@ void replay_trace(const struct replay *replay, const struct edit *edit, piece_ta
   const struct replayed_node *last = &replay->nodes[replay->last];
   bool ends_on_device =
       replay->graph->nodes.items[replay->last].is_command && last->done > last->returned;
-  struct trace trace = {replay, edit, take, state, (uint32_t)replay->last, ends_on_device};
+  struct tracer trace = {replay, edit, take, state, (uint32_t)replay->last, ends_on_device};
   while (trace.at) {
     if (trace.on_device)
       trace_command(&trace);

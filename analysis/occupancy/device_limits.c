@@ -12,13 +12,13 @@
 enum { LARGEST_TABLE = 1 << 20 };
 
 /* An architecture that has been asked about. */
-struct answer {
+struct limits_answer {
   char *architecture;
   struct device_limits limits;
   char *problem;
 };
 
-static ARRAY(struct answer *) answers;
+static ARRAY(struct limits_answer *) answers;
 
 /* Returns the problem, or NULL. */
 static char *look_up(const char *architecture, struct device_limits *limits) {
@@ -30,13 +30,13 @@ static char *look_up(const char *architecture, struct device_limits *limits) {
   return device_table_find(table, path, architecture, limits);
 }
 
-static const struct answer *answer_for(const char *architecture) {
+static const struct limits_answer *answer_for(const char *architecture) {
   FOR_EACH (known, answers)
     if (strcmp((*known)->architecture, architecture) == 0)
       return *known;
   /* AMD's names can go on with features, as in gfx906:xnack-. */
   OWNED char *plain = must(strndup(architecture, strcspn(architecture, ":")));
-  struct answer *answer = NEW(struct answer);
+  struct limits_answer *answer = NEW(struct limits_answer);
   answer->architecture = must(strdup(architecture));
   answer->problem = look_up(plain, &answer->limits);
   APPEND(answers, answer);
@@ -44,7 +44,7 @@ static const struct answer *answer_for(const char *architecture) {
 }
 
 const struct device_limits *device_limits_of(const char *architecture, const char **problem) {
-  const struct answer *answer = answer_for(architecture);
+  const struct limits_answer *answer = answer_for(architecture);
   *problem = answer->problem;
   return answer->problem ? NULL : &answer->limits;
 }

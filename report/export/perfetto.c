@@ -34,7 +34,7 @@ enum {
   TRACK_EVENT_FLOW_OUT = 47,
   TRACK_EVENT_FLOW_IN = 48
 };
-enum phase { PHASE_BEGIN = 1, PHASE_END, PHASE_INSTANT, PHASE_SAMPLE };
+enum slice_phase { PHASE_BEGIN = 1, PHASE_END, PHASE_INSTANT, PHASE_SAMPLE };
 enum {
   DETAIL_NAME = 1,
   DETAIL_BOOL = 2,
@@ -253,7 +253,7 @@ static uint8_t *put_detail(struct perfetto *perfetto, uint8_t *at, const struct 
 }
 
 /* Returns the event's content, and moves the packet's end on. */
-ALWAYS_INLINE uint8_t *open_event(struct trace_packet *packet, enum phase type,
+ALWAYS_INLINE uint8_t *open_event(struct trace_packet *packet, enum slice_phase type,
                                   const struct track *track, int64_t time) {
   uint8_t *at = put_number(packet->end, PACKET_TIMESTAMP, (uint64_t)time);
   uint8_t *event = open_nested(at, PACKET_EVENT);

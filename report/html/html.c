@@ -73,9 +73,7 @@ void write_html(FILE *out, struct profile *profile, const struct query *query) {
   units_use_unicode = true; /* the sentences must spell units as the scripts do */
   page_timeline_begin(&timeline, &walk);
   stack_times_begin(&times, &walk);
-  walk_run(&walk);
-  /* In a walk with every call, the answer can differ from that of the other reports. */
-  summary_compute(&summary, profile, query);
+  summary_compute_in(&summary, &walk);
   page_timeline_finish(&timeline, summary.answer.graph, query);
   if (!profile->error)
     write_page(out, &summary, &timeline, &times);

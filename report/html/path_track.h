@@ -1,7 +1,7 @@
 /* The critical path as a track of the timeline. */
 #pragma once
 
-#include "report/html/timeline.h"
+#include "report/html/tracks.h"
 
 /* Adds the pieces that lie in the window to an empty track. */
 void path_track_fill(struct timeline *timeline, struct timeline_track *track,

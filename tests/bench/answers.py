@@ -44,11 +44,8 @@ CODES = {
     "none": set(),
 }
 
-# One core is the device and one is the host. tinygrad and OpenCV must be told to use PoCL.
+# tinygrad and OpenCV must be told to use PoCL.
 VARIABLES = {
-    "POCL_AFFINITY": "1",
-    "POCL_MAX_PTHREAD_COUNT": "1",
-    "POCL_CPU_MAX_CU_COUNT": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "DEV": "CL",
@@ -208,9 +205,10 @@ def print_rows(rows):
     print_table(list(rows[0]), [each.values() for each in rows])
 
 
-def keep_off_the_device():
-    """PoCL pins its thread to core 0. A host that may run there too sometimes does so for a whole
-    run. Nothing overlaps then, and a wait costs a quarter as much."""
+def give_the_device_a_core():
+    """A GPU works beside the host. To be like one, PoCL gets one thread on core 0, and the host the
+    other cores. Without this, the two often take turns on a core, and nothing overlaps."""
+    os.environ.update(POCL_AFFINITY="1", POCL_MAX_PTHREAD_COUNT="1", POCL_CPU_MAX_CU_COUNT="1")
     if others := os.sched_getaffinity(0) - {0}:
         os.sched_setaffinity(0, others)
 
@@ -227,9 +225,11 @@ def main():
         help="keep programs and profiles there, and reuse them even if a pair has changed",
     )
     parser.add_argument("--measured", type=Path, metavar="FILE", help="the same for the times")
+    parser.add_argument("--share-cores", action="store_true", help="let PoCL use every core")
     options = parser.parse_args()
 
-    keep_off_the_device()
+    if not options.share_cores:
+        give_the_device_a_core()
     stored = options.measured and options.measured.exists()
     measured = json.loads(options.measured.read_text()) if stored else {}
     with tempfile.TemporaryDirectory() as scratch:

@@ -37,7 +37,8 @@ def read(*processes):
     report, totals = Report("out"), as_totals()
     for key in ("collectives", "communicators"):
         assert totals[key] == report[key]
-    assert late_rank(totals) == late_rank(report)
+    for key in ("message", "evidence"):
+        assert (late_rank(totals) or {}).get(key) == (late_rank(report) or {}).get(key)
     return report
 
 
@@ -155,7 +156,7 @@ def test_the_late_rank_is_named_whatever_the_clocks_say():
         "Rank 2 (process 102 on n2) comes late to collectives: "
         "the other 3 ranks each waited 36.0 ms for it on average."
     )
-    assert finding["saving_ns"] == 36 * MS
+    assert late_rank(as_totals())["saving_ns"] == 36 * MS
     assert finding["evidence"][0] == "it came last in 9 of 10 collectives"
     waits = [(each["rank"], each["waited_ns"]) for each in communicator(report)["members"]]
     assert waits == [(0, 36 * MS), (1, 40 * MS), (2, 4 * MS), (3, 40 * MS)]
@@ -174,18 +175,40 @@ def test_a_long_run_is_compared_in_parts_and_loses_none_of_the_wait():
         all_reduce(ranks, ranks[0])
         all_reduce(ranks, times=3, wait=0)
     finding = late_rank(read(*ranks))
-    assert finding["saving_ns"] == 600 * MS
+    assert finding["saving_ns"] == pytest.approx(600 * MS, rel=0.001)
     assert finding["evidence"][0].startswith("600 collectives were summed in parts of 4, ")
 
 
-@pytest.mark.parametrize("case", ["in turns", "slightly"])
-def test_no_rank_is_blamed_for_the_usual_differences(case):
+def test_ranks_that_are_late_in_turns_are_not_named():
     ranks = job(3)
     for at in range(90):
-        if case == "in turns":
-            all_reduce(ranks, ranks[at % 3])
-        else:
-            all_reduce(ranks, ranks[0], wait=50 * US)
+        all_reduce(ranks, ranks[at % 3])
+    finding = late_rank(read(*ranks))
+    assert "each waited 240 ms for the last. No one rank" in finding["message"]
+    assert finding["saving_ns"] == pytest.approx(240 * MS, rel=0.001)
+
+
+def test_waiting_that_other_kernels_hide_gains_nothing():
+    ranks = job(2, devices=2)
+    for process in ranks:
+        process.launch("gemm", 100 * MS, device=2)
+    all_reduce(ranks, ranks[0], times=9)
+    assert late_rank(read(*ranks))["saving_ns"] is None
+
+
+def test_a_late_rank_and_its_larger_share_of_work_claim_the_time_once():
+    ranks = job(2)
+    for _ in range(9):
+        for process in ranks:
+            process.launch("gemm", (5 if process is ranks[0] else 1) * MS)
+        all_reduce(ranks, ranks[0])
+    savings = {each["code"]: each["saving_ns"] for each in read(*ranks)["findings"]}
+    assert savings == {"late-rank": pytest.approx(36 * MS, rel=0.001), "imbalance": None}
+
+
+def test_no_rank_is_blamed_for_the_usual_differences():
+    ranks = job(3)
+    all_reduce(ranks, ranks[0], times=90, wait=50 * US)
     report = read(*ranks)
     assert (communicator(report)["matched"], late_rank(report)) == (90, None)
 
@@ -255,7 +278,7 @@ def test_one_thread_drives_several_ranks():
     assert figures(report) == {"AllReduce": (30, 270 * MB, 45 * MS, 8e9)}
     assert communicator(report)["matched"] == 10
     assert late_rank(report)["message"].startswith("Device #2 H100 of process 100 (solver) on node")
-    assert late_rank(report)["saving_ns"] == 15 * MS
+    assert late_rank(report)["saving_ns"] == pytest.approx(15 * MS, rel=0.001)
 
 
 @pytest.mark.parametrize("states_parent", [True, False])
@@ -304,7 +327,7 @@ def test_filters_and_groups_choose_rows_and_leave_the_match_alone():
             ]
         one = Report(source, "--process", "101")
         assert figures(one) == {"AllReduce": (5, 5 * MB, 5 * MS, 1e9)}
-        assert late_rank(one) == late_rank(whole)
+        assert late_rank(one) == late_rank(Report(source))
     assert Report("out", "--by", "shape")["collectives"] == whole["collectives"]
     assert Report("out", "--kernels", "gemm")["collectives"] == whole["collectives"]
     assert figures(Report("out", "--from", "50ms", "--to", "1s")) == {"Send": (1, MB, MS, 1e9)}

@@ -62,7 +62,7 @@ def test_steps_are_found_with_their_warm_up_and_slow_ones():
         (10 * MS, 2 * MS), rel=0.01
     )
     assert [(each["number"], each["cause"]) for each in steps["slow"]] == [(11, "communication")]
-    assert "#11 102 ms (communication)" in report.done.stderr
+    assert "#11 102 ms (communication)" in report.text
 
 
 @needs_toolkit

@@ -115,7 +115,7 @@ def test_memory_from_a_pool(pool, peak, held, is_advised):
     for (process,) in (report["processes"], as_totals()["processes"]):
         assert (process["peak_bytes"]["device"], process["largest_pool_bytes"]) == (peak, held)
     assert ("allocation-in-loop" in named(report["findings"], "code")) == is_advised
-    assert ("largest memory pool held 32" in report.done.stderr) == bool(held)
+    assert ("largest memory pool held 32" in report.text) == bool(held)
 
 
 def test_what_streams_and_the_host_wait_for():

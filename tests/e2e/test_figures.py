@@ -38,7 +38,8 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
 
 
 def headline(*inputs):
-    return gputap("report", *inputs, env={"COLUMNS": 300}).stdout.splitlines()[0]
+    text = gputap("report", *inputs, env={"COLUMNS": 300}).stdout
+    return re.search(r"\d process recorded over .*", text)[0]
 
 
 def idle_gaps(source, records):
@@ -118,13 +119,13 @@ def test_a_gap_is_blamed_on_the_call_inside_it():
         *source.launch(43 * MS, 43 * MS + 10, MS),
         (crafted.FIRST_CALL, 45 * MS, 900 * MS, 0),
     ]
-    assert "40.0 ms of it in one plain" in idle_gaps(source, records)["evidence"][0]
+    assert "the host is in plain, for up to 40.0 ms" in idle_gaps(source, records)["message"]
 
 
 def test_the_host_is_not_blamed_for_work_that_it_had_launched():
     source = crafted.Source()
     finding = idle_gaps(source, source.launch(0, 10, MS) + source.launch(2 * MS, 92 * MS, MS))
-    assert "had been launched, and did not start for 90.0 ms" in finding["evidence"][0]
+    assert "had been launched, and did not start for 90.0 ms" in finding["message"]
     assert "host work" not in finding["remedy"]
 
 

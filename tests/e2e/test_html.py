@@ -112,7 +112,8 @@ def test_the_page_opens_on_the_answer(browser):
     first = report["findings"][0]
     sentences = [report["verdict"]["message"], report["what_if"]["edits"][0]["message"]]
     sentences += [first["message"], first["remedy"].replace("`", ""), first["gain"]]
-    host_ms = report["critical_path"]["steady"]["host_ns"] / 20 / MS
+    steady = report["critical_path"]["steady"]
+    host_ms = steady["host_ns"] / sum(steady.values()) * report["verdict"]["step_ns"] / MS
     assert_overview_says(browser, *sentences, "mean step", f"Host work {host_ms:.1f} ms")
     assert browser.value("byId('answer').getBoundingClientRect().bottom") < 700
 

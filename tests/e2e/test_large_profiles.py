@@ -61,7 +61,7 @@ def test_work_that_starts_between_two_close_calls_ends_the_same_gap():
     source.record(launches + calls)
     path = source.save()
     for report in Report(path), call_by_call(path):
-        assert "the host made no GPU call for 7.00 ms" in str(report["findings"])
+        assert report["time"]["idle_without_calls_ns"] == pytest.approx(7_000_000, abs=100)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -84,7 +84,7 @@ def test_summed_up_calls_give_the_same_gaps(seed):
     summed, unsummed = Report(path), call_by_call(path)
     assert summed["time"] == unsummed["time"]
     assert summed["findings"]
-    assert str(summed["findings"]).replace("µs", "us") == str(unsummed["findings"])
+    assert str(summed["findings"]) == str(unsummed["findings"])
 
 
 @pytest.mark.threaded

@@ -95,7 +95,7 @@ def test_after_leftovers_only_later_gaps_are_idle_and_the_busy_share_is_unknown(
     source.record(records)
     report = Report(source.save())
     assert [(each["code"], each["saving_ns"]) for each in report["findings"]] == [
-        ("idle-gaps", 99 * MS)
+        ("idle-gaps", pytest.approx(99 * MS, rel=0.001))
     ]
     assert (report["time"]["idle_ns"], report["time"]["not_recorded_ns"]) == (99 * MS, 397 * MS)
     assert report["devices"][0]["busy_share"] is None

@@ -205,16 +205,11 @@ def test_totals_keep_no_samples():
     report.only()
 
 
-def test_an_idle_gap_names_the_line():
+def test_host_work_names_its_lines():
     sampled_step()[1].save()
-    [finding] = Report("out")["findings"]
-    assert (
-        "Meanwhile the host spent 30.0 ms in prepare (train.py:11), mostly running."
-        in finding["message"]
-    )
-    assert finding["evidence"][0].endswith(
-        "the host spent 30.0 ms in prepare (train.py:11), mostly running"
-    )
+    first, second = Report("out")["findings"]
+    assert first["message"] == "prepare (train.py:11) runs for 29.4 ms while the device waits."
+    assert second["message"].startswith("step (train.py:12) sleeps or is blocked for 20.6 ms")
 
 
 def test_a_sample_of_the_wait_before_a_gap_does_not_explain_it():
@@ -225,9 +220,7 @@ def test_a_sample_of_the_wait_before_a_gap_does_not_explain_it():
     main = launcher.thread(program.pid)
     launcher.sample(main, own(10), 4 * MS, 10 * MS, SLEEPING)
     launcher.sample(main, own(8), 14 * MS, 10 * MS, RUNNING)
-    launcher.save()
-    [finding] = Report("out")["findings"]
-    assert finding["evidence"][0].endswith("spent 12.0 ms in step (train.py:8), mostly running")
+    assert gap_message(launcher).startswith("step (train.py:8) runs for 12.0 ms")
 
 
 def gap_of_60_ms(thread=100):
@@ -240,27 +233,24 @@ def gap_of_60_ms(thread=100):
 
 def gap_message(launcher):
     launcher.save()
-    [finding] = Report("out")["findings"]
-    return finding["message"]
+    return Report("out")["findings"][0]["message"]
 
 
-def test_a_gap_that_is_spread_over_a_function_names_its_lines():
+def test_a_gap_that_is_spread_over_a_function_counts_as_one():
     launcher, main = gap_of_60_ms()
     for at in range(4):
         launcher.sample(main, own(20 + at, "decode"), at * 10 * MS + 20, 10 * MS, RUNNING)
     launcher.sample(main, own(8), 40 * MS + 20, 20 * MS, RUNNING)
-    assert "spent 40.0 ms in decode (train.py:20-23), mostly running." in gap_message(launcher)
+    assert gap_message(launcher).startswith("decode (train.py:20) runs for 40.0 ms")
 
 
-@pytest.mark.parametrize(
-    ("waiting", "who"),
-    [([("wait", f"{STANDARD}/threading.py", 3)], "the host"), (own(8), "threads and processes")],
-)
-def test_a_gap_names_the_main_thread_that_feeds_the_one_that_launches(waiting, who):
+@pytest.mark.parametrize("waiting", [[("wait", f"{STANDARD}/threading.py", 3)], own(8)])
+def test_a_gap_names_the_main_thread_that_feeds_the_one_that_launches(waiting):
     launcher, main = gap_of_60_ms(thread=101)
     launcher.sample(launcher.thread(100, 101), waiting, 20, 60 * MS, SLEEPING)
-    launcher.sample(main, own(5, "prepare"), 20, 60 * MS, RUNNING)
-    assert f"{who} spent 60.0 ms in prepare (train.py:5), mostly running." in gap_message(launcher)
+    launcher.sample(main, own(5, "prepare"), 30, 60 * MS - 100, RUNNING)
+    assert "processes ran for 60.0 ms in prepare (train.py:5)." in gap_message(launcher)
+    assert Report("out")["findings"][0]["site"] == "prepare (train.py:5)"
 
 
 def test_a_gap_mentions_a_worker_that_runs_only_libraries():
@@ -268,9 +258,7 @@ def test_a_gap_mentions_a_worker_that_runs_only_libraries():
     launcher.sample(main, own(8), 20, 60 * MS, SLEEPING)
     worker = launcher.thread(200, parent=100)
     launcher.sample(worker, [("compress", f"{STANDARD}/gzip.py", 3)], MS, 50 * MS, RUNNING)
-    assert "processes spent 50.0 ms in no known line of yours, mostly running" in gap_message(
-        launcher
-    )
+    assert "processes ran for 50.0 ms in no known line of yours" in gap_message(launcher)
 
 
 def test_a_finding_names_the_line_of_the_loop_and_not_of_the_warm_up():
@@ -281,7 +269,7 @@ def test_a_finding_names_the_line_of_the_loop_and_not_of_the_warm_up():
         )
     program.save()
     [finding] = [each for each in Report("out")["findings"] if each["code"] == "tiny-kernels"]
-    assert "such as alpha, from step (train.py:6)" in finding["evidence"]
+    assert finding["site"] == "step (train.py:6)"
 
 
 def test_no_state_is_named_unless_it_has_half_of_the_time():
@@ -326,7 +314,7 @@ def test_own_code_that_matches_nothing_is_named():
 def test_without_samples_an_idle_gap_names_the_calls_round_it():
     sampled_step()
     [finding] = Report("out")["findings"]
-    assert finding["evidence"][0].endswith("for 50.0 ms, after train.py:9 and before train.py:13")
+    assert re.search("for 50.0 ms .* after train.py:9 and before train.py:13", finding["message"])
 
 
 def test_workers_count_for_their_own_lines_and_not_for_the_fork():
@@ -346,9 +334,9 @@ def test_workers_count_for_their_own_lines_and_not_for_the_fork():
     assert len(report["processes"]) == 1
     host = {key: row["host_ns"] for key, row in rows().items()}
     assert host == {("train.py", 8): 80 * MS, ("data.py", 5): 60 * MS, ("train.py", 9): 0}
-    assert report["findings"][0]["message"].endswith(
-        "the host spent 80.0 ms in step (train.py:8), mostly waiting for I/O; its other threads and "
-        "processes spent 60.0 ms in load (data.py:5), mostly running."
+    assert report["findings"][0]["message"] == (
+        "step (train.py:8) waits for I/O for 80.0 ms while the device waits. Meanwhile its other "
+        "threads and processes ran for 60.0 ms in load (data.py:5)."
     )
 
 
@@ -566,10 +554,8 @@ for step in range(4):
 def test_a_gap_names_the_line_of_the_worker_process_that_it_waits_for():
     Path("job.py").write_text(LOADER)
     findings = profile("/usr/bin/python3", "job.py")["findings"]
-    [message] = [each["message"] for each in findings if each["code"] == "idle-gaps"]
-    assert re.search(
-        r"in <module> \(job.py:10\).* processes spent .* in load \(job.py:4\)", message
-    )
+    [message] = [each["message"] for each in findings if each["code"] == "host-work"]
+    assert re.search(r"<module> \(job.py:10\).* processes ran .* in load \(job.py:4\)", message)
 
 
 @pytest.mark.uninstrumented

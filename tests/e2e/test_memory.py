@@ -26,10 +26,6 @@ def peaks_by_device(report):
     return [each["process_peak_bytes"] for each in report["devices"] if each["process_peak_bytes"]]
 
 
-def text_of(report):
-    return " ".join(report.done.stderr.split())
-
-
 @pytest.mark.parametrize("options", [[], ["--device-only"]])
 def test_a_buffer_lives_until_it_is_destroyed(options):
     report = scenario("temporaries", 16, options=options)
@@ -40,7 +36,7 @@ def test_a_buffer_lives_until_it_is_destroyed(options):
 
 def test_what_a_creation_uploads_is_shown_and_is_no_command():
     report = scenario("temporaries", 3)
-    assert "while creating 3 buffers or images: 3.00 MiB" in text_of(report)
+    assert "while creating 3 buffers or images: 3.00 MiB" in report.text
     assert (report["transfers"], report["commands"]["submitted"]) == ([], 4)
     assert [each["uploaded_bytes"] for each in events("allocation")] == [0, MIB, MIB, MIB]
     for (process,) in (report["processes"], as_totals()["processes"]):
@@ -109,7 +105,7 @@ def test_devices_of_one_name_stay_apart_and_each_stays_whole():
         used = [(row["commands"], row["process_peak_bytes"]) for row in each["devices"]]
         assert used == [(2, MIB), (4, 2 * MIB)]
     assert report["processes"][1]["peak_bytes"]["device"] == 2 * MIB
-    assert "2.00 MiB on the fullest device" in text_of(report)
+    assert "2.00 MiB on the fullest device" in report.text
     gputap("export", "out", "--format", "sqlite", "-o", "out.db")
     query = "SELECT max(in_use_bytes) FROM allocations GROUP BY device_id ORDER BY 1"
     with closing(sqlite3.connect("out.db")) as database:
@@ -151,7 +147,7 @@ def test_cuda_has_a_peak_for_each_gpu():
     report = cuda_scenario("memory_records", *words, env={"STUB_DEVICES": 9})
     assert peaks_by_device(report) == [750 * MIB] * 9
     assert peaks(report)["device"] == 750 * MIB
-    assert "750 MiB on #7, and no more on the other 1." in text_of(report)
+    assert "750 MiB on #7, and no more on the other 1." in report.text
 
 
 @needs_toolkit

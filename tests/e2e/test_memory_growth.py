@@ -76,7 +76,7 @@ def test_a_leak_is_told_with_its_rate_its_line_and_its_end(waits):
     run.free(*kept)
     finding = run.finding()
     assert finding["message"] == (
-        "Device memory grows by 2.00 MiB a step, from 102 MiB to 200 MiB in 50 steps."
+        "Device memory grows by 2.00 MiB a step, from 102 MiB to 200 MiB in 50 steps. It is allocated at train.py:12."
     )
     assert finding["evidence"] == [
         "what stays is allocated at step (train.py:12)",
@@ -113,7 +113,7 @@ def test_growth_without_steps():
         run.allocate(MIB)
         run.launch(kernel)
     assert run.finding()["message"] == (
-        "Device memory grows steadily through the run, from 1.00 MiB to 200 MiB."
+        "Device memory grows steadily through the run, from 1.00 MiB to 200 MiB. It is allocated at train.py:20."
     )
 
 

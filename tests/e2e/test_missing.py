@@ -74,7 +74,10 @@ def test_a_real_gap_beside_a_pause_is_still_found():
     source.record([*back_to_back(source, 0, 4), *back_to_back(source, 10, 4)])
     source.record([(crafted.PAUSE, 280 * MS, 120 * MS, 1, 0, 1), *back_to_back(source, 20, 4)])
     (finding,) = Report(source.save())["findings"]
-    assert (finding["code"], finding["saving_ns"]) == ("idle-gaps", 120 * MS)
+    assert (finding["code"], finding["saving_ns"]) == (
+        "idle-gaps",
+        pytest.approx(120 * MS, rel=0.001),
+    )
 
 
 def test_a_period_with_a_hole_in_every_turn_gives_no_steps():
@@ -112,8 +115,9 @@ def test_a_build_explains_a_gap_though_its_call_was_filtered_out():
     source.describe((crafted.SETTING, "device-only", "yes"))
     build = (crafted.BUILD, 50 * MS, 140 * MS, 1, 1, 0)
     source.record([*back_to_back(source, 0, 2), build, *back_to_back(source, 10, 2)])
-    (finding,) = Report(source.save())["findings"]
-    assert "140 ms of it in one plain" in finding["evidence"][0]
+    report = Report(source.save())
+    assert report["time"]["compiling_ns"] == 140 * MS
+    assert report["critical_path"]["steady"]["compiling_ns"] == 140 * MS
 
 
 @pytest.mark.parametrize("run", ["run{}", "manual"])

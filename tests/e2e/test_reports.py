@@ -42,8 +42,9 @@ def test_the_json_contract_holds_even_when_empty():
     )
 
 
-def test_the_summary_shows_every_table():
-    text = scenario("every_command").done.stderr
+def test_the_report_shows_every_table():
+    scenario("every_command")
+    text = gputap("report", "out").stdout
     assert re.search(
         r"Kernel +Count +Total +% +Min +Median +p99 +Max\n +(alpha +150|beta +2) ", text
     )

@@ -1,6 +1,7 @@
 """Registering system-wide: under --root, or in a mount namespace with a copy of /etc."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -171,7 +172,7 @@ def test_the_page_s_commands():
     steps = [documented("system-wide.md", "system install"), "bash -le login"]
     steps += [documented("system-wide.md", "uninstall"), "rm /etc/gputap.conf"]
     done = in_private_system("\n".join(["ls -R /etc >before", *steps, "ls -R /etc | cmp before"]))
-    assert done.stdout.count("diffuse") == 2
+    assert len(re.findall("diffuse +1,000 ", done.stdout)) == 2
     assert (
         Report("launched").kernels == Report("results").kernels == {"diffuse": 1000, "sum_rows": 5}
     )
