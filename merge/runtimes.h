@@ -24,7 +24,8 @@ struct runtime {
   const char *queries[MOST_PREFIXES];     /* patterns of calls for which an error is an answer */
   const char *needed_query;               /* one of those, whose failure is a fault even so */
   const char *compiles_in[MOST_PREFIXES]; /* calls in which a driver may finish a build */
-  uint64_t launch_cost_ns; /* that recording adds to a launch, from docs/performance.md */
+  uint64_t call_cost_ns; /* that recording adds, from docs/performance.md, as is the next */
+  uint64_t launch_cost_ns;
   const char *libraries[MOST_PREFIXES]; /* frames in these are not the program's */
   const char *functions[MOST_PREFIXES]; /* nor are frames of these */
   const char *call_prefix;              /* nor of such a name with no underscore */

@@ -16,8 +16,11 @@ static double run_ns_of(const struct answer *answer) {
 static struct figure as_change(double saving_ns, double of_ns) {
   struct figure figure;
   double percent = -100 * saving_ns / MAX(of_ns, 1);
-  snprintf(figure.text, sizeof figure.text,
-           fabs(percent) < 9.95 || fabs(percent) > 99.4 ? "%+.1f%%" : "%+.0f%%", percent);
+  int decimals = fabs(percent) < 9.95 || fabs(percent) > 99.4;
+  if (fabs(percent) < 0.05)
+    snprintf(figure.text, sizeof figure.text, "no change");
+  else
+    snprintf(figure.text, sizeof figure.text, "%+.*f%%", decimals, percent);
   return figure;
 }
 

@@ -2,7 +2,10 @@
 #include "analysis/describe.h"
 #include "analysis/findings/detector.h"
 
-enum { FEWEST_REBUILDS = 2, FEWEST_BUILDS_IN_LOOP = 8 };
+enum { FEWEST_REBUILDS = 2, FEWEST_BUILDS_IN_LOOP = 8, A_FEW_PROGRAMS = 4 };
+
+/* A few programs take so long when the driver's cache does not have them yet. */
+static const double first_run_ns = 3.0 * NS_PER_SECOND;
 
 struct compile_time {
   uint64_t builds;
@@ -205,7 +208,7 @@ static void compiling(const struct subject *subject, struct finding *finding) {
         at_line(finding->site).text);
     finding->remedy = "Asking for a program's binary, or loading a module, can compile all of its "
                       "kernels. Do that once and keep the result, or leave it out.";
-  } else if (culprits.count) {
+  } else if (time.builds > A_FEW_PROGRAMS || all_of(&time) > first_run_ns) {
     SAY(finding, "Compiling kernels%s took %s.", at_line(finding->site).text,
         as_time(whole_ns(all_of(&time))).text);
   }

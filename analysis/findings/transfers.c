@@ -193,8 +193,10 @@ static bool is_streamed(const struct subject *subject, const struct operation *o
 }
 
 static bool blocks_needlessly(const struct subject *subject, const struct operation *operation) {
+  bool is_single_upload =
+      is_repeated(operation, ACTION_UPLOAD) && 2 * operation->in_rows < operation->count;
   return has_trait(operation, TRAIT_BLOCKING) && !edit_of(subject->earlier, operation)->no_wait &&
-         is_streamed(subject, operation);
+         (is_single_upload || is_streamed(subject, operation));
 }
 
 static void blocking_transfers(const struct subject *subject, struct finding *finding) {
@@ -202,6 +204,7 @@ static void blocking_transfers(const struct subject *subject, struct finding *fi
   if (blocking.count) {
     FOR_EACH (transfer, blocking.all)
       edit_of(subject->edit, *transfer)->no_wait = true;
+    remove_their_waits(subject, &blocking, TRAIT_AFTER_UPLOAD);
     point_at(subject, finding, &blocking);
     SAY(finding,
         "The host blocks on a transfer %s%s, and prepares no work for the device meanwhile.",

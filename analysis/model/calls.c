@@ -271,6 +271,8 @@ static void take_short_calls(struct model_thread *thread, const struct event *ca
 void graph_take_call(struct graph_builder *builder, const struct event *call) {
   struct model_thread *thread = builder_thread(builder, call->thread);
   struct open_node *open = &builder->open;
+  if (call->kind == EVENT_CALL)
+    builder->graph.cost_of_calls_ns += call->source->runtime->call_cost_ns;
   if (call->kind == EVENT_CALL_RUN) {
     take_short_calls(thread, call);
     return;
@@ -293,6 +295,10 @@ void graph_take_call(struct graph_builder *builder, const struct event *call) {
   } else {
     take_short_calls(thread, call);
   }
+}
+
+void graph_take_call_totals(struct graph_builder *builder, const struct event *totals) {
+  builder->graph.cost_of_calls_ns += totals->calls.count * totals->source->runtime->call_cost_ns;
 }
 
 void graph_take_blocking(struct graph_builder *builder, const struct event *wait) {

@@ -21,7 +21,8 @@ struct completion {
   uint32_t *on_thread;
   uint32_t *on_queue;
   uint32_t latest_command;
-  double own_cost_ns; /* that is still to be taken out */
+  double own_cost_ns;        /* of the latest launch, which is still to be taken out */
+  double own_share_of_calls; /* of the time in short calls */
 };
 
 static const struct operation *taped_operation(const struct completion *completion,
@@ -132,10 +133,21 @@ static void set_edges(struct completion *completion, const struct tape_segment *
     completion->latest_command = completion->on_queue[taped->queue] = place;
 }
 
-/* Recording a launch costs the host some time, which falls in the stretches that follow it. */
+static double own_share_of_calls(const struct wait_graph *graph) {
+  double in_calls_ns = 1;
+  FOR_EACH (kind, graph->stretches.entries)
+    in_calls_ns += (double)((const struct stretch_kind *)*kind)->in_calls_ns;
+  return MIN((double)graph->cost_of_calls_ns / in_calls_ns, 1);
+}
+
+/* The cost of recording a launch falls in the stretch after it. That of recording short calls is
+ * spread over the time in them. */
 static void take_out_own_cost(struct completion *completion, const struct operation *operation,
                               struct graph_node *node) {
-  double cost = MAX(MIN(completion->own_cost_ns, node->stretch_ns), 0);
+  const struct stretch_kind *kind = stretch_of(completion->graph, node);
+  double in_calls_ns = node->stretch_ns * (double)kind->in_calls_ns / (double)MAX(kind->ns, 1);
+  double cost = completion->own_cost_ns + completion->own_share_of_calls * in_calls_ns;
+  cost = MAX(MIN(cost, node->stretch_ns), 0);
   node->stretch_ns -= cost;
   completion->graph->own_cost_ns += cost * node->weight;
   completion->own_cost_ns = (double)operation->own_cost_ns;
@@ -214,6 +226,7 @@ void complete_graph(struct wait_graph *graph, struct tape *tape, const struct st
   struct completion completion = {
       .graph = graph,
       .tape = tape,
+      .own_share_of_calls = own_share_of_calls(graph),
       .first_nodes = must(calloc(tape->segments.count + 1, sizeof(size_t))),
       .on_thread = must(calloc(graph->threads.count + 1, sizeof(uint32_t))),
       .on_queue = must(calloc(graph->queues.count + 1, sizeof(uint32_t)))};

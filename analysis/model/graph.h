@@ -191,7 +191,8 @@ struct wait_graph {
   ARRAY(struct graph_track) threads;
   ARRAY(struct graph_track) queues;
   uint64_t waits;
-  uint64_t recorded_nodes; /* more than it has, if the run was sampled */
+  uint64_t cost_of_calls_ns; /* that recording added to them */
+  uint64_t recorded_nodes;   /* more than it has, if the run was sampled */
   struct interval life;
 
   /* Once it is complete: */

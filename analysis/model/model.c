@@ -39,6 +39,7 @@ ALWAYS_INLINE struct graph_builder *builder_of(struct model *model, const struct
   }
 PASS_ON(take_launch)
 PASS_ON(take_call)
+PASS_ON(take_call_totals)
 PASS_ON(take_blocking)
 PASS_ON(take_record)
 PASS_ON(take_build)
@@ -181,6 +182,7 @@ void model_begin(struct model *model, struct walk *walk, const struct timing *ti
                                   [EVENT_OPEN_CALL] = take_call,
                                   [EVENT_CALL] = take_call,
                                   [EVENT_CALL_RUN] = take_call,
+                                  [EVENT_CALL_TOTALS] = take_call_totals,
                                   [EVENT_BUILD] = take_build,
                                   [EVENT_ALLOCATION] = take_allocation,
                                   [EVENT_PLAIN] = take_record,

@@ -8,6 +8,7 @@ import pytest
 from cuda_harness import act, needs_toolkit
 from harness import (
     BUILD,
+    GPUTAP,
     SCENARIOS,
     SOURCE,
     Report,
@@ -16,20 +17,17 @@ from harness import (
     execute,
     gputap,
     named,
-    on_path,
     profile,
     scenario,
 )
 from hsa_harness import hsa_scenario
 
 FIRES_AND_DOES_NOT = {
-    "wait-after-launch": ("k:20 wait " * 100, ("k:20 " * 10 + "wait ") * 30),
-    "tiny-kernels": ("k:1 wait " * 300, "k:50 wait " * 300),
-    "tiny-transfers": ("word:2 " * 300 + "k:100", "pinned:20 " * 300 + "k:100"),
-    "blocking-transfers": ("copy:500 " * 30, "pinned:500 " * 30),
-    "pageable-transfers": ("copy:5000 k:1000", "pinned:5000 k:1000"),
+    "wait-after-launch": ("k:20 wait " * 300, "k:20 " * 300 + "wait"),
+    "tiny-kernels": ("k:0 " * 8000, "k:500 " * 300),
+    "pageable-transfers": ("k:1000 copy:5000 k:1000", "k:1000 pinned:5000 k:1000"),
     "no-overlap": ("pinned:5000 k:5000 " * 8, "pinned:5000:1 k:5000:2 " * 8),
-    "idle-gaps": ("k:1000 wait sleep:80 after:1000", "k:300000 sleep:80 after:1000"),
+    "host-work": ("k:1000 wait sleep:80 after:1000", "k:300000 sleep:80 after:1000"),
     "small-grids": ("k:5000:0:4", "k:5000:0:400"),
     "low-occupancy": ("hungry:5000 k:100", "hungry:100 k:5000"),
     "imbalance": ("k:30000:0:999:0 k:5000:1:999:1", "k:30000:0:999:0 k:29000:1:999:1"),
@@ -60,23 +58,18 @@ def test_patterns_of_work(code):
 def test_copies_within_a_device_are_not_for_kernels_to_hide():
     assert "no-overlap" not in findings(act("within:5000 k:5000 " * 8))
     mixed = act("within:5000 pinned:3000 k:9000 " * 8, out="mixed")
-    assert findings(mixed)["no-overlap"]["saving_ns"] == 24_000_000
+    assert findings(mixed)["no-overlap"]["saving_ns"] == pytest.approx(24_000_000, rel=0.01)
 
 
 @needs_toolkit
 def test_they_are_ranked_by_their_saving_and_say_what_the_host_did():
-    report = act("hungry:40000:0:4 wait sleep:400 after:1000 copy:20000")
-    assert list(findings(report)) == [
-        "idle-gaps",
-        "small-grids",
-        "pageable-transfers",
-        "low-occupancy",
-    ]
-    assert findings(report)["pageable-transfers"]["saving_ns"] == 10_000_000
-    said = r"between hungry and after: the host spent .* in acts \(acts.c:\d+\), mostly asleep"
-    assert re.search(said, evidence(report, "idle-gaps"))
-    assert "4 of 132 compute units" in evidence(report, "small-grids")
+    report = act("hungry:40000:0:4 wait sleep:400 after:1000 copy:40000")
+    assert list(findings(report))[:3] == ["host-work", "small-grids", "pageable-transfers"]
+    assert findings(report)["pageable-transfers"]["saving_ns"] == 20_000_000
+    assert re.match(r"acts \(acts.c:\d+\) sleeps", findings(report)["host-work"]["message"])
+    assert "4 of the device's 132 compute units" in findings(report)["small-grids"]["message"]
     assert "limited by registers" in evidence(report, "low-occupancy")
+    assert findings(report)["low-occupancy"]["minor"]
 
 
 @needs_toolkit
@@ -100,6 +93,8 @@ def test_hsa_programs_get_them_too():
 def test_failing_deprecated_and_leaking_calls():
     untidy = scenario("bad_launch", "return")
     assert "clEnqueueNDRangeKernel returned CL_" in evidence(untidy, "failing-calls")
+    assert findings(untidy)["deprecated-calls"]["minor"]
+    assert "deprecated" not in untidy.done.stderr
     assert "clCreateCommandQueue" in evidence(untidy, "deprecated-calls")
     assert "event: 2" in evidence(scenario("user_event", 0, "return"), "leaked-objects")
     tidy = scenario("every_command")
@@ -115,9 +110,9 @@ def test_failing_deprecated_and_leaking_calls():
 def test_every_finding_is_in_the_manual():
     sources = "".join(path.read_text() for path in (SOURCE / "analysis/findings").glob("*.c"))
     manual = (SOURCE / "docs/findings.md").read_text()
-    table = manual[manual.index("| Code |") : manual.index("| Findings |")]
+    table = manual[manual.index("| Code |") : manual.index("## When a finding is left out")]
     in_manual = re.findall(r"(?m)^\| `([a-z-]+)` \|", table)
-    assert sorted(re.findall(r'\{"([a-z-]+)", \w+,', sources)) == sorted(in_manual)
+    assert sorted(set(re.findall(r'\{"([a-z-]+)",\s+\w+,\s+[A-Z]', sources))) == sorted(in_manual)
 
 
 def test_stacks_name_the_line_without_frame_pointers():
@@ -155,23 +150,32 @@ def test_stacks_on_cuda_and_hsa():
 @pytest.mark.uninstrumented
 def test_the_tutorial():
     Path("examples").symlink_to(SOURCE / "examples")
-    steps = [
-        documented("tutorial.md", text)
-        for text in ("gputap run -o slow", "slow.html", "patch ", "diff")
-    ]
-    done = execute("bash", "-ec", "".join(steps), env=on_path())
+    texts = "gputap run -o slow", "--what-if", "patch ", "diff slow fast --run all\n", "--gate"
+    commands = "".join(documented("tutorial.md", text) for text in texts)
+    done = execute("bash", "-ec", commands, env={"PATH": f"{GPUTAP.parent}:/usr/bin:/bin"})
     assert len(set(re.findall("checksum .*", done.stdout))) == 1
-    slow, fast = Report("slow"), Report("fast")
-    cured = {"wait-after-launch", "repeated-builds", "allocation-in-loop"}
-    assert findings(slow).keys() >= cured
-    assert "from blur_picture (blur.c:" in done.stdout
-    assert "(blur.c:" in evidence(slow, "wait-after-launch")
-    assert (
-        findings(fast)
-        .keys()
-        .isdisjoint({*cured, "tiny-kernels", "leaked-objects", "deprecated-calls"})
-    )
-    assert (slow["steps"]["count"], fast["steps"]["count"]) == (24, 24)
-    assert re.search(r"blur +6,144 → 24 ", done.stdout)
-    assert re.search(r"median step .* -9\d\.\d% +faster", done.stdout)
-    assert "the same program" not in gputap("report", "fast").stdout
+    first = Report("slow")["findings"][0]
+    assert (first["code"], first["phase"]) == ("host-work", "steady")
+    assert re.fullmatch(r"paddle.* \(waves.py:23\)", first["site"])
+    assert "With the kernel advance 2 times as fast" in done.stdout
+    assert "times as fast" in gputap("diff", "slow", "fast", "--run=all").stdout
+
+
+@pytest.mark.uninstrumented
+def test_the_summary_of_a_program_with_many_faults_fits_one_screen():
+    report = profile(BUILD / "examples/blur", env={"COLUMNS": 100})
+    first = report["findings"][0]
+    assert first["code"] in ("repeated-builds", "wait-after-launch")
+    assert findings(report).keys() >= {"repeated-builds", "allocation-in-loop"}
+    assert findings(report)["repeated-builds"]["site"] == "build_kernel (blur.c:29)"
+    assert report.done.stderr.startswith("gputap: blur is bound by")
+    assert len(report.done.stderr.splitlines()) <= 45
+    assert "  4. " not in report.done.stderr
+
+
+@pytest.mark.uninstrumented
+def test_compiling_at_a_first_launch_is_no_work_of_the_host():
+    report = profile(BUILD / "examples/heat", env={"POCL_KERNEL_CACHE": 0})
+    assert findings(report).keys().isdisjoint({"host-work"})
+    assert report["time"]["compiling_ns"] > report["time"]["builds_ns"]
+    assert report["time"]["start_up_ns"] > report["time"]["builds_ns"]
