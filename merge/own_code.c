@@ -39,6 +39,8 @@ void own_code_choose(struct profile *profile, const char *patterns) {
   profile->own_code = patterns ? intern(&profile->strings, patterns) : NULL;
 }
 
+enum { DEEPEST_TARGET = 16 };
+
 /* The rest of the path from its package's name on; NULL if it is in none. */
 static const char *from_package_on(const char *path) {
   const char *found = NULL;
@@ -47,8 +49,46 @@ static const char *from_package_on(const char *path) {
   return found;
 }
 
+static void note_found(const char *path, void *is_found) {
+  (void)path;
+  *(bool *)is_found = true;
+}
+
+/* `pip install --target` puts a package in any folder, with a folder on its version beside it. */
+static bool is_target_of_pip(struct profile *profile, const char *path, size_t length) {
+  struct pip_target {
+    const char *path;
+    bool was_asked;
+    bool is_found;
+  };
+  const char *folder = intern_bytes(&profile->strings, path, length);
+  struct pip_target *target =
+      index_entry(&profile->pip_targets, (const void *)&folder, sizeof folder, sizeof *target);
+  if (!target->was_asked && !strpbrk(folder, "*?[\\")) {
+    OWNED char *pattern = format_text("%s-[0-9]*.dist-info/RECORD", folder);
+    os_find_paths(pattern, note_found, &target->is_found);
+  }
+  target->was_asked = true;
+  return target->is_found;
+}
+
+/* The same for a Python file, which may also be in such a folder. */
+static const char *from_python_package_on(struct profile *profile, const char *file) {
+  const char *found = from_package_on(file);
+  if (found || !os_is_absolute(file) || !ends_with(file, ".py"))
+    return found;
+  const char *name = file + 1;
+  for (size_t depth = 0; depth < DEEPEST_TARGET && strchr(name, '/'); depth++) {
+    const char *end = strchr(name, '/');
+    if (is_target_of_pip(profile, file, (size_t)(end - file)))
+      return name;
+    name = end + 1;
+  }
+  return NULL;
+}
+
 const char *package_of(struct profile *profile, const char *file) {
-  const char *rest = file ? from_package_on(file) : NULL;
+  const char *rest = file ? from_python_package_on(profile, file) : NULL;
   return rest ? intern_bytes(&profile->strings, rest, strcspn(rest, "/.")) : NULL;
 }
 
@@ -160,7 +200,7 @@ bool starts_installed_program(const struct frame *frame) {
           ends_with(frame->file, "/runpy.py"));
 }
 
-static enum code_owner owner_of_python(const struct profile *profile, const struct frame *frame) {
+static enum code_owner owner_of_python(struct profile *profile, const struct frame *frame) {
   for (size_t at = 0; frame->function && at < COUNT_OF(worker_starts); at++)
     if (os_pattern_matches(worker_starts[at].file, frame->file) &&
         os_pattern_matches(worker_starts[at].function, frame->function))
@@ -170,11 +210,12 @@ static enum code_owner owner_of_python(const struct profile *profile, const stru
     is_own = is_own || matches_any(typed_code, frame->file) ||
              (profile->has_code_as_argument && strcmp(frame->file, "<string>") == 0);
   else if (!is_own)
-    is_own = !is_installed_source(frame->file) && !is_script_of_pip(frame);
+    is_own = !is_installed_source(frame->file) && !is_script_of_pip(frame) &&
+             !from_python_package_on(profile, frame->file);
   return is_own ? OWNER_USER : OWNER_INTERPRETER;
 }
 
-enum code_owner owner_of_frame(const struct profile *profile, const struct frame *frame) {
+enum code_owner owner_of_frame(struct profile *profile, const struct frame *frame) {
   if (frame->library)
     return owner_of_native(profile, frame);
   return frame->file ? owner_of_python(profile, frame) : OWNER_OTHERS;

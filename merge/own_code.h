@@ -27,7 +27,7 @@ bool own_code_names(const char *pattern, const char *path);
 bool is_program(const char *path);
 /* OWNER_USER if it may hold some of the user's code, so that it is worth looking into. */
 enum code_owner owner_of_library(const struct profile *profile, const char *path);
-enum code_owner owner_of_frame(const struct profile *profile, const struct frame *frame);
+enum code_owner owner_of_frame(struct profile *profile, const struct frame *frame);
 
 /* Between a line with <<<>>> and its launch, nvcc puts a stub, and round that a host function with
  * the kernel's name and line. That function may be missing from a stack, after a tail call. */

@@ -160,6 +160,7 @@ void own_lines_free(struct profile *profile) {
     free(((struct judged_place *)*place)->verdicts.items);
   index_free(&profile->judged_places);
   index_free(&profile->own_lines);
+  index_free(&profile->pip_targets);
   map_free_with_values(&profile->stack_owners);
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measures what reading results costs: time, memory, and the size of a merged file."""
 
+import itertools
 import os
 import statistics
 import sys
@@ -27,6 +28,7 @@ sys.path.append(str(Path(__file__).parent.parent))
 import crafted
 
 LAUNCHES = 2_000_000
+LOOPS = {"launch_loop": "launches", "wait_loop": "launches, each with a wait"}
 
 
 def record(options, directory, loop, count):
@@ -128,6 +130,28 @@ def launches(options, directory):
     print_table(titles[: len(rows[0])], rows)
 
 
+def answers(options, directory):
+    """The peer may be a gputap that has only totals. It reads what this build recorded."""
+    instant_kernels = Contender({"OCL_ICD_VENDORS": options.build / "tests/vendors/stub"})
+    instant_kernels.variables["STUB_KERNEL_US"] = "1"
+    own, rows = options.build / "bin/gputap", []
+    for loop, count in itertools.product(LOOPS, (100_000, LAUNCHES)):
+        out = directory / f"{loop}-{count}"
+        run(
+            instant_kernels, own, "run", "-q", "-o", out, options.build / "tests/loops", loop, count
+        )
+        trials = {
+            each: partial(run, Contender(), each, "report", out) for each in (own, options.peer)
+        }
+        times, peer_times = (
+            [sample.wall_ns / 1e6 for sample in each]
+            for each in interleaved(options.rounds, trials).values()
+        )
+        cells = spread(times), spread(peer_times), spread(ratios(times, peer_times), 2)
+        rows.append([f"{count:,} {LOOPS[loop]}", *cells])
+    print_table(["`report` of", "ms", "The peer, ms", "Ratio"], rows)
+
+
 def crafted_launches(directory, with_ranges):
     """A file of format 1.0, in which each of 200 chunks may end a range as long as the run."""
     source, chunks, length = crafted.Source(), 200, 10_000_000
@@ -161,7 +185,9 @@ def long_ranges(options, directory):
 
 
 def main():
-    measures = {each.__name__: each for each in (launches, long_ranges, sizes, speed, scaling)}
+    measures = {
+        each.__name__: each for each in (launches, answers, long_ranges, sizes, speed, scaling)
+    }
     parser = parser_for(__doc__, measures)
     parser.add_argument("--peer", type=Path, help="another gputap command, to compare with")
     options = parser.parse_args()

@@ -153,7 +153,7 @@ def test_the_tutorial():
     texts = "gputap run -o slow", "--what-if", "patch ", "diff slow fast --run all\n", "--gate"
     commands = "".join(documented("tutorial.md", text) for text in texts)
     done = execute("bash", "-ec", commands, env={"PATH": f"{GPUTAP.parent}:/usr/bin:/bin"})
-    assert len(set(re.findall("checksum .*", done.stdout))) == 1
+    assert len(set(re.findall("(?m)^checksum .*", done.stdout))) == 1
     first = Report("slow")["findings"][0]
     assert (first["code"], first["phase"]) == ("host-work", "steady")
     assert re.fullmatch(r"paddle.* \(waves.py:23\)", first["site"])

@@ -304,6 +304,17 @@ def test_a_package_that_only_runs_the_users_code_has_no_rows(launches_itself, li
     assert ("pytest/__init__.py:5 in main 9.00 ms" in text()) == launches_itself
 
 
+def test_a_package_from_pip_s_target_is_installed():
+    Path("libs/engine-1.2.dist-info").mkdir(parents=True)
+    Path("libs/engine-1.2.dist-info/RECORD").touch()
+    program = Program()
+    for at, package in enumerate(["engine", "mine"]):
+        inner = ("run", str(Path(f"libs/{package}/ops.py").absolute()), 3)
+        program.record(program.launch_from([*own(9), inner], at * MS, at * MS + 10, 10))
+    program.save()
+    assert set(rows()) == {("train.py", 9), ("ops.py", 3)}
+
+
 def test_own_code_that_matches_nothing_is_named():
     sampled_step()[1].save()
     assert Report("out", "--own-code", "work,nosuch")["line_notes"] == [

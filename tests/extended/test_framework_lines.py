@@ -57,9 +57,7 @@ int main() {
 
 def run_python(source, packages, *arguments, **variables):
     Path("job.py").write_text(source)
-    # Only in a folder of that name do they count as installed.
-    Path("site-packages").symlink_to(RUNTIMES / packages)
-    env = {"PYTHONPATH": Path("site-packages").absolute(), **variables}
+    env = {"PYTHONPATH": RUNTIMES / packages, **variables}
     return profile("/usr/bin/python3", "job.py", *arguments, env=env)
 
 

@@ -52,6 +52,10 @@ static void report(FILE *out, struct profile *profile, enum grouping grouping) {
   summary_compute(&summary, profile, &query);
   struct terminal terminal = {.out = out, .width = 80, .colour = true, .unicode = true};
   write_text(&terminal, &summary, SIZE_MAX);
+  write_brief(&terminal, &summary);
+  query.what_ifs[query.what_if_count++] = (struct what_if){(char[]){"*"}, 0.5};
+  if (summary.answer.graph)
+    summary.answer.predictions = predict(summary.answer.graph, &query);
   write_json(out, &summary);
   write_csv(out, &summary);
   /* With code, the page would run a disassembler. */

@@ -228,6 +228,7 @@ def user_files():
         "system": (TESTS.parent / "config/system.conf").read_bytes(),
         "list": "\ufeff# comment\r\n gemm*\xa0\r\na\\,b\n".encode(),
         "rules": b"Step + 10 %, run+1.5s launches+0;bytes+1 MiB,waits+.5%,",
+        "what-if": b" gemm<a=b> = 2.5 X",
         "devices": b"# comment\ngfx900 gfx906,32 64,4,10,16384,256,800,16,8,16,0 64,512,1024,1\n",
         "sheet": b'"Pairs";simds;architectures\r;4.0;"gfx906"\r',
         "repeats": b'kernels = ["a<b,c>", d] # e\nkernels = f;g\noutput = ~/$A\nlog=1\nlog=no',

@@ -2,6 +2,7 @@
  * tables, so that time spent on this target is spent on all of them. */
 #include "analysis/diff/rules.h"
 #include "analysis/occupancy/occupancy.h"
+#include "analysis/what_if.h"
 #include "base/os/environment.h"
 #include "base/os/processes.h"
 #include "cli/launch/executable.h"
@@ -80,6 +81,13 @@ static void parse_rules(const uint8_t *bytes, size_t length) {
     rules_free(&again);
   }
   rules_free(&rules);
+}
+
+static void parse_what_if(const uint8_t *bytes, size_t length) {
+  OWNED char *text = copy_of(bytes, length);
+  struct what_if what_if = {0};
+  REQUIRE(what_if_parse(text, &what_if) ? !what_if.name : *what_if.name && what_if.factor >= 0);
+  free(what_if.name);
 }
 
 static void parse_escaped(const uint8_t *bytes, size_t length) {
@@ -208,6 +216,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   parse_settings(bytes, length);
   parse_list(path);
   parse_rules(bytes, length);
+  parse_what_if(bytes, length);
   parse_escaped(bytes, length);
   redact(bytes, length);
   parse_code(bytes, length);
