@@ -63,6 +63,7 @@ add_library(gputap_analysis STATIC
   model/complete.c
   model/edit.c
   model/graph.c
+  model/launches.c
   model/model.c
   model/path.c
   model/phases.c

@@ -55,13 +55,6 @@ static struct work_shares list_work(const struct subject *subject) {
   return list;
 }
 
-static bool function_makes_gpu_calls(const struct wait_graph *graph, const struct own_line *line) {
-  FOR_EACH_OPERATION(operation, graph)
-  if (operation->place.line && own_functions_compare(operation->place.line, line) == 0)
-    return true;
-  return false;
-}
-
 static bool belong_together(const struct subject *subject, const struct work_share *before,
                             const struct work_share *work) {
   const struct own_line *a = line_of(before);
@@ -74,7 +67,7 @@ static bool belong_together(const struct subject *subject, const struct work_sha
     return false;
   bool are_near = b->frame.line - a->frame.line <= NEAR_LINES &&
                   is_blocked(before->share->place.state) == is_blocked(work->share->place.state);
-  return are_near || !function_makes_gpu_calls(subject->graph, a);
+  return are_near || !is_in_gpu_function(subject->graph, a);
 }
 
 static double time_in(const double ns[PHASE_COUNT], bool is_steady) {

@@ -100,13 +100,8 @@ static void say_round_trips(const struct subject *subject, struct finding *findi
 }
 
 static bool is_awaited(const struct subject *subject, const struct operation *download) {
-  if (has_trait(download, TRAIT_BLOCKING))
-    return true;
-  FOR_EACH_OPERATION(wait, subject->graph)
-  if (wait->key.action == ACTION_WAIT && has_trait(wait, TRAIT_AFTER_DOWNLOAD) &&
-      2 * wait->count >= download->count)
-    return true;
-  return false;
+  return has_trait(download, TRAIT_BLOCKING) ||
+         2 * subject->graph->waits_for_downloads >= download->count;
 }
 
 static bool is_value_read(const struct subject *subject, const struct operation *operation) {

@@ -19,7 +19,7 @@ void cover_stretch(struct pending_cover *cover, struct interval interval) {
   cover->until = MAX(cover->until, interval.end);
 }
 
-static uint64_t take_cover(struct pending_cover *cover, struct interval stretch) {
+ALWAYS_INLINE uint64_t take_cover(struct pending_cover *cover, struct interval stretch) {
   int64_t ns =
       cover->ns + MAX(cover->carried_until - stretch.start, 0) - MAX(cover->until - stretch.end, 0);
   *cover = (struct pending_cover){cover->until, cover->until, 0};
@@ -41,16 +41,8 @@ struct model_thread *builder_thread(struct graph_builder *builder, uint64_t id) 
   return builder->latest_thread = thread;
 }
 
-static size_t slot_for(uintptr_t mixed) {
-  return (size_t)((uint64_t)mixed * 0x9e3779b97f4a7c15U >> 32) % REMEMBERED_KINDS;
-}
-
-struct operation *builder_operation(struct graph_builder *builder, struct operation_key key,
-                                    const struct event *event, const struct operation *like) {
-  struct operation **recent = &builder->operations[slot_for(
-      (uintptr_t)key.stack + 3 * (uintptr_t)key.name + 64 * (uintptr_t)key.traits + key.action)];
-  if (*recent && memcmp(&(*recent)->key, &key, sizeof key) == 0)
-    return *recent;
+struct operation *builder_find_operation(struct graph_builder *builder, struct operation_key key,
+                                         const struct event *event, const struct operation *like) {
   struct index *operations = &builder->graph.operations;
   size_t known = operations->entries.count;
   struct operation *operation = index_find(operations, &key, sizeof key);
@@ -59,7 +51,7 @@ struct operation *builder_operation(struct graph_builder *builder, struct operat
   if (!operation)
     operation = index_entry(operations, &key, sizeof key, sizeof *operation);
   if (operations->entries.count == known)
-    return *recent = operation;
+    return operation;
   operation->number = (uint32_t)known;
   if (like) {
     operation->place = like->place;
@@ -70,28 +62,13 @@ struct operation *builder_operation(struct graph_builder *builder, struct operat
     operation->place = place_of_stack(builder->lines->profile, builder->places, key.stack);
     operation->place.line = lines_line_of_call(builder->lines, event);
   }
-  return *recent = operation;
-}
-
-static const struct process_timing *timing_of(const struct graph_builder *builder) {
-  return builder->timing->processes[builder->graph.process->number];
+  return operation;
 }
 
 static bool is_unrecorded_since(const struct graph_builder *builder, int64_t time) {
-  const struct process_timing *timing = timing_of(builder);
+  const struct process_timing *timing = *builder->timing;
   return timing &&
          (timing->state_is_unknown || (timing->missing.causes && timing->unrecorded.end > time));
-}
-
-struct operation_key builder_key(const struct graph_builder *builder, enum action action,
-                                 int64_t time) {
-  const struct process_timing *timing = timing_of(builder);
-  struct operation_key key = {.action = (uint16_t)action};
-  if (UNLIKELY(timing && timing->state_is_unknown))
-    key.traits = TRAIT_UNRECORDED;
-  for (size_t at = 0; at < builder->lines->query->what_if_count; at++)
-    key.ranges |= (uint16_t)((time < builder->range_until[at]) << at);
-  return key;
 }
 
 void builder_add_edge(struct graph_builder *builder, struct command_mark mark, size_t first_slot) {
@@ -170,9 +147,10 @@ static uint32_t size_of_stretch(uint64_t ns) {
 
 static struct stretch_kind *stretch_kind_for(struct graph_builder *builder,
                                              struct stretch_key key) {
-  struct stretch_kind **recent =
-      &builder->stretches[slot_for((uintptr_t)key.before + 3 * (uintptr_t)key.after + key.size)];
-  if (*recent && memcmp(&(*recent)->key, &key, sizeof key) == 0)
+  struct stretch_kind **recent = &builder->stretches[remembered_slot(
+      (uintptr_t)key.before + 3 * (uintptr_t)key.after + key.size)];
+  if (*recent && (*recent)->key.before == key.before && (*recent)->key.after == key.after &&
+      (*recent)->key.size == key.size && (*recent)->key.is_unrecorded == key.is_unrecorded)
     return *recent;
   struct index *stretches = &builder->graph.stretches;
   size_t known = stretches->entries.count;
@@ -217,6 +195,8 @@ void builder_close(struct graph_builder *builder) {
   else if (action >= ACTION_CREATE && open->node.until - open->node.at >= LONG_CALL_NS)
     infer_wait_in_call(builder);
   builder->graph.waits += open->node.waits;
+  builder->graph.waits_for_downloads +=
+      action == ACTION_WAIT && has_trait(open->operation, TRAIT_AFTER_DOWNLOAD);
   open->node.operation = open->operation->number;
   count_operation(open);
   count_stretch(builder);
@@ -295,8 +275,8 @@ static struct thread_mark origin_of_stretch(struct graph_builder *builder,
   return other->last;
 }
 
-static void begin_node(struct graph_builder *builder, struct model_thread *thread,
-                       struct thread_mark origin, int64_t at) {
+ALWAYS_INLINE void begin_node(struct graph_builder *builder, struct model_thread *thread,
+                              struct thread_mark origin, int64_t at) {
   struct open_node *open = &builder->open;
   uint64_t distance = origin.serial ? builder->tape.count + 1 - origin.serial : 0;
   open->node = (struct taped_node){.from = origin.until,

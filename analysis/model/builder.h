@@ -62,7 +62,7 @@ struct graph_builder {
   struct known_commands commands;
   struct lines *lines;
   struct map *places;
-  const struct timing *timing;
+  struct process_timing *const *timing; /* its process's, which is NULL at first */
 
   struct open_node open;
   struct index threads;
@@ -87,11 +87,44 @@ void cover_stretch(struct pending_cover *cover, struct interval interval);
 struct model_thread *builder_thread(struct graph_builder *builder, uint64_t id);
 
 /* It finds or adds one. A new one gets its line from `event`, or else its place from `like`. */
-struct operation *builder_operation(struct graph_builder *builder, struct operation_key key,
-                                    const struct event *event, const struct operation *like);
+struct operation *builder_find_operation(struct graph_builder *builder, struct operation_key key,
+                                         const struct event *event, const struct operation *like);
+
+static inline size_t remembered_slot(uintptr_t mixed) {
+  return (size_t)((uint64_t)mixed * 0x9e3779b97f4a7c15U >> 32) % REMEMBERED_KINDS;
+}
+
+/* The same, and quick for one that came lately. */
+ALWAYS_INLINE struct operation *builder_operation(struct graph_builder *builder,
+                                                  struct operation_key key,
+                                                  const struct event *event,
+                                                  const struct operation *like) {
+  struct operation **recent = &builder->operations[remembered_slot(
+      (uintptr_t)key.stack + 3 * (uintptr_t)key.name + 64 * (uintptr_t)key.traits + key.action)];
+  const struct operation_key *known = *recent ? &(*recent)->key : NULL;
+  if (UNLIKELY(!known || known->stack != key.stack || known->name != key.name ||
+               known->device != key.device || known->program != key.program ||
+               known->traits != key.traits || known->action != key.action ||
+               known->ranges != key.ranges))
+    *recent = builder_find_operation(builder, key, event, like);
+  return *recent;
+}
+
 /* A key with the traits and ranges that hold at that time. */
-struct operation_key builder_key(const struct graph_builder *builder, enum action action,
-                                 int64_t time);
+static inline struct operation_key builder_key(const struct graph_builder *builder,
+                                               enum action action, int64_t time) {
+  const struct process_timing *timing = *builder->timing;
+  struct operation_key key = {.action = (uint16_t)action};
+  if (UNLIKELY(timing && timing->state_is_unknown))
+    key.traits = TRAIT_UNRECORDED;
+  for (size_t at = 0; at < builder->lines->query->what_if_count; at++)
+    key.ranges |= (uint16_t)((time < builder->range_until[at]) << at);
+  return key;
+}
+
+static inline bool is_open_on(const struct graph_builder *builder, const struct event *event) {
+  return builder->open.operation && builder->open.thread->id == event->thread;
+}
 
 /* Closes the open node, and opens one for a call that begins at `at`. */
 void builder_open(struct graph_builder *builder, struct model_thread *thread, int64_t at,

@@ -191,6 +191,7 @@ struct wait_graph {
   ARRAY(struct graph_track) threads;
   ARRAY(struct graph_track) queues;
   uint64_t waits;
+  uint64_t waits_for_downloads;
   uint64_t cost_of_calls_ns; /* that recording added to them */
   uint64_t recorded_nodes;   /* more than it has, if the run was sampled */
   struct interval life;
@@ -199,6 +200,7 @@ struct wait_graph {
   ARRAY(struct graph_node) nodes;
   ARRAY(struct host_share) shares;
   struct map kernel_places;
+  struct map gpu_functions;
   size_t first_steady; /* its time before the command starts is still start-up */
   struct interval steady;
   const struct steps *steps; /* NULL if it has none that stand for the run */
@@ -253,5 +255,12 @@ const struct operation *next_operation(const struct wait_graph *graph,
                                        const struct operation *before);
 
 bool launches_kernels(const struct wait_graph *graph, const void *line_or_library);
+
+/* Of the functions that make GPU calls themselves. */
+void note_gpu_function(struct wait_graph *graph, const struct own_line *line);
+bool is_in_gpu_function(const struct wait_graph *graph, const struct own_line *line);
+
+/* It finds or adds one. `options` may be NULL. */
+struct program_use *program_use_of(struct wait_graph *graph, uint64_t program, const char *options);
 
 void wait_graph_free(struct wait_graph *graph);

@@ -2,11 +2,12 @@
 
 #include "analysis/model/calls.h"
 #include "analysis/model/complete.h"
+#include "analysis/model/launches.h"
 #include "analysis/model/places.h"
 #include "format/range_names.h"
 
 /* Segments of the tape: for one process, and for all that are in memory together. */
-enum { MOST_SEGMENTS = 384, FEWEST_SEGMENTS = 16, SEGMENTS_OF_ALL = 1024 };
+enum { MOST_SEGMENTS = 256, FEWEST_SEGMENTS = 16, SEGMENTS_OF_ALL = 1024 };
 
 NEVER_INLINE struct graph_builder *new_builder(struct model *model, const struct process *process) {
   if (!process->has_devices || model->is_dropped[process->number])
@@ -20,7 +21,7 @@ NEVER_INLINE struct graph_builder *new_builder(struct model *model, const struct
   builder->tape.most_segments = model->most_segments;
   builder->lines = model->lines;
   builder->places = &model->places;
-  builder->timing = model->timing;
+  builder->timing = &model->timing->processes[process->number];
   for (size_t at = 0; at < MOST_WHAT_IFS; at++)
     builder->range_until[at] = INT64_MIN;
   return model->builders[process->number] = builder;
@@ -40,8 +41,9 @@ ALWAYS_INLINE struct graph_builder *builder_of(struct model *model, const struct
 PASS_ON(take_launch)
 PASS_ON(take_call)
 PASS_ON(take_call_totals)
-PASS_ON(take_blocking)
-PASS_ON(take_record)
+PASS_ON(take_wait)
+PASS_ON(take_dependency)
+PASS_ON(take_other_signal)
 PASS_ON(take_build)
 PASS_ON(take_allocation)
 
@@ -185,9 +187,10 @@ void model_begin(struct model *model, struct walk *walk, const struct timing *ti
                                   [EVENT_CALL_TOTALS] = take_call_totals,
                                   [EVENT_BUILD] = take_build,
                                   [EVENT_ALLOCATION] = take_allocation,
-                                  [EVENT_PLAIN] = take_record,
+                                  [EVENT_DEPENDENCY] = take_dependency,
+                                  [EVENT_OTHER_SIGNAL] = take_other_signal,
                                   [EVENT_LAUNCH] = take_launch,
-                                  [EVENT_WAIT] = take_blocking,
+                                  [EVENT_WAIT] = take_wait,
                                   [EVENT_SAMPLE] = take_sample},
                          .end_process = end_process,
                          .calls = CALLS_SUMMED});

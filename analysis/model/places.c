@@ -132,6 +132,8 @@ void divide_stretches(struct wait_graph *graph) {
   FOR_EACH_OPERATION(operation, graph) {
     uintptr_t line = (uintptr_t)operation->place.line;
     map_put(&division.callers, line, graph);
+    if (line)
+      note_gpu_function(graph, operation->place.line);
     if (has_command(operation))
       map_put(&division.callers, (uintptr_t)operation->place.library, graph);
     if (operation->key.action <= ACTION_COMMUNICATION) {

@@ -353,6 +353,14 @@ static void add_wait(struct chunk_decoder *decoder, size_t stack, uint64_t threa
   struct event *event = add_event(decoding, EVENT_WAIT, span_of_record(decoding));
   event->call.stack = stack_in(decoding, stack);
   event->thread = thread;
+  if (decoding->record.type == GTAP_WAIT)
+    copy_values(decoding, event, 0, WAIT_STACK);
+}
+
+static void add_with_values(struct chunk_decoder *decoder, enum event_kind kind, size_t count) {
+  struct decoding *decoding = &decoder->decoding;
+  if (wants(decoder, kind))
+    copy_values(decoding, add_event(decoding, kind, span_of_record(decoding)), 0, count);
 }
 
 static void take_sample(struct chunk_decoder *decoder) {
@@ -439,6 +447,10 @@ ALWAYS_INLINE void take_record(struct chunk_decoder *decoder) {
   } else {
     if (type == GTAP_WAIT)
       add_wait(decoder, WAIT_STACK, decoder->decoding.thread);
+    else if (type == GTAP_DEPENDENCY)
+      add_with_values(decoder, EVENT_DEPENDENCY, DEPENDENCY_FIELDS);
+    else if (type == GTAP_OTHER_SIGNAL)
+      add_with_values(decoder, EVENT_OTHER_SIGNAL, OTHER_SIGNAL_FIELDS);
     if (wants(decoder, EVENT_PLAIN))
       take_plain_record(decoder);
   }

@@ -16,8 +16,11 @@ enum event_kind {
   EVENT_LAUNCH,  /* a timed command again, in the place of its enqueue and not of its start */
   EVENT_COMMAND, /* on the device if it is timed; else an instant, at its enqueue */
   /* A call that waited, or that of a blocking transfer, whether calls are recorded or not. One call
-   * may give several, of which the first covers the others. */
+   * may give several, of which the first covers the others. That of a wait record has its values.
+   */
   EVENT_WAIT,
+  EVENT_DEPENDENCY, /* that record again, for the passes that do look into it, as is the next */
+  EVENT_OTHER_SIGNAL,
   EVENT_SAMPLE,       /* its source is a launcher, which has no process */
   EVENT_DEVICE_STATE, /* from a launcher too; those of one device never overlap */
   EVENT_LEFTOVER,     /* news of work that a pause left out, and that may still be running */
