@@ -55,9 +55,9 @@ static void take_piece(void *state, const struct path_piece *piece) {
   work->ns += piece->ns * piece->node->weight;
 }
 
-static void follow_path(struct answer *answer) {
-  struct edit none = edit_create(answer->graph);
-  struct replay replay = replay_create(answer->graph);
+static void follow_path(struct answer *answer, const struct wait_graph *graph) {
+  struct edit none = edit_create(graph);
+  struct replay replay = replay_create(graph);
   replay_run(&replay, &none);
   answer->path = critical_path_of(&replay, &none);
   for (size_t phase = 0; phase < PHASE_COUNT; phase++)
@@ -67,11 +67,11 @@ static void follow_path(struct answer *answer) {
   SORT(answer->work.entries, compare_work);
   replay_free(&replay);
   edit_free(&none);
-  FOR_EACH (share, answer->graph->shares)
+  FOR_EACH (share, graph->shares)
     if (share->place.state == GTAP_WAITING_FOR_CPU)
       answer->without_cpu_ns +=
-          total_of_phases(answer->path.shares[share - answer->graph->shares.items].ns);
-  FOR_EACH_OPERATION(operation, answer->graph)
+          total_of_phases(answer->path.shares[share - graph->shares.items].ns);
+  FOR_EACH_OPERATION(operation, graph)
   answer->compiling_ns += compiling_ns_of(operation);
 }
 
@@ -86,8 +86,7 @@ static int compare_step_lines(const void *left, const void *right) {
   return order ? order : own_line_compare(a->line, b->line);
 }
 
-static void find_step_lines(struct answer *answer) {
-  const struct wait_graph *graph = answer->graph;
+static void find_step_lines(struct answer *answer, const struct wait_graph *graph) {
   double steps = steady_steps(answer->steps);
   FOR_EACH (share, graph->shares)
     if (!share->kind->key.is_unrecorded)
@@ -132,6 +131,16 @@ static void name_main_work(struct text *text, const struct answer *answer, enum 
     text_add(text, ".");
 }
 
+/* The verdict is about the steps, and must not hide that they are a small part of the run. */
+static void add_subject(struct text *text, const struct answer *answer, const char *program) {
+  const double *ns = answer->phase_ns;
+  if (!answer->steps || ns[PHASE_STEADY] >= total_of_phases(ns) / 3)
+    text_add(text, "%s is", program);
+  else
+    text_add(text, "%s spent most of its time %s its steps. Those are", program,
+             ns[PHASE_START_UP] >= ns[PHASE_ENDING] ? "before" : "after");
+}
+
 static char *describe_verdict(const struct answer *answer, const struct analysis *analysis,
                               const char *program) {
   static const char *const causes[BOUND_UNKNOWN] = {
@@ -139,8 +148,11 @@ static char *describe_verdict(const struct answer *answer, const struct analysis
   uint64_t whole =
       whole_ns(answer->steps ? answer_step_ns(answer) : total_of_phases(answer->phase_ns));
   struct text text = {0};
-  text_add(&text, "%s is bound by %s. %s %s, and the device %s for %s of it.", program,
-           causes[answer->bound], answer->steps ? "A step takes" : "The run took",
+  add_subject(&text, answer, program);
+  text_add(&text, " bound by %s. %s %s, and the device %s for %s of it.", causes[answer->bound],
+           answer->steps           ? "A step takes"
+           : answer->processes > 1 ? "It took"
+                                   : "The run took",
            as_time(whole).text, answer->steps ? "works" : "worked",
            as_time(MIN(device_ns_of(answer, analysis), whole)).text);
   if (answer->bound <= BOUND_COMMUNICATION)
@@ -174,21 +186,34 @@ static const char *name_of_program(const struct process *process) {
   return name;
 }
 
+static char *describe_subject(const struct answer *answer) {
+  const struct process *process = answer->graph->process;
+  const char *name = name_of_program(process);
+  bool has_rank = process->latest->rank != GTAP_UNKNOWN;
+  if (answer->processes < 2)
+    return format_text("%s", name);
+  return format_text("%s (%s %s, one of %s that use a device)", name, has_rank ? "rank" : "process",
+                     as_plain(has_rank ? process->latest->rank : process->key.pid).text,
+                     as_count(answer->processes).text);
+}
+
 void answer_find(struct answer *answer, const struct analysis *analysis) {
-  *answer = (struct answer){.findings = findings_detect(analysis), .bound = BOUND_UNKNOWN};
-  answer->graph = answer->findings.graph;
-  if (answer->graph) {
-    answer->steps = answer->graph->steps;
-    follow_path(answer);
+  *answer = (struct answer){.findings = findings_detect(analysis),
+                            .bound = BOUND_UNKNOWN,
+                            .processes = analysis->timing.split.processes};
+  const struct wait_graph *graph = answer->graph = answer->findings.graph;
+  if (graph) {
+    answer->steps = graph->steps;
+    follow_path(answer, graph);
     answer->bound = bound_of(answer);
-    answer->predictions = predict(answer->graph, analysis->query);
+    answer->predictions = predict(graph, analysis->query);
   }
-  if (answer->steps)
-    find_step_lines(answer);
+  if (graph && graph->steps)
+    find_step_lines(answer, graph);
+  OWNED char *subject = graph && answer->bound != BOUND_UNKNOWN ? describe_subject(answer) : NULL;
   answer->verdict =
-      answer->bound == BOUND_UNKNOWN
-          ? format_text("What bounds the run is not known: %s.", why_unknown(analysis))
-          : describe_verdict(answer, analysis, name_of_program(answer->graph->process));
+      subject ? describe_verdict(answer, analysis, subject)
+              : format_text("What bounds the run is not known: %s.", why_unknown(analysis));
 }
 
 void answer_free(struct answer *answer) {

@@ -37,6 +37,7 @@ struct answer {
   struct findings findings;
   enum bound bound;
   char *verdict;
+  uint64_t processes; /* that gave a device work */
 
   const struct wait_graph *graph; /* if NULL, the rest is empty */
   const struct steps *steps;      /* NULL if there are none */

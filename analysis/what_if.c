@@ -76,12 +76,32 @@ static bool is_target(const struct query *query, size_t place, enum what_if_targ
   }
 }
 
+/* How much of a blocked share went to waiting for that line on another thread. */
+static double part_of_helpers(const struct wait_graph *graph, const char *wanted,
+                              const struct host_share *share) {
+  const struct helper_time *time =
+      index_find(&graph->helpers, (const void *)&share->place.line, sizeof(void *));
+  if (!time || share->place.state == MIXED_STATES || !awaits_others(&share->place))
+    return 0;
+  uint64_t named_ns = 0;
+  uint64_t all_ns = 1;
+  FOR_EACH (entry, time->doings.entries.entries) {
+    const struct time_at_line *at = *entry;
+    all_ns += total_of_states(at->state_ns);
+    named_ns += is_line_named(wanted, at->line) ? total_of_states(at->state_ns) : 0;
+  }
+  return (double)named_ns / (double)all_ns;
+}
+
 /* How much of the share belongs to it. */
-static double part_of_share(const struct query *query, size_t place, enum what_if_target target,
-                            const struct host_share *share) {
+static double part_of_share(const struct wait_graph *graph, const struct query *query, size_t place,
+                            enum what_if_target target, const struct host_share *share) {
   if (target == TARGET_RANGE)
     return (double)share->kind->range_ns[place] / (double)MAX(share->kind->ns, 1);
-  return target == TARGET_LINE && is_line_named(query->what_ifs[place].name, share->place.line);
+  const char *wanted = query->what_ifs[place].name;
+  if (target != TARGET_LINE)
+    return 0;
+  return is_line_named(wanted, share->place.line) ? 1 : part_of_helpers(graph, wanted, share);
 }
 
 /* False if nothing of that kind has the name. */
@@ -101,7 +121,7 @@ static bool apply(struct edit *edit, const struct query *query, size_t place,
       edit_scale(edit, operation, factor);
   }
   FOR_EACH (share, edit->graph->shares) {
-    double part = part_of_share(query, place, target, share);
+    double part = part_of_share(edit->graph, query, place, target, share);
     is_found |= part > 0;
     *edit_of_share(edit, share) *= 1 - part * (1 - factor);
   }

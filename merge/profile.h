@@ -95,6 +95,7 @@ struct queue {
   uint64_t id;
   uint64_t device_id;
   const struct device *device;
+  bool is_out_of_order;
 };
 
 /* One boot of one kernel. Its containers share clocks and devices, whatever their host names. */

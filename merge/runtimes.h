@@ -24,6 +24,7 @@ struct runtime {
   const char *queries[MOST_PREFIXES];     /* patterns of calls for which an error is an answer */
   const char *needed_query;               /* one of those, whose failure is a fault even so */
   const char *compiles_in[MOST_PREFIXES]; /* calls in which a driver may finish a build */
+  const char *loads_binary;               /* the call that makes a program from another's binary */
   uint64_t call_cost_ns; /* that recording adds, from docs/performance.md, as is the next */
   uint64_t launch_cost_ns;
   const char *libraries[MOST_PREFIXES]; /* frames in these are not the program's */

@@ -24,9 +24,8 @@ static struct figure as_change(double saving_ns, double of_ns) {
   return figure;
 }
 
-static void add_saving(struct text *text, const struct answer *answer, double saving_ns) {
-  text_add(text, "%s of the run's %s (%s)", as_time(whole_ns(fabs(saving_ns))).text,
-           as_time(whole_ns(run_ns_of(answer))).text, as_change(saving_ns, run_ns_of(answer)).text);
+static const char *whose(const struct answer *answer) {
+  return answer->processes > 1 ? "that process's" : "the run's";
 }
 
 char *describe_gain(const struct answer *answer, const struct finding *finding) {
@@ -34,22 +33,17 @@ char *describe_gain(const struct answer *answer, const struct finding *finding) 
     return NULL;
   if (!answer->graph)
     return format_text("That would save up to %s.", as_time(finding->saving_ns).text);
-  bool is_first = finding == answer->findings.items;
   struct text text = {0};
-  text_add(&text, "That would save about %s", is_first ? "" : "another ");
-  add_saving(&text, answer, (double)finding->saving_ns);
-  text_add(&text, ".");
-  if (finding->step_saving_ns == GTAP_UNKNOWN)
-    return text_take(&text);
-  double left_ns = answer_step_ns(answer);
-  for (const struct finding *each = answer->findings.items; each <= finding; each++)
-    left_ns -= each->step_saving_ns == GTAP_UNKNOWN ? 0 : (double)each->step_saving_ns;
-  text_add(&text, " A step would %stake %s", is_first ? "" : "then ",
-           as_time(whole_ns(left_ns)).text);
-  if (is_first)
-    text_add(&text, " (%s)",
-             as_change((double)finding->step_saving_ns, answer_step_ns(answer)).text);
-  text_add(&text, ".");
+  text_add(&text, "That would save %s %s of %s %s (%s).",
+           finding->follows_others ? "another" : "about", as_time(finding->saving_ns).text,
+           whose(answer), as_time(whole_ns(finding->run_ns)).text,
+           as_change((double)finding->saving_ns, finding->run_ns).text);
+  struct figure step = as_time(whole_ns(finding->step_ns[1]));
+  if (finding->step_saving_ns != GTAP_UNKNOWN && finding->follows_others)
+    text_add(&text, " A step would then take %s.", step.text);
+  else if (finding->step_saving_ns != GTAP_UNKNOWN)
+    text_add(&text, " A step would take %s (%s).", step.text,
+             as_change((double)finding->step_saving_ns, finding->step_ns[0]).text);
   return text_take(&text);
 }
 
@@ -57,29 +51,36 @@ char *describe_start_up(const struct answer *answer) {
   double ns = answer->phase_ns[PHASE_START_UP];
   double compiling_ns = answer->path.parts[PHASE_START_UP][PATH_COMPILING];
   double later_ns = path_part_ns(&answer->path, PATH_COMPILING) - compiling_ns;
-  if (!answer->graph || ns + later_ns < run_ns_of(answer) / 10)
+  double ending_ns = answer->phase_ns[PHASE_ENDING];
+  if (!answer->graph || MAX(ns + later_ns, ending_ns) < run_ns_of(answer) / 10)
     return NULL;
   struct text text = {0};
-  text_add(&text, "Start-up took %s of the run's %s", as_time(whole_ns(ns)).text,
+  text_add(&text, "Start-up took %s of %s %s", as_time(whole_ns(ns)).text, whose(answer),
            as_time(whole_ns(run_ns_of(answer))).text);
   if (compiling_ns >= ns / 20)
     text_add(&text, "; %s of that compiled kernels", as_time(whole_ns(compiling_ns)).text);
   text_add(&text, ".");
   if (later_ns >= run_ns_of(answer) / 20)
     text_add(&text, " Compiling took another %s later on.", as_time(whole_ns(later_ns)).text);
+  if (ending_ns >= run_ns_of(answer) / 10)
+    text_add(&text, " After its last %s it ran for %s.", answer->steps ? "step" : "command",
+             as_time(whole_ns(ending_ns)).text);
   return text_take(&text);
 }
 
 char *describe_health(const struct answer *answer) {
   if (!answer_has_no_advice(answer))
     return NULL;
-  const double *steady = answer->path.parts[PHASE_STEADY];
-  double on_device_ns = steady[PATH_KERNELS] + steady[PATH_TRANSFERS] + steady[PATH_COMMUNICATION];
-  if (answer->phase_ns[PHASE_STEADY] < SHORTEST_GAP_NS)
+  double on_device_ns = 0;
+  for (enum path_part part = PATH_KERNELS; part <= PATH_COMMUNICATION; part++)
+    on_device_ns += answer->path.parts[PHASE_STEADY][part];
+  double judged_ns = answer->phase_ns[PHASE_STEADY];
+  if (judged_ns < SHORTEST_GAP_NS)
     return format_text(
         "The program looks healthy, but gave the device too little work to tell much.");
-  if (2 * on_device_ns < answer->phase_ns[PHASE_STEADY])
-    return format_text("No one change that gputap knows would save a tenth of the time.");
+  if (2 * on_device_ns < MAX(judged_ns, 2 * answer->phase_ns[PHASE_ENDING] - judged_ns))
+    return format_text(
+        "gputap has no advice. What takes the time is done once, or is spread over many places.");
   return format_text("The program is healthy: once started, it keeps the device busy. `--what-if "
                      "KERNEL=2x` on a report says what a faster kernel would gain.");
 }
@@ -87,15 +88,16 @@ char *describe_health(const struct answer *answer) {
 char *describe_crowding(const struct answer *answer) {
   if (!answer->graph || answer->without_cpu_ns < MAX(run_ns_of(answer) / 5, SHORTEST_GAP_NS))
     return NULL;
-  return format_text(
-      "The host waited for a free CPU for %s of the run's %s. With more cores, or less "
-      "else running, its times would be shorter.",
-      as_time(whole_ns(answer->without_cpu_ns)).text, as_time(whole_ns(run_ns_of(answer))).text);
+  return format_text("The host waited for a free CPU for %s of %s %s. With more cores, or less "
+                     "else running, its times would be shorter.",
+                     as_time(whole_ns(answer->without_cpu_ns)).text, whose(answer),
+                     as_time(whole_ns(run_ns_of(answer))).text);
 }
 
 static void add_edit(struct text *text, const struct what_if *what_if, enum what_if_target target) {
-  text_add(text, "%s the %s %s", what_if->factor > 0 ? "With" : "Without", target_names[target],
-           what_if->name);
+  bool is_function = target == TARGET_LINE && !strchr(what_if->name, ':');
+  text_add(text, "%s the %s %s", what_if->factor > 0 ? "With" : "Without",
+           is_function ? "function" : target_names[target], what_if->name);
   if (what_if->factor > 0)
     text_add(text, " %g times as fast", 1 / what_if->factor);
 }
@@ -164,7 +166,9 @@ static void write_finding(const struct terminal *terminal, const struct summary 
   write_after(terminal, lead, headline);
   write_source(terminal, summary, finding->site);
   FOR_EACH (line, finding->evidence)
-    if (with_evidence || !finding->site)
+    if (with_evidence || !finding->site ||
+        (summary->answer.processes > 1 &&
+         line + 1 == finding->evidence.items + finding->evidence.count))
       write_after(terminal, "     - ", *line);
   write_after(terminal, "     ", finding->remedy);
   if (gain)
@@ -184,6 +188,11 @@ static void write_findings(const struct terminal *terminal, const struct summary
 void write_answer(const struct terminal *terminal, const struct summary *summary, size_t most,
                   bool with_evidence) {
   size_t what_ifs = summary->analysis.query->what_if_count;
+  if (summary->answer.graph && query_filters(summary->analysis.query))
+    write_remark(
+        terminal,
+        format_text(
+            "This answer is about the whole profile. The filters choose only the rows below."));
   for (size_t at = 0; what_ifs && at <= what_ifs; at++)
     write_remark(terminal, describe_prediction(summary, at));
   write_findings(terminal, summary, false, most, with_evidence);
@@ -221,9 +230,12 @@ void write_critical_path(const struct terminal *terminal, const struct answer *a
              as_percent(whole_ns(ns), whole_ns(whole)).text);
   }
   OWNED char *list = text_take(&parts);
+  OWNED char *own = format_text(". gputap's own %s is left out",
+                                as_time(whole_ns(answer->graph->own_cost_ns)).text);
   OWNED char *line =
-      format_text("the critical path of %s%s: %s", answer->steps ? "the mean step" : "the run",
-                  is_sampled(answer->graph) ? ", from a sample of the run" : "", list);
+      format_text("the critical path of %s%s: %s%s", answer->steps ? "the mean step" : "the run",
+                  is_sampled(answer->graph) ? ", from a sample of the run" : "", list,
+                  answer->graph->own_cost_ns >= run_ns_of(answer) / 100 ? own : "");
   terminal_labelled(terminal, "Path:", line);
 }
 

@@ -23,7 +23,10 @@ static void add_outcome(struct text *text, const struct diff_page *page, const c
   double factor = fmax(change->after / change->before, change->before / change->after);
   bool grew = change->share > 0;
   text_add(text, "%s ", subject);
-  if (!change->beyond_noise)
+  if (!change->beyond_noise && factor >= 1.2)
+    text_add(text, "may take %s, but the noise is too large to tell",
+             grew ? "longer" : "less time");
+  else if (!change->beyond_noise)
     text_add(text, "is the same within the noise");
   else if (factor >= 2)
     text_add(text, "%s %.*f times as %s", grew ? "takes" : "is", factor < 10, factor,
@@ -34,10 +37,14 @@ static void add_outcome(struct text *text, const struct diff_page *page, const c
   text_add(text, " (%s%s)", both, condition);
 }
 
-/* The whole program says more only where the start-up alone has changed. */
+/* The whole program says more only where most of its change is in the start-up. */
 static bool is_program_the_news(const struct overall *overall) {
-  int direction = change_direction(&overall->figures[OVERALL_PROGRAM].change);
-  return direction && direction != change_direction(&overall->figures[OVERALL_ACTIVE].change);
+  const struct change *program = &overall->figures[OVERALL_PROGRAM].change;
+  const struct change *active = &overall->figures[OVERALL_ACTIVE].change;
+  int direction = change_direction(program);
+  return direction &&
+         (direction != change_direction(active) ||
+          fabs(program->after - program->before) > 2 * fabs(active->after - active->before));
 }
 
 char *describe_outcome(const struct diff_page *page, const struct overall *overall) {

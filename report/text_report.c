@@ -261,7 +261,8 @@ void write_text(const struct terminal *terminal, const struct summary *summary, 
   struct text_page page = {terminal, summary->profile, summary->totals, summary->whole, most_rows};
   write_headline(&page, summary);
   write_answer(terminal, summary, most_rows, true);
-  write_step_lines(terminal, summary, MIN(most_rows, ASKED_FOR_ROWS));
+  if (!query_filters(summary->analysis.query))
+    write_step_lines(terminal, summary, MIN(most_rows, ASKED_FOR_ROWS));
   /* If nothing was recorded, the diagnosis is what matters. */
   if (summary->profile->processes.entries.count || page.totals->grouping == BY_LINE)
     write_lines(terminal, summary, most_rows);

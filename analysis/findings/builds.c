@@ -41,7 +41,8 @@ static double all_of(const struct compile_time *time) {
   return time->build_ns + time->late_ns + time->first_launch_ns;
 }
 
-static void show_time(struct finding *finding, const struct compile_time *time) {
+static void show_time(const struct subject *subject, struct finding *finding,
+                      const struct compile_time *time) {
   OWNED char *builds = describe_count(time->builds, "build", "builds");
   if (time->builds)
     SHOW(finding, "%s took %s", builds, as_time(whole_ns(time->build_ns)).text);
@@ -51,6 +52,7 @@ static void show_time(struct finding *finding, const struct compile_time *time) 
   if (time->first_launch_ns > 0)
     SHOW(finding, "kernels were held up for %s at their first launch",
          as_time(whole_ns(time->first_launch_ns)).text);
+  show_rest_of_lines(subject, finding, all_of(time));
 }
 
 /* With a build go the calls that make its program and kernels, and its line's other work, such as
@@ -104,7 +106,7 @@ static void repeated_builds(const struct subject *subject, struct finding *findi
     SAY(finding,
         "A program that had been built already was built again %s times%s, with the same options.",
         as_count(time.builds).text, at_line(finding->site).text);
-    show_time(finding, &time);
+    show_time(subject, finding, &time);
   }
   culprits_free(&repeats);
 }
@@ -138,6 +140,7 @@ static bool is_unused(const struct subject *subject, const struct operation *ope
   const struct program_use *program = operation->key.program;
   return is_build_operation(operation) && !has_trait(operation, TRAIT_REBUILT) && program &&
          program->is_known && !program->was_launched &&
+         program->binaries_before == subject->graph->loaded_binaries &&
          !(analysis_missing(subject->analysis, subject->process).effects & MISSING_STRETCHES);
 }
 
@@ -151,8 +154,12 @@ static void unused_programs(const struct subject *subject, struct finding *findi
     SAY(finding, "%s built%s and never launched. Compiling %s took %s.", programs,
         at_line(finding->site).text, plural(time.builds, "it", "them"),
         as_time(whole_ns(all_of(&time))).text);
-    show_time(finding, &time);
+    show_time(subject, finding, &time);
   }
+  if (time.late_ns > time.build_ns)
+    finding->remedy =
+        "Build each program when it is first needed. Most of the time went to fetching their "
+        "binaries: if that filled a cache, the next run is faster already.";
   culprits_free(&unused);
 }
 
@@ -179,7 +186,7 @@ static void programs_in_loop(const struct subject *subject, struct finding *find
     point_at_builds(subject, finding, &late);
     SAY(finding, "A new program is built%s as the run goes on, %s times in all.",
         at_line(finding->site).text, as_count(time.builds).text);
-    show_time(finding, &time);
+    show_time(subject, finding, &time);
   }
   map_free(&names);
   culprits_free(&late);
@@ -192,26 +199,24 @@ static bool is_late_build(const struct subject *subject, const struct operation 
 static void compiling(const struct subject *subject, struct finding *finding) {
   struct culprits culprits = find_culprits(subject, is_needed_compiling);
   struct compile_time time = time_of(&culprits);
-  bool is_mostly_late = time.latest_call && 2 * time.late_ns > all_of(&time);
-  if (is_mostly_late) {
+  bool is_needless =
+      time.latest_call && 2 * time.late_ns > all_of(&time) && !subject->graph->loaded_binaries;
+  if (is_needless) {
     culprits_free(&culprits);
     culprits = find_culprits(subject, is_late_build);
   }
-  if (culprits.count) {
+  if (is_needless || time.builds > A_FEW_PROGRAMS || all_of(&time) > first_run_ns) {
     remove_compiling(subject, &culprits);
     point_at_builds(subject, finding, &culprits);
-    show_time(finding, &time);
+    show_time(subject, finding, &time);
+    OWNED char *call = is_needless ? format_text(" inside %s", time.latest_call->key.name) : NULL;
+    SAY(finding, "Compiling kernels%s%s took %s.", call ? call : "", at_line(finding->site).text,
+        as_time(whole_ns(call ? time.late_ns : all_of(&time))).text);
   }
-  if (is_mostly_late) {
-    SAY(finding, "The driver compiled kernels for %s inside %s%s.",
-        as_time(whole_ns(time.late_ns)).text, time.latest_call->key.name,
-        at_line(finding->site).text);
-    finding->remedy = "Asking for a program's binary, or loading a module, can compile all of its "
-                      "kernels. Do that once and keep the result, or leave it out.";
-  } else if (time.builds > A_FEW_PROGRAMS || all_of(&time) > first_run_ns) {
-    SAY(finding, "Compiling kernels%s took %s.", at_line(finding->site).text,
-        as_time(whole_ns(all_of(&time))).text);
-  }
+  if (is_needless)
+    finding->remedy =
+        "That call makes the driver compile every kernel of a program. Leave it out, or make it "
+        "once and keep its result. If this run filled such a cache, the next is faster already.";
   culprits_free(&culprits);
 }
 

@@ -87,12 +87,22 @@ const struct operation *point_at(const struct subject *subject, struct finding *
       line->main = operation;
   }
   SORT(lines.entries, compare_lines);
-  const struct operation *main = ((const struct culprit_line *)lines.entries.items[0])->main;
+  const struct operation *main = (*(struct culprit_line **)must(lines.entries.items))->main;
   finding->site = main->place.line;
   finding->example = subject->path->operations[main->number].example;
   show_other_lines(finding, &lines);
   index_free(&lines);
   return main;
+}
+
+void show_rest_of_lines(const struct subject *subject, struct finding *finding, double named_ns) {
+  double ns = 0;
+  FOR_EACH (share, subject->graph->shares)
+    ns += share->fraction * (double)share->kind->ns *
+          (*edit_of_share(subject->earlier, share) - *edit_of_share(subject->edit, share));
+  if (ns > named_ns / 10)
+    SHOW(finding, "the work round those calls took %s, and is taken to go with them",
+         as_time(whole_ns(ns)).text);
 }
 
 void blame_helpers(const struct subject *subject, struct finding *finding,
@@ -104,7 +114,7 @@ void blame_helpers(const struct subject *subject, struct finding *finding,
     return;
   OWNED char *site = main.line ? describe_own_site(main.line) : NULL;
   OWNED char *first = finding->message;
-  SAY(finding, "%s Meanwhile its other threads and processes ran for %s in %s.", first,
+  SAY(finding, "%s Meanwhile its other threads and processes spent %s in %s.", first,
       as_time(main.ns).text, site ? site : "no known line of yours");
   if ((double)main.ns < blocked_ns / 2)
     return;

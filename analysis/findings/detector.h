@@ -18,9 +18,14 @@ struct finding {
   struct interval example;     /* a typical time of it on the critical path; empty if it has none */
   bool is_start_up;
   bool is_minor;
+  bool is_in_loop; /* though that need not be the steps */
   /* Once the findings before it have been followed. Either may be unknown. */
   uint64_t saving_ns;
   uint64_t step_saving_ns;
+  /* Of its process, with a saving: the run as it was, and the step before and after the fix. */
+  double run_ns;
+  double step_ns[2];
+  bool follows_others;
 };
 
 /* What a detector looks at. */
@@ -94,6 +99,9 @@ void culprits_free(struct culprits *culprits);
  * Returns that line's main operation. There must be one. */
 const struct operation *point_at(const struct subject *subject, struct finding *finding,
                                  const struct culprits *culprits);
+
+/* Adds the host's time that the edit removes to the evidence, if that is much beside `named_ns`. */
+void show_rest_of_lines(const struct subject *subject, struct finding *finding, double named_ns);
 
 /* If other threads or processes ran while the host was blocked at that line, adds that to the
  * message, and points at their line. `line` may be NULL. */

@@ -30,28 +30,61 @@ static void name_process(const struct analysis *analysis, struct finding *findin
     SHOW(finding, "in %s", who);
 }
 
-/* Processes that run side by side cannot all gain, so one speaks for all. That is the main one,
- * unless another has more to gain, and enough to matter to the main one's time. */
-static struct findings search_graphs(const struct analysis *analysis) {
-  struct findings best = {0};
-  double to_beat = 0;
-  for (size_t at = 0; at < analysis->model.count; at++) {
-    const struct wait_graph *graph = &analysis->model.kept[at]->graph;
-    if (!can_replay(analysis, graph))
+static bool is_about_ranks(const struct finding *finding) {
+  return strcmp(finding->code, "late-rank") == 0 || strcmp(finding->code, "imbalance") == 0;
+}
+
+static bool ran_beside(const struct wait_graph *a, const struct wait_graph *b) {
+  return a->process->key.machine != b->process->key.machine ||
+         (a->life.start < b->life.end && b->life.start < a->life.end);
+}
+
+/* A process that ran before or after the others has time of its own to gain. */
+static void add_gains_of(const struct analysis *analysis, struct findings *all,
+                         struct findings *own) {
+  FOR_EACH (finding, *own) {
+    if (finding->saving_ns == GTAP_UNKNOWN || is_listed(all, finding) || is_about_ranks(finding))
       continue;
-    struct findings findings = search_graph(analysis, graph);
-    if (best.graph && worth_of(&findings) <= MAX(to_beat, worth_of(&best))) {
-      findings_free(&findings);
-      continue;
-    }
-    to_beat = best.graph ? to_beat : (double)(graph->steady.end - graph->steady.start) / 10;
-    findings_free(&best);
-    best = findings;
+    name_process(analysis, finding, own->graph->process, 1);
+    APPEND(*all, *finding);
+    *finding = (struct finding){0};
   }
-  FOR_EACH (finding, best)
-    if (strcmp(finding->code, "late-rank") != 0 && strcmp(finding->code, "imbalance") != 0)
-      name_process(analysis, finding, best.graph->process, 1);
-  return best;
+}
+
+/* The first, unless another has more to gain, and enough to matter beside the first one's time. */
+static size_t main_one(const struct findings *each, size_t count) {
+  size_t main = 0;
+  double to_beat = (double)(each->graph->steady.end - each->graph->steady.start) / 10;
+  for (size_t at = 1; at < count; at++)
+    if (worth_of(&each[at]) > MAX(to_beat, worth_of(&each[main])))
+      main = at;
+  return main;
+}
+
+/* Processes that run side by side cannot all gain, so one of them speaks for all. */
+static struct findings search_graphs(const struct analysis *analysis) {
+  struct findings each[MOST_GRAPHS];
+  size_t count = 0;
+  for (size_t at = 0; at < analysis->model.count; at++)
+    if (can_replay(analysis, &analysis->model.kept[at]->graph))
+      each[count++] = search_graph(analysis, &analysis->model.kept[at]->graph);
+  if (!count)
+    return (struct findings){0};
+  size_t main = main_one(each, count);
+  struct findings all = each[main];
+  FOR_EACH (finding, all)
+    if (!is_about_ranks(finding))
+      name_process(analysis, finding, all.graph->process, 1);
+  for (size_t at = 0; at < count; at++) {
+    bool is_alone = true;
+    for (size_t other = 0; other < count; other++)
+      is_alone &= other == at || !ran_beside(each[at].graph, each[other].graph);
+    if (at != main && is_alone)
+      add_gains_of(analysis, &all, &each[at]);
+    if (at != main)
+      findings_free(&each[at]);
+  }
+  return all;
 }
 
 /* Ranks do alike things, so the first speaks for all. */

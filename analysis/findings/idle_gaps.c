@@ -19,7 +19,9 @@ static void say_between(const struct subject *subject, struct finding *finding,
   finding->site = line_of_call(kind->key.after);
   OWNED char *from = before ? describe_line(before) : NULL;
   OWNED char *to = finding->site ? describe_line(finding->site) : NULL;
-  OWNED char *between = from && to ? format_text(", after %s and before %s", from, to) : NULL;
+  OWNED char *between = from && to && (before != finding->site || before->key.file)
+                            ? format_text(", after %s and before %s", from, to)
+                            : NULL;
   SAY(finding, "The device waits for %s while the host %s%s.", how_long(subject, ns).text,
       2 * kind->in_calls_ns > kind->ns ? "makes many short GPU calls" : "does work of its own",
       between ? between : "");
@@ -102,8 +104,8 @@ static void held_commands(const struct subject *subject, struct finding *finding
 
 const struct detector gap_detectors[] = {
     {"idle-gaps", idle_gaps, EDITS_GRAPH | IS_WORK | MAY_REPEAT, 0,
-     "Do that host work beforehand, or on another thread while the device works. Samples name its "
-     "line, and `gputap run` takes them."},
+     "Do that host work beforehand, or on another thread while the device works. To see its line, "
+     "record with `gputap run`, and leave samples and lines on."},
     {"idle-gaps", long_calls, EDITS_GRAPH | IS_WORK, 0,
      "Make that call beforehand, less often, or on another thread."},
     {"idle-gaps", held_commands, EDITS_GRAPH | IS_WORK, 0,

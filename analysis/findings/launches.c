@@ -27,12 +27,16 @@ static void wait_after_launch(const struct subject *subject, struct finding *fin
     edit_remove_lines(subject->edit, subject->earlier, LAUNCHING_TIME);
     const struct operation *main = point_at(subject, finding, &waits);
     SAY(finding,
-        "The host waits for the device %s%s, and reads no result. Each time, the device runs out "
+        "The host waits for the device %s%s, and copies no result. Each time, the device runs out "
         "of "
         "work.",
         how_often(subject, &waits).text, at_line(finding->site).text);
     SHOW(finding, "it waits in %s, for %s in all", main->key.name ? main->key.name : "a call",
          as_time(waits.call_ns).text);
+    if (2 * subject->graph->ordering_waits >= waits.count)
+      finding->remedy =
+          "Remove that wait, unless the host then touches memory that the device uses. No queue "
+          "keeps the next command behind that work, so have it wait for an event or a barrier.";
   }
   culprits_free(&waits);
 }
@@ -118,8 +122,8 @@ static void small_grids(const struct subject *subject, struct finding *finding) 
 
 const struct detector launch_detectors[] = {
     {"wait-after-launch", wait_after_launch, EDITS_GRAPH | IS_EASY, 0,
-     "Remove that wait. A queue keeps its commands in order, so wait only where the host needs a "
-     "result."},
+     "Remove that wait, unless the host then touches memory that the device uses. A queue keeps "
+     "its commands in order."},
     {"tiny-kernels", tiny_kernels, EDITS_GRAPH, 0,
      "Fuse them, give each launch more work, or launch them as a graph or command buffer."},
     {"small-grids", small_grids, EDITS_GRAPH, 0,

@@ -118,6 +118,7 @@ static void objects_in_loop(const struct subject *subject, struct finding *findi
     FOR_EACH (creation, remade.all)
       SHOW(finding, "%s calls of %s took %s", as_count((*creation)->count).text,
            (*creation)->key.name, as_time((*creation)->call_ns).text);
+    show_rest_of_lines(subject, finding, (double)remade.call_ns);
   }
   culprits_free(&remade);
 }

@@ -25,6 +25,8 @@ struct edit_search {
   struct edit trial;
   struct edit best;
   double whole_ns[PHASE_COUNT]; /* without any edit, and without what was not recorded */
+  double device_ns;             /* on the path, without any edit */
+  double step_ns;               /* after the findings so far */
   bool has_steady_finding;
   bool is_done[MOST_DETECTORS];
   struct proposal proposals[MOST_DETECTORS]; /* of the latest round */
@@ -69,22 +71,37 @@ static bool is_steady(const struct proposal *proposal) {
   return 2 * proposal->gain_ns[PHASE_STEADY] >= total_of_phases(proposal->gain_ns);
 }
 
+/* Without steps the whole run is judged, so work that leaves the device little to do counts. */
+static bool is_enough_for_once(const struct edit_search *search, const struct detector *detector,
+                               double gain_ns) {
+  double run_ns = total_of_phases(search->whole_ns);
+  if (!search->subject.steps && !(detector->traits & IS_DONE_ONCE) &&
+      search->device_ns < run_ns / 3)
+    return gain_ns >= 2 * first_share * run_ns && gain_ns >= 2 * least_outside_steps_ns;
+  return gain_ns >= share_of_work_done_once * run_ns && gain_ns >= least_work_done_once_ns;
+}
+
 static bool is_worthwhile(const struct edit_search *search, const struct detector *detector,
                           const struct proposal *proposal) {
   double gain_ns = total_of_phases(proposal->gain_ns);
   double run_ns = total_of_phases(search->whole_ns);
-  if (!is_steady(proposal) || detector->traits & IS_DONE_ONCE)
-    return detector->traits & IS_WORK
-               ? gain_ns >= share_of_work_done_once * run_ns && gain_ns >= least_work_done_once_ns
-               : gain_ns >= first_share * run_ns && gain_ns >= least_outside_steps_ns;
+  bool is_once = !is_steady(proposal) || detector->traits & IS_DONE_ONCE;
+  if (is_once && detector->traits & IS_WORK && !proposal->finding.is_in_loop)
+    return is_enough_for_once(search, detector, gain_ns);
+  if (is_once)
+    return gain_ns >= first_share * run_ns && gain_ns >= least_outside_steps_ns;
   double share = search->has_steady_finding ? later_share : first_share;
   return proposal->gain_ns[PHASE_STEADY] >= share * search->whole_ns[PHASE_STEADY] &&
          gain_ns >= MAX(least_share_of_run * run_ns, least_ns);
 }
 
-static double score_of(const struct detector *detector, const struct proposal *proposal) {
-  double advantage = detector->traits & IS_CAUSE ? 1.6 : detector->traits & IS_EASY ? 1.1 : 1;
-  return advantage * total_of_phases(proposal->gain_ns);
+/* A real run has more steps than one for profiling, and a cache that this one filled. */
+static double score_of(const struct edit_search *search, const struct detector *detector,
+                       const struct proposal *proposal) {
+  double gain_ns = total_of_phases(proposal->gain_ns);
+  if (detector->traits & IS_DONE_ONCE && search->subject.steps)
+    return 0.2 * gain_ns;
+  return gain_ns * (detector->traits & IS_CAUSE ? 1.6 : detector->traits & IS_EASY ? 1.1 : 1);
 }
 
 static struct proposal propose(struct edit_search *search, const struct detector *detector,
@@ -109,11 +126,26 @@ static void take(struct edit_search *search, size_t place) {
       steps && is_steady(proposal)
           ? whole_ns(time_of_a_step(steps, proposal->gain_ns[PHASE_STEADY]))
           : GTAP_UNKNOWN;
+  proposal->finding.run_ns = total_of_phases(search->whole_ns);
+  proposal->finding.follows_others = search->findings.count;
+  proposal->finding.step_ns[0] = search->step_ns;
+  search->step_ns -= steps ? time_of_a_step(steps, proposal->gain_ns[PHASE_STEADY]) : 0;
+  proposal->finding.step_ns[1] = search->step_ns;
   search->has_steady_finding |= is_steady(proposal);
   search->is_done[place] = !(detector_at(place)->traits & MAY_REPEAT);
   APPEND(search->findings, proposal->finding);
   *proposal = (struct proposal){0};
   edit_copy(&search->taken, &search->best);
+}
+
+static void note_whole_run(struct edit_search *search, const struct critical_path *path) {
+  for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+    search->whole_ns[phase] =
+        search->replay.phase_ns[phase] - path->parts[phase][PATH_NOT_RECORDED];
+  for (enum path_part part = PATH_KERNELS; part <= PATH_COMMUNICATION; part++)
+    search->device_ns += path_part_ns(path, part);
+  if (search->subject.steps)
+    search->step_ns = time_of_a_step(search->subject.steps, search->whole_ns[PHASE_STEADY]);
 }
 
 /* False if it found nothing to take. */
@@ -122,8 +154,8 @@ static bool run_round(struct edit_search *search, bool is_first) {
   struct critical_path path = critical_path_of(&search->replay, &search->taken);
   double before_ns[PHASE_COUNT];
   memcpy(before_ns, search->replay.phase_ns, sizeof before_ns);
-  for (size_t phase = 0; is_first && phase < PHASE_COUNT; phase++)
-    search->whole_ns[phase] = before_ns[phase] - path.parts[phase][PATH_NOT_RECORDED];
+  if (is_first)
+    note_whole_run(search, &path);
   search->subject.path = &path;
   size_t best = SIZE_MAX;
   double best_score = 0;
@@ -134,9 +166,10 @@ static bool run_round(struct edit_search *search, bool is_first) {
       continue;
     finding_free(&proposal->finding);
     *proposal = propose(search, detector, before_ns);
-    if (is_worthwhile(search, detector, proposal) && score_of(detector, proposal) > best_score) {
+    if (is_worthwhile(search, detector, proposal) &&
+        score_of(search, detector, proposal) > best_score) {
       best = at;
-      best_score = score_of(detector, proposal);
+      best_score = score_of(search, detector, proposal);
       edit_copy(&search->best, &search->trial);
     }
   }
@@ -147,6 +180,13 @@ static bool run_round(struct edit_search *search, bool is_first) {
   return best != SIZE_MAX;
 }
 
+bool is_listed(const struct findings *findings, const struct finding *finding) {
+  FOR_EACH (listed, *findings)
+    if (finding->code && strcmp(listed->code, finding->code) == 0 && listed->site == finding->site)
+      return true;
+  return false;
+}
+
 /* What was proposed and not taken promises nothing. */
 static void keep_the_rest(struct edit_search *search) {
   const struct detector *detector = NULL;
@@ -155,6 +195,7 @@ static void keep_the_rest(struct edit_search *search) {
     bool is_noticeable =
         is_steady(proposal) &&
         proposal->gain_ns[PHASE_STEADY] >= MAX(minor_share * search->whole_ns[PHASE_STEADY], 1);
+    is_noticeable &= !is_listed(&search->findings, &proposal->finding);
     proposal->finding.is_minor = !(detector->traits & IS_NEWS);
     proposal->finding.saving_ns = GTAP_UNKNOWN;
     if (proposal->finding.message && (is_noticeable || detector->traits & (IS_NEWS | IS_WASTE)))

@@ -24,4 +24,7 @@ const struct detector *detector_at(size_t place);
 struct finding ask_detector(const struct detector *detector, const struct subject *subject);
 void finding_free(struct finding *finding);
 
+/* Whether one of that code and site is among them. */
+bool is_listed(const struct findings *findings, const struct finding *finding);
+
 struct findings search_graph(const struct analysis *analysis, const struct wait_graph *graph);

@@ -2,7 +2,7 @@
 #include "analysis/findings/detector.h"
 #include "analysis/findings/objects.h"
 
-enum { FEWEST_REPEATS = 5, FEWEST_TINY_TRANSFERS = 50 };
+enum { FEWEST_REPEATS = 5, FEWEST_TINY_TRANSFERS = 50, LARGEST_VALUE_BYTES = 256 };
 
 static bool is_mostly(uint64_t part, const struct operation *operation) {
   return 4 * (part + 2) >= 3 * operation->count && 2 * part >= operation->count;
@@ -10,6 +10,10 @@ static bool is_mostly(uint64_t part, const struct operation *operation) {
 
 static bool is_about(uint64_t a, uint64_t b) {
   return a / 2 <= b && b / 2 <= a;
+}
+
+static double steady_span_ns(const struct subject *subject) {
+  return (double)(subject->graph->steady.end - subject->graph->steady.start);
 }
 
 static uint64_t mean_bytes(const struct operation *operation) {
@@ -24,7 +28,8 @@ static bool is_repeated(const struct operation *operation, enum action action) {
 static void remove_their_waits(const struct subject *subject, const struct culprits *transfers,
                                unsigned traits) {
   FOR_EACH_OPERATION(wait, subject->graph) {
-    if (wait->key.action != ACTION_WAIT || (traits && !has_trait(wait, traits)))
+    if (wait->key.action != ACTION_WAIT || has_trait(wait, TRAIT_UNRECORDED) ||
+        (traits && !has_trait(wait, traits)))
       continue;
     bool goes_with_them = is_about(wait->count, transfers->count);
     FOR_EACH (transfer, transfers->all)
@@ -34,13 +39,13 @@ static void remove_their_waits(const struct subject *subject, const struct culpr
   }
 }
 
-static void remove_transfers(const struct subject *subject, const struct culprits *transfers) {
+static void remove_commands(const struct subject *subject, const struct culprits *commands) {
   bool shares_lines = false;
-  FOR_EACH (transfer, transfers->all) {
-    edit_scale(subject->edit, *transfer, 0);
-    shares_lines |= launches_kernels(subject->graph, (*transfer)->place.line);
+  FOR_EACH (command, commands->all) {
+    edit_scale(subject->edit, *command, 0);
+    shares_lines |= launches_kernels(subject->graph, (*command)->place.line);
   }
-  remove_objects_beside(subject, transfers);
+  remove_objects_beside(subject, commands);
   edit_remove_lines(subject->edit, subject->earlier, shares_lines ? LAUNCHING_TIME : WHOLE_LINE);
 }
 
@@ -115,21 +120,68 @@ static bool is_array_read(const struct subject *subject, const struct operation 
          !is_mostly(operation->next_address, operation) && is_awaited(subject, operation);
 }
 
+/* What the host does straight after a read is taken to need it, so no edit of the read hides that.
+ */
+static bool works_on_results(const struct subject *subject, const struct culprits *downloads) {
+  double ns = 0;
+  FOR_EACH (share, subject->graph->shares) {
+    const struct operation *before = share->kind->key.before;
+    bool is_after_read =
+        before && (before->key.action == ACTION_DOWNLOAD || before->key.action == ACTION_WAIT);
+    if (is_after_read && !share->is_launching &&
+        !launches_kernels(subject->graph, share->place.library))
+      ns += share->fraction * share->kind->steady_ns * *edit_of_share(subject->earlier, share);
+  }
+  return ns > MAX((double)downloads->device_ns, steady_span_ns(subject) / 10);
+}
+
+/* A line may launch kernels only to compute the value that it reads, as for an energy. That is not
+ * so if it launches the step itself, which shows in there being no other line that does. */
+static void remove_kernels_for_value(const struct subject *subject, struct finding *finding) {
+  uint64_t turns = 0;
+  uint64_t elsewhere = 0;
+  uint64_t elsewhere_ns = 0;
+  struct culprits kernels = {0};
+  FOR_EACH_OPERATION(operation, subject->graph) {
+    bool is_there =
+        finding->site && finding->site->key.file && operation->place.line == finding->site;
+    if (operation->key.action == ACTION_KERNEL && is_there)
+      add_culprit(&kernels, operation);
+    if (operation->key.action == ACTION_KERNEL && !is_there) {
+      elsewhere += operation->count;
+      elsewhere_ns += operation->device_ns;
+    }
+    if (operation->key.action == ACTION_DOWNLOAD && is_there)
+      turns = MAX(turns, operation->count - operation->in_rows);
+  }
+  /* That is a guess, and worth making only where those kernels cost much. */
+  if (3 * kernels.device_ns > elsewhere_ns && 2 * elsewhere >= turns) {
+    remove_commands(subject, &kernels);
+    SHOW(finding, "that line's kernels ran for %s, and are taken to be needed only for the value",
+         as_time(kernels.device_ns).text);
+    finding->remedy = "Compute and read that value only once in many steps, or after the loop.";
+  }
+  culprits_free(&kernels);
+}
+
 static void round_trips(const struct subject *subject, struct finding *finding,
                         operation_test *test) {
   struct culprits downloads = find_culprits(subject, test);
   keep_frequent(&downloads);
   struct culprits uploads = find_ways_back(subject, &downloads);
   if (downloads.count) {
-    /* What the host does after reading an array is taken to need it, and cannot be hidden. */
-    bool needs_no_wait = test == is_value_read || uploads.count;
+    bool is_only_a_value =
+        downloads.bytes / downloads.count <= LARGEST_VALUE_BYTES && !uploads.count;
+    bool needs_no_wait = is_only_a_value || !works_on_results(subject, &downloads);
     if (needs_no_wait)
       remove_their_waits(subject, &downloads, 0);
-    remove_transfers(subject, &downloads);
-    remove_transfers(subject, &uploads);
+    remove_commands(subject, &downloads);
+    remove_commands(subject, &uploads);
     FOR_EACH (download, downloads.all)
       edit_of(subject->edit, *download)->no_wait = needs_no_wait;
     say_round_trips(subject, finding, &downloads, &uploads);
+    if (is_only_a_value)
+      remove_kernels_for_value(subject, finding);
   }
   culprits_free(&uploads);
   culprits_free(&downloads);
@@ -147,7 +199,7 @@ static void repeated_uploads(const struct subject *subject, struct finding *find
   struct culprits uploads = find_culprits(subject, is_unchanged_upload);
   if (uploads.count) {
     remove_their_waits(subject, &uploads, TRAIT_AFTER_UPLOAD);
-    remove_transfers(subject, &uploads);
+    remove_commands(subject, &uploads);
     const struct operation *main = point_at(subject, finding, &uploads);
     SAY(finding, "The same %s of host memory is uploaded %s%s.", as_bytes(mean_bytes(main)).text,
         how_often(subject, &uploads).text, at_line(finding->site).text);
@@ -170,7 +222,7 @@ static void tiny_transfers(const struct subject *subject, struct finding *findin
     remove_their_waits(subject, &tiny,
                        main->key.action == ACTION_DOWNLOAD ? TRAIT_AFTER_DOWNLOAD
                                                            : TRAIT_AFTER_UPLOAD);
-    remove_transfers(subject, &tiny);
+    remove_commands(subject, &tiny);
     SAY(finding, "Transfers of only %s%s are made %s. Each costs more to start than to carry out.",
         as_bytes(mean_bytes(main)).text, at_line(finding->site).text,
         how_often(subject, &tiny).text);
@@ -212,7 +264,7 @@ static void blocking_transfers(const struct subject *subject, struct finding *fi
 
 static void no_overlap(const struct subject *subject, struct finding *finding) {
   struct culprits transfers = find_culprits(subject, is_streamed);
-  if (transfers.count) {
+  if (transfers.count && (double)transfers.device_ns >= steady_span_ns(subject) / 20) {
     FOR_EACH (transfer, transfers.all) {
       struct operation_edit *costs = edit_of(subject->edit, *transfer);
       costs->is_aside = costs->no_wait = true;
@@ -251,7 +303,8 @@ static void pageable_transfers(const struct subject *subject, struct finding *fi
 
 const struct detector transfer_detectors[] = {
     {"round-trips", values_read, EDITS_GRAPH, 0,
-     "Keep that value on the device. Read it once in many steps, or after the loop."},
+     "If you can do without it, read it only once in many steps, or collect the values on the "
+     "device and read them after the loop."},
     {"round-trips", arrays_read, EDITS_GRAPH | IS_EASY, 0,
      "Read it less often, or reduce it on the device and read only the result."},
     {"repeated-uploads", repeated_uploads, EDITS_GRAPH | IS_EASY, 0,

@@ -1,10 +1,5 @@
 #include "analysis/lines/doings.h"
 
-struct time_at_line {
-  const struct own_line *line;
-  uint64_t state_ns[GTAP_STATE_COUNT];
-};
-
 uint64_t total_of_states(const uint64_t state_ns[GTAP_STATE_COUNT]) {
   uint64_t ns = 0;
   for (size_t state = 0; state < GTAP_STATE_COUNT; state++)

@@ -21,7 +21,12 @@ void add_states(uint64_t total[GTAP_STATE_COUNT], const uint64_t more[GTAP_STATE
 #define MIXED_STATES GTAP_STATE_COUNT
 enum gtap_thread_state main_state(const uint64_t state_ns[GTAP_STATE_COUNT]);
 
-/* A zeroed one is empty. */
+struct time_at_line {
+  const struct own_line *line;
+  uint64_t state_ns[GTAP_STATE_COUNT];
+};
+
+/* Of struct time_at_line. A zeroed one is empty. */
 struct doings {
   struct index entries;
 };

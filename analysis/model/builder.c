@@ -8,6 +8,7 @@ enum {
   MOST_STRETCH_KINDS = 1 << 15,
   /* A thread that makes no call while others make so many is taken to wait for them. */
   CALLS_OF_A_HANDOVER = 4,
+  CALLS_OF_A_LONG_SILENCE = 256, /* so is one that has work of its own */
   SHORTEST_POLLING_NS = 200000,
   FEWEST_POLLS = 3,
   /* A command's place on the host's clock is not exact. */
@@ -87,6 +88,8 @@ void builder_add_edge(struct graph_builder *builder, struct command_mark mark, s
     return;
   open->node.after[slot] = (uint32_t)distance;
   open->edge_ends[slot] = mark.end;
+  if (mark.end >= open->node.ready)
+    open->latest_edge = mark;
   open->node.ready = MAX(open->node.ready, mark.end);
 }
 
@@ -170,6 +173,7 @@ static void count_stretch(struct graph_builder *builder) {
                                     open->stretch_is_unrecorded});
   open->node.stretch = kind->number;
   kind->count++;
+  kind->among_kernels += builder->compute_ns > 0;
   kind->ns += ns;
   kind->in_calls_ns += open->in_calls_ns;
   for (size_t at = 0; open->thread->ranges && at < MOST_WHAT_IFS; at++)
@@ -194,6 +198,8 @@ void builder_close(struct graph_builder *builder) {
     infer_wait(builder);
   else if (action >= ACTION_CREATE && open->node.until - open->node.at >= LONG_CALL_NS)
     infer_wait_in_call(builder);
+  if (action == ACTION_WAIT && open->node.ready != INT64_MIN)
+    open->thread->awaited = open->latest_edge;
   builder->graph.waits += open->node.waits;
   builder->graph.waits_for_downloads +=
       action == ACTION_WAIT && has_trait(open->operation, TRAIT_AFTER_DOWNLOAD);
@@ -205,21 +211,41 @@ void builder_close(struct graph_builder *builder) {
   open->operation = NULL;
 }
 
-static bool was_mostly_asleep(const struct model_thread *thread) {
+typedef bool place_test(const struct host_place *place);
+
+static bool is_asleep(const struct host_place *place) {
+  return place->state == GTAP_SLEEPING;
+}
+
+static bool awaits_thread(const struct host_place *place) {
+  return is_asleep(place) && awaits_others(place);
+}
+
+static bool was_mostly(const struct model_thread *thread, place_test *test) {
   int64_t balance = 0;
   FOR_EACH (entry, thread->sampled.entries) {
     const struct sampled_time *time = *entry;
-    balance += time->place.state == GTAP_SLEEPING ? (int64_t)time->ns : -(int64_t)time->ns;
+    balance += test(&time->place) ? (int64_t)time->ns : -(int64_t)time->ns;
   }
   return balance > 0;
 }
 
-/* The other thread that this one has waited for, if any. Locks and joins are not recorded. */
+/* Locks and joins are not recorded. Without a sample, a thread is taken to do as it did before. */
+static bool has_waited_for_others(const struct graph_builder *builder,
+                                  struct model_thread *thread) {
+  uint64_t calls_of_others = builder->tape.count - thread->last.serial;
+  if (thread->sampled.entries.count) {
+    thread->works_alone = !was_mostly(thread, awaits_thread);
+    return !thread->works_alone || calls_of_others >= CALLS_OF_A_LONG_SILENCE;
+  }
+  return calls_of_others >= (thread->works_alone ? CALLS_OF_A_LONG_SILENCE : CALLS_OF_A_HANDOVER);
+}
+
+/* The other thread that this one has waited for, if any. */
 static struct model_thread *thread_handing_over(const struct graph_builder *builder,
-                                                const struct model_thread *thread, int64_t at) {
+                                                struct model_thread *thread, int64_t at) {
   bool is_new = !thread->last.serial;
-  if (!is_new && builder->tape.count - thread->last.serial < CALLS_OF_A_HANDOVER &&
-      !was_mostly_asleep(thread))
+  if (!is_new && !has_waited_for_others(builder, thread))
     return NULL;
   for (size_t place = 0; place < RECENT_THREADS; place++) {
     struct model_thread *other = builder->recent_threads[place];
@@ -230,19 +256,19 @@ static struct model_thread *thread_handing_over(const struct graph_builder *buil
   return is_new ? builder->recent_threads[0] : NULL;
 }
 
-static void move_running_samples(struct index *to, struct index *from) {
+static void move_own_samples(struct index *to, struct index *from) {
   FOR_EACH (entry, from->entries) {
     const struct sampled_time *time = *entry;
-    if (!is_blocked(time->place.state))
+    if (!awaits_thread(&time->place))
       add_sampled_time(to, time->place, time->ns);
   }
 }
 
-/* While one thread waited for the other, only those that ran say where the time went. */
+/* While one thread waited for the other, only those that did not say where the time went. */
 static void hand_over_samples(struct model_thread *thread, struct model_thread *other) {
   struct index running = {0};
-  move_running_samples(&running, &thread->sampled);
-  move_running_samples(&running, &other->sampled);
+  move_own_samples(&running, &thread->sampled);
+  move_own_samples(&running, &other->sampled);
   if (!running.entries.count)
     return;
   index_free(&thread->sampled);
@@ -305,11 +331,12 @@ static struct command_mark polled_command(const struct graph_builder *builder,
   int64_t in_calls_ns = thread->calls.ns + MAX(thread->calls.carried_until - stretch.start, 0);
   bool polls = thread->call_runs >= FEWEST_POLLS;
   bool is_sampled = thread->sampled_until > -TIMELINE_LIMIT;
-  if (is_sampled && !polls && 2 * in_calls_ns < ns && !was_mostly_asleep(thread))
+  if (is_sampled && !polls && 2 * in_calls_ns < ns && !was_mostly(thread, is_asleep))
     return (struct command_mark){0};
   int64_t delay = MAX(ns / 10, polls ? 2 * ns / ((int64_t)thread->call_runs + 1) : 0);
-  return commands_ended_in(&builder->commands, (struct interval){stretch.end - delay, stretch.end},
-                           UINT32_MAX);
+  struct interval just_before = {stretch.end - delay, stretch.end};
+  struct command_mark ended = commands_ended_in(&builder->commands, just_before, UINT32_MAX);
+  return polls || ended.thread == thread->number ? ended : (struct command_mark){0};
 }
 
 static void add_inferred_wait(struct graph_builder *builder, struct model_thread *thread,
@@ -343,6 +370,8 @@ void builder_open(struct graph_builder *builder, struct model_thread *thread, in
   struct open_node *open = &builder->open;
   struct interval stretch = {origin.until, at};
   open->operation = operation;
+  if (at <= thread->calls.until + CLOSE_SUCCESSION_NS)
+    cover_stretch(&thread->calls, (struct interval){origin.until, at});
   open->in_calls_ns = take_cover(&thread->calls, stretch);
   thread->call_runs = 0;
   for (size_t place = 0; thread->ranges && place < MOST_WHAT_IFS; place++)

@@ -27,6 +27,8 @@ struct model_thread {
   uint64_t id;
   uint32_t number;
   bool is_known;
+  bool works_alone;            /* when last seen, it did not wait for another thread */
+  struct command_mark awaited; /* the last command of its latest wait */
   struct thread_mark last;
   int64_t began;
   int64_t sampled_until;
@@ -43,6 +45,7 @@ struct open_node {
   struct model_thread *thread;
   const struct operation *before;
   int64_t edge_ends[MOST_EDGES];
+  struct command_mark latest_edge;
   uint64_t command_id;
   uint64_t bytes;
   uint64_t address;
@@ -72,6 +75,9 @@ struct graph_builder {
   struct stretch_kind *stretches[REMEMBERED_KINDS];
   int64_t range_until[MOST_WHAT_IFS];
 
+  struct command_mark last_kernel;
+  const struct device *last_kernel_device;
+  bool kernels_overlap;
   const struct operation *latest_build;
   const struct operation *latest_work;
   bool has_unawaited_download;
@@ -124,6 +130,15 @@ static inline struct operation_key builder_key(const struct graph_builder *build
 
 static inline bool is_open_on(const struct graph_builder *builder, const struct event *event) {
   return builder->open.operation && builder->open.thread->id == event->thread;
+}
+
+/* The thread's latest node, which may be the open one. */
+static inline struct thread_mark latest_call(const struct graph_builder *builder,
+                                             const struct model_thread *thread) {
+  const struct open_node *open = &builder->open;
+  return open->operation && open->thread == thread
+             ? (struct thread_mark){0, open->node.until, open->operation}
+             : thread->last;
 }
 
 /* Closes the open node, and opens one for a call that begins at `at`. */

@@ -5,12 +5,6 @@ static bool continues_open(const struct graph_builder *builder, const struct eve
   return is_open_on(builder, event) && builder->open.node.at == event->start;
 }
 
-static bool is_inside_call(const struct graph_builder *builder, const struct model_thread *thread,
-                           int64_t time) {
-  const struct open_node *open = &builder->open;
-  return time < (open->operation && open->thread == thread ? open->node.until : thread->last.until);
-}
-
 ALWAYS_INLINE void open_for_call(struct graph_builder *builder, const struct event *call,
                                  struct operation_key key, const struct operation *like) {
   struct operation *operation = builder_operation(builder, key, call, like);
@@ -54,6 +48,8 @@ static void take_other_call(struct graph_builder *builder, const struct event *c
   key.name = function->name;
   if (function->traits & GTAP_CREATES && function->object) {
     key.action = ACTION_CREATE;
+    const char *loads_binary = call->source->runtime->loads_binary;
+    builder->graph.loaded_binaries += loads_binary && strcmp(function->name, loads_binary) == 0;
   } else if (function->traits & GTAP_RELEASES && function->object) {
     key.action = ACTION_RELEASE;
   } else if (runtime_may_compile_in(call->source->runtime, function->name)) {
@@ -76,11 +72,13 @@ static bool needs_node(const struct event *call) {
          is_costly_object(function);
 }
 
-static void take_short_calls(struct model_thread *thread, const struct event *calls) {
+static void take_short_calls(const struct graph_builder *builder, struct model_thread *thread,
+                             const struct event *calls) {
   bool is_new_run = calls->start > thread->calls.until + CLOSE_SUCCESSION_NS;
+  int64_t start = is_new_run ? calls->start : thread->calls.until;
   thread->call_runs += is_new_run;
   cover_stretch(&thread->calls,
-                (struct interval){is_new_run ? calls->start : thread->calls.until, calls->end});
+                (struct interval){MAX(start, latest_call(builder, thread).until), calls->end});
 }
 
 void graph_take_call(struct graph_builder *builder, const struct event *call) {
@@ -89,7 +87,7 @@ void graph_take_call(struct graph_builder *builder, const struct event *call) {
   if (call->kind == EVENT_CALL)
     builder->graph.cost_of_calls_ns += call->source->runtime->call_cost_ns;
   if (call->kind == EVENT_CALL_RUN) {
-    take_short_calls(thread, call);
+    take_short_calls(builder, thread, call);
     return;
   }
   bool waits = call->call.function->traits & GTAP_WAITS;
@@ -99,16 +97,16 @@ void graph_take_call(struct graph_builder *builder, const struct event *call) {
     if (event_ns(call) >= LONG_CALL_NS)
       open->node.until = call->end;
     else
-      take_short_calls(thread, call);
+      take_short_calls(builder, thread, call);
     open->node.waits |= waits;
-  } else if (is_inside_call(builder, thread, call->start)) {
+  } else if (call->start < latest_call(builder, thread).until) {
     return;
   } else if (waits) {
     open_for_wait(builder, call);
   } else if (needs_node(call)) {
     take_other_call(builder, call);
   } else {
-    take_short_calls(thread, call);
+    take_short_calls(builder, thread, call);
   }
 }
 
@@ -147,7 +145,7 @@ static void take_wait_record(struct graph_builder *builder, const struct event *
     return;
   }
   if (!continues_open(builder, wait) &&
-      is_inside_call(builder, builder_thread(builder, wait->thread), wait->start))
+      wait->start < latest_call(builder, builder_thread(builder, wait->thread)).until)
     return;
   open_for_wait(builder, wait);
   const struct model_queue *queue = queue_in(builder, wait, WAIT_QUEUE);
@@ -200,6 +198,7 @@ void graph_take_build(struct graph_builder *builder, const struct event *build) 
     if (build->call.kernels_program != GTAP_UNKNOWN) {
       key.program = program_use_of(&builder->graph, build->call.kernels_program, options);
       key.program->is_known = true;
+      key.program->binaries_before = builder->graph.loaded_binaries;
       key.program->builds = MAX(key.program->builds, exact->builds);
     }
   }

@@ -15,7 +15,9 @@ struct model_queue *commands_queue(struct known_commands *commands, struct wait_
   struct graph_track key = {source, id};
   queue = index_entry(&commands->queues, &key, sizeof key, sizeof *queue);
   if (!queue->is_known) {
+    const struct queue *described = map_get(&source->queues, id);
     queue->is_known = true;
+    queue->is_out_of_order = described && described->is_out_of_order;
     queue->number = (uint32_t)graph->queues.count;
     APPEND(graph->queues, key);
   }

@@ -9,12 +9,14 @@ struct command_mark {
   int64_t start;
   int64_t end;
   uint32_t queue;
+  uint32_t thread;
 };
 
 struct model_queue {
   struct graph_track key;
   uint32_t number;
   bool is_known;
+  bool is_out_of_order;
   struct command_mark last;    /* the one that ends last */
   struct command_mark awaited; /* by its next command, which has not come yet */
 };

@@ -22,7 +22,7 @@ struct completion {
   uint32_t *on_queue;
   uint32_t latest_command;
   double own_cost_ns;        /* of the latest launch, which is still to be taken out */
-  double own_share_of_calls; /* of the time in short calls */
+  double own_share_of_calls; /* of the short stretches */
 };
 
 static const struct operation *taped_operation(const struct completion *completion,
@@ -57,8 +57,9 @@ static void find_usual_delays(struct completion *completion, size_t node_count) 
       note_delays(completion, &segment->nodes.items[segment->nodes.count - 1 - at], delays);
   for (size_t at = 0; at < DELAY_COUNT; at++) {
     numbers_sort(&delays[at]);
+    size_t middle = delays[at].count / 2;
     completion->usual[at] =
-        delays[at].count ? (double)delays[at].items[delays[at].count / 2] : usual_if_unseen[at];
+        delays[at].count ? (double)delays[at].items[middle] : usual_if_unseen[at];
     free(delays[at].items);
   }
 }
@@ -134,19 +135,19 @@ static void set_edges(struct completion *completion, const struct tape_segment *
 }
 
 static double own_share_of_calls(const struct wait_graph *graph) {
-  double in_calls_ns = 1;
+  double short_ns = 1;
   FOR_EACH (kind, graph->stretches.entries)
-    in_calls_ns += (double)((const struct stretch_kind *)*kind)->in_calls_ns;
-  return MIN((double)graph->cost_of_calls_ns / in_calls_ns, 1);
+    short_ns += is_short_stretch(*kind) ? (double)((const struct stretch_kind *)*kind)->ns : 0;
+  return MIN((double)graph->cost_of_calls_ns / short_ns, 1);
 }
 
-/* The cost of recording a launch falls in the stretch after it. That of recording short calls is
- * spread over the time in them. */
+/* The cost of recording a launch falls in the stretch after it. That of recording other calls is
+ * spread over the short stretches, where most of them are. */
 static void take_out_own_cost(struct completion *completion, const struct operation *operation,
                               struct graph_node *node) {
-  const struct stretch_kind *kind = stretch_of(completion->graph, node);
-  double in_calls_ns = node->stretch_ns * (double)kind->in_calls_ns / (double)MAX(kind->ns, 1);
-  double cost = completion->own_cost_ns + completion->own_share_of_calls * in_calls_ns;
+  double cost = completion->own_cost_ns;
+  if (is_short_stretch(stretch_of(completion->graph, node)))
+    cost += completion->own_share_of_calls * node->stretch_ns;
   cost = MAX(MIN(cost, node->stretch_ns), 0);
   node->stretch_ns -= cost;
   completion->graph->own_cost_ns += cost * node->weight;
@@ -162,6 +163,16 @@ static void take_out_stalls_during(struct wait_graph *graph, const struct taped_
     if (node->stall_ns > 0 && overlap > 0)
       node->stall_ns -= overlap;
   }
+}
+
+/* A command may start only once the host has got further, and set an event or flushed its queue. */
+static void tie_stall_to_stretch(struct wait_graph *graph, const struct graph_node *next) {
+  struct graph_node *held = &graph->nodes.items[next->follows];
+  bool starts_as_stretch_ends = (double)(next->at - held->start) < next->stretch_ns / 10;
+  if (held->stall_ns > 0 && !held->waits && starts_as_stretch_ends &&
+      next->stretch_ns > held->stall_ns / 2 && held->stall_ns > next->stretch_ns * 0.8 &&
+      !has_trait(operation_of(graph, held), TRAIT_FIRST_LAUNCH))
+    held->released_by = (uint32_t)graph->nodes.count;
 }
 
 static void add_node(struct completion *completion, const struct tape_segment *segment,
@@ -187,6 +198,7 @@ static void add_node(struct completion *completion, const struct tape_segment *s
     take_out_stalls_during(completion->graph, taped);
   set_edges(completion, segment, taped, &node);
   take_out_own_cost(completion, operation, &node);
+  tie_stall_to_stretch(completion->graph, &node);
   APPEND(completion->graph->nodes, node);
 }
 

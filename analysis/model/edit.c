@@ -51,7 +51,9 @@ void edit_remove_lines(struct edit *edit, const struct edit *earlier, enum line_
     bool is_of_after = is_on_line_of(share, after) || (share->is_launching && !is_of_before);
     bool belongs = (is_of_before && has_gone(edit, earlier, before)) ||
                    (is_of_after && has_gone(edit, earlier, after));
-    bool is_own_work = !share->is_launching && !share->place.in_import;
+    bool is_own_work = !share->place.in_import &&
+                       (share->place.state == MIXED_STATES || !is_blocked(share->place.state) ||
+                        share->place.state == GTAP_IN_IO);
     if (belongs && (share->is_launching || (extent == WHOLE_LINE && is_own_work)))
       *edit_of_share(edit, share) = 0;
   }

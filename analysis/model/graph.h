@@ -54,6 +54,7 @@ struct program_use {
   bool is_known; /* it could be told from other programs' kernels */
   bool was_launched;
   uint64_t builds;
+  uint64_t binaries_before; /* that had been loaded; a later one may be its own */
 };
 
 /* Where some time was spent. */
@@ -63,7 +64,8 @@ struct host_place {
   uint16_t state;              /* enum gtap_thread_state, or MIXED_STATES if there was no sample */
   uint16_t is_python;
   uint16_t in_runtime;
-  uint16_t in_import;
+  uint8_t in_import;
+  uint8_t in_sleep; /* if it is blocked there, that is for a set time, and not for another thread */
 };
 
 struct operation {
@@ -127,7 +129,8 @@ struct stretch_kind {
   uint32_t number;
   uint64_t count;
   uint64_t ns;
-  uint64_t in_calls_ns; /* in short GPU calls */
+  uint64_t among_kernels; /* how many came after the first kernel */
+  uint64_t in_calls_ns;   /* in short GPU calls */
   uint64_t range_ns[MOST_WHAT_IFS];
   struct index sampled; /* of struct sampled_time */
 
@@ -145,6 +148,7 @@ enum { MOST_EDGES = 3 };
 struct graph_node {
   uint32_t follows;           /* on the host */
   uint32_t after[MOST_EDGES]; /* the commands that its command or its wait waits for */
+  uint32_t released_by;       /* the later node whose stretch its command stalls for; or 0 */
   uint32_t operation;
   uint32_t stretch;
   uint32_t thread; /* these two are places in the graph's lists */
@@ -192,6 +196,8 @@ struct wait_graph {
   ARRAY(struct graph_track) queues;
   uint64_t waits;
   uint64_t waits_for_downloads;
+  uint64_t ordering_waits; /* after which comes a command that no queue would have held back */
+  uint64_t loaded_binaries;
   uint64_t cost_of_calls_ns; /* that recording added to them */
   uint64_t recorded_nodes;   /* more than it has, if the run was sampled */
   struct interval life;
@@ -206,6 +212,16 @@ struct wait_graph {
   const struct steps *steps; /* NULL if it has none that stand for the run */
   double own_cost_ns;        /* gputap's, which has been taken out of the stretches */
 };
+
+/* A line that makes GPU calls, and takes longer for each, does more than launch. */
+static inline bool is_short_stretch(const struct stretch_kind *kind) {
+  const uint64_t longest_launch_ns = 500000;
+  return kind->ns / MAX(kind->count, 1) < longest_launch_ns;
+}
+
+static inline bool awaits_others(const struct host_place *place) {
+  return is_blocked(place->state) && !(place->state == GTAP_SLEEPING && place->in_sleep);
+}
 
 static inline bool has_command(const struct operation *operation) {
   return operation->key.action <= ACTION_MARKER;

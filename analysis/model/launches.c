@@ -144,6 +144,29 @@ static void add_edge_on_device(struct graph_builder *builder, const struct comma
     builder_add_edge(builder, other, 1);
 }
 
+/* Until kernels have been seen side by side, each is taken to fill its device. */
+static void add_edge_to_last_kernel(struct graph_builder *builder, const struct command *command,
+                                    struct command_mark mark) {
+  struct command_mark last = builder->last_kernel;
+  if (last.serial && last.queue != mark.queue && builder->last_kernel_device == command->device) {
+    builder->kernels_overlap |= last.end > mark.start && last.start < mark.end;
+    if (!builder->kernels_overlap && last.end <= mark.start)
+      builder_add_edge(builder, last, 1);
+  }
+  builder->last_kernel = mark;
+  builder->last_kernel_device = command->device;
+}
+
+/* A wait also orders commands that no queue does. That order must outlast an edit of the wait. */
+static void keep_order_of_host(struct graph_builder *builder, const struct model_queue *queue) {
+  struct model_thread *thread = builder->open.thread;
+  if (thread->awaited.queue != queue->number || queue->is_out_of_order) {
+    builder_add_edge(builder, thread->awaited, 1);
+    builder->graph.ordering_waits++;
+  }
+  thread->awaited.serial = 0;
+}
+
 void graph_take_launch(struct graph_builder *builder, const struct event *launch) {
   const struct command *command = launch->command;
   open_for_launch(builder, launch, operation_of_launch(builder, launch));
@@ -168,10 +191,15 @@ void graph_take_launch(struct graph_builder *builder, const struct event *launch
     builder_add_edge(builder, queue->awaited, 1);
     queue->awaited.serial = 0;
   }
+  if (open->thread->awaited.serial)
+    keep_order_of_host(builder, queue);
   if (UNLIKELY(builder->graph.queues.count > 1))
     add_edge_on_device(builder, command);
   if (is_work)
     note_work(builder, launch);
-  struct command_mark mark = {builder->tape.count + 1, node->start, node->end, queue->number};
+  struct command_mark mark = {builder->tape.count + 1, node->start, node->end, queue->number,
+                              node->thread};
+  if (open->operation->key.action == ACTION_KERNEL)
+    add_edge_to_last_kernel(builder, command, mark);
   commands_add(&builder->commands, queue, mark, launch->execution.signal);
 }

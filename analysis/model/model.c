@@ -64,19 +64,10 @@ static void take_range(void *state, const struct event *range) {
   }
 }
 
-/* The operation of the call that the thread is in; or NULL. */
-static struct operation *call_at(const struct graph_builder *builder,
-                                 const struct model_thread *thread, int64_t time) {
-  const struct open_node *open = &builder->open;
-  if (open->operation && open->thread == thread)
-    return time < open->node.until ? open->operation : NULL;
-  return time < thread->last.until ? thread->last.operation : NULL;
-}
-
 /* Of a thread or a process that the thread with the latest GPU call may be waiting for. */
 static void take_helper_sample(struct graph_builder *builder, const struct event *sample,
                                struct host_place place) {
-  if (sample->start >= builder->blocked_until || is_blocked(place.state))
+  if (sample->start >= builder->blocked_until || awaits_others(&place))
     return;
   struct helper_time *time = index_entry(
       &builder->graph.helpers, (const void *)&builder->blocked_at, sizeof(void *), sizeof *time);
@@ -92,17 +83,17 @@ static void take_own_sample(struct graph_builder *builder, const struct event *s
     return;
   thread->sampled_until = sample->end;
   thread->began = MIN(thread->began, sample->start);
-  struct operation *call = call_at(builder, thread, sample->start);
-  if (call) {
-    if (!call->key.stack && place.line)
-      call->place = place;
+  struct thread_mark call = latest_call(builder, thread);
+  if (sample->start < call.until) {
+    if (!call.operation->key.stack && place.line)
+      call.operation->place = place;
     return;
   }
   add_sampled_time(&thread->sampled, place, event_ns(sample));
   if (thread != builder->recent_threads[0]) {
     if (place.line)
       take_helper_sample(builder, sample, place);
-  } else if (is_blocked(place.state)) {
+  } else if (awaits_others(&place)) {
     builder->blocked_at = place.line;
     builder->blocked_until = sample->end;
   }
@@ -117,9 +108,7 @@ static void take_sample(void *state, const struct event *sample) {
   struct graph_builder *builder = process ? builder_of(model, process) : NULL;
   if (!builder)
     return;
-  struct host_place place =
-      place_of_stack(model->lines->profile, &model->places, sample->sample.stack);
-  place.state = (uint16_t)sample->sample.state;
+  struct host_place place = place_of_sample(model->lines->profile, &model->places, sample);
   if (process == own)
     take_own_sample(builder, sample, place);
   else

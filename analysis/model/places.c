@@ -4,10 +4,9 @@
 #include "merge/own_code.h"
 
 enum {
-  /* A line that makes GPU calls and takes longer for each does more than launch. */
-  LONGEST_LAUNCH_NS = 500000,
-  /* The same where no sample says what the host did. */
+  /* Where no sample says what the host did, a longer stretch is not taken for launching. */
   LONGEST_UNSEEN_LAUNCH_NS = 100000,
+  DEEPEST_SLEEP = 3,
 };
 
 static void take_inner_frame(struct profile *profile, struct host_place *place,
@@ -21,6 +20,30 @@ static void take_inner_frame(struct profile *profile, struct host_place *place,
     place->library = package ? package : place->library;
     place->in_import |= starts_with(frame->file, "<frozen importlib");
   }
+}
+
+/* Python's own sleep leaves no frame, while its locks and queues do. */
+static bool is_in_sleep(struct profile *profile, const struct stack *stack,
+                        const struct stack_owner *owner) {
+  if (!stack->key.binary)
+    return stack == owner->node;
+  for (size_t depth = 0; stack && depth < DEEPEST_SLEEP; depth++, stack = stack->key.caller) {
+    struct frame room;
+    struct frame_list frames = frames_of_node(profile, &stack->key, &room);
+    if (frames.count && frames.items[0].function && strstr(frames.items[0].function, "nanosleep"))
+      return true;
+  }
+  return false;
+}
+
+struct host_place place_of_sample(struct profile *profile, struct map *known,
+                                  const struct event *sample) {
+  const struct stack *stack = sample->sample.stack;
+  struct host_place place = place_of_stack(profile, known, stack);
+  place.state = (uint16_t)sample->sample.state;
+  place.in_sleep = place.line && place.state == GTAP_SLEEPING &&
+                   is_in_sleep(profile, stack, stack_owner(profile, stack));
+  return place;
 }
 
 struct host_place place_of_stack(struct profile *profile, struct map *known,
@@ -37,7 +60,8 @@ struct host_place place_of_stack(struct profile *profile, struct map *known,
   size_t depth = 0;
   for (const struct stack *inner = stack; inner && inner != owner->node && depth < DEEPEST_STACK;
        inner = inner->key.caller, depth++)
-    take_inner_frame(profile, place, &inner->key);
+    if (!inner->key.binary || !owner->node || inner->key.binary != owner->node->key.binary)
+      take_inner_frame(profile, place, &inner->key);
   if (!place->line || place->in_runtime)
     place->library = NULL;
   return *place;
@@ -76,8 +100,7 @@ static bool is_launching(struct division *division, const struct stretch_kind *k
   uint64_t mean_ns = kind->ns / kind->count;
   const struct operation_pair *pair = pair_of(division, kind);
   /* The few long stretches among many short ones were interrupted, and did nothing else. */
-  bool is_short =
-      mean_ns < LONGEST_LAUNCH_NS || pair->short_count >= pair->count - pair->count / 10;
+  bool is_short = is_short_stretch(kind) || pair->short_count >= pair->count - pair->count / 10;
   /* Python's stacks do not show the runtime's frames. */
   bool is_in_calls =
       place->in_runtime || ((place->is_python || !place->line) && 2 * kind->in_calls_ns > kind->ns);
@@ -145,7 +168,7 @@ void divide_stretches(struct wait_graph *graph) {
     const struct stretch_kind *kind = *entry;
     struct operation_pair *pair = pair_of(&division, kind);
     pair->count += kind->count;
-    pair->short_count += kind->ns / kind->count < LONGEST_LAUNCH_NS ? kind->count : 0;
+    pair->short_count += is_short_stretch(kind) ? kind->count : 0;
   }
   FOR_EACH (kind, graph->stretches.entries)
     divide(&division, *kind);

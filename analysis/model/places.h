@@ -15,6 +15,9 @@ struct sampled_time {
 struct host_place place_of_stack(struct profile *profile, struct map *known,
                                  const struct stack *stack);
 
+struct host_place place_of_sample(struct profile *profile, struct map *known,
+                                  const struct event *sample);
+
 /* `times` is an index of struct sampled_time. */
 void add_sampled_time(struct index *times, struct host_place place, uint64_t ns);
 

@@ -41,6 +41,12 @@ ALWAYS_INLINE double stretch_ns(const struct replay *replay, const struct graph_
   return node->stretch_ns * (node->stretch_ns > 0 ? replay->stretches[node->stretch] : 1);
 }
 
+/* One that lasts until a stretch ends shrinks as that does. */
+ALWAYS_INLINE double stall_ns(const struct replay *replay, const struct graph_node *node) {
+  const struct graph_node *releaser = &replay->graph->nodes.items[node->released_by];
+  return node->stall_ns * (node->released_by ? replay->stretches[releaser->stretch] : 1);
+}
+
 void replay_run(struct replay *replay, const struct edit *edit) {
   const struct wait_graph *graph = replay->graph;
   struct replayed_node *times = replay->nodes;
@@ -57,7 +63,7 @@ void replay_run(struct replay *replay, const struct edit *edit) {
     double ready = times[latest_awaited(replay, node)].done;
     double start = MAX(submitted + node->latency_ns * costs->overhead,
                        ready + node->handoff_ns * costs->overhead) +
-                   node->stall_ns * costs->stall;
+                   stall_ns(replay, node) * costs->stall;
     double done = start + node->device_ns * costs->device;
     if (UNLIKELY(costs->is_aside)) {
       aside = MAX(aside, submitted) + node->device_ns * costs->device;
@@ -99,6 +105,15 @@ static void give(const struct tracer *trace, enum piece_kind kind, double ns) {
                                   node, kind, is_before_steady ? PHASE_START_UP : node->phase, ns});
 }
 
+static void give_stall(const struct tracer *trace, double ns) {
+  struct tracer releaser = *trace;
+  releaser.at = trace->replay->graph->nodes.items[trace->at].released_by;
+  if (releaser.at)
+    give(&releaser, PIECE_STRETCH, ns);
+  else
+    give(trace, PIECE_STALL, ns);
+}
+
 static void leave_by_host(struct tracer *trace) {
   const struct graph_node *node = &trace->replay->graph->nodes.items[trace->at];
   give(trace, PIECE_CALL, node->call_ns * trace->edit->operations[node->operation].call);
@@ -116,7 +131,7 @@ static void trace_command(struct tracer *trace) {
   double handoff = costs->is_aside ? 0 : node->handoff_ns * costs->overhead;
   if (!costs->is_aside) {
     give(trace, PIECE_DEVICE, node->device_ns * costs->device);
-    give(trace, PIECE_STALL, node->stall_ns * costs->stall);
+    give_stall(trace, stall_ns(trace->replay, node) * costs->stall);
   }
   if (times[awaited].done + handoff >= times[trace->at].submitted + latency) {
     give(trace, PIECE_OVERHEAD, handoff);

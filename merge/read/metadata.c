@@ -71,7 +71,9 @@ static void put_owned(struct map *map, uint64_t id, void *value) {
 static void take_queue(struct loading *loading) {
   const uint64_t *fields = loading->record.fields;
   struct queue *queue = NEW(struct queue);
-  *queue = (struct queue){.id = fields[QUEUE_ID], .device_id = fields[QUEUE_DEVICE]};
+  *queue = (struct queue){.id = fields[QUEUE_ID],
+                          .device_id = fields[QUEUE_DEVICE],
+                          .is_out_of_order = fields[QUEUE_OUT_OF_ORDER] == 1};
   put_owned(&loading->source->queues, queue->id, queue);
 }
 

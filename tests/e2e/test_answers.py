@@ -170,6 +170,53 @@ def kernel_that_slows_down(s, slow):
         s.launch(11, "attend", 12 * MS if slow and step >= 40 else 2 * MS)
 
 
+def energy_in_every_step(s, slow):
+    for step in range(100):
+        s.launch(10, "integrate", 4 * MS)
+        if slow or step == 99:
+            s.launch(11, "energy", 3 * MS)
+            s.copy(11, DOWNLOAD, 8, US)
+
+
+def work_on_what_was_read(s, slow):
+    for _ in range(60):
+        s.launch(10, "gemm", 12 * MS)
+        s.copy(20, DOWNLOAD, 4096, US)
+        s.work(11, slow * 9 * MS, "use")
+
+
+def work_before_an_event_is_set(s, slow):
+    for _ in range(60):
+        s.launch(10, "gemm", 3 * MS, held=slow * 10 * MS)
+        s.work(11, slow * 10 * MS, "prepare")
+        s.wait(20)
+
+
+def one_launch_and_no_loop(s, slow):
+    s.work(11, slow * 500 * MS, "load")
+    s.launch(20, "gemm", 60 * MS)
+
+
+def slow_loop_before_the_steps(s, slow):
+    for _ in range(30):
+        s.work(11, slow * 21 * MS, "load")
+        s.launch(20, "normalise", MS)
+        s.wait(21)
+    for _ in range(200):
+        s.launch(30, "gemm", 5 * MS)
+        s.wait(31)
+
+
+def one_of_two_threads_that_sleep(s, slow):
+    for thread, line, ms in ((200, 5, 10), (201, 11, 18 if slow else 0)):
+        s.now = s.next_sample = 0
+        s.thread = thread
+        for _ in range(50):
+            s.work(line, ms * MS, f"sleeper{line}", SLEEPING)
+            s.launch(line + 20, f"k{thread}", MS, queue=thread - 199)
+            s.wait(line + 21, queue=thread - 199)
+
+
 PAIRS = [
     (needless_waits, "wait-after-launch", "launches", "step"),
     (wait_that_prevents_overlap, "wait-after-launch", "device", "step"),
@@ -190,6 +237,12 @@ PAIRS = [
     (binary_fetched, "compiling", "device", "step"),
     (queue_for_every_step, "objects-in-loop", "host", "step"),
     (kernel_that_slows_down, "slow-down", "device", "step"),
+    (energy_in_every_step, "round-trips", "device", "step"),
+    (work_on_what_was_read, "host-work", "device", "use"),
+    (work_before_an_event_is_set, "host-work", "host", "prepare"),
+    (one_launch_and_no_loop, "host-work", "host", "load"),
+    (slow_loop_before_the_steps, "host-work", "device", "load"),
+    (one_of_two_threads_that_sleep, "host-work", "host", "sleeper11"),
 ]
 
 
@@ -203,7 +256,12 @@ def test_the_first_finding_is_the_fault_and_its_gain_is_the_fix_s(program, code,
     assert (first["code"], first["site"]) == (code, f"{function} (train.py:11)")
     assert first["saving_ns"] == pytest.approx(slow.wall - fixed.wall, rel=0.05)
     assert program is needless_waits or report["verdict"]["bound"] == bound
-    is_once = program in (built_and_never_used, binary_fetched)
+    is_once = program in (
+        built_and_never_used,
+        binary_fetched,
+        one_launch_and_no_loop,
+        slow_loop_before_the_steps,
+    )
     assert first["phase"] == ("start-up" if is_once else "steady")
     assert code not in [each["code"] for each in advice(Report(fixed.save("fixed")))]
 
@@ -283,6 +341,37 @@ def test_a_kernel_that_waits_for_the_compiler_is_not_blamed():
             s.build(12, 1, 40 * MS)
 
     assert [each["code"] for each in advice(Report(played(program).save()))] == ["repeated-builds"]
+
+
+def test_a_wait_between_two_queues_keeps_its_order():
+    def program(s):
+        for step in range(400):
+            s.launch(10, "gemm", 100 * US, queue=1 + step % 2)
+            s.wait(11, queue=1 + step % 2)
+
+    [first] = advice(Report(played(program).save()))
+    assert "have it wait for an event" in first["remedy"]
+    assert first["saving_ns"] == pytest.approx(400 * 75 * US, rel=0.05)
+
+
+def test_a_program_that_is_loaded_again_from_its_binary_was_used():
+    def program(s):
+        s.program.describe((crafted.FUNCTION, 9, "clCreateProgramWithBinary", "", 1, "program"))
+        s.build(10, 1, 500 * MS)
+        s.call(9, 11, US)
+        s.build(11, 2, MS)
+        s.launch(12, "gemm", 500 * MS, program=2)
+
+    assert advice(Report(played(program).save())) == []
+
+
+def test_time_after_the_steps_is_told():
+    simulation = played(long_kernels_with_waits)
+    simulation.work(30, 3000 * MS, "predict")
+    report = Report(simulation.save())
+    assert "spent most of its time after its steps" in report["verdict"]["message"]
+    assert advice(report)[0]["site"] == "predict (train.py:30)"
+    assert "After its last step it ran for 3.00 s" in report.text
 
 
 def test_without_samples_the_calls_round_the_host_s_work_are_named():

@@ -179,3 +179,12 @@ def test_compiling_at_a_first_launch_is_no_work_of_the_host():
     assert findings(report).keys().isdisjoint({"host-work"})
     assert report["time"]["compiling_ns"] > report["time"]["builds_ns"]
     assert report["time"]["start_up_ns"] > report["time"]["builds_ns"]
+
+
+@pytest.mark.uninstrumented
+def test_processes_that_run_in_turn_each_get_their_findings():
+    script = f"/usr/bin/python3 {SOURCE}/examples/waves.py; {BUILD}/examples/blur"
+    report = profile("sh", "-c", script)
+    assert "one of 2 that use a device" in report["verdict"]["message"]
+    promised = {each["code"] for each in report["findings"] if each["saving_ns"]}
+    assert promised >= {"host-work", "repeated-builds"}

@@ -209,7 +209,7 @@ def test_host_work_names_its_lines():
     sampled_step()[1].save()
     first, second = Report("out")["findings"]
     assert first["message"] == "prepare (train.py:11) runs for 29.4 ms while the device waits."
-    assert second["message"].startswith("step (train.py:12) sleeps or is blocked for 20.6 ms")
+    assert second["message"].startswith("step (train.py:12) sleeps for 20.6 ms")
 
 
 def test_a_sample_of_the_wait_before_a_gap_does_not_explain_it():
@@ -244,21 +244,24 @@ def test_a_gap_that_is_spread_over_a_function_counts_as_one():
     assert gap_message(launcher).startswith("decode (train.py:20) runs for 40.0 ms")
 
 
-@pytest.mark.parametrize("waiting", [[("wait", f"{STANDARD}/threading.py", 3)], own(8)])
+LOCK = [("wait", f"{STANDARD}/threading.py", 3)]
+
+
+@pytest.mark.parametrize("waiting", [LOCK, own(8) + LOCK])
 def test_a_gap_names_the_main_thread_that_feeds_the_one_that_launches(waiting):
     launcher, main = gap_of_60_ms(thread=101)
     launcher.sample(launcher.thread(100, 101), waiting, 20, 60 * MS, SLEEPING)
     launcher.sample(main, own(5, "prepare"), 30, 60 * MS - 100, RUNNING)
-    assert "processes ran for 60.0 ms in prepare (train.py:5)." in gap_message(launcher)
+    assert "processes spent 60.0 ms in prepare (train.py:5)." in gap_message(launcher)
     assert Report("out")["findings"][0]["site"] == "prepare (train.py:5)"
 
 
 def test_a_gap_mentions_a_worker_that_runs_only_libraries():
     launcher, main = gap_of_60_ms()
-    launcher.sample(main, own(8), 20, 60 * MS, SLEEPING)
+    launcher.sample(main, own(8) + LOCK, 20, 60 * MS, SLEEPING)
     worker = launcher.thread(200, parent=100)
     launcher.sample(worker, [("compress", f"{STANDARD}/gzip.py", 3)], MS, 50 * MS, RUNNING)
-    assert "processes ran for 50.0 ms in no known line of yours" in gap_message(launcher)
+    assert "processes spent 50.0 ms in no known line of yours" in gap_message(launcher)
 
 
 def test_a_finding_names_the_line_of_the_loop_and_not_of_the_warm_up():
@@ -347,7 +350,7 @@ def test_workers_count_for_their_own_lines_and_not_for_the_fork():
     assert host == {("train.py", 8): 80 * MS, ("data.py", 5): 60 * MS, ("train.py", 9): 0}
     assert report["findings"][0]["message"] == (
         "step (train.py:8) waits for I/O for 80.0 ms while the device waits. Meanwhile its other "
-        "threads and processes ran for 60.0 ms in load (data.py:5)."
+        "threads and processes spent 60.0 ms in load (data.py:5)."
     )
 
 
@@ -566,7 +569,7 @@ def test_a_gap_names_the_line_of_the_worker_process_that_it_waits_for():
     Path("job.py").write_text(LOADER)
     findings = profile("/usr/bin/python3", "job.py")["findings"]
     [message] = [each["message"] for each in findings if each["code"] == "host-work"]
-    assert re.search(r"<module> \(job.py:10\).* processes ran .* in load \(job.py:4\)", message)
+    assert re.search(r"<module> \(job.py:10\).* processes spent .* in load \(job.py:4\)", message)
 
 
 @pytest.mark.uninstrumented
