@@ -47,6 +47,11 @@ struct device {
   uint64_t memory;
 };
 
+/* `device` may be NULL. */
+static inline bool device_is_cpu(const struct device *device) {
+  return device && device->type && strcmp(device->type, "cpu") == 0;
+}
+
 /* Of a kernel. Shared bytes are per group, and scratch bytes per item. */
 struct resources {
   uint64_t registers;

@@ -143,7 +143,7 @@ class Source:
     def launch(self, enqueued, start, duration, kernel=1, queue=1, thread=None, **more):
         """The call, submission and completion of a command that is placed exactly at `start`."""
         self.commands += 1
-        shape = [64, 2, None, 8, 1, None]
+        shape = [64, 2, None, more.get("group", 8), 1, None]
         fields = [self.commands, kernel, more.get("kind", 1), 0, more.get("bytes"), queue, *shape]
         fields += [thread or self.pid, 0, None, None, None, more.get("stack"), *[None] * 4]
         times = [signed(more.get("status", 0)), DEVICE_CLOCK + start, duration, start - enqueued]

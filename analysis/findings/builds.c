@@ -1,6 +1,7 @@
 /* Findings on compiling: in builds, in later calls that finish them, and at first launches. */
 #include "analysis/describe.h"
 #include "analysis/findings/detector.h"
+#include "support/short_names.h"
 
 enum { FEWEST_REBUILDS = 2, FEWEST_BUILDS_IN_LOOP = 8, A_FEW_PROGRAMS = 4 };
 
@@ -9,6 +10,7 @@ static const double first_run_ns = 3.0 * NS_PER_SECOND;
 
 struct compile_time {
   uint64_t builds;
+
   double build_ns;
   double late_ns;
   double first_launch_ns;
@@ -31,6 +33,7 @@ static struct compile_time time_of(const struct culprits *culprits) {
       if (!time.latest_call || operation->call_ns > time.latest_call->call_ns)
         time.latest_call = operation;
     } else {
+
       time.first_launch_ns += compiling_ns_of(operation);
     }
   }
@@ -192,6 +195,28 @@ static void programs_in_loop(const struct subject *subject, struct finding *find
   culprits_free(&late);
 }
 
+static bool is_for_new_shape(const struct subject *subject, const struct operation *operation) {
+  const struct program_use *program = operation->key.program;
+  return has_trait(operation, TRAIT_FIRST_LAUNCH) && is_compiling_in_loop(subject, operation) &&
+         (!program || program->builds <= 1) && operation->count >= FEWEST_BUILDS_IN_LOOP &&
+         compiling_ns_of(operation) >= (double)operation->count * SHORTEST_GAP_NS;
+}
+
+static void shapes_in_loop(const struct subject *subject, struct finding *finding) {
+  struct culprits launches = find_culprits(subject, is_for_new_shape);
+  if (launches.count) {
+    struct compile_time time = time_of(&launches);
+    remove_compiling(subject, &launches);
+    OWNED char *name = short_kernel_name(point_at(subject, finding, &launches)->key.name);
+    SAY(finding,
+        "The sizes of %s%s changed %s times, and each time the driver held it up as if to compile "
+        "it.",
+        name, at_line(finding->site).text, as_count(launches.count).text);
+    show_time(subject, finding, &time);
+  }
+  culprits_free(&launches);
+}
+
 static bool is_late_build(const struct subject *subject, const struct operation *operation) {
   return operation->key.action == ACTION_LATE_BUILD && is_needed_compiling(subject, operation);
 }
@@ -226,6 +251,8 @@ const struct detector build_detectors[] = {
     {"repeated-builds", programs_in_loop, EDITS_GRAPH | IS_EASY, 0,
      "If they differ only in constants or sizes, pass those as kernel arguments, or keep the sizes "
      "the same, and build once."},
+    {"repeated-builds", shapes_in_loop, EDITS_GRAPH | IS_EASY, 0,
+     "Launch it with one work-group size, and round the global size up to fit."},
     {"repeated-builds", repeated_loads, ASKS_PROCESS | IS_LINT, 0, "Load it once, and keep it."},
     {"unused-programs", unused_programs, EDITS_GRAPH, 0,
      "Build each program when it is first needed."},

@@ -73,6 +73,26 @@ static bool has_allocating_calls(const struct subject *subject) {
   return false;
 }
 
+/* On a CPU, new memory gets its pages when a command first touches it. No record shows that, but
+ * it takes about twice as long as giving the pages back does. */
+static void remove_page_faults(const struct subject *subject, struct finding *finding) {
+  const double most_of_commands = 0.8;
+  double release_ns = 0;
+  double device_ns = 1;
+  FOR_EACH_OPERATION(operation, subject->graph) {
+    if (operation->key.action == ACTION_RELEASE && is_about_memory(operation))
+      release_ns += operation->steady_call_ns;
+    device_ns += is_on_cpu(operation) ? operation->steady_device_ns : 0;
+  }
+  double faults_ns = MIN(2 * release_ns, most_of_commands * device_ns);
+  FOR_EACH_OPERATION(operation, subject->graph)
+  if (is_on_cpu(operation) && operation->steady_count > 0)
+    edit_of(subject->edit, operation)->device *= 1 - faults_ns / device_ns;
+  if (faults_ns >= STALL_NS)
+    SHOW(finding, "freeing took %s, so the commands are taken to have spent %s on page faults",
+         as_time(whole_ns(release_ns)).text, as_time(whole_ns(faults_ns)).text);
+}
+
 static void allocation_in_loop(const struct subject *subject, struct finding *finding) {
   const struct process_objects *objects =
       &subject->analysis->objects.processes[subject->process->number];
@@ -91,6 +111,8 @@ static void allocation_in_loop(const struct subject *subject, struct finding *fi
          as_time(allocations.call_ns).text);
     if (allocations.bytes)
       SHOW(finding, "they were filled with %s from the host", as_bytes(allocations.bytes).text);
+    else
+      remove_page_faults(subject, finding);
   }
   culprits_free(&allocations);
 }
@@ -143,7 +165,7 @@ static void leaked_objects(const struct subject *subject, struct finding *findin
 }
 
 const struct detector object_detectors[] = {
-    {"allocation-in-loop", allocation_in_loop, EDITS_GRAPH | IS_WASTE, 0,
+    {"allocation-in-loop", allocation_in_loop, EDITS_GRAPH | IS_WASTE | IS_EASY, 0,
      "Allocate before the loop and reuse the memory, or take it from a pool."},
     {"objects-in-loop", objects_in_loop, EDITS_GRAPH | IS_WASTE | IS_EASY, 0,
      "Make it once, before the loop, and keep it."},

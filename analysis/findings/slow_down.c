@@ -39,13 +39,15 @@ static void sum_nodes(const struct subject *subject, struct index *growths) {
   struct early_and_late *stretches =
       must(calloc(graph->stretches.entries.count + 1, sizeof *stretches));
   bool is_late = false;
-  for (size_t at = graph->first_steady + 1; at < graph->nodes.count; at++) {
+  for (size_t at = graph->first_steady; at < graph->nodes.count; at++) {
     const struct graph_node *node = &graph->nodes.items[at];
     if (node->phase != PHASE_STEADY)
       break;
+    bool follows_start_up = at == graph->first_steady;
+    stretches[node->stretch].ns[is_late] += follows_start_up ? 0 : node->stretch_ns * node->weight;
     is_late |= node->is_command && node->start >= subject->steps->change.start;
-    stretches[node->stretch].ns[is_late] += node->stretch_ns * node->weight;
-    operations[node->operation].ns[is_late] += (node->device_ns + node->call_ns) * node->weight;
+    double before_start_ns = follows_start_up ? 0 : node->call_ns + node->stall_ns;
+    operations[node->operation].ns[is_late] += (before_start_ns + node->device_ns) * node->weight;
     operations[node->operation].counts[is_late] += node->weight;
   }
   for (size_t late = 0; late < 2; late++) {

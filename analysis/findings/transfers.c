@@ -262,8 +262,12 @@ static void blocking_transfers(const struct subject *subject, struct finding *fi
   culprits_free(&blocking);
 }
 
+static bool could_overlap(const struct subject *subject, const struct operation *operation) {
+  return !is_on_cpu(operation) && is_streamed(subject, operation);
+}
+
 static void no_overlap(const struct subject *subject, struct finding *finding) {
-  struct culprits transfers = find_culprits(subject, is_streamed);
+  struct culprits transfers = find_culprits(subject, could_overlap);
   if (transfers.count && (double)transfers.device_ns >= steady_span_ns(subject) / 20) {
     FOR_EACH (transfer, transfers.all) {
       struct operation_edit *costs = edit_of(subject->edit, *transfer);

@@ -235,6 +235,11 @@ static inline bool is_build_operation(const struct operation *operation) {
   return operation->key.action == ACTION_BUILD || operation->key.action == ACTION_LATE_BUILD;
 }
 
+/* Such a device shares its cores with its own copies, and its memory with the host. */
+static inline bool is_on_cpu(const struct operation *operation) {
+  return device_is_cpu(operation->key.device);
+}
+
 static inline bool has_trait(const struct operation *operation, unsigned traits) {
   return operation->key.traits & traits;
 }

@@ -46,13 +46,9 @@ char *as_cell(const char *text, char separator) {
   return format_text("%s%s", *safe && strchr("=+-@\"", *safe) ? "_" : "", safe);
 }
 
-static bool is_cpu(const struct device *device) {
-  return device && device->type && strcmp(device->type, "cpu") == 0;
-}
-
 char *device_word(const struct device *device) {
   const char *name = !device ? NULL : device->architecture ? device->architecture : device->name;
-  char *word = format_text("%s", is_cpu(device) ? "CPU" : name && *name ? name : "unknown");
+  char *word = format_text("%s", device_is_cpu(device) ? "CPU" : name && *name ? name : "unknown");
   make_safe_for_file_name(word);
   return word;
 }
@@ -60,12 +56,13 @@ char *device_word(const struct device *device) {
 size_t device_number(const struct profile *profile, const struct device *device) {
   size_t number = 1;
   FOR_EACH (entry, profile->devices.entries)
-    number += device && ((const struct device *)*entry)->number < device->number && !is_cpu(*entry);
+    number += device && ((const struct device *)*entry)->number < device->number &&
+              !device_is_cpu(*entry);
   return number;
 }
 
 char *numbered_device_word(const struct profile *profile, const struct device *device) {
   OWNED char *word = device_word(device);
-  return is_cpu(device) ? format_text("%s", word)
-                        : format_text("%s%zu", word, device_number(profile, device));
+  return device_is_cpu(device) ? format_text("%s", word)
+                               : format_text("%s%zu", word, device_number(profile, device));
 }

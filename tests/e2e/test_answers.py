@@ -170,6 +170,12 @@ def kernel_that_slows_down(s, slow):
         s.launch(11, "attend", 12 * MS if slow and step >= 40 else 2 * MS)
 
 
+def compiled_for_every_shape(s, slow):
+    for step in range(20):
+        s.launch(11, "gemm", 10 * MS, held=40 * MS * (slow and step > 0), group=1 + step * slow)
+        s.wait(12)
+
+
 def energy_in_every_step(s, slow):
     for step in range(100):
         s.launch(10, "integrate", 4 * MS)
@@ -237,6 +243,7 @@ PAIRS = [
     (binary_fetched, "compiling", "device", "step"),
     (queue_for_every_step, "objects-in-loop", "host", "step"),
     (kernel_that_slows_down, "slow-down", "device", "step"),
+    (compiled_for_every_shape, "repeated-builds", "host", "step"),
     (energy_in_every_step, "round-trips", "device", "step"),
     (work_on_what_was_read, "host-work", "device", "use"),
     (work_before_an_event_is_set, "host-work", "host", "prepare"),

@@ -188,3 +188,21 @@ def test_processes_that_run_in_turn_each_get_their_findings():
     assert "one of 2 that use a device" in report["verdict"]["message"]
     promised = {each["code"] for each in report["findings"] if each["saving_ns"]}
     assert promised >= {"host-work", "repeated-builds"}
+
+
+FRESH_BUFFERS = """
+import pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(False))
+for step in range(30):
+    scratch = cl.Buffer(queue.context, 0, 64 << 20)
+    cl.enqueue_fill_buffer(queue, scratch, b"zero", 0, 64 << 20)
+    queue.finish()
+"""
+
+
+@pytest.mark.uninstrumented
+def test_new_memory_on_a_cpu_costs_its_page_faults_too():
+    Path("job.py").write_text(FRESH_BUFFERS)
+    finding = findings(profile("/usr/bin/python3", "job.py"))["allocation-in-loop"]
+    assert finding["site"] == "<module> (job.py:5)"
+    assert "on page faults" in finding["evidence"][-1]
