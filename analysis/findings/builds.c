@@ -58,6 +58,25 @@ static void show_time(const struct subject *subject, struct finding *finding,
   show_rest_of_lines(subject, finding, all_of(time));
 }
 
+/* A process's first build also starts the compiler, and the next would do that in its place. */
+static void keep_start_of_compiler(const struct subject *subject) {
+  const struct operation *first = NULL;
+  uint64_t later = 0;
+  uint64_t later_ns = 0;
+  bool any_is_left = false;
+  FOR_EACH_OPERATION(operation, subject->graph) {
+    if (operation->key.action != ACTION_BUILD)
+      continue;
+    any_is_left |= !is_removed(subject->edit, operation);
+    later += first ? operation->count : 0;
+    later_ns += first ? operation->call_ns : 0;
+    first = first ? first : operation;
+  }
+  if (later && any_is_left && is_removed(subject->edit, first) && later_ns / later < first->call_ns)
+    edit_of(subject->edit, first)->call =
+        1 - (double)later_ns / (double)later / (double)first->call_ns;
+}
+
 /* With a build go the calls that make its program and kernels, and its line's other work, such as
  * generating the source. */
 static void remove_compiling(const struct subject *subject, const struct culprits *culprits) {
@@ -82,6 +101,7 @@ static void remove_compiling(const struct subject *subject, const struct culprit
       *edit_of_share(subject->edit, share) = 0;
   }
   map_free(&lines);
+  keep_start_of_compiler(subject);
 }
 
 /* The line of a first launch is not where anything can be changed. */

@@ -46,7 +46,7 @@ enum detector_trait {
   ASKS_PROCESS = 1 << 1, /* it is asked of each process, and promises nothing */
   EDITS_GRAPH = 1 << 2,
   IS_LINT = 1 << 3,       /* always minor */
-  IS_NEWS = 1 << 4,       /* never minor, even if it gains nothing */
+  IS_NEWS = 1 << 4,       /* not minor merely for gaining little */
   IS_WASTE = 1 << 5,      /* worth a minor finding, however little it costs */
   IS_WORK = 1 << 6,       /* any program does some, so outside the steps it has to cost more */
   IS_DONE_ONCE = 1 << 10, /* even where it falls among the steps */

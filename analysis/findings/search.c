@@ -196,7 +196,7 @@ static void keep_the_rest(struct edit_search *search) {
         is_steady(proposal) &&
         proposal->gain_ns[PHASE_STEADY] >= MAX(minor_share * search->whole_ns[PHASE_STEADY], 1);
     is_noticeable &= !is_listed(&search->findings, &proposal->finding);
-    proposal->finding.is_minor = !(detector->traits & IS_NEWS);
+    proposal->finding.is_minor |= !(detector->traits & IS_NEWS);
     proposal->finding.saving_ns = GTAP_UNKNOWN;
     if (proposal->finding.message && (is_noticeable || detector->traits & (IS_NEWS | IS_WASTE)))
       APPEND(search->findings, proposal->finding);

@@ -2,6 +2,8 @@
 #include "analysis/findings/detector.h"
 #include "support/short_names.h"
 
+enum { FEWEST_STEPS_TO_JUDGE = 16 };
+
 /* A kernel or a kind of transfer, or the host's time on one line. */
 struct growth {
   struct growth_key {
@@ -32,7 +34,8 @@ struct early_and_late {
   double counts[2];
 };
 
-static void sum_nodes(const struct subject *subject, struct index *growths) {
+static void sum_nodes(const struct subject *subject, const struct step_change *change,
+                      struct index *growths) {
   const struct wait_graph *graph = subject->graph;
   struct early_and_late *operations =
       must(calloc(graph->operations.entries.count + 1, sizeof *operations));
@@ -45,7 +48,7 @@ static void sum_nodes(const struct subject *subject, struct index *growths) {
       break;
     bool follows_start_up = at == graph->first_steady;
     stretches[node->stretch].ns[is_late] += follows_start_up ? 0 : node->stretch_ns * node->weight;
-    is_late |= node->is_command && node->start >= subject->steps->change.start;
+    is_late |= node->is_command && node->start >= change->start;
     double before_start_ns = follows_start_up ? 0 : node->call_ns + node->stall_ns;
     operations[node->operation].ns[is_late] += (before_start_ns + node->device_ns) * node->weight;
     operations[node->operation].counts[is_late] += node->weight;
@@ -71,8 +74,8 @@ static double part_without_growth(const struct step_change *change, const struct
                              : 1;
 }
 
-static void undo_growth(const struct subject *subject, struct index *growths) {
-  const struct step_change *change = &subject->steps->change;
+static void undo_growth(const struct subject *subject, const struct step_change *change,
+                        struct index *growths) {
   FOR_EACH_OPERATION(operation, subject->graph) {
     double left = part_without_growth(change, growth_of_operation(growths, operation));
     if (operation->steady_count > 0 && left < 1)
@@ -101,32 +104,99 @@ static char *describe_growth(const struct step_change *change, const struct grow
   return text_take(&text);
 }
 
-static void slow_down(const struct subject *subject, struct finding *finding) {
-  const struct step_change *change = subject->steps ? &subject->steps->change : NULL;
-  if (!change || !change->number || !change->steps_before || !change->steps_after)
-    return;
-  struct index growths = {0};
-  sum_nodes(subject, &growths);
-  const struct growth *most = growths.entries.items[0];
-  FOR_EACH (entry, growths.entries) {
+/* The kernel with most launches, if there are few steps, or none and it has nearly all launches. */
+static const struct operation *kernel_of_inner_loop(const struct subject *subject) {
+  const struct operation *commonest = NULL;
+  uint64_t launches = 0;
+  FOR_EACH_OPERATION(operation, subject->graph) {
+    if (operation->key.action != ACTION_KERNEL)
+      continue;
+    launches += operation->count;
+    commonest = !commonest || operation->count > commonest->count ? operation : commonest;
+  }
+  if (!commonest || is_sampled(subject->graph))
+    return NULL;
+  bool is_inner = subject->steps ? subject->steps->count < FEWEST_STEPS_TO_JUDGE
+                                 : commonest->count >= launches - launches / 10;
+  return is_inner ? commonest : NULL;
+}
+
+/* Too few steps show no change, so the time from one launch of a kernel to the next stands in. Only
+ * a gradual one counts, since a jump may be where the program goes on to other work. */
+static struct step_change change_between_launches(const struct wait_graph *graph,
+                                                  const struct operation *kernel) {
+  struct step_series series = {0};
+  struct step step = {0};
+  FOR_EACH (node, graph->nodes) {
+    if (node->operation != kernel->number || node->phase != PHASE_STEADY)
+      continue;
+    step.ns = (uint64_t)MAX(node->start - step.start, 0);
+    if (step.number)
+      step_series_add(&series, &step);
+    step = (struct step){.number = step.number + 1, .start = node->start};
+  }
+  struct step_change change = step_series_change(&series, 0);
+  step_series_free(&series);
+  return change.is_gradual ? change : (struct step_change){0};
+}
+
+/* Other load on the machine can slow a program a little for a while. */
+static bool is_clear(const struct step_change *change) {
+  const double long_ns = 30.0 * NS_PER_SECOND;
+  return (double)change->after_ns >= 1.4 * (double)change->before_ns ||
+         (double)change->after_ns * (double)change->steps_after >= long_ns;
+}
+
+static const struct growth *largest_growth(const struct step_change *change,
+                                           const struct index *growths) {
+  const struct growth *most = NULL;
+  FOR_EACH (entry, growths->entries) {
     struct growth *growth = *entry;
     growth->more_ns =
         growth->ns[1] / (double)change->steps_after - growth->ns[0] / (double)change->steps_before;
-    most = growth->more_ns > most->more_ns ? growth : most;
+    most = !most || growth->more_ns > most->more_ns ? growth : most;
   }
-  bool is_explained = 10 * most->more_ns > (double)change->after_ns - (double)change->before_ns;
-  OWNED char *grown = is_explained ? describe_growth(change, most) : NULL;
-  if (is_explained)
-    undo_growth(subject, &growths);
-  finding->site = is_explained ? most->site : NULL;
-  finding->example = (struct interval){change->start, change->start + (int64_t)change->after_ns};
-  SAY(finding, "The step became slower %s step %s, from %s to %s%s.%s%s%s",
-      change->is_gradual ? "bit by bit after" : "for good at", as_count(change->number).text,
-      as_time(change->before_ns).text, as_time(change->after_ns).text,
-      change->is_gradual ? " at the end" : "", grown ? " What grew most is " : "",
-      grown ? grown : "", grown ? "." : "");
+  bool explains = most && 10 * most->more_ns > (double)change->after_ns - (double)change->before_ns;
+  return explains ? most : NULL;
+}
+
+/* `kernel` is NULL if the change is one of the program's steps. */
+static void say_change(struct finding *finding, const struct step_change *change,
+                       const struct operation *kernel, const struct growth *most) {
+  OWNED char *name = kernel ? short_kernel_name(kernel->key.name) : NULL;
+  OWNED char *grown = most ? describe_growth(change, most) : NULL;
+  struct text text = {0};
+  text_add(&text, "The step");
+  if (name)
+    text_add(&text, " from one launch of %s to the next", name);
+  text_add(&text, " became slower %s step %s, from %s to %s%s.",
+           change->is_gradual ? "bit by bit after" : "for good at", as_count(change->number).text,
+           as_time(change->before_ns).text, as_time(change->after_ns).text,
+           change->is_gradual ? " at the end" : "");
+  if (grown)
+    text_add(&text, " What grew most is %s.", grown);
+  finding->message = text_take(&text);
   SHOW(finding, "%s steps came before the change, and %s after it",
        as_count(change->steps_before).text, as_count(change->steps_after).text);
+}
+
+static void slow_down(const struct subject *subject, struct finding *finding) {
+  struct step_change change = subject->steps ? subject->steps->change : (struct step_change){0};
+  const struct operation *kernel = change.number ? NULL : kernel_of_inner_loop(subject);
+  if (kernel)
+    change = change_between_launches(subject->graph, kernel);
+  if (!change.number || !change.steps_before || !change.steps_after)
+    return;
+  struct index growths = {0};
+  sum_nodes(subject, &change, &growths);
+  const struct growth *most = largest_growth(&change, &growths);
+  finding->is_minor = !is_clear(&change);
+  if (most && !finding->is_minor)
+    undo_growth(subject, &change, &growths);
+  finding->site = most ? most->site : NULL;
+  finding->example =
+      (struct interval){change.start, change.start + timeline_clamp((double)change.after_ns)};
+  say_change(finding, &change, kernel, most);
   index_free(&growths);
 }
 

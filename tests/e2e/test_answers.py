@@ -141,8 +141,8 @@ def built_for_every_constant(s, slow):
 
 
 def built_and_never_used(s, slow):
-    for program in range(1, 9 if slow else 2):
-        s.build(11, program, 100 * MS)
+    for order, program in enumerate(range(8 if slow else 1, 0, -1)):
+        s.build(11, program, 100 * MS if order else 400 * MS)
     for _ in range(20):
         s.launch(12, "gemm", 20 * MS)
 
@@ -174,6 +174,13 @@ def compiled_for_every_shape(s, slow):
     for step in range(20):
         s.launch(11, "gemm", 10 * MS, held=40 * MS * (slow and step > 0), group=1 + step * slow)
         s.wait(12)
+
+
+def growing_between_rare_reads(s, slow):
+    for step in range(300):
+        s.launch(11, "drift", MS + slow * max(step - 30, 0) * 30 * US)
+        if step % 60 == 59:
+            s.copy(12, DOWNLOAD, MIB, 50 * US)
 
 
 def energy_in_every_step(s, slow):
@@ -244,6 +251,7 @@ PAIRS = [
     (queue_for_every_step, "objects-in-loop", "host", "step"),
     (kernel_that_slows_down, "slow-down", "device", "step"),
     (compiled_for_every_shape, "repeated-builds", "host", "step"),
+    (growing_between_rare_reads, "slow-down", "device", "step"),
     (energy_in_every_step, "round-trips", "device", "step"),
     (work_on_what_was_read, "host-work", "device", "use"),
     (work_before_an_event_is_set, "host-work", "host", "prepare"),
@@ -302,6 +310,12 @@ def asleep_until_a_callback(s):
         s.work(11, s.ends[done] - s.now + 50 * US, state=SLEEPING)
 
 
+def briefly_crowded(s):
+    for step in range(100):
+        s.launch(10, "gemm", (26 if step > 40 else 20) * MS)
+        s.wait(11)
+
+
 def polling(s):
     for _ in range(30):
         done = s.launch(10, "gemm", 20 * MS)
@@ -317,6 +331,7 @@ def polling(s):
         long_kernels_with_waits,
         ordinary_start_up,
         asleep_until_a_callback,
+        briefly_crowded,
         polling,
     ],
 )
