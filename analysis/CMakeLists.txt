@@ -45,9 +45,11 @@ add_library(gputap_analysis STATIC
   findings/memory_growth.c
   findings/object_counts.c
   findings/objects.c
+  findings/round_trips.c
   findings/search.c
   findings/slow_down.c
   findings/throttled.c
+  findings/transfer_kinds.c
   findings/transfers.c
   findings/whole_profile.c
   hangs.c
@@ -70,6 +72,7 @@ add_library(gputap_analysis STATIC
   model/places.c
   model/replay.c
   model/tape.c
+  model/threads.c
   occupancy/design.c
   occupancy/device_limits.c
   occupancy/device_table.c

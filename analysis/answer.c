@@ -71,8 +71,8 @@ static void follow_path(struct answer *answer, const struct wait_graph *graph) {
     if (share->place.state == GTAP_WAITING_FOR_CPU)
       answer->without_cpu_ns +=
           total_of_phases(answer->path.shares[share - graph->shares.items].ns);
-  FOR_EACH_OPERATION(operation, graph)
-  answer->compiling_ns += compiling_ns_of(operation);
+  FOR_EACH_OPERATION (operation, graph)
+    answer->compiling_ns += compiling_ns_of(operation);
 }
 
 static struct step_line *step_line(struct answer *answer, const struct own_line *line) {
@@ -92,7 +92,7 @@ static void find_step_lines(struct answer *answer, const struct wait_graph *grap
     if (!share->kind->key.is_unrecorded)
       step_line(answer, share->place.line)->host_ns +=
           time_of_a_step(answer->steps, share->fraction * share->kind->steady_ns);
-  FOR_EACH_OPERATION(operation, graph) {
+  FOR_EACH_OPERATION (operation, graph) {
     struct step_line *line = step_line(answer, operation->place.line);
     double count = operation->steady_count / steps;
     bool waits = operation->key.action == ACTION_WAIT || has_trait(operation, TRAIT_BLOCKING);

@@ -110,7 +110,7 @@ static bool apply(struct edit *edit, const struct query *query, size_t place,
   double factor = query->what_ifs[place].factor;
   bool is_on_device = target == TARGET_KERNEL || target == TARGET_TRANSFER;
   bool is_found = false;
-  FOR_EACH_OPERATION(operation, edit->graph) {
+  FOR_EACH_OPERATION (operation, edit->graph) {
     if (!is_target(query, place, target, operation))
       continue;
     is_found = true;
@@ -167,7 +167,7 @@ struct predictions predict(const struct wait_graph *graph, const struct query *q
 
 char *nearest_target(const struct wait_graph *graph, const char *name) {
   struct strings names = {0};
-  FOR_EACH_OPERATION(operation, graph) {
+  FOR_EACH_OPERATION (operation, graph) {
     if (operation->key.action < ACTION_MARKER)
       APPEND(names, short_kernel_name(operation->key.name));
     if (operation->place.line)

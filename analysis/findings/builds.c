@@ -64,7 +64,7 @@ static void keep_start_of_compiler(const struct subject *subject) {
   uint64_t later = 0;
   uint64_t later_ns = 0;
   bool any_is_left = false;
-  FOR_EACH_OPERATION(operation, subject->graph) {
+  FOR_EACH_OPERATION (operation, subject->graph) {
     if (operation->key.action != ACTION_BUILD)
       continue;
     any_is_left |= !is_removed(subject->edit, operation);
@@ -201,9 +201,9 @@ static void programs_in_loop(const struct subject *subject, struct finding *find
   struct culprits late = find_culprits(subject, is_compiling_in_loop);
   struct compile_time time = time_of(&late);
   struct map names = {0};
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (operation->key.action == ACTION_KERNEL)
-    map_put(&names, (uintptr_t)operation->key.name, &names);
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (operation->key.action == ACTION_KERNEL)
+      map_put(&names, (uintptr_t)operation->key.name, &names);
   if (time.builds >= FEWEST_BUILDS_IN_LOOP && (subject->steps || time.builds > 2 * names.count)) {
     remove_compiling(subject, &late);
     point_at_builds(subject, finding, &late);

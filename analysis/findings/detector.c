@@ -13,10 +13,10 @@ void add_culprit(struct culprits *culprits, const struct operation *operation) {
 
 struct culprits find_culprits(const struct subject *subject, operation_test *test) {
   struct culprits culprits = {0};
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (!has_trait(operation, TRAIT_UNRECORDED) && !is_removed(subject->earlier, operation) &&
-      test(subject, operation))
-    add_culprit(&culprits, operation);
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (!has_trait(operation, TRAIT_UNRECORDED) && !is_removed(subject->earlier, operation) &&
+        test(subject, operation))
+      add_culprit(&culprits, operation);
   return culprits;
 }
 

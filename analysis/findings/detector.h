@@ -2,7 +2,7 @@
  * docs/findings.md has a row for each code.
  *
  * A detector that promises a gain does not work it out. It edits the graph as its remedy would
- * change the program, and findings.c replays that. */
+ * change the program, and search.c replays that. */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -45,14 +45,14 @@ enum detector_trait {
   ASKS_PROFILE = 1 << 0, /* it needs no graph, and may set a saving of its own if there is none */
   ASKS_PROCESS = 1 << 1, /* it is asked of each process, and promises nothing */
   EDITS_GRAPH = 1 << 2,
-  IS_LINT = 1 << 3,       /* always minor */
-  IS_NEWS = 1 << 4,       /* not minor merely for gaining little */
-  IS_WASTE = 1 << 5,      /* worth a minor finding, however little it costs */
-  IS_WORK = 1 << 6,       /* any program does some, so outside the steps it has to cost more */
-  IS_DONE_ONCE = 1 << 10, /* even where it falls among the steps */
-  MAY_REPEAT = 1 << 7,    /* for another place */
-  IS_EASY = 1 << 8,       /* it wins over one that would save a little more of the same time */
-  IS_CAUSE = 1 << 9,      /* it explains what others only see, and wins even more */
+  IS_LINT = 1 << 3,      /* always minor */
+  IS_NEWS = 1 << 4,      /* not minor merely for gaining little */
+  IS_WASTE = 1 << 5,     /* worth a minor finding, however little it costs */
+  IS_WORK = 1 << 6,      /* any program does some, so outside the steps it has to cost more */
+  IS_DONE_ONCE = 1 << 7, /* even where it falls among the steps */
+  MAY_REPEAT = 1 << 8,   /* for another place */
+  IS_EASY = 1 << 9,      /* it wins over one that would save a little more of the same time */
+  IS_CAUSE = 1 << 10,    /* it explains what others only see, and wins even more */
 };
 
 struct detector {
@@ -65,8 +65,8 @@ struct detector {
 };
 
 /* Each ends with a zeroed one. */
-extern const struct detector launch_detectors[], transfer_detectors[], host_detectors[],
-    gap_detectors[], build_detectors[], object_detectors[], slow_down_detectors[],
+extern const struct detector launch_detectors[], round_trip_detectors[], transfer_detectors[],
+    host_detectors[], gap_detectors[], build_detectors[], object_detectors[], slow_down_detectors[],
     late_rank_detectors[], imbalance_detectors[], profile_detectors[], clock_detectors[],
     memory_detectors[];
 

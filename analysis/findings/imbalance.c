@@ -75,7 +75,7 @@ static struct spread spread_over_devices(const struct subject *subject) {
 /* Gives the graph's rank, or each of its devices, the mean amount of work. */
 static void even_out(const struct subject *subject, const struct spread *spread, bool of_ranks) {
   double mean_ns = (double)spread->total / (double)spread->count;
-  FOR_EACH_OPERATION(operation, subject->graph) {
+  FOR_EACH_OPERATION (operation, subject->graph) {
     const struct device *device = operation->key.device;
     if (operation->key.action != ACTION_KERNEL || !device)
       continue;

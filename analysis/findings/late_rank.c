@@ -191,20 +191,20 @@ static void remove_waiting(const struct subject *subject, const struct device *d
     if (member->key.source->process == subject->process && member->key.device == device)
       waited_ns += member->waited_ns;
   }
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (is_collective_on(operation, device))
-    in_collectives_ns += operation->device_ns;
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (is_collective_on(operation, device))
+      in_collectives_ns += operation->device_ns;
   double left = 1 - (double)MIN(waited_ns, most_ns) / (double)MAX(in_collectives_ns, 1);
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (is_collective_on(operation, device))
-    edit_of(subject->edit, operation)->device *= MAX(left, 0);
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (is_collective_on(operation, device))
+      edit_of(subject->edit, operation)->device *= MAX(left, 0);
 }
 
 static void remove_all_waiting(const struct subject *subject, uint64_t most_ns) {
   struct map devices = {0};
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (operation->key.action == ACTION_COMMUNICATION)
-    map_put(&devices, (uintptr_t)operation->key.device, (void *)operation->key.device);
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (operation->key.action == ACTION_COMMUNICATION)
+      map_put(&devices, (uintptr_t)operation->key.device, (void *)operation->key.device);
   MAP_FOR_EACH (entry, &devices)
     remove_waiting(subject, entry->value, most_ns);
   map_free(&devices);

@@ -54,8 +54,8 @@ static double cost_of_a_launch(const struct wait_graph *graph) {
     if (share->is_launching && !makes_kernel(share->kind->key.before) &&
         !makes_kernel(share->kind->key.after))
       ns += share->fraction * (double)share->kind->ns;
-  FOR_EACH_OPERATION(operation, graph)
-  launches += has_command(operation) ? operation->count : 0;
+  FOR_EACH_OPERATION (operation, graph)
+    launches += has_command(operation) ? operation->count : 0;
   return ns / (double)MAX(launches, 1);
 }
 
@@ -100,8 +100,8 @@ static bool has_small_grid(const struct subject *subject, const struct operation
 static void small_grids(const struct subject *subject, struct finding *finding) {
   struct culprits small = find_culprits(subject, has_small_grid);
   uint64_t kernel_ns = 0;
-  FOR_EACH_OPERATION(operation, subject->graph)
-  kernel_ns += operation->key.action == ACTION_KERNEL ? operation->device_ns : 0;
+  FOR_EACH_OPERATION (operation, subject->graph)
+    kernel_ns += operation->key.action == ACTION_KERNEL ? operation->device_ns : 0;
   /* Small kernels that run side by side may fill the device together. */
   if (small.count && kernel_ns / 3 * 2 <= exposed_ns(&timing_of(subject)->device, WORK_COMPUTE)) {
     FOR_EACH (kernel, small.all)

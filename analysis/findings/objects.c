@@ -20,12 +20,12 @@ static bool are_of_one_kind(const struct operation *a, const struct operation *b
 
 /* A release has no stack. So all of a kind lose the share of its creations that has gone. */
 static void remove_releases(const struct subject *subject) {
-  FOR_EACH_OPERATION(release, subject->graph) {
+  FOR_EACH_OPERATION (release, subject->graph) {
     if (release->key.action != ACTION_RELEASE || !release->function)
       continue;
     double made = 0;
     double left = 0;
-    FOR_EACH_OPERATION(creation, subject->graph) {
+    FOR_EACH_OPERATION (creation, subject->graph) {
       if (creation->key.action != ACTION_CREATE || !are_of_one_kind(release, creation))
         continue;
       made += (double)creation->count;
@@ -40,9 +40,9 @@ void remove_objects_beside(const struct subject *subject, const struct culprits 
   struct map lines = {0};
   FOR_EACH (operation, culprits->all)
     map_put(&lines, (uintptr_t)(*operation)->place.line, &lines);
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (operation->key.action == ACTION_CREATE && map_get(&lines, (uintptr_t)operation->place.line))
-    edit_scale(subject->edit, operation, 0);
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (operation->key.action == ACTION_CREATE && map_get(&lines, (uintptr_t)operation->place.line))
+      edit_scale(subject->edit, operation, 0);
   map_free(&lines);
   remove_releases(subject);
 }
@@ -67,9 +67,9 @@ static bool is_allocation_in_loop(const struct subject *subject,
 }
 
 static bool has_allocating_calls(const struct subject *subject) {
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (operation->key.action == ACTION_CREATE && is_about_memory(operation))
-    return true;
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (operation->key.action == ACTION_CREATE && is_about_memory(operation))
+      return true;
   return false;
 }
 
@@ -79,15 +79,15 @@ static void remove_page_faults(const struct subject *subject, struct finding *fi
   const double most_of_commands = 0.8;
   double release_ns = 0;
   double device_ns = 1;
-  FOR_EACH_OPERATION(operation, subject->graph) {
+  FOR_EACH_OPERATION (operation, subject->graph) {
     if (operation->key.action == ACTION_RELEASE && is_about_memory(operation))
       release_ns += operation->steady_call_ns;
     device_ns += is_on_cpu(operation) ? operation->steady_device_ns : 0;
   }
   double faults_ns = MIN(2 * release_ns, most_of_commands * device_ns);
-  FOR_EACH_OPERATION(operation, subject->graph)
-  if (is_on_cpu(operation) && operation->steady_count > 0)
-    edit_of(subject->edit, operation)->device *= 1 - faults_ns / device_ns;
+  FOR_EACH_OPERATION (operation, subject->graph)
+    if (is_on_cpu(operation) && operation->steady_count > 0)
+      edit_of(subject->edit, operation)->device *= 1 - faults_ns / device_ns;
   if (faults_ns >= STALL_NS)
     SHOW(finding, "freeing took %s, so the commands are taken to have spent %s on page faults",
          as_time(whole_ns(release_ns)).text, as_time(whole_ns(faults_ns)).text);
@@ -124,8 +124,8 @@ static bool is_remade(const struct subject *subject, const struct operation *ope
       operation->steady_count < FEWEST_REMAKES)
     return false;
   double builds = 0;
-  FOR_EACH_OPERATION(other, subject->graph)
-  builds += other->key.action == ACTION_BUILD ? other->steady_count : 0;
+  FOR_EACH_OPERATION (other, subject->graph)
+    builds += other->key.action == ACTION_BUILD ? other->steady_count : 0;
   return !is_about_object(operation, "kernel") || operation->steady_count > 4 * builds;
 }
 

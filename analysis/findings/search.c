@@ -1,6 +1,6 @@
 #include "analysis/findings/search.h"
 
-enum { MOST_ROUNDS = 6, MOST_DETECTORS = 32 };
+enum { MOST_ROUNDS = 6 };
 
 /* What a gain must reach. The shares are of the steady state, or else of the whole run. */
 static const double first_share = 0.1;
@@ -18,6 +18,13 @@ struct proposal {
   double gain_ns[PHASE_COUNT];
 };
 
+/* A detector that edits the graph. */
+struct candidate {
+  const struct detector *detector;
+  struct proposal proposal; /* of the latest round */
+  bool is_done;
+};
+
 struct edit_search {
   struct subject subject;
   struct replay replay;
@@ -28,16 +35,16 @@ struct edit_search {
   double device_ns;             /* on the path, without any edit */
   double step_ns;               /* after the findings so far */
   bool has_steady_finding;
-  bool is_done[MOST_DETECTORS];
-  struct proposal proposals[MOST_DETECTORS]; /* of the latest round */
+  ARRAY(struct candidate) candidates;
   struct findings findings;
 };
 
 const struct detector *detector_at(size_t place) {
   static const struct detector *const tables[] = {
-      late_rank_detectors, imbalance_detectors, slow_down_detectors, launch_detectors,
-      transfer_detectors,  build_detectors,     object_detectors,    host_detectors,
-      gap_detectors,       memory_detectors,    clock_detectors,     profile_detectors};
+      late_rank_detectors,  imbalance_detectors, slow_down_detectors, launch_detectors,
+      round_trip_detectors, transfer_detectors,  build_detectors,     object_detectors,
+      host_detectors,       gap_detectors,       memory_detectors,    clock_detectors,
+      profile_detectors};
   for (size_t table = 0; table < COUNT_OF(tables); table++)
     for (const struct detector *detector = tables[table]; detector->code; detector++)
       if (!place--)
@@ -118,8 +125,8 @@ static struct proposal propose(struct edit_search *search, const struct detector
   return proposal;
 }
 
-static void take(struct edit_search *search, size_t place) {
-  struct proposal *proposal = &search->proposals[place];
+static void take(struct edit_search *search, struct candidate *candidate) {
+  struct proposal *proposal = &candidate->proposal;
   const struct steps *steps = search->subject.steps;
   proposal->finding.saving_ns = whole_ns(total_of_phases(proposal->gain_ns));
   proposal->finding.step_saving_ns =
@@ -132,7 +139,7 @@ static void take(struct edit_search *search, size_t place) {
   search->step_ns -= steps ? time_of_a_step(steps, proposal->gain_ns[PHASE_STEADY]) : 0;
   proposal->finding.step_ns[1] = search->step_ns;
   search->has_steady_finding |= is_steady(proposal);
-  search->is_done[place] = !(detector_at(place)->traits & MAY_REPEAT);
+  candidate->is_done = !(candidate->detector->traits & MAY_REPEAT);
   APPEND(search->findings, proposal->finding);
   *proposal = (struct proposal){0};
   edit_copy(&search->taken, &search->best);
@@ -157,27 +164,27 @@ static bool run_round(struct edit_search *search, bool is_first) {
   if (is_first)
     note_whole_run(search, &path);
   search->subject.path = &path;
-  size_t best = SIZE_MAX;
+  struct candidate *best = NULL;
   double best_score = 0;
-  const struct detector *detector = NULL;
-  for (size_t at = 0; at < MOST_DETECTORS && (detector = detector_at(at)); at++) {
-    struct proposal *proposal = &search->proposals[at];
-    if (!(detector->traits & EDITS_GRAPH) || search->is_done[at])
+  FOR_EACH (candidate, search->candidates) {
+    const struct detector *detector = candidate->detector;
+    struct proposal *proposal = &candidate->proposal;
+    if (candidate->is_done)
       continue;
     finding_free(&proposal->finding);
     *proposal = propose(search, detector, before_ns);
     if (is_worthwhile(search, detector, proposal) &&
         score_of(search, detector, proposal) > best_score) {
-      best = at;
+      best = candidate;
       best_score = score_of(search, detector, proposal);
       edit_copy(&search->best, &search->trial);
     }
   }
   search->subject.path = NULL;
   critical_path_free(&path);
-  if (best != SIZE_MAX)
+  if (best)
     take(search, best);
-  return best != SIZE_MAX;
+  return best;
 }
 
 bool is_listed(const struct findings *findings, const struct finding *finding) {
@@ -189,9 +196,9 @@ bool is_listed(const struct findings *findings, const struct finding *finding) {
 
 /* What was proposed and not taken promises nothing. */
 static void keep_the_rest(struct edit_search *search) {
-  const struct detector *detector = NULL;
-  for (size_t at = 0; at < MOST_DETECTORS && (detector = detector_at(at)); at++) {
-    struct proposal *proposal = &search->proposals[at];
+  FOR_EACH (candidate, search->candidates) {
+    const struct detector *detector = candidate->detector;
+    struct proposal *proposal = &candidate->proposal;
     bool is_noticeable =
         is_steady(proposal) &&
         proposal->gain_ns[PHASE_STEADY] >= MAX(minor_share * search->whole_ns[PHASE_STEADY], 1);
@@ -218,9 +225,14 @@ struct findings search_graph(const struct analysis *analysis, const struct wait_
                                     .steps = graph->steps,
                                     .earlier = &search.taken,
                                     .edit = &search.trial};
+  const struct detector *detector = NULL;
+  for (size_t at = 0; (detector = detector_at(at)); at++)
+    if (detector->traits & EDITS_GRAPH)
+      APPEND(search.candidates, (struct candidate){.detector = detector});
   for (size_t round = 0; round < MOST_ROUNDS && run_round(&search, !round);)
     round++;
   keep_the_rest(&search);
+  free(search.candidates.items);
   replay_free(&search.replay);
   edit_free(&search.taken);
   edit_free(&search.trial);

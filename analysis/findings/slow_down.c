@@ -54,7 +54,7 @@ static void sum_nodes(const struct subject *subject, const struct step_change *c
     operations[node->operation].counts[is_late] += node->weight;
   }
   for (size_t late = 0; late < 2; late++) {
-    FOR_EACH_OPERATION(operation, graph) {
+    FOR_EACH_OPERATION (operation, graph) {
       struct growth *growth = growth_of_operation(growths, operation);
       growth->ns[late] += operations[operation->number].ns[late];
       growth->counts[late] += operations[operation->number].counts[late];
@@ -76,7 +76,7 @@ static double part_without_growth(const struct step_change *change, const struct
 
 static void undo_growth(const struct subject *subject, const struct step_change *change,
                         struct index *growths) {
-  FOR_EACH_OPERATION(operation, subject->graph) {
+  FOR_EACH_OPERATION (operation, subject->graph) {
     double left = part_without_growth(change, growth_of_operation(growths, operation));
     if (operation->steady_count > 0 && left < 1)
       edit_scale(subject->edit, operation, MAX(left, 1e-9));
@@ -108,7 +108,7 @@ static char *describe_growth(const struct step_change *change, const struct grow
 static const struct operation *kernel_of_inner_loop(const struct subject *subject) {
   const struct operation *commonest = NULL;
   uint64_t launches = 0;
-  FOR_EACH_OPERATION(operation, subject->graph) {
+  FOR_EACH_OPERATION (operation, subject->graph) {
     if (operation->key.action != ACTION_KERNEL)
       continue;
     launches += operation->count;

@@ -6,11 +6,7 @@ enum {
   /* Past these, new operations and kinds of stretch are no longer told apart. */
   MOST_OPERATIONS = 1 << 15,
   MOST_STRETCH_KINDS = 1 << 15,
-  /* A thread that makes no call while others make so many is taken to wait for them. */
-  CALLS_OF_A_HANDOVER = 4,
-  CALLS_OF_A_LONG_SILENCE = 256, /* so is one that has work of its own */
   SHORTEST_POLLING_NS = 200000,
-  FEWEST_POLLS = 3,
   /* A command's place on the host's clock is not exact. */
   SLACK_NS = 20000,
 };
@@ -211,96 +207,6 @@ void builder_close(struct graph_builder *builder) {
   open->operation = NULL;
 }
 
-typedef bool place_test(const struct host_place *place);
-
-static bool is_asleep(const struct host_place *place) {
-  return place->state == GTAP_SLEEPING;
-}
-
-static bool awaits_thread(const struct host_place *place) {
-  return is_asleep(place) && awaits_others(place);
-}
-
-static bool was_mostly(const struct model_thread *thread, place_test *test) {
-  int64_t balance = 0;
-  FOR_EACH (entry, thread->sampled.entries) {
-    const struct sampled_time *time = *entry;
-    balance += test(&time->place) ? (int64_t)time->ns : -(int64_t)time->ns;
-  }
-  return balance > 0;
-}
-
-/* Locks and joins are not recorded. Without a sample, a thread is taken to do as it did before. */
-static bool has_waited_for_others(const struct graph_builder *builder,
-                                  struct model_thread *thread) {
-  uint64_t calls_of_others = builder->tape.count - thread->last.serial;
-  if (thread->sampled.entries.count) {
-    thread->works_alone = !was_mostly(thread, awaits_thread);
-    return !thread->works_alone || calls_of_others >= CALLS_OF_A_LONG_SILENCE;
-  }
-  return calls_of_others >= (thread->works_alone ? CALLS_OF_A_LONG_SILENCE : CALLS_OF_A_HANDOVER);
-}
-
-/* The other thread that this one has waited for, if any. */
-static struct model_thread *thread_handing_over(const struct graph_builder *builder,
-                                                struct model_thread *thread, int64_t at) {
-  bool is_new = !thread->last.serial;
-  if (!is_new && !has_waited_for_others(builder, thread))
-    return NULL;
-  for (size_t place = 0; place < RECENT_THREADS; place++) {
-    struct model_thread *other = builder->recent_threads[place];
-    if (other && other != thread && other->last.until <= at &&
-        other->last.until > thread->last.until)
-      return other;
-  }
-  return is_new ? builder->recent_threads[0] : NULL;
-}
-
-static void move_own_samples(struct index *to, struct index *from) {
-  FOR_EACH (entry, from->entries) {
-    const struct sampled_time *time = *entry;
-    if (!awaits_thread(&time->place))
-      add_sampled_time(to, time->place, time->ns);
-  }
-}
-
-/* While one thread waited for the other, only those that did not say where the time went. */
-static void hand_over_samples(struct model_thread *thread, struct model_thread *other) {
-  struct index running = {0};
-  move_own_samples(&running, &thread->sampled);
-  move_own_samples(&running, &other->sampled);
-  if (!running.entries.count)
-    return;
-  index_free(&thread->sampled);
-  index_free(&other->sampled);
-  thread->sampled = running;
-}
-
-static void make_most_recent(struct graph_builder *builder, struct model_thread *thread) {
-  struct model_thread *displaced = thread;
-  for (size_t place = 0; place < RECENT_THREADS; place++) {
-    struct model_thread *there = builder->recent_threads[place];
-    builder->recent_threads[place] = displaced;
-    displaced = there;
-    if (there == thread)
-      return;
-  }
-}
-
-/* Where the thread's stretch begins. */
-static struct thread_mark origin_of_stretch(struct graph_builder *builder,
-                                            struct model_thread *thread, int64_t at) {
-  if (builder->recent_threads[0] == thread)
-    return thread->last;
-  struct model_thread *other = thread_handing_over(builder, thread, at);
-  make_most_recent(builder, thread);
-  if (!other)
-    return thread->last.serial ? thread->last
-                               : (struct thread_mark){.until = MIN(thread->began, at)};
-  hand_over_samples(thread, other);
-  return other->last;
-}
-
 ALWAYS_INLINE void begin_node(struct graph_builder *builder, struct model_thread *thread,
                               struct thread_mark origin, int64_t at) {
   struct open_node *open = &builder->open;
@@ -320,25 +226,6 @@ ALWAYS_INLINE void begin_node(struct graph_builder *builder, struct model_thread
   open->stretch_is_unrecorded = is_unrecorded_since(builder, origin.until);
 }
 
-/* A program may wait by polling, or asleep until a callback. Its stretch then ends just after a
- * command does. Where waits are not recorded, that is all that shows of any. */
-static struct command_mark polled_command(const struct graph_builder *builder,
-                                          const struct model_thread *thread,
-                                          struct interval stretch, bool lacks_waits) {
-  int64_t ns = stretch.end - stretch.start;
-  if (lacks_waits)
-    return commands_ended_in(&builder->commands, stretch, UINT32_MAX);
-  int64_t in_calls_ns = thread->calls.ns + MAX(thread->calls.carried_until - stretch.start, 0);
-  bool polls = thread->call_runs >= FEWEST_POLLS;
-  bool is_sampled = thread->sampled_until > -TIMELINE_LIMIT;
-  if (is_sampled && !polls && 2 * in_calls_ns < ns && !was_mostly(thread, is_asleep))
-    return (struct command_mark){0};
-  int64_t delay = MAX(ns / 10, polls ? 2 * ns / ((int64_t)thread->call_runs + 1) : 0);
-  struct interval just_before = {stretch.end - delay, stretch.end};
-  struct command_mark ended = commands_ended_in(&builder->commands, just_before, UINT32_MAX);
-  return polls || ended.thread == thread->number ? ended : (struct command_mark){0};
-}
-
 static void add_inferred_wait(struct graph_builder *builder, struct model_thread *thread,
                               struct thread_mark origin, struct command_mark awaited) {
   struct operation_key key = builder_key(builder, ACTION_WAIT, origin.until);
@@ -355,12 +242,15 @@ static void add_inferred_wait(struct graph_builder *builder, struct model_thread
 void builder_open(struct graph_builder *builder, struct model_thread *thread, int64_t at,
                   struct operation *operation) {
   builder_close(builder);
-  struct thread_mark origin = origin_of_stretch(builder, thread, at);
+  struct thread_mark origin =
+      builder->recent_threads.latest_first[0] == thread
+          ? thread->last
+          : switch_to_thread(&builder->recent_threads, thread, builder->tape.count, at);
   bool lacks_waits = (has_command(operation) && !operation->function) ||
                      is_unrecorded_since(builder, origin.until);
   if (UNLIKELY(lacks_waits || at - origin.until >= SHORTEST_POLLING_NS)) {
-    struct command_mark awaited =
-        polled_command(builder, thread, (struct interval){origin.until, at}, lacks_waits);
+    struct command_mark awaited = polled_command(&builder->commands, thread,
+                                                 (struct interval){origin.until, at}, lacks_waits);
     if (awaited.serial) {
       add_inferred_wait(builder, thread, origin, awaited);
       origin = thread->last;

@@ -7,37 +7,8 @@
 #include "analysis/lines/lines.h"
 #include "analysis/model/commands.h"
 #include "analysis/model/tape.h"
+#include "analysis/model/threads.h"
 #include "analysis/timing/timing.h"
-
-/* Time that some intervals cover, which is handed out stretch by stretch. */
-struct pending_cover {
-  int64_t until;
-  int64_t carried_until; /* by those that began before the stretch */
-  int64_t ns;
-};
-
-/* Where a thread's latest node left off. */
-struct thread_mark {
-  uint64_t serial; /* 0 before its first */
-  int64_t until;
-  struct operation *operation;
-};
-
-struct model_thread {
-  uint64_t id;
-  uint32_t number;
-  bool is_known;
-  bool works_alone;            /* when last seen, it did not wait for another thread */
-  struct command_mark awaited; /* the last command of its latest wait */
-  struct thread_mark last;
-  int64_t began;
-  int64_t sampled_until;
-  /* Of the stretch that it is in. */
-  struct index sampled;
-  struct pending_cover calls;
-  uint64_t call_runs;
-  struct pending_cover *ranges; /* one for each what-if; or NULL */
-};
 
 struct open_node {
   struct taped_node node;
@@ -57,7 +28,7 @@ struct open_node {
   bool stretch_is_unrecorded;
 };
 
-enum { REMEMBERED_KINDS = 64, RECENT_THREADS = 4 };
+enum { REMEMBERED_KINDS = 64 };
 
 struct graph_builder {
   struct wait_graph graph;
@@ -69,8 +40,8 @@ struct graph_builder {
 
   struct open_node open;
   struct index threads;
-  struct model_thread *recent_threads[RECENT_THREADS]; /* with nodes; the latest first */
-  struct model_thread *latest_thread;                  /* spares most look-ups */
+  struct recent_threads recent_threads;
+  struct model_thread *latest_thread; /* spares most look-ups */
   struct operation *operations[REMEMBERED_KINDS];
   struct stretch_kind *stretches[REMEMBERED_KINDS];
   int64_t range_until[MOST_WHAT_IFS];

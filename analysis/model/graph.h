@@ -90,7 +90,7 @@ struct operation {
   uint64_t device_ns;
   uint64_t in_rows;      /* transfers that came straight after another of the same */
   uint64_t same_address; /* transfers with the host memory of one of the two before */
-  uint64_t next_address; /* transfers with host memory a little beyond that of the one before */
+  uint64_t next_address; /* transfers with host memory that follows that of the one before */
   uint64_t addresses[2];
   /* Of kernels with work for under half of the compute units. */
   double unused_ns;
@@ -251,6 +251,7 @@ static inline double compiling_ns_of(const struct operation *operation) {
   return is_build_operation(operation) ? (double)operation->call_ns : 0;
 }
 
+/* Its nodes are a sample of the run's. Node 0 is not a recorded one. */
 static inline bool is_sampled(const struct wait_graph *graph) {
   return graph->recorded_nodes >= graph->nodes.count;
 }

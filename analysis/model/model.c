@@ -90,7 +90,7 @@ static void take_own_sample(struct graph_builder *builder, const struct event *s
     return;
   }
   add_sampled_time(&thread->sampled, place, event_ns(sample));
-  if (thread != builder->recent_threads[0]) {
+  if (thread != builder->recent_threads.latest_first[0]) {
     if (place.line)
       take_helper_sample(builder, sample, place);
   } else if (awaits_others(&place)) {
@@ -188,8 +188,8 @@ void model_begin(struct model *model, struct walk *walk, const struct timing *ti
 /* The last stretch lasts as long as the main thread was seen. */
 static void add_last_node(struct graph_builder *builder, const struct process_timing *timing) {
   struct model_thread *main = builder_thread(builder, builder->graph.process->key.pid);
-  if (main->sampled_until < builder->recent_threads[0]->last.until)
-    main = builder->recent_threads[0];
+  if (main->sampled_until < builder->recent_threads.latest_first[0]->last.until)
+    main = builder->recent_threads.latest_first[0];
   int64_t end = MAX(MAX(main->sampled_until, main->last.until), timing->life.start);
   struct operation_key key = builder_key(builder, ACTION_CALL, end);
   builder_open(builder, main, end, builder_operation(builder, key, NULL, NULL));

@@ -19,8 +19,8 @@ static struct interval time_of_work(const struct wait_graph *graph) {
 static bool stand_for_run(const struct wait_graph *graph, const struct steps *steps,
                           struct interval work) {
   uint64_t commands = 0;
-  FOR_EACH_OPERATION(operation, graph)
-  commands += operation->key.action < ACTION_MARKER ? operation->count : 0;
+  FOR_EACH_OPERATION (operation, graph)
+    commands += operation->key.action < ACTION_MARKER ? operation->count : 0;
   bool has_most_commands = steps->count * steps->period.length >= commands - commands / 4;
   bool has_most_time = steps->steady.end - steps->steady.start >= (work.end - work.start) / 2;
   bool goes_on = work.end - steps->steady.end > steps->steady.end - steps->steady.start;

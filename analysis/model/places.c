@@ -152,7 +152,7 @@ static void borrow_lines(struct wait_graph *graph) {
 void divide_stretches(struct wait_graph *graph) {
   struct division division = {.graph = graph};
   borrow_lines(graph);
-  FOR_EACH_OPERATION(operation, graph) {
+  FOR_EACH_OPERATION (operation, graph) {
     uintptr_t line = (uintptr_t)operation->place.line;
     map_put(&division.callers, line, graph);
     if (line)

@@ -4,10 +4,10 @@ import random
 
 import pytest
 from crafted_host import IN_IO, SLEEPING
-from simulated import BINARY, DOWNLOAD, MS, NEW_QUEUE, UPLOAD, US, Simulation
 
 import crafted
 from harness import Report, gputap
+from simulated import BINARY, DOWNLOAD, MS, NEW_QUEUE, UPLOAD, US, Simulation
 
 MIB = 1 << 20
 LIBRARY = [("realize", "/env/site-packages/tinygrad/tensor.py", 7)]

@@ -4,10 +4,7 @@
  * cause: none
  * library: none
  */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <stdio.h>
-#include <string.h>
+#include "../_setup.h"
 
 enum { PATHS = 4096, STRIKES = 260 };
 static const char *source = "kernel void price(global float *payoff, float strike) {\n"
@@ -26,17 +23,9 @@ static const char *source = "kernel void price(global float *payoff, float strik
                             "}\n";
 
 int main(int argc, char **argv) {
-  int slow = argc > 1 && !strcmp(argv[1], "slow");
-  cl_platform_id platform;
-  cl_device_id dev;
-  if (clGetPlatformIDs(1, &platform, NULL) ||
-      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &dev, NULL))
-    return 1;
-  cl_context ctx = clCreateContext(NULL, 1, &dev, NULL, NULL, NULL);
-  cl_command_queue q = clCreateCommandQueue(ctx, dev, 0, NULL);
-  cl_program prog = clCreateProgramWithSource(ctx, 1, &source, NULL, NULL);
-  if (clBuildProgram(prog, 1, &dev, "", NULL, NULL))
-    return 1;
+  bool slow = set_up(argc, argv);
+  cl_program prog = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  check(clBuildProgram(prog, 1, &device, "", NULL, NULL));
 
   static float pay[PATHS];
   cl_kernel price = NULL;
@@ -46,16 +35,16 @@ int main(int argc, char **argv) {
   for (int s = 0; s < STRIKES; s++) {
     if (slow || s == 0) {
       price = clCreateKernel(prog, "price", NULL);
-      out = clCreateBuffer(ctx, CL_MEM_WRITE_ONLY, sizeof pay, NULL, NULL);
+      out = clCreateBuffer(context, CL_MEM_WRITE_ONLY, sizeof pay, NULL, NULL);
       clSetKernelArg(price, 0, sizeof out, &out);
     }
     float strike = 70.0f + 0.25f * (float)s;
     clSetKernelArg(price, 1, sizeof strike, &strike);
-    if (clEnqueueNDRangeKernel(q, price, 1, NULL, &n, NULL, 0, NULL, NULL))
+    if (clEnqueueNDRangeKernel(queue, price, 1, NULL, &n, NULL, 0, NULL, NULL))
       return 1;
     if (slow)
-      clFinish(q);
-    clEnqueueReadBuffer(q, out, CL_TRUE, 0, sizeof pay, pay, 0, NULL, NULL);
+      clFinish(queue);
+    clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof pay, pay, 0, NULL, NULL);
     for (int i = 0; i < PATHS; i++)
       total += pay[i];
     if (slow || s == STRIKES - 1) {
@@ -65,7 +54,7 @@ int main(int argc, char **argv) {
   }
   printf("checksum %.4f\n", total / PATHS);
   clReleaseProgram(prog);
-  clReleaseCommandQueue(q);
-  clReleaseContext(ctx);
+  clReleaseCommandQueue(queue);
+  clReleaseContext(context);
   return 0;
 }

@@ -4,11 +4,7 @@
  * cause: waits
  * library: none
  */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
+#include "../_setup.h"
 
 enum { N = 4096, BATCHES = 60, MODES = 300 };
 static const char *source = "kernel void swing(global float *angle, float drive) {\n"
@@ -34,20 +30,12 @@ static double peak_power(const float *angle) {
 }
 
 int main(int argc, char **argv) {
-  int slow = argc > 1 && !strcmp(argv[1], "slow");
-  cl_platform_id platform;
-  cl_device_id dev;
-  if (clGetPlatformIDs(1, &platform, NULL) ||
-      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &dev, NULL))
-    return 1;
-  cl_context ctx = clCreateContext(NULL, 1, &dev, NULL, NULL, NULL);
-  cl_command_queue q = clCreateCommandQueue(ctx, dev, 0, NULL);
-  cl_program prog = clCreateProgramWithSource(ctx, 1, &source, NULL, NULL);
-  if (clBuildProgram(prog, 1, &dev, "", NULL, NULL))
-    return 1;
+  bool slow = set_up(argc, argv);
+  cl_program prog = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  check(clBuildProgram(prog, 1, &device, "", NULL, NULL));
   cl_kernel swing = clCreateKernel(prog, "swing", NULL);
   static float angle[N];
-  cl_mem out = clCreateBuffer(ctx, CL_MEM_WRITE_ONLY, sizeof angle, NULL, NULL);
+  cl_mem out = clCreateBuffer(context, CL_MEM_WRITE_ONLY, sizeof angle, NULL, NULL);
   clSetKernelArg(swing, 0, sizeof out, &out);
 
   size_t n = N;
@@ -55,21 +43,21 @@ int main(int argc, char **argv) {
   for (int b = 0; b < BATCHES; b++) {
     float drive = 0.5f + 0.01f * (float)b;
     clSetKernelArg(swing, 1, sizeof drive, &drive);
-    if (clEnqueueNDRangeKernel(q, swing, 1, NULL, &n, NULL, 0, NULL, NULL))
+    if (clEnqueueNDRangeKernel(queue, swing, 1, NULL, &n, NULL, 0, NULL, NULL))
       return 1;
     if (slow)
-      clFinish(q); /* cause */
+      clFinish(queue); /* cause */
     else
-      clFlush(q);
+      clFlush(queue);
     if (b > 0) /* analyse the previous batch */
       total += peak_power(angle);
-    clEnqueueReadBuffer(q, out, CL_TRUE, 0, sizeof angle, angle, 0, NULL, NULL);
+    clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof angle, angle, 0, NULL, NULL);
   }
   printf("checksum %.4f\n", total + peak_power(angle));
   clReleaseMemObject(out);
   clReleaseKernel(swing);
   clReleaseProgram(prog);
-  clReleaseCommandQueue(q);
-  clReleaseContext(ctx);
+  clReleaseCommandQueue(queue);
+  clReleaseContext(context);
   return 0;
 }

@@ -4,11 +4,7 @@
  * cause: transfers
  * library: none
  */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
+#include "../_setup.h"
 
 enum { SENSORS = 1024, LEN = 128, TAPS = 32, BURSTS = 180 };
 static const char *source =
@@ -32,28 +28,20 @@ static void acquire(void) {
     }
 }
 
-static void upload(cl_command_queue q, cl_mem m, size_t at, size_t n, void *p) {
-  clEnqueueWriteBuffer(q, m, CL_TRUE, at, n, p, 0, NULL, NULL); /* cause */
+static void upload(cl_mem m, size_t at, size_t n, void *p) {
+  clEnqueueWriteBuffer(queue, m, CL_TRUE, at, n, p, 0, NULL, NULL); /* cause */
 }
 
 int main(int argc, char **argv) {
-  int slow = argc > 1 && !strcmp(argv[1], "slow");
-  cl_platform_id platform;
-  cl_device_id dev;
-  if (clGetPlatformIDs(1, &platform, NULL) ||
-      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &dev, NULL))
-    return 1;
-  cl_context ctx = clCreateContext(NULL, 1, &dev, NULL, NULL, NULL);
-  cl_command_queue q = clCreateCommandQueue(ctx, dev, 0, NULL);
-  cl_program prog = clCreateProgramWithSource(ctx, 1, &source, NULL, NULL);
-  if (clBuildProgram(prog, 1, &dev, "", NULL, NULL))
-    return 1;
+  bool slow = set_up(argc, argv);
+  cl_program prog = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  check(clBuildProgram(prog, 1, &device, "", NULL, NULL));
   cl_kernel match = clCreateKernel(prog, "match", NULL);
   for (int k = 0; k < TAPS; k++)
     taps[k] = sinf(0.03f * (float)(k * k));
-  cl_mem mem[] = {clCreateBuffer(ctx, CL_MEM_READ_ONLY, sizeof rows, NULL, NULL),
-                  clCreateBuffer(ctx, CL_MEM_COPY_HOST_PTR, sizeof taps, taps, NULL),
-                  clCreateBuffer(ctx, CL_MEM_COPY_HOST_PTR, sizeof best, best, NULL)};
+  cl_mem mem[] = {clCreateBuffer(context, CL_MEM_READ_ONLY, sizeof rows, NULL, NULL),
+                  clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof taps, taps, NULL),
+                  clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof best, best, NULL)};
   for (cl_uint i = 0; i < 3; i++)
     clSetKernelArg(match, i, sizeof mem[i], &mem[i]);
 
@@ -61,15 +49,15 @@ int main(int argc, char **argv) {
   for (int b = 0; b < BURSTS; b++) {
     acquire();
     if (slow) {
-      for (size_t s = 0; s < SENSORS; s++)        /* cause */
-        upload(q, mem[0], s * row, row, rows[s]); /* cause */
+      for (size_t s = 0; s < SENSORS; s++)     /* cause */
+        upload(mem[0], s * row, row, rows[s]); /* cause */
     } else {
-      upload(q, mem[0], 0, sizeof rows, rows);
+      upload(mem[0], 0, sizeof rows, rows);
     }
-    if (clEnqueueNDRangeKernel(q, match, 1, NULL, &n, NULL, 0, NULL, NULL))
+    if (clEnqueueNDRangeKernel(queue, match, 1, NULL, &n, NULL, 0, NULL, NULL))
       return 1;
   }
-  clEnqueueReadBuffer(q, mem[2], CL_TRUE, 0, sizeof best, best, 0, NULL, NULL);
+  clEnqueueReadBuffer(queue, mem[2], CL_TRUE, 0, sizeof best, best, 0, NULL, NULL);
   double total = 0;
   for (int s = 0; s < SENSORS; s++)
     total += best[s];
@@ -78,7 +66,7 @@ int main(int argc, char **argv) {
     clReleaseMemObject(mem[i]);
   clReleaseKernel(match);
   clReleaseProgram(prog);
-  clReleaseCommandQueue(q);
-  clReleaseContext(ctx);
+  clReleaseCommandQueue(queue);
+  clReleaseContext(context);
   return 0;
 }

@@ -4,11 +4,7 @@
  * cause: objects
  * library: none
  */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
+#include "../_setup.h"
 
 enum { W = 3072, N = W * W, SUNS = 110 };
 static const char *source =
@@ -24,25 +20,17 @@ static const char *source =
 static float height[N + W], dose[N];
 
 int main(int argc, char **argv) {
-  int slow = argc > 1 && !strcmp(argv[1], "slow");
-  cl_platform_id platform;
-  cl_device_id dev;
-  if (clGetPlatformIDs(1, &platform, NULL) ||
-      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &dev, NULL))
-    return 1;
-  cl_context ctx = clCreateContext(NULL, 1, &dev, NULL, NULL, NULL);
-  cl_command_queue q = clCreateCommandQueue(ctx, dev, 0, NULL);
-  cl_program prog = clCreateProgramWithSource(ctx, 1, &source, NULL, NULL);
-  if (clBuildProgram(prog, 1, &dev, "", NULL, NULL))
-    return 1;
+  bool slow = set_up(argc, argv);
+  cl_program prog = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  check(clBuildProgram(prog, 1, &device, "", NULL, NULL));
   cl_kernel shade = clCreateKernel(prog, "shade", NULL);
   cl_kernel add = clCreateKernel(prog, "add", NULL);
   for (int i = 0; i < N + W; i++)
     height[i] = 1e-3f * (float)((i % W % 192) * (i / W % 256));
   cl_mem_flags rw = CL_MEM_READ_WRITE, copy = rw | CL_MEM_COPY_HOST_PTR;
-  cl_mem h = clCreateBuffer(ctx, copy, sizeof height, height, NULL);
-  cl_mem sum = clCreateBuffer(ctx, copy, sizeof dose, dose, NULL);
-  cl_mem lit = slow ? NULL : clCreateBuffer(ctx, rw, sizeof dose, NULL, NULL);
+  cl_mem h = clCreateBuffer(context, copy, sizeof height, height, NULL);
+  cl_mem sum = clCreateBuffer(context, copy, sizeof dose, dose, NULL);
+  cl_mem lit = slow ? NULL : clCreateBuffer(context, rw, sizeof dose, NULL, NULL);
   size_t n = N;
   cl_int w = W;
   clSetKernelArg(shade, 0, sizeof h, &h);
@@ -53,18 +41,18 @@ int main(int argc, char **argv) {
     float hour = 3.14159f * ((float)s + 0.5f) / SUNS;
     cl_float2 sun = {{cosf(hour), sinf(hour)}};
     if (slow)
-      lit = clCreateBuffer(ctx, rw, sizeof dose, NULL, NULL); /* cause */
+      lit = clCreateBuffer(context, rw, sizeof dose, NULL, NULL); /* cause */
     clSetKernelArg(shade, 1, sizeof lit, &lit);
     clSetKernelArg(shade, 2, sizeof sun, &sun);
     clSetKernelArg(add, 0, sizeof lit, &lit);
-    if (clEnqueueNDRangeKernel(q, shade, 1, NULL, &n, NULL, 0, NULL, NULL) ||
-        clEnqueueNDRangeKernel(q, add, 1, NULL, &n, NULL, 0, NULL, NULL))
+    if (clEnqueueNDRangeKernel(queue, shade, 1, NULL, &n, NULL, 0, NULL, NULL) ||
+        clEnqueueNDRangeKernel(queue, add, 1, NULL, &n, NULL, 0, NULL, NULL))
       return 1;
-    clFinish(q);
+    clFinish(queue);
     if (slow || s == SUNS - 1)
       clReleaseMemObject(lit); /* cause */
   }
-  clEnqueueReadBuffer(q, sum, CL_TRUE, 0, sizeof dose, dose, 0, NULL, NULL);
+  clEnqueueReadBuffer(queue, sum, CL_TRUE, 0, sizeof dose, dose, 0, NULL, NULL);
   double total = 0;
   for (int i = 0; i < N; i++)
     total += dose[i];
@@ -74,7 +62,7 @@ int main(int argc, char **argv) {
   clReleaseKernel(shade);
   clReleaseKernel(add);
   clReleaseProgram(prog);
-  clReleaseCommandQueue(q);
-  clReleaseContext(ctx);
+  clReleaseCommandQueue(queue);
+  clReleaseContext(context);
   return 0;
 }
