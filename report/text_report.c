@@ -229,7 +229,7 @@ void write_diagnoses(const struct terminal *terminal, const struct diagnoses *di
 static bool transfers_matter(const struct answer *answer) {
   return !answer->graph ||
          answer_part_ns(answer, PATH_TRANSFERS) >= answer->phase_ns[PHASE_STEADY] / 20 ||
-         !answer_part_ns(answer, PATH_KERNELS);
+         answer_part_ns(answer, PATH_KERNELS) == 0;
 }
 
 void write_brief(const struct terminal *terminal, const struct summary *summary) {

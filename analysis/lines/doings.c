@@ -34,14 +34,19 @@ static uint64_t worth_of(const struct time_at_line *at) {
 }
 
 struct main_doing main_doing_of(const struct doings *doings) {
-  const struct time_at_line *main = NULL;
-  FOR_EACH (entry, doings->entries.entries)
-    if (!main || worth_of(*entry) > worth_of(main))
-      main = *entry;
-  struct main_doing doing = {main ? main->line : NULL, 0};
+  struct main_doing doing = {0};
+  uint64_t most = 0;
   FOR_EACH (entry, doings->entries.entries) {
     const struct time_at_line *at = *entry;
-    if (at == main || (at->line && doing.line && own_functions_compare(at->line, doing.line) == 0))
+    if (worth_of(at) > most) {
+      most = worth_of(at);
+      doing.line = at->line;
+    }
+  }
+  FOR_EACH (entry, doings->entries.entries) {
+    const struct time_at_line *at = *entry;
+    if (at->line == doing.line ||
+        (at->line && doing.line && own_functions_compare(at->line, doing.line) == 0))
       doing.ns += total_of_states(at->state_ns);
   }
   return doing;

@@ -1,6 +1,6 @@
 /* `stepping STEPS WORK`: each step uploads, runs two kernels that take time in proportion to WORK,
  * and reads the result. */
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
 #include <stdlib.h>

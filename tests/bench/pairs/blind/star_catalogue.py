@@ -32,7 +32,9 @@ rng = np.random.default_rng(6)
 
 def synthetic_field():
     ra, dec, mag = np.sort(rng.random(STARS)), rng.random(STARS), rng.uniform(8, 20, STARS)
-    return "ra,dec,mag\n" + "".join(f"{a:.5f},{d:.5f},{m:.2f}\n" for a, d, m in zip(ra, dec, mag))
+    return "ra,dec,mag\n" + "".join(
+        f"{a:.5f},{d:.5f},{m:.2f}\n" for a, d, m in zip(ra, dec, mag, strict=True)
+    )
 
 
 def read_rows(text):
