@@ -193,6 +193,11 @@ void descendants_list_survivors(struct supervision *result) {
   free(descendants.items);
 }
 
+struct mapped_size {
+  uint64_t bytes;
+  bool is_settled; /* it was the same at the sample before */
+};
+
 void descendants_sample(struct observers *observers, pid_t except) {
   struct watch *watch = observers->watch;
   struct pids descendants = descendants_find(except);
@@ -202,12 +207,13 @@ void descendants_sample(struct observers *observers, pid_t except) {
     if (!procfs_stat(*pid, &stat) || !stat.mapped_bytes)
       continue;
     stop_causes_check_cpu(&observers->stop_causes, *pid);
-    /* Reading the maps holds up the process's own mmap calls, so skip it while nothing changes. */
-    const uint64_t *before = map_get(&watch->sizes, (uint64_t)*pid);
-    if (!before || *before != stat.mapped_bytes)
+    const struct mapped_size *before = map_get(&watch->sizes, (uint64_t)*pid);
+    struct mapped_size *size = NEW(struct mapped_size);
+    *size = (struct mapped_size){stat.mapped_bytes, before && before->bytes == stat.mapped_bytes};
+    /* Reading the maps holds up the process's own mmap calls, so skip it while nothing changes.
+     * One look is too few: in the middle of dlopen, the size may already be the final one. */
+    if (!size->is_settled || !before->is_settled)
       look_into(observers, *pid, &stat);
-    uint64_t *size = NEW(uint64_t);
-    *size = stat.mapped_bytes;
     free(map_take(&sizes, (uint64_t)*pid));
     must(map_put(&sizes, (uint64_t)*pid, size) ? size : NULL);
   }
