@@ -147,6 +147,11 @@ static bool is_clear(const struct step_change *change) {
          (double)change->after_ns * (double)change->steps_after >= long_ns;
 }
 
+/* A program may go on to a phase with longer steps, and nothing would be gained there. */
+static bool may_be_meant(const struct step_change *change) {
+  return !change->is_gradual && change->after_ns < 2 * change->before_ns;
+}
+
 static const struct growth *largest_growth(const struct step_change *change,
                                            const struct index *growths) {
   const struct growth *most = NULL;
@@ -191,7 +196,7 @@ static void slow_down(const struct subject *subject, struct finding *finding) {
   sum_nodes(subject, &change, &growths);
   const struct growth *most = largest_growth(&change, &growths);
   finding->is_minor = !is_clear(&change);
-  if (most && !finding->is_minor)
+  if (most && !finding->is_minor && !may_be_meant(&change))
     undo_growth(subject, &change, &growths);
   finding->site = most ? most->site : NULL;
   finding->example =
@@ -202,6 +207,7 @@ static void slow_down(const struct subject *subject, struct finding *finding) {
 
 const struct detector slow_down_detectors[] = {
     {"slow-down", slow_down, EDITS_GRAPH | IS_NEWS | IS_CAUSE, 0,
-     "Look there for data or a list that grows, or for a setting that changes at that step."},
+     "Unless that is meant, look there for data or a list that grows, or for a setting that "
+     "changes at that step."},
     {0},
 };

@@ -2,6 +2,17 @@
 
 #include "analysis/findings/objects.h"
 
+/* An upload into new memory is slow, so a download of its size may show better what a copy takes.
+ */
+static double copying_ns(const struct subject *subject, const struct operation *upload) {
+  double ns = (double)upload->device_ns;
+  FOR_EACH_OPERATION (download, subject->graph)
+    if (is_repeated(download, ACTION_DOWNLOAD) &&
+        is_about(mean_bytes(download), mean_bytes(upload)))
+      ns = MIN(ns, (double)download->device_ns * (double)upload->bytes / (double)download->bytes);
+  return ns;
+}
+
 /* The data is not recorded. But to fill the memory anew, the host would have to run for about as
  * long as the transfer takes, or to download into it. */
 bool is_unchanged_upload(const struct subject *subject, const struct operation *upload) {
@@ -18,7 +29,7 @@ bool is_unchanged_upload(const struct subject *subject, const struct operation *
     if (!share->is_launching && share->place.state != GTAP_SLEEPING)
       working_ns +=
           share->fraction * share->kind->steady_ns * *edit_of_share(subject->earlier, share);
-  return 2 * working_ns < (double)upload->device_ns;
+  return 2 * working_ns < copying_ns(subject, upload);
 }
 
 static bool is_awaited(const struct subject *subject, const struct operation *download) {

@@ -55,6 +55,15 @@ def array_there_and_back(s, slow):
             s.copy(12, UPLOAD, 8 * MIB, 4 * MS, address=0x10000)
 
 
+def new_array_at_the_old_address(s, slow):
+    for _ in range(50):
+        s.launch(10, "gemm", 5 * MS)
+        if slow:
+            s.copy(11, DOWNLOAD, 8 * MIB, MS, address=0x10000)
+            s.work(12, 2 * MS)
+            s.copy(12, UPLOAD, 8 * MIB, 6 * MS, address=0x1000000)
+
+
 def same_upload(s, slow):
     for step in range(50):
         if slow or not step:
@@ -235,6 +244,7 @@ PAIRS = [
     (wait_that_prevents_overlap, "wait-after-launch", "device", "step"),
     (loss_in_every_step, "round-trips", "device", "step"),
     (array_there_and_back, "round-trips", "transfers", "step"),
+    (new_array_at_the_old_address, "round-trips", "transfers", "step"),
     (same_upload, "repeated-uploads", "transfers", "step"),
     (chunks_in_turn, "no-overlap", "device", "step"),
     (word_by_word, "tiny-transfers", "launches", "step"),
@@ -343,6 +353,16 @@ def test_a_healthy_program_is_told_so_and_promised_nothing(program):
     assert "The kernel gemm takes 9" in report["verdict"]["message"]
     assert "The program is healthy" in report.text
     assert report["what_if"]["saving_ns"] > 200 * MS
+
+
+def test_a_phase_with_somewhat_longer_steps_is_mentioned_and_promised_nothing():
+    def two_phases(s):
+        for step in range(100):
+            s.launch(10, "gemm", (30 if step >= 40 else 20) * MS)
+            s.wait(11)
+
+    [finding] = advice(Report(played(two_phases).save()))
+    assert (finding["code"], finding["saving_ns"]) == ("slow-down", None)
 
 
 def test_start_up_is_kept_apart_with_all_of_its_compiling():
