@@ -19,18 +19,18 @@ int main(int argc, char **argv) {
   bool slow = set_up(argc, argv);
   cl_program prog = clCreateProgramWithSource(context, 1, &src, NULL, NULL);
   check(clBuildProgram(prog, 1, &device, "", NULL, NULL));
-  int n = (1 << 21) + 2;
+  cl_uint n = (1 << 21) + 2;
   size_t inner = n - 2, one = 1, bytes = n * sizeof(float);
   float *h = malloc(bytes);
-  for (int i = 0; i < n; i++)
-    h[i] = i % 17;
+  for (cl_uint i = 0; i < n; i++)
+    h[i] = (float)(i % 17);
   cl_mem u[2];
   for (int i = 0; i < 2; i++)
     u[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, h, NULL);
   cl_kernel k = clCreateKernel(prog, "diffuse", NULL), e = clCreateKernel(prog, "edges", NULL);
   for (int s = 0; s < 800; s++) {
     cl_mem from = u[s & 1], to = u[!(s & 1)];
-    float heater = 100 + s % 10;
+    float heater = (float)(100 + s % 10);
     clSetKernelArg(k, 0, sizeof from, &from);
     clSetKernelArg(k, 1, sizeof to, &to);
     clEnqueueNDRangeKernel(queue, k, 1, NULL, &inner, NULL, 0, NULL, NULL);
@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
   }
   clEnqueueReadBuffer(queue, u[0], CL_TRUE, 0, bytes, h, 0, NULL, NULL);
   double sum = 0;
-  for (int i = 0; i < n; i++)
+  for (cl_uint i = 0; i < n; i++)
     sum += h[i];
   printf("checksum %.0f\n", sum);
   return 0;

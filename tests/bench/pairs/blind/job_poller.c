@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
   size_t n = 32768;
   static cl_uint h[32768];
   for (size_t i = 0; i < n; i++)
-    h[i] = i;
+    h[i] = (cl_uint)i;
   cl_mem a = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof h, h, NULL);
   cl_kernel k = clCreateKernel(prog, "job", NULL);
   clSetKernelArg(k, 0, sizeof a, &a);

@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
   static cl_uint h[65536];
   cl_uint peek;
   for (size_t i = 0; i < n; i++)
-    h[i] = i;
+    h[i] = (cl_uint)i;
   cl_mem a = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof h, h, NULL);
   cl_kernel k = clCreateKernel(prog, "stretch", NULL);
   clSetKernelArg(k, 0, sizeof a, &a);

@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
   static float h[8192];
   float par[2] = {1e-3f, 2.0f};
   for (int i = 0; i < 8192; i++)
-    h[i] = i * 7919 % 1009 / 10.0f;
+    h[i] = (float)(i * 7919 % 1009) / 10.0f;
   cl_mem pos[2], params = NULL;
   cl_kernel k = NULL;
   for (int i = 0; i < 2; i++)

@@ -20,7 +20,7 @@ static const char *src = "kernel void digest(global const uint *a, global uint *
 enum { N = 32768, BLOCKS = 32 };
 static cl_uint slot[2][N];
 static sem_t empty, full;
-static int latency;
+static useconds_t latency;
 
 static void *loader(void *unused) {
   (void)unused;
@@ -28,7 +28,7 @@ static void *loader(void *unused) {
     sem_wait(&empty);
     usleep(latency);
     for (int i = 0; i < N; i++)
-      slot[b & 1][i] = b * N + i;
+      slot[b & 1][i] = (cl_uint)(b * N + i);
     sem_post(&full);
   }
   return NULL;

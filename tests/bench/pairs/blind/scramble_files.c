@@ -28,9 +28,9 @@ int main(int argc, char **argv) {
   cl_mem a = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof h, NULL, NULL);
   cl_kernel k = NULL;
   double sum = 0;
-  for (int file = 0; file < 32; file++) {
+  for (size_t file = 0; file < 32; file++) {
     for (size_t i = 0; i < n; i++)
-      h[i] = i * (file + 1);
+      h[i] = (cl_uint)(i * (file + 1));
     if (slow && k) {
       clReleaseKernel(k);
       k = NULL;

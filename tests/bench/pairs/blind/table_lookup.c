@@ -23,7 +23,7 @@ int main(int argc, char **argv) {
   static cl_uint h[32768];
   cl_uint *table = malloc(entries * 4);
   for (size_t i = 0; i < entries; i++)
-    table[i] = i % 251;
+    table[i] = (cl_uint)(i % 251);
   cl_mem t = clCreateBuffer(context, CL_MEM_READ_ONLY, entries * 4, NULL, NULL);
   cl_mem acc = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof h, h, NULL);
   cl_uint batch = 0;
