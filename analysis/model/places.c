@@ -121,12 +121,29 @@ static void add_share(struct division *division, const struct stretch_kind *kind
   APPEND(division->graph->shares, share);
 }
 
-static void divide(struct division *division, struct stretch_kind *kind) {
-  uint64_t sampled_ns = 0;
+static uint64_t sampled_ns_of(const struct stretch_kind *kind) {
+  uint64_t ns = 0;
   FOR_EACH (time, kind->sampled.entries)
-    sampled_ns += ((const struct sampled_time *)*time)->ns;
+    ns += ((const struct sampled_time *)*time)->ns;
+  return ns;
+}
+
+/* Taking a sample can delay the thread, which puts that stretch among the next longer ones. */
+static const struct stretch_kind *holder_of_samples(const struct wait_graph *graph,
+                                                    const struct stretch_kind *kind) {
+  struct stretch_key key = kind->key;
+  key.size++;
+  const struct stretch_kind *longer = index_find(&graph->stretches, &key, sizeof key);
+  bool has_them =
+      !sampled_ns_of(kind) && longer && sampled_ns_of(longer) > longer->ns + kind->ns / 2;
+  return has_them ? longer : kind;
+}
+
+static void divide(struct division *division, struct stretch_kind *kind) {
+  const struct stretch_kind *holder = holder_of_samples(division->graph, kind);
+  uint64_t sampled_ns = sampled_ns_of(holder);
   kind->first_share = division->graph->shares.count;
-  FOR_EACH (entry, kind->sampled.entries) {
+  FOR_EACH (entry, holder->sampled.entries) {
     const struct sampled_time *time = *entry;
     add_share(division, kind, time->place, (double)time->ns / (double)MAX(sampled_ns, 1));
   }

@@ -173,6 +173,15 @@ def queue_for_every_step(s, slow):
         s.copy(13, DOWNLOAD, 4, US)
 
 
+def delayed_by_each_sample(s, slow):
+    for _ in range(700):
+        if slow:
+            is_sampled = s.next_sample < s.now + 2050 * US
+            s.work(11, (2150 if is_sampled else 2050) * US, "decode")
+        s.launch(12, "gemm", 270 * US)
+        s.wait(13)
+
+
 def kernel_that_slows_down(s, slow):
     for step in range(100):
         s.launch(10, "gemm", 4 * MS)
@@ -251,6 +260,7 @@ PAIRS = [
     (row_by_row, "tiny-kernels", "launches", "step"),
     (slow_function, "host-work", "host", "decode"),
     (slow_function_that_the_device_partly_hides, "host-work", "host", "decode"),
+    (delayed_by_each_sample, "host-work", "host", "decode"),
     (slow_reading, "host-work", "host", "load"),
     (feeding_a_second_thread, "host-work", "host", "decode"),
     (eager_library, "host-work", "host", "step"),
