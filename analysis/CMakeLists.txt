@@ -47,6 +47,7 @@ add_library(gputap_analysis STATIC
   findings/objects.c
   findings/round_trips.c
   findings/search.c
+  findings/shared_cores.c
   findings/slow_down.c
   findings/throttled.c
   findings/transfer_kinds.c

@@ -109,7 +109,7 @@ class Source:
             (CONSTANT, "F", 1, "READ"),
             (CONSTANT, "F", 2, "WRITE"),
             (PLATFORM, 1, "platform"),
-            (DEVICE, 1, 1, "device"),
+            (DEVICE, 1, 1, "device", *header.get("device", ())),
             (QUEUE, 1, 1, 1),
             (QUEUE, 2, 2, 1),
             *((KERNEL, number, name) for number, name in enumerate(kernels, 1)),

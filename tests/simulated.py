@@ -23,8 +23,8 @@ def at(line, function="step"):
 
 
 class Simulation:
-    def __init__(self, sampled=True):
-        self.program, self.launcher = Program(kernels=()), Launcher()
+    def __init__(self, sampled=True, **header):
+        self.program, self.launcher = Program(kernels=(), **header), Launcher(**header)
         self.program.describe(
             (c.FUNCTION, WRITE, "transfer", "host:pointer", 8),
             (c.FUNCTION, FINISH, "finish", "", c.WAITS),

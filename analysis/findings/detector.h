@@ -53,6 +53,7 @@ enum detector_trait {
   MAY_REPEAT = 1 << 8,   /* for another place */
   IS_EASY = 1 << 9,      /* it wins over one that would save a little more of the same time */
   IS_CAUSE = 1 << 10,    /* it explains what others only see, and wins even more */
+  OVERLAPS = 1 << 11,    /* it lets the host work while the device does */
 };
 
 struct detector {

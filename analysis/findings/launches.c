@@ -121,7 +121,7 @@ static void small_grids(const struct subject *subject, struct finding *finding) 
 }
 
 const struct detector launch_detectors[] = {
-    {"wait-after-launch", wait_after_launch, EDITS_GRAPH | IS_EASY, 0,
+    {"wait-after-launch", wait_after_launch, EDITS_GRAPH | IS_EASY | OVERLAPS, 0,
      "Remove that wait, unless the host then touches memory that the device uses. A queue keeps "
      "its commands in order."},
     {"tiny-kernels", tiny_kernels, EDITS_GRAPH, 0,

@@ -1,5 +1,7 @@
 #include "analysis/findings/search.h"
 
+#include "analysis/findings/shared_cores.h"
+
 enum { MOST_ROUNDS = 6 };
 
 /* What a gain must reach. The shares are of the steady state, or else of the whole run. */
@@ -16,6 +18,7 @@ static const double least_work_done_once_ns = NS_PER_SECOND;
 struct proposal {
   struct finding finding;
   double gain_ns[PHASE_COUNT];
+  double sharing_ns; /* it lessens the promise, but the fault is no smaller for that */
 };
 
 /* A detector that edits the graph. */
@@ -114,12 +117,14 @@ static double score_of(const struct edit_search *search, const struct detector *
 static struct proposal propose(struct edit_search *search, const struct detector *detector,
                                const double before_ns[PHASE_COUNT]) {
   edit_copy(&search->trial, &search->taken);
-  struct proposal proposal = {ask_detector(detector, &search->subject), {0}};
+  struct proposal proposal = {ask_detector(detector, &search->subject), {0}, 0};
   if (!proposal.finding.message)
     return proposal;
   replay_run(&search->replay, &search->trial);
   for (size_t phase = 0; phase < PHASE_COUNT; phase++)
     proposal.gain_ns[phase] = before_ns[phase] - search->replay.phase_ns[phase];
+  if (detector->traits & OVERLAPS)
+    proposal.sharing_ns = cost_of_sharing_cores(&search->subject, &search->replay);
   proposal.finding.is_start_up = proposal.gain_ns[PHASE_START_UP] >
                                  proposal.gain_ns[PHASE_STEADY] + proposal.gain_ns[PHASE_ENDING];
   return proposal;
@@ -128,6 +133,7 @@ static struct proposal propose(struct edit_search *search, const struct detector
 static void take(struct edit_search *search, struct candidate *candidate) {
   struct proposal *proposal = &candidate->proposal;
   const struct steps *steps = search->subject.steps;
+  proposal->gain_ns[PHASE_STEADY] -= proposal->sharing_ns;
   proposal->finding.saving_ns = whole_ns(total_of_phases(proposal->gain_ns));
   proposal->finding.step_saving_ns =
       steps && is_steady(proposal)

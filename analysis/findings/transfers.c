@@ -118,7 +118,7 @@ const struct detector transfer_detectors[] = {
      "If it does not change, upload it once, before the loop."},
     {"tiny-transfers", tiny_transfers, EDITS_GRAPH, 0,
      "Gather them into one transfer, or pass small values as kernel arguments."},
-    {"blocking-transfers", blocking_transfers, EDITS_GRAPH | IS_EASY, 0,
+    {"blocking-transfers", blocking_transfers, EDITS_GRAPH | IS_EASY | OVERLAPS, 0,
      "Make it asynchronous, and wait only where the host needs the data."},
     {"pageable-transfers", pageable_transfers, EDITS_GRAPH | IS_EASY, 0,
      "Use pinned memory, as from cudaMallocHost, hipHostMalloc or pin_memory=True."},

@@ -126,6 +126,18 @@ static void index_symbols(struct binary_file *binary) {
   binary->has_symbol_index = true;
 }
 
+/* Without its version, or the suffix of a copy that the compiler made of the function. */
+static size_t length_of_plain_name(const char *name) {
+  static const char *const suffixes[] = {"@",      ".constprop.", ".isra.",
+                                         ".part.", ".lto_priv.",  ".llvm."};
+  size_t length = strlen(name);
+  for (size_t at = 0; at < COUNT_OF(suffixes); at++) {
+    const char *suffix = strstr(name, suffixes[at]);
+    length = suffix ? MIN(length, (size_t)(suffix - name)) : length;
+  }
+  return length;
+}
+
 const char *binary_symbol(struct binary_file *binary, uint64_t address) {
   if (!binary->has_symbol_index)
     index_symbols(binary);
@@ -134,7 +146,7 @@ const char *binary_symbol(struct binary_file *binary, uint64_t address) {
     return NULL;
   const char *name = dwfl_module_getsym_info(binary->module, (int)~(uint32_t)range->number,
                                              &(GElf_Sym){0}, &(GElf_Addr){0}, NULL, NULL, NULL);
-  size_t length = name ? strcspn(name, "@") : 0;
+  size_t length = name ? length_of_plain_name(name) : 0;
   return length ? intern_bytes(binary->names.strings, name, length) : NULL;
 }
 

@@ -301,6 +301,14 @@ def test_the_first_finding_is_the_fault_and_its_gain_is_the_fix_s(program, code,
     assert code not in [each["code"] for each in advice(Report(fixed.save("fixed")))]
 
 
+@pytest.mark.parametrize(("kind", "share"), [("gpu", 1), ("cpu", 3 / 4)])
+def test_host_work_beside_the_kernels_of_a_cpu_takes_one_of_its_cores(kind, share):
+    device = None, None, kind, None, None, 4  # its compute units
+    first = advice(Report(played(wait_that_prevents_overlap, True, device=device).save()))[0]
+    assert first["code"] == "wait-after-launch"
+    assert first["saving_ns"] == pytest.approx(share * 800 * MS, rel=0.03)
+
+
 def hidden_host_work(s):
     for _ in range(50):
         running = s.launch(10, "gemm", 20 * MS)

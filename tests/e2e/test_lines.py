@@ -21,7 +21,7 @@ from crafted_host import (
 )
 
 import crafted as c
-from harness import SOURCE, Report, events, execute, gputap, profile
+from harness import SOURCE, Report, compile_c, events, execute, gputap, profile
 
 PACKAGES = "/home/me/.venv/lib/python3.12/site-packages"
 STANDARD = "/usr/lib/python3.12"
@@ -501,6 +501,24 @@ def test_headers_and_launch_stubs_are_not_the_users_line(level):
     found = profile("./layers")["lines"]
     assert {row["line"]: row["launches"] for row in found if row["launches"]} == expected
     assert {row["file"] for row in found} == {str(source)}
+
+
+SPECIALISED = """#include "pairs/_setup.h"
+static __attribute__((noinline)) void await_queue(int times) {
+  while (times--)
+    check(clFinish(queue));
+}
+int main(int argc, char **argv) {
+  set_up(argc, argv);
+  await_queue(1000);
+}"""
+
+
+@pytest.mark.uninstrumented
+def test_a_function_that_the_compiler_specialised_keeps_its_name():
+    program = compile_c("survey", SPECIALISED, "-O2", "-g", f"-I{SOURCE}/tests/bench", "-lOpenCL")
+    assert "await_queue.constprop" in execute("nm", program).stdout
+    assert [row["function"] for row in profile(program)["lines"] if row["waits"]] == ["await_queue"]
 
 
 ENGINE = """import concurrent.futures, pyopencl
