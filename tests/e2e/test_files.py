@@ -311,9 +311,9 @@ def test_a_text_past_the_format_s_limit_is_damage():
 
 
 def contains(actual, expected):
-    """Later releases may add fields, and reword diagnoses."""
+    """Later releases may add fields, reword diagnoses, and improve the model."""
     if isinstance(expected, dict):
-        kept = expected.keys() - {"message", "remedy", "evidence", "findings"}
+        kept = expected.keys() - {"message", "remedy", "evidence", "findings", "critical_path"}
         return all(contains(actual[key], expected[key]) for key in kept)
     if isinstance(expected, list):
         return len(actual) == len(expected) and all(map(contains, actual, expected))
