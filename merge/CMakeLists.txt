@@ -8,6 +8,7 @@ add_library(gputap_merge STATIC
   own_code.c
   own_lines.c
   profile.c
+  python_packages.c
   read/columns.c
   read/credentials.c
   read/demangle.c

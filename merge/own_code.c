@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/os/paths.h"
 #include "config/installed_code.def"
+#include "merge/python_packages.h"
 #include "options/lists.h"
 #include "options/options.h"
 
@@ -37,59 +38,6 @@ void own_code_choose(struct profile *profile, const char *patterns) {
     profile->has_code_as_argument |= has_code_as_argument(*source);
   }
   profile->own_code = patterns ? intern(&profile->strings, patterns) : NULL;
-}
-
-enum { DEEPEST_TARGET = 16 };
-
-/* The rest of the path from its package's name on; NULL if it is in none. */
-static const char *from_package_on(const char *path) {
-  const char *found = NULL;
-  for (const char *at = path; (at = strstr(at, "-packages/")); found = at)
-    at += strlen("-packages/");
-  return found;
-}
-
-static void note_found(const char *path, void *is_found) {
-  (void)path;
-  *(bool *)is_found = true;
-}
-
-/* `pip install --target` puts a package in any folder, with a folder on its version beside it. */
-static bool is_target_of_pip(struct profile *profile, const char *path, size_t length) {
-  struct pip_target {
-    const char *path;
-    bool was_asked;
-    bool is_found;
-  };
-  const char *folder = intern_bytes(&profile->strings, path, length);
-  struct pip_target *target =
-      index_entry(&profile->pip_targets, (const void *)&folder, sizeof folder, sizeof *target);
-  if (!target->was_asked && !strpbrk(folder, "*?[\\")) {
-    OWNED char *pattern = format_text("%s-[0-9]*.dist-info/RECORD", folder);
-    os_find_paths(pattern, note_found, &target->is_found);
-  }
-  target->was_asked = true;
-  return target->is_found;
-}
-
-/* The same for a Python file, which may also be in such a folder. */
-static const char *from_python_package_on(struct profile *profile, const char *file) {
-  const char *found = from_package_on(file);
-  if (found || !os_is_absolute(file) || !ends_with(file, ".py"))
-    return found;
-  const char *name = file + 1;
-  for (size_t depth = 0; depth < DEEPEST_TARGET && strchr(name, '/'); depth++) {
-    const char *end = strchr(name, '/');
-    if (is_target_of_pip(profile, file, (size_t)(end - file)))
-      return name;
-    name = end + 1;
-  }
-  return NULL;
-}
-
-const char *package_of(struct profile *profile, const char *file) {
-  const char *rest = file ? from_python_package_on(profile, file) : NULL;
-  return rest ? intern_bytes(&profile->strings, rest, strcspn(rest, "/.")) : NULL;
 }
 
 /* A project's folder often has the name of a package, and holds all the other packages too. So

@@ -34,8 +34,6 @@ enum code_owner owner_of_frame(struct profile *profile, const struct frame *fram
 bool is_launch_stub(const char *function);
 bool is_kernel_of_stub(const char *function, const char *stub);
 
-/* "torch", for a file in that installed Python package; else NULL. */
-const char *package_of(struct profile *profile, const char *file);
 /* Whether it only starts an installed program, as `python -m` and the scripts of pip do. */
 bool starts_installed_program(const struct frame *frame);
 

@@ -1,6 +1,7 @@
 #include "merge/own_lines.h"
 
 #include "merge/own_code.h"
+#include "merge/python_packages.h"
 #include "support/short_names.h"
 
 struct judged_frame {
@@ -160,7 +161,7 @@ void own_lines_free(struct profile *profile) {
     free(((struct judged_place *)*place)->verdicts.items);
   index_free(&profile->judged_places);
   index_free(&profile->own_lines);
-  index_free(&profile->pip_targets);
+  map_free(&profile->pip_paths);
   map_free_with_values(&profile->stack_owners);
 }
 

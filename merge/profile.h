@@ -257,7 +257,7 @@ struct profile {
   /* For merge/own_code.h and merge/own_lines.h. */
   const char *own_code;
   bool has_code_as_argument; /* as with `python -c` */
-  struct index pip_targets;
+  struct map pip_paths;      /* the packages that pip has put in folders, and those folders */
   struct index own_lines;
   struct index judged_places;
   struct map stack_owners;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "merge/own_code.h"
+#include "merge/python_packages.h"
 
 enum {
   /* Where no sample says what the host did, a longer stretch is not taken for launching. */

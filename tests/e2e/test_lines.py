@@ -308,11 +308,11 @@ def test_a_package_that_only_runs_the_users_code_has_no_rows(launches_itself, li
 
 
 def test_a_package_from_pip_s_target_is_installed():
-    Path("libs/engine-1.2.dist-info").mkdir(parents=True)
-    Path("libs/engine-1.2.dist-info/RECORD").touch()
+    Path("libs/py_motor-1.2.dist-info").mkdir(parents=True)
+    Path("libs/py_motor-1.2.dist-info/RECORD").write_text("engine/a.py,,\r\nalone.py,,\r\n")
     program = Program()
-    for at, package in enumerate(["engine", "mine"]):
-        inner = ("run", str(Path(f"libs/{package}/ops.py").absolute()), 3)
+    for at, file in enumerate(["engine/inner.py", "alone.py", "mine/ops.py"]):
+        inner = ("run", str(Path(f"libs/{file}").absolute()), 3)
         program.record(program.launch_from([*own(9), inner], at * MS, at * MS + 10, 10))
     program.save()
     assert set(rows()) == {("train.py", 9), ("ops.py", 3)}
