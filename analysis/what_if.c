@@ -23,10 +23,12 @@ static double factor_of(const char *text) {
   if (strcmp(text, "0") == 0 || !spelling_distance(text, "removed") ||
       !spelling_distance(text, "remove"))
     return 0;
+  if (!isdigit((unsigned char)*text) && *text != '.')
+    return NAN;
   char *end = NULL;
-  double speed_up = isdigit((unsigned char)*text) || *text == '.' ? strtod(text, &end) : NAN;
-  end += end ? strspn(end, " ") : 0;
-  bool has_unit = end && (!spelling_distance(end, "x") || strcmp(end, "×") == 0);
+  double speed_up = strtod(text, &end);
+  end += strspn(end, " ");
+  bool has_unit = !spelling_distance(end, "x") || strcmp(end, "×") == 0;
   return has_unit && speed_up >= 1e-3 ? 1 / speed_up : NAN;
 }
 
