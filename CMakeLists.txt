@@ -68,6 +68,7 @@ if(OPENCL_INCLUDE_DIR AND OPENCL_LIBRARY)
   add_subdirectory(examples)
 endif()
 if(GPUTAP_TESTS)
+  add_subdirectory(python)
   add_subdirectory(tests)
 endif()
 
