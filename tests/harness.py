@@ -26,6 +26,9 @@ GPUTAP = BUILD / "bin/gputap"
 LAYER = next(BUILD.glob("lib*/libgputap_opencl.so"))
 SCENARIOS = BUILD / "tests/scenarios"
 STUB_DRIVER = BUILD / "tests/libstub_driver.so"
+# It has the packages of tests/requirements.txt. With PACKAGE, it imports this build's gputap.
+VENV_PYTHON = SOURCE / "build/venv/bin/python"
+PACKAGE = {"PYTHONPATH": str(BUILD / "python")}
 SANITIZERS = re.search(r"GPUTAP_SANITIZE:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
 TIME_LIMIT = int(os.environ.get("TEST_TIME_LIMIT", "120"))
 
