@@ -21,7 +21,7 @@ def main() -> None:
     # Python ignores these, and the program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    os.execve(COMMAND, [COMMAND, *sys.argv[1:]], _first_environment())
+    os.execve(COMMAND, [str(COMMAND), *sys.argv[1:]], _first_environment())
 
 
 if __name__ == "__main__":
