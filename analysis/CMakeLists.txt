@@ -9,6 +9,7 @@ add_library(gputap_analysis STATIC
   collectives/communicators.c
   collectives/operations.c
   collectives/reduced_collectives.c
+  counts.c
   describe.c
   diagnoses/capture.c
   diagnoses/emptiness.c

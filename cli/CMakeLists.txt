@@ -11,6 +11,10 @@ add_library(gputap_inspection STATIC
 target_link_libraries(gputap_inspection PUBLIC gputap_report gputap_recorder PkgConfig::ELF)
 
 add_executable(gputap
+  block/${GPUTAP_OS}/subject.c
+  block/members.c
+  block/prepare.c
+  block/record.c
   command.c
   counters.c
   diff.c
@@ -65,6 +69,7 @@ add_executable(gputap
   main.c
   merge.c
   pause.c
+  pause_flags.c
   probe/probe.c
   probe/states.c
   probe/table.c

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/os/streams.h"
 #include "base/spelling.h"
+#include "cli/block/block.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/probe/probe.h"
@@ -17,7 +18,12 @@ static const struct subcommand *const subcommands[] = {
     &system_command,   &doctor_command, &rcprof_command, NULL,
 };
 
+static const struct subcommand *const unlisted[] = {&block_prepare_command, &block_record_command};
+
 static int dispatch(const char *name, char **arguments) {
+  for (size_t at = 0; at < COUNT_OF(unlisted); at++)
+    if (strcmp(name, unlisted[at]->name) == 0)
+      return subcommand_run(unlisted[at], arguments);
   bool help = strcmp(name, "help") == 0;
   bool manual = help && *arguments && strcmp(*arguments, "--man") == 0;
   arguments += manual;

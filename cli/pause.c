@@ -2,11 +2,10 @@
 #include "recorder/pause.h"
 #include "analysis/describe.h"
 #include "base/files.h"
-#include "base/os/clocks.h"
 #include "base/os/files.h"
 #include "base/os/paths.h"
-#include "base/os/threads.h"
 #include "cli/command.h"
+#include "cli/pause_flags.h"
 #include "merge/read/scan.h"
 #include "support/listing.h"
 
@@ -26,20 +25,6 @@ static bool leave_marker(const char *directory, const char *run, bool paused) {
     return true;
   int descriptor = errno == ENOENT ? os_open_in(OS_CURRENT_DIRECTORY, wanted, OPEN_NEW_PUBLIC) : -1;
   return (descriptor >= 0 ? os_close(descriptor) : errno == EEXIST) || failed_on(wanted);
-}
-
-static bool set_flag(const struct source *source, uint32_t paused) {
-  int descriptor = os_open_in(OS_CURRENT_DIRECTORY, source->path, OPEN_TO_UPDATE);
-  bool done = (descriptor >= 0 && os_write_at(descriptor, &paused, sizeof paused,
-                                              offsetof(struct gtap_header, paused))) ||
-              failed_on(source->path);
-  if (descriptor >= 0 && !os_close(descriptor) && done)
-    return failed_on(source->path);
-  return done;
-}
-
-static bool may_be_live(const struct source *source) {
-  return source->life != LIFE_OVER && source->life != LIFE_ON_OTHER_HOST;
 }
 
 /* Processes know their run without the number that a reader adds after a restart. */
@@ -69,7 +54,7 @@ static bool set_flags(const struct profile *profile, bool paused) {
     const struct process *process = *entry;
     bool all_set = true;
     FOR_EACH (source, process->sources)
-      all_set &= !may_be_live(*source) || set_flag(*source, paused);
+      all_set &= !may_be_live(*source) || pause_flag_set(*source, paused);
     done &= all_set;
     changed += all_set && may_be_live(process->latest);
     elsewhere += process->latest->life == LIFE_ON_OTHER_HOST;
@@ -81,24 +66,6 @@ static bool set_flags(const struct profile *profile, bool paused) {
   if (elsewhere)
     say("other hosts have unclosed files there too; run this command on each");
   return done;
-}
-
-static bool is_waking(const struct source *source) {
-  uint32_t flag = 0;
-  int descriptor = os_open_in(OS_CURRENT_DIRECTORY, source->path, OPEN_TO_UPDATE);
-  if (descriptor >= 0) {
-    os_read_at(descriptor, &flag, sizeof flag, offsetof(struct gtap_header, is_waking));
-    os_close(descriptor);
-  }
-  return flag;
-}
-
-/* So that what the user does next is recorded. A process may be stopped, and never answer. */
-static void wait_until_awake(const struct profile *profile) {
-  uint64_t deadline = os_steady_ns() + UINT64_C(3) * NS_PER_SECOND;
-  FOR_EACH (source, profile->sources)
-    while (may_be_live(*source) && is_waking(*source) && os_steady_ns() < deadline)
-      os_sleep(NS_PER_MS);
 }
 
 /* Leaves merged files out: they hold copies, which no process looks at. Close it either way. */
@@ -135,7 +102,7 @@ static int switch_recording(struct invocation *invocation) {
   /* Listed again, so that a process which started meanwhile has the marker or gets the flag. */
   bool done = open_own_files(&profile, directory) && set_flags(&profile, paused);
   if (!paused)
-    wait_until_awake(&profile);
+    pause_flags_wait_until_awake(&profile);
   profile_close(&profile);
   return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -6,15 +6,25 @@
 
 enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
 
-static void write_summary(FILE *out, struct opened_profile *opened, size_t format,
-                          uint64_t most_rows) {
+struct report_request {
+  size_t format;
+  enum grouping grouping;
+  uint64_t most_rows;
+  bool is_brief;
+};
+
+static void write_summary(FILE *out, struct opened_profile *opened,
+                          const struct report_request *request) {
+  size_t format = request->format;
   struct terminal terminal = terminal_for(format == FORMAT_TEXT ? out : stderr);
   struct summary summary;
   summary_compute(&summary, &opened->profile, &opened->query);
   if (opened->profile.error) {
     /* finish_writing says why. */
+  } else if (request->is_brief) {
+    write_brief(&terminal, &summary);
   } else if (format == FORMAT_TEXT) {
-    write_text(&terminal, &summary, most_rows);
+    write_text(&terminal, &summary, request->most_rows);
   } else if (format == FORMAT_JSON) {
     write_json(out, &summary);
   } else {
@@ -24,12 +34,6 @@ static void write_summary(FILE *out, struct opened_profile *opened, size_t forma
   }
   summary_free(&summary);
 }
-
-struct report_request {
-  size_t format;
-  enum grouping grouping;
-  uint64_t most_rows;
-};
 
 static bool read_what_ifs(const struct invocation *invocation, struct query *query) {
   FOR_EACH (given, invocation->flags) {
@@ -65,7 +69,7 @@ static int write_report(const struct invocation *invocation, const struct report
     if (request->format == FORMAT_HTML)
       write_html(output.stream, &opened.profile, &opened.query);
     else
-      write_summary(output.stream, &opened, request->format, request->most_rows);
+      write_summary(output.stream, &opened, request);
     status = finish_writing(&opened.profile, &output);
   }
   close_operands(&opened);
@@ -80,7 +84,8 @@ static int report(struct invocation *invocation) {
                                         NULL};
   if (flag_value(invocation, "calls"))
     return list_calls(invocation);
-  struct report_request request = {.most_rows = UINT64_MAX};
+  struct report_request request = {.most_rows = UINT64_MAX,
+                                   .is_brief = flag_value(invocation, "brief")};
   const char *top = flag_value(invocation, "top");
   char problem[OPTION_PROBLEM_SIZE];
   if (top && !option_parse_count(top, &request.most_rows, problem))
@@ -88,6 +93,9 @@ static int report(struct invocation *invocation) {
   if (!flag_format(invocation, formats, &request.format) ||
       !grouping_from_flag(invocation, &request.grouping))
     return STATUS_USAGE;
+  if (request.is_brief && (request.format != FORMAT_TEXT || top))
+    return usage_error(invocation,
+                       "--brief is the summary as text, and takes no other format, nor --top");
   return write_report(invocation, &request);
 }
 
@@ -95,6 +103,7 @@ static const struct flag flags[] = {
     {"format", 0, "text|json|csv|html", "by default, as FILE's extension says, or text"},
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     BY_FLAG,
+    {"brief", 0, NULL, "print only the summary, as `gputap run` does"},
     {"top", 0, "N", "in text, show N rows of each table"},
     {"step-range", 0, "NAME", "the NVTX or ROCTX range that is one step"},
     {"what-if", 0, "NAME=2x", "predict a faster kernel, transfer, line or range; =0 removes it"},

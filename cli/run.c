@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/os/clocks.h"
 #include "base/os/environment.h"
+#include "base/os/processes.h"
 #include "cli/launch/destination.h"
 #include "cli/launch/investigate.h"
 #include "cli/launch/kept_symbols.h"
@@ -133,6 +134,7 @@ static int run_program(struct launcher *launcher) {
   int status = STATUS_OWN_FAILURE;
   const char *spool = launcher->spooling.directory;
   struct sampling_plan plan = {.settings = &launcher->invocation->settings,
+                               .root = os_process_id(),
                                .run = launcher->destination.run,
                                .arguments = launcher->arguments,
                                .output = launcher->absolute_directory,

@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "cli/runtimes/table.h"
+#include "recorder/blocks.h"
 #include "support/invocation.h"
 
 #include <string.h>
@@ -68,6 +69,8 @@ struct recording_environment recording_environment(const struct settings *settin
       add_collector(&environment, runtime, inside ? inside : path, replace_injection);
   }
   assign(&environment, option_specs[OPTION_OUTPUT].variable, output);
+  if (environment.inherits && variable_or(BLOCKS_VARIABLE, NULL))
+    assign(&environment, BLOCKS_VARIABLE, "");
   for (enum option_id id = 0; id < OPTION_COUNT; id++)
     if (id != OPTION_OUTPUT && settings->values[id].text)
       assign(&environment, option_specs[id].variable, settings->values[id].text);

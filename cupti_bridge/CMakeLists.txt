@@ -16,6 +16,7 @@ add_collector(gputap_cupti
   nvtx_registry.c
   notices.c
   other_tools.c
+  python_ranges.c
   roles.c
   streams.c
   subscription.c

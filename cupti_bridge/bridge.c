@@ -1,10 +1,12 @@
 #include "cupti_bridge/bridge.h"
 
 #include "cupti_bridge/calls.h"
+#include "cupti_bridge/tracing.h"
 #include "recorder/guest.h"
 #include "recorder/recorder.h"
 
-static struct collector collector = {.api = API_CUDA, .constants = cuda_constants};
+static struct collector collector = {
+    .api = API_CUDA, .constants = cuda_constants, .work = {.collect = tracing_collect_until}};
 static bool recording;
 
 static void start(void) {

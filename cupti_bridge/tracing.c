@@ -358,6 +358,18 @@ void tracing_end(void) {
   guest_unlock(&lock);
 }
 
+/* Copies and graphs are not awaited one by one, but they hold their buffer back. */
+bool tracing_collect_until(uint64_t until) {
+  if (!lock_unless_over())
+    return false;
+  yields_to_clock();
+  bool is_on = state() == TRACING_ON && (flush() || !launches_count().awaited || !yields_buffers());
+  uint64_t earliest = launches_earliest_awaited();
+  bool any_left = earliest == UINT64_MAX ? buffers_count().lent : earliest <= until;
+  guest_unlock(&lock);
+  return is_on && any_left;
+}
+
 void tracing_flush(void) {
   if (tracing_has_records() && buffers_count().lent)
     buffers_flush();

@@ -28,6 +28,9 @@ void tracing_tick(void);
 /* At exit, after the last tick. */
 void tracing_end(void);
 
+/* For recorder/block_steps.h. */
+bool tracing_collect_until(uint64_t until);
+
 /* The rest may be called from any thread, and from a callback of an API function. */
 
 void tracing_flush(void);

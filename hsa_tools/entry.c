@@ -12,6 +12,7 @@
 #include "hsa_tools/serializer.h"
 #include "hsa_tools/signals.h"
 #include "hsa_tools/tables.h"
+#include "hsa_tools/tracker.h"
 #include "hsa_tools/worker.h"
 #include "recorder/guest.h"
 
@@ -28,7 +29,8 @@ static struct collector collector = {.api = API_HSA,
                                      .functions = hsa_functions,
                                      .interest = interest,
                                      .function_count = FUNCTION_COUNT,
-                                     .constants = hsa_constants};
+                                     .constants = hsa_constants,
+                                     .work = {.collect = tracker_collect_until}};
 static bool hooked;
 
 static bool is_hooked_copy(void *library, const char *path, void *context) {

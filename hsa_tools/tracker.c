@@ -204,6 +204,24 @@ bool tracker_collect(void) {
   return true;
 }
 
+static bool has_work_until(const struct tracked_list *list, uint64_t until) {
+  const struct tracked_command *first = list->first;
+  while (first && !first->plan.recorded)
+    first = first->next;
+  return first && first->plan.command.start <= until;
+}
+
+bool tracker_collect_until(uint64_t until) {
+  if (!guest_lock(&lock))
+    return false;
+  collect(EVERYWHERE);
+  bool any_left = false;
+  for (const struct tracked_list *list = state.busy_lists; list; list = list->next_busy)
+    any_left |= state.running && has_work_until(list, until);
+  guest_unlock(&lock);
+  return any_left;
+}
+
 bool tracker_any_unfinished(void) {
   return LOAD_ACQUIRE(state.count);
 }

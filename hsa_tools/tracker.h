@@ -45,6 +45,8 @@ void tracker_cancel(struct tracked_command *tracked, uint64_t id);
 /* Records what has finished. It never waits for the device. False if commands cannot be followed
  * any more. */
 bool tracker_collect(void);
+/* The same for recorder/block_steps.h. */
+bool tracker_collect_until(uint64_t until);
 bool tracker_any_unfinished(void);
 
 /* For before the program learns a signal's value: all that has finished is then in the file. */

@@ -381,9 +381,45 @@ void commands_suspend_on_thread(bool suspend) {
   suspensions += suspend ? 1 : -1U;
 }
 
+/* Returns whether it has the lock. */
+static bool collect_everywhere(void) {
+  return layer_lock() && (!may_collect() || search_queues(UINT64_MAX, false));
+}
+
+bool commands_collect_until(uint64_t until) {
+  if (!collect_everywhere())
+    return false;
+  bool any_left = false;
+  for (struct opencl_queue *queue = NULL; (queue = backlog_visit_next(queue));) {
+    const struct pending *first = queue->commands.first;
+    while (first && first->recorded)
+      first = first->next;
+    any_left |= first && first->record.enqueue.start <= until;
+  }
+  layer_unlock();
+  return any_left;
+}
+
+/* clFlush would not block, but the program may have released the queue. */
+void commands_wait_for_all(void) {
+  if (!layer_lock())
+    return;
+  for (struct opencl_queue *queue = NULL; (queue = backlog_visit_next(queue));) {
+    struct pending *last = may_collect() ? pin_unrecorded(queue->commands.last, UINT64_MAX) : NULL;
+    layer_unlock();
+    if (last) {
+      driver.clWaitForEvents(1, &last->events.own);
+      commands_unpin(last);
+    }
+    if (!layer_lock())
+      return;
+  }
+  layer_unlock();
+}
+
 static void collect_at_exit(void) {
   int kept_errno = errno;
-  if (layer_lock() && (!may_collect() || search_queues(UINT64_MAX, false)))
+  if (collect_everywhere())
     layer_unlock();
   errno = kept_errno;
 }

@@ -43,5 +43,9 @@ void commands_suspend_on_thread(bool suspend);
 struct pending *commands_pin(cl_event event);
 void commands_unpin(struct pending *pending);
 
+/* For recorder/block_steps.h. */
+bool commands_collect_until(uint64_t until);
+void commands_wait_for_all(void);
+
 /* The loader is going away: collect what can be, then call it no more. */
 void commands_stop(void);

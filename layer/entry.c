@@ -12,7 +12,8 @@
 /* A private question for clGetLayerInfo. Only a copy of this layer that is in use says yes. */
 #define QUERY_IS_RECORDING 0x67746170
 
-static struct collector collector = {.api = API_OPENCL};
+static struct collector collector = {.api = API_OPENCL,
+                                     .work = {commands_collect_until, commands_wait_for_all}};
 static bool recording;
 
 EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,

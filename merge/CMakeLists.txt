@@ -18,6 +18,7 @@ add_library(gputap_merge STATIC
   read/metadata.c
   read/reader.c
   read/restarts.c
+  read/rewriting.c
   read/scan.c
   read/snapshots.c
   run_shares.c
@@ -48,6 +49,8 @@ add_library(gputap_merge STATIC
   symbols/storing.c
   timeline.c
   write/containment.c
+  write/excerpt.c
+  write/excerpt_records.c
   write/merged_file.c
   write/packer.c
   write/symbol_chunks.c)

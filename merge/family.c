@@ -18,20 +18,24 @@ static struct process **holder_of(struct index *holders, const struct process *r
               ->process;
 }
 
+struct numbers family_ancestor_ids(const struct source *source) {
+  struct numbers ids = {0};
+  APPEND(ids, source->header.parent_pid);
+  FOR_EACH (note, source->notes) {
+    char *rest = strcmp(note->name, GTAP_NOTE_ANCESTORS) == 0 ? (char *)note->text : NULL;
+    for (uint64_t pid; rest && (pid = strtoull(rest, &rest, 10));)
+      APPEND(ids, pid);
+  }
+  return ids;
+}
+
 /* A shell, or a server that forks workers, may stand between them and record nothing. */
 static struct process *nearest_ancestor(struct index *holders, const struct process *process) {
-  const struct source *source = process->sources.items[0];
-  struct process *found = *holder_of(holders, process, source->header.parent_pid);
-  FOR_EACH (note, source->notes) {
-    if (strcmp(note->name, GTAP_NOTE_ANCESTORS) != 0)
-      continue;
-    for (char *rest = (char *)note->text; !found && rest && *rest;) {
-      uint64_t pid = strtoull(rest, &rest, 10);
-      if (!pid)
-        break;
-      found = *holder_of(holders, process, pid);
-    }
-  }
+  struct numbers ids = family_ancestor_ids(process->sources.items[0]);
+  struct process *found = NULL;
+  for (size_t at = 0; !found && at < ids.count; at++)
+    found = *holder_of(holders, process, ids.items[at]);
+  free(ids.items);
   return found;
 }
 

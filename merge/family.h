@@ -5,3 +5,6 @@
 
 /* Sets each process's `parent`, `first_child` and `next_sibling`. They form trees. */
 void family_link(struct profile *profile);
+
+/* The ids of its process's nearest ancestors, from the parent on. */
+struct numbers family_ancestor_ids(const struct source *source);

@@ -1,5 +1,7 @@
 add_library(gputap_recorder STATIC
   allocations.c
+  block_steps.c
+  blocks.c
   call.c
   capture.c
   clock.c

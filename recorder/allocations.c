@@ -108,10 +108,27 @@ void allocations_restate_unordered(uint64_t heard_until) {
   restate_all(true, heard_until);
 }
 
+void allocations_restate_now(void) {
+  struct call call = {0};
+  call.writer = writer_if_recording(&call.span.start);
+  if (!call.writer || !guest_lock(&lock))
+    return;
+  MAP_FOR_EACH (entry, &totals_by_pool) {
+    struct memory_total *total = entry->value;
+    total->stated = total->unrecorded;
+    write_change(&call, false, &total->nothing, total);
+  }
+  guest_unlock(&lock);
+}
+
 static void add_to_total(struct memory_total *total, const struct call *call, bool freed,
                          const struct allocation *allocation) {
   uint64_t change = freed ? -allocation->bytes : allocation->bytes;
   total->in_use += change;
+  total->nothing = (struct allocation){.space = allocation->space,
+                                       .device = allocation->device,
+                                       .handle = GTAP_UNKNOWN,
+                                       .is_unordered = allocation->is_unordered};
   if (call->writer) {
     total->stated = total->unrecorded;
     return;
@@ -119,10 +136,6 @@ static void add_to_total(struct memory_total *total, const struct call *call, bo
   total->unrecorded += change;
   /* Any other is heard of in its call, so a pause that it was in is still open. */
   total->changed_at = allocation->is_unordered ? call->span.start : clock_ticks();
-  total->nothing = (struct allocation){.space = allocation->space,
-                                       .device = allocation->device,
-                                       .handle = GTAP_UNKNOWN,
-                                       .is_unordered = allocation->is_unordered};
 }
 
 void allocation_changed(const struct call *call, bool freed, const struct allocation *allocation) {

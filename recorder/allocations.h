@@ -22,6 +22,8 @@ void allocation_changed(const struct call *call, bool freed, const struct alloca
  * wait until all before `heard_until` have come. */
 void allocations_restate_ordered(void);
 void allocations_restate_unordered(uint64_t heard_until);
+/* Writes every total, for a profile that begins here. */
+void allocations_restate_now(void);
 
 enum range_use {
   RANGE_OF_PROGRAM,

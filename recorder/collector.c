@@ -5,6 +5,7 @@
 #include "format/errors.h"
 #include "options/job.h"
 #include "options/local_settings.h"
+#include "recorder/blocks.h"
 #include "recorder/capture.h"
 #include "recorder/dormant.h"
 #include "recorder/guest.h"
@@ -100,6 +101,7 @@ static bool start(const struct collector *collector) {
     settings_load_selected(&settings);
   else
     settings_load(&settings, NULL);
+  blocks_change_settings(&settings);
   guest_logs = settings.values[OPTION_LOG].number;
   if (*settings.error)
     guest_warn("%s; going on without it", settings.error);
@@ -128,6 +130,7 @@ static bool start(const struct collector *collector) {
   selection_start(&settings);
   capture_start(&settings);
   stacks_start(&settings);
+  block_steps_start(&collector->work);
   for (size_t number = 0; number < collector->function_count; number++)
     collector->interest[number] = (uint8_t)collector_interest_in(&collector->functions[number]);
   return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "options/settings.h"
+#include "recorder/block_steps.h"
 
 struct api_function {
   const char *name;
@@ -31,6 +32,7 @@ struct collector {
   const struct api_constant *constants;
   size_t constant_count;
   const char *runtime; /* the library that loaded the collector */
+  struct work_in_flight work;
 };
 
 /* Reads the settings and opens the result file. If it returns false, the collector must intercept

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/os/paths.h"
+#include "recorder/blocks.h"
 #include "recorder/file/result_file.h"
 
 #include <stdio.h>
@@ -17,11 +18,16 @@ bool pause_is_marked(const char *directory, const char *run, bool by_default) {
   return os_exists(opposite) ? !by_default : by_default;
 }
 
+bool pause_applies(const char *directory, const struct gtap_header *header, bool by_default) {
+  return pause_is_marked(directory, header->run, by_default) &&
+         !blocks_include(directory, header->pid);
+}
+
 void pause_inherit(const char *directory, bool by_default) {
   struct gtap_header *header = result_header;
   /* The command changes the marker first and the flags second. Looking again after each store
    * keeps an old state from overwriting its new one. */
-  for (bool paused; (paused = pause_is_marked(directory, header->run, by_default)) !=
+  for (bool paused; (paused = pause_applies(directory, header, by_default)) !=
                     (LOAD_RELAXED(header->paused) != 0);)
     result_file_set_paused(paused);
 }

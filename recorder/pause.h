@@ -12,5 +12,8 @@ void pause_marker_path(char path[PATH_MAX], const char *directory, const char *r
 /* Whether the run is paused, by its marker or else `by_default`. */
 bool pause_is_marked(const char *directory, const char *run, bool by_default);
 
-/* Sets the new result file's flag by its run's marker, or else to `by_default`. */
+/* The same for a file's process, which is not paused in a block of recorder/blocks.h. */
+bool pause_applies(const char *directory, const struct gtap_header *header, bool by_default);
+
+/* Sets the new result file's flag by that. */
 void pause_inherit(const char *directory, bool by_default);

@@ -1,4 +1,5 @@
 /* The summary for scripts. Fields are only ever added: docs/reports.md lists them. */
+#include "analysis/counts.h"
 #include "analysis/describe.h"
 #include "merge/limits.h"
 #include "report/clocks_json.h"
@@ -247,6 +248,15 @@ static void write_commands(struct json *json, const struct totals *totals) {
   json_close(json, '}');
 }
 
+static void write_counts(struct json *json, const struct analysis *analysis) {
+  struct run_counts counts = run_counts_of(analysis);
+  json_open(json, "counts", '{');
+  json_unsigned(json, "launches", counts.launches);
+  json_unsigned(json, "bytes", counts.bytes);
+  json_unsigned(json, "waits", counts.waits);
+  json_close(json, '}');
+}
+
 static void write_launches(struct json *json, const struct profile *profile) {
   json_open(json, "launches", '[');
   FOR_EACH (source, profile->sources) {
@@ -326,6 +336,7 @@ void write_json(FILE *out, const struct summary *summary) {
   json_collectives(json, summary);
   write_modules(json, summary);
   write_commands(json, totals);
+  write_counts(json, &summary->analysis);
   json_unsigned(json, "dropped_records", totals->dropped_records);
   json_unsigned(json, "overwritten_records", totals->overwritten_records);
   write_diagnosis_objects(json, &summary->diagnoses);

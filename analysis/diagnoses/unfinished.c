@@ -116,6 +116,8 @@ static void explain_cut_short(const struct explanation *explanation,
   OWNED char *who = describe_process(process);
   OWNED char *unfinished = describe_unfinished(left, !closed);
   enum situation situation = closed ? EXITED_MID_WORK : DIED_MID_WORK;
+  if (source_has_note(process->latest, GTAP_NOTE_WENT_ON, NULL))
+    situation = BLOCK_LEFT_WORK;
   add_unfinished_work(DIAGNOSE(explanation->diagnoses,
                                process_is_out_of_sight(process) ? UNSEEN_MID_WORK : situation, who,
                                unfinished, whereabouts(process->latest)),

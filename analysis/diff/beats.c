@@ -80,7 +80,6 @@ static void take_range(void *state, const struct event *range) {
 static void take_wait(void *state, const struct event *wait, const struct own_line *line) {
   (void)line;
   struct beats *beats = state;
-  beats->waits++;
   beats->processes[wait->source->process->number].reached.counts[COUNT_WAITS]++;
 }
 

@@ -38,9 +38,8 @@ struct beats {
     int64_t range_end;
   } * processes;
   struct lines lines; /* only to tell waits and samples as the reports do */
-  uint64_t waits;
-  double sampled_ns; /* of the user's threads, in waits for the device too */
-  double starved_ns; /* of that, waiting for a CPU */
+  double sampled_ns;  /* of the user's threads, in waits for the device too */
+  double starved_ns;  /* of that, waiting for a CPU */
 };
 
 /* The struct must stay in place. */

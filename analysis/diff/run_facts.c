@@ -1,5 +1,7 @@
 #include "analysis/diff/run_facts.h"
 
+#include "analysis/counts.h"
+
 #include <math.h>
 
 struct run_beat *run_beat_named(struct run_facts *run, const char *name) {
@@ -146,44 +148,20 @@ static const char *keep(struct compared_rows *rows, char *text) {
   return kept;
 }
 
-/* Returns why they are unknown, or NULL. A filter on calls leaves the records of waits. */
-static const char *count_waits(double *count, const struct analysis *analysis,
-                               const struct beats *beats) {
-  bool is_reduced = false;
-  FOR_EACH (source, analysis->profile->sources) {
-    if ((*source)->is_launcher)
-      continue;
-    if (!(*source)->header.signature.minor)
-      return "an older gputap wrote it";
-    if (source_setting(*source, "device-only"))
-      return "it was recorded with --device-only";
-    is_reduced |= (*source)->header.flags & GTAP_HEADER_REDUCED;
-  }
-  if (!beats->lines.has_waits || analysis_missing(analysis, NULL).causes & 1U << CAUSE_UNSEEN_CALLS)
-    return "the program's own calls could not be seen";
-  *count = (double)beats->waits;
-  if (!is_reduced)
-    return NULL;
-  *count = 0;
-  FOR_EACH (row, analysis->lines.rows.entries)
-    *count += (double)((const struct line_row *)*row)->waits;
-  return analysis->lines.has_stacks && analysis->lines.has_waits ? NULL : "it has only totals";
-}
-
 static void take_counts(struct run_facts *run, struct compared_rows *rows,
-                        const struct analysis *analysis, const struct beats *beats) {
-  run->counts[COUNT_LAUNCHES] = (double)analysis->whole.launches[OUTCOME_TIMED];
-  FOR_EACH (entry, analysis->whole.transfers.entries) {
-    const struct row *row = *entry;
-    run->counts[COUNT_BYTES] += (double)row->bytes;
-    if (row->bytes_unknown)
-      run->why_uncounted[COUNT_BYTES] = keep(
-          rows, format_text("%s lacks the size of a transfer (%s).", run->input, row->key.name));
-  }
-  const char *why = count_waits(&run->counts[COUNT_WAITS], analysis, beats);
-  if (why)
-    run->why_uncounted[COUNT_WAITS] = keep(
-        rows, format_text("%s does not hold the program's waits, because %s.", run->input, why));
+                        const struct analysis *analysis) {
+  struct run_counts counts = run_counts_of(analysis);
+  run->counts[COUNT_LAUNCHES] = (double)counts.launches;
+  run->counts[COUNT_BYTES] = (double)counts.bytes;
+  run->counts[COUNT_WAITS] = (double)counts.waits;
+  if (counts.unsized_transfer)
+    run->why_uncounted[COUNT_BYTES] =
+        keep(rows, format_text("%s lacks the size of a transfer (%s).", run->input,
+                               counts.unsized_transfer));
+  if (counts.why_no_waits)
+    run->why_uncounted[COUNT_WAITS] =
+        keep(rows, format_text("%s does not hold the program's waits, because %s.", run->input,
+                               counts.why_no_waits));
 }
 
 struct run_facts run_facts_of(struct compared_rows *rows, enum side side, const char *input,
@@ -208,7 +186,7 @@ struct run_facts run_facts_of(struct compared_rows *rows, enum side side, const 
     FOR_EACH (ending, (*source)->endings)
       if (!ending->orphan && ending->wall_ns != GTAP_UNKNOWN)
         run.launched_ns = MAX(run.launched_ns, ending->wall_ns);
-  take_counts(&run, rows, analysis, beats);
+  take_counts(&run, rows, analysis);
   take_beats(&run, rows, side, analysis, beats);
   take_totals(&run, rows, side, analysis);
   return run;

@@ -315,6 +315,8 @@ void lines_end(struct lines *lines) {
   settle_package_rows(lines);
   host_threads_free(&lines->threads);
   lines->has_waits &= lines->has_own_waits || !lines->has_inner_waits;
+  FOR_EACH (row, lines->rows.entries)
+    lines->wait_count += ((const struct line_row *)*row)->waits;
   if (!lines->has_stacks) {
     index_free(&lines->rows);
     lines->rows = (struct index){0};

@@ -60,6 +60,7 @@ struct lines {
   bool by_process;
   struct index rows; /* of struct line_row; once it has ended, those that matter most first */
   struct sample_totals samples;
+  uint64_t wait_count; /* also where there are no rows */
   bool has_stacks;
   bool has_waits; /* they were recorded with their stacks, if there were any */
 

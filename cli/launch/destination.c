@@ -26,6 +26,15 @@ static char *claim_directory(const char *command, const struct tm *now) {
   return directory;
 }
 
+void destination_name_run(char run[RUN_ID_SIZE]) {
+  struct tm now = os_local_time();
+  uint8_t random[16];
+  os_random(random);
+  size_t length = strftime(run, RUN_ID_SIZE, "%Y%m%d-%H%M%S", &now);
+  snprintf(run + length, RUN_ID_SIZE - length, "-%02x%02x%02x%02x", random[0], random[1], random[2],
+           random[3]);
+}
+
 struct destination destination_choose(const char *chosen, const char *command) {
   struct destination destination = {.job = job_from_environment()};
   struct tm now = os_local_time();
@@ -36,11 +45,7 @@ struct destination destination_choose(const char *chosen, const char *command) {
         chosen ? must(output_name_expand(chosen)) : format_text("gputap-%s", destination.run);
     return destination;
   }
-  uint8_t random[16];
-  os_random(random);
-  size_t length = strftime(destination.run, sizeof destination.run, "%Y%m%d-%H%M%S", &now);
-  snprintf(destination.run + length, sizeof destination.run - length, "-%02x%02x%02x%02x",
-           random[0], random[1], random[2], random[3]);
+  destination_name_run(destination.run);
   destination.directory =
       chosen ? must(output_name_expand(chosen)) : claim_directory(command, &now);
   return destination;

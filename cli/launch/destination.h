@@ -11,3 +11,5 @@ struct destination {
 
 /* `chosen` is the user's directory, or NULL for a new one named after `command`. */
 struct destination destination_choose(const char *chosen, const char *command);
+/* A new name, for a run that is not a job's. */
+void destination_name_run(char run[RUN_ID_SIZE]);

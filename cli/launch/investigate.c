@@ -187,3 +187,18 @@ void investigate(struct investigation investigation, const struct finished_run *
       !was_cut_off)
     explain_absence(&investigation, run);
 }
+
+void investigate_block(struct investigation investigation, const struct watch *watch,
+                       const struct recording_environment *environment) {
+  investigation.sightings = &watch->sightings;
+  investigation.supervision = &(struct supervision){0};
+  FOR_EACH (taken, environment->taken)
+    investigation.is_taken[taken->runtime->api] = true;
+  investigation.recorded_nothing = !any_from_a_runtime(investigation.profile);
+  size_t explained = explain_sightings(&investigation);
+  explain_gaps(&investigation);
+  FOR_EACH (taken, environment->taken)
+    explain_taken(&investigation, taken);
+  if (investigation.recorded_nothing && !explained)
+    DIAGNOSE(investigation.diagnoses, BLOCK_WITHOUT_GPU, "");
+}

@@ -17,3 +17,7 @@ struct finished_run {
 /* Of `investigation`, the caller fills in all but `is_taken`, the sightings, the supervision and
  * `recorded_nothing`. */
 void investigate(struct investigation investigation, const struct finished_run *run);
+
+/* The same for a block of recorder/blocks.h, whose processes are still there. */
+void investigate_block(struct investigation investigation, const struct watch *watch,
+                       const struct recording_environment *environment);

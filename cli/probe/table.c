@@ -6,6 +6,7 @@
 #include "cli/probe/probe.h"
 #include "cli/probe/states.h"
 #include "cli/runtimes/table.h"
+#include "recorder/blocks.h"
 #include "support/invocation.h"
 
 #include <string.h>
@@ -82,6 +83,7 @@ static void unset_collector_variables(void) {
     FOR_EACH_VARIABLE (variable, runtime)
       if (!variable->value)
         os_set_variable(variable->name, NULL);
+  os_set_variable(BLOCKS_VARIABLE, NULL);
   /* This one wakes a collector that is registered system-wide. */
   os_set_variable(option_specs[OPTION_OUTPUT].variable, NULL);
 }

@@ -148,6 +148,7 @@ const struct runtime_support cuda_support = {
     .collector = "libgputap_cupti" OS_LIBRARY_SUFFIX,
     .entry_point = "InitializeInjection",
     .variables = {{.name = "CUDA_INJECTION64_PATH"}, {.name = "NVTX_INJECTION64_PATH"}},
+    .range_variable = "NVTX_INJECTION64_PATH",
     .library = CUDA_DRIVER_NAME,
     .library_prefix = CUDA_DRIVER_PREFIX,
     .device_node = CUDA_DEVICE_NODE,

@@ -45,6 +45,7 @@ struct runtime_support {
   const char *collector; /* its file's name */
   const char *entry_point;
   struct runtime_variable variables[MOST_RUNTIME_VARIABLES + 1]; /* the first is the main one */
+  const char *range_variable; /* one of those, if the collector takes Python's ranges; optional */
   const char *unusable_characters;       /* in the collector's path; optional */
   struct registration_file registration; /* optional */
 

@@ -1,7 +1,7 @@
 #include "merge/read/credentials.h"
 
 #include "base/redaction.h"
-#include "format/encode.h"
+#include "merge/read/rewriting.h"
 
 static char *copy_of(const struct record *record, size_t field) {
   struct slice text = record_text(record, field);
@@ -49,11 +49,6 @@ char *credentials_replacement(const struct record *record, size_t field,
   return NULL;
 }
 
-struct rewriting {
-  struct codec codec;
-  ARRAY(uint8_t) records;
-};
-
 static void add_record(struct rewriting *rewriting, const struct record *record,
                        char *const *replacements) {
   struct field fields[CODEC_MAX_FIELDS];
@@ -63,14 +58,8 @@ static void add_record(struct rewriting *rewriting, const struct record *record,
       fields[at] = text_field(replacements[at]);
   if (record->type == GTAP_CODE && replacements[CODE_PIECE])
     fields[CODE_LENGTH] = number_field(fields[CODE_PIECE].number);
-  size_t used = rewriting->records.count;
-  uint8_t *records = rewriting->records.items =
-      array_reserve(rewriting->records.items, &rewriting->records.capacity,
-                    used + encode_fields_bound(fields, CODEC_MAX_FIELDS) + DECODE_PADDING, 1);
-  uint8_t *end =
-      encode_fields(&rewriting->codec, records + used, record->type,
-                    (struct span){record->start, record->duration}, fields, CODEC_MAX_FIELDS);
-  rewriting->records.count = (size_t)(end - records);
+  rewriting_add(rewriting, record->type, (struct span){record->start, record->duration}, fields,
+                CODEC_MAX_FIELDS);
 }
 
 /* Returns whether any record holds a credential. `rewriting` may be NULL. */
@@ -106,7 +95,7 @@ void credentials_remove(struct reader *reader) {
   if (!go_through(reader, &reader->last_argument, NULL))
     return;
   struct rewriting *rewriting = NEW(struct rewriting);
-  codec_reset(&rewriting->codec, chunk->header.clock_ticks);
+  rewriting_begin(rewriting, chunk->header.clock_ticks);
   go_through(reader, &last_argument, rewriting);
   chunk->damaged |= reader->decoder.at != reader->decoder.end;
   free(reader->payload.items);

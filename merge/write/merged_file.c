@@ -36,21 +36,37 @@ static void copy_source(struct packer *packer, struct reader *reader, struct sou
     copy_chunk(packer, reader, chunk);
     header.overwritten_chunks += chunk->overwritten;
   }
-  if (header.overwritten_chunks == source->header.overwritten_chunks)
-    return;
-  fseeko(packer->out, (off_t)start, SEEK_SET);
-  packer_write_header(&(struct packer){.out = packer->out}, header);
-  fseeko(packer->out, 0, SEEK_END);
+  if (header.overwritten_chunks != source->header.overwritten_chunks)
+    packer_replace_header(packer, start, header);
+}
+
+static struct gtap_merged_header merged_header(struct part part) {
+  struct gtap_merged_header header = {.signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
+                                      .part = part.number,
+                                      .parts = part.count};
+  memcpy(header.signature.magic, GTAP_MERGED_MAGIC, sizeof header.signature.magic);
+  return header;
+}
+
+struct packer merged_file_begin(FILE *out) {
+  struct packer packer = packer_create(out);
+  struct gtap_merged_header header = merged_header((struct part){0});
+  packer_write(&packer, &header, sizeof header);
+  return packer;
+}
+
+void merged_file_end(struct packer *packer, struct part part) {
+  struct gtap_merged_header header = merged_header(part);
+  header.size = packer->size;
+  header.signature.check = gtap_signature_check(&header.signature, sizeof header);
+  if (fseek(packer->out, 0, SEEK_SET) == 0)
+    packer_write(packer, &header, sizeof header);
+  packer_free(packer);
 }
 
 void merged_file_write(struct profile *profile, const struct merge_plan *plan, FILE *out) {
-  struct packer packer = packer_create(out);
+  struct packer packer = merged_file_begin(out);
   struct reader *reader = reader_create();
-  struct gtap_merged_header header = {.signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
-                                      .part = plan->part.number,
-                                      .parts = plan->part.count};
-  memcpy(header.signature.magic, GTAP_MERGED_MAGIC, sizeof header.signature.magic);
-  packer_write(&packer, &header, sizeof header);
   struct merge_progress merge_progress = {.show = plan->progress};
   FOR_EACH (source, profile->sources)
     merge_progress.total += (*source)->chunks.count;
@@ -66,10 +82,6 @@ void merged_file_write(struct profile *profile, const struct merge_plan *plan, F
   }
   if (!plan->reduce)
     symbol_chunks_write(&packer, profile);
-  header.size = packer.size;
-  header.signature.check = gtap_signature_check(&header.signature, sizeof header);
-  if (fseek(out, 0, SEEK_SET) == 0)
-    packer_write(&packer, &header, sizeof header);
+  merged_file_end(&packer, plan->part);
   reader_destroy(reader);
-  packer_free(&packer);
 }

@@ -15,3 +15,7 @@ struct merge_plan {
 /* Writes the profile as one compressed file. The same sources always give the same bytes, however
  * they were ordered or merged before. `out` must be seekable; the caller checks it for errors. */
 void merged_file_write(struct profile *profile, const struct merge_plan *plan, FILE *out);
+
+/* Its beginning and end, for a writer of other sources. The second frees the packer. */
+struct packer merged_file_begin(FILE *out);
+void merged_file_end(struct packer *packer, struct part part);

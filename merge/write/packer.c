@@ -30,6 +30,12 @@ void packer_write_header(struct packer *packer, struct gtap_header header) {
   packer_write(packer, &header, sizeof header);
 }
 
+void packer_replace_header(struct packer *packer, uint64_t place, struct gtap_header header) {
+  fseeko(packer->out, (off_t)place, SEEK_SET);
+  packer_write_header(&(struct packer){.out = packer->out}, header);
+  fseeko(packer->out, 0, SEEK_END);
+}
+
 /* Records that are much alike pack tighter than readers allow. Returns the new size. */
 static size_t pad(uint8_t *frames, size_t size, size_t least) {
   uint32_t skippable[] = {ZSTD_MAGIC_SKIPPABLE_START, (uint32_t)(least - size)};

@@ -17,6 +17,8 @@ struct packer {
 struct packer packer_create(FILE *out);
 void packer_write(struct packer *packer, const void *bytes, size_t length);
 void packer_write_header(struct packer *packer, struct gtap_header header);
+/* `place` is what `size` was before the header was written. */
+void packer_replace_header(struct packer *packer, uint64_t place, struct gtap_header header);
 /* Events must be followed by DECODE_PADDING bytes. */
 void packer_write_chunk(struct packer *packer, struct gtap_chunk header, const uint8_t *records,
                         size_t length);

@@ -221,6 +221,7 @@ def test_the_layer_exports_only_its_entry_points():
         "clGetLayerInfo",
         "clInitLayer",
         "clInitLayerWithProperties",
+        "gputap_block",
         "gputap_capture",
         "gputap_woken_for",
     ]

@@ -41,11 +41,11 @@ static void add_if_child(pid_t pid, pid_t parent, struct pids *found) {
     APPEND(*found, pid);
 }
 
-struct pids descendants_find(pid_t except) {
+struct pids descendants_find(pid_t root, pid_t except) {
   bool kernel_lists_children = access("/proc/thread-self/children", F_OK) == 0;
   struct pids found = {0};
   if (procfs_is_usable())
-    APPEND(found, getpid());
+    APPEND(found, root);
   for (size_t at = 0; at < found.count; at++) {
     OWNED char *threads = format_text("/proc/%d/task", found.items[at]);
     if (kernel_lists_children)
@@ -54,7 +54,7 @@ struct pids descendants_find(pid_t except) {
       for_each_id("/proc", add_if_child, found.items[at], &found);
   }
   size_t kept = 0;
-  for (size_t at = 1; at < found.count; at++)
+  for (size_t at = root == getpid(); at < found.count; at++)
     if (found.items[at] != except && !is_side_process((uint32_t)found.items[at]))
       found.items[kept++] = found.items[at];
   found.count = kept;
@@ -184,7 +184,7 @@ static void look_into(struct observers *observers, pid_t pid, const struct proce
 }
 
 void descendants_list_survivors(struct supervision *result) {
-  struct pids descendants = descendants_find(0);
+  struct pids descendants = descendants_find(getpid(), 0);
   FOR_EACH (pid, descendants) {
     struct process_stat stat;
     if (procfs_stat(*pid, &stat) && !procfs_has_ended(&stat))
@@ -198,9 +198,9 @@ struct mapped_size {
   bool is_settled; /* it was the same at the sample before */
 };
 
-void descendants_sample(struct observers *observers, pid_t except) {
+void descendants_sample(struct observers *observers, pid_t root, pid_t except) {
   struct watch *watch = observers->watch;
-  struct pids descendants = descendants_find(except);
+  struct pids descendants = descendants_find(root, except);
   struct map sizes = {0};
   FOR_EACH (pid, descendants) {
     struct process_stat stat;

@@ -17,8 +17,8 @@ struct pids {
   size_t capacity;
 };
 
-/* Parents come before their children. */
-struct pids descendants_find(pid_t except);
+/* Parents come before their children. `root` is among them, unless it is this process. */
+struct pids descendants_find(pid_t root, pid_t except);
 void descendants_list_survivors(struct supervision *result);
 /* Adds what can be seen of them now, but for the process `except`. */
-void descendants_sample(struct observers *observers, pid_t except);
+void descendants_sample(struct observers *observers, pid_t root, pid_t except);

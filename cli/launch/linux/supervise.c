@@ -181,7 +181,7 @@ static void wait_for_command(const struct signal_state *state, struct signal_hel
     uint64_t now = os_steady_ns();
     if (now >= next_sample) {
       if (can_afford_sample(os_thread_cpu_ns() - cpu_before, now - began))
-        descendants_sample(observers, helper->pid);
+        descendants_sample(observers, getpid(), helper->pid);
       followed_collect(&observers->followed, &result->descendants);
       stop_causes_check_limits(&observers->stop_causes);
       interval = observers->watch->collector_seen

@@ -6,6 +6,7 @@
 
 struct sampling_plan {
   const struct settings *settings;
+  uint32_t root; /* the launcher; or a process that is sampled too, with its descendants */
   const char *run;
   char *const *arguments;
   const char *output;     /* where the launcher's file is */

@@ -19,9 +19,9 @@ static uint64_t read_last_id(int load_file) {
   return last ? strtoull(last, NULL, 10) : 0;
 }
 
-struct census census_create(const struct settings *settings, uint32_t except) {
+struct census census_create(const struct settings *settings, uint32_t root, uint32_t except) {
   struct census census = {.settings = settings,
-                          .launcher = (uint32_t)getpid(),
+                          .root = root,
                           .except = except,
                           .load_file = open("/proc/loadavg", O_RDONLY | O_CLOEXEC)};
   census.last_id = read_last_id(census.load_file);
@@ -60,7 +60,7 @@ static bool consider_id(struct census *census, uint32_t tid) {
   if (!read_ids(tid, &ids))
     return false;
   bool is_ours = map_get(&census->processes, ids.process) ||
-                 map_get(&census->processes, ids.parent) || ids.parent == census->launcher;
+                 map_get(&census->processes, ids.parent) || ids.parent == census->root;
   if (is_ours && ids.process != census->except && !is_side_process(ids.process))
     add_thread(census, tid, &ids);
   return true;
@@ -89,7 +89,7 @@ static void take_listed_thread(const char *name, void *context) {
 static void scan(struct census *census, bool is_only_way) {
   uint64_t cpu_before = os_thread_cpu_ns();
   census->scans++;
-  struct pids descendants = descendants_find((pid_t)census->except);
+  struct pids descendants = descendants_find((pid_t)census->root, (pid_t)census->except);
   FOR_EACH (pid, descendants) {
     OWNED char *threads = format_text("/proc/%d/task", *pid);
     os_list_directory(threads, take_listed_thread, census);

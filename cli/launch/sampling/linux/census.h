@@ -5,7 +5,7 @@
 
 struct census {
   const struct settings *settings;
-  uint32_t launcher;
+  uint32_t root; /* as for descendants_find */
   uint32_t except;
   struct map processes; /* by pid */
   struct map threads_by_id;
@@ -17,7 +17,7 @@ struct census {
   uint64_t next_scan_ns;
 };
 
-struct census census_create(const struct settings *settings, uint32_t except);
+struct census census_create(const struct settings *settings, uint32_t root, uint32_t except);
 /* Adds the threads that have started, and frees those that are marked as ended. */
 void census_update(struct census *census);
 void census_free(struct census *census);

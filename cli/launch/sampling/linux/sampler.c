@@ -158,7 +158,7 @@ static void sample_until_stopped(void *context) {
   prctl(PR_SET_NAME, "sampler");
   ask_to_be_prompt();
   sample_file_begin(&sampler->plan);
-  sampler->census = census_create(sampler->plan.settings, sampler->except);
+  sampler->census = census_create(sampler->plan.settings, sampler->plan.root, sampler->except);
   sampler->gate = gate_create(&sampler->plan);
   sampler->pace = pace_create(settings_sample_rate(sampler->plan.settings));
   sampler->devices = device_watch_create(settings_sample_rate(sampler->plan.settings));

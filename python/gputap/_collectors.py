@@ -1,0 +1,50 @@
+"""Calls into the collectors that this process has loaded, at the two ends of a block."""
+
+from __future__ import annotations
+
+import ctypes
+import enum
+import os
+import re
+import threading
+import time
+from pathlib import Path
+
+_LIBRARY = re.compile(rb"(?m) (/.*/libgputap_(?:opencl|hsa|cupti)\.so)(?: \(deleted\))?$")
+_POLL_SECONDS = 0.001
+
+
+class Step(enum.IntEnum):
+    """recorder/block_steps.c has the same numbers."""
+
+    FOLLOW_PAUSE = 0
+    BEGIN = 1
+    END = 2
+    COLLECT = 3
+    WAIT = 4
+
+
+class Collectors:
+    def __init__(self) -> None:
+        paths = set(_LIBRARY.findall(Path("/proc/self/maps").read_bytes()))
+        self._functions = [ctypes.CDLL(os.fsdecode(path)).gputap_block for path in paths]
+        for function in self._functions:
+            function.restype = ctypes.c_bool
+
+    def take(self, step: Step) -> bool:
+        """Returns whether work of the block is still in flight."""
+        answers = [function(step) for function in self._functions]
+        return any(answers)
+
+    def finish(self, seconds: float) -> bool:
+        """Waits for the work that has been launched so far. Returns whether it all finished."""
+        deadline = time.monotonic() + seconds
+        self.take(Step.END)
+        if self.take(Step.COLLECT) and seconds > 0:
+            # That work may depend on something that the program has yet to do.
+            threading.Thread(target=self.take, args=[Step.WAIT], daemon=True).start()
+        while self.take(Step.COLLECT):
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_POLL_SECONDS)
+        return True
