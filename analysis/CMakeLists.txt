@@ -84,6 +84,8 @@ add_library(gputap_analysis STATIC
   throttling.c
   timing/leftovers.c
   timing/period.c
+  timing/step_list.c
+  timing/step_numbers.c
   timing/step_series.c
   timing/steps.c
   timing/timing.c

@@ -4,6 +4,7 @@
 static const struct flag flags[] = {
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     FILTER_FLAGS,
+    SCOPE_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,
     {0},

@@ -13,13 +13,21 @@ static const struct export_format {
   const char *name;
   exporter *write;
   enum need need;
+  bool has_steps;
 } formats[] = {
-    {"perfetto", write_perfetto, NEEDS_NO_TERMINAL},
-    {"chrome", write_chrome, NEEDS_NOTHING},
-    {"sqlite", write_sqlite, NEEDS_FILE},
-    {"csv", write_event_csv, NEEDS_NOTHING},
-    {"folded", write_folded, NEEDS_NOTHING},
+    {"perfetto", write_perfetto, NEEDS_NO_TERMINAL, false},
+    {"chrome", write_chrome, NEEDS_NOTHING, false},
+    {"sqlite", write_sqlite, NEEDS_FILE, true},
+    {"csv", write_event_csv, NEEDS_NOTHING, true},
+    {"folded", write_folded, NEEDS_NOTHING, false},
 };
+
+static void find_steps(struct step_numbers *steps, struct profile *profile,
+                       const struct query *query) {
+  step_numbers_find(steps, profile, query);
+  if (query->step_range && !steps->followed && !profile->error)
+    say("--step-range: no steps were found in ranges named '%s'", query->step_range);
+}
 
 static void write_format(const struct output *output, struct opened_profile *opened,
                          const struct export_format *format, bool with_values) {
@@ -36,8 +44,13 @@ static void write_format(const struct output *output, struct opened_profile *ope
     profile->error = format_text("a database must be a regular file; name one with -o FILE");
   else if (format->need == NEEDS_NO_TERMINAL && os_is_terminal(output->stream))
     profile->error = format_text("this format is not text; name a file with -o FILE");
-  else
-    format->write(&(struct export_job){profile, &query, output->stream, draft, with_values});
+  struct step_numbers steps = {0};
+  if (!profile->error && format->has_steps)
+    find_steps(&steps, profile, &query);
+  if (!profile->error)
+    format->write(
+        &(struct export_job){profile, &query, output->stream, draft, with_values, &steps});
+  step_numbers_free(&steps);
   if (!profile->error)
     warn_of_gaps(profile, &query);
 }
@@ -85,6 +98,7 @@ static const struct flag flags[] = {
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     {"values", 0, NULL, "put kernel arguments' values on the timeline"},
     FILTER_FLAGS,
+    SCOPE_FLAGS,
     RUN_FLAG,
     HOST_OFFSET_FLAG,
     OWN_CODE_FLAG,

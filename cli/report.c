@@ -105,7 +105,6 @@ static const struct flag flags[] = {
     BY_FLAG,
     {"brief", 0, NULL, "print only the summary, as `gputap run` does"},
     {"top", 0, "N", "in text, show N rows of each table"},
-    {"step-range", 0, "NAME", "the NVTX or ROCTX range that is one step"},
     {"what-if", 0, "NAME=2x", "predict a faster kernel, transfer, line or range; =0 removes it"},
     CALLS_FLAG,
     FILTER_FLAGS,

@@ -43,15 +43,12 @@ static struct interval asked_of(const struct steps *steps, const struct query *q
   return query->first_step ? steps->asked_on_host : steps->steady_on_host;
 }
 
-/* Each process has its own steps. One without, such as a data loader, follows those reported. */
 static void set_windows(const struct timing *timing, struct query *query) {
   size_t count = timing->profile->processes.entries.count;
   query->steps = must(calloc(count, sizeof *query->steps));
-  for (size_t at = 0; at < count; at++) {
-    const struct steps *own = timing->processes[at] ? &timing->processes[at]->stepper.result : NULL;
-    bool has_own = own && own->count >= 2 && (own->range || !timing->steps->range);
-    query->steps[at] = asked_of(has_own ? own : timing->steps, query);
-  }
+  for (size_t at = 0; at < count; at++)
+    query->steps[at] =
+        asked_of(&timing->processes[timing_step_leader(timing, at)]->stepper.result, query);
 }
 
 static int find_steps(const struct invocation *invocation, struct profile *profile,

@@ -51,6 +51,8 @@ static void close_step(struct stepper *stepper, const struct device_time *time, 
   if (stepper->result.count++ == EARLY_STEPS)
     stepper->after_early = step;
   extend_spans(stepper, &step);
+  if (stepper->list)
+    step_list_add(stepper->list, (struct host_step){step.number, step.on_host});
   step_series_add(&stepper->series, &step);
   durations_add(&stepper->durations, step.ns);
   for (size_t part = 0; part < PART_COUNT; part++)
@@ -182,8 +184,10 @@ void stepper_take_range(struct stepper *stepper, const char *name, struct interv
   if (!stepper->result.range) {
     free(stepper->opening.items);
     free_counts(stepper);
-    *stepper = (struct stepper){stepper->first_asked, stepper->last_asked, .result.range = name,
-                                .searched = true};
+    if (stepper->list)
+      step_list_clear(stepper->list);
+    *stepper = (struct stepper){stepper->first_asked, stepper->last_asked, stepper->list,
+                                .result.range = name, .searched = true};
   } else if ((is_free ? range.end : range.start) < stepper->last_range_end) {
     return;
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/timing/period.h"
+#include "analysis/timing/step_list.h"
 #include "analysis/timing/step_series.h"
 #include "analysis/totals/durations.h"
 #include "merge/timeline.h"
@@ -31,8 +32,9 @@ struct steps {
 };
 
 struct stepper {
-  uint64_t first_asked; /* these two may be set before any work is taken */
+  uint64_t first_asked; /* these three may be set before any work is taken */
   uint64_t last_asked;
+  struct step_list *list; /* it gets each step that counts */
   struct steps result;
   bool searched;
   unsigned searches;

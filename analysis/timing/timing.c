@@ -14,6 +14,8 @@ ALWAYS_INLINE struct process_timing *process_at(struct timing *timing, const str
     (*process)->active_until = INT64_MAX;
     (*process)->stepper.first_asked = timing->query->first_step;
     (*process)->stepper.last_asked = timing->query->last_step;
+    if (timing->step_lists)
+      (*process)->stepper.list = &timing->step_lists[source->process->number];
   }
   if (UNLIKELY(span.start < (*process)->life.start))
     (*process)->active_until = MIN((*process)->active_until, span.start);
@@ -267,6 +269,13 @@ const struct steps *timing_steps_of(const struct timing *timing,
                                     const struct process_timing *process) {
   const struct steps *steps = &process->stepper.result;
   return steps->count < 2 || (timing->step_range && !steps->range) ? NULL : steps;
+}
+
+size_t timing_step_leader(const struct timing *timing, size_t process) {
+  const struct steps *own =
+      timing->processes[process] ? &timing->processes[process]->stepper.result : NULL;
+  bool has_own = own && own->count >= 2 && (own->range || !timing->steps->range);
+  return has_own ? process : timing->steps_of->number;
 }
 
 static void consider_steps(struct timing *timing, const struct process *candidate) {

@@ -56,6 +56,7 @@ struct timing {
   const struct query *query;
   const char *step_range;
   struct process_timing **processes; /* by number; NULL for one without events */
+  struct step_list *step_lists;      /* by number; may be set before the walk, to get every step */
 
   /* Once it has ended: */
   struct missing *missing; /* by process number */
@@ -73,6 +74,9 @@ void timing_free(struct timing *timing);
 /* NULL if the process has no steps, or not those that the query names. */
 const struct steps *timing_steps_of(const struct timing *timing,
                                     const struct process_timing *process);
+/* The number of the process whose steps count for this one. One without steps of its own, such as a
+ * data loader, follows those reported, of which there must be some. */
+size_t timing_step_leader(const struct timing *timing, size_t process);
 /* The recorded time from a process's first command to its last. */
 uint64_t timing_active_ns(const struct process_timing *process);
 /* Whether so much is missing between its commands that the share of busy time would mislead. */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 struct range_entered {
-  const char *name; /* only if rows are split by range */
+  char *name; /* its own copy, since each range may have another name */
   struct interval span;
   bool has_launch; /* of its own thread */
 };
@@ -25,7 +25,14 @@ struct ranges_of_thread {
 
 struct scope {
   const char *innermost; /* may be NULL */
-  uint64_t is_wanted;
+  bool is_wanted;
+};
+
+/* A command may run after its range has ended. */
+struct launch_scope {
+  bool is_wanted;
+  bool has_range;
+  char range[];
 };
 
 static struct ranges_of_thread *ranges_at(struct scopes *scopes, const struct process *process,
@@ -33,7 +40,7 @@ static struct ranges_of_thread *ranges_at(struct scopes *scopes, const struct pr
   struct ranges_of_thread_key key = {process, thread};
   struct ranges_of_thread *ranges = index_entry(&scopes->threads, &key, sizeof key, sizeof *ranges);
   while (ranges->entered.count && ranges->entered.items[ranges->entered.count - 1].span.end < time)
-    ranges->entered.count--;
+    free(ranges->entered.items[--ranges->entered.count].name);
   return ranges;
 }
 
@@ -46,8 +53,16 @@ static bool is_wanted_name(const struct scopes *scopes, const char *name) {
   return wanted && name && is_range_named(name, wanted, strlen(wanted));
 }
 
-static const char *row_name(const struct scopes *scopes, const char *name) {
-  return name && scopes->query->grouping == BY_RANGE
+static bool wants_names(const struct scopes *scopes) {
+  return scopes->query->grouping == BY_RANGE || scopes->current_range;
+}
+
+bool scopes_follow_ranges(const struct scopes *scopes) {
+  return scopes->query->range || wants_names(scopes);
+}
+
+static const char *interned_name(const struct scopes *scopes, const char *name) {
+  return name && wants_names(scopes)
              ? intern_bytes(&scopes->profile->strings, name, range_name_length(name))
              : NULL;
 }
@@ -59,6 +74,8 @@ static void drop_ended(struct ranges_of_thread *ranges, int64_t time) {
   FOR_EACH (range, ranges->entered)
     if (range->span.end > time)
       ranges->entered.items[kept++] = *range;
+    else
+      free(range->name);
   ranges->entered.count = kept;
   ranges->entered.items = array_reserve(ranges->entered.items, &ranges->entered.capacity, 2 * kept,
                                         sizeof(struct range_entered));
@@ -72,8 +89,8 @@ static void enter(struct scopes *scopes, const struct event *range) {
   const char *name = event_text(range, 0);
   if (ranges->entered.count == ranges->entered.capacity)
     drop_ended(ranges, range->start);
-  APPEND(ranges->entered,
-         (struct range_entered){row_name(scopes, name), {range->start, range->end}, false});
+  char *copy = name && wants_names(scopes) ? must(strndup(name, range_name_length(name))) : NULL;
+  APPEND(ranges->entered, (struct range_entered){copy, {range->start, range->end}, false});
   ranges->has_had_wanted &= ranges->wanted_until > range->start;
   if (is_wanted_name(scopes, name)) {
     ranges->wanted_until =
@@ -107,10 +124,11 @@ static bool is_in_steps(const struct query *query, const struct process *process
 static struct scope scope_at(struct scopes *scopes, const struct process *process, uint64_t thread,
                              int64_t time, const struct command *command) {
   struct scope scope = {.is_wanted = !scopes->query->range};
-  if (scopes->query->range || scopes->query->grouping == BY_RANGE) {
+  if (scopes_follow_ranges(scopes)) {
     for (const struct stack *range = command ? command->captured_in : NULL; range;
          range = range->key.caller) {
-      scope.innermost = scope.innermost ? scope.innermost : row_name(scopes, range->key.function);
+      scope.innermost =
+          scope.innermost ? scope.innermost : interned_name(scopes, range->key.function);
       scope.is_wanted |= is_wanted_name(scopes, range->key.function);
     }
     struct ranges_of_thread *own = ranges_at(scopes, process, thread, time);
@@ -133,44 +151,63 @@ static struct scope scope_of_launch(struct scopes *scopes, const struct event *e
                   event->command);
 }
 
+static void deliver_in(struct scopes *scopes, struct event *event, struct scope scope) {
+  event->selected &= scope.is_wanted;
+  if (scopes->current_range)
+    *scopes->current_range = scope.innermost;
+  scopes->deliver(scopes->context, event);
+}
+
+static void remember(struct scopes *scopes, const struct event *launch, struct scope scope) {
+  size_t size = scope.innermost ? strlen(scope.innermost) + 1 : 0;
+  struct launch_scope *kept = must(malloc(sizeof *kept + size));
+  kept->is_wanted = scope.is_wanted;
+  kept->has_range = scope.innermost;
+  if (scope.innermost)
+    memcpy(kept->range, scope.innermost, size);
+  must(map_put(&scopes->in_flight, launch->execution.number, kept) ? kept : NULL);
+}
+
 static void release_launches(struct scopes *scopes) {
   FOR_EACH (held, scopes->held) {
     struct event *launch = &held->event;
     launch->command = &held->command;
     struct scope scope = scope_of_launch(scopes, launch);
-    struct scope *known = index_entry(&scopes->known, &scope, sizeof scope, sizeof scope);
-    must(map_put(&scopes->in_flight, launch->execution.number, known) ? known : NULL);
-    launch->selected &= scope.is_wanted;
-    scopes->deliver(scopes->context, launch);
+    remember(scopes, launch, scope);
+    deliver_in(scopes, launch, scope);
   }
   scopes->held.count = 0;
 }
 
-static void place_command(struct scopes *scopes, struct event *event) {
-  const struct scope *known = map_take(&scopes->in_flight, event->execution.number);
-  struct scope scope = known ? *known : scope_of_launch(scopes, event);
-  event->selected &= scope.is_wanted;
-  if (!scope.innermost)
-    return;
+static void name_range(struct scopes *scopes, struct event *event, const char *name) {
   size_t size =
       sizeof(struct command) + event->command->reading_count * sizeof(struct counter_reading);
   scopes->detail.items = array_reserve(scopes->detail.items, &scopes->detail.capacity, size, 1);
   struct command *named = memcpy(scopes->detail.items, event->command, size);
-  named->range = scope.innermost;
+  named->range = intern(&scopes->profile->strings, name);
   event->command = named;
 }
 
-static bool is_wanted(struct scopes *scopes, const struct event *event) {
+static void deliver_command(struct scopes *scopes, struct event *event) {
+  OWNED struct launch_scope *kept = map_take(&scopes->in_flight, event->execution.number);
+  struct scope scope = kept ? (struct scope){kept->has_range ? kept->range : NULL, kept->is_wanted}
+                            : scope_of_launch(scopes, event);
+  if (scope.innermost && scopes->query->grouping == BY_RANGE)
+    name_range(scopes, event, scope.innermost);
+  deliver_in(scopes, event, scope);
+}
+
+static struct scope scope_on_host(struct scopes *scopes, const struct event *event) {
   if (event->kind == EVENT_NOT_RECORDED || event->kind == EVENT_DEVICE_STATE)
-    return true;
+    return (struct scope){.is_wanted = true};
   const struct process *process = event->source->process;
   uint64_t thread = event->thread;
   if (event->kind == EVENT_SAMPLE) {
     process = event->sample.thread->key.process->recorder;
     thread = event->sample.thread->key.thread;
   }
-  return process ? scope_at(scopes, process, thread, event->start, NULL).is_wanted
-                 : !query_has_scope(scopes->query);
+  return process ? scope_at(scopes, process, thread, event->start, NULL)
+                 : (struct scope){.is_wanted = !query_has_scope(scopes->query)};
 }
 
 void scopes_take(struct scopes *scopes, const struct event *event) {
@@ -187,18 +224,20 @@ void scopes_take(struct scopes *scopes, const struct event *event) {
   if (event->kind == EVENT_RANGE && event->range.kind != GTAP_RANGE_MARK)
     enter(scopes, event);
   if (event->kind == EVENT_COMMAND)
-    place_command(scopes, &narrowed);
+    deliver_command(scopes, &narrowed);
   else
-    narrowed.selected &= is_wanted(scopes, event);
-  scopes->deliver(scopes->context, &narrowed);
+    deliver_in(scopes, &narrowed, scope_on_host(scopes, event));
 }
 
 void scopes_free(struct scopes *scopes) {
-  FOR_EACH (ranges, scopes->threads.entries)
-    free(((struct ranges_of_thread *)*ranges)->entered.items);
+  FOR_EACH (entry, scopes->threads.entries) {
+    struct ranges_of_thread *ranges = *entry;
+    FOR_EACH (range, ranges->entered)
+      free(range->name);
+    free(ranges->entered.items);
+  }
   index_free(&scopes->threads);
-  index_free(&scopes->known);
-  map_free(&scopes->in_flight);
+  map_free_with_values(&scopes->in_flight);
   free(scopes->held.items);
   free(scopes->detail.items);
 }

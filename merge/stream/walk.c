@@ -101,8 +101,10 @@ static void check_on_progress(struct walker *walker) {
                         walker->chunk_count * PROGRESS_STEPS_OF_A_CHUNK + 1);
 }
 
+/* What range an event is in depends on what came before it. */
 static bool skips_early_chunks(const struct walker *walker) {
-  return walker->selected_only && walker->walk->query->from > 0;
+  return walker->selected_only && walker->walk->query->from > 0 &&
+         !scopes_follow_ranges(&walker->scopes);
 }
 
 static inline void deliver(void *state, const struct event *event) {
@@ -115,7 +117,10 @@ static inline void deliver(void *state, const struct event *event) {
 static void begin_scopes(struct walker *walker) {
   const struct query *query = walker->walk->query;
   walker->scopes = (struct scopes){walker->walk->profile, query, deliver, .context = walker};
-  walker->uses_scopes = query_has_scope(query) || query->grouping == BY_RANGE;
+  FOR_EACH (pass, walker->walk->passes)
+    if (pass->current_range)
+      walker->scopes.current_range = pass->current_range;
+  walker->uses_scopes = query_has_scope(query) || scopes_follow_ranges(&walker->scopes);
   if (walker->uses_scopes)
     walker->request.kinds |= 1U << EVENT_RANGE | 1U << EVENT_COMMAND;
   if (query_has_scope(query))
@@ -228,8 +233,11 @@ static bool has_paired_runtimes(const struct source *source) {
 
 static void walk_group(struct walker *walker, struct source_group group) {
   struct plan plan = {0};
+  struct query read = *walker->walk->query;
+  if (scopes_follow_ranges(&walker->scopes))
+    read.from = INT64_MIN;
   FOR_EACH (source, group)
-    plan_add_source(&plan, *source, walker->walk->query, walker->selected_only,
+    plan_add_source(&plan, *source, &read, walker->selected_only,
                     (*source)->process ? walker->process_ends[(*source)->process->number] : 0);
   FOR_EACH (planned, plan)
     hold_process(walker, planned->chunk->source->process);

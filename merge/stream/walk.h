@@ -23,6 +23,9 @@ struct pass {
   bool selected_only; /* else it sees every event, whatever the query's filters */
   bool across_hosts;  /* else one machine's events may all come before the next's */
   FILE *out;          /* if set, an error on it ends the walk */
+  /* If set, it has the innermost range of the event that is being taken, or NULL. Only one pass of
+   * a walk may set it. */
+  const char **current_range;
 };
 
 /* Initialise the first two members. */

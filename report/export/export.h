@@ -2,13 +2,15 @@
 #pragma once
 
 #include "analysis/lines/lines.h"
+#include "analysis/timing/step_numbers.h"
 
 struct export_job {
   struct profile *profile;
   const struct query *query;
   FILE *out;
-  const char *path; /* of `out`; NULL unless it is a regular file */
-  bool with_values; /* timelines get kernel arguments and fill patterns */
+  const char *path;           /* of `out`; NULL unless it is a regular file */
+  bool with_values;           /* timelines get kernel arguments and fill patterns */
+  struct step_numbers *steps; /* empty, unless the format shows steps */
 };
 
 /* On failure, each sets the profile's error. The caller checks `out` for errors. */

@@ -76,6 +76,8 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
     [COLUMN_COPIES] = NUMBER("copies"),
     [COLUMN_CAPTURED_IN] = WORD("captured_in"),
     [COLUMN_POOL_BYTES] = NUMBER("pool_bytes"),
+    [COLUMN_STEP] = NUMBER("step"),
+    [COLUMN_RANGE] = WORD("range"),
     [COLUMN_EVENT_ID] = NUMBER("id"),
     [COLUMN_KERNEL] = WORD("name"),
     [COLUMN_QUEUED] = NUMBER("queued_ns"),
@@ -90,7 +92,8 @@ const struct column_spec column_specs[COLUMN_COUNT] = {
 #define WHO FROM_TO(PROCESS, BACKEND)
 #define SPAN (FROM_TO(NAME, DURATION) | WHO)
 #define PLACE (FROM_TO(SITE, STACK) | FROM_TO(FILE, LINE))
-#define SUBMISSION (FROM_TO(ID, CALL_START) | PLACE | FROM_TO(RECORDED_ID, SIGNAL))
+#define SCOPE FROM_TO(STEP, RANGE)
+#define SUBMISSION (FROM_TO(ID, CALL_START) | PLACE | SCOPE | FROM_TO(RECORDED_ID, SIGNAL))
 #define EXECUTION (SPAN | SUBMISSION | HAS(WAITED) | HAS(MISFIT) | HAS(CAPTURED_IN))
 #define LAUNCH (FROM_TO(GLOBAL_SIZE, SCRATCH_BYTES) | FROM_TO(PROGRAM, BUILD_OPTIONS))
 
@@ -100,7 +103,7 @@ const struct table_spec table_specs[EVENT_TABLE_COUNT] = {
     [IN_OTHER_COMMANDS] = {"other_commands", EXECUTION | HAS(KIND)},
     [IN_UNTIMED_COMMANDS] = {"untimed_commands", HAS(NAME) | HAS(KIND) | WHO | SUBMISSION | LAUNCH |
                                                      HAS(OUTCOME) | HAS(STATUS) | HAS(BYTES)},
-    [IN_CALLS] = {"calls", SPAN | HAS(STATUS) | HAS(FAILED) | HAS(ARGUMENTS)},
+    [IN_CALLS] = {"calls", SPAN | HAS(STATUS) | HAS(FAILED) | HAS(ARGUMENTS) | SCOPE},
     [IN_UNFINISHED_CALLS] = {"unfinished_calls", HAS(NAME) | HAS(START) | WHO},
     [IN_RANGES] = {"ranges", SPAN | HAS(KIND) | HAS(OUTCOME) | FROM_TO(PAYLOAD, COLOR)},
     [IN_BUILDS] = {"builds", SPAN | HAS(STATUS) | HAS(FAILED) | HAS(OPTIONS) | HAS(LOG) | PLACE},
@@ -110,7 +113,7 @@ const struct table_spec table_specs[EVENT_TABLE_COUNT] = {
     [IN_COUNTERS] = {"counters", HAS(NAME) | HAS(ID) | HAS(VALUE) | HAS(UNIT)},
     [IN_NOT_RECORDED] = {"not_recorded", SPAN | HAS(OUTCOME)},
     [IN_OTHER_EVENTS] = {"other_events", SPAN | HAS(ARGUMENTS)},
-    [IN_WAITS] = {"waits", FROM_TO(START, DURATION) | WHO | PLACE},
+    [IN_WAITS] = {"waits", FROM_TO(START, DURATION) | WHO | PLACE | SCOPE},
     [IN_SAMPLES] = {"samples", SPAN | PLACE | FROM_TO(STATE, UNSEEN)},
     [IN_DEVICE_STATES] = {"device_states", FROM_TO(START, DURATION) | HAS(HOST) |
                                                FROM_TO(DEVICE, DEVICE_ID) |
@@ -431,6 +434,8 @@ struct row_walk {
   struct event_row *row;
   void (*take)(void *context, const struct event_row *row);
   void *context;
+  struct step_numbers *steps;
+  const char *range;
   FILE *arguments;
   char *arguments_text;
   size_t arguments_length;
@@ -470,9 +475,18 @@ static void take_readings(const struct row_walk *walk, const struct event *event
   }
 }
 
+static void set_scope(const struct row_walk *walk, const struct event *event) {
+  int64_t time = event->kind == EVENT_COMMAND ? event->execution.enqueued : event->start;
+  walk->row->cells[COLUMN_STEP] =
+      unsigned_value(step_number_at(walk->steps, event->source->process, time));
+  walk->row->cells[COLUMN_RANGE] = text_value(walk->range);
+}
+
 static void take_event(void *state, const struct event *event) {
   struct row_walk *walk = state;
   row_set(walk->row, event);
+  if (table_specs[walk->row->table].columns & SCOPE)
+    set_scope(walk, event);
   if (table_specs[walk->row->table].columns & HAS(ARGUMENTS))
     walk->row->cells[COLUMN_ARGUMENTS] = arguments_as_json(walk, event);
   if (event->kind == EVENT_RANGE && walk->row->annotations.payload.count)
@@ -486,6 +500,7 @@ static void take_wait(void *state, const struct event *wait, const struct own_li
   struct row_walk *walk = state;
   begin_row(walk->row, IN_WAITS, wait);
   set_place(walk->row, wait->call.stack, line);
+  set_scope(walk, wait);
   walk->take(walk->context, walk->row);
 }
 
@@ -515,9 +530,12 @@ static void take_sample(void *state, const struct event *sample, const struct sa
 
 void walk_rows(const struct export_job *job, struct event_row *row,
                void (*take)(void *context, const struct event_row *row), void *context) {
-  struct row_walk walk = {.row = row, .take = take, .context = context};
+  struct row_walk walk = {.row = row, .take = take, .context = context, .steps = job->steps};
+  struct pass pass = pass_over_rows(&walk, take_event);
+  if (job->steps->has_ranges)
+    pass.current_range = &walk.range;
   walk.arguments = must(open_memstream(&walk.arguments_text, &walk.arguments_length));
-  export_walk_with_lines(job, pass_over_rows(&walk, take_event), &row->lines,
+  export_walk_with_lines(job, pass, &row->lines,
                          (struct line_observer){&walk, take_sample, take_wait});
   fclose(walk.arguments);
   free(walk.arguments_text);

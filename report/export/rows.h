@@ -71,6 +71,8 @@ enum event_column {
   COLUMN_COPIES,
   COLUMN_CAPTURED_IN,
   COLUMN_POOL_BYTES,
+  COLUMN_STEP,
+  COLUMN_RANGE,
   TABLE_COLUMN_COUNT,
   /* The rest are only in `gputap events`. */
   COLUMN_EVENT_ID = TABLE_COLUMN_COUNT,

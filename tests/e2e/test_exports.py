@@ -155,6 +155,7 @@ def test_the_manual_s_commands_and_queries_work():
         [("host_to_device", 8.0)],
         [(axpy, 700), ("alpha", None)],
         [("step", 300)],
+        [(None, None, 400), (None, "step", 300)],
         [("allocate", "-4", 77)],
         [("alpha", "gone.so+0x10 (missing or rebuilt)", "read", 2.5)],
         [(axpy, "0x10"), (axpy, "0x20")],
@@ -181,7 +182,8 @@ def test_the_manual_has_exactly_the_schema():
     section = MANUAL[MANUAL.index("## SQLite") : MANUAL.index("## CSV")]
     rows = dict(re.findall(r"(?m)^\| [`*](\w+)[`*] \| (.*) \|$", section))
     public = query("SELECT name, type FROM sqlite_master WHERE name NOT LIKE 'stored%'")
-    assert {name for name, _ in public} == rows.keys() - {"span", "command", "launch", "place"}
+    groups = {"span", "command", "launch", "place", "scope"}
+    assert {name for name, _ in public} == rows.keys() - groups
     for name, kind in public:
         text = re.sub(r"\*(\w+)\*", lambda group: rows[group[1]], rows[name])
         columns = set(re.findall(r"`(\w+)`", text))

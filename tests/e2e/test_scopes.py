@@ -1,10 +1,14 @@
-"""Rows for some steps or ranges: --steps, --range and --by range."""
+"""Rows for some steps or ranges: --steps, --range, --by range, and the exports' columns."""
+
+import csv
+import sqlite3
+from contextlib import closing
 
 import pytest
 from crafted_host import RUNNING, Launcher, Program
 
 import crafted
-from harness import Report, gputap, profile, script
+from harness import GPUTAP, Report, events, execute, gputap, profile, script
 
 MS = 10**6
 KERNELS = ("setup", "forward", "backward", "update")
@@ -34,6 +38,12 @@ def training(step_range="iteration", pid=100, delay=0):
     source.save()
 
 
+def in_export(sql, *flags):
+    gputap("export", "out", "-o", "out.db", *flags)
+    with closing(sqlite3.connect("out.db")) as database:
+        return database.execute(sql).fetchall()
+
+
 def each(count):
     return dict.fromkeys(KERNELS[1:], count)
 
@@ -61,6 +71,105 @@ def test_each_process_has_its_own_steps():
     assert Report("out", "--steps", "9-10").kernels == each(4)
 
 
+def assert_exported_steps_are_the_report_s(numbers, *flags):
+    sql = """SELECT step, name, count(*), sum(duration_ns) FROM
+        (SELECT step, name, duration_ns FROM kernels UNION ALL SELECT step, name, duration_ns FROM calls)
+        WHERE step IS NOT NULL GROUP BY 1, 2"""
+    expected = []
+    for number in numbers:
+        report = Report("out", "--steps", number, *flags)
+        rows = report["kernels"] + report["calls"]
+        expected += [(number, row["name"], row["count"], row["total_ns"]) for row in rows]
+    assert in_export(sql, *flags) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("step_range", "flags"),
+    [("step", []), ("iteration", []), ("iteration", ["--step-range=model"])],
+)
+def test_exports_number_the_steps_as_the_report_does(step_range, flags):
+    training(step_range)
+    training(step_range, pid=200, delay=3 * MS + 17)
+    loader = crafted.Source(300)
+    loader.record([crafted.plain_call(time, 7) for time in range(0, 20 * MS, MS // 3)])
+    loader.save()
+    assert_exported_steps_are_the_report_s(range(1, 11), *flags)
+    assert in_export("SELECT DISTINCT step FROM kernels WHERE name = 'setup'") == [(None,)]
+    assert in_export("SELECT count(DISTINCT step) FROM calls WHERE pid = 300") == [(10,)]
+
+
+def test_a_step_that_is_not_counted_has_no_rows():
+    source = crafted.Source(minor=1)
+    for start in range(MS, 6 * MS, MS):
+        launch = source.launch(start + 10, start + 20, 10)
+        never_ends = source.launch(start + 50, start + 60, 10, status=0)[:2]
+        source.record([nested("step", start, 900), *launch, *never_ends * (start == 3 * MS)])
+    source.save()
+    steps = [step for (step,) in in_export("SELECT step FROM kernels")]
+    assert steps[:3] == [1, 2, None]
+    gputap("report", "out", "--steps=3", status=2)
+    assert_exported_steps_are_the_report_s(filter(None, steps))
+
+
+def test_exports_and_events_take_the_flags():
+    training()
+    flags = "--steps=2-3", "--range=model"
+    rows = csv.DictReader(gputap("export", "out", "--format=csv", *flags).stdout.splitlines())
+    assert [(row["name"], row["step"], row["range"]) for row in rows if row["id"]] == [
+        (name, step, "model") for step in "23" for name in ("forward", "backward")
+    ]
+    assert len(events("command", "out", *flags)) == 4
+    assert len(events("command", "out", "--steps=2-3", "--step-range=model")) == 6
+    done = gputap("export", "out", "--format=csv", "--step-range=other")
+    assert "no steps were found in ranges named 'other'" in done.stderr
+
+
+def test_a_window_changes_no_step_and_no_range():
+    """The main thread launched before the window, so the other thread does not work for it."""
+    source = crafted.Source(kernels=KERNELS, minor=1)
+    source.record([nested("main", 0, 10 * MS)])
+    source.record([nested("early", 5, 100), *source.launch(10, 6 * MS, 10, SETUP)])
+    source.record(source.launch(200, 210, 10, FORWARD))
+    launch = source.launch(7 * MS + 1, 8 * MS, 10, BACKWARD, thread=101)
+    source.record([nested("own", 7 * MS, 100, 101), *launch], thread=101)
+    source.save()
+    assert by_range("--from=5ms", "--range=main") == {("setup", "early"): 1}
+    training(pid=200)
+    sql = "SELECT DISTINCT step FROM calls WHERE pid = 200"
+    assert in_export(sql, "--from=4.9ms", "--to=6.1ms") == [(5,), (6,)]
+
+
+def many_steps(thousands):
+    """Each range has a name of its own, and the device is 300 steps behind."""
+    source = crafted.Source(minor=1)
+    launches = [each for at in range(0, MS, 1000) for each in source.launch(at, at + 300_100, 300)]
+    steps = [nested("step", at, 999) for at in range(0, MS, 1000)]
+    names = [nested(f"batch ????{at // 1000:03}" + "." * 100, at, 9) for at in range(0, MS, 1000)]
+    payload = crafted.encode([(crafted.THREAD, 0, 0, 100), *launches, *steps, *names])
+    for chunk in range(thousands):
+        named = payload.replace(b"????", b"%04d" % chunk)
+        source.add_chunk(crafted.EVENT_CHUNK, named, (0, 2 * MS), at=chunk * MS)
+    source.save()
+
+
+def test_more_steps_than_stay_in_memory():
+    many_steps(40)
+    sql = """SELECT count(*) FROM kernels
+        WHERE step = call_start_ns / 1000 + 1 AND substr(range, 7, 7) + 1 = step"""
+    assert in_export(sql) == [(40_000,)]
+    done = gputap("export", "out", "-o", "out.csv", env={"TMPDIR": "missing"}, status=1)
+    assert "cannot keep the steps in missing" in done.stderr
+
+
+@pytest.mark.uninstrumented
+def test_a_million_steps_take_no_more_memory():
+    many_steps(1000)
+    flags = "--format=csv", "--from=999.999ms", "--to=999.999001ms"
+    done = execute("prlimit", f"--data={60 << 20}", GPUTAP, "export", "out", *flags)
+    rows = [row for row in csv.DictReader(done.stdout.splitlines()) if row["table"] == "calls"]
+    assert [(row["step"], row["range"][:13]) for row in rows] == [("1000000", "batch 0999999")]
+
+
 def test_rows_count_what_was_launched_in_a_range():
     training()
     report, whole = Report("out", "--range", "model"), Report("out")
@@ -75,7 +184,10 @@ def test_rows_count_what_was_launched_in_a_range():
 
 def by_range(*flags):
     rows = Report("out", "--by", "range", *flags)["kernels"]
-    return {(row["name"], row.get("range")): row["count"] for row in rows}
+    counts = {(row["name"], row.get("range")): row["count"] for row in rows}
+    exported = in_export("SELECT name, range, count(*) FROM kernels GROUP BY 1, 2", *flags)
+    assert {(name, inside): count for name, inside, count in exported} == counts
+    return counts
 
 
 def test_rows_are_split_by_the_innermost_range():
@@ -167,3 +279,7 @@ def test_steps_of_pyopencl_on_pocl():
         {"device_to_host": 3},
     )
     assert report.calls["clEnqueueNDRangeKernel"] == 150
+    assert_exported_steps_are_the_report_s(range(1, 13))
+    waits = sum(row["waits"] for row in report["lines"])
+    assert waits >= 3
+    assert in_export("SELECT count(*) FROM waits WHERE step BETWEEN 3 AND 5") == [(waits,)]
