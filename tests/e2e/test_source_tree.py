@@ -25,7 +25,7 @@ def sources(*folders):
 def test_folders_include_only_what_the_architecture_allows():
     allowed = allowed_includes()
     with_code = {path.parent.name for path in SOURCE.glob("*/*.c")} - {"examples", "tests"}
-    assert allowed.keys() == with_code | {"config"}
+    assert allowed.keys() == with_code | {"config", "python"}
     graphlib.TopologicalSorter(allowed).prepare()
     for folder in allowed:
         reachable, unvisited = {folder}, [folder]
