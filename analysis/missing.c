@@ -39,7 +39,7 @@ static void add_filters(struct missing *missing, const struct source *source) {
   bool tells_of_pauses = source->header.signature.minor > 0;
   if (source_left_commands_out(source)) {
     missing->effects |= MISSING_STRETCHES;
-    if (HAS_SETTING(source, "kernels", "exclude-kernels"))
+    if (source_filters_kernels(source))
       missing_add(missing, CAUSE_FILTERED_COMMANDS);
     else if (!tells_of_pauses)
       missing_add(missing, CAUSE_PAUSES_AT_UNKNOWN_TIMES);

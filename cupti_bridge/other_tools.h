@@ -22,7 +22,7 @@ static inline bool other_tools_left_clock(uint64_t now) {
 }
 
 /* Makes a record, and sees who gets it. False if CUPTI cannot tell. It calls the driver and
- * flushes, so it is not for a callback. */
+ * flushes, so it is not for a callback, nor for a thread that launches work. */
 bool other_tools_have_buffers(void);
 
 /* Ask before any kind is enabled. */

@@ -363,7 +363,9 @@ bool tracing_collect_until(uint64_t until) {
   if (!lock_unless_over())
     return false;
   yields_to_clock();
-  bool is_on = state() == TRACING_ON && (flush() || !launches_count().awaited || !yields_buffers());
+  bool is_on = state() == TRACING_ON;
+  if (is_on)
+    flush();
   uint64_t earliest = launches_earliest_awaited();
   bool any_left = earliest == UINT64_MAX ? buffers_count().lent : earliest <= until;
   guest_unlock(&lock);

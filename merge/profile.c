@@ -199,6 +199,10 @@ bool source_left_commands_out(const struct source *source) {
   return source->header.filtered_commands || source_has_note(source, GTAP_NOTE_SWITCHED_OFF, NULL);
 }
 
+bool source_filters_kernels(const struct source *source) {
+  return source_setting(source, "kernels") || source_setting(source, "exclude-kernels");
+}
+
 bool source_has_note(const struct source *source, const char *topic, const char *text) {
   FOR_EACH (note, source->notes)
     if (strcmp(note->name, topic) == 0 && (!text || strcmp(note->text, text) == 0))

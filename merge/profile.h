@@ -299,6 +299,8 @@ const char *source_setting(const struct source *source, const char *name);
 bool source_has_note(const struct source *source, const char *topic, const char *text);
 /* Whether a filter or a pause left commands out, or may have: they are not always counted. */
 bool source_left_commands_out(const struct source *source);
+/* Whether it was told to leave kernels out by name. */
+bool source_filters_kernels(const struct source *source);
 /* The text of any source's note on that topic; or NULL. */
 const char *profile_first_note(const struct profile *profile, const char *topic);
 static inline bool is_from(const struct source *source, const char *collector) {

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import gputap
 
 _LINES_SHOWN = 5
+_SINGULAR = {"launches": "launch", "waits": "wait", "transfers": "transfer", "bytes": "byte"}
 
 
 class Budget(Protocol):
@@ -29,24 +30,35 @@ def pytest_collection_finish(session: pytest.Session) -> None:
         importlib.import_module("gputap")
 
 
+def _counted(count: int, plural: str) -> str:
+    return f"{count:,} {_SINGULAR[plural] if count == 1 else plural}"
+
+
 def _describe_excess(profile: gputap.Profile, name: str, count: int, limit: int) -> str:
     """With the lines that have most of it."""
     column = "transfers" if name == "bytes" else name
-    lines = sorted(profile.json["lines"], key=lambda line: -(line[column] or 0))
-    shown = [
-        f"  {line[column]:,} {column}: {line['site'] or 'unknown line'}  {line['text'] or ''}"
-        for line in lines[:_LINES_SHOWN]
-        if line[column]
-    ]
-    return "\n".join([f"{count:,} {name}, and the budget is {limit:,}", *shown])
+    lines = [line for line in profile.json["lines"] if line[column]]
+    lines.sort(key=lambda line: line[column], reverse=True)
+    described = [f"{_counted(count, name)}, and the budget is {limit:,}"]
+    for line in lines[:_LINES_SHOWN]:
+        text = f": {line['text']}" if line["text"] else ""
+        site = line["site"] or "an unknown line"
+        described.append(f"  {_counted(line[column], column)} at {site}{text}")
+    return "\n".join(described)
+
+
+def _doubts(profile: gputap.Profile) -> list[str]:
+    from gputap._profile import describe
+
+    # A block may rightly launch nothing.
+    doubts = [describe(each) for each in profile.diagnoses if each["code"] != "no-kernels"]
+    if profile.json["commands"]["filtered"] != 0:
+        doubts.append("A filter in gputap.conf or in a GPUTAP_ variable left commands out.")
+    return doubts
 
 
 def _judge(profile: gputap.Profile, limits: dict[str, int | None]) -> list[str]:
-    from gputap._profile import describe
-
-    # A block may rightly launch nothing. Any other diagnosis leaves the counts in doubt.
-    doubts = [describe(each) for each in profile.diagnoses if each["code"] != "no-kernels"]
-    if doubts:
+    if doubts := _doubts(profile):
         return ["the work was not recorded whole, so it cannot be judged", *doubts]
     problems = []
     for name, limit in limits.items():

@@ -149,6 +149,9 @@ static void write_source(struct excerpt_writer *writer, struct source *source) {
   FOR_EACH (chunk, source->chunks)
     if (bears_on_excerpt(&writer->filter, chunk))
       write_chunk(writer, chunk);
+  /* Work from before the excerpt may have been counted only when it finished. */
+  if (!writer->filter.kept_a_pause && !source_filters_kernels(source))
+    header->filtered_commands = 0;
   if (source->life != LIFE_OVER)
     note_going_on(writer);
   if (source->life != LIFE_OVER || header->closed_ticks > writer->latest)

@@ -127,6 +127,7 @@ struct excerpt_extent excerpt_filter_chunk(struct excerpt_filter *filter, struct
     rewriting_add(kept, record.type, span, fields, CODEC_MAX_FIELDS);
     extent.earliest = MIN(extent.earliest, span.start);
     extent.latest = MAX(extent.latest, span.start + span.duration);
+    filter->kept_a_pause |= record.type == GTAP_PAUSE;
     extent.has_events |= is_event(chunk, &record);
   }
   return extent;

@@ -13,6 +13,7 @@ struct excerpt_filter {
   uint64_t end;
 
   struct index pools;
+  bool kept_a_pause;
 };
 
 /* What a chunk's kept records cover. */

@@ -85,7 +85,7 @@ class profile:
         owning = ["--owns-directory"] if SETUP.owns_directory else []
         cells = _cells.save()
         collectors = Collectors()
-        collectors.take(Step.FOLLOW_PAUSE)
+        collectors.take(Step.COLLECT)
         self._recorder = _Recorder(
             [*self._options, *owning, "--", output.expanduser().absolute(), *cells]
         )

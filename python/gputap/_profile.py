@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import html
+import importlib
 import json
 import os
 import warnings
@@ -18,6 +19,11 @@ if TYPE_CHECKING:
     import pandas
 
 StrPath = Union[str, "os.PathLike[str]"]
+
+_LINE_COLUMNS = [
+    *("file", "line", "function", "library", "site", "text"),
+    *("host_ns", "device_ns", "wait_ns", "launches", "transfers", "waits", "allocations", "builds"),
+]
 
 
 class Verdict(TypedDict):
@@ -53,6 +59,13 @@ class Counts(TypedDict):
 def describe(diagnosis: Diagnosis) -> str:
     lines = [diagnosis["message"], *diagnosis["evidence"], diagnosis["remedy"]]
     return f"[{diagnosis['code']}] " + "\n".join(lines)
+
+
+def _require_pandas() -> None:
+    try:
+        importlib.import_module("pandas")
+    except ImportError as missing:
+        raise ImportError("tables need pandas: pip install 'gputap[pandas]'") from missing
 
 
 class Profile:
@@ -137,10 +150,9 @@ class Profile:
         """The answer to a query on the tables of the SQLite export."""
         import sqlite3
 
-        try:
-            import pandas
-        except ImportError as missing:
-            raise ImportError("tables need pandas: pip install 'gputap[pandas]'") from missing
+        _require_pandas()
+        import pandas
+
         with contextlib.closing(sqlite3.connect(self._database)) as database:
             return pandas.read_sql_query(
                 query, database, params=parameters, dtype_backend="numpy_nullable"
@@ -173,7 +185,10 @@ class Profile:
     @functools.cached_property
     def lines(self) -> pandas.DataFrame:
         """A row for each of your lines, with its time on the host and on the device."""
-        return self.sql("SELECT * FROM lines")
+        _require_pandas()
+        import pandas
+
+        return pandas.DataFrame(self.json["lines"], columns=_LINE_COLUMNS).convert_dtypes()
 
     def save(self, path: StrPath) -> None:
         """Writes one `.gtap` file, which the command and `gputap.open()` read."""

@@ -25,6 +25,8 @@ set_target_properties(cuda_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION 13
                                             LIBRARY_OUTPUT_DIRECTORY cupti)
 add_executable(cuda_scenarios acts.c memory.c other_profilers.c replay.c script.c work.c)
 target_link_libraries(cuda_scenarios PRIVATE scenario cuda_driver ${CMAKE_DL_LIBS})
+add_library(cuda_script MODULE other_profilers.c script.c)
+target_link_libraries(cuda_script PRIVATE scenario cuda_driver ${CMAKE_DL_LIBS})
 if(GPUTAP_SANITIZE)
   target_sources(cuda_scenarios PRIVATE shallow_dlopen.c)
   target_link_options(cuda_scenarios PRIVATE LINKER:--export-dynamic-symbol=dlopen)

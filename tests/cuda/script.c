@@ -316,6 +316,13 @@ static void *run_words(void *first) {
   return NULL;
 }
 
+/* For a Python program, which loads this as a module. */
+EXPORTED void run_script_word(char *text);
+
+void run_script_word(char *text) {
+  run_word(text);
+}
+
 SCENARIO(script) {
   run_words(arguments);
 }
