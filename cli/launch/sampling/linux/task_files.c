@@ -69,6 +69,10 @@ bool task_read_name(struct task_files *files, char name[16]) {
   return true;
 }
 
+/* A release is built with headers that are older than these. All architectures share the numbers.
+ */
+enum { NUMBER_OF_IO_URING_ENTER = 426, NUMBER_OF_CLONE3 = 435, NUMBER_OF_EPOLL_PWAIT2 = 441 };
+
 /* GTAP_STATE_COUNT if the call does not tell. */
 static enum gtap_thread_state state_in_call(const struct blocked_call *call) {
   switch (call->number) {
@@ -87,12 +91,8 @@ static enum gtap_thread_state state_in_call(const struct blocked_call *call) {
   case SYS_epoll_wait:
   case SYS_open:
 #endif
-#ifdef SYS_epoll_pwait2
-  case SYS_epoll_pwait2:
-#endif
-#ifdef SYS_io_uring_enter
-  case SYS_io_uring_enter:
-#endif
+  case NUMBER_OF_EPOLL_PWAIT2:
+  case NUMBER_OF_IO_URING_ENTER:
     /* clang-format off */
   case SYS_read: case SYS_readv: case SYS_pread64: case SYS_preadv: case SYS_preadv2:
   case SYS_write: case SYS_writev: case SYS_pwrite64: case SYS_pwritev: case SYS_pwritev2:
@@ -107,9 +107,7 @@ static enum gtap_thread_state state_in_call(const struct blocked_call *call) {
 #ifdef SYS_vfork
   case SYS_vfork:
 #endif
-#ifdef SYS_clone3
-  case SYS_clone3:
-#endif
+  case NUMBER_OF_CLONE3:
   case SYS_clone:
     return GTAP_SLEEPING;
   default:
