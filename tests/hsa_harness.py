@@ -31,8 +31,8 @@ DIRECTORY = BUILD / "tests/hsa"
 PROGRAMS = SOURCE / "tests/hsa/programs"
 DRIVER = DIRECTORY / "libkernel_driver.so"
 TOOLS_LIBRARY = next(BUILD.glob("lib*/libgputap_hsa.so"))
-# Debian 12's HIP and device libraries are built for clang 15.
-CLANG = os.environ.get("AMD_CLANG", "clang-15")
+# HIP and its device libraries are built for clang 15 on Debian 12, and for 17 on Debian 13.
+CLANG = os.environ.get("AMD_CLANG") or shutil.which("clang-15") or "clang-17"
 
 
 class Release:

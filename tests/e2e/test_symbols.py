@@ -43,7 +43,7 @@ def without_launcher():
 
 
 @pytest.mark.uninstrumented
-@pytest.mark.parametrize("compiler", ["g++", "g++ -gdwarf-4", "g++ -gsplit-dwarf", "clang++-15"])
+@pytest.mark.parametrize("compiler", ["g++", "g++ -gdwarf-4", "g++ -gsplit-dwarf", "clang++-19"])
 def test_inlined_frames_have_their_full_names_and_paths(compiler):
     Path("deep/build").mkdir(parents=True)
     Path("deep/src").mkdir()
