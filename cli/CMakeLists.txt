@@ -99,12 +99,17 @@ add_executable(gputap
   top.c
   variables.c)
 add_subdirectory(runtimes/${GPUTAP_OS})
+# The command may run on Debian though its compiler was not Debian's.
+set(multiarch "${CMAKE_LIBRARY_ARCHITECTURE}")
+if(NOT multiarch)
+  set(multiarch ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+endif()
 target_compile_definitions(gputap PRIVATE GPUTAP_LIBRARY_DIRECTORY="${library_directory}"
-                                          GPUTAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+                                          GPUTAP_MULTIARCH="${multiarch}")
 target_link_libraries(gputap PRIVATE gputap_inspection gputap_rcprof gputap_counters PkgConfig::ELF)
 set_target_properties(gputap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${GPUTAP_BUILD_BINDIR}")
 
-# The tarball brings the libraries that a bare system lacks.
+# The tarball and the wheel bring the libraries that a bare system lacks.
 set_target_properties(gputap PROPERTIES INSTALL_RPATH "$ORIGIN/${library_directory}/gputap")
 target_link_options(gputap PRIVATE -Wl,--disable-new-dtags)
-install(TARGETS gputap RUNTIME_DEPENDENCY_SET libraries_of_gputap)
+install(TARGETS gputap)

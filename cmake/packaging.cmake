@@ -1,8 +1,11 @@
 # What is installed besides the programs, and the packages that `cpack` makes of it.
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs config examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+# A wheel leaves this component out, because nothing would find it there.
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT manual)
+install(DIRECTORY docs config examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT manual)
 install(FILES config/completion/gputap.bash RENAME gputap
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT manual)
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_custom_command(
@@ -12,21 +15,28 @@ if(NOT CMAKE_CROSSCOMPILING)
     VERBATIM)
   if(NOT GPUTAP_SANITIZE)
     add_custom_target(manuals ALL DEPENDS man/gputap.1)
-    install(DIRECTORY ${PROJECT_BINARY_DIR}/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
+            COMPONENT manual)
   endif()
 endif()
 
-# The C and C++ runtimes stay the system's, since the drivers that `doctor` loads need its own.
-install(RUNTIME_DEPENDENCY_SET libraries_of_gputap
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/gputap COMPONENT bundled EXCLUDE_FROM_ALL
-        PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|pthread|rt|gcc_s|stdc\\+\\+)\\.so")
-install(CODE "set(LIBRARIES \"${CMAKE_INSTALL_LIBDIR}/gputap\")
-              set(NOTICES \"${CMAKE_INSTALL_DOCDIR}/bundled\")
-              include(\"${CMAKE_CURRENT_LIST_DIR}/bundled_licences.cmake\")"
-        COMPONENT bundled EXCLUDE_FROM_ALL)
+set(licences "set(NOTICES \"${CMAKE_INSTALL_DOCDIR}/bundled\")
+              set(IF_UNKNOWN $<IF:$<BOOL:${GPUTAP_WERROR}>,FATAL_ERROR,WARNING>)
+              include(\"${CMAKE_CURRENT_LIST_DIR}/licences.cmake\")")
 # libiberty is linked into the command, so every package carries its licence.
-install(FILES /usr/share/doc/libiberty-dev/copyright OPTIONAL
-        DESTINATION ${CMAKE_INSTALL_DOCDIR}/bundled/libiberty)
+install(CODE "${licences}
+              add_licence(\"${LIBIBERTY_LIBRARY}\")")
+install(CODE "${licences}
+              set(PROGRAM \"$<TARGET_FILE:gputap>\")
+              set(LOADER \"${OPENCL_LIBRARY}\")
+              set(LIBRARIES \"${CMAKE_INSTALL_LIBDIR}/gputap\")
+              set(STRIP \"${CMAKE_STRIP}\")
+              set(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")
+              include(\"${CMAKE_CURRENT_LIST_DIR}/bundle.cmake\")"
+        COMPONENT bundled EXCLUDE_FROM_ALL)
+if(SKBUILD)
+  install(FILES python/pytest_gputap.py DESTINATION "${SKBUILD_PLATLIB_DIR}" COMPONENT python)
+endif()
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_CONTACT "The gputap project")

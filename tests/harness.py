@@ -72,13 +72,13 @@ def execute(*command, env=None, status=0, **options):
     """`status` is the exit status to expect, or None for any."""
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
+    options.setdefault("timeout", TIME_LIMIT)
     done = subprocess.run(
         [word if isinstance(word, bytes) else str(word) for word in command],
         env=environment(env),
         capture_output=True,
         encoding="utf-8",
         errors="surrogateescape",
-        timeout=TIME_LIMIT,
         check=False,
         **options,
     )

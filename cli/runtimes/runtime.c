@@ -21,18 +21,18 @@ static char *dormant_name(const struct runtime_support *runtime) {
   return format_text("%.*s" DORMANT_SUFFIX, (int)(strlen(file) - strlen(OS_LIBRARY_SUFFIX)), file);
 }
 
-static char *library_path(const char *name) {
+char *installed_library_path(const char *name) {
   OWNED char *relative = format_text(GPUTAP_LIBRARY_DIRECTORY "/%s", name);
   return beside_executable(relative);
 }
 
 char *collector_path(const struct runtime_support *runtime) {
-  return library_path(runtime->collector);
+  return installed_library_path(runtime->collector);
 }
 
 char *dormant_collector_path(const struct runtime_support *runtime) {
   OWNED char *name = dormant_name(runtime);
-  return library_path(name);
+  return installed_library_path(name);
 }
 
 bool is_collector(const char *path, const struct runtime_support *runtime) {

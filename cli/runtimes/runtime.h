@@ -114,6 +114,8 @@ static inline const char *runtime_name(const struct runtime_support *runtime) {
 /* What the variable has for the collector at `path`, as a new string. */
 char *variable_entry(const struct runtime_variable *variable, const char *path);
 
+/* The path of a file under this installation's lib. A new string, or NULL if it is not there. */
+char *installed_library_path(const char *name);
 /* A new string, or NULL if this build has no such collector. */
 char *collector_path(const struct runtime_support *runtime);
 char *dormant_collector_path(const struct runtime_support *runtime);

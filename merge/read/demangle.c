@@ -6,9 +6,9 @@
 #include "base/os/sandbox.h"
 #include "base/os/threads.h"
 #include "merge/limits.h"
+#include "merge/read/libiberty_abi.h"
 #include "merge/read/limits.h"
 
-#include <libiberty/demangle.h>
 #include <string.h>
 
 enum { MOST_MS_FOR_A_NAME = 50, MOST_FAILURES = 20 };

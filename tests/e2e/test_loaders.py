@@ -121,7 +121,7 @@ def test_an_old_loader_is_named_and_can_be_replaced(found_by):
     env = {} if rpath else {"LD_LIBRARY_PATH": loader.parent}
     said = profile(program, env=env).only("loader-without-layers")
     assert f"loaded {loader}, which cannot load layers" in said
-    capable = re.search(r"(\S+) can load layers\. Run again with --opencl-loader system", said)[1]
+    capable = re.search(r"(\S+) can load layers\. Run `gputap run --opencl-loader system", said)[1]
     for choice in ("system", capable):
         report = profile(program, env=env, options=["--opencl-loader", choice])
         assert report.calls == {"clGetPlatformIDs": 1}

@@ -13,12 +13,15 @@ from harness import (
     SOURCE,
     STUB,
     Report,
+    compile_c,
     execute,
     follow,
     gputap,
+    in_namespaces,
     needs_of,
     on_path,
 )
+from wheel_harness import assert_complete
 
 pytestmark = pytest.mark.uninstrumented
 
@@ -43,6 +46,22 @@ def test_collectors_take_little_of_the_static_thread_storage():
         assert sum(int(words[5], 16) for words in segments if words[:1] == ["TLS"]) <= 32
 
 
+def assert_its_loader_replaces_an_old_one(prefix):
+    old = compile_c("old.so", SOURCE / "tests/stub/old_loader.c", "-shared", "-fPIC")
+    program = compile_c("program", SOURCE / "tests/programs/list_platforms.c", "-lOpenCL")
+    system = next(Path("/usr/lib").glob("*/libOpenCL.so.1"))
+
+    def on_old_system(line):
+        env = on_path(prefix / "bin/gputap") | STUB | {"GPUTAP_OUTPUT": "old"}
+        return in_namespaces(f"mount --bind {old} {system}; {line}", "--mount", env=env).stdout
+
+    on_old_system(f"gputap run {program}")
+    remedy = re.search("`(.*)`", Report("old").only("loader-without-layers"))[1]
+    assert remedy in " ".join(on_old_system("gputap doctor || :").split())
+    on_old_system(remedy.replace("COMMAND", f"{SCENARIOS} kernels 3"))
+    assert (Report("old").kernels, Report("old").codes) == ({"alpha": 3}, [])
+
+
 def test_the_tarball_and_the_deb():
     Path("build").symlink_to(BUILD)
     follow("installing.md", "cpack")
@@ -61,11 +80,8 @@ def test_the_tarball_and_the_deb():
         assert pages == {"gputap.1", *(f"gputap-{name}.1" for name in subcommands())}
         assert not [path for path in top.rglob("*") if "stub" in path.name or "check_" in path.name]
 
-    linked = re.findall(r"(\S+) => (.*) \(", execute("ldd", prefix / "bin/gputap").stdout)
-    from_system = {name.split(".")[0] for name, path in linked if not path.startswith(str(prefix))}
-    assert from_system <= {"libc", "libm"}
-    for library in ("libiberty", "libutf8proc", "libzstd"):
-        assert list(prefix.glob(f"share/doc/gputap/bundled/{library}*/copyright"))
+    assert_complete(prefix)
+    assert_its_loader_replaces_an_old_one(prefix)
     assert Path("root/usr/share/doc/gputap/bundled/libiberty/copyright").exists()
     assert (
         "libzstd1"

@@ -87,16 +87,6 @@ static struct loaders loaders_of(const struct sighting *sighting) {
   return loaders;
 }
 
-static char *remedy_by_flag(void) {
-  OWNED char *capable = capable_system_loader();
-  OWNED char *quoted = capable ? shell_word(capable) : NULL;
-  if (capable)
-    return format_text("%s can load layers. Run again with --opencl-loader system.", quoted);
-  return format_text(
-      "Get a loader that can load layers (ocl-icd 2.3.1 or later, or the Khronos loader), and run "
-      "again with --opencl-loader PATH.");
-}
-
 static char *remedy_by_replacing(const struct investigation *investigation, const char *loader) {
   OWNED char *capable = investigation->chosen_loader ? must(strdup(investigation->chosen_loader))
                                                      : capable_system_loader();
@@ -114,7 +104,7 @@ static char *remedy_for(const struct investigation *investigation, const struct 
   if (!investigation->chosen_loader &&
       (is_linked ||
        (is_file && starts_with(base_name(loader->path), OPENCL_LOADER_PREFIX OS_LIBRARY_SUFFIX))))
-    return remedy_by_flag();
+    return loader_remedy();
   if (is_file)
     return remedy_by_replacing(investigation, loader->path);
   return format_text("No option reaches these calls. Build it to call the shared loader "

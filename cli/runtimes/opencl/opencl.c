@@ -39,10 +39,8 @@ static bool check_loader(struct examination *examination, const struct probe_res
     return false;
   }
   bool capable = loader_supports_layers(path);
-  OWNED char *other = capable_system_loader();
-  const char *remedy = other ? "Give `gputap run` the option --opencl-loader system."
-                             : "Install ocl-icd 2.3.1 or later, or the Khronos loader.";
-  add_check(examination, "loader", capable ? VERDICT_OK : VERDICT_ERROR, capable ? NULL : remedy,
+  OWNED char *remedy = capable ? NULL : loader_remedy();
+  add_check(examination, "loader", capable ? VERDICT_OK : VERDICT_ERROR, remedy,
             "%s (%s) %s load layers", path, version ? version : "version unknown",
             capable ? "can" : "cannot");
   return capable;

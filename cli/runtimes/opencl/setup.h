@@ -5,8 +5,11 @@
 #include "support/text.h"
 
 bool loader_supports_layers(const char *path);
-/* A loader in the system's own directories that does. A new string, or NULL. */
+/* A loader that does, and finds the system's drivers: the system's own, or else the one that came
+ * with gputap. A new string, or NULL. */
 char *capable_system_loader(void);
+/* How to run with such a loader, and how to get one first if need be. A new string. */
+char *loader_remedy(void);
 
 struct registration {
   char *origin; /* the .icd file, or the variable */

@@ -14,9 +14,9 @@
 char *loader_resolve(const char *choice) {
   if (strcmp(choice, "system") == 0) {
     char *loader = capable_system_loader();
-    if (!loader)
-      say("--opencl-loader: this system has no loader that supports layers; install ocl-icd 2.3.1 "
-          "or later, or give a path");
+    OWNED char *remedy = loader ? NULL : loader_remedy();
+    if (remedy)
+      say("--opencl-loader: this system has no loader that supports layers. %s", remedy);
     return loader;
   }
   struct stat status;

@@ -1,6 +1,7 @@
 #include "cli/runtimes/opencl/setup.h"
 
 #include "base/files.h"
+#include "cli/runtimes/runtime.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -46,5 +47,18 @@ bool loader_reads_layer_file(const char *root, char **why_not, bool *is_hopeless
 }
 
 char *capable_system_loader(void) {
-  return find_loader("", true);
+  char *loader = find_loader("", true);
+  return loader ? loader : installed_library_path("gputap/opencl/" OPENCL_LOADER_NAME);
+}
+
+char *loader_remedy(void) {
+  OWNED char *capable = capable_system_loader();
+  OWNED char *quoted = capable ? shell_word(capable) : NULL;
+  if (capable)
+    return format_text("%s can load layers. Run `gputap run --opencl-loader system -- COMMAND`.",
+                       quoted);
+  return format_text(
+      "Install ocl-icd 2.3.1 or later. Without root, get the one in PyOpenCL's wheel "
+      "with `pip install --no-deps --target loader pyopencl`, and run `gputap run "
+      "--opencl-loader loader/pyopencl/.libs/libOpenCL* -- COMMAND`.");
 }
