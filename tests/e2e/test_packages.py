@@ -47,8 +47,9 @@ def test_collectors_take_little_of_the_static_thread_storage():
 
 
 def assert_its_loader_replaces_an_old_one(prefix):
-    old = compile_c("old.so", SOURCE / "tests/stub/old_loader.c", "-shared", "-fPIC")
-    program = compile_c("program", SOURCE / "tests/programs/list_platforms.c", "-lOpenCL")
+    flags = ["-shared", "-fPIC", "-Wl,-soname,libOpenCL.so.1"]
+    old = compile_c("old.so", SOURCE / "tests/stub/old_loader.c", *flags)
+    program = compile_c("program", SOURCE / "tests/programs/list_platforms.c", old)
     system = next(Path("/usr/lib").glob("*/libOpenCL.so.1"))
 
     def on_old_system(line):

@@ -21,6 +21,7 @@ from wheel_harness import (
 RUNTIMES = Path(os.environ["TEST_RUNTIMES"])
 WHEEL = SOURCE / f"dist/gputap-{VERSION}-py3-none-manylinux_2_28_x86_64.whl"
 TARBALL = SOURCE / f"dist/gputap-{VERSION}-linux-x86_64.tar.gz"
+TOOLS = SOURCE / "build/release/tools"
 OLD_LOADER = RUNTIMES / "ocl-icd-2.2/lib/libOpenCL.so.1"
 
 
@@ -30,7 +31,7 @@ def unpacked_tarball():
 
 
 def test_every_file_keeps_to_the_floor_and_searches_only_its_own_tree():
-    said = execute(SOURCE / "build/release/tools/bin/auditwheel", "show", WHEEL).stdout
+    said = execute(TOOLS / "bin/auditwheel", "show", WHEEL).stdout
     assert int(re.search(r'platform tag: "manylinux_2_(\d+)', " ".join(said.split()))[1]) <= 28
     zipfile.ZipFile(WHEEL).extractall("wheel")
     for prefix in (Path("wheel/gputap/native").resolve(), unpacked_tarball()):
@@ -107,7 +108,11 @@ def on_rhel_8():
     words = ["bwrap", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]
     words += ["--ro-bind", "/sys", "/sys", "--symlink", "/lib64", "/usr/lib64"]
     shutil.copytree(sysroot / "lib64", "lib64", symlinks=True)
-    shutil.copy(OLD_LOADER, "lib64")
+    # NumPy needs the C++ runtime, and PoCL a linker.
+    for library in (OLD_LOADER, TOOLS / "lib/libstdc++.so.6", TOOLS / "lib/libgcc_s.so.1"):
+        shutil.copy(library, "lib64")
+    words += ["--ro-bind", TOOLS, TOOLS, "--setenv", "PATH", "/usr/bin"]
+    words += ["--symlink", TOOLS / "bin/x86_64-conda-linux-gnu-ld", "/usr/bin/ld"]
     words += ["--ro-bind", Path("lib64").resolve(), "/lib64"]
     words += ["--ro-bind", RUNTIMES / "pocl/etc/OpenCL", "/etc/OpenCL"]
     words += ["--ro-bind", RUNTIMES, RUNTIMES, "--bind", Path.cwd(), Path.cwd()]
