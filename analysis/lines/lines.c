@@ -259,17 +259,14 @@ void lines_begin(struct lines *lines, struct walk *walk) {
                           .recent = must(calloc(RECENT_LINES, sizeof *lines->recent))};
   FOR_EACH (source, walk->profile->sources)
     lines->has_waits |= (*source)->header.signature.minor > 0;
-  if (walk->profile->stacks.entries.count || walk->profile->sampled_threads.entries.count)
-    walk_add(walk, pass_of(lines));
+  /* Waits are counted even in a profile without stacks. */
+  walk_add(walk, pass_of(lines));
 }
 
 void lines_observe(struct lines *lines, struct walk *walk, struct line_observer observer) {
   size_t place = walk->passes.count;
   lines_begin(lines, walk);
   lines->observer = observer;
-  /* Waits are observed even in a profile without stacks. */
-  if (walk->passes.count == place)
-    walk_add(walk, pass_of(lines));
   walk->passes.items[place].selected_only = true;
 }
 

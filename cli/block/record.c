@@ -23,7 +23,7 @@
 
 #include <errno.h>
 
-struct block {
+struct open_block {
   struct invocation *invocation;
   struct block_members members;
   char *collectors_directory;
@@ -45,7 +45,7 @@ static struct excerpt_moment moment_now(void) {
   return (struct excerpt_moment){pair.ticks, pair.ns, os_wall_ns(), os_boot_ns()};
 }
 
-static void set_window(struct block *block, uint64_t start_ns, uint64_t end_ns) {
+static void set_window(struct open_block *block, uint64_t start_ns, uint64_t end_ns) {
   struct excerpt_moment from = block->opened;
   struct excerpt_moment now = moment_now();
   double tick_ns = (double)(now.ns - from.ns) / (double)(now.counter - from.counter);
@@ -57,7 +57,7 @@ static void set_window(struct block *block, uint64_t start_ns, uint64_t end_ns) 
   block->excerpt.counter_length = (uint64_t)(tick_ns * 0x1p32);
 }
 
-static void read_arguments(struct block *block) {
+static void read_arguments(struct open_block *block) {
   size_t length = 0;
   OWNED char *line = os_process_arguments(block->members.subject, &length);
   for (size_t at = 0; line && at < length; at += strlen(line + at) + 1)
@@ -65,7 +65,7 @@ static void read_arguments(struct block *block) {
   APPEND(block->arguments, NULL);
 }
 
-static bool find_collectors(struct block *block) {
+static bool find_collectors(struct open_block *block) {
   struct settings *settings = &block->invocation->settings;
   blocks_change_settings(settings);
   const char *spool = settings->values[OPTION_SPOOL].text;
@@ -78,7 +78,7 @@ static bool find_collectors(struct block *block) {
 }
 
 /* This finds out whether the profile can be written, before the program has done its work. */
-static bool open_own_file(struct block *block) {
+static bool open_own_file(struct open_block *block) {
   struct settings *settings = &block->invocation->settings;
   const char *output = block->invocation->operands.items[0];
   block->own_directory = format_text("%s/.block-%s", output, block->run);
@@ -92,7 +92,7 @@ static bool open_own_file(struct block *block) {
   return !error;
 }
 
-static void sample_until_it_ends(struct block *block) {
+static void sample_until_it_ends(struct open_block *block) {
   struct sampling_plan plan = {.settings = &block->invocation->settings,
                                .root = block->members.subject,
                                .run = block->run,
@@ -113,7 +113,7 @@ static void sample_until_it_ends(struct block *block) {
 }
 
 /* The subject has had its own collectors write what they hold. */
-static void wait_for_late_reports(const struct block *block, const struct profile *profile) {
+static void wait_for_late_reports(const struct open_block *block, const struct profile *profile) {
   enum { LONGEST_DELAY_NS = 150 * NS_PER_MS };
   bool any_late = false;
   FOR_EACH (source, profile->sources)
@@ -124,7 +124,7 @@ static void wait_for_late_reports(const struct block *block, const struct profil
     os_sleep(LONGEST_DELAY_NS);
 }
 
-static void find_causes(struct block *block, const struct profile *profile) {
+static void find_causes(struct open_block *block, const struct profile *profile) {
   struct diagnoses diagnoses = {0};
   const struct settings *settings = &block->invocation->settings;
   struct watch watch = {0};
@@ -146,7 +146,7 @@ static void find_causes(struct block *block, const struct profile *profile) {
   watch_free(&watch);
 }
 
-static void plan_excerpt(struct block *block, struct profile *profile) {
+static void plan_excerpt(struct open_block *block, struct profile *profile) {
   struct excerpt *excerpt = &block->excerpt;
   const struct strings *operands = &block->invocation->operands;
   excerpt->run = block->run;
@@ -165,7 +165,7 @@ static void plan_excerpt(struct block *block, struct profile *profile) {
   }
 }
 
-static bool write_excerpt(struct block *block, const struct strings *paths) {
+static bool write_excerpt(struct open_block *block, const struct strings *paths) {
   struct profile profile;
   struct output output;
   bool done = profile_open(&profile, paths, "all");
@@ -182,7 +182,7 @@ static bool write_excerpt(struct block *block, const struct strings *paths) {
   return done;
 }
 
-static bool write_profile(struct block *block) {
+static bool write_profile(struct open_block *block) {
   struct strings paths = members_paths(&block->members);
   struct profile profile;
   profile_open(&profile, &paths, "all");
@@ -197,7 +197,7 @@ static bool write_profile(struct block *block) {
 }
 
 /* Nobody is left to ask for it. */
-static void print_summary(const struct block *block) {
+static void print_summary(const struct open_block *block) {
   struct terminal terminal = terminal_for(stdout);
   struct strings inputs = {0};
   struct profile profile;
@@ -218,7 +218,7 @@ static void print_summary(const struct block *block) {
 static int record(struct invocation *invocation) {
   if (!invocation->operands.count)
     return usage_error(invocation, "name the directory for the profile");
-  struct block block = {.invocation = invocation, .members.subject = os_parent_id()};
+  struct open_block block = {.invocation = invocation, .members.subject = os_parent_id()};
   subject_leave_signals();
   destination_name_run(block.run);
   read_arguments(&block);

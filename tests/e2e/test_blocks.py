@@ -270,6 +270,11 @@ def test_the_variables_of_recording_options_apply():
     assert "left out all 2 launches" in Report("out").only("all-filtered")
 
 
+def test_waits_are_counted_without_lines():
+    run_python('with gputap.profile("out"): launch(2)', env={"GPUTAP_NO_LINES": 1})
+    assert Report("out")["counts"] == {"launches": 2, "waits": 1, "bytes": 0}
+
+
 def test_only_a_block_with_losses_reports_them():
     run_python(
         """
