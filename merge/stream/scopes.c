@@ -189,12 +189,13 @@ static void name_range(struct scopes *scopes, struct event *event, const char *n
 }
 
 static void deliver_command(struct scopes *scopes, struct event *event) {
-  OWNED struct launch_scope *kept = map_take(&scopes->in_flight, event->execution.number);
+  struct launch_scope *kept = map_take(&scopes->in_flight, event->execution.number);
   struct scope scope = kept ? (struct scope){kept->has_range ? kept->range : NULL, kept->is_wanted}
                             : scope_of_launch(scopes, event);
   if (scope.innermost && scopes->query->grouping == BY_RANGE)
     name_range(scopes, event, scope.innermost);
   deliver_in(scopes, event, scope);
+  free(kept);
 }
 
 static struct scope scope_on_host(struct scopes *scopes, const struct event *event) {
