@@ -9,6 +9,8 @@
 #define BIND_TO(name, old) __asm__(".symver " #name "," old)
 
 BIND_TO(glob, "glob@" FIRST_GLIBC);
+BIND_TO(__isoc23_strtol, "strtol@" FIRST_GLIBC);
+BIND_TO(__isoc23_strtoll, "strtoll@" FIRST_GLIBC);
 BIND_TO(__isoc23_strtoul, "strtoul@" FIRST_GLIBC);
 BIND_TO(__isoc23_strtoull, "strtoull@" FIRST_GLIBC);
 
