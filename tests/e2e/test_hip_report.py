@@ -52,9 +52,9 @@ def test_the_calls_are_the_program_s_and_each_command_has_its_call(arguments):
     assert len(commands) >= done.launched > 0
     for command in commands:
         assert calls[command["thread"], command["call_start_ns"]] == command["call"]
-        assert re.search(
-            "Launch" if command["kind"] == "kernel" else "Memcpy|Memset", command["call"]
-        )
+        # On older GPUs, HIP sets up a cooperative launch with a kernel of its own.
+        makers = {"kernel": "Launch", "other": "LaunchCooperative|Memcpy|Memset"}
+        assert re.search(makers.get(command["kind"], "Memcpy|Memset"), command["call"])
 
 
 @pytest.mark.newer_rocm
@@ -144,6 +144,7 @@ def test_a_copy_s_call_has_its_size_and_direction():
 
 
 @pytest.mark.newer_rocm
+@pytest.mark.skipif(ROCM.version < (6,), reason="this HIP leaves unregistered memory locked")
 def test_memory_is_pinned_only_while_it_is_registered():
     run("registered")
     by_pageable = collections.Counter()
@@ -158,6 +159,7 @@ def test_each_kind_of_memory_counts_in_the_peak(kind):
         (process,) = run(f"{kind}_memory", 3, mib).report["processes"]
         return process["peak_bytes"]
 
+    Run([f"{kind}_memory", 1, 32], {})  # skips the test if this release lacks the kind
     small, large = peak(32), peak(128)
     space = "shared" if kind == "managed" else "device"
     grown = {name: large[name] - small[name] for name in large if large[name] != small[name]}

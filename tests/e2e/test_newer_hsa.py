@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from harness import events, execute, printed, profile
-from hsa_harness import DIRECTORY, TOOLS_LIBRARY, Details, stamped, stand_in
+from hsa_harness import DIRECTORY, ROCM, TOOLS_LIBRARY, Details, stamped, stand_in
 
+pytestmark = pytest.mark.skipif(ROCM.version != (5, 2), reason="the mock builds on ROCm 5.2")
 MOCK = DIRECTORY / "newer/libnewer_hsa.so"
 OTHER_TOOL = DIRECTORY / "newer/libother_tool.so"
 PROGRAM = DIRECTORY / "newer/newer_scenarios"

@@ -91,6 +91,8 @@ def test_pocl_s_fill_of_a_rectangle():
 
 
 def test_a_copy_from_a_buffer_with_a_content_size_has_unknown_bytes():
+    if "p->mem_ptr != NULL" in execute(SCENARIOS, "content_size", status=None).stderr:
+        pytest.skip("PoCL 6.0 aborts in this copy, with or without gputap")
     assert [row["bytes"] for row in scenario("content_size")["transfers"]] == [None]
     assert [each["bytes"] for each in events("command")] == [4096, None]
 

@@ -288,6 +288,7 @@ def test_an_hsa_trace(mode):
     ]
     copies = trace.calls("hsa_amd_memory_async_copy")
     assert all(each.number == 128 and each.start <= each.copy[0] < each.copy[1] for each in copies)
+    copies += trace.calls("hsa_amd_memory_async_copy_on_engine")
     listed = read_page("out.HSADataTransferList.html")
     assert sorted(f"size={row['Transfer Size(bytes)']}" for row in listed) == sorted(
         each.arguments[4] for each in copies

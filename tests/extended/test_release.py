@@ -93,7 +93,7 @@ def test_the_source_archive():
 def test_a_build_without_root_by_the_command_that_cmake_gives():
     lacking = execute("cmake", "-S", SOURCE, "-B", "b", env={"PKG_CONFIG_LIBDIR": "."}, status=1)
     packages = re.search("conda install -c conda-forge (.*)", lacking.stderr)[1].split()
-    inside = conda_environment("python", "pip", *packages)
+    inside = conda_environment("python=3.14", "pip", *packages)
     Path("empty").mkdir()
     install = f"{' '.join(map(str, inside))} pip install git+{repository()} pyopencl"
     in_namespaces(f"mount --bind empty /usr/include; {install}", "--mount")
