@@ -188,7 +188,8 @@ static const char *name_of_program(const struct process *process) {
 
 static char *describe_subject(const struct answer *answer) {
   const struct process *process = answer->graph->process;
-  const char *name = name_of_program(process);
+  const char *block = profile_block_title(process->latest->profile);
+  const char *name = block ? block : name_of_program(process);
   bool has_rank = process->latest->rank != GTAP_UNKNOWN;
   if (answer->processes < 2)
     return format_text("%s", name);

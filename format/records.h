@@ -239,6 +239,7 @@ enum { GTAP_NEAR_RANGES = 3 };
 #define GTAP_NOTE_NO_MEMORY_ACCESS "no-memory-access"
 #define GTAP_NOTE_RANGES "ranges"
 #define GTAP_NOTE_ANCESTORS "ancestors"
+#define GTAP_NOTE_BLOCK "block"
 #define GTAP_NOTE_WENT_ON "went-on"
 #define GTAP_NOTE_CAPTURE "capture"
 #define GTAP_NOTE_NEAR_RANGE "near-range"

@@ -303,6 +303,10 @@ bool source_left_commands_out(const struct source *source);
 bool source_filters_kernels(const struct source *source);
 /* The text of any source's note on that topic; or NULL. */
 const char *profile_first_note(const struct profile *profile, const char *topic);
+/* What a Python program called the block that this is the profile of, such as "Cell 2"; or NULL. */
+static inline const char *profile_block_title(const struct profile *profile) {
+  return profile->runs.count == 1 ? profile_first_note(profile, GTAP_NOTE_BLOCK) : NULL;
+}
 static inline bool is_from(const struct source *source, const char *collector) {
   return strcmp(source->collector, collector) == 0;
 }

@@ -315,6 +315,7 @@ void write_json(FILE *out, const struct summary *summary) {
   json_unsigned(json, "schema", SCHEMA);
   json_strings(json, "runs", &profile->runs);
   write_launches(json, profile);
+  json_string(json, "block", profile_block_title(profile));
   struct strings local_settings = describe_local_settings(profile);
   json_strings(json, "local_settings", &local_settings);
   strings_free(&local_settings);

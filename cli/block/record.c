@@ -89,6 +89,8 @@ static bool open_own_file(struct open_block *block) {
   int error = launcher_file_open(settings, block->run, block->arguments.items);
   if (error)
     say("cannot write in %s: %s", output, storage_error_text(error));
+  else if (flag_value(block->invocation, "title"))
+    recorder_note(GTAP_NOTE_BLOCK, flag_value(block->invocation, "title"));
   return !error;
 }
 
@@ -249,7 +251,9 @@ static int record(struct invocation *invocation) {
 }
 
 static const struct flag flags[] = {
-    {"owns-directory", 0, NULL, "remove the collectors' directory if the subject cannot"}, {0}};
+    {"title", 0, "TEXT", "what reports call the block"},
+    {"owns-directory", 0, NULL, "remove the collectors' directory if the subject cannot"},
+    {0}};
 
 const struct subcommand block_record_command = {
     .name = "__record-block",

@@ -7,6 +7,7 @@ import contextlib
 import ctypes
 import os
 import subprocess
+import sys
 import time
 import warnings
 from pathlib import Path
@@ -63,16 +64,26 @@ class _Recorder:
 class profile:
     """Profiles the code in a `with` block, and the processes that this one has started.
 
-    ``output`` is a directory to keep the profile in. ``sample`` is the number of samples a second;
+    ``output`` is a directory to keep the profile in, and ``name`` is what reports call it.
+    ``sample`` is the number of samples a second;
     0 takes none. ``wait`` is the most seconds to wait, at the block's end, for work that is still
     running on a device.
     """
 
     def __init__(
-        self, output: StrPath | None = None, *, sample: int | None = None, wait: float = 10
+        self,
+        output: StrPath | None = None,
+        *,
+        name: str | None = None,
+        sample: int | None = None,
+        wait: float = 10,
     ) -> None:
         self._output = output
-        self._options = [] if sample is None else [f"--sample={sample}"]
+        caller = sys._getframe(1)
+        place = f"{_cells.short_name(caller.f_code.co_filename)}:{caller.f_lineno}"
+        self._options = [f"--title={name or f'The block at {place}'}"]
+        if sample is not None:
+            self._options.append(f"--sample={sample}")
         self._wait = float(wait)
         self._pid: int | None = None
 

@@ -13,13 +13,12 @@ from IPython.display import display
 from gputap._block import profile
 
 
-def _compiled(shell: Any, cell: str) -> tuple[CodeType, CodeType]:
+def _compiled(shell: Any, cell: str, number: int) -> tuple[CodeType, CodeType]:
     """The cell's statements, and its last expression, whose value a notebook shows."""
     # The first line stands for the magic's own, so that line numbers are those on the screen.
     source = (
         "# %%gputap\n" + "\n" * (len(cell) - len(cell.lstrip("\n"))) + shell.transform_cell(cell)
     )
-    number = len(shell.history_manager.input_hist_raw) - 1
     name = shell.compile.cache(source, number)
     tree = shell.transform_ast(shell.compile.ast_parse(source, name))
     last: ast.expr = ast.Constant(None)
@@ -44,9 +43,10 @@ class ProfileMagics(Magics):
         arguments = magic_arguments.parse_argstring(self.gputap, line)
         if arguments.name and not arguments.name.isidentifier():
             raise magic_arguments.UsageError(f"{arguments.name} is not the name of a variable")
-        statements, last_expression = _compiled(shell, cell)
+        number = len(shell.history_manager.input_hist_raw) - 1
+        statements, last_expression = _compiled(shell, cell, number)
         output = arguments.output and arguments.output.strip("'\"")
-        with profile(output, sample=arguments.sample) as result:
+        with profile(output, name=f"Cell {number}", sample=arguments.sample) as result:
             if arguments.name:
                 shell.user_ns[arguments.name] = result
             exec(statements, shell.user_global_ns, shell.user_ns)

@@ -215,11 +215,12 @@ class Profile:
         """The frame keeps the report's styles and scripts apart from the notebook's."""
         if not self._inputs:
             return None
-        page = html.escape(self.report("--format=html"))
-        style = "width: 100%; height: 720px; border: 1px solid #8884; resize: vertical"
+        # Without a base, the report's links to its own parts would lead to the notebook's address.
+        page = self.report("--format=html").replace("<head>", '<head><base href="about:srcdoc">', 1)
+        style = "width: 100%; height: 720px; border: none; resize: vertical"
         return (
             f'<iframe title="gputap report" sandbox="allow-scripts" style="{style}" '
-            f'srcdoc="{page}"></iframe>'
+            f'srcdoc="{html.escape(page)}"></iframe>'
         )
 
 

@@ -58,6 +58,7 @@ def test_a_cell_is_profiled_and_its_report_is_shown():
     assert set_up == []
     report, value = loop
     assert text_of(value) == "2.0"
+    assert text_of(report).startswith("gputap: Cell 2 ")
     assert "prepare (cell-1.py:6)" in text_of(report)
     assert "return sum(number" in text_of(report)
     assert text_of(lines[0]) == "11 {('cell-2.py', 5)}\n"
@@ -76,4 +77,8 @@ def test_a_cell_is_profiled_and_its_report_is_shown():
         browser.settle()
         assert "prepare (cell-1.py:6)" in browser.one("body").text
         assert sum(browser.events_by_track_kind().values()) > 24
+        for link in ('a[href="#tables"]', "#tables td a", "dialog[open] button"):
+            browser.one(link).click()
+            browser.settle()
+        assert browser.value("scrollY > 0 && !document.querySelector('dialog[open]')")
         assert browser.console() == []

@@ -65,6 +65,7 @@ def test_the_answer_and_the_tables_of_a_block():
     assert (found["counts"], found["verdict"]["bound"]) == (report["counts"], "host")
     assert found["findings"][0]["code"] == "host-work"
     assert f"program.py:{line_of('# slow')}" in found["findings"][0]["site"]
+    assert f"The block at program.py:{line_of('as p:')} " in found["verdict"]["message"]
     assert found["slowest"] == line_of("# slow")
     assert found["summary"] == gputap("report", "kept.gtap", "--brief").stdout.rstrip()
     assert not list(Path("tmp").iterdir())

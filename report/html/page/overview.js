@@ -8,6 +8,7 @@ const DEVICE_NAMES_IN_VIEW = 3;
  * @param {Summary} summary
  */
 function commandLine(summary) {
+  if (summary.block) return summary.block;
   const [first] = [...summary.launches, ...summary.processes];
   return first && first.argv.length ? first.argv.map((word) => word.replace(/^\/.*\/(?=.)/, "")).join(" ") : "Profile";
 }

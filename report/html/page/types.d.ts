@@ -179,6 +179,7 @@ interface Steps {
 }
 
 interface Summary {
+  block: Maybe<string>;
   launches: { argv: string[]; status: Maybe<number>; signal: Maybe<number>; wall_ns: Maybe<number> }[];
   local_settings: string[];
   start_unix_ns: Maybe<number>;
