@@ -8,7 +8,10 @@ import os
 import re
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
+
+from gputap._command import Error
 
 _LIBRARY = re.compile(rb"(?m) (/.*/libgputap_(?:opencl|hsa|cupti)\.so)(?: \(deleted\))?$")
 _POLL_SECONDS = 0.001
@@ -24,12 +27,18 @@ class Step(enum.IntEnum):
     WAIT = 4
 
 
+def _function_in(path: str) -> Callable[[Step], bool]:
+    library = ctypes.CDLL(path)
+    if not hasattr(library, "gputap_block"):
+        raise Error(f"{path} is from an older gputap, which cannot record blocks")
+    library.gputap_block.restype = ctypes.c_bool
+    return library.gputap_block
+
+
 class Collectors:
     def __init__(self) -> None:
         paths = set(_LIBRARY.findall(Path("/proc/self/maps").read_bytes()))
-        self._functions = [ctypes.CDLL(os.fsdecode(path)).gputap_block for path in paths]
-        for function in self._functions:
-            function.restype = ctypes.c_bool
+        self._functions = [_function_in(os.fsdecode(path)) for path in paths]
 
     def take(self, step: Step) -> bool:
         """Returns whether work of the block is still in flight."""
