@@ -27,6 +27,7 @@ add_executable(gputap
   env/formats.c
   events.c
   export.c
+  export_ranks.c
   filters.c
   help.c
   kernel.c

@@ -3,9 +3,13 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/os/terminal.h"
+#include "cli/export_ranks.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
+#include "format/errors.h"
 #include "report/export/export.h"
+
+#include <errno.h>
 
 enum need { NEEDS_NOTHING, NEEDS_NO_TERMINAL, NEEDS_FILE };
 
@@ -20,6 +24,7 @@ static const struct export_format {
     {"sqlite", write_sqlite, NEEDS_FILE, true},
     {"csv", write_event_csv, NEEDS_NOTHING, true},
     {"folded", write_folded, NEEDS_NOTHING, false},
+    {"kineto", write_one_rank, NEEDS_NOTHING, true},
 };
 
 static void find_steps(struct step_numbers *steps, struct profile *profile,
@@ -67,6 +72,25 @@ static int export_as(const struct invocation *invocation, const struct export_fo
   return status;
 }
 
+static int export_to_directory(const struct invocation *invocation) {
+  const char *directory = flag_value(invocation, "output");
+  struct opened_profile opened;
+  struct step_numbers steps = {0};
+  int status = open_operands(invocation, &opened);
+  if (!status && !make_directories(directory)) {
+    say("cannot write %s: %s", directory, storage_error_text(errno));
+    status = EXIT_FAILURE;
+  }
+  if (!status) {
+    opened.query.scratch = variable_or("TMPDIR", directory);
+    find_steps(&steps, &opened.profile, &opened.query);
+    status = export_each_rank(directory, &opened, &steps);
+  }
+  step_numbers_free(&steps);
+  close_operands(&opened);
+  return status;
+}
+
 int list_events(struct invocation *invocation) {
   return export_as(invocation, &(struct export_format){.write = write_json_lines});
 }
@@ -90,11 +114,14 @@ static int export(struct invocation *invocation) {
   if (!names[chosen])
     return usage_error(invocation, "choose one with --format %s",
                        invocation->subcommand->flags[0].placeholder);
+  if (formats[chosen].write == write_one_rank && output_is_directory(invocation))
+    return export_to_directory(invocation);
   return export_as(invocation, &formats[chosen]);
 }
 
 static const struct flag flags[] = {
-    {"format", 0, "perfetto|chrome|sqlite|csv|folded", "by default, as FILE's extension says"},
+    {"format", 0, "perfetto|chrome|sqlite|csv|folded|kineto",
+     "by default, as FILE's extension says"},
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     {"values", 0, NULL, "put kernel arguments' values on the timeline"},
     FILTER_FLAGS,
@@ -108,14 +135,17 @@ static const struct flag flags[] = {
 
 const struct subcommand export_command = {
     .name = "export",
-    .summary = "write for Perfetto, Chrome, SQLite, CSV or flame graphs",
+    .summary = "write timelines, tables or flame graphs for other tools",
     .usage = "INPUT... [--format FORMAT] -o FILE [OPTION...]",
-    .description = "Writes every event in order of time, on one timeline for all processes.\n"
-                   "Open a perfetto or chrome file at https://ui.perfetto.dev.\n"
-                   "A folded file has the nanoseconds of each stack, for flame-graph tools.",
+    .description =
+        "Writes every event in order of time, on one timeline for all processes.\n"
+        "Open a perfetto or chrome file at https://ui.perfetto.dev.\n"
+        "A folded file has the nanoseconds of each stack, for flame-graph tools.\n"
+        "A kineto file is one rank, for Holistic Trace Analysis; -o DIR/ writes every rank.",
     .examples = "  gputap export results --format perfetto -o solver.pftrace\n"
                 "  gputap export results --format sqlite --from 2s --to 3s -o solver.db\n"
-                "  gputap export results -o solver.folded\n",
+                "  gputap export results -o solver.folded\n"
+                "  gputap export results --format kineto -o traces/\n",
     .flags = flags,
     .usage_status = STATUS_USAGE,
     .run = export,

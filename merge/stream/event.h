@@ -210,6 +210,12 @@ struct event {
   };
 };
 
+/* One occurrence of a range. */
+struct named_range {
+  const char *name; /* NULL for none */
+  int64_t start;
+};
+
 /* An event is valid only while a pass is taking it. This is a command to keep, without readings. */
 struct kept_command {
   struct event event; /* its detail is not valid */

@@ -24,7 +24,7 @@ struct ranges_of_thread {
 };
 
 struct scope {
-  const char *innermost; /* may be NULL */
+  struct named_range innermost;
   bool is_wanted;
 };
 
@@ -32,6 +32,7 @@ struct scope {
 struct launch_scope {
   bool is_wanted;
   bool has_range;
+  int64_t range_start;
   char range[];
 };
 
@@ -61,8 +62,12 @@ bool scopes_follow_ranges(const struct scopes *scopes) {
   return scopes->query->range || wants_names(scopes);
 }
 
+static bool keeps_name(const struct scopes *scopes, const char *name) {
+  return name && wants_names(scopes) && !(scopes->passes_over && scopes->passes_over(name));
+}
+
 static const char *interned_name(const struct scopes *scopes, const char *name) {
-  return name && wants_names(scopes)
+  return keeps_name(scopes, name)
              ? intern_bytes(&scopes->profile->strings, name, range_name_length(name))
              : NULL;
 }
@@ -89,7 +94,7 @@ static void enter(struct scopes *scopes, const struct event *range) {
   const char *name = event_text(range, 0);
   if (ranges->entered.count == ranges->entered.capacity)
     drop_ended(ranges, range->start);
-  char *copy = name && wants_names(scopes) ? must(strndup(name, range_name_length(name))) : NULL;
+  char *copy = keeps_name(scopes, name) ? must(strndup(name, range_name_length(name))) : NULL;
   APPEND(ranges->entered, (struct range_entered){copy, {range->start, range->end}, false});
   ranges->has_had_wanted &= ranges->wanted_until > range->start;
   if (is_wanted_name(scopes, name)) {
@@ -99,9 +104,13 @@ static void enter(struct scopes *scopes, const struct event *range) {
   }
 }
 
-static void add_ranges(struct scope *scope, const struct ranges_of_thread *ranges, int64_t time) {
-  if (!scope->innermost && ranges->entered.count)
-    scope->innermost = innermost_of(ranges)->name;
+static void add_ranges(const struct scopes *scopes, struct scope *scope,
+                       const struct ranges_of_thread *ranges, int64_t time) {
+  const struct range_entered *innermost = innermost_of(ranges);
+  while (scopes->passes_over && innermost && (!innermost->name || innermost->span.end < time))
+    innermost = innermost == ranges->entered.items ? NULL : innermost - 1;
+  if (!scope->innermost.name && innermost)
+    scope->innermost = (struct named_range){innermost->name, innermost->span.start};
   scope->is_wanted |= ranges->has_had_wanted && time <= ranges->wanted_until;
 }
 
@@ -127,20 +136,20 @@ static struct scope scope_at(struct scopes *scopes, const struct process *proces
   if (scopes_follow_ranges(scopes)) {
     for (const struct stack *range = command ? command->captured_in : NULL; range;
          range = range->key.caller) {
-      scope.innermost =
-          scope.innermost ? scope.innermost : interned_name(scopes, range->key.function);
+      if (!scope.innermost.name)
+        scope.innermost = (struct named_range){interned_name(scopes, range->key.function), time};
       scope.is_wanted |= is_wanted_name(scopes, range->key.function);
     }
     struct ranges_of_thread *own = ranges_at(scopes, process, thread, time);
-    add_ranges(&scope, own, time);
+    add_ranges(scopes, &scope, own, time);
     if (command && own->entered.count)
       innermost_of(own)->has_launch = true;
     if (thread != process->key.pid) {
       struct ranges_of_thread *main = ranges_at(scopes, process, process->key.pid, time);
       if (works_for(own, main))
-        add_ranges(&scope, main, time);
+        add_ranges(scopes, &scope, main, time);
     }
-    add_ranges(&scope, ranges_at(scopes, process, GTAP_UNKNOWN, time), time);
+    add_ranges(scopes, &scope, ranges_at(scopes, process, GTAP_UNKNOWN, time), time);
   }
   scope.is_wanted &= is_in_steps(scopes->query, process, time);
   return scope;
@@ -159,12 +168,14 @@ static void deliver_in(struct scopes *scopes, struct event *event, struct scope 
 }
 
 static void remember(struct scopes *scopes, const struct event *launch, struct scope scope) {
-  size_t size = scope.innermost ? strlen(scope.innermost) + 1 : 0;
+  const char *name = scope.innermost.name;
+  size_t size = name ? strlen(name) + 1 : 0;
   struct launch_scope *kept = must(malloc(sizeof *kept + size));
   kept->is_wanted = scope.is_wanted;
-  kept->has_range = scope.innermost;
-  if (scope.innermost)
-    memcpy(kept->range, scope.innermost, size);
+  kept->has_range = name;
+  kept->range_start = scope.innermost.start;
+  if (name)
+    memcpy(kept->range, name, size);
   must(map_put(&scopes->in_flight, launch->execution.number, kept) ? kept : NULL);
 }
 
@@ -190,10 +201,12 @@ static void name_range(struct scopes *scopes, struct event *event, const char *n
 
 static void deliver_command(struct scopes *scopes, struct event *event) {
   struct launch_scope *kept = map_take(&scopes->in_flight, event->execution.number);
-  struct scope scope = kept ? (struct scope){kept->has_range ? kept->range : NULL, kept->is_wanted}
-                            : scope_of_launch(scopes, event);
-  if (scope.innermost && scopes->query->grouping == BY_RANGE)
-    name_range(scopes, event, scope.innermost);
+  struct scope scope =
+      kept ? (struct scope){{kept->has_range ? kept->range : NULL, kept->range_start},
+                            kept->is_wanted}
+           : scope_of_launch(scopes, event);
+  if (scope.innermost.name && scopes->query->grouping == BY_RANGE)
+    name_range(scopes, event, scope.innermost.name);
   deliver_in(scopes, event, scope);
   free(kept);
 }

@@ -6,13 +6,14 @@
 #include "merge/query.h"
 #include "merge/stream/event.h"
 
-/* Initialise the first five members. */
+/* Initialise the first six members. */
 struct scopes {
   struct profile *profile;
   const struct query *query;
   void (*deliver)(void *context, const struct event *event);
   void *context;
-  const char **current_range; /* as in a pass; may be NULL */
+  struct named_range *current_range; /* as in a pass, as is the next; each may be NULL */
+  bool (*passes_over)(const char *range);
 
   struct index threads;
   struct map in_flight;            /* the scopes of commands, by their number */

@@ -118,8 +118,10 @@ static void begin_scopes(struct walker *walker) {
   const struct query *query = walker->walk->query;
   walker->scopes = (struct scopes){walker->walk->profile, query, deliver, .context = walker};
   FOR_EACH (pass, walker->walk->passes)
-    if (pass->current_range)
+    if (pass->current_range) {
       walker->scopes.current_range = pass->current_range;
+      walker->scopes.passes_over = pass->passes_over;
+    }
   walker->uses_scopes = query_has_scope(query) || scopes_follow_ranges(&walker->scopes);
   if (walker->uses_scopes)
     walker->request.kinds |= 1U << EVENT_RANGE | 1U << EVENT_COMMAND;

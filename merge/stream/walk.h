@@ -23,9 +23,10 @@ struct pass {
   bool selected_only; /* else it sees every event, whatever the query's filters */
   bool across_hosts;  /* else one machine's events may all come before the next's */
   FILE *out;          /* if set, an error on it ends the walk */
-  /* If set, it has the innermost range of the event that is being taken, or NULL. Only one pass of
+  /* If set, it has the innermost range of the event that is being taken. Only one pass of
    * a walk may set it. */
-  const char **current_range;
+  struct named_range *current_range;
+  bool (*passes_over)(const char *range); /* if set, such a range is never the current one */
 };
 
 /* Initialise the first two members. */

@@ -7,6 +7,8 @@ target_sources(gputap_report PRIVATE
   device_tracks.c
   folded.c
   json_lines.c
+  kineto.c
+  kineto_names.c
   perfetto.c
   rows.c
   sample_tracks.c

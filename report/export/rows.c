@@ -435,7 +435,7 @@ struct row_walk {
   void (*take)(void *context, const struct event_row *row);
   void *context;
   struct step_numbers *steps;
-  const char *range;
+  struct named_range range;
   FILE *arguments;
   char *arguments_text;
   size_t arguments_length;
@@ -479,7 +479,7 @@ static void set_scope(const struct row_walk *walk, const struct event *event) {
   int64_t time = event->kind == EVENT_COMMAND ? event->execution.enqueued : event->start;
   walk->row->cells[COLUMN_STEP] =
       unsigned_value(step_number_at(walk->steps, event->source->process, time));
-  walk->row->cells[COLUMN_RANGE] = text_value(walk->range);
+  walk->row->cells[COLUMN_RANGE] = text_value(walk->range.name);
 }
 
 static void take_event(void *state, const struct event *event) {

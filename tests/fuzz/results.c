@@ -4,7 +4,7 @@
 #include "merge/code.h"
 #include "merge/read/columns.h"
 #include "merge/write/merged_file.h"
-#include "report/export/export.h"
+#include "report/export/kineto.h"
 #include "report/html/html.h"
 #include "report/kernel_page.h"
 #include "tests/fuzz/fuzz.h"
@@ -76,13 +76,20 @@ static void write_page(const struct export_job *job) {
     write_html(job->out, job->profile, job->query);
 }
 
+static void write_rank(const struct export_job *job) {
+  write_kineto(job, 0, GTAP_UNKNOWN);
+}
+
 static void export(FILE *out, struct profile *profile, uint32_t choice) {
   static exporter *const writers[] = {write_json_lines, write_calls,     write_perfetto,
                                       write_chrome,     write_event_csv, write_database,
-                                      write_page,       write_folded};
+                                      write_page,       write_folded,    write_rank};
   struct query query = choice & 1 ? (struct query){.from = 2000, .to = 9000} : QUERY_ALL;
+  struct step_numbers steps;
+  step_numbers_find(&steps, profile, &query);
   writers[choice / 2 % COUNT_OF(writers)](
-      &(struct export_job){profile, &query, out, "fuzz.db", true});
+      &(struct export_job){profile, &query, out, "fuzz.db", true, &steps});
+  step_numbers_free(&steps);
   FOR_EACH (code, profile->code.entries)
     code_has_kernel(profile, *code, "alpha");
 }
