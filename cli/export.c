@@ -15,7 +15,7 @@ enum need { NEEDS_NOTHING, NEEDS_NO_TERMINAL, NEEDS_FILE };
 
 static const struct export_format {
   const char *name;
-  exporter *write;
+  exporter *write; /* NULL if the Python package has it */
   enum need need;
   bool has_steps;
 } formats[] = {
@@ -25,6 +25,7 @@ static const struct export_format {
     {"csv", write_event_csv, NEEDS_NOTHING, true},
     {"folded", write_folded, NEEDS_NOTHING, false},
     {"kineto", write_one_rank, NEEDS_NOTHING, true},
+    {"parquet", NULL, NEEDS_FILE, true},
 };
 
 static void find_steps(struct step_numbers *steps, struct profile *profile,
@@ -72,15 +73,19 @@ static int export_as(const struct invocation *invocation, const struct export_fo
   return status;
 }
 
+static int make_directory(const char *path) {
+  if (make_directories(path))
+    return EXIT_SUCCESS;
+  say("cannot write %s: %s", path, storage_error_text(errno));
+  return EXIT_FAILURE;
+}
+
 static int export_to_directory(const struct invocation *invocation) {
   const char *directory = flag_value(invocation, "output");
   struct opened_profile opened;
   struct step_numbers steps = {0};
   int status = open_operands(invocation, &opened);
-  if (!status && !make_directories(directory)) {
-    say("cannot write %s: %s", directory, storage_error_text(errno));
-    status = EXIT_FAILURE;
-  }
+  status = status ? status : make_directory(directory);
   if (!status) {
     opened.query.scratch = variable_or("TMPDIR", directory);
     find_steps(&steps, &opened.profile, &opened.query);
@@ -104,6 +109,15 @@ int list_calls(const struct invocation *invocation) {
   return export_as(invocation, &(struct export_format){.write = write_calls});
 }
 
+static int explain_parquet(const struct invocation *invocation) {
+  const char *output = flag_value(invocation, "output");
+  if (!output || !*output || strcmp(output, "-") == 0)
+    return usage_error(invocation, "Parquet needs a directory; name one with -o DIR");
+  say("gputap's Python package writes Parquet: pip install 'gputap[parquet]', and then run "
+      "`python -m gputap export` with the same arguments");
+  return EXIT_FAILURE;
+}
+
 static int export(struct invocation *invocation) {
   const char *names[COUNT_OF(formats) + 1] = {0};
   size_t chosen = COUNT_OF(formats);
@@ -114,13 +128,15 @@ static int export(struct invocation *invocation) {
   if (!names[chosen])
     return usage_error(invocation, "choose one with --format %s",
                        invocation->subcommand->flags[0].placeholder);
+  if (!formats[chosen].write)
+    return explain_parquet(invocation);
   if (formats[chosen].write == write_one_rank && output_is_directory(invocation))
     return export_to_directory(invocation);
   return export_as(invocation, &formats[chosen]);
 }
 
 static const struct flag flags[] = {
-    {"format", 0, "perfetto|chrome|sqlite|csv|folded|kineto",
+    {"format", 0, "perfetto|chrome|sqlite|csv|folded|kineto|parquet",
      "by default, as FILE's extension says"},
     {"output", 'o', "FILE", "write to FILE, not standard output"},
     {"values", 0, NULL, "put kernel arguments' values on the timeline"},
@@ -141,7 +157,8 @@ const struct subcommand export_command = {
         "Writes every event in order of time, on one timeline for all processes.\n"
         "Open a perfetto or chrome file at https://ui.perfetto.dev.\n"
         "A folded file has the nanoseconds of each stack, for flame-graph tools.\n"
-        "A kineto file is one rank, for Holistic Trace Analysis; -o DIR/ writes every rank.",
+        "A kineto file is one rank, for Holistic Trace Analysis; -o DIR/ writes every rank.\n"
+        "Parquet goes to a directory, with a set of files for each process.",
     .examples = "  gputap export results --format perfetto -o solver.pftrace\n"
                 "  gputap export results --format sqlite --from 2s --to 3s -o solver.db\n"
                 "  gputap export results -o solver.folded\n"
@@ -149,4 +166,22 @@ const struct subcommand export_command = {
     .flags = flags,
     .usage_status = STATUS_USAGE,
     .run = export,
+};
+
+static int make_each_directory(struct invocation *invocation) {
+  int status = EXIT_SUCCESS;
+  FOR_EACH (path, invocation->operands)
+    status = status ? status : make_directory(*path);
+  return status;
+}
+
+const struct subcommand make_directories_command = {
+    .name = "__make-directories",
+    .summary = "for the Python package's own use",
+    .usage = "DIR...",
+    .description = "",
+    .examples = "",
+    .flags = (const struct flag[]){{0}},
+    .usage_status = STATUS_USAGE,
+    .run = make_each_directory,
 };

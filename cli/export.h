@@ -9,3 +9,6 @@
 int list_calls(const struct invocation *invocation);
 /* `gputap events`. */
 int list_events(struct invocation *invocation);
+
+/* For the Parquet export: makes directories by way of nothing that another user planted. */
+extern const struct subcommand make_directories_command;

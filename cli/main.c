@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "cli/block/block.h"
 #include "cli/command.h"
+#include "cli/export.h"
 #include "cli/help.h"
 #include "cli/probe/probe.h"
 #include "cli/probe/table.h"
@@ -18,7 +19,8 @@ static const struct subcommand *const subcommands[] = {
     &system_command,   &doctor_command, &rcprof_command, NULL,
 };
 
-static const struct subcommand *const unlisted[] = {&block_prepare_command, &block_record_command};
+static const struct subcommand *const unlisted[] = {&block_prepare_command, &block_record_command,
+                                                    &make_directories_command};
 
 static int dispatch(const char *name, char **arguments) {
   for (size_t at = 0; at < COUNT_OF(unlisted); at++)

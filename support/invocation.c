@@ -83,7 +83,7 @@ bool flag_format(const struct invocation *invocation, const char *const *choices
       {".json", "json"},         {".md", "markdown"},
       {".perfetto", "perfetto"}, {".perfetto-trace", "perfetto"},
       {".pftrace", "perfetto"},  {".sqlite", "sqlite"},
-      {".sqlite3", "sqlite"},
+      {".sqlite3", "sqlite"},    {".parquet", "parquet"},
   };
   const char *path = flag_value(invocation, "output");
   for (size_t at = 0; path && at < COUNT_OF(implied); at++)

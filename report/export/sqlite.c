@@ -20,10 +20,11 @@ static const char preamble[] =
     "CREATE TABLE profile(schema INTEGER, version TEXT, start_unix_ns INTEGER, from_ns INTEGER,"
     " to_ns INTEGER);"
     "CREATE TABLE processes(process INTEGER PRIMARY KEY, host TEXT, pid INTEGER, rank INTEGER,"
-    " command TEXT, run TEXT, dropped_records INTEGER);"
+    " command TEXT, run TEXT, dropped_records INTEGER, process_uid INTEGER);"
     "CREATE TABLE threads(process INTEGER, thread INTEGER, name TEXT);"
     "CREATE TABLE devices(device_id INTEGER PRIMARY KEY, name TEXT, host TEXT, architecture TEXT,"
-    " uuid TEXT, pci_address TEXT, compute_units INTEGER, memory_bytes INTEGER);"
+    " uuid TEXT, pci_address TEXT, compute_units INTEGER, memory_bytes INTEGER, device_uid "
+    "INTEGER);"
     "CREATE TABLE frames(stack INTEGER, depth INTEGER, function TEXT, file TEXT, line INTEGER,"
     " library TEXT, offset INTEGER);"
     "CREATE TABLE lines(file TEXT, line INTEGER, function TEXT, library TEXT, site TEXT,"
@@ -169,9 +170,19 @@ static void create_table(struct database *database, const struct table_spec *tab
   free(shown.bytes);
 }
 
+/* The same in every export, whatever else that holds. A double can hold it exactly. */
+static struct value uid_on(const struct machine *machine, const void *identity, size_t length) {
+  enum { UID_BITS = 52 };
+  const char *host = machine->key.host ? machine->key.host : "";
+  uint64_t hash = map_hash(0, machine->key.boot_id, sizeof machine->key.boot_id);
+  hash = map_hash(map_hash(hash, host, strlen(host)), identity, length);
+  return unsigned_value(hash >> (64 - UID_BITS));
+}
+
 static void insert_process(struct database *database, const struct process *process) {
   const struct source *latest = process->latest;
   OWNED char *command = latest->arguments.count ? shell_line(&latest->arguments) : NULL;
+  const uint64_t identity[] = {process->key.pid_namespace, process->key.pid, process->key.start};
   uint64_t dropped = 0;
   FOR_EACH (source, process->sources) {
     dropped += (*source)->header.dropped_records;
@@ -181,14 +192,16 @@ static void insert_process(struct database *database, const struct process *proc
   }
   INSERT(database, "processes", unsigned_value(process->number), text_value(latest->host),
          unsigned_value(process->key.pid), unsigned_value(latest->rank), text_value(command),
-         text_value(latest->run), unsigned_value(dropped));
+         text_value(latest->run), unsigned_value(dropped),
+         uid_on(process->key.machine, identity, sizeof identity));
 }
 
 static void insert_device(struct database *database, const struct device *device) {
   INSERT(database, "devices", unsigned_value(device->number), text_value(device->name),
          text_value(device->host), text_value(device->architecture), text_value(device->uuid),
          text_value(device->pci_address), unsigned_value(device->compute_units),
-         unsigned_value(device->memory));
+         unsigned_value(device->memory),
+         uid_on(device->key.machine, device->key.identity, strlen(device->key.identity)));
 }
 
 static void insert_frames(struct database *database, const struct numbered_stack *numbered) {
