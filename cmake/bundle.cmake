@@ -11,15 +11,16 @@ function(bundle library folder name)
   add_licence("${library}")
 endfunction()
 
-if(POLICY CMP0207)
-  cmake_policy(SET CMP0207 NEW)
-endif()
+# file(GET_RUNTIME_DEPENDENCIES) misses the search path that conda's compiler adds.
+execute_process(COMMAND ldd "${PROGRAM}" OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "lib[^ \t\n/]+ => [^\n]+" lines "${listing}")
 # The C and C++ runtimes stay the system's, since the drivers that `doctor` loads need its own.
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${PROGRAM}" RESOLVED_DEPENDENCIES_VAR libraries
-     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|pthread|rt|gcc_s|stdc\\+\\+)\\.so")
-foreach(library ${libraries})
-  cmake_path(GET library FILENAME name)
-  bundle("${library}" "${LIBRARIES}" ${name})
+list(FILTER lines EXCLUDE REGEX "^lib(c|m|dl|pthread|rt|gcc_s|stdc\\+\\+)\\.so")
+foreach(line ${lines})
+  if(NOT line MATCHES "^([^ ]+) => (.+) \\(0x")
+    message(FATAL_ERROR "gputap needs ${line}")
+  endif()
+  bundle("${CMAKE_MATCH_2}" "${LIBRARIES}" ${CMAKE_MATCH_1})
 endforeach()
 
 # It must have layers, and find the system's drivers, which a conda environment's does not. It goes

@@ -31,7 +31,6 @@ install(CODE "${licences}
               set(LOADER \"${OPENCL_LIBRARY}\")
               set(LIBRARIES \"${CMAKE_INSTALL_LIBDIR}/gputap\")
               set(STRIP \"${CMAKE_STRIP}\")
-              set(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")
               include(\"${CMAKE_CURRENT_LIST_DIR}/bundle.cmake\")"
         COMPONENT bundled EXCLUDE_FROM_ALL)
 if(SKBUILD)
