@@ -60,10 +60,11 @@ enum gtap_pause_reason {
 };
 
 enum gtap_leftover_state {
-  GTAP_LEFTOVER_PRESENT, /* the queue may hold such work */
-  GTAP_LEFTOVER_AHEAD,   /* the same, until the command that is enqueued now starts */
-  GTAP_LEFTOVER_OVER,    /* it holds none any more */
-  GTAP_LEFTOVER_TIMED,   /* some queue held such work for the record's span */
+  GTAP_LEFTOVER_PRESENT,  /* the queue may hold such work */
+  GTAP_LEFTOVER_AHEAD,    /* the same, until the command that is enqueued now starts */
+  GTAP_LEFTOVER_OVER,     /* it holds none any more */
+  GTAP_LEFTOVER_TIMED,    /* some queue held such work for the record's span */
+  GTAP_LEFTOVER_OWN_WORK, /* none, but gputap holds the program up until its next command */
 };
 
 enum gtap_thread_state {

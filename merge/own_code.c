@@ -72,6 +72,8 @@ enum code_owner owner_of_library(const struct profile *profile, const char *path
     return OWNER_INTERPRETER;
   if (is_claimed(profile, path))
     return OWNER_USER;
+  if (os_pattern_matches(own_command, path))
+    return OWNER_RUNTIME;
   if (os_pattern_matches(gcc_openmp, name))
     return OWNER_GCC_OPENMP;
   /* A program is the user's wherever it is installed. */

@@ -2,9 +2,17 @@
 
 #include "recorder/allocations.h"
 #include "recorder/call.h"
+#include "recorder/leftovers.h"
 
 /* python/gputap/_collectors.py has the same numbers. */
-enum block_step { BLOCK_FOLLOW_PAUSE, BLOCK_BEGIN, BLOCK_END, BLOCK_COLLECT, BLOCK_WAIT };
+enum block_step {
+  BLOCK_PREPARE,
+  BLOCK_FOLLOW_PAUSE,
+  BLOCK_BEGIN,
+  BLOCK_END,
+  BLOCK_COLLECT,
+  BLOCK_WAIT
+};
 
 /* Returns whether work of the block is still in flight. */
 EXPORTED bool gputap_block(int step);
@@ -34,6 +42,9 @@ bool gputap_block(int step) {
   /* A forked child has no file until it uses the GPU. */
   if (!work || !result_header)
     return false;
+  /* A wider recording must not take what gputap does next for the program's work. */
+  if ((step == BLOCK_PREPARE || step == BLOCK_END) && !LOAD_RELAXED(result_header->paused))
+    leftovers_add_own_work();
   if (step == BLOCK_FOLLOW_PAUSE)
     follow_pause();
   else if (step == BLOCK_BEGIN)
@@ -42,5 +53,5 @@ bool gputap_block(int step) {
     STORE_RELAXED(ended_at, clock_ticks());
   else if (step == BLOCK_WAIT && work->wait)
     work->wait();
-  return step == BLOCK_COLLECT && collect(work);
+  return (step == BLOCK_PREPARE || step == BLOCK_COLLECT) && collect(work);
 }

@@ -22,7 +22,8 @@ bool blocks_marker_path(char path[PATH_MAX], const char *directory, uint32_t pid
   struct process_status status;
   if (!os_process_status(pid, &status))
     return false;
-  snprintf(path, PATH_MAX, "%s/%" PRIu32 "-%" PRIu64 ".blocks", directory, pid, status.start_time);
+  snprintf(path, PATH_MAX, "%s/%" PRIu32 "-%" PRIu64 BLOCKS_MARKER_SUFFIX, directory, pid,
+           status.start_time);
   return true;
 }
 

@@ -8,6 +8,7 @@
 #include "options/settings.h"
 
 #define BLOCKS_VARIABLE "GPUTAP_BLOCKS_DIRECTORY"
+#define BLOCKS_MARKER_SUFFIX ".blocks"
 
 /* Replaces the settings that the variable overrides, if it is set. */
 void blocks_change_settings(struct settings *settings);

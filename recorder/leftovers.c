@@ -137,3 +137,7 @@ void leftovers_see_times(uint64_t enqueued, uint64_t end) {
     recorder_write_long(GTAP_LEFTOVER, (struct span){enqueued, end - enqueued}, fields,
                         COUNT_OF(fields));
 }
+
+void leftovers_add_own_work(void) {
+  write_state(GTAP_UNKNOWN, GTAP_LEFTOVER_OWN_WORK, clock_ticks());
+}

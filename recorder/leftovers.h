@@ -35,3 +35,6 @@ void leftovers_end_unknown_queue(void);
 
 /* In place of all those, for a collector that learns when the work ended. Both are ticks. */
 void leftovers_see_times(uint64_t enqueued, uint64_t end);
+
+/* Has the reader take the time until the next command for not recorded. */
+void leftovers_add_own_work(void);

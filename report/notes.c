@@ -159,6 +159,14 @@ static void note_missing(const struct analysis *analysis, struct strings *notes)
                            ? "No time is known to be idle, so the busy share and the findings on "
                              "pace are left out."
                            : "Figures and findings that would need the rest are left out."));
+  const struct time_split *split = &analysis->timing.split;
+  uint64_t at_blocks = split->parts[PART_NOT_RECORDED] - split->between_runs_ns;
+  if (!missing.causes && is_more_than_negligible(at_blocks, split->wall_ns))
+    APPEND(*notes, format_text("%s is left out at the edges of gputap.profile() blocks, where work "
+                               "from before a block, or gputap's own, "
+                               "may have held the program up. Waiting for the device before a "
+                               "block rules out the first.",
+                               as_time(at_blocks).text));
   uint64_t unfinished = 0;
   FOR_EACH (row, analysis->shown->ranges.entries)
     unfinished += ((const struct row *)*row)->unfinished;

@@ -28,7 +28,8 @@ int usage_error(const struct invocation *invocation, const char *format, ...) {
   va_start(arguments, format);
   say_list(format, arguments);
   va_end(arguments);
-  fprintf(stderr, "See `gputap %s --help`.\n", invocation->subcommand->name);
+  if (*invocation->subcommand->name != '_') /* those are for gputap's own use */
+    fprintf(stderr, "See `gputap %s --help`.\n", invocation->subcommand->name);
   return invocation->subcommand->usage_status;
 }
 

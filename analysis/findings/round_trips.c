@@ -25,15 +25,17 @@ static struct culprits find_ways_back(const struct subject *subject,
 static void say_round_trips(const struct subject *subject, struct finding *finding,
                             const struct culprits *downloads, const struct culprits *uploads) {
   const struct operation *main = point_at(subject, finding, downloads);
-  struct figure bytes = as_bytes(mean_bytes(main));
+  struct figure mean = as_bytes(downloads->bytes / downloads->count);
+  bool are_alike = strcmp(mean.text, as_bytes(mean_bytes(main)).text) == 0;
+  OWNED char *bytes = format_text("%s%s", are_alike ? "" : "an average of ", mean.text);
   if (uploads->count) {
-    SAY(finding, "The host reads %s back %s%s, and sends data to the device again%s.", bytes.text,
+    SAY(finding, "The host reads %s back %s%s, and sends data to the device again%s.", bytes,
         how_often(subject, downloads).text, at_line(finding->site).text,
         at_line(uploads->all.items[0]->place.line).text);
     finding->remedy = "Keep the data on the device, and do the work in between in a kernel.";
   } else {
-    SAY(finding, "The host reads %s back %s%s, and the device has no work until it has.",
-        bytes.text, how_often(subject, downloads).text, at_line(finding->site).text);
+    SAY(finding, "The host reads %s back %s%s, and the device has no work until it has.", bytes,
+        how_often(subject, downloads).text, at_line(finding->site).text);
   }
   SHOW(finding, "%s transfers moved %s in %s", as_count(downloads->count + uploads->count).text,
        as_bytes(downloads->bytes + uploads->bytes).text,

@@ -64,8 +64,10 @@ struct operation *builder_find_operation(struct graph_builder *builder, struct o
 
 static bool is_unrecorded_since(const struct graph_builder *builder, int64_t time) {
   const struct process_timing *timing = *builder->timing;
-  return timing &&
-         (timing->state_is_unknown || (timing->missing.causes && timing->unrecorded.end > time));
+  if (!timing)
+    return false;
+  bool has_hole = timing->missing.causes || timing->unrecorded.end > timing->unrecorded.start;
+  return timing->state_is_unknown || (has_hole && timing->unrecorded.end > time);
 }
 
 void builder_add_edge(struct graph_builder *builder, struct command_mark mark, size_t first_slot) {
@@ -112,8 +114,14 @@ static void settle_command(struct graph_builder *builder) {
   bool starts_in_call = node->start < node->until;
   node->waits =
       starts_in_call && (node->waits || node->ready > node->at || node->end <= node->until);
-  if (open->may_be_first_launch && (node->start - MAX(node->at, node->ready) >= STALL_NS)) {
-    struct operation_key key = open->operation->key;
+  if (node->start - MAX(node->at, node->ready) < STALL_NS)
+    return;
+  struct operation_key key = open->operation->key;
+  /* That a queue may hold earlier work is told only after the first launch on it. */
+  if (!(key.traits & TRAIT_UNRECORDED) && is_unrecorded_since(builder, node->at)) {
+    key.traits |= TRAIT_UNRECORDED;
+    open->operation = builder_operation(builder, key, NULL, open->operation);
+  } else if (open->may_be_first_launch) {
     key.program = open->operation->kernel_program;
     key.traits |= TRAIT_FIRST_LAUNCH | (key.program && key.program->builds > 1 ? TRAIT_REBUILT : 0);
     open->operation = builder_operation(builder, key, NULL, open->operation);

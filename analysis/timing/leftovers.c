@@ -55,6 +55,9 @@ void leftovers_take(struct leftovers *leftovers, const struct event *leftover) {
     break;
   case GTAP_LEFTOVER_TIMED:
     extend(leftovers, leftover->end);
+    break;
+  case GTAP_LEFTOVER_OWN_WORK:
+    extend(leftovers, leftover->start + 1);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/describe.h"
 #include "analysis/diagnoses/explain.h"
+#include "base/os/paths.h"
 #include "cli/launch/command_words.h"
 #include "cli/launch/counter_names.h"
 #include "cli/launch/surroundings.h"
@@ -188,6 +189,18 @@ void investigate(struct investigation investigation, const struct finished_run *
     explain_absence(&investigation, run);
 }
 
+/* A cleaner of temporary files may take it from a process that lives long. */
+static bool explain_deleted_file(const struct investigation *investigation) {
+  FOR_EACH (sighting, *investigation->sightings) {
+    FOR_EACH (path, sighting->result_files) {
+      OWNED char *who = sighting_name(sighting);
+      if (!os_exists(*path))
+        return DIAGNOSE(investigation->diagnoses, BLOCK_FILE_GONE, who, *path);
+    }
+  }
+  return false;
+}
+
 void investigate_block(struct investigation investigation, const struct watch *watch,
                        const struct recording_environment *environment) {
   investigation.sightings = &watch->sightings;
@@ -195,7 +208,7 @@ void investigate_block(struct investigation investigation, const struct watch *w
   FOR_EACH (taken, environment->taken)
     investigation.is_taken[taken->runtime->api] = true;
   investigation.recorded_nothing = !any_from_a_runtime(investigation.profile);
-  size_t explained = explain_sightings(&investigation);
+  bool explained = explain_deleted_file(&investigation) || explain_sightings(&investigation);
   explain_gaps(&investigation);
   FOR_EACH (taken, environment->taken)
     explain_taken(&investigation, taken);

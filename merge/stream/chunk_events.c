@@ -326,7 +326,7 @@ static void take_pause(struct chunk_decoder *decoder) {
 static void take_leftover(struct chunk_decoder *decoder) {
   struct decoding *decoding = &decoder->decoding;
   const uint64_t *fields = decoding->record.fields;
-  if (fields[LEFTOVER_STATE] > GTAP_LEFTOVER_TIMED)
+  if (fields[LEFTOVER_STATE] > GTAP_LEFTOVER_OWN_WORK)
     return;
   struct event *event = add_event(decoding, EVENT_LEFTOVER, span_of_record(decoding));
   event->leftover.queue = fields[LEFTOVER_QUEUE];

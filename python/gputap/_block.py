@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import functools
 import os
 import subprocess
 import sys
@@ -39,11 +40,14 @@ class _Recorder:
         # Yama, as on Ubuntu, lets a child read its parent's stacks only if it is named.
         ctypes.CDLL(None).prctl(_PR_SET_PTRACER, ctypes.c_ulong(self._process.pid), 0, 0, 0)
 
-    def start(self) -> None:
+    def _send(self, line: str) -> None:
         assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError):  # it has said why it ended
+            self._process.stdin.write(line.encode())
+
+    def start(self) -> None:
         assert self._process.stderr
-        with contextlib.suppress(BrokenPipeError):
-            self._process.stdin.write(b"\n")
+        self._send("\n")
         messages = b""
         while byte := self._process.stderr.read(1):
             if byte == b"\0":
@@ -52,10 +56,12 @@ class _Recorder:
         self._process.communicate()
         raise _command.failure(self._process.returncode, messages)
 
-    def stop(self, start: int, end: int) -> Path:
-        """Returns the path of the profile."""
-        _, output = self._process.communicate(f"{start} {end}\n".encode())
-        messages, _, path = output.partition(b"\0")
+    def stop(self, start: int, end: int) -> None:
+        self._send(f"{start} {end}\n")
+
+    def result(self) -> Path:
+        """Waits for the profile, and returns its path. It can be called again after Ctrl-C."""
+        messages, _, path = self._process.communicate()[1].partition(b"\0")
         if not path:
             raise _command.failure(self._process.returncode, messages)
         return Path(os.fsdecode(path))
@@ -94,9 +100,9 @@ class profile:
         self._profile = Profile()
         output = self._profile._scratch if self._output is None else Path(self._output)
         owning = ["--owns-directory"] if SETUP.owns_directory else []
-        cells = _cells.save()
         collectors = Collectors()
-        collectors.take(Step.COLLECT)
+        collectors.take(Step.PREPARE)
+        cells = _cells.save()
         self._recorder = _Recorder(
             [*self._options, *owning, "--", output.expanduser().absolute(), *cells]
         )
@@ -121,13 +127,14 @@ class profile:
         if self._pid != os.getpid():  # a forked child is on its way out
             return
         self._pid = None
-        collectors = Collectors()
         try:
+            collectors = Collectors()
             has_finished = collectors.finish(0 if kind is KeyboardInterrupt else self._wait)
         finally:
-            path = self._recorder.stop(self._start, end)
-            collectors.take(Step.FOLLOW_PAUSE)
-            self._profile._load([path], [])
+            self._recorder.stop(self._start, end)
+            self._profile._await_file = functools.cache(self._recorder.result)
+        self._profile._check_loaded()
+        collectors.take(Step.FOLLOW_PAUSE)
         # Under `-W error`, a warning would take the place of the program's own exception.
         if exception is not None:
             return

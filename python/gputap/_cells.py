@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import linecache
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -35,24 +34,32 @@ def running_shell() -> Any:
     return ipython.get_ipython() if ipython else None
 
 
-def _file_of_cell(name: str) -> str | None:
-    """Takes the name that code has in its frames. None unless that is a cell's."""
+# For code that is in IPython's history under another text, by the name in its frames.
+numbers_by_name: dict[str, int] = {}
+
+
+def _files_of_cells() -> dict[str, str]:
+    """By the name that a cell's code has in its frames. Kernels differ in how they make that."""
     shell = running_shell()
-    # IPython 7, which Colab has, lacks this method.
-    if shell and hasattr(shell.compile, "format_code_name"):
-        name = "".join(shell.compile.format_code_name(name) or [name])
-    number = re.match(r"(?:Cell ?In\[|<ipython-input-)(\d+)", name)
-    return f"cell-{number[1]}.py" if number else None
+    if not shell:
+        return {}
+    history = enumerate(shell.history_manager.input_hist_parsed)
+    numbers_by_text = {text.strip(): number for number, text in history if text}
+    numbers = dict(numbers_by_name)
+    for name, entry in list(linecache.cache.items()):
+        is_in_memory = len(entry) > 1 and entry[1] is None
+        if is_in_memory and (text := "".join(linecache.getlines(name)).strip()) in numbers_by_text:
+            numbers.setdefault(name, numbers_by_text[text])
+    return {name: f"cell-{number}.py" for name, number in numbers.items()}
 
 
 def short_name(name: str) -> str:
-    return _file_of_cell(name) or Path(name).name
+    return _files_of_cells().get(name, Path(name).name)
 
 
 def save() -> list[str]:
     """Returns the name that each cell's code has, followed by its file."""
     words = []
-    for name in list(linecache.cache):
-        if file := _file_of_cell(name):
-            words += [name, str(_files().path_of(name, file))]
+    for name, file in _files_of_cells().items():
+        words += [name, str(_files().path_of(name, file))]
     return words

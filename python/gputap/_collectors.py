@@ -20,11 +20,12 @@ _POLL_SECONDS = 0.001
 class Step(enum.IntEnum):
     """recorder/block_steps.c has the same numbers."""
 
-    FOLLOW_PAUSE = 0
-    BEGIN = 1
-    END = 2
-    COLLECT = 3
-    WAIT = 4
+    PREPARE = 0
+    FOLLOW_PAUSE = 1
+    BEGIN = 2
+    END = 3
+    COLLECT = 4
+    WAIT = 5
 
 
 def _function_in(path: str) -> Callable[[Step], bool]:

@@ -7,9 +7,10 @@ from types import CodeType
 from typing import Any
 
 from IPython.core import magic_arguments
-from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
+from IPython.core.magic import Magics, cell_magic, magics_class
 from IPython.display import display
 
+from gputap import _cells
 from gputap._block import profile
 
 
@@ -20,6 +21,7 @@ def _compiled(shell: Any, cell: str, number: int) -> tuple[CodeType, CodeType]:
         "# %%gputap\n" + "\n" * (len(cell) - len(cell.lstrip("\n"))) + shell.transform_cell(cell)
     )
     name = shell.compile.cache(source, number)
+    _cells.numbers_by_name[name] = number
     tree = shell.transform_ast(shell.compile.ast_parse(source, name))
     last: ast.expr = ast.Constant(None)
     if tree.body and isinstance(tree.body[-1], ast.Expr) and not source.rstrip().endswith(";"):
@@ -35,7 +37,6 @@ class ProfileMagics(Magics):
     @magic_arguments.argument("-o", "--output", metavar="DIR", help="keep it in this directory")
     @magic_arguments.argument("--sample", metavar="HZ", type=int, help="samples a second")
     @magic_arguments.argument("--text", action="store_true", help="show only the summary, as text")
-    @no_var_expand
     @cell_magic
     def gputap(self, line: str, cell: str) -> Any:
         """Profiles this cell, and shows the report beneath it."""

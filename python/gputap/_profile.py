@@ -8,8 +8,9 @@ import html
 import importlib
 import json
 import os
+import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Union
 
@@ -75,6 +76,8 @@ class Profile:
         self._inputs: list[Path] = []
         self._options: list[str] = []
         self._notes = ""
+        # Set at a block's end. If Ctrl-C comes then, the first use finishes the loading.
+        self._await_file: Callable[[], Path] | None = None
         self._json: dict[str, Any] = {}
 
     def _load(self, inputs: Sequence[Path], options: Sequence[str]) -> None:
@@ -91,7 +94,13 @@ class Profile:
         for message in filter(None, [self._notes, *map(describe, self.diagnoses)]):
             warnings.warn(message, _command.ProfileWarning, stacklevel=3)
 
+    @property
+    def _has_ended(self) -> bool:
+        return bool(self._inputs or self._await_file)
+
     def _check_loaded(self) -> None:
+        if self._await_file and not self._inputs:
+            self._load([self._await_file()], [])
         if not self._inputs:
             raise _command.Error("this profile can be read once its `with` block has ended")
 
@@ -153,9 +162,11 @@ class Profile:
         _require_pandas()
         import pandas
 
+        # sqlite3 would take a number of NumPy's, as from a DataFrame, for bytes.
+        values = tuple(each.item() if hasattr(each, "item") else each for each in parameters)
         with contextlib.closing(sqlite3.connect(self._database)) as database:
             return pandas.read_sql_query(
-                query, database, params=parameters, dtype_backend="numpy_nullable"
+                query, database, params=values, dtype_backend="numpy_nullable"
             )
 
     def _events(self, table: str) -> pandas.DataFrame:
@@ -190,9 +201,17 @@ class Profile:
 
         return pandas.DataFrame(self.json["lines"], columns=_LINE_COLUMNS).convert_dtypes()
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes one `.gtap` file, which the command and `gputap.open()` read."""
-        _command.run("merge", *self._arguments(), "-o", path)
+        target = Path(path).expanduser().absolute()
+        if not target.exists():
+            _command.run("merge", *self._arguments(), "-o", target)
+        elif overwrite:
+            with tempfile.TemporaryDirectory(dir=target.parent) as directory:
+                self.save(Path(directory, target.name))
+                Path(directory, target.name).replace(target)
+        else:
+            raise FileExistsError(f"{path} exists; choose another name, or pass overwrite=True")
 
     def to_html(self, path: StrPath) -> None:
         """Writes the HTML report."""
@@ -209,11 +228,11 @@ class Profile:
         parquet.write(self._arguments(), Path(directory))
 
     def __repr__(self) -> str:
-        return self.summary.rstrip() if self._inputs else "<gputap.Profile, still recording>"
+        return self.summary.rstrip() if self._has_ended else "<gputap.Profile, still recording>"
 
     def _repr_html_(self) -> str | None:
         """The frame keeps the report's styles and scripts apart from the notebook's."""
-        if not self._inputs:
+        if not self._has_ended:
             return None
         # Without a base, the report's links to its own parts would lead to the notebook's address.
         page = self.report("--format=html").replace("<head>", '<head><base href="about:srcdoc">', 1)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import functools
 import inspect
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from gputap._setup import SETUP
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_MAY_AWAIT = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
 @functools.cache
@@ -20,8 +20,10 @@ def _collector() -> ctypes.PyDLL | None:
     if not SETUP.range_library:
         return None
     library = ctypes.PyDLL(SETUP.range_library)
-    library.gputap_ranges_start.restype = ctypes.c_bool
-    return library if library.gputap_ranges_start() else None
+    library.gputap_ranges_open.restype = ctypes.c_bool
+    library.gputap_range_start.restype = ctypes.c_uint64
+    library.gputap_range_stop.argtypes = [ctypes.c_uint64]
+    return library if library.gputap_ranges_open() else None
 
 
 def _encoded(name: str) -> bytes:
@@ -30,8 +32,8 @@ def _encoded(name: str) -> bytes:
     return name.replace("\0", "\\x00").encode(errors="backslashreplace")
 
 
-class range(contextlib.ContextDecorator):
-    """Names a stretch of this thread's time, as a `with` block or a function's decorator.
+class range:
+    """Names a stretch of time, as a `with` block or a function's decorator.
 
     A range named "step" tells gputap where the program's steps are.
     """
@@ -39,26 +41,43 @@ class range(contextlib.ContextDecorator):
     def __init__(self, name: str) -> None:
         self._name = _encoded(name)
         self._collector = _collector()
+        # Coroutines take turns on a thread, so their ranges do not nest, and are ended by an id.
+        self._ids: dict[FrameType, list[int]] = {}
 
     def __enter__(self) -> None:
-        if self._collector:
+        if not self._collector:
+            return
+        caller = sys._getframe(1)
+        if caller.f_code.co_flags & _MAY_AWAIT:
+            self._ids.setdefault(caller, []).append(self._collector.gputap_range_start(self._name))
+        else:
             self._collector.gputap_range_push(self._name)
 
     def __exit__(self, *exception: object) -> None:
-        if self._collector:
+        if not self._collector:
+            return
+        caller = sys._getframe(1)
+        if caller not in self._ids:
             self._collector.gputap_range_pop()
+            return
+        self._collector.gputap_range_stop(self._ids[caller].pop())
+        if not self._ids[caller]:
+            del self._ids[caller]
 
     def __call__(self, function: _Function) -> _Function:
-        returns_at_once = (
-            inspect.iscoroutinefunction,
-            inspect.isgeneratorfunction,
-            inspect.isasyncgenfunction,
-        )
-        if any(test(function) for test in returns_at_once):
-            raise TypeError(
-                "a range cannot follow a coroutine or a generator; use `with` inside it"
-            )
-        return super().__call__(function)
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            raise TypeError("a range cannot follow a generator; use `with` inside it")
+
+        def in_range(*arguments: Any, **keywords: Any) -> Any:
+            with self:
+                return function(*arguments, **keywords)
+
+        async def awaited_in_range(*arguments: Any, **keywords: Any) -> Any:
+            with self:
+                return await function(*arguments, **keywords)
+
+        wrapper = awaited_in_range if inspect.iscoroutinefunction(function) else in_range
+        return cast("_Function", functools.wraps(function)(wrapper))
 
 
 def mark(name: str) -> None:

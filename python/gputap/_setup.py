@@ -55,8 +55,8 @@ class Setup:
             raise ImportedTooLate(
                 f"gputap was imported after {' and '.join(self._late_runtimes)} had started, and "
                 "so cannot record it. Put `import gputap` before the first GPU call, at the top of "
-                "the script. In a notebook, restart the kernel and import it in the first cell. "
-                "Or leave the script as it is, and start it with `gputap run -- python SCRIPT`."
+                "the script, or for pytest of conftest.py. In a notebook, restart the kernel and "
+                "import it in the first cell. Or start the whole program with `gputap run`."
             )
 
 

@@ -263,6 +263,7 @@ def test_an_empty_block_warns_with_the_cause(program, code):
 def test_a_mistake_is_told_before_the_block_runs(arguments, env, said):
     done = run_python(f'with gputap.profile({arguments}): print("ran")', env=env, status=1)
     assert (said in done.stderr, done.stdout) == (True, ""), done.stderr
+    assert "__record-block" not in done.stderr
 
 
 def test_the_variables_of_recording_options_apply():
@@ -316,10 +317,111 @@ def test_ranges_and_marks():
 
 
 @pytest.mark.parametrize(
-    "program", ["@gputap.range\ndef f(): pass", '@gputap.range("a")\nasync def f(): pass']
+    "program", ["@gputap.range\ndef f(): pass", '@gputap.range("a")\ndef f(): yield']
 )
 def test_a_range_that_would_time_nothing_is_refused(program):
     assert "TypeError" in run_python(program, status=1).stderr
+
+
+def test_the_ranges_of_coroutines_keep_their_own_times():
+    run_python(
+        """
+        import asyncio
+        @gputap.range("short")
+        async def short():
+            await asyncio.sleep(0)
+        async def long():
+            with gputap.range("long"):
+                await asyncio.sleep(0.2)
+        async def main():
+            await asyncio.gather(short(), long(), short())
+        with gputap.profile("out"):
+            asyncio.run(main())
+        """
+    )
+    ranges = events("range")
+    assert [each["name"] for each in ranges] == ["short", "long", "short"]
+    assert max(ranges, key=lambda each: each["end_ns"])["name"] == "long"
+
+
+def test_a_wait_for_earlier_work_is_not_taken_for_compiling():
+    run_python(
+        """
+        import ctypes, opencl
+        launch()
+        gate = opencl.create("clCreateUserEvent", opencl.context)
+        opencl.enqueue(*opencl.arguments(1)[:6], 1, ctypes.byref(gate), None)
+        with gputap.profile("out"):
+            threading.Timer(0.5, opencl.library.clSetUserEventStatus, [gate, 0]).start()
+            launch(10)
+        """
+    )
+    report = Report("out")
+    assert report["time"]["not_recorded_ns"] > 0.4e9
+    assert not report["time"]["compiling_ns"]
+    assert "Waiting for the device before a block" in report.text
+
+
+def test_a_wider_recording_does_not_blame_the_program_for_its_blocks():
+    program = """
+        launch()
+        with gputap.profile("outer"):
+            for _ in range(6):
+                with gputap.profile():
+                    launch()
+        """
+    run_python(program, under=["-o", "out"])
+    for report in Report("outer"), Report("out"):
+        promised = [each for each in report["findings"] if each["saving_ns"]]
+        assert not {"host-work", "idle-gaps"} & {
+            each["code"] for each in promised if each["phase"] == "steady"
+        }
+        assert not [row for row in report["lines"] if "bin/gputap" in (row["library"] or "")]
+    time = Report("outer")["time"]
+    assert time["not_recorded_ns"] > 0.8 * time["wall_ns"]
+
+
+def test_a_paused_launcher_samples_the_blocks():
+    program = """
+        launch()
+        time.sleep(0.3)  # outside
+        with gputap.profile():
+            launch()
+            time.sleep(0.5)  # inside
+        """
+    run_python(program, under=["-o", "out", "--paused"])
+    host_ns = {row["text"]: row["host_ns"] for row in Report("out")["lines"]}
+    assert host_ns["time.sleep(0.5)  # inside"] > 0.2e9
+    assert "time.sleep(0.3)  # outside" not in host_ns
+
+
+def test_ctrl_c_while_a_block_ends_loses_nothing():
+    done = run_python(
+        """
+        def interrupt(frame, event, function):
+            if frame.f_code.co_name == "communicate":
+                raise KeyboardInterrupt
+        try:
+            with gputap.profile() as p:
+                launch(3)
+                sys.setprofile(interrupt)
+        except KeyboardInterrupt:
+            print(p.counts["launches"])
+        """
+    )
+    assert done.stdout == "3\n"
+
+
+def test_a_deleted_file_is_named_as_the_cause():
+    run_python(
+        """
+        import shutil
+        launch()
+        shutil.rmtree(os.environ["GPUTAP_BLOCKS_DIRECTORY"])
+        with gputap.profile("out"): launch()
+        """
+    )
+    assert "Start Python again" in Report("out").only("file-gone")
 
 
 def test_importing_alone_leaves_no_file_and_other_layers_stay():

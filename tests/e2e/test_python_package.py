@@ -117,13 +117,19 @@ def test_other_outputs():
         p = gputap.open("out")
         p.to_html("page.html")
         p.export("events.csv", "--kernels", "alpha")
-        counted = p.sql("SELECT count(*) AS n FROM kernels WHERE name = ?", "alpha")
+        query = "SELECT count(*) AS n FROM kernels WHERE name = ? AND start_ns >= ?"
+        counted = p.sql(query, "alpha", p.kernels.start_ns[0])
+        open("kept.gtap", "w").close()
+        p.save("kept.gtap", overwrite=True)
+        p.to_parquet("tables")
         print(json.dumps([int(counted.n[0]), p.report("--by", "shape"), gputap.__version__]))
         """
     )
     assert found[:2] == [3, gputap("report", "out", "--by", "shape").stdout]
     assert gputap("--version").stdout == f"gputap {found[2]}\n"
     assert Path("page.html").read_text() == gputap("report", "out", "--format", "html").stdout
+    assert Report("kept.gtap").kernels == {"alpha": 3}
+    assert list(Path("tables").rglob("*.parquet"))
     assert Path("events.csv").read_text().count("\nkernels,") == 3
 
 
@@ -131,6 +137,7 @@ def test_other_outputs():
     ("program", "said"),
     [
         ('gputap.open("absent")', "Error: cannot read"),
+        ('gputap.open("tmp").save("program.py")', "pass overwrite=True"),
         ('gputap.open("program.py")', "is not a gputap result file"),
         ("with gputap.profile() as p: p.findings", "once its `with` block has ended"),
         (

@@ -38,7 +38,7 @@ def test_a_block_has_lines_samples_and_ranges(python):
         """
     done = run_python(program, python=python)
     assert (done.stdout, done.stderr) == ("2\n", "")
-    lines = named(Report("out")["lines"], "line")
+    lines = named([row for row in Report("out")["lines"] if "program.py" in row["site"]], "line")
     assert lines[line_of("time.sleep")]["host_ns"] > 0.2e9
     assert lines[line_of("opencl.enqueue")]["launches"] == 2
     assert Report("out").counts("ranges") == {"all": 1}

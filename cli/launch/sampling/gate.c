@@ -4,6 +4,7 @@
 #include "base/os/clocks.h"
 #include "base/os/files.h"
 #include "options/job.h"
+#include "recorder/blocks.h"
 #include "recorder/pause.h"
 #include "support/listing.h"
 #include "support/text.h"
@@ -28,7 +29,8 @@ struct gate gate_create(const struct sampling_plan *plan) {
                            closes ? opens + settings->values[OPTION_DURATION].number : UINT64_MAX};
 }
 
-/* Without --capture-range there is no hurry, except to find the devices of a short run. */
+/* Unless recording may begin at any moment there is no hurry, except to find the devices of a short
+ * run. */
 static void list_if_changed(struct gate *gate) {
   struct file_status status;
   uint64_t start = os_steady_ns();
@@ -42,9 +44,12 @@ static void list_if_changed(struct gate *gate) {
     strings_free(&gate->names);
     list_directory(gate->plan->collectors, &gate->names);
     gate->listings++;
+    gate->lists_a_block = false;
+    FOR_EACH (name, gate->names)
+      gate->lists_a_block |= ends_with(*name, BLOCKS_MARKER_SUFFIX);
   }
   uint64_t rest = (os_thread_cpu_ns() - cpu_before) * LISTING_REST_FACTOR;
-  if (!waits_for_capture(gate))
+  if (!waits_for_capture(gate) && !gate->is_paused)
     rest += MIN((start - gate->began_ns) / AGE_DIVISOR, NS_PER_SECOND);
   gate->next_listing_ns = start + rest;
 }
@@ -52,12 +57,13 @@ static void list_if_changed(struct gate *gate) {
 void gate_begin_round(struct gate *gate) {
   const struct sampling_plan *plan = gate->plan;
   uint64_t elapsed = job_elapsed_ns();
-  gate->is_open =
-      elapsed >= gate->opens_ns && elapsed < gate->closes_ns &&
-      !pause_is_marked(plan->collectors, plan->run, plan->settings->values[OPTION_PAUSED].number);
+  gate->is_open = elapsed >= gate->opens_ns && elapsed < gate->closes_ns;
+  gate->is_paused =
+      pause_is_marked(plan->collectors, plan->run, plan->settings->values[OPTION_PAUSED].number);
   gate->has_collector = gate->has_capturing_collector = false;
   if (gate->is_open)
     list_if_changed(gate);
+  gate->is_open &= !gate->is_paused || gate->lists_a_block;
 }
 
 static bool has_file(const struct gate_entry *entry, uint64_t base_ticks) {
@@ -107,6 +113,7 @@ void gate_update(struct gate *gate, struct gate_entry *entry,
   uint32_t is_outside = 0;
   if (!gate->is_open)
     return;
+  entry->is_paused = gate->is_paused && !blocks_include(gate->plan->collectors, process->pid);
   if (entry->listings != gate->listings)
     find_file(gate, entry, process);
   if (!entry->files.count)
@@ -125,6 +132,8 @@ bool gate_admits_any(const struct gate *gate) {
 }
 
 bool gate_admits(const struct gate *gate, const struct gate_entry *entry) {
+  if (entry->is_paused)
+    return false;
   return entry->files.count ? gate->is_open && !entry->is_outside_capture : gate_admits_any(gate);
 }
 

@@ -9,8 +9,10 @@ struct gate {
   uint64_t opens_ns; /* since the run began */
   uint64_t closes_ns;
   bool is_open;
+  bool is_paused; /* it is then open only while some process is in a block of recorder/blocks.h */
   /* The collectors' directory. */
   struct strings names;
+  bool lists_a_block;
   uint64_t began_ns;
   uint64_t listings;
   uint64_t listed_change_ns;
@@ -31,6 +33,7 @@ struct gate_entry {
   ARRAY(struct collector_file) files; /* the newest first */
   uint64_t listings;
   bool is_outside_capture;
+  bool is_paused;
 };
 
 struct gate gate_create(const struct sampling_plan *plan);
