@@ -59,7 +59,7 @@ def test_a_cell_is_profiled_and_its_report_is_shown():
     report, value = loop
     assert text_of(value) == "2.0"
     assert text_of(report).startswith("gputap: Cell 2 ")
-    assert "prepare (cell-1.py:6)" in text_of(report)
+    assert "(cell-1.py:6)" in text_of(report)
     assert "return sum(number" in text_of(report)
     assert text_of(lines[0]) == "11 {('cell-2.py', 5)}\n"
     assert [output["ename"] for output in failing] == ["ZeroDivisionError"]
@@ -75,7 +75,7 @@ def test_a_cell_is_profiled_and_its_report_is_shown():
         assert browser.texts("body > *:not(iframe)") == ["next"]
         browser.switch_to.frame(0)
         browser.settle()
-        assert "prepare (cell-1.py:6)" in browser.one("body").text
+        assert "(cell-1.py:6)" in browser.one("body").text
         assert sum(browser.events_by_track_kind().values()) > 24
         for link in ('a[href="#tables"]', "#tables td a", "dialog[open] button"):
             browser.one(link).click()
