@@ -59,7 +59,10 @@ enum python_presence python_identify(const struct python_exports *exports,
       (states_offsets && !exports->read(exports->context, build->runtime, stated, sizeof stated)))
     return refuse(build, "with symbols hidden");
 
-  build->layout = *python_layout_of(minor, stated[PYTHON_STATED_FREE_THREADED]);
+  const struct python_layout *layout = python_layout_of(minor, stated[PYTHON_STATED_FREE_THREADED]);
+  if (!layout)
+    return refuse(build, "free-threaded");
+  build->layout = *layout;
   if (states_offsets && !python_layout_adopt(&build->layout, stated))
     return refuse(build, "with another layout");
   return PYTHON_KNOWN;

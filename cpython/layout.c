@@ -44,6 +44,11 @@ static const struct python_layout layouts[] = {
    .thread = {8, 16, 152, 72, 0, 232, 44}, .interpreter = {7272, 7344, 16},
    .runtime = {808, 0, 216}, .opcodes = {{34, 35, 246}, {69}, {93},
                {80, 92, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 192, 193}}},
+  {15, false, .object = {8, 16, 32, 32}, .text = {24, 32, 2, 40, 56},
+   .code = {112, 128, 68, 136, 120, 32, 92, 208, 192, 0, 76, 0}, .frame = {8, 0, 56, 0, 74, 0, 0},
+   .thread = {8, 16, 176, 72, 0, 256, 48}, .interpreter = {7264, 7336, 16},
+   .runtime = {936, 0, 208}, .opcodes = {{32, 33, 245}, {67}, {92},
+               {79, 91, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197}}},
 };
 /* clang-format on */
 
@@ -59,26 +64,26 @@ enum { FIRST_STATING_MINOR = 13 };
 /* An offset that the interpreter states, in _Py_DebugOffsets. */
 struct stated_offset {
   size_t field;
-  uint8_t word[2]; /* in 3.13 and in 3.14; 0 for none */
+  uint8_t word[3]; /* in 3.13, 3.14 and 3.15; 0 for none */
   /* Nothing that is left unstated lies in the same struct, so a move does no harm. */
   bool may_move;
 };
 
 #define OF(member) offsetof(struct python_layout, member)
 static const struct stated_offset stated_offsets[] = {
-    {OF(runtime.interpreters), {5, 5}, true}, {OF(interpreter.next), {8, 8}, true},
-    {OF(interpreter.threads), {9, 9}, true},  {OF(interpreter.gil), {14, 15}, true},
-    {OF(thread.next), {21, 24}, false},       {OF(thread.interpreter), {22, 25}, false},
-    {OF(thread.top), {23, 26}, false},        {OF(thread.pthread), {24, 27}, false},
-    {OF(frame.caller), {29, 32}, false},      {OF(frame.code), {30, 33}, false},
-    {OF(frame.instruction), {31, 34}, false}, {OF(frame.owner), {33, 36}, false},
-    {OF(frame.copy), {0, 38}, false},         {OF(code.file), {35, 40}, false},
-    {OF(code.plain_name), {36, 41}, false},   {OF(code.name), {37, 42}, false},
-    {OF(code.line_table), {38, 43}, false},   {OF(code.first_line), {39, 44}, false},
-    {OF(code.bytecode), {43, 48}, false},     {OF(code.copies), {0, 49}, false},
-    {OF(object.type), {45, 51}, false},       {OF(object.items), {51, 57}, false},
-    {OF(object.length), {65, 75}, false},     {OF(object.bytes), {66, 76}, false},
-    {OF(text.state), {68, 78}, false},        {OF(text.ascii_size), {70, 80}, false},
+    {OF(runtime.interpreters), {5, 5, 5}, true},  {OF(interpreter.next), {8, 8, 8}, true},
+    {OF(interpreter.threads), {9, 9, 9}, true},   {OF(interpreter.gil), {14, 15, 15}, true},
+    {OF(thread.next), {21, 24, 24}, false},       {OF(thread.interpreter), {22, 25, 25}, false},
+    {OF(thread.top), {23, 26, 26}, false},        {OF(thread.pthread), {24, 27, 30}, false},
+    {OF(frame.caller), {29, 32, 40}, false},      {OF(frame.code), {30, 33, 41}, false},
+    {OF(frame.instruction), {31, 34, 42}, false}, {OF(frame.owner), {33, 36, 44}, false},
+    {OF(frame.copy), {0, 38, 46}, false},         {OF(code.file), {35, 40, 48}, false},
+    {OF(code.plain_name), {36, 41, 49}, false},   {OF(code.name), {37, 42, 50}, false},
+    {OF(code.line_table), {38, 43, 51}, false},   {OF(code.first_line), {39, 44, 52}, false},
+    {OF(code.bytecode), {43, 48, 56}, false},     {OF(code.copies), {0, 49, 57}, false},
+    {OF(object.type), {45, 51, 59}, false},       {OF(object.items), {51, 57, 69}, false},
+    {OF(object.length), {65, 75, 87}, false},     {OF(object.bytes), {66, 76, 88}, false},
+    {OF(text.state), {68, 78, 90}, false},        {OF(text.ascii_size), {70, 80, 92}, false},
 };
 
 bool python_layout_adopt(struct python_layout *layout, const uint64_t stated[PYTHON_STATED_WORDS]) {

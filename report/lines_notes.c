@@ -95,7 +95,7 @@ void note_lines(const struct summary *summary, struct strings *notes) {
   if (python)
     APPEND(*notes,
            format_text("Python %s was left alone, so its lines are missing. gputap reads the "
-                       "usual builds of 3.9 to 3.14.",
+                       "usual builds of 3.9 to 3.15.",
                        python));
   else
     note_foreign_launches(lines, notes);

@@ -12,7 +12,7 @@ from block_harness import line_of, run_python
 from harness import Report, named
 
 RUNTIMES = Path(os.environ.get("TEST_RUNTIMES", "build/runtimes")).resolve()
-VERSIONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.13t", "3.14", "3.14t"]
+VERSIONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.13t", "3.14", "3.14t", "3.15"]
 PREFIXES = [RUNTIMES / f"python-{version}" for version in VERSIONS]
 for version in VERSIONS:
     PREFIXES += sorted(Path.home().glob(f".pyenv/versions/{version}.*"))
