@@ -47,8 +47,8 @@ def _files_of_cells() -> dict[str, str]:
     numbers_by_text = {text.strip(): number for number, text in history if text}
     numbers = dict(numbers_by_name)
     for name, entry in list(linecache.cache.items()):
-        is_in_memory = len(entry) > 1 and entry[1] is None
-        if is_in_memory and (text := "".join(linecache.getlines(name)).strip()) in numbers_by_text:
+        is_loaded = len(entry) > 1
+        if is_loaded and (text := "".join(linecache.getlines(name)).strip()) in numbers_by_text:
             numbers.setdefault(name, numbers_by_text[text])
     return {name: f"cell-{number}.py" for name, number in numbers.items()}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import warnings
 from types import CodeType
 from typing import Any
 
@@ -12,6 +13,10 @@ from IPython.display import display
 
 from gputap import _cells
 from gputap._block import profile
+from gputap._command import ProfileWarning
+
+# The report beneath the cell has the same diagnoses.
+warnings.filterwarnings("ignore", category=ProfileWarning, module=__name__)
 
 
 def _compiled(shell: Any, cell: str, number: int) -> tuple[CodeType, CodeType]:
