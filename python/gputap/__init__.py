@@ -45,9 +45,9 @@ def __getattr__(name: str) -> str:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    from gputap._magic import ProfileMagics
+    from gputap._magic import profile_cell
 
-    shell.register_magics(ProfileMagics)
+    shell.register_magic_function(profile_cell, "cell", "gputap")
 
 
 if _shell := _cells.running_shell():

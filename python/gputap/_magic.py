@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import argparse
 import ast
+import shlex
 import warnings
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
-from IPython.core import magic_arguments
-from IPython.core.magic import Magics, cell_magic, magics_class
-from IPython.display import display
+from IPython.core.error import UsageError
 
 from gputap import _cells
 from gputap._block import profile
@@ -35,30 +35,42 @@ def _compiled(shell: Any, cell: str, number: int) -> tuple[CodeType, CodeType]:
     return shell.compile(tree, name, "exec"), shell.compile(value, name, "eval")
 
 
-@magics_class
-class ProfileMagics(Magics):
-    @magic_arguments.magic_arguments()
-    @magic_arguments.argument("name", nargs="?", help="keep the profile in this variable")
-    @magic_arguments.argument("-o", "--output", metavar="DIR", help="keep it in this directory")
-    @magic_arguments.argument("--sample", metavar="HZ", type=int, help="samples a second")
-    @magic_arguments.argument("--text", action="store_true", help="show only the summary, as text")
-    @cell_magic
-    def gputap(self, line: str, cell: str) -> Any:
-        """Profiles this cell, and shows the report beneath it."""
-        shell: Any = self.shell
-        arguments = magic_arguments.parse_argstring(self.gputap, line)
-        if arguments.name and not arguments.name.isidentifier():
-            raise magic_arguments.UsageError(f"{arguments.name} is not the name of a variable")
-        number = len(shell.history_manager.input_hist_raw) - 1
-        statements, last_expression = _compiled(shell, cell, number)
-        output = arguments.output and arguments.output.strip("'\"")
-        with profile(output, name=f"Cell {number}", sample=arguments.sample) as result:
-            if arguments.name:
-                shell.user_ns[arguments.name] = result
-            exec(statements, shell.user_global_ns, shell.user_ns)
-            value = eval(last_expression, shell.user_global_ns, shell.user_ns)
-        if arguments.text:
-            print(result)
-        else:
-            display(result)
-        return value
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}\n{self.format_usage()}")
+
+
+def _parse(line: str) -> argparse.Namespace:
+    parser = _Parser("%%gputap", add_help=False)
+    parser.add_argument("name", nargs="?")
+    parser.add_argument("-o", "--output", metavar="DIR")
+    parser.add_argument("--sample", metavar="HZ", type=int)
+    parser.add_argument("--text", action="store_true")
+    arguments = parser.parse_args(shlex.split(line, comments=True))
+    if arguments.name and not arguments.name.isidentifier():
+        parser.error(f"{arguments.name} is not the name of a variable")
+    return arguments
+
+
+def profile_cell(line: str, cell: str) -> Any:
+    """Profiles this cell, and shows the report beneath it.
+
+    %%gputap [NAME] [-o DIR] [--sample HZ] [--text]
+
+    NAME is a variable and DIR a directory to keep the profile in. --sample sets the samples a
+    second, and --text shows only the summary.
+    """
+    shell = _cells.running_shell()
+    arguments = _parse(line)
+    number = len(shell.history_manager.input_hist_raw) - 1
+    statements, last_expression = _compiled(shell, cell, number)
+    with profile(arguments.output, name=f"Cell {number}", sample=arguments.sample) as result:
+        if arguments.name:
+            shell.user_ns[arguments.name] = result
+        exec(statements, shell.user_global_ns, shell.user_ns)
+        value = eval(last_expression, shell.user_global_ns, shell.user_ns)
+    if arguments.text:
+        print(result)
+    else:
+        shell.display_pub.publish(*shell.display_formatter.format(result))
+    return value
