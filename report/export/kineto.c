@@ -56,8 +56,12 @@ struct kineto_process {
 };
 
 struct kineto_thread {
-  struct kineto_track track;
+  struct kineto_thread_key {
+    const struct process *process;
+    uint64_t thread;
+  } key;
   int64_t waits_until;
+  ARRAY(struct kept_command) launches; /* of this moment, which wait for their call */
 };
 
 struct kineto {
@@ -69,7 +73,8 @@ struct kineto {
   struct index streams;
   struct index devices;
   struct index names;
-  ARRAY(struct kept_command) launches; /* of this moment, which wait for their calls */
+  ARRAY(struct kineto_thread *) launching; /* the threads with launches at the next member's time */
+  int64_t launch_time;
   struct named_range range;
   struct work_front front;
   uint64_t other_calls;
@@ -211,13 +216,22 @@ static void write_launch(struct kineto *kineto, const struct kept_command *launc
              correlation_of(event));
 }
 
+static struct kineto_thread *thread_of(struct kineto *kineto, const struct event *event) {
+  struct kineto_thread_key key = {event->source->process, event->thread};
+  return index_entry(&kineto->threads, &key, sizeof key, sizeof(struct kineto_thread));
+}
+
 /* Launches whose call is not there, as a doorbell's is not. */
-static void write_lone_launches(struct kineto *kineto, int64_t before) {
-  if (!kineto->launches.count || kineto->launches.items->event.execution.enqueued >= before)
+static void write_lone_launches(struct kineto *kineto, int64_t now) {
+  if (now == kineto->launch_time)
     return;
-  FOR_EACH (launch, kineto->launches)
-    write_launch(kineto, launch, 0, launch->event.execution.enqueued);
-  kineto->launches.count = 0;
+  FOR_EACH (thread, kineto->launching) {
+    FOR_EACH (launch, (*thread)->launches)
+      write_launch(kineto, launch, 0, kineto->launch_time);
+    (*thread)->launches.count = 0;
+  }
+  kineto->launching.count = 0;
+  kineto->launch_time = now;
 }
 
 static void take_launch(void *state, const struct event *launch) {
@@ -228,31 +242,27 @@ static void take_launch(void *state, const struct event *launch) {
   write_lone_launches(kineto, launch->execution.enqueued);
   write_step_at(kineto, process, launch->execution.enqueued);
   process->launched_until = MAX(process->launched_until, launch->end);
-  APPEND(kineto->launches, keep_command(launch));
+  struct kineto_thread *thread = thread_of(kineto, launch);
+  if (!thread->launches.count)
+    APPEND(kineto->launching, thread);
+  APPEND(thread->launches, keep_command(launch));
 }
 
 /* Returns how many the call made, and says whether it waited for one. */
 static size_t write_launches_of(struct kineto *kineto, const struct event *call, bool *waits) {
+  struct kineto_thread *thread = thread_of(kineto, call);
   size_t written = 0;
-  size_t kept = 0;
-  FOR_EACH (launch, kineto->launches) {
-    if (launch->event.thread != call->thread ||
-        launch->event.source->process != call->source->process) {
-      kineto->launches.items[kept++] = *launch;
-      continue;
-    }
+  FOR_EACH (launch, thread->launches) {
     *waits |= launch->command.blocking;
     write_launch(kineto, launch, written++, call->end);
   }
-  kineto->launches.count = kept;
+  thread->launches.count = 0;
   return written;
 }
 
 /* HTA would count a wait for one stream as busy time, so only waits for all of them are marked. */
 static bool is_wait_for_all(struct kineto *kineto, const struct event *call) {
-  struct kineto_track track = host_track(call->source->process, call->thread);
-  struct kineto_thread *thread =
-      index_entry(&kineto->threads, &track, sizeof track, sizeof *thread);
+  struct kineto_thread *thread = thread_of(kineto, call);
   int64_t work_end = process_of(kineto, call)->launched_until;
   if (work_end == INT64_MIN || work_end > call->end || call->end <= thread->waits_until)
     return false;
@@ -475,12 +485,14 @@ struct kineto_account write_kineto(const struct export_job *job, uint64_t rank, 
   fputs("}\n", job->out);
   FOR_EACH (name, kineto.names.entries)
     free(((struct kineto_name *)*name)->written);
+  FOR_EACH (thread, kineto.threads.entries)
+    free(((struct kineto_thread *)*thread)->launches.items);
   index_free(&kineto.processes);
   index_free(&kineto.threads);
   index_free(&kineto.streams);
   index_free(&kineto.devices);
   index_free(&kineto.names);
-  free(kineto.launches.items);
+  free(kineto.launching.items);
   free(kineto.name.bytes);
   return kineto.account;
 }
