@@ -219,13 +219,15 @@ class Profile:
 
     def export(self, path: StrPath, *flags: str) -> None:
         """Runs `gputap export`. The path's extension tells the format, or else `"--format", NAME`."""
+        if {"parquet", "--format=parquet"} & set(flags) or os.fspath(path).endswith(".parquet"):
+            raise _command.Error("use to_parquet() for Parquet")
         _command.run("export", *self._arguments(), *flags, "-o", path)
 
-    def to_parquet(self, directory: StrPath) -> None:
-        """Writes the events as Parquet files, a set for each process."""
+    def to_parquet(self, directory: StrPath, *flags: str) -> None:
+        """Writes the events as Parquet files, a set for each process. The flags are `export`'s."""
         from gputap import parquet
 
-        parquet.write(self._arguments(), Path(directory))
+        parquet.write([*self._arguments(), *flags], Path(directory))
 
     def __repr__(self) -> str:
         return self.summary.rstrip() if self._has_ended else "<gputap.Profile, still recording>"
