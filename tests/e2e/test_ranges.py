@@ -61,7 +61,8 @@ def test_payloads_categories_and_colours_are_in_every_export():
     assert {name: tuple(rest) for name, *rest in rows} == CARRIED | {"u64": (2.0**64, None, None)}
 
     with exported("csv").open(newline="") as file:
-        assert {row["name"]: carried(row) for row in csv.DictReader(file)} == {
+        rows = [row for row in csv.DictReader(file) if row["table"] == "ranges"]
+        assert {row["name"]: carried(row) for row in rows} == {
             name: tuple("" if each is None else str(each) for each in row)
             for name, row in CARRIED.items()
         }
