@@ -113,7 +113,8 @@ static int explain_parquet(const struct invocation *invocation) {
   const char *output = flag_value(invocation, "output");
   if (!output || !*output || strcmp(output, "-") == 0)
     return usage_error(invocation, "Parquet needs a directory; name one with -o DIR");
-  say("gputap's Python package writes Parquet: pip install 'gputap[parquet]', and then run "
+  say("gputap's Python package writes Parquet. Install its wheel, and pip install pyarrow. Then "
+      "run "
       "`python -m gputap export` with the same arguments");
   return EXIT_FAILURE;
 }

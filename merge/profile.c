@@ -65,7 +65,8 @@ static void drop_repeated_chunks(struct source *source, struct reader *reader) {
 static void join_process(struct profile *profile, struct source *source) {
   const struct gtap_header *header = &source->header;
   struct process_key key = {source->machine, header->pid_namespace, header->pid,
-                            header->process_start};
+                            header->process_start,
+                            source_has_note(source, GTAP_NOTE_WENT_ON, NULL) ? source->run : NULL};
   /* Without /proc, equal ids prove nothing: each file is then a process of its own. */
   if (!header->process_start)
     memcpy(&key.start, header->id, sizeof key.start);

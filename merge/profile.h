@@ -124,6 +124,8 @@ struct process {
     uint64_t pid_namespace;
     uint64_t pid;
     uint64_t start;
+    const char
+        *block; /* its run, if that is a block which it outlived: each is a life of its own */
   } key;
   size_t number;
   enum process_state state;

@@ -6,7 +6,9 @@ void sampled_threads_take(struct profile *profile, struct source *launcher,
                           const struct record *record) {
   const uint64_t *fields = record->fields;
   struct process_key process_key = {launcher->machine, fields[SAMPLED_PID_NAMESPACE],
-                                    fields[SAMPLED_PID], fields[SAMPLED_PROCESS_START]};
+                                    fields[SAMPLED_PID], fields[SAMPLED_PROCESS_START],
+                                    source_has_note(launcher, GTAP_NOTE_BLOCK, NULL) ? launcher->run
+                                                                                     : NULL};
   struct sampled_process *process =
       index_entry(&profile->sampled_processes, &process_key, sizeof process_key, sizeof *process);
   if (!process->launcher) {
@@ -39,6 +41,13 @@ static void find_recorder(const struct map *by_pid, struct sampled_process *proc
   process->recorder = ancestor->process;
 }
 
+/* One that ended inside a block does not have that in its key. */
+static struct process *process_with_key(const struct map *with_files, struct process_key key) {
+  struct process *found = map_get(with_files, map_hash(0, &key, sizeof key));
+  key.block = NULL;
+  return found ? found : map_get(with_files, map_hash(0, &key, sizeof key));
+}
+
 void sampled_threads_link(struct profile *profile) {
   struct map with_files = {0};
   struct map by_pid = {0};
@@ -46,7 +55,7 @@ void sampled_threads_link(struct profile *profile) {
     map_put(&with_files, map_hash(0, *entry, sizeof(struct process_key)), *entry);
   FOR_EACH (entry, profile->sampled_processes.entries) {
     struct sampled_process *process = *entry;
-    process->process = map_get(&with_files, map_hash(0, &process->key, sizeof process->key));
+    process->process = process_with_key(&with_files, process->key);
     map_put(&by_pid, hash_of_pid(process, process->key.pid), process);
   }
   FOR_EACH (entry, profile->sampled_processes.entries)

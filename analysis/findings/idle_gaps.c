@@ -3,6 +3,8 @@
 #include "analysis/findings/detector.h"
 #include "support/short_names.h"
 
+enum { FEW_SAMPLES = 50 };
+
 static bool is_unexplained(const struct subject *subject, const struct host_share *share) {
   return !share->place.line && !share->is_launching && !share->kind->key.is_unrecorded &&
          2 * share->kind->steady_ns > (double)share->kind->ns &&
@@ -26,6 +28,11 @@ static void say_between(const struct subject *subject, struct finding *finding,
       2 * kind->in_calls_ns > kind->ns ? "makes many short GPU calls" : "does work of its own",
       between ? between : "");
   SHOW(finding, "no sample names a line of yours there");
+  const struct sample_totals *samples = &subject->analysis->lines.samples;
+  if (samples->with_stack && samples->count < FEW_SAMPLES)
+    finding->remedy =
+        "Do that host work beforehand, or on another thread while the device works. There were too "
+        "few samples to show its line: run for longer, or take more samples a second.";
   blame_helpers(subject, finding, NULL, total_of_phases(ns));
 }
 

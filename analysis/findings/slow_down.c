@@ -11,7 +11,8 @@ struct growth {
     const struct own_line *line;
   } key;
   const struct own_line *site;
-  double ns[2]; /* before the change, and after */
+  double ns[2];        /* before the change, and after */
+  double device_ns[2]; /* of that time; the rest went by before it started */
   double counts[2];
   double more_ns; /* in a step */
 };
@@ -31,6 +32,7 @@ static struct growth *growth_of_operation(struct index *growths,
 
 struct early_and_late {
   double ns[2];
+  double device_ns[2];
   double counts[2];
 };
 
@@ -51,12 +53,14 @@ static void sum_nodes(const struct subject *subject, const struct step_change *c
     is_late |= node->is_command && node->start >= change->start;
     double before_start_ns = follows_start_up ? 0 : node->call_ns + node->stall_ns;
     operations[node->operation].ns[is_late] += (before_start_ns + node->device_ns) * node->weight;
+    operations[node->operation].device_ns[is_late] += node->device_ns * node->weight;
     operations[node->operation].counts[is_late] += node->weight;
   }
   for (size_t late = 0; late < 2; late++) {
     FOR_EACH_OPERATION (operation, graph) {
       struct growth *growth = growth_of_operation(growths, operation);
       growth->ns[late] += operations[operation->number].ns[late];
+      growth->device_ns[late] += operations[operation->number].device_ns[late];
       growth->counts[late] += operations[operation->number].counts[late];
     }
     FOR_EACH (share, graph->shares)
@@ -87,18 +91,32 @@ static void undo_growth(const struct subject *subject, const struct step_change 
           part_without_growth(change, growth_of(growths, NULL, share->place.line));
 }
 
+static double more_in_a_step(const struct step_change *change, const double ns[2]) {
+  return ns[1] / (double)change->steps_after - ns[0] / (double)change->steps_before;
+}
+
+static bool starts_later(const struct step_change *change, const struct growth *growth) {
+  return growth->device_ns[1] > 0 &&
+         2 * more_in_a_step(change, growth->device_ns) < growth->more_ns;
+}
+
 static char *describe_growth(const struct step_change *change, const struct growth *growth) {
   const double steps[2] = {(double)change->steps_before, (double)change->steps_after};
   OWNED char *name = growth->key.name ? short_kernel_name(growth->key.name) : NULL;
   OWNED char *site = growth->site && !name ? describe_own_site(growth->site) : NULL;
   struct text text = {0};
+  double ns[2] = {growth->ns[0], growth->ns[1]};
+  if (starts_later(change, growth)) {
+    text_add(&text, "the time to launch and start ");
+    for (size_t late = 0; late < 2; late++)
+      ns[late] -= growth->device_ns[late];
+  }
   if (name)
     text_add(&text, "%s%s", name, at_line(growth->site).text);
   else
     text_add(&text, "the host's time%s%s", site ? " in " : "", site ? site : "");
-  text_add(&text, ", from %s to %s a step on average",
-           as_time(whole_ns(growth->ns[0] / steps[0])).text,
-           as_time(whole_ns(growth->ns[1] / steps[1])).text);
+  text_add(&text, ", from %s to %s a step on average", as_time(whole_ns(ns[0] / steps[0])).text,
+           as_time(whole_ns(ns[1] / steps[1])).text);
   if (growth->counts[1] / steps[1] > 1.2 * growth->counts[0] / steps[0])
     text_add(&text, ", as it came more often");
   return text_take(&text);
@@ -157,8 +175,7 @@ static const struct growth *largest_growth(const struct step_change *change,
   const struct growth *most = NULL;
   FOR_EACH (entry, growths->entries) {
     struct growth *growth = *entry;
-    growth->more_ns =
-        growth->ns[1] / (double)change->steps_after - growth->ns[0] / (double)change->steps_before;
+    growth->more_ns = more_in_a_step(change, growth->ns);
     most = !most || growth->more_ns > most->more_ns ? growth : most;
   }
   bool explains = most && 10 * most->more_ns > (double)change->after_ns - (double)change->before_ns;
@@ -202,6 +219,9 @@ static void slow_down(const struct subject *subject, struct finding *finding) {
   finding->example =
       (struct interval){change.start, change.start + timeline_clamp((double)change.after_ns)};
   say_change(finding, &change, kernel, most);
+  if (most && starts_later(&change, most))
+    finding->remedy = "Its time on the device is not what grew. Look for other processes that "
+                      "began to use the device or the cores then.";
   index_free(&growths);
 }
 

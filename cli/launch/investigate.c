@@ -214,4 +214,9 @@ void investigate_block(struct investigation investigation, const struct watch *w
     explain_taken(&investigation, taken);
   if (investigation.recorded_nothing && !explained)
     DIAGNOSE(investigation.diagnoses, BLOCK_WITHOUT_GPU, "");
+  FOR_EACH (diagnosis, *investigation.diagnoses)
+    if (strstr(diagnosis->remedy, "--opencl-loader"))
+      diagnosis_add_evidence(diagnosis,
+                             "for blocks, the command is the one that starts Python, such as "
+                             "`jupyter lab`; with --paused, only the blocks are recorded");
 }

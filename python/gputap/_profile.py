@@ -66,7 +66,7 @@ def _require_pandas() -> None:
     try:
         importlib.import_module("pandas")
     except ImportError as missing:
-        raise ImportError("tables need pandas: pip install 'gputap[pandas]'") from missing
+        raise ImportError("tables need pandas: pip install 'pandas>=2'") from missing
 
 
 class Profile:

@@ -23,7 +23,9 @@ def _convert(export: Callable[[list[str]], None], directory: Path) -> None:
     try:
         importlib.import_module("pyarrow.parquet")
     except ImportError as missing:
-        raise ImportError("Parquet needs pyarrow: pip install 'gputap[parquet]'") from missing
+        raise ImportError(
+            "Parquet needs pyarrow: pip install pyarrow, or for a uv tool add --with pyarrow"
+        ) from missing
     from gputap import _parquet_files, _parquet_rows
 
     _command.run("__make-directories", "--", directory)

@@ -182,7 +182,9 @@ static struct value uid_on(const struct machine *machine, const void *identity, 
 static void insert_process(struct database *database, const struct process *process) {
   const struct source *latest = process->latest;
   OWNED char *command = latest->arguments.count ? shell_line(&latest->arguments) : NULL;
-  const uint64_t identity[] = {process->key.pid_namespace, process->key.pid, process->key.start};
+  const char *block = process->key.block;
+  uint64_t start = block ? map_hash(process->key.start, block, strlen(block)) : process->key.start;
+  const uint64_t identity[] = {process->key.pid_namespace, process->key.pid, start};
   uint64_t dropped = 0;
   FOR_EACH (source, process->sources) {
     dropped += (*source)->header.dropped_records;

@@ -6,7 +6,7 @@ import pytest
 from crafted_host import IN_IO, SLEEPING
 
 import crafted
-from harness import Report, gputap
+from harness import Report, gputap, named
 from simulated import BINARY, DOWNLOAD, MS, NEW_QUEUE, UPLOAD, US, Simulation
 
 MIB = 1 << 20
@@ -371,6 +371,17 @@ def test_a_healthy_program_is_told_so_and_promised_nothing(program):
     assert "The kernel gemm takes 9" in report["verdict"]["message"]
     assert "The program is healthy" in report.text
     assert report["what_if"]["saving_ns"] > 200 * MS
+
+
+def test_a_kernel_that_starts_later_is_not_said_to_have_grown():
+    def held_back(s):
+        for step in range(100):
+            s.launch(10, "gemm", 20 * MS, held=30 * MS * (step >= 40))
+            s.wait(11)
+
+    finding = named(Report(played(held_back).save())["findings"], "code")["slow-down"]
+    assert "What grew most is the time to launch and start gemm" in finding["message"]
+    assert "other processes" in finding["remedy"]
 
 
 def test_a_phase_with_somewhat_longer_steps_is_mentioned_and_promised_nothing():

@@ -291,6 +291,22 @@ def test_only_a_block_with_losses_reports_them():
     assert (Report("short")["overwritten_records"], launches_in("short")) == (0, [3])
 
 
+def test_blocks_that_are_read_together_stay_apart():
+    run_python(
+        """
+        for _ in range(2):
+            with gputap.profile("out"):
+                launch(2)
+                time.sleep(0.2)  # inside
+            time.sleep(0.5)
+        """
+    )
+    both = Report("out", "--run", "all")
+    assert [process["run"] for process in both["processes"]] == both["runs"]
+    assert both["time"]["between_runs_ns"] > 0.5e9
+    assert named(both["lines"], "line")[line_of("# inside")]["host_ns"] > 0.25e9
+
+
 def test_a_rank_is_not_told_that_the_others_are_missing():
     job = {"RANK": 1, "WORLD_SIZE": 4, "MASTER_PORT": 1}
     run_python('with gputap.profile("out"): launch()', env=job)

@@ -167,7 +167,7 @@ def test_mistakes_are_told():
         export("out", env=without, status=1),
         gputap("export", "out", "--format=parquet", "-o", "tables", status=1),
     ):
-        assert "pip install 'gputap[parquet]'" in done.stderr
+        assert "pip install pyarrow" in done.stderr
         assert "Traceback" not in done.stderr
     assert files_in() == {}
 

@@ -71,6 +71,22 @@ def test_the_answer_and_the_tables_of_a_block():
     assert not list(Path("tmp").iterdir())
 
 
+def test_the_parquet_files_of_two_blocks_do_not_replace_each_other():
+    found = answer(
+        """
+        import pandas
+        with gputap.profile() as second:
+            (values * 2).get()
+        for block in p, second, second:
+            block.to_parquet("tables")
+        tables = [pandas.read_parquet(f"tables/{name}") for name in ("kernels", "processes")]
+        print(json.dumps(sorted(tables[0].merge(tables[1], on="process").run.value_counts())))
+        """,
+        prelude=TRAINING,
+    )
+    assert found == [1, 12]
+
+
 def test_the_summary_is_that_of_the_launcher():
     done = scenario("kernels", 3, env=STUB).done
     assert done.stderr.startswith(gputap("report", "out", "--brief").stdout)
@@ -142,7 +158,7 @@ def test_other_outputs():
         ("with gputap.profile() as p: p.findings", "once its `with` block has ended"),
         (
             'sys.modules["pandas"] = None; gputap.open("tmp").kernels',
-            "pip install 'gputap[pandas]'",
+            "pip install 'pandas>=2'",
         ),
     ],
 )
