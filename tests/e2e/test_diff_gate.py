@@ -403,6 +403,7 @@ def noisy_pace(rng, factor, load):
 @pytest.mark.parametrize(
     ("load", "steps"), [((0, 0.1), 60), ((0, 0.3, 0.7), 200)], ids=["calm", "busy"]
 )
+@pytest.mark.uninstrumented
 def test_noise_raises_no_alarm_and_hides_no_slow_down(before, after, load, steps):
     rng = random.Random(7)
     equal, slower = ([f"{name}{at}" for at in range(24)] for name in ("equal", "slower"))
