@@ -53,6 +53,23 @@ struct clock_pair clock_read_pair(void) {
   return best;
 }
 
+/* A thread that loses its CPU between two readings would shift all its times of day. */
+struct clock_moment clock_read_moment(void) {
+  struct clock_moment best = {0};
+  uint64_t narrowest = UINT64_MAX;
+  for (int attempt = 0; attempt < PAIR_ATTEMPTS; attempt++) {
+    struct clock_moment moment = {.pair = clock_read_pair()};
+    moment.wall_ns = os_wall_ns();
+    moment.boot_ns = os_boot_ns();
+    uint64_t width = os_raw_ns() - moment.pair.ns;
+    if (width < narrowest) {
+      narrowest = width;
+      best = moment;
+    }
+  }
+  return best;
+}
+
 uint64_t clock_tick_length(struct clock_pair base) {
   if (!clock_uses_counter)
     return (uint64_t)ONE_NS_PER_TICK;

@@ -12,6 +12,13 @@ struct clock_pair {
   uint64_t ns;
 };
 
+/* One moment on every clock that a file's header has. */
+struct clock_moment {
+  struct clock_pair pair;
+  uint64_t wall_ns;
+  uint64_t boot_ns;
+};
+
 extern HIDDEN bool clock_uses_counter;
 
 /* Only if `clock_uses_counter`. */
@@ -31,6 +38,7 @@ ALWAYS_INLINE uint64_t clock_ticks(void) {
 
 void clock_choose(bool counter_allowed);
 struct clock_pair clock_read_pair(void);
+struct clock_moment clock_read_moment(void);
 
 /* Nanoseconds per tick, times 2^32, measured from `base` until now. Spins if `base` is too recent
  * to give a usable figure. */

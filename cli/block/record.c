@@ -40,9 +40,9 @@ struct open_block {
 static struct excerpt_moment moment_now(void) {
   bool used_counter = clock_uses_counter;
   clock_choose(true);
-  struct clock_pair pair = clock_read_pair();
+  struct clock_moment now = clock_read_moment();
   clock_choose(used_counter);
-  return (struct excerpt_moment){pair.ticks, pair.ns, os_wall_ns(), os_boot_ns()};
+  return (struct excerpt_moment){now.pair.ticks, now.pair.ns, now.wall_ns, now.boot_ns};
 }
 
 static void set_window(struct open_block *block, uint64_t start_ns, uint64_t end_ns) {

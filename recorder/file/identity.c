@@ -24,17 +24,14 @@ static struct rank_start rank_start(void) {
 
 struct gtap_header identity_new_header(const char *collector, const char *run) {
   struct rank_start start = rank_start();
-  struct clock_pair base = clock_read_pair();
-  /* Not in the initialiser, where it could come after the system calls. */
-  uint64_t wall_ns = os_wall_ns();
-  uint64_t boot_ns = os_boot_ns();
+  struct clock_moment base = clock_read_moment();
   struct gtap_header header = {
       .signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
       .flags = GTAP_HEADER_REDACTED,
-      .base_wall_ns = wall_ns,
-      .base_boot_ns = boot_ns,
-      .base_ticks = base.ticks,
-      .base_ns = base.ns,
+      .base_wall_ns = base.wall_ns,
+      .base_boot_ns = base.boot_ns,
+      .base_ticks = base.pair.ticks,
+      .base_ns = base.pair.ns,
       .clock_source = clock_uses_counter ? GTAP_CLOCK_COUNTER : GTAP_CLOCK_SYSTEM,
       .pid = os_process_id(),
       .parent_pid = os_parent_id(),
