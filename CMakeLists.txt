@@ -6,13 +6,14 @@ option(GPUTAP_WERROR "Treat warnings as errors" OFF)
 option(GPUTAP_COLLECTORS_ONLY "Leave out the command, so that a cross-build needs libc alone" OFF)
 set(GPUTAP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-include(GNUInstallDirs)
-include(cmake/compiler.cmake)
-include(cmake/collector.cmake)
-
 # Names the folders that hold the code for this operating system.
 string(TOLOWER "${CMAKE_SYSTEM_NAME}" GPUTAP_OS)
 include_directories(base/os/${GPUTAP_OS})
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/${GPUTAP_OS}/system.cmake)
+include(cmake/collector.cmake)
 
 # The build tree is laid out as an installed one, so gputap finds its collectors in both.
 file(RELATIVE_PATH library_directory "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -30,12 +31,7 @@ foreach(data_file ${data_files})
 endforeach()
 install(FILES ${data_files} DESTINATION ${CMAKE_INSTALL_DATADIR}/gputap)
 
-find_package(Threads REQUIRED)
-find_path(OPENCL_INCLUDE_DIR CL/cl_layer.h)
-find_library(OPENCL_LIBRARY OpenCL)
-find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h PATHS /opt/rocm/include)
-
-foreach(part base cpython format options recorder counters cupti_bridge)
+foreach(part base format options recorder counters cupti_bridge ${system_collector_parts})
   add_subdirectory(${part})
 endforeach()
 
@@ -45,26 +41,21 @@ else()
   message(WARNING "CL/cl_layer.h was not found, so the OpenCL collector is left out. "
                   "On Debian and Ubuntu it is in opencl-c-headers.")
 endif()
-if(HSA_INCLUDE_DIR)
-  add_subdirectory(hsa_tools)
-else()
-  message(WARNING "hsa/hsa_ext_amd.h was not found, so the HSA collector is left out. "
-                  "On Debian and Ubuntu it is in libhsa-runtime-dev.")
-endif()
 if(GPUTAP_COLLECTORS_ONLY)
   return()
 endif()
 
-include(cmake/needs.cmake)
-foreach(part support merge analysis report rcprof cli)
+include(cmake/${GPUTAP_OS}/libraries.cmake)
+foreach(part support merge analysis report ${system_command_parts} cli)
   add_subdirectory(${part})
 endforeach()
 if(OPENCL_INCLUDE_DIR AND OPENCL_LIBRARY)
   add_subdirectory(examples)
 endif()
 if(GPUTAP_TESTS)
-  add_subdirectory(python)
-  add_subdirectory(tests)
+  foreach(part ${system_test_parts})
+    add_subdirectory(${part})
+  endforeach()
 endif()
 
 include(cmake/packaging.cmake)

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "merge/own_lines.h"
+#include "support/exceptions.h"
 #include "support/units.h"
 
 #include <inttypes.h>
@@ -145,4 +146,9 @@ struct strings describe_local_settings(const struct profile *profile) {
   if (more)
     APPEND(sentences, format_text("Further notes on local settings: %s.", as_count(more).text));
   return sentences;
+}
+
+char *describe_signal(const struct ending *ending) {
+  return ending->status == GTAP_UNKNOWN ? format_text("%s", as_signal((int)ending->signal).text)
+                                        : describe_exit_code(ending->status);
 }

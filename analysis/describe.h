@@ -28,3 +28,6 @@ bool failure_is_an_answer(const struct failure *failure);
 
 /* Sentences on the settings files that were used without being named. */
 struct strings describe_local_settings(const struct profile *profile);
+
+/* What killed it: a signal, or on Windows an exception. A new string. */
+char *describe_signal(const struct ending *ending);

@@ -228,7 +228,7 @@ static void add_counts(struct reduction *reduction) {
   const struct totals *totals = reduction->totals;
   const struct process_totals *process = totals->processes;
   struct strings causes = missing_names(reduction->missing);
-  OWNED char *missing = shell_line(&causes);
+  OWNED char *missing = listed_names(&causes);
   strings_free(&causes);
   struct field fields[COUNTS_FIELDS] = {
       [COUNTS_MISSING] = text_field(missing),

@@ -2,7 +2,6 @@
 
 #include "base/macros.h"
 #include "base/os/directories.h"
-#include "base/os/paths.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -43,18 +42,6 @@ char *read_file(const char *path, size_t limit, size_t *length) {
   return text;
 }
 
-char *absolute_path(const char *path) {
-  if (os_is_absolute(path))
-    return strdup(path);
-  char *directory = os_current_directory();
-  char *joined = NULL;
-  if (directory &&
-      asprintf(&joined, "%s/%s", directory, path + (starts_with(path, "./") ? 2 : 0)) < 0)
-    joined = NULL;
-  free(directory);
-  return joined;
-}
-
 const char *skip_byte_order_mark(const char *text) {
   static const char mark[] = "\xef\xbb\xbf";
   return starts_with(text, mark) ? text + strlen(mark) : text;
@@ -63,6 +50,10 @@ const char *skip_byte_order_mark(const char *text) {
 bool make_directories(const char *path) {
   int directory = os_open_trusted_directory(path, 0700);
   return directory >= 0 && os_close(directory);
+}
+
+bool is_windows_path(const char *path) {
+  return *path && (starts_with(path + 1, ":/") || starts_with(path, "//"));
 }
 
 const char *base_name(const char *path) {
@@ -77,6 +68,14 @@ bool starts_with(const char *text, const char *prefix) {
 bool ends_with(const char *text, const char *suffix) {
   size_t length = strlen(text);
   return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+}
+
+/* Not tolower(): a collector runs under whichever locale the program has set. */
+char *in_lower_case(char *text) {
+  for (char *at = text; *at; at++)
+    if (*at >= 'A' && *at <= 'Z')
+      *at = (char)(*at - 'A' + 'a');
+  return text;
 }
 
 void make_safe_for_file_name(char *text) {

@@ -13,12 +13,14 @@ const char *skip_byte_order_mark(const char *text);
 /* Like `mkdir -p`, by way of nothing that another user planted. Sets errno on failure. */
 bool make_directories(const char *path);
 
-/* A new string. The path need not exist. Returns NULL and sets errno on failure. */
-char *absolute_path(const char *path);
+/* Whether an absolute path, from any system, has a drive or a server as those of Windows do. */
+bool is_windows_path(const char *path);
 
 const char *base_name(const char *path);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
+/* Changes it in place. */
+char *in_lower_case(char *text);
 
 /* Keeps letters, digits, `.`, `_` and `-`, and turns all else into `_`. */
 void make_safe_for_file_name(char *text);

@@ -1,5 +1,8 @@
 #pragma once
 
+/* It has EXPORTED, and HIDDEN, which spares a library the look-up of an extern variable. */
+#include "native_macros.h"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -14,10 +17,7 @@
 #endif
 #define NEVER_INLINE static __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
-/* On an extern variable, spares a library the look-up of its address. */
-#define HIDDEN __attribute__((visibility("hidden")))
-#define EXPORTED __attribute__((visibility("default")))
+#define PRINTF_LIKE(position) __attribute__((format(PRINTF_DIALECT, position, (position) + 1)))
 
 /* These work on plain fields, which a file format's structs need and <stdatomic.h> does not offer.
  */

@@ -119,7 +119,7 @@ static const char *hide_value(const struct secret_scan *scan, const char *name, 
   const char *quote = value + (*value == '\\');
   const char *close = is_one_of(*quote, "\"'") ? strchr(quote + 1, *quote) : NULL;
   size_t length = word_length(value, is_one_of(before, "?&") ? BLANKS "`&" : BLANKS "`");
-  if (!before && scan->is_one_word) {
+  if (scan->is_one_word && (!before || (before == '/' && name - 1 == scan->text))) {
     length = strlen(value);
   } else if (close && !is_one_of(close[1], "\"'\\")) {
     length = (size_t)(close - quote - 1) - (quote > value && close[-1] == '\\');
@@ -163,6 +163,11 @@ static void hide_after_user(const struct secret_scan *scan, const char *flag, si
     hide_value(scan, value, colon + 1);
 }
 
+/* As in `/password`, which is how programs on Windows take flags. */
+static bool is_slash_flag(const struct secret_scan *scan, const char *name) {
+  return name > scan->text && name[-1] == '/' && (name - 1 == scan->text || name[-2] == ' ');
+}
+
 /* Where the value begins, if a name from `name` to `end` has one. Headers and JSON use a colon. */
 static const char *value_after(const struct secret_scan *scan, const char *name, const char *end) {
   const char *next = end + strspn(end, " \t");
@@ -174,10 +179,14 @@ static const char *value_after(const struct secret_scan *scan, const char *name,
     if (next == end)
       return end + 1;
   }
+  if (*end == ':' && (*name == '-' || is_slash_flag(scan, name)))
+    return end + 1;
   if ((is_one_of(*end, "\"'") && end[1] == ':') ||
       (name == scan->text && scan->is_one_word && *end == ':'))
     return strchr(end, ':') + 1 + strspn(strchr(end, ':') + 1, " ");
-  return *name == '-' && next > end && !starts_with(next, "--") ? next : NULL;
+  return (*name == '-' || is_slash_flag(scan, name)) && next > end && !starts_with(next, "--")
+             ? next
+             : NULL;
 }
 
 static void find_secrets(const struct secret_scan *scan) {
@@ -231,7 +240,8 @@ char *redact_text(const char *text) {
 }
 
 char *redact_argument(const char *previous, const char *argument) {
-  bool after_flag = previous && *previous == '-' && !previous[strspn(previous, NAME_CHARACTERS)];
+  bool after_flag = previous && is_one_of(*previous, "-/") &&
+                    !previous[1 + strspn(previous + 1, NAME_CHARACTERS)];
   bool is_script = after_flag && previous[1] != '-' && ends_with(previous, "c"); /* sh -ec */
   struct secret_scan scan = scan_of(argument, !is_script);
   if (scan.hidden && after_flag && is_secret_name(previous, strlen(previous)) &&

@@ -1,11 +1,13 @@
 #include "cli/command.h"
 
 #include "base/files.h"
+#include "base/os/command_start.h"
 #include "base/os/paths.h"
 #include "base/spelling.h"
 #include "cli/help.h"
 #include "options/home.h"
 #include "options/local_settings.h"
+#include "support/listing.h"
 
 #include <string.h>
 
@@ -96,6 +98,19 @@ static bool takes_a_path(const struct flag *flag) {
   return kind && (strstr(kind, "FILE") || strstr(kind, "DIR") || strstr(kind, "PATH"));
 }
 
+static void add_operand(struct strings *paths, char *typed) {
+  if (os_exists(typed)) {
+    strings_add(paths, os_use_slashes(typed));
+    return;
+  }
+  OWNED char *path = must(home_expand(typed));
+  size_t before = paths->count;
+  if (!os_shell_expands_patterns && strpbrk(path, "*?"))
+    list_paths(path, paths);
+  if (paths->count == before)
+    strings_add(paths, path);
+}
+
 /* The settings do this for the recording options. A program's arguments are its own. */
 static void expand_home_directories(struct invocation *invocation) {
   FOR_EACH (given, invocation->flags) {
@@ -106,12 +121,11 @@ static void expand_home_directories(struct invocation *invocation) {
   }
   if (invocation->subcommand->runs_a_command || invocation->subcommand->parse)
     return;
-  FOR_EACH (operand, invocation->operands) {
-    if (os_exists(*operand))
-      continue;
-    OWNED char *typed = *operand;
-    *operand = must(home_expand(typed));
-  }
+  struct strings paths = {0};
+  FOR_EACH (operand, invocation->operands)
+    add_operand(&paths, *operand);
+  strings_free(&invocation->operands);
+  invocation->operands = paths;
 }
 
 static int run_parsed(struct invocation *invocation) {

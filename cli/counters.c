@@ -6,6 +6,7 @@
 #include "format/records.h"
 #include "report/json.h"
 #include "report/table.h"
+#include "support/quoting.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/os/directories.h"
+#include "base/os/features.h"
 #include "base/os/paths.h"
 #include "cli/command.h"
 #include "cli/env/formats.h"
@@ -120,11 +121,14 @@ static int print_deployment(struct relocation *relocation) {
 
 static int env(struct invocation *invocation) {
   const char *names[ENV_FORMAT_COUNT + 1] = {0};
-  size_t format = 0;
+  size_t format = OS_FAMILY == FAMILY_WINDOWS ? FORMAT_CMD : FORMAT_SH;
   for (size_t at = 0; at < ENV_FORMAT_COUNT; at++)
     names[at] = env_formats[at].name;
   if (!flag_choice(invocation, "format", names, &format))
     return STATUS_USAGE;
+  if (format > FORMAT_POWERSHELL && os_refusal_of(FEATURE_CONTAINERS))
+    return usage_error(invocation, "--format %s: %s", names[format],
+                       os_refusal_of(FEATURE_CONTAINERS));
   if (invocation->operands.count)
     return usage_error(invocation, "unexpected '%s'; name the directory with -o",
                        invocation->operands.items[0]);
@@ -139,7 +143,7 @@ static int env(struct invocation *invocation) {
 }
 
 static const struct flag flags[] = {
-    {"format", 0, "sh|docker|podman|apptainer|systemd|k8s", "what to write it for"},
+    {"format", 0, "sh|cmd|powershell|docker|podman|apptainer|systemd|k8s", "what to write it for"},
     REPLACE_INJECTION_FLAG,
     {0}};
 
@@ -151,7 +155,9 @@ const struct subcommand env_command = {
         "Prints the variables with which programs record themselves, without `gputap run`.\n"
         "Results go to DIR, by default ./" DEFAULT_OUTPUT ".",
     .examples = "  eval \"$(gputap env -o results)\"; ./solver; gputap report results\n"
-                "  docker run $(gputap env --format docker -o results) IMAGE\n",
+                "  docker run $(gputap env --format docker -o results) IMAGE\n"
+                "  gputap env --format cmd -o results > record.cmd && call record.cmd\n"
+                "  gputap env --format powershell -o results | Invoke-Expression\n",
     .flags = flags,
     .takes_recording_options = true,
     .usage_status = STATUS_USAGE,

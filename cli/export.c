@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/os/features.h"
 #include "base/os/terminal.h"
 #include "cli/export_ranks.h"
 #include "cli/progress.h"
@@ -110,6 +111,8 @@ int list_calls(const struct invocation *invocation) {
 }
 
 static int explain_parquet(const struct invocation *invocation) {
+  if (os_refusal_of(FEATURE_PYTHON_PACKAGE))
+    return usage_error(invocation, "--format parquet: %s", os_refusal_of(FEATURE_PYTHON_PACKAGE));
   const char *output = flag_value(invocation, "output");
   if (!output || !*output || strcmp(output, "-") == 0)
     return usage_error(invocation, "Parquet needs a directory; name one with -o DIR");

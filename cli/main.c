@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/os/command_start.h"
 #include "base/os/streams.h"
 #include "base/spelling.h"
 #include "cli/block/block.h"
@@ -59,6 +60,9 @@ static int dispatch(const char *name, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+  arguments = os_start_command(arguments);
+  for (count = 0; arguments[count];)
+    count++;
   if (count >= 2 && strcmp(arguments[1], PROBE_SUBCOMMAND) == 0)
     probe_main(arguments + 2);
   os_watch_standard_output();

@@ -17,6 +17,7 @@ static void show(size_t done, size_t total) {
   if (done >= total) {
     if (on_screen)
       fputs("\r\033[K", stderr);
+    fflush(stderr);
     on_screen = false;
     finished_passes++;
     return;
@@ -29,6 +30,7 @@ static void show(size_t done, size_t total) {
     return;
   fprintf(stderr, "\rgputap: pass %u [%-*.*s] %2zu%%", finished_passes + 1, BAR_WIDTH,
           (int)(BAR_WIDTH * done / total), "####################", 100 * done / total);
+  fflush(stderr);
   on_screen = true;
 }
 

@@ -15,6 +15,7 @@
 #include "rcprof/outputs.h"
 #include "rcprof/pages.h"
 #include "rcprof/run_arguments.h"
+#include "support/quoting.h"
 
 #include <errno.h>
 

@@ -11,6 +11,7 @@
 #include "merge/timeline.h"
 #include "report/output/inputs.h"
 #include "report/summary.h"
+#include "support/quoting.h"
 #include "support/units.h"
 
 enum { MOST_RUNS_NAMED = 5 };

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/os/clocks.h"
 #include "base/os/environment.h"
+#include "base/os/paths.h"
 #include "base/os/processes.h"
 #include "cli/launch/destination.h"
 #include "cli/launch/investigate.h"
@@ -15,6 +16,7 @@
 #include "recorder/clock.h"
 #include "recorder/recorder.h"
 #include "report/summary.h"
+#include "support/quoting.h"
 #include "support/units.h"
 
 #include <errno.h>
@@ -47,7 +49,7 @@ static bool open_results(struct launcher *launcher) {
       destination_choose(settings->values[OPTION_OUTPUT].text, launcher->arguments[0]);
   strings_add(&launcher->inputs, launcher->destination.directory);
   const char *absolute = launcher->absolute_directory =
-      absolute_path(launcher->destination.directory);
+      os_absolute_path(launcher->destination.directory);
   int error = errno;
   if (absolute) {
     /* Expanded once, here, so that the whole run is in one directory. */
@@ -146,7 +148,7 @@ static int run_program(struct launcher *launcher) {
                                      &launcher->diagnoses);
   } else {
     struct process_ending ending = launcher->supervision.command.ending;
-    status = ending.signal ? STATUS_SIGNAL_BASE + ending.signal : ending.status;
+    status = ending.signal && !ending.status ? STATUS_SIGNAL_BASE + ending.signal : ending.status;
     struct span span = {start, clock_ticks() - start};
     if (restore_own_file(launcher))
       launcher_file_add_endings(&launcher->supervision, span);
@@ -285,6 +287,7 @@ struct run_outcome run_and_record(struct invocation *invocation) {
   out_of_memory_status = STATUS_OWN_FAILURE;
   if (!check_usage(&launcher))
     return (struct run_outcome){.status = STATUS_OWN_FAILURE};
+  os_use_slashes(command->items[0]);
   launcher.arguments = memcpy(must(calloc(command->count + 1, sizeof(char *))), command->items,
                               command->count * sizeof(char *));
 

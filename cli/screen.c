@@ -20,13 +20,12 @@ struct terminal screen_begin_frame(struct screen *screen) {
   unsigned rows = os_terminal_size(stdout).rows;
   if (screen->interactive)
     screen->rows = rows ? rows : ASSUMED_ROWS;
-  terminal.out = screen->frame = must(open_memstream(&screen->text, &screen->length));
+  terminal.out = must(os_open_memory_stream(&screen->frame) ? screen->frame.file : NULL);
   return terminal;
 }
 
 void screen_show_frame(struct screen *screen) {
-  fclose(screen->frame);
-  const char *line = screen->text;
+  const char *line = must(os_take_memory_stream(&screen->frame, &(size_t){0}));
   if (!screen->interactive)
     printf("%s\n", line);
   for (size_t row = 0; screen->interactive && row < screen->rows; row++) {
@@ -35,7 +34,7 @@ void screen_show_frame(struct screen *screen) {
     line += length + (line[length] != '\0');
   }
   fflush(stdout);
-  free(screen->text);
+  os_close_memory_stream(&screen->frame);
 }
 
 bool screen_wait(struct screen *screen, uint64_t ns) {

@@ -1,14 +1,13 @@
 /* Standard output as a screen that is drawn anew; or, if it is no terminal, as a list of frames. */
 #pragma once
 
+#include "base/os/streams.h"
 #include "report/terminal.h"
 
 struct screen {
   bool interactive;
   size_t rows; /* SIZE_MAX if there is no limit */
-  FILE *frame;
-  char *text;
-  size_t length;
+  struct memory_stream frame;
 };
 
 void screen_open(struct screen *screen);

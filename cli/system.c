@@ -31,14 +31,14 @@ static int manage_system(struct invocation *invocation) {
       !option_parse_choice(actions, invocation->operands.items[0], &action, problem))
     return usage_error(invocation, "%s", problem);
   const char *given = flag_value(invocation, "root");
-  OWNED char *directory = os_real_path(given ? given : "/");
-  if (!directory) {
+  OWNED char *directory = given ? os_real_path(given) : NULL;
+  if (given && !directory) {
     say("--root: %s: %s", given, strerror(errno));
     return EXIT_FAILURE;
   }
-  return act((enum system_action)action, strcmp(directory, "/") == 0 ? "" : directory)
-             ? EXIT_SUCCESS
-             : EXIT_FAILURE;
+  bool is_this_machine = !directory || strcmp(directory, "/") == 0;
+  return act((enum system_action)action, is_this_machine ? "" : directory) ? EXIT_SUCCESS
+                                                                           : EXIT_FAILURE;
 }
 
 static const struct flag flags[] = {

@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/os/paths.h"
 #include "cli/runtimes/table.h"
 #include "recorder/blocks.h"
 #include "support/invocation.h"
@@ -41,6 +42,11 @@ static void add_collector(struct recording_environment *environment,
     environment->error = format_text(
         "%s cannot load %s, because its path holds '%c': move gputap to another directory",
         runtime->title, path, *unusable);
+  OWNED char *loadable = os_loadable_path(path);
+  if (!loadable && !environment->error)
+    environment->error = format_text("%s cannot load %s, because its path has letters that are not "
+                                     "in this system's code page: move gputap to another directory",
+                                     runtime->title, path);
   FOR_EACH_VARIABLE (variable, runtime) {
     OWNED char *entry = variable_entry(variable, path);
     const char *before = environment->inherits ? variable_or(variable->name, "") : "";

@@ -1,21 +1,10 @@
-include(cmake/old_glibc.cmake)
-
-# It exports only what the exports.map beside it lists, and is never unloaded: exit handlers and
-# driver threads may still be inside it.
 function(add_guest_library name)
-  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   add_library(${name} MODULE ${ARGN})
   build_as_guest(${name})
-  # The namesakes come last, or the linker would drop them as not needed.
   target_link_libraries(${name} PRIVATE gputap_counters gputap_recorder gputap_format gputap_options
-                                        gputap_base ${OLD_GLIBC_LIBRARIES})
-  if(OLD_GLIBC_TARGETS)
-    add_dependencies(${name} ${OLD_GLIBC_TARGETS})
-  endif()
-  target_link_options(${name} PRIVATE "-Wl,--version-script=${exports}" -Wl,-z,nodelete
-                      -Wl,--as-needed)
-  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GPUTAP_BUILD_LIBDIR}"
-                                           LINK_DEPENDS "${exports}" SKIP_BUILD_RPATH ON)
+                                        gputap_base)
+  link_as_guest(${name})
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GPUTAP_BUILD_LIBDIR}")
   install(TARGETS ${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endfunction()
 

@@ -40,6 +40,7 @@ static struct os_thread_key thread_end;
 
 static uint32_t recorded_calls_running;
 static bool is_stopped;
+static bool flushes_after_waits;
 static const char *waiting_tool;
 
 static void forget_thread(void *thread) {
@@ -209,6 +210,8 @@ static void end_outermost(const struct call *call, const struct api_callback *da
   enum role role = cuda_functions[call->function].role;
   if (role_is_of_streams(role) && succeeded && call->writer)
     streams_record_call(call, data);
+  if (may_wait(role) && UNLIKELY(LOAD_RELAXED(flushes_after_waits)))
+    tracing_flush();
   if (may_wait(role))
     saving_leave_wait();
   if (role == ROLE_BEGIN_CAPTURE && succeeded)
@@ -334,4 +337,9 @@ void calls_stop(void) {
   STORE_RELAXED(is_stopped, true);
   for (int waits = 0; calls_are_running() && waits < MOST_WAITS; waits++)
     os_sleep(NS_PER_MS);
+}
+
+void calls_flush_after_waits(void) {
+  STORE_RELAXED(flushes_after_waits, true);
+  tracing_need_calls();
 }

@@ -20,3 +20,6 @@ void calls_give_way(const char *tool);
 
 extern const struct api_constant cuda_constants[];
 extern const size_t cuda_constant_count;
+
+/* For a program whose exit gives no chance to get CUPTI's last records. */
+void calls_flush_after_waits(void);

@@ -97,7 +97,7 @@ static void describe_all(int count) {
 void devices_describe_when_ready(void) {
   static bool described;
   int count = 0;
-  if (described || !(driver = os_library_find("libcuda.so.1")))
+  if (described || !(driver = os_library_find(CUDA_DRIVER_NAME)))
     return;
   calls_ignore_thread(true);
   described = CALL(cuDeviceGetCount, int *)(&count) == 0;

@@ -1,4 +1,5 @@
 /* What the CUDA driver calls, and the bridge's life from there to exit. */
+#include "base/os/exiting.h"
 #include "cupti_bridge/bridge.h"
 #include "cupti_bridge/calls.h"
 #include "cupti_bridge/counting.h"
@@ -134,7 +135,8 @@ static void start(void) {
     cupti.Unsubscribe(cupti_subscriber);
     return;
   }
-  atexit(flush_at_exit);
+  if (!os_at_exit(flush_at_exit))
+    calls_flush_after_waits();
   os_thread_start_background(&timer, "gputap-flush", tick_regularly);
 }
 

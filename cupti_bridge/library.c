@@ -79,10 +79,10 @@ static bool look_at_loaded(void *library, const char *path, void *context) {
   (void)library;
   struct cupti_search *search = context;
   const char *name = base_name(path);
-  if (starts_with(name, "libcudart.so"))
+  if (library_is_one_of(CUDA_RUNTIME_FILES, path))
     snprintf(search->runtime_directory, sizeof search->runtime_directory, "%.*s",
              (int)(name - path), path);
-  if (!starts_with(name, "libcupti.so"))
+  if (!library_is_one_of(CUPTI_FILES, path))
     return false;
   try_library(path, search);
   return true;
@@ -96,9 +96,7 @@ bool library_subscribe(subscriber_callback *callback, bool wants_to_share) {
   else if (!libraries_find(look_at_loaded, &search))
     cupti_look_around(search.runtime_directory, try_library, &search);
   if (!cupti_subscriber && !search.busy) {
-    /* No driver function is known to be safe this early, and the kernel module's version will do.
-     */
-    char *driver = read_file("/sys/module/nvidia/version", 64, NULL);
+    char *driver = nvidia_driver_version();
     tell(&search, "the driver's version is %.*s", driver ? (int)strcspn(driver, "\n") : INT_MAX,
          driver ? driver : "unknown");
     free(driver);

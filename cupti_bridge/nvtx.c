@@ -21,8 +21,7 @@ struct annotation {
 };
 
 static void add_wide(struct scratch_text *text, const wchar_t *wide) {
-  for (; wide && *wide && !text->is_cut; wide++)
-    scratch_add_character(text, (uint32_t)*wide);
+  scratch_add_units(text, wide, sizeof *wide, SIZE_MAX);
 }
 
 static const char *handle_of_wide(const wchar_t *wide) {

@@ -34,11 +34,12 @@ static const struct basic_type {
   uint8_t size;
 } basic_types[] = {
     [1] = {AS_SIGNED, 1}, {AS_UNSIGNED, 1}, {AS_SIGNED, 2}, {AS_UNSIGNED, 2}, {AS_SIGNED, 4},
-    {AS_UNSIGNED, 4}, {AS_SIGNED, 8}, {AS_UNSIGNED, 8}, {AS_SIGNED, 8}, {AS_UNSIGNED, 8},
+    {AS_UNSIGNED, 4}, {AS_SIGNED, sizeof(long)}, {AS_UNSIGNED, sizeof(long)}, {AS_SIGNED, 8},
+    {AS_UNSIGNED, 8},
     [11] = {AS_SIGNED, 1}, {AS_UNSIGNED, 1}, {AS_SIGNED, 2}, {AS_UNSIGNED, 2}, {AS_SIGNED, 4},
     {AS_UNSIGNED, 4}, {AS_SIGNED, 8}, {AS_UNSIGNED, 8},
     [19] = {AS_FLOAT, 4}, {AS_FLOAT, 8}, {AS_OTHER, 16}, {AS_UNSIGNED, 8}, {AS_HEX, 8},
-    [24] = {AS_UNSIGNED, 4}, {AS_UNSIGNED, 1}, {AS_UNSIGNED, 2}, {AS_UNSIGNED, 4},
+    [24] = {AS_UNSIGNED, sizeof(wchar_t)}, {AS_UNSIGNED, 1}, {AS_UNSIGNED, 2}, {AS_UNSIGNED, 4},
     [32] = {AS_UNSIGNED, 1}, {AS_OTHER, 16}, {AS_OTHER, 16},
     [42] = {AS_FLOAT, 2}, {AS_FLOAT, 4}, {AS_FLOAT, 8}, {AS_OTHER, 16},
     [ENTRY_BFLOAT] = {AS_FLOAT, 2}, [52] = {AS_FLOAT, 4},
@@ -264,25 +265,6 @@ static void add_basic(struct payload_reader *reader, const struct member_path *p
   }
 }
 
-/* Returns how many units it read, with the zero that ends them. */
-static size_t add_characters(struct scratch_text *text, const char *units, size_t unit_size,
-                             size_t most) {
-  size_t at = 0;
-  while (units && at < most && !text->is_cut) {
-    uint32_t point = (uint32_t)bits_at(units + at++ * unit_size, unit_size);
-    if (!point)
-      break;
-    if (unit_size == 2 && point >> 10 == 0xd800 >> 10 && at < most &&
-        bits_at(units + 2 * at, 2) >> 10 == 0xdc00 >> 10)
-      point = 0x10000 + ((point & 1023) << 10 | ((uint32_t)bits_at(units + 2 * at++, 2) & 1023));
-    if (unit_size == 1)
-      scratch_add_bytes(text, (char[]){(char)point}, 1);
-    else
-      scratch_add_character(text, point);
-  }
-  return at;
-}
-
 static bool is_pointer_entry(const struct layout_entry *entry) {
   return entry->flags & ENTRY_POINTER || (basic_type_of(entry->type).reading == AS_STRING &&
                                           !(entry->flags & ENTRY_ARRAY) && !entry->detail);
@@ -306,7 +288,7 @@ static bool read_string(struct payload_reader *reader, const struct member_path 
 
   struct scratch_text text;
   scratch_begin(&text);
-  size_t read = add_characters(&text, units, unit_size, length);
+  size_t read = scratch_add_units(&text, units, unit_size, length);
   reader->at += ends_at_zero ? read * unit_size : 0;
   if (reader->into.message && (entry->flags & ENTRY_ROLE) == ENTRY_MESSAGE)
     scratch_add(reader->into.message, text.bytes);

@@ -14,13 +14,12 @@ static int own_kinds;
 static struct guest_lock linker_lock;
 HOLD_ACROSS_FORKS(linker_lock);
 
-static bool has_name(const char *path, void *name) {
-  return starts_with(base_name(path), name);
+static bool is_one_of(const char *path, void *patterns) {
+  return library_is_one_of(patterns, path);
 }
 
 bool other_tools_need_older_interface(void) {
-  return os_visit_libraries(has_name, "libtorch_cpu.so") ||
-         os_visit_libraries(has_name, "libkineto.so");
+  return os_visit_libraries(is_one_of, KINETO_FILES);
 }
 
 bool other_tools_has_proton(void) {
@@ -28,7 +27,7 @@ bool other_tools_has_proton(void) {
   if (!guest_lock(&linker_lock))
     return false;
   unsigned long long loaded = os_libraries_ever_loaded();
-  bool is_found = loaded != checked && os_visit_libraries(has_name, "libproton.so");
+  bool is_found = loaded != checked && os_visit_libraries(is_one_of, PROTON_FILES);
   checked = loaded;
   guest_unlock(&linker_lock);
   return is_found;
@@ -75,7 +74,7 @@ static bool has_buffer_for_each_thread(void) {
 
 bool other_tools_have_buffers(void) {
   static any_function get_version;
-  void *driver = get_version ? NULL : os_library_find("libcuda.so.1");
+  void *driver = get_version ? NULL : os_library_find(CUDA_DRIVER_NAME);
   if (driver)
     get_version = os_library_function(driver, "cuDriverGetVersion");
   uint64_t contacts = buffers_count().contacts;

@@ -48,6 +48,7 @@ enum gtap_header_flag {
   GTAP_HEADER_REDUCED = 8,         /* totals stand in for its events */
   GTAP_HEADER_REDACTED = 16,       /* credentials were left out when it was written */
   GTAP_HEADER_SAVED_AT_WAITS = 32, /* with plain writes: what the program saw finish is there */
+  GTAP_HEADER_WINDOWS = 64,        /* it was recorded there */
 };
 
 struct gtap_header {

@@ -11,6 +11,7 @@
  * *horizon*: the newest id that the program may know to be over. */
 #include "layer/commands.h"
 
+#include "base/os/exiting.h"
 #include "layer/loaders.h"
 #include "layer/lock.h"
 #include "recorder/dependencies.h"
@@ -425,7 +426,8 @@ static void collect_at_exit(void) {
 }
 
 void commands_stop(void) {
-  collect_at_exit();
+  if (!os_is_torn_down())
+    collect_at_exit();
   STORE_RELAXED(state.stopped, true);
 }
 

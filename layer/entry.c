@@ -1,5 +1,6 @@
 /* What the OpenCL loader calls. */
 #include "base/environment.h"
+#include "base/os/exiting.h"
 #include "layer/commands.h"
 #include "layer/idle_loaders.h"
 #include "layer/loader_abi.h"
@@ -76,7 +77,7 @@ static const cl_icd_dispatch *start(cl_uint *entries, const cl_icd_dispatch *tar
 static void rejoin_other_layers(void) {
   const char *others = variable_or(OTHER_LAYERS_VARIABLE, NULL);
   char *list = getenv("OPENCL_LAYERS");
-  if (!others || *others == ':' || !list || strchr(list, ':'))
+  if (*OS_LIST_SEPARATOR != ':' || !others || *others == ':' || !list || strchr(list, ':'))
     return;
   char *cut = list + strlen(list);
   if (strncmp(cut + 1, others, strcspn(others, ":")) == 0)
@@ -113,6 +114,7 @@ cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
 
 cl_int clDeinitLayer(void) {
   commands_stop();
-  KEEPING_ERRNO(idle_loaders_look_at_exit());
+  if (!os_is_torn_down())
+    KEEPING_ERRNO(idle_loaders_look_at_exit());
   return CL_SUCCESS;
 }

@@ -1,13 +1,11 @@
 #include "layer/idle_loaders.h"
 
 #include "base/environment.h"
-#include "base/files.h"
+#include "base/os/paths.h"
 #include "layer/loaders.h"
 #include "recorder/libraries.h"
 #include "recorder/lock.h"
 #include "recorder/recorder.h"
-
-#define LOADER_NAME "libOpenCL"
 
 enum { QUICKEST_LOAD_NS = 100000, MOST_LOADERS = 64 };
 
@@ -42,7 +40,7 @@ void idle_loaders_rule_out(const char *path) {
 }
 
 static bool find_unknown(const char *path, void *found) {
-  if (!starts_with(base_name(path), LOADER_NAME))
+  if (!library_is_one_of(OPENCL_LOADER_FILES, path))
     return false;
   for (size_t at = 0; at < state.known_count; at++)
     if (strcmp(state.known[at], path) == 0)
@@ -70,7 +68,7 @@ static const char *next_unknown(void) {
 
 /* A preloaded loader takes the calls of every library, whenever that is loaded. */
 static void note_late(const char *path) {
-  if (strstr(variable_or("LD_PRELOAD", ""), LOADER_NAME))
+  if (os_pattern_matches("*" OPENCL_LOADER_FILES, variable_or("LD_PRELOAD", "")))
     return;
   recorder_note(GTAP_NOTE_LATE_LOADER, path);
   STORE_RELEASE(state.late, path);

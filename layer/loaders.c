@@ -1,5 +1,6 @@
 #include "layer/loaders.h"
 
+#include "base/os/exiting.h"
 #include "layer/wrappers.h"
 #include "recorder/limits.h"
 
@@ -22,8 +23,8 @@ void loaders_need_exit_handlers(void) {
 }
 
 void loaders_at_exit(void (*handler)(void)) {
-  if (LOAD_RELAXED(exit_handlers_needed))
-    atexit(handler);
+  if (LOAD_RELAXED(exit_handlers_needed) || os_tears_down_threads)
+    os_at_exit(handler);
 }
 
 static any_function entry_of(const cl_icd_dispatch *table, size_t offset) {

@@ -12,7 +12,7 @@
 /* A loader that starts the layer with clInitLayerWithProperties calls clDeinitLayer at exit, and
  * forbids exit handlers. With any other, the layer needs them. */
 void loaders_need_exit_handlers(void);
-/* Any thread may call this. It does nothing if clDeinitLayer is to come. */
+/* Any thread may call this. It does nothing if clDeinitLayer is to come in time. */
 void loaders_at_exit(void (*handler)(void));
 
 /* Returns the table to give a loader, and sets `*entries` to its length; or returns NULL if that

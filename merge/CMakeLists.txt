@@ -2,6 +2,7 @@ add_library(gputap_merge STATIC
   api.c
   code.c
   diagnosis.c
+  elf_file.c
   family.c
   limits.c
   life.c
@@ -43,8 +44,6 @@ add_library(gputap_merge STATIC
   stream/walk.c
   symbols.c
   symbols/address_table.c
-  symbols/binary.c
-  symbols/dwarf_names.c
   symbols/loading.c
   symbols/storing.c
   timeline.c
@@ -54,5 +53,5 @@ add_library(gputap_merge STATIC
   write/merged_file.c
   write/packer.c
   write/symbol_chunks.c)
-target_link_libraries(gputap_merge PUBLIC gputap_support gputap_format
-                      PRIVATE Threads::Threads PkgConfig::ZSTD PkgConfig::ELF m libiberty)
+target_link_libraries(gputap_merge PUBLIC gputap_support gputap_format PRIVATE zstd m libiberty)
+add_subdirectory(symbols/${GPUTAP_OS})

@@ -1,8 +1,7 @@
 #include "merge/code.h"
 
+#include "merge/elf_file.h"
 #include "merge/read/reader.h"
-
-#include <gelf.h>
 
 const char *const code_kind_names[GTAP_CODE_KIND_COUNT] = {
     [GTAP_CODE_SOURCE] = "source",          [GTAP_CODE_IL] = "il",
@@ -45,26 +44,6 @@ char *code_load(const struct code *code) {
     return text_take(&bytes);
   free(bytes.bytes);
   return NULL;
-}
-
-char *elf_function_names(char *bytes, size_t length) {
-  struct text names = {0};
-  elf_version(EV_CURRENT);
-  Elf *elf = elf_memory(bytes, length);
-  for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));) {
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    bool has_symbols = gelf_getshdr(section, &header) &&
-                       (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM);
-    Elf_Data *data = has_symbols ? elf_getdata(section, NULL) : NULL;
-    for (int at = 0; data && names.length <= 2 * length && gelf_getsym(data, at, &symbol); at++) {
-      const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-      if (name && symbol.st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) == STT_FUNC)
-        text_add(&names, "%s;", name);
-    }
-  }
-  elf_end(elf);
-  return text_take(&names);
 }
 
 bool code_has_kernel(struct profile *profile, struct code *code, const char *symbol) {

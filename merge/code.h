@@ -23,6 +23,3 @@ char *code_load(const struct code *code);
 bool code_has_kernel(struct profile *profile, struct code *code, const char *symbol);
 /* That name for a kernel of the reports; NULL if there is no such kernel. */
 const char *kernel_symbol(const struct profile *profile, const char *name);
-
-/* The functions that an ELF file defines, with `;` between. A new string. */
-char *elf_function_names(char *bytes, size_t length);

@@ -17,8 +17,15 @@ static bool matches_any(const char *const *patterns, const char *text) {
   return false;
 }
 
-static bool is_interpreter(const char *path) {
-  return matches_any(interpreters, base_name(path));
+/* Names have no case on Windows, so its patterns are in lower case. */
+static bool path_matches(const char *const *patterns, const char *path, bool by_name) {
+  OWNED char *lower = is_windows_path(path) ? in_lower_case(must(strdup(path))) : NULL;
+  path = lower ? lower : path;
+  return matches_any(patterns, by_name ? base_name(path) : path);
+}
+
+bool is_interpreter(const char *path) {
+  return path_matches(interpreters, path, true);
 }
 
 static bool has_code_as_argument(const struct source *source) {
@@ -61,6 +68,8 @@ static bool is_claimed(const struct profile *profile, const char *path) {
 }
 
 bool is_program(const char *path) {
+  if (is_windows_path(path))
+    return path_matches((const char *[]){"*.exe", NULL}, path, true);
   return *path == '/' && !strstr(base_name(path), ".so");
 }
 
@@ -77,8 +86,8 @@ enum code_owner owner_of_library(const struct profile *profile, const char *path
   if (os_pattern_matches(gcc_openmp, name))
     return OWNER_GCC_OPENMP;
   /* A program is the user's wherever it is installed. */
-  return !is_program(path) &&
-                 (matches_any(installed_libraries, path) || matches_any(common_libraries, name))
+  return !is_program(path) && (path_matches(installed_libraries, path, false) ||
+                               path_matches(common_libraries, path, true))
              ? OWNER_OTHERS
              : OWNER_USER;
 }
@@ -120,7 +129,7 @@ bool is_kernel_of_stub(const char *function, const char *stub) {
 }
 
 static bool is_installed_source(const char *file) {
-  return matches_any(installed_sources, file) ||
+  return path_matches(installed_sources, file, false) ||
          (matches_any(header_suffixes, file) && matches_any(header_folders, file));
 }
 

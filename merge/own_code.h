@@ -39,3 +39,5 @@ bool starts_installed_program(const struct frame *frame);
 
 /* The name of a template's function comes after its result's type, which may have brackets. */
 const char *after_result_type(const char *function);
+/* Whether it is Python's executable or library. */
+bool is_interpreter(const char *path);

@@ -250,3 +250,10 @@ uint64_t source_lost_chunks(const struct source *source) {
   uint64_t accounted = source->chunks.count + (reduced ? 0 : header->overwritten_chunks);
   return header->chunks_lost_before_reducing + damaged + promised - MIN(accounted, promised);
 }
+
+bool is_all_from_windows(const struct profile *profile) {
+  FOR_EACH (source, profile->sources)
+    if (!is_from_windows(*source))
+      return false;
+  return true;
+}

@@ -9,6 +9,7 @@
 #include "merge/diagnosis.h"
 #include "merge/runtimes.h"
 #include "support/index.h"
+#include "support/quoting.h"
 
 struct chunk {
   struct gtap_chunk header;
@@ -295,6 +296,17 @@ struct run_share;
 bool profile_open_share(struct profile *profile, const struct profile *listed,
                         const struct run_share *share);
 void profile_close(struct profile *profile);
+
+static inline bool is_from_windows(const struct source *source) {
+  return source->header.flags & GTAP_HEADER_WINDOWS;
+}
+
+bool is_all_from_windows(const struct profile *profile);
+
+/* Its arguments, as one would type them where it ran. A new string. */
+static inline char *recorded_command(const struct source *source) {
+  return quoted_line(&source->arguments, is_from_windows(source) ? FAMILY_WINDOWS : FAMILY_LINUX);
+}
 
 const char *source_setting(const struct source *source, const char *name);
 /* With `text` NULL, any note on that topic. */

@@ -5,6 +5,7 @@
 #include "base/os/paths.h"
 #include "format/records.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const struct runtime runtimes[] = {
@@ -74,8 +75,12 @@ static bool has_function(const struct runtime *runtime, const char *function) {
 }
 
 bool is_runtime_frame(const char *library, const char *function) {
+  char name[32];
+  snprintf(name, sizeof name, "%s", library ? base_name(library) : "");
+  if (library && is_windows_path(library))
+    in_lower_case(name);
   FOR_EACH_RUNTIME (each) {
-    if (library && starts_with_any(base_name(library), each->libraries))
+    if (starts_with_any(name, each->libraries))
       return true;
     if (function && has_function(each, function))
       return true;

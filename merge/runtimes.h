@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_PREFIXES = 12 };
+enum { MOST_PREFIXES = 16 };
 
 /* Any member may be left out. The lists hold the beginnings of names. */
 struct runtime {

@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/os/paths.h"
 #include "base/os/processes.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static char *home_named(const char *part) {
   return home ? strdup(home) : os_home_directory(NULL);
 }
 
-static char *expand(const char *path, bool doubles_percent_signs) {
+static char *with_home(const char *path, bool doubles_percent_signs) {
   const char *rest = path + strcspn(path, "/");
   char *part = strndup(path, (size_t)(rest - path));
   char *home = part ? home_named(part) : NULL;
@@ -34,6 +35,13 @@ static char *expand(const char *path, bool doubles_percent_signs) {
     memcpy(out, rest, strlen(rest) + 1);
   free(home);
   return whole;
+}
+
+static char *expand(const char *typed, bool doubles_percent_signs) {
+  char *path = strdup(typed);
+  char *whole = path ? with_home(os_use_slashes(path), doubles_percent_signs) : NULL;
+  free(path);
+  return whole ? os_use_slashes(whole) : NULL;
 }
 
 char *home_expand(const char *path) {

@@ -15,7 +15,7 @@
 
 /* The real path of as much of `path` as exists, as a new string. NULL if the rest could lead up. */
 static char *real_start_of(const char *path) {
-  char *existing = absolute_path(path);
+  char *existing = os_absolute_path(path);
   struct file_status status;
   bool leads_up = false;
   for (char *slash;
@@ -58,7 +58,7 @@ bool local_settings_find(struct settings *settings) {
   struct file_status file;
   if (!os_link_status(LOCAL_CONFIG, &file) || !os_path_status(".", &directory))
     return false;
-  settings->local.path = absolute_path(LOCAL_CONFIG);
+  settings->local.path = os_absolute_path(LOCAL_CONFIG);
   if (os_is_planted(&directory, &file))
     settings->local.unread = "is another user's, in a directory where anyone could have planted it";
   else if (!stays_inside(LOCAL_CONFIG))

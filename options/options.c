@@ -1,6 +1,9 @@
 #include "options/options.h"
 
+#include "base/files.h"
 #include "base/macros.h"
+#include "base/os/features.h"
+#include "base/os/names.h"
 #include "base/os/paths.h"
 #include "base/plain_name.h"
 #include "base/spelling.h"
@@ -115,12 +118,10 @@ bool option_patterns_match(const char *patterns, const char *name) {
   return false;
 }
 
-/* Not tolower(): a collector runs under whichever locale the program has set. */
-static char *in_lower_case(char *text) {
-  for (char *at = text; *at; at++)
-    if (*at >= 'A' && *at <= 'Z')
-      *at = (char)(*at - 'A' + 'a');
-  return text;
+bool library_is_one_of(const char *patterns, const char *path) {
+  char name[NAME_MAX + 1];
+  snprintf(name, sizeof name, "%s", base_name(path));
+  return option_patterns_match(patterns, OS_NAMES_HAVE_CASE ? name : in_lower_case(name));
 }
 
 bool option_patterns_match_call(const char *patterns, const char *name) {
@@ -282,6 +283,16 @@ static bool parse_sample_rate(const char *text, uint64_t *rate, char *problem) {
            "'%.64s' is not a rate; write samples a second, from 1 to %d, or 0 for none", text,
            HIGHEST_SAMPLE_RATE);
   return is_valid;
+}
+
+const char *option_refusal(enum option_id id, uint64_t number) {
+  if (id == OPTION_COUNTERS || id == OPTION_COUNTER_PASS)
+    return os_refusal_of(FEATURE_COUNTERS);
+  if (id == OPTION_SAMPLE && number)
+    return os_refusal_of(FEATURE_SAMPLING);
+  if ((id == OPTION_APIS && number >> API_HSA & 1) || (id == OPTION_INNER_CALLS && number))
+    return os_refusal_of(FEATURE_HSA);
+  return NULL;
 }
 
 bool option_parse(enum option_id id, const char *text, uint64_t *number,

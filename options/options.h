@@ -106,3 +106,9 @@ bool option_patterns_match(const char *patterns, const char *name);
 bool option_patterns_match_call(const char *patterns, const char *name);
 /* A C++ kernel matches by its symbol, and by its name without types. */
 bool option_patterns_match_kernel(const char *patterns, const char *symbol);
+
+/* Why this system cannot do what a value asks for; or NULL. `number` is from option_parse. */
+const char *option_refusal(enum option_id id, uint64_t number);
+
+/* By its file's name. Where names have no case, give the patterns in lower case. */
+bool library_is_one_of(const char *patterns, const char *path);

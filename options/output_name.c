@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/macros.h"
 #include "base/os/machine.h"
+#include "base/os/paths.h"
 #include "base/os/processes.h"
 #include "format/records.h"
 #include "options/job.h"
@@ -33,61 +34,52 @@ bool output_name_is_valid(const char *pattern) {
   return true;
 }
 
-static void write_value(FILE *out, const char *placeholder, size_t length) {
-  char word[LONGEST_WORD] = "";
+/* `word` is room for it. */
+static const char *value_of(const char *placeholder, size_t length, char word[LONGEST_WORD]) {
   switch (placeholder[1]) {
   case 'h':
-    os_host_name(word, sizeof word);
+    os_host_name(word, LONGEST_WORD);
     make_safe_for_file_name(word);
-    fputs(*word ? word : NO_VALUE, out);
-    break;
+    return *word ? word : NO_VALUE;
   case 'p':
-    fprintf(out, "%" PRIu32, os_process_id());
-    break;
+    snprintf(word, LONGEST_WORD, "%" PRIu32, os_process_id());
+    return word;
   case 'u':
-    fprintf(out, "%" PRIu32, os_user_id());
-    break;
+    snprintf(word, LONGEST_WORD, "%" PRIu32, os_user_id());
+    return word;
   case 'r': {
     uint64_t rank = job_from_environment().rank;
-    snprintf(word, sizeof word, "%" PRIu64, rank);
-    fputs(rank == GTAP_UNKNOWN ? NO_VALUE : word, out);
-    break;
+    snprintf(word, LONGEST_WORD, "%" PRIu64, rank);
+    return rank == GTAP_UNKNOWN ? NO_VALUE : word;
   }
   case 'q':
-    snprintf(word, sizeof word, "%.*s", (int)(length - strlen("%q{}")),
+    snprintf(word, LONGEST_WORD, "%.*s", (int)(length - strlen("%q{}")),
              placeholder + strlen("%q{"));
-    fputs(variable_or(word, NO_VALUE), out);
-    break;
+    return variable_or(word, NO_VALUE);
   default:
-    fputc('%', out);
+    return "%";
   }
 }
 
 char *output_name_expand(const char *pattern) {
-  char *name = NULL;
-  size_t size = 0;
-  FILE *out = open_memstream(&name, &size);
-  if (!out)
-    return NULL;
-  for (const char *at = pattern; *at;) {
+  char *name = strdup("");
+  for (const char *at = pattern; name && *at;) {
+    char word[LONGEST_WORD];
     size_t length = *at == '%' ? placeholder_length(at) : 0;
-    if (length)
-      write_value(out, at, length);
-    else
-      fputc(*at, out);
-    at += length ? length : 1;
+    size_t plain = length ? 0 : 1 + strcspn(at + 1, "%");
+    char *start = name;
+    if (asprintf(&name, "%s%.*s%s", start, (int)plain, at,
+                 length ? value_of(at, length, word) : "") < 0)
+      name = NULL;
+    KEEPING_ERRNO(free(start));
+    at += length + plain;
   }
-  bool failed = ferror(out);
-  if (fclose(out) == 0 && !failed)
-    return name;
-  free(name);
-  errno = ENOMEM;
-  return NULL;
+  return name ? os_use_slashes(name) : NULL;
 }
 
 char *output_name_resolve(const char *pattern) {
   char *name = output_name_expand(pattern);
-  char *path = name ? absolute_path(name) : NULL;
+  char *path = name ? os_absolute_path(name) : NULL;
   KEEPING_ERRNO(free(name));
   return path;
 }

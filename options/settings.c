@@ -90,6 +90,10 @@ static char *accepted(struct settings *settings, enum option_id id, const char *
     settings_complain(settings, "%s: %s", place, problem);
     return NULL;
   }
+  if (option_refusal(id, *number)) {
+    settings_complain(settings, "%s: %s", place, option_refusal(id, *number));
+    return NULL;
+  }
   if (settings->reading == FROM_LOCAL_FILE && !local_settings_allow(settings, id, text, *number)) {
     settings->local.ignored |= UINT64_C(1) << id;
     return NULL;

@@ -11,7 +11,7 @@
 #define SYSTEM_CONFIG OS_SETTINGS "/gputap.conf"
 #define DEFAULT_OUTPUT "gputap-results"
 /* For programs that SYSTEM_CONFIG selects. */
-#define DEFAULT_SYSTEM_OUTPUT OS_TEMPORARY_FILES "/gputap-%u"
+#define DEFAULT_SYSTEM_OUTPUT OS_SYSTEM_RESULTS
 #define DEFAULT_SYSTEM_TOTAL_SIZE "1G"
 
 enum settings_source { FROM_USER, FROM_SYSTEM_FILE, FROM_LOCAL_FILE };

@@ -52,8 +52,8 @@ static enum option_id find_key(struct settings_file *file, const char *typed) {
     settings_complain(file->settings, "%s: unknown key '%.64s'; the nearest is '%s'", file->place,
                       typed, key.nearest);
   else if (id >= OPTION_COUNT && file->settings->reading != FROM_SYSTEM_FILE)
-    settings_complain(file->settings, "%s: '%s' counts only in " SYSTEM_CONFIG, file->place,
-                      key.nearest);
+    settings_complain(file->settings, "%s: '%s' counts only in %s", file->place, key.nearest,
+                      SYSTEM_CONFIG);
   else
     return id;
   return KEY_COUNT;

@@ -66,9 +66,9 @@ static void find_program(struct rcprof_session *session, const struct invocation
   const char *directory = flag_value(invocation, "workingdirectory");
   bool is_here = strchr(name, '/') || os_exists(name);
   OWNED char *on_path = is_here ? NULL : search_path(name);
-  session->program = must(absolute_path(on_path ? on_path : name));
+  session->program = must(os_absolute_path(on_path ? on_path : name));
   if (directory)
-    session->directory = must(absolute_path(directory));
+    session->directory = must(os_absolute_path(directory));
   else if (on_path || !os_exists(session->program))
     session->directory = format_text("%s", here);
   else
@@ -80,7 +80,7 @@ static void find_program(struct rcprof_session *session, const struct invocation
 
 static void name_outputs(struct rcprof_request *request, const char *here) {
   const char *output = flag_value(request->invocation, "outputfile");
-  OWNED char *absolute = must(absolute_path(output ? output : variable_or("HOME", here)));
+  OWNED char *absolute = must(os_absolute_path(output ? output : variable_or("HOME", here)));
   request->base = output ? without_extension(absolute) : format_text("%s/Session1", absolute);
   request->trace_base = output ? without_extension(absolute) : format_text("%s/apitrace", absolute);
 }

@@ -23,7 +23,6 @@ add_library(gputap_recorder STATIC
   file/writer.c
   frames.c
   guest.c
-  helper_threads.c
   kernel_names.c
   leftovers.c
   libraries.c
@@ -32,7 +31,6 @@ add_library(gputap_recorder STATIC
   pause.c
   pause_records.c
   pool.c
-  python_stacks.c
   ranges.c
   record_counts.c
   recorder.c
@@ -42,5 +40,11 @@ add_library(gputap_recorder STATIC
   stacks.c
   unwinder.c
   whole_stacks.c)
-target_link_libraries(gputap_recorder PUBLIC gputap_cpython gputap_format gputap_options)
+target_link_libraries(gputap_recorder PUBLIC gputap_format gputap_options)
+if(cpython IN_LIST system_collector_parts)
+  target_sources(gputap_recorder PRIVATE helper_threads.c python_stacks.c)
+  target_link_libraries(gputap_recorder PUBLIC gputap_cpython)
+else()
+  target_sources(gputap_recorder PRIVATE windows/without_python.c)
+endif()
 build_as_guest(gputap_recorder)

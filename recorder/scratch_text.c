@@ -35,7 +35,8 @@ void scratch_add(struct scratch_text *text, const char *string) {
     scratch_add_bytes(text, string, strnlen(string, CODEC_MAX_TEXT + 1));
 }
 
-void scratch_add_character(struct scratch_text *text, uint32_t point) {
+/* As UTF-8, whatever the program's locale. */
+static void add_character(struct scratch_text *text, uint32_t point) {
   char bytes[4];
   size_t length = 0;
   point = point <= 0x10ffff ? point : 0xfffd;
@@ -44,6 +45,30 @@ void scratch_add_character(struct scratch_text *text, uint32_t point) {
   while (extra--)
     bytes[length++] = (char)(0x80 | (point >> 6 * extra & 0x3f));
   scratch_add_bytes(text, bytes, length);
+}
+
+static uint32_t unit_at(const void *units, size_t unit_size, size_t at) {
+  uint32_t unit = 0;
+  memcpy(&unit, (const char *)units + at * unit_size, unit_size);
+  return unit;
+}
+
+size_t scratch_add_units(struct scratch_text *text, const void *units, size_t unit_size,
+                         size_t most) {
+  size_t at = 0;
+  while (units && at < most && !text->is_cut) {
+    uint32_t point = unit_at(units, unit_size, at++);
+    if (!point)
+      break;
+    bool is_high_surrogate = unit_size == 2 && point >> 10 == 0xd800 >> 10;
+    if (is_high_surrogate && at < most && unit_at(units, 2, at) >> 10 == 0xdc00 >> 10)
+      point = 0x10000 + ((point & 1023) << 10 | (unit_at(units, 2, at++) & 1023));
+    if (unit_size == 1)
+      scratch_add_bytes(text, (char[]){(char)point}, 1);
+    else
+      add_character(text, point);
+  }
+  return at;
 }
 
 void scratch_end(struct scratch_text *text) {

@@ -28,8 +28,10 @@ static inline void scratch_begin(struct scratch_text *text) {
 void scratch_add_bytes(struct scratch_text *text, const char *bytes, size_t length);
 /* NULL adds nothing. */
 void scratch_add(struct scratch_text *text, const char *string);
-/* As UTF-8, whatever the program's locale. */
-void scratch_add_character(struct scratch_text *text, uint32_t point);
+/* Adds UTF-8, UTF-16 or UTF-32, by `unit_size`, up to a zero or `most` units. `units` may be NULL.
+ * Returns how many it read. */
+size_t scratch_add_units(struct scratch_text *text, const void *units, size_t unit_size,
+                         size_t most);
 void scratch_end(struct scratch_text *text);
 
 /* Shows that the text before `end` was cut there. */

@@ -4,9 +4,8 @@
 #include "base/files.h"
 #include "base/os/files.h"
 #include "base/os/spawn.h"
+#include "merge/elf_file.h"
 #include "support/tools.h"
-
-#include <elf.h>
 
 enum { EM_NVIDIA = 190 };
 
@@ -67,14 +66,13 @@ static char *listing_of(const struct code *code, const char *symbol) {
     return format_text("Its binary is not whole in these results.");
   if (strstr(bytes, "\n.version "))
     return format_text("%s", bytes);
-  Elf64_Ehdr header;
-  if (code->length < sizeof header || memcmp(bytes, ELFMAG, SELFMAG) != 0)
+  unsigned machine = elf_machine(bytes, code->length);
+  if (!machine)
     return format_text("Its binary is in the driver's own format, and cannot be disassembled.");
-  memcpy(&header, bytes, sizeof header);
   char path[PATH_MAX];
   int file = os_open_for_helper(path);
   bool written = file >= 0 && os_write_at(file, bytes, code->length, 0);
-  char *listing = written ? disassemble(path, header.e_machine, symbol)
+  char *listing = written ? disassemble(path, machine, symbol)
                           : format_text("There was no room to hand its binary to a disassembler.");
   if (file >= 0)
     os_close(file);

@@ -6,10 +6,15 @@
 #include <math.h>
 #include <string.h>
 
+/* Only these mean anything to HTML inside a script, where the page has its data. */
+static bool starts_markup(const char *text) {
+  return text[0] == '<' && (text[1] == '/' || text[1] == '!');
+}
+
 static void write_quoted(FILE *out, const char *text) {
   fputc_unlocked('"', out);
   while (*text) {
-    if (*text >= '#' && *text <= '~' && *text != '\\') {
+    if (*text >= '#' && *text <= '~' && *text != '\\' && !starts_markup(text)) {
       fputc_unlocked(*text++, out);
       continue;
     }
@@ -19,7 +24,7 @@ static void write_quoted(FILE *out, const char *text) {
       fprintf(out, "\\%c", (char)character);
     else if (character == '\n')
       fputs_unlocked("\\n", out);
-    else if (is_unsafe_character(character))
+    else if (is_unsafe_character(character) || character == '<')
       fprintf(out, "\\u%04x", character == INVALID_CHARACTER ? 0xfffdU : character);
     else
       fwrite_unlocked(start, 1, (size_t)(text - start), out);

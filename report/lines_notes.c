@@ -38,11 +38,12 @@ static void note_missing_source(const struct lines *lines, struct strings *notes
     if (!line || line->key.file || !line->frame.library)
       continue;
     const char *name = base_name(line->frame.library);
+    const char *how = is_windows_path(line->frame.library) ? "with a PDB file" : "with -g";
     APPEND(
         *notes,
         line->frame.stale
             ? format_text("%s is missing or has been rebuilt, so its lines are unknown.", name)
-            : format_text("%s has no debug information. Build it with -g to see its lines.", name));
+            : format_text("%s has no debug information. Build it %s to see its lines.", name, how));
     return;
   }
 }
@@ -86,6 +87,13 @@ static bool has_launcher(const struct profile *profile) {
   return false;
 }
 
+static bool has_python_on_windows(const struct profile *profile) {
+  FOR_EACH (source, profile->sources)
+    if (is_from_windows(*source) && (*source)->executable && is_interpreter((*source)->executable))
+      return true;
+  return false;
+}
+
 void note_lines(const struct summary *summary, struct strings *notes) {
   const struct profile *profile = summary->profile;
   const struct lines *lines = &summary->analysis.lines;
@@ -97,11 +105,13 @@ void note_lines(const struct summary *summary, struct strings *notes) {
            format_text("Python %s was left alone, so its lines are missing. gputap reads the "
                        "usual builds of 3.9 to 3.15.",
                        python));
+  else if (has_python_on_windows(profile))
+    strings_add(notes, "Python lines are not available on Windows.");
   else
     note_foreign_launches(lines, notes);
   note_unseen(profile, &lines->samples, notes);
   note_missing_source(lines, notes);
   note_unused_own_code(lines, notes);
-  if (lines->rows.entries.count && !has_launcher(profile))
+  if (lines->rows.entries.count && !has_launcher(profile) && !is_all_from_windows(profile))
     strings_add(notes, "The host time of lines comes from samples, which only `gputap run` takes.");
 }

@@ -38,8 +38,8 @@ static bool is_unchanged(const struct profile *profile, const struct frame *fram
   if (!os_path_status(frame->file, &source) || !source.is_regular || source.size > LARGEST_SOURCE ||
       source.modified_ns > profile->origin_wall_ns)
     return false;
-  return !frame->library || !os_path_status(frame->library, &binary) ||
-         source.modified_ns <= binary.modified_ns;
+  return !frame->library || os_names_a_host(frame->library) ||
+         !os_path_status(frame->library, &binary) || source.modified_ns <= binary.modified_ns;
 }
 
 static const char *start_of_line(const char *text, unsigned number) {
@@ -69,7 +69,7 @@ static char *shown_part(const char *line) {
 char *source_text_of(const struct profile *profile, const struct own_line *line) {
   const struct frame *frame = line ? &line->frame : NULL;
   if (!frame || !frame->file || !frame->line || !os_is_absolute(frame->file) ||
-      !was_recorded_here(profile) || !is_unchanged(profile, frame))
+      os_names_a_host(frame->file) || !was_recorded_here(profile) || !is_unchanged(profile, frame))
     return NULL;
   OWNED char *content = read_file(frame->file, LARGEST_SOURCE, NULL);
   OWNED char *real_path = os_real_path(frame->file);

@@ -10,10 +10,12 @@ static const struct flag help_flag = {"help", 'h', NULL, "show this help"};
 static const struct flag config_flag = {"config", 0, "FILE",
                                         "read settings from FILE, not ./gputap.conf"};
 
-__attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list arguments) {
+__attribute__((format(PRINTF_DIALECT, 1, 0))) static void say_list(const char *format,
+                                                                   va_list arguments) {
   OWNED char *message = format_list(format, arguments);
   OWNED char *safe = printable(message);
   fprintf(stderr, "gputap: %s\n", safe);
+  fflush(stderr);
 }
 
 void say(const char *format, ...) {

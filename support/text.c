@@ -1,5 +1,4 @@
 #include "support/text.h"
-#include "base/redaction.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -40,23 +39,6 @@ void text_separate(struct text *text, const char *separator) {
     text_add_bytes(text, separator, strlen(separator));
 }
 
-void text_add_shell_word(struct text *text, const char *word) {
-  static const char plain[] =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
-  if (*word && !word[strspn(word, plain)]) {
-    text_add(text, "%s", word);
-    return;
-  }
-  text_add(text, "'");
-  for (; *word; word++) {
-    if (*word == '\'')
-      text_add(text, "'\\''");
-    else
-      text_add_bytes(text, word, 1);
-  }
-  text_add(text, "'");
-}
-
 char *text_take(struct text *text) {
   text_add_bytes(text, "", 0);
   char *bytes = text->bytes;
@@ -64,34 +46,10 @@ char *text_take(struct text *text) {
   return bytes;
 }
 
-char *shell_word(const char *word) {
-  struct text text = {0};
-  text_add_shell_word(&text, word);
-  return text_take(&text);
-}
-
-char *redacted_shell_line(const struct strings *words) {
-  struct strings safe = {0};
-  FOR_EACH (word, *words)
-    APPEND(safe, must(redact_argument(word > words->items ? word[-1] : NULL, *word)));
-  char *line = shell_line(&safe);
-  strings_free(&safe);
-  return line;
-}
-
 char *escape_percent_signs(const char *path) {
   struct text text = {0};
   for (; *path; path++)
     text_add(&text, *path == '%' ? "%%%c" : "%c", *path);
-  return text_take(&text);
-}
-
-char *shell_line(const struct strings *words) {
-  struct text text = {0};
-  FOR_EACH (word, *words) {
-    text_separate(&text, " ");
-    text_add_shell_word(&text, *word);
-  }
   return text_take(&text);
 }
 

@@ -18,18 +18,13 @@ PRINTF_LIKE(2) void text_add(struct text *text, const char *format, ...);
 void text_add_bytes(struct text *text, const char *bytes, size_t length);
 /* Adds `separator` unless the text is empty. */
 void text_separate(struct text *text, const char *separator);
-/* Adds one word as a POSIX shell would read it back. */
-void text_add_shell_word(struct text *text, const char *word);
 /* Hands the string to the caller. */
 char *text_take(struct text *text);
 
 /* These return new strings. */
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
-__attribute__((format(printf, 1, 0))) char *format_list(const char *format, va_list arguments);
-char *shell_word(const char *word);
-char *shell_line(const struct strings *words);
-/* The same for a command, without its credentials. */
-char *redacted_shell_line(const struct strings *words);
+__attribute__((format(PRINTF_DIALECT, 1, 0))) char *format_list(const char *format,
+                                                                va_list arguments);
 /* The output name that expands to exactly `path`. */
 char *escape_percent_signs(const char *path);
 

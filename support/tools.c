@@ -36,7 +36,8 @@ char *search_path(const char *name) {
 }
 
 char *tool_find(const char *name, const char *const *patterns) {
-  OWNED char *on_path = variable_or("PATH", NULL) ? search_path(name) : NULL;
+  OWNED char *file = format_text("%s" OS_PROGRAM_SUFFIX, name);
+  OWNED char *on_path = variable_or("PATH", NULL) ? search_path(file) : NULL;
   /* Not from the current directory, which may be a stranger's results. */
   if (on_path && !starts_with(on_path, "./") && os_may(MAY_EXECUTE, on_path))
     return must(strdup(on_path));

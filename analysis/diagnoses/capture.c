@@ -20,7 +20,7 @@ static char *nearest_ranges(const struct profile *profile) {
   strings_sort(&notes);
   for (size_t at = 0; at < MIN(notes.count, GTAP_NEAR_RANGES); at++) {
     text_separate(&names, ", ");
-    text_add_shell_word(&names, strchr(notes.items[at], ' ') + 1);
+    text_add_quoted(&names, strchr(notes.items[at], ' ') + 1, FAMILY_LINUX);
   }
   strings_free(&notes);
   return names.bytes;
@@ -58,7 +58,7 @@ bool explain_capture(const struct explanation *explanation) {
       wanted = source_setting(*source, "capture-range");
   if (!wanted)
     return false;
-  OWNED char *word = shell_word(wanted);
+  OWNED char *word = quoted_word(wanted, FAMILY_LINUX);
   if (any_has_note(profile, GTAP_CAPTURE_BEGAN))
     return explain_other_process(explanation, word);
   OWNED char *nearest = nearest_ranges(profile);

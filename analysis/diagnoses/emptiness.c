@@ -4,6 +4,7 @@
 #include "analysis/diagnoses/explain.h"
 #include "base/plain_name.h"
 #include "base/spelling.h"
+#include "support/quoting.h"
 
 enum { LOG_LINES_SHOWN = 12, NAMES_SUGGESTED = 3 };
 

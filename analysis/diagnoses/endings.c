@@ -3,6 +3,7 @@
 #include "analysis/diagnoses/evidence.h"
 #include "analysis/diagnoses/explain.h"
 #include "merge/life.h"
+#include "support/exceptions.h"
 #include "support/units.h"
 
 #include <inttypes.h>
@@ -124,12 +125,21 @@ static void note_stop(const struct launched *launch, enum situation situation) {
   launch->place->stop = launch->endings->alike[situation].last_shown + 1;
 }
 
+/* Such as "SIGTERM from process 12 (slurmd)", as a new string. */
+static char *describe_request(const struct launched *launch) {
+  const struct ending *ending = launch->ending;
+  return format_text("%s from %s",
+                     is_from_windows(launch->launcher) ? "a request to stop"
+                                                       : as_signal((int)ending->sent_signal).text,
+                     or_unknown(ending->sender));
+}
+
 static void add_request_to_stop(const struct launched *launch, struct diagnosis *diagnosis) {
   const struct ending *ending = launch->ending;
-  if (ending->sent_signal != GTAP_UNKNOWN)
-    diagnosis_add_evidence(diagnosis, "%s before its end, the command had been sent %s from %s",
-                           as_time(ending->sent_before_ns).text,
-                           as_signal((int)ending->sent_signal).text, or_unknown(ending->sender));
+  OWNED char *request = ending->sent_signal != GTAP_UNKNOWN ? describe_request(launch) : NULL;
+  if (request)
+    diagnosis_add_evidence(diagnosis, "%s before its end, the command had been sent %s",
+                           as_time(ending->sent_before_ns).text, request);
 }
 
 /* What the launcher saw stop the command, as a new string; or NULL. */
@@ -144,8 +154,8 @@ static char *describe_stop(const struct launched *launch) {
     return NULL;
   OWNED char *forcing =
       format_text(", and by SIGKILL %s later", as_time(ending->sent_before_ns).text);
-  return format_text("%s from %s%s", as_signal((int)ending->sent_signal).text,
-                     or_unknown(ending->sender), was_forced ? forcing : "");
+  OWNED char *request = describe_request(launch);
+  return format_text("%s%s", request, was_forced ? forcing : "");
 }
 
 static struct diagnosis *tell_of_kill(const struct launched *launch, const char *who,
@@ -166,24 +176,29 @@ static struct diagnosis *tell_of_kill(const struct launched *launch, const char 
   return diagnosis;
 }
 
+static enum situation situation_of_crash(const struct source *launcher) {
+  if (source_setting(launcher, "passthrough"))
+    return is_from_windows(launcher) ? EXCEPTION_IN_CONTROL_RUN : CRASHED_IN_CONTROL_RUN;
+  return is_from_windows(launcher) ? UNHANDLED_EXCEPTION : PROGRAM_CRASHED;
+}
+
 /* `process` is NULL for a command that recorded nothing itself. */
 static struct diagnosis *explain_death(const struct launched *launch, const struct process *process,
-                                       uint64_t signal, bool was_seen) {
+                                       const struct ending *ending, bool was_seen) {
+  uint64_t signal = ending->signal;
+  OWNED char *name = describe_signal(ending);
   bool is_command = !process || process->key.pid == launch->ending->pid;
   OWNED char *who = process ? describe_process(process) : describe_command_process(launch);
-  OWNED char *line = shell_line(&launch->launcher->arguments);
-  OWNED char *its_line =
-      shell_line(is_command ? &launch->launcher->arguments : &process->latest->arguments);
+  OWNED char *line = recorded_command(launch->launcher);
+  OWNED char *its_line = recorded_command(is_command ? launch->launcher : process->latest);
   const char *was = was_seen ? "was" : "was most likely";
   struct diagnosis *diagnosis = NULL;
   if (signal == SIGNAL_KILL) {
     diagnosis = tell_of_kill(launch, who, was);
   } else if (is_fault(signal)) {
-    bool is_control = source_setting(launch->launcher, "passthrough");
-    diagnosis = TELL(launch, is_control ? CRASHED_IN_CONTROL_RUN : PROGRAM_CRASHED, who, was,
-                     as_signal((int)signal).text, line, its_line);
+    diagnosis = TELL(launch, situation_of_crash(launch->launcher), who, was, name, line, its_line);
   } else {
-    OWNED char *cause = format_text("%s%s", as_signal((int)signal).text, usual_origin(signal));
+    OWNED char *cause = format_text("%s%s", name, usual_origin(signal));
     diagnosis = TELL(launch, PROGRAM_STOPPED, who, was, cause);
   }
   add_request_to_stop(launch, diagnosis);
@@ -213,7 +228,7 @@ static bool explain_descendants(const struct launched *launch) {
                        (has_memory_kills(launch->ending) || has_cpu_limit(launch->ending));
     if (is_fault(ending->signal) ? ending->signal != launch->ending->sent_signal
                                  : !launch->place->stop && (is_passed_up || met_a_limit)) {
-      explain_death(launch, process, ending->signal, true);
+      explain_death(launch, process, ending, true);
       accounts |= is_passed_up;
     }
   }
@@ -245,7 +260,7 @@ static const struct process *likeliest_victim(const struct launched *launch) {
 /* What the status may mean, if the command only passed it on. */
 static char *describe_convention(const struct launched *launch) {
   uint64_t status = launch->ending->status;
-  if (launch->own)
+  if (launch->own || is_from_windows(launch->launcher))
     return format_text("%s", "");
   if (launch->shell_signal)
     return format_text(". Coming from a shell, that can mean that a child got %s",
@@ -260,23 +275,23 @@ static char *describe_convention(const struct launched *launch) {
 }
 
 static void explain_status(const struct launched *launch) {
-  struct figure status = as_plain(launch->ending->status);
+  OWNED char *status = describe_exit_code(launch->ending->status);
   const struct process *victim = launch->shell_signal ? likeliest_victim(launch) : NULL;
   if (victim) {
-    diagnosis_add_evidence(explain_death(launch, victim, launch->shell_signal, false),
+    struct ending guessed = {.status = GTAP_UNKNOWN, .signal = launch->shell_signal};
+    diagnosis_add_evidence(explain_death(launch, victim, &guessed, false),
                            "gputap did not see how it ended. It left its result file unclosed, and "
                            "%s exited with status %s, as a shell does after that signal",
-                           launch->name, status.text);
+                           launch->name, status);
     return;
   }
-  OWNED char *line = shell_line(&launch->launcher->arguments);
+  OWNED char *line = recorded_command(launch->launcher);
   OWNED char *convention = describe_convention(launch);
   bool was_asked = launch->ending->sent_signal != GTAP_UNKNOWN;
   enum situation situation = was_asked                     ? FAILED_AFTER_STOP
                              : launch->ending->reader_gone ? FAILED_WITHOUT_READER
                                                            : PROGRAM_FAILED;
-  struct diagnosis *diagnosis =
-      TELL(launch, situation, launch->name, status.text, convention, line);
+  struct diagnosis *diagnosis = TELL(launch, situation, launch->name, status, convention, line);
   if (has_cpu_limit(launch->ending))
     diagnosis_add_evidence(
         diagnosis, "one of its processes had come to the limit of %s on processor time (ulimit -t)",
@@ -289,13 +304,25 @@ static void explain_signal(const struct launched *launch) {
   const struct process *own = launch->own;
   const struct process *victim = !own && is_fault(launch->signal) ? likeliest_victim(launch) : NULL;
   if (!victim) {
-    explain_death(launch, own, launch->signal, true);
+    explain_death(launch, own, launch->ending, true);
     return;
   }
-  diagnosis_add_evidence(explain_death(launch, victim, launch->signal, false),
+  diagnosis_add_evidence(explain_death(launch, victim, launch->ending, false),
                          "gputap did not see how it ended. It left its result file unclosed, and "
                          "%s died of that signal, as a wrapper does that passes it on",
                          launch->name);
+}
+
+/* On Windows, every other way of exiting closes the result file. */
+static bool was_terminated(const struct launched *launch) {
+  return is_from_windows(launch->launcher) && launch->ending->status && launch->own &&
+         launch->own->state == STATE_UNCLOSED;
+}
+
+static void explain_termination(const struct launched *launch) {
+  OWNED char *who = describe_command_process(launch);
+  OWNED char *status = describe_exit_code(launch->ending->status);
+  add_process(launch, TELL(launch, PROGRAM_TERMINATED, who, status), launch->own);
 }
 
 static void explain_launch(const struct launched *launch) {
@@ -311,6 +338,8 @@ static void explain_launch(const struct launched *launch) {
   bool is_accounted_for = explain_descendants(launch) || stop;
   if (!is_accounted_for && launch->signal)
     explain_signal(launch);
+  else if (!is_accounted_for && was_terminated(launch))
+    explain_termination(launch);
   else if (!is_accounted_for && launch->ending->status &&
            !diagnoses_include(&launch->launcher->diagnoses, MISSING_LIBRARY))
     explain_status(launch);
@@ -325,7 +354,8 @@ static struct launched launch_of(struct endings *endings, const struct source *l
   launch.own = map_get(&launch.place->processes, launch.ending->pid);
   uint64_t status = launch.ending->status;
   launch.signal = launch.ending->signal == GTAP_UNKNOWN ? 0 : launch.ending->signal;
-  if (status > SHELL_SIGNAL_BASE && status <= SHELL_SIGNAL_BASE + SIGNAL_SYS)
+  if (!is_from_windows(launcher) && status > SHELL_SIGNAL_BASE &&
+      status <= SHELL_SIGNAL_BASE + SIGNAL_SYS)
     launch.shell_signal = status - SHELL_SIGNAL_BASE;
   return launch;
 }
@@ -343,7 +373,8 @@ static void explain_launches(struct endings *endings, bool stopped_ones) {
       explain_launch(&launch);
     } else if (!launch.ending && stopped_ones && !(*source)->header.closed_ticks &&
                (*source)->life == LIFE_OVER) {
-      TELL(&launch, LAUNCHER_KILLED, launch.name);
+      TELL(&launch, LAUNCHER_KILLED, launch.name,
+           is_from_windows(*source) ? "TerminateProcess" : "SIGKILL");
       note_stop(&launch, LAUNCHER_KILLED);
     }
   }

@@ -1,6 +1,7 @@
 /* The diagnoses that launchers stored, less those that the profile has since disproved. */
 #include "analysis/describe.h"
 #include "analysis/diagnoses/explain.h"
+#include "support/quoting.h"
 
 struct since {
   struct map files;         /* by the start of their ids */

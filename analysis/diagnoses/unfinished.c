@@ -3,6 +3,7 @@
 #include "analysis/diagnoses/evidence.h"
 #include "analysis/diagnoses/explain.h"
 #include "merge/life.h"
+#include "support/quoting.h"
 #include "support/units.h"
 
 #include <inttypes.h>

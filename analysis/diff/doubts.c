@@ -76,7 +76,7 @@ static void take_devices(struct doubts *doubts, enum side side, const struct tot
   FOR_EACH (row, totals->kernels.entries)
     strings_add(&names, or_unknown(((const struct row *)*row)->key.device_name));
   strings_sort(&names);
-  OWNED char *list = shell_line(&names);
+  OWNED char *list = listed_names(&names);
   doubts->devices[side] = names.count ? intern(&doubts->strings, list) : NULL;
   strings_free(&names);
 }

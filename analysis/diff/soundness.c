@@ -2,6 +2,7 @@
 
 #include "analysis/describe.h"
 #include "base/files.h"
+#include "support/exceptions.h"
 #include "support/units.h"
 
 /* These leave every kernel and its time in the profile. */
@@ -28,10 +29,11 @@ static void add_bad_endings(struct strings *list, const struct source *launcher)
     /* A pool ends its idle workers with SIGTERM, if they have not yet ended by themselves. */
     if (!ending->orphan || ending->signal == SIGNAL_TERM)
       continue;
-    if (ending->signal != GTAP_UNKNOWN)
-      APPEND(*list, format_text("A process was killed by %s", as_signal((int)ending->signal).text));
-    else if (ending->status)
-      APPEND(*list, format_text("A process exited with status %s", as_plain(ending->status).text));
+    bool was_killed = ending->signal != GTAP_UNKNOWN;
+    OWNED char *how = was_killed ? describe_signal(ending) : describe_exit_code(ending->status);
+    if (was_killed || ending->status)
+      APPEND(*list, format_text("A process %s %s",
+                                was_killed ? "was killed by" : "exited with status", how));
   }
 }
 

@@ -29,7 +29,10 @@ static void say_between(const struct subject *subject, struct finding *finding,
       between ? between : "");
   SHOW(finding, "no sample names a line of yours there");
   const struct sample_totals *samples = &subject->analysis->lines.samples;
-  if (samples->with_stack && samples->count < FEW_SAMPLES)
+  if (is_all_from_windows(subject->analysis->lines.profile))
+    finding->remedy = "Do that host work beforehand, or on another thread while the device works. "
+                      "gputap takes no samples on Windows, so find its line with a CPU profiler.";
+  else if (samples->with_stack && samples->count < FEW_SAMPLES)
     finding->remedy =
         "Do that host work beforehand, or on another thread while the device works. There were too "
         "few samples to show its line: run for longer, or take more samples a second.";

@@ -3,7 +3,18 @@
 
 #include <stdbool.h>
 
+/* Rewrites a path as users type it into that form, and returns it. */
+char *os_use_slashes(char *path);
+/* The other way, as a new string: for a library that opens the file itself. */
+char *os_native_path(const char *path);
+/* The same for a runtime that is to load it by a variable. NULL if that could not read the name. */
+char *os_loadable_path(const char *path);
+
 bool os_is_absolute(const char *path);
+/* Whether merely looking for the file would contact a host that the path names. */
+bool os_names_a_host(const char *path);
+/* A new string. The file need not exist. */
+char *os_absolute_path(const char *path);
 /* Absolute and without links, as a new string. The file must exist. */
 char *os_real_path(const char *path);
 

@@ -11,7 +11,7 @@
 struct helper_program {
   const char *path;             /* NULL for this process's own executable */
   const char *const *arguments; /* from its name on, and then NULL */
-  const char *variable;         /* a NAME=VALUE to add to its environment; or NULL */
+  const char *variable;         /* on Linux, a NAME=VALUE to add to its environment; or NULL */
   bool with_errors;             /* else its standard error leads nowhere, as its input does */
   uint64_t limit_ns;            /* 0 for none */
   void (*take_output)(const char *bytes, size_t length, void *context);
@@ -20,8 +20,8 @@ struct helper_program {
 };
 
 struct process_ending {
-  int status;
-  int signal; /* that killed it; or 0 */
+  int status; /* 0 beside a signal, unless it is the code of an exception on Windows */
+  int signal; /* that killed it, or is Linux's nearest to that exception; or 0 */
 };
 
 /* Returns 0, ETIMEDOUT after killing it at the limit, or why it could not be started. */

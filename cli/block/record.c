@@ -20,6 +20,7 @@
 #include "recorder/recorder.h"
 #include "report/output/inputs.h"
 #include "report/summary.h"
+#include "support/quoting.h"
 
 #include <errno.h>
 

@@ -4,6 +4,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/os/paths.h"
+#include "options/home.h"
 #include "report/summary.h"
 #include "support/units.h"
 
@@ -11,8 +12,8 @@
 
 /* The output is meant for bug reports, and a home directory names its user. */
 static char *without_home(const char *text) {
-  const char *home = os_variable("HOME");
-  size_t length = home ? strlen(home) : 0;
+  OWNED char *home = must(home_expand("~"));
+  size_t length = strlen(home);
   struct text result = {0};
   for (const char *at = text; *at; at++) {
     bool is_home = length > 1 && starts_with(at, home) && strchr("/ :", at[length]) &&
@@ -73,7 +74,7 @@ static void check_variable(struct examination *examination,
   for (char *rest = value, *entry; (entry = strsep(&rest, separators));) {
     if (!*entry)
       continue;
-    if (strchr(entry, '/') && !os_may(MAY_READ, entry))
+    if (strchr(os_use_slashes(entry), '/') && !os_may(MAY_READ, entry))
       add_check(examination, "variable", VERDICT_ERROR,
                 "Check the path or the mount. `gputap env` prints what to set.",
                 "%s names %s, which cannot be read", variable->name, entry);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/os/directories.h"
 #include "base/os/file_systems.h"
+#include "base/os/names.h"
 #include "base/os/paths.h"
 #include "cli/doctor/system.h"
 #include "format/errors.h"
@@ -50,8 +51,8 @@ static bool check_file_system(struct examination *examination, const char *exist
 
 /* Tries the nearest directory that exists, so that the check leaves nothing behind. */
 static void check_output(struct examination *examination) {
-  OWNED char *existing = absolute_path(examination->output);
-  while (existing && !os_exists(existing) && errno == ENOENT)
+  OWNED char *existing = os_absolute_path(examination->output);
+  while (existing && !os_exists(existing) && errno == ENOENT && strchr(existing, '/'))
     *MAX(strrchr(existing, '/'), existing + 1) = '\0';
   char *scratch = existing ? format_text("%s/.gputap-doctor-XXXXXX", existing) : NULL;
   if (scratch && os_make_unique_directory(scratch)) {
@@ -67,7 +68,7 @@ static void check_output(struct examination *examination) {
               examination->output, strerror(errno));
   }
   free(scratch);
-  scratch = format_text("%s/gputap-doctor-XXXXXX", variable_or("TMPDIR", "/tmp"));
+  scratch = format_text("%s/gputap-doctor-XXXXXX", variable_or("TMPDIR", OS_TEMPORARY_FILES));
   if (os_make_unique_directory(scratch))
     examination->scratch = scratch;
   else
@@ -79,6 +80,6 @@ void examine_machine(struct examination *examination) {
   clock_choose(true);
   add_check(examination, "clock", VERDICT_OK, NULL, "%s",
             clock_uses_counter ? "the CPU's counter"
-                               : "clock_gettime, since the CPU's counter is not invariant");
+                               : "the system's, since the CPU's counter is not invariant");
   check_output(examination);
 }

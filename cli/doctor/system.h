@@ -3,8 +3,5 @@
 
 #include "cli/doctor/checks.h"
 
-/* Its version, and whether this is a container. */
+/* Its version, and what else about it bears on profiling. */
 void check_system(struct examination *examination);
-
-/* Checks access to each device node that matches. Returns how many there are. */
-size_t check_device_nodes(struct examination *examination, const char *pattern);

@@ -7,6 +7,7 @@
 #include "base/os/directories.h"
 #include "cli/command.h"
 #include "options/escaped.h"
+#include "support/quoting.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -81,7 +82,7 @@ static void add_variable(struct engine_line *line, const struct assignment *assi
 
 static void print_line(const struct engine_line *line) {
   FOR_EACH (word, line->words) {
-    OWNED char *quoted = line->needs_eval ? shell_word(*word) : NULL;
+    OWNED char *quoted = line->needs_eval ? quoted_word(*word, FAMILY_LINUX) : NULL;
     printf("%s%s", word > line->words.items ? " " : "", quoted ? quoted : *word);
   }
   putchar('\n');
@@ -102,7 +103,7 @@ void print_engine_options(const struct deployment *deployment) {
     /* An engine mounts nothing that does not exist, and says so itself if this fails. */
     make_directories(mount->on_host);
     text_separate(&written, " and ");
-    text_add_shell_word(&written, mount->on_host);
+    text_add_quoted(&written, mount->on_host, FAMILY_LINUX);
   }
   FOR_EACH (assignment, deployment->environment->assignments)
     add_variable(&line, assignment);

@@ -2,13 +2,15 @@
 
 #include "base/files.h"
 #include "cli/env/engines.h"
+#include "cli/env/windows_shells.h"
+#include "support/quoting.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static void print_shell(const struct deployment *deployment) {
   FOR_EACH (assignment, deployment->environment->assignments) {
-    OWNED char *value = shell_word(assignment->value);
+    OWNED char *value = quoted_word(assignment->value, FAMILY_LINUX);
     printf("export %s=%s\n", assignment->name, value);
   }
   puts("# To check it, in the same shell: gputap doctor");
@@ -82,6 +84,8 @@ static void print_pod_spec(const struct deployment *deployment) {
 
 const struct env_format env_formats[ENV_FORMAT_COUNT] = {
     {"sh", false, false, print_shell},
+    {"cmd", false, false, print_batch_file},
+    {"powershell", false, false, print_powershell},
     {"docker", true, true, print_engine_options},
     {"podman", true, true, print_engine_options},
     {"apptainer", true, false, print_engine_options},

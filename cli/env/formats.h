@@ -31,5 +31,6 @@ struct env_format {
   void (*print)(const struct deployment *deployment);
 };
 
-enum { ENV_FORMAT_COUNT = 6 };
+/* The shells come first. */
+enum { FORMAT_SH, FORMAT_CMD, FORMAT_POWERSHELL, ENV_FORMAT_COUNT = 8 };
 extern const struct env_format env_formats[ENV_FORMAT_COUNT];

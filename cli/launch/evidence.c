@@ -1,6 +1,7 @@
 #include "cli/launch/evidence.h"
 
 #include "base/os/paths.h"
+#include "support/quoting.h"
 
 /* Ids repeat across namespaces, so the start time tells those processes apart. */
 static bool is_file_of(const struct source *source, const struct sighting *sighting) {
@@ -41,8 +42,11 @@ static char *sighting_command(const struct sighting *sighting, const char *prefi
   return format_text("`%s%s`", prefix, line);
 }
 
-bool explain_privilege(const struct investigation *investigation, const struct sighting *sighting) {
+bool explain_unreachable(const struct investigation *investigation,
+                         const struct sighting *sighting) {
   OWNED char *who = sighting_name(sighting);
+  if (sighting->has_32_bits)
+    return DIAGNOSE(investigation->diagnoses, PROGRAM_OF_32_BITS, who);
   OWNED char *as_root = sighting_command(sighting, "sudo gputap run -- ");
   return sighting->privileged &&
          DIAGNOSE(investigation->diagnoses, PRIVILEGED_PROCESS, who, as_root);
@@ -54,7 +58,10 @@ bool explain_lost_variable(const struct investigation *investigation,
   OWNED char *direct = sighting_command(sighting, "gputap run -- ");
   return sighting->uses[runtime->api].lost_variable &&
          DIAGNOSE(investigation->diagnoses, ENVIRONMENT_LOST, who, direct, runtime->title,
-                  runtime->variables[0].name);
+                  runtime->variables[0].name,
+                  OS_FAMILY == FAMILY_WINDOWS
+                      ? "Scripts that set the variable, or clear the environment, drop it."
+                      : "sudo, `env -i` and scripts that set the variable all drop it.");
 }
 
 bool explain_silent_collector(const struct investigation *investigation,

@@ -34,7 +34,9 @@ const struct sighting *sighting_of(const struct investigation *investigation,
                                    const struct source *source);
 
 /* Each adds its diagnosis if it applies to the sighting, and returns whether it did. */
-bool explain_privilege(const struct investigation *investigation, const struct sighting *sighting);
+/* The first is for a process that no collector may or can enter. */
+bool explain_unreachable(const struct investigation *investigation,
+                         const struct sighting *sighting);
 bool explain_lost_variable(const struct investigation *investigation,
                            const struct sighting *sighting, const struct runtime_support *runtime);
 

@@ -74,9 +74,9 @@ static size_t explain_sightings(const struct investigation *investigation) {
   return explained;
 }
 
-static bool explain_privileges(const struct investigation *investigation) {
+static bool explain_any_unreachable(const struct investigation *investigation) {
   FOR_EACH (sighting, *investigation->sightings)
-    if (explain_privilege(investigation, sighting))
+    if (explain_unreachable(investigation, sighting))
       return true;
   return false;
 }
@@ -96,7 +96,7 @@ static bool explain_disuse(const struct investigation *investigation,
   FOR_EACH_RUNTIME (runtime)
     if (sighting->uses[runtime->api].library)
       return DIAGNOSE(investigation->diagnoses, RUNTIME_NEVER_CALLED, who,
-                      sighting->uses[runtime->api].library);
+                      sighting->uses[runtime->api].library, LOADER_TRACE_SETTING);
   return false;
 }
 
@@ -184,7 +184,7 @@ void investigate(struct investigation investigation, const struct finished_run *
   struct process_ending ending = run->supervision->command.ending;
   bool was_cut_off =
       ending.signal || (ending.status && (causes->sent_signal || causes->time_limit_ns));
-  if (investigation.recorded_nothing && !explained && !explain_privileges(&investigation) &&
+  if (investigation.recorded_nothing && !explained && !explain_any_unreachable(&investigation) &&
       !was_cut_off)
     explain_absence(&investigation, run);
 }

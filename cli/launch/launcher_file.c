@@ -22,7 +22,8 @@ static void add_ending(struct ended_process end, const struct outside_causes *ca
   bool killed = end.ending.signal;
   struct field fields[EXIT_FIELDS] = {
       [EXIT_PID] = number_field(end.pid),
-      [EXIT_STATUS] = number_field(killed ? GTAP_UNKNOWN : (uint64_t)end.ending.status),
+      [EXIT_STATUS] =
+          number_field(killed && !end.ending.status ? GTAP_UNKNOWN : (uint32_t)end.ending.status),
       [EXIT_SIGNAL] = number_field(killed ? (uint64_t)end.ending.signal : GTAP_UNKNOWN),
       [EXIT_ORPHAN] = number_field(!causes),
   };

@@ -29,6 +29,8 @@ struct sighting {
   bool has_other_user;
   bool has_strayed; /* its results are known to be gone, or elsewhere */
   bool privileged;
+  bool is_elevated; /* on Windows, as is the next */
+  bool has_32_bits;
   bool forked;
 };
 

@@ -8,6 +8,7 @@
 #include "options/job.h"
 #include "options/output_name.h"
 #include "support/listing.h"
+#include "support/quoting.h"
 
 #include <inttypes.h>
 

@@ -14,7 +14,7 @@ void watch_add_library(struct watch *watch, struct sighting *sighting, const cha
     struct runtime_use *use = &sighting->uses[runtime->api];
     if (runtime->is_driver && runtime->is_driver(path) && !use->driver)
       use->driver = path;
-    if (!use->library && starts_with(base_name(path), runtime->library_prefix))
+    if (!use->library && library_is_one_of(runtime->library_files, path))
       use->library = path;
     use->has_collector |= strcmp(base_name(path), runtime->collector) == 0;
   }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/os/libraries.h"
+#include "support/exceptions.h"
 #include "support/tools.h"
 #include "support/units.h"
 
@@ -17,14 +18,17 @@ struct probe_result probe_run(unsigned limit_s, const char *const *words) {
   fflush(NULL); /* what has been found so far need not wait for this */
   int error = run_into_text(program, &output, &ending);
   struct probe_result result = {0};
+  OWNED char *code = describe_exit_code((uint32_t)ending.status);
   if (error == ETIMEDOUT)
     result.failure = format_text("did not finish within %u s", limit_s);
   else if (error)
     result.failure = format_text("could not be started: %s", strerror(error));
+  else if (is_crash_code((uint32_t)ending.status))
+    result.failure = format_text("crashed with %s", code);
   else if (ending.signal)
     result.failure = format_text("crashed with %s", as_signal(ending.signal).text);
   else if (ending.status)
-    result.failure = format_text("exited with status %d", ending.status);
+    result.failure = format_text("exited with status %s", code);
   OWNED char *text = text_take(&output);
   for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
     if (*line)

@@ -1,6 +1,7 @@
 #include "cli/probe/table.h"
 
 #include "base/os/environment.h"
+#include "base/os/exiting.h"
 #include "base/os/libraries.h"
 #include "base/os/spawn.h"
 #include "cli/probe/probe.h"
@@ -106,5 +107,5 @@ void probe_main(char **words) {
   if (out)
     probe->run(out, runtime, words + 2);
   /* Drivers' exit handlers can crash and hang too. */
-  _Exit(out ? EXIT_SUCCESS : EXIT_FAILURE);
+  os_exit_at_once(out ? EXIT_SUCCESS : EXIT_FAILURE);
 }

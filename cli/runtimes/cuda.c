@@ -1,12 +1,12 @@
 /* CUDA: its probes, its checks for the doctor, and why a process did not load the bridge. */
 #include "base/files.h"
 #include "base/os/libraries.h"
+#include "base/os/names.h"
 #include "cli/launch/evidence.h"
 #include "cli/runtimes/device_monitor.h"
 #include "cli/runtimes/nvidia_driver.h"
 #include "counters/cupti_places.h"
 #include "counters/nvidia.h"
-#include "native_runtimes.h"
 
 #define CALL(name, ...) ((int (*)(__VA_ARGS__))os_library_function(library, #name))
 
@@ -110,7 +110,7 @@ static void examine(struct examination *examination) {
   OWNED char *bridge = check_collector(examination, probe_value(&listing, "device"));
   check_variables(examination);
   bool has_device = check_nvidia_driver(examination);
-  check_runtime(examination, &listing, has_device, "It needs /dev/nvidiactl and a GPU's own node.");
+  check_runtime(examination, &listing, has_device, what_cuda_needs);
   check_devices(examination, &listing, bridge);
   check_nvidia_counters(examination);
   probe_result_free(&listing);
@@ -124,7 +124,7 @@ static bool explain_silence(const struct investigation *investigation,
   if (sighting_has_other_driver(sighting, API_CUDA) || investigation->is_taken[API_CUDA] ||
       !(investigation->recorded_nothing || has_started))
     return false;
-  return explain_privilege(investigation, sighting) ||
+  return explain_unreachable(investigation, sighting) ||
          explain_lost_variable(investigation, sighting, runtime) ||
          (has_started && explain_silent_collector(investigation, sighting, runtime));
 }
@@ -150,7 +150,7 @@ const struct runtime_support cuda_support = {
     .variables = {{.name = "CUDA_INJECTION64_PATH"}, {.name = "NVTX_INJECTION64_PATH"}},
     .range_variable = "NVTX_INJECTION64_PATH",
     .library = CUDA_DRIVER_NAME,
-    .library_prefix = CUDA_DRIVER_PREFIX,
+    .library_files = CUDA_DRIVER_FILES,
     .device_node = CUDA_DEVICE_NODE,
     .list_devices = tell_devices,
     .run_trial = run_trial,

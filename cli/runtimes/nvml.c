@@ -1,9 +1,9 @@
 /* The clocks, power and throttling of NVIDIA's GPUs. */
 #include "base/macros.h"
 #include "base/os/libraries.h"
+#include "base/os/names.h"
 #include "cli/runtimes/device_monitor.h"
 #include "cli/runtimes/nvml_abi.h"
-#include "native_runtimes.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -16,7 +16,7 @@ static char *beside_executable(const char *relative) {
   return path ? os_real_path(path) : NULL;
 }
 
-static char *dormant_name(const struct runtime_support *runtime) {
+char *dormant_name(const struct runtime_support *runtime) {
   const char *file = runtime->collector;
   return format_text("%.*s" DORMANT_SUFFIX, (int)(strlen(file) - strlen(OS_LIBRARY_SUFFIX)), file);
 }
@@ -47,5 +47,7 @@ char *installation_prefix(void) {
 char *variable_entry(const struct runtime_variable *variable, const char *path) {
   if (variable->value)
     return format_text("%s", variable->value);
+  OWNED char *loadable = os_loadable_path(path);
+  path = loadable ? loadable : path;
   return format_text(variable_takes_quotes(variable) && strchr(path, ' ') ? "\"%s\"" : "%s", path);
 }

@@ -19,12 +19,13 @@ struct runtime_variable {
   const char *value;     /* NULL for the collector's path */
 };
 
-/* A file in which the system can name the collector, in place of the variables. */
+/* A file, or a key of the registry, in which the system can name the collector, in place of the
+ * variables. */
 struct registration_file {
   const char *path;
   const char *readers;
   /* Whether the system under `root` reads it. If not, `*why_not` is a new string, and
-   * `*is_hopeless` says that the variables will not work either. */
+   * `*is_hopeless` says that the variables will not work either. Only Linux asks. */
   bool (*is_read)(const char *root, char **why_not, bool *is_hopeless);
 };
 
@@ -46,13 +47,13 @@ struct runtime_support {
   const char *entry_point;
   struct runtime_variable variables[MOST_RUNTIME_VARIABLES + 1]; /* the first is the main one */
   const char *range_variable; /* one of those, if the collector takes Python's ranges; optional */
-  const char *unusable_characters;       /* in the collector's path; optional */
-  struct registration_file registration; /* optional */
+  const char *unusable_characters;              /* in the collector's path; optional */
+  const struct registration_file *registration; /* optional */
 
   /* Recognising the runtime in a process. */
-  const char *library;        /* the name to open it by */
-  const char *library_prefix; /* how its file's name begins */
-  const char *device_node;    /* how the path of one that it maps once started begins; optional */
+  const char *library;       /* the name to open it by */
+  const char *library_files; /* for library_is_one_of */
+  const char *device_node;   /* how the path of one that it maps once started begins; optional */
   bool (*is_driver)(const char *path); /* of a library that it loads once started; optional */
   bool linking_shows_use;              /* few programs link to it that do not need it */
 
@@ -119,6 +120,8 @@ char *installed_library_path(const char *name);
 /* A new string, or NULL if this build has no such collector. */
 char *collector_path(const struct runtime_support *runtime);
 char *dormant_collector_path(const struct runtime_support *runtime);
+/* The name of that file, as a new string. */
+char *dormant_name(const struct runtime_support *runtime);
 /* Whether a path names that collector, under either of its names. */
 bool is_collector(const char *path, const struct runtime_support *runtime);
 /* The directory that has bin/gputap, as a new string. */

@@ -1,6 +1,7 @@
 #include "counters/cupti_places.h"
 
 #include "base/environment.h"
+#include "base/files.h"
 
 #include <glob.h>
 #include <limits.h>
@@ -37,4 +38,8 @@ void cupti_look_around(const char *beside, cupti_candidate *try_one, void *conte
       !try_directory(search, toolkit, "/lib*/") &&
       !try_directory(search, toolkit, "/extras/CUPTI/lib64/"))
     try_directory(search, "/usr/lib", "/*-linux-gnu/");
+}
+
+char *nvidia_driver_version(void) {
+  return read_file("/sys/module/nvidia/version", 64, NULL);
 }

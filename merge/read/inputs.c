@@ -5,6 +5,7 @@
 #include "base/os/names.h"
 #include "merge/read/restarts.h"
 #include "support/listing.h"
+#include "support/quoting.h"
 
 #include <errno.h>
 

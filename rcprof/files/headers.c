@@ -3,6 +3,7 @@
 #include "base/os/machine.h"
 #include "base/redaction.h"
 #include "rcprof/files/words.h"
+#include "support/quoting.h"
 #include "support/units.h"
 
 #include <limits.h>

@@ -27,7 +27,7 @@ struct gtap_header identity_new_header(const char *collector, const char *run) {
   struct clock_moment base = clock_read_moment();
   struct gtap_header header = {
       .signature = {.major = GTAP_MAJOR, .minor = GTAP_MINOR},
-      .flags = GTAP_HEADER_REDACTED,
+      .flags = GTAP_HEADER_REDACTED | (OS_FAMILY == FAMILY_WINDOWS ? GTAP_HEADER_WINDOWS : 0),
       .base_wall_ns = base.wall_ns,
       .base_boot_ns = base.boot_ns,
       .base_ticks = base.pair.ticks,

@@ -16,4 +16,4 @@ target_sources(gputap_report PRIVATE
   trace.c
   tracks.c
   value.c)
-target_link_libraries(gputap_report PRIVATE PkgConfig::SQLITE)
+target_link_libraries(gputap_report PRIVATE sqlite)

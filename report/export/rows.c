@@ -1,6 +1,7 @@
 #include "report/export/rows.h"
 
 #include "analysis/throttling.h"
+#include "base/os/streams.h"
 #include "merge/stacks.h"
 #include "report/export/arguments.h"
 
@@ -436,20 +437,18 @@ struct row_walk {
   void *context;
   struct step_numbers *steps;
   struct named_range range;
-  FILE *arguments;
-  char *arguments_text;
-  size_t arguments_length;
+  struct memory_stream json;
 };
 
 static struct value written_json(struct row_walk *walk) {
-  must(fflush(walk->arguments) == 0 ? walk->arguments_text : NULL);
-  walk->arguments_text[walk->arguments_length - strlen("\n")] = '\0';
-  return text_value(walk->arguments_text);
+  size_t length = 0;
+  char *text = must(os_take_memory_stream(&walk->json, &length));
+  text[length - strlen("\n")] = '\0';
+  return text_value(text);
 }
 
 static struct value arguments_as_json(struct row_walk *walk, const struct event *call) {
-  rewind(walk->arguments);
-  write_arguments(&(struct json){.out = walk->arguments}, NULL, call);
+  write_arguments(&(struct json){.out = walk->json.file}, NULL, call);
   return written_json(walk);
 }
 
@@ -458,8 +457,7 @@ static struct value payload_cell(struct row_walk *walk, const struct annotations
   const struct member *first = annotations->payload.items;
   if (annotations->payload.count == 1 && !first->is_list && !payload_member_name(first))
     return *first->values;
-  rewind(walk->arguments);
-  write_payload(&(struct json){.out = walk->arguments}, NULL, annotations);
+  write_payload(&(struct json){.out = walk->json.file}, NULL, annotations);
   return written_json(walk);
 }
 
@@ -534,9 +532,8 @@ void walk_rows(const struct export_job *job, struct event_row *row,
   struct pass pass = pass_over_rows(&walk, take_event);
   if (job->steps->has_ranges)
     pass.current_range = &walk.range;
-  walk.arguments = must(open_memstream(&walk.arguments_text, &walk.arguments_length));
+  must(os_open_memory_stream(&walk.json) ? &walk : NULL);
   export_walk_with_lines(job, pass, &row->lines,
                          (struct line_observer){&walk, take_sample, take_wait});
-  fclose(walk.arguments);
-  free(walk.arguments_text);
+  os_close_memory_stream(&walk.json);
 }

@@ -2,15 +2,14 @@
  * kernels, are stored once, and the views put them back. */
 #include "base/files.h"
 #include "base/os/files.h"
+#include "base/os/names.h"
+#include "base/os/paths.h"
 #include "format/errors.h"
 #include "merge/stacks.h"
 #include "report/export/rows.h"
 
 #include <errno.h>
 #include <sqlite3.h>
-
-/* Nobody else knows of the draft, and some network file systems have no locks. */
-#define WITHOUT_LOCKS "unix-none"
 
 enum { SCHEMA_VERSION = 1, MOST_REMEMBERED_BYTES = 16 << 20, BYTES_TO_REMEMBER_ONE = 128 };
 
@@ -181,7 +180,7 @@ static struct value uid_on(const struct machine *machine, const void *identity, 
 
 static void insert_process(struct database *database, const struct process *process) {
   const struct source *latest = process->latest;
-  OWNED char *command = latest->arguments.count ? shell_line(&latest->arguments) : NULL;
+  OWNED char *command = latest->arguments.count ? recorded_command(latest) : NULL;
   const char *block = process->key.block;
   uint64_t start = block ? map_hash(process->key.start, block, strlen(block)) : process->key.start;
   const uint64_t identity[] = {process->key.pid_namespace, process->key.pid, start};
@@ -253,9 +252,12 @@ void write_sqlite(const struct export_job *job) {
   struct database database = {.profile = profile};
   struct event_row row = {.profile = profile};
   /* Some builds of SQLite take a name that starts with "file:" for a URI. */
-  OWNED char *path = format_text("%s%s", *job->path == '/' ? "" : "./", job->path);
-  check(&database, sqlite3_open_v2(path, &database.connection,
-                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, WITHOUT_LOCKS));
+  OWNED char *absolute = os_absolute_path(job->path);
+  OWNED char *path = must(os_native_path(absolute ? absolute : job->path));
+  /* Nobody else knows of the draft, and some network file systems have no locks. */
+  check(&database,
+        sqlite3_open_v2(path, &database.connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                        SQLITE_WITHOUT_LOCKS));
   execute(&database, preamble);
   for (size_t table = 0; table < EVENT_TABLE_COUNT; table++)
     create_table(&database, &table_specs[table]);

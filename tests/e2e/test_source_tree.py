@@ -4,6 +4,8 @@ import collections
 import graphlib
 import re
 
+import pytest
+
 from harness import SOURCE
 
 
@@ -45,9 +47,12 @@ def test_the_reading_side_has_no_circle_of_files():
     graphlib.TopologicalSorter(needs).prepare()
 
 
-def test_each_struct_tag_has_one_meaning():
+@pytest.mark.parametrize("other_system", ["linux", "windows"])
+def test_each_struct_tag_has_one_meaning(other_system):
     places = collections.defaultdict(list)
     for path in sources(*allowed_includes()):
+        if other_system in path.relative_to(SOURCE).parts:
+            continue
         for tag in re.findall(r"\b(?:struct|union|enum) (\w+) \{", path.read_text()):
             places[tag].append(path)
     assert {tag: paths for tag, paths in places.items() if len(paths) > 1} == {}
@@ -58,6 +63,13 @@ def test_the_code_of_merge_and_analysis_tells_no_vendor_apart():
     for path in sources("merge", "analysis"):
         code = re.sub(r"(?s)/\*.*?\*/", "", path.read_text())
         assert set(re.findall(vendor, code)) <= {'"library"'}, path
+
+
+def test_only_a_systems_own_folders_know_its_headers():
+    own = r"#include <(?:windows|unistd|pthread|dlfcn|fcntl|sys/\w+)\.h>|_WIN32|__linux__|MINGW"
+    for path in sources(*allowed_includes().keys() - {"hsa_tools"}):
+        is_shared = not {"linux", "windows"} & set(path.relative_to(SOURCE).parts)
+        assert not (is_shared and re.search(own, path.read_text())), path
 
 
 def anchors(page):

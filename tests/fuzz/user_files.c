@@ -5,13 +5,14 @@
 #include "analysis/what_if.h"
 #include "base/os/environment.h"
 #include "base/os/processes.h"
-#include "cli/launch/executable.h"
+#include "cli/launch/linux/executable.h"
 #include "cli/launch/sampling/linux/proc_texts.h"
 #include "cli/launch/sampling/machine_code.h"
 #include "cli/launch/sampling/unwind.h"
 #include "counters/amd_table.h"
 #include "hsa_tools/registers.h"
 #include "merge/code.h"
+#include "merge/elf_file.h"
 #include "options/escaped.h"
 #include "options/lists.h"
 #include "options/output_name.h"
@@ -24,7 +25,7 @@
 #include "analysis/occupancy/device_limits.c" // NOLINT(bugprone-suspicious-include)
 #include "base/plain_name.h"
 #include "base/redaction.h"
-#include "cli/runtimes/opencl/library.h"
+#include "cli/runtimes/opencl/linux/library.h"
 
 static const char *input_path;
 

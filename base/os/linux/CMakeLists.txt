@@ -1,7 +1,10 @@
 target_sources(gputap_base PRIVATE
   clocks.c
+  command_start.c
   directories.c
   environment.c
+  exiting.c
+  features.c
   file_systems.c
   files.c
   interruptions.c

@@ -1,4 +1,4 @@
-/* Apart from libraries.c, so that collectors do not link it: cmake/old_glibc.cmake binds to
+/* Apart from libraries.c, so that collectors do not link it: cmake/linux/old_glibc.cmake binds to
  * glibc's first symbol version, which dlinfo lacks. */
 #include "base/os/libraries.h"
 

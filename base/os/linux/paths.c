@@ -1,14 +1,47 @@
 #include "base/os/paths.h"
 
+#include "base/files.h"
+#include "base/os/directories.h"
+
 #include <fnmatch.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
+char *os_use_slashes(char *path) {
+  return path;
+}
+
+char *os_native_path(const char *path) {
+  return strdup(path);
+}
+
+char *os_loadable_path(const char *path) {
+  return strdup(path);
+}
+
 bool os_is_absolute(const char *path) {
   return *path == '/';
+}
+
+bool os_names_a_host(const char *path) {
+  (void)path;
+  return false;
+}
+
+char *os_absolute_path(const char *path) {
+  if (os_is_absolute(path))
+    return strdup(path);
+  char *directory = os_current_directory();
+  char *joined = NULL;
+  if (directory &&
+      asprintf(&joined, "%s/%s", directory, path + (starts_with(path, "./") ? 2 : 0)) < 0)
+    joined = NULL;
+  free(directory);
+  return joined;
 }
 
 char *os_real_path(const char *path) {

@@ -2,10 +2,29 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static struct watched_stream standard_output;
+
+bool os_open_memory_stream(struct memory_stream *stream) {
+  stream->file = open_memstream(&stream->bytes, &stream->length);
+  return stream->file;
+}
+
+char *os_take_memory_stream(struct memory_stream *stream, size_t *length) {
+  if (fflush(stream->file) != 0)
+    return NULL;
+  *length = stream->length;
+  stream->bytes[*length] = '\0';
+  rewind(stream->file);
+  return stream->bytes;
+}
+
+void os_close_memory_stream(struct memory_stream *stream) {
+  fclose(stream->file);
+  free(stream->bytes);
+}
 
 static void note_failure(struct watched_stream *watched, bool failed) {
   if (failed && !watched->error)

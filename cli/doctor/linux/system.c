@@ -1,6 +1,7 @@
 #include "cli/doctor/system.h"
 
 #include "base/os/machine.h"
+#include "cli/doctor/linux/device_nodes.h"
 
 #include <glob.h>
 #include <gnu/libc-version.h>

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/os/files.h"
 #include "base/os/linux/procfs.h"
+#include "base/os/paths.h"
 #include "cli/launch/side_process.h"
 #include "cli/launch/surroundings.h"
 #include "cli/runtimes/table.h"
@@ -132,13 +133,13 @@ static bool read_details(struct sighting *sighting) {
   struct strings environment = read_list(pid, "environ");
   FOR_EACH_RUNTIME (runtime) {
     struct runtime_use *use = &sighting->uses[runtime->api];
+    OWNED char *preloading = format_text("LD_PRELOAD=*%s", runtime->library_files);
     /* A process may overwrite its first variables, to show a title. */
     use->lost_variable = !use->has_collector;
     FOR_EACH (entry, environment) {
       if (starts_with(*entry, runtime->variables[0].name) && strstr(*entry, runtime->collector))
         use->lost_variable = false;
-      use->is_preloaded |=
-          starts_with(*entry, "LD_PRELOAD=") && strstr(*entry, runtime->library_prefix);
+      use->is_preloaded |= os_pattern_matches(preloading, *entry);
     }
   }
   FOR_EACH (entry, environment)

@@ -1,4 +1,4 @@
-#include "cli/launch/executable.h"
+#include "cli/launch/linux/executable.h"
 
 #include "base/files.h"
 #include "base/os/linux/procfs.h"

@@ -1,7 +1,8 @@
 #include "cli/launch/program.h"
 
 #include "base/files.h"
-#include "cli/launch/executable.h"
+#include "cli/launch/linux/executable.h"
+#include "support/quoting.h"
 #include "support/tools.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * tools library. */
 #include "base/files.h"
 #include "base/os/libraries.h"
-#include "cli/doctor/system.h"
+#include "cli/doctor/linux/device_nodes.h"
 #include "cli/launch/evidence.h"
 #include "cli/launch/surroundings.h"
 #include "counters/amd.h"
@@ -248,7 +248,7 @@ static bool explain_silence(const struct investigation *investigation,
   const struct runtime_use *use = &sighting->uses[API_HSA];
   if (!investigation->recorded_nothing && !use->has_device_node)
     return false;
-  if (explain_privilege(investigation, sighting) ||
+  if (explain_unreachable(investigation, sighting) ||
       explain_lost_variable(investigation, sighting, runtime))
     return true;
   OWNED char *who = sighting_name(sighting);
@@ -271,7 +271,7 @@ const struct runtime_support hsa_support = {
                   {"HSA_TOOLS_ROCPROFILER_V1_TOOLS", .value = "1"}},
     .unusable_characters = "\"\\",
     .library = RUNTIME_NAME,
-    .library_prefix = "libhsa-runtime64.so",
+    .library_files = "libhsa-runtime64.so*",
     .device_node = "/dev/kfd",
     .linking_shows_use = true,
     .list_devices = tell_devices,

@@ -1,10 +1,12 @@
 #include "cli/runtimes/nvidia_driver.h"
 
 #include "base/files.h"
-#include "cli/doctor/system.h"
+#include "cli/doctor/linux/device_nodes.h"
 
 #include <string.h>
 #include <unistd.h>
+
+const char what_cuda_needs[] = "It needs /dev/nvidiactl and a GPU's own node.";
 
 bool check_nvidia_driver(struct examination *examination) {
   OWNED char *driver = read_file("/proc/driver/nvidia/version", 256, NULL);

@@ -1,33 +1,7 @@
 /* OpenCL, and its checks for the doctor. */
-#include "cli/doctor/system.h"
 #include "cli/runtimes/opencl/investigation.h"
-#include "cli/runtimes/opencl/loaders.h"
 #include "cli/runtimes/opencl/probes.h"
 #include "cli/runtimes/opencl/setup.h"
-
-static void check_drivers(struct examination *examination, const char *loader) {
-  struct registrations registrations = registered_drivers(loader);
-  OWNED char *install = format_text(
-      "%sIf your device has no driver, install it, or pocl-opencl-icd to run on the CPU.",
-      registrations.advice);
-  OWNED char *mend = format_text("%sCorrect or remove that .icd file, or reinstall its driver.",
-                                 registrations.advice);
-  if (!registrations.directory)
-    add_check(examination, "driver", VERDICT_WARNING, NULL,
-              "where this loader looks for drivers is not known");
-  else if (!registrations.drivers.count)
-    add_check(examination, "driver", VERDICT_ABSENT, install, "%s holds no .icd file",
-              registrations.directory);
-  FOR_EACH (driver, registrations.drivers) {
-    OWNED char *problem = driver_problem(driver, examination->limit_s);
-    if (problem)
-      add_check(examination, "driver", VERDICT_ERROR, mend, "%s", problem);
-    else
-      add_check(examination, "driver", VERDICT_OK, NULL, "%s names %s", driver->origin,
-                driver->library);
-  }
-  registrations_free(&registrations);
-}
 
 /* Returns whether it can load layers. */
 static bool check_loader(struct examination *examination, const struct probe_result *listing) {
@@ -39,7 +13,7 @@ static bool check_loader(struct examination *examination, const struct probe_res
     return false;
   }
   bool capable = loader_supports_layers(path);
-  OWNED char *remedy = capable ? NULL : loader_remedy();
+  OWNED char *remedy = capable ? NULL : remedy_for_loader(path);
   add_check(examination, "loader", capable ? VERDICT_OK : VERDICT_ERROR, remedy,
             "%s (%s) %s load layers", path, version ? version : "version unknown",
             capable ? "can" : "cannot");
@@ -61,8 +35,7 @@ static void check_platforms(struct examination *examination, const struct probe_
       check_device(examination, device, devices++, layer);
   }
   if (listing->failure)
-    add_check(examination, "platform", VERDICT_ERROR,
-              "Try each driver alone, with OCL_ICD_VENDORS set to its .icd file.",
+    add_check(examination, "platform", VERDICT_ERROR, how_to_try_each_driver,
               "listing the devices %s", listing->failure);
   else if (probe_value(listing, "path") && !probe_value(listing, "platform"))
     add_check(examination, "platform", VERDICT_ABSENT, NULL, "no driver gives a platform");
@@ -73,8 +46,8 @@ static void examine(struct examination *examination) {
   OWNED char *layer = check_collector(examination, probe_value(&listing, "platform"));
   check_variables(examination);
   bool capable = check_loader(examination, &listing);
-  check_drivers(examination, probe_value(&listing, "path"));
-  check_device_nodes(examination, OPENCL_DEVICE_NODES);
+  capable &= check_opencl_setup(examination, probe_value(&listing, "path"),
+                                probe_value(&listing, "platform"));
   check_platforms(examination, &listing, capable ? layer : NULL);
   probe_result_free(&listing);
 }
@@ -87,9 +60,9 @@ const struct runtime_support opencl_support = {
     /* ocl-icd cuts the variable after its first entry, and children inherit that. */
     .variables = {{"OPENCL_LAYERS", OS_LIST_SEPARATOR, .others = OTHER_LAYERS_VARIABLE}},
     .unusable_characters = OS_LIST_SEPARATOR,
-    .registration = {OPENCL_LAYER_FILE, "OpenCL loaders", loader_reads_layer_file},
+    .registration = &opencl_registration,
     .library = OPENCL_LOADER_NAME,
-    .library_prefix = OPENCL_LOADER_PREFIX,
+    .library_files = OPENCL_LOADER_FILES,
     .is_driver = opencl_is_driver,
     .linking_shows_use = true,
     .list_devices = opencl_list_devices,

@@ -182,3 +182,13 @@ char *driver_problem(const struct registration *driver, unsigned limit_s) {
   probe_result_free(&result);
   return problem;
 }
+
+void check_driver(struct examination *examination, const struct registration *driver,
+                  const char *remedy) {
+  OWNED char *problem = driver_problem(driver, examination->limit_s);
+  if (problem)
+    add_check(examination, "driver", VERDICT_ERROR, remedy, "%s", problem);
+  else
+    add_check(examination, "driver", VERDICT_OK, NULL, "%s names %s", driver->origin,
+              driver->library);
+}

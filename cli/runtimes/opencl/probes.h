@@ -11,3 +11,6 @@ void opencl_load_driver(FILE *out, const char *library);
 
 /* Runs the last of those. Returns what is wrong with the driver as a new string, or NULL. */
 char *driver_problem(const struct registration *driver, unsigned limit_s);
+/* The same, as a check of the doctor's. */
+void check_driver(struct examination *examination, const struct registration *driver,
+                  const char *remedy);

@@ -109,10 +109,10 @@ static char *library_under(struct root root, const struct runtime_support *runti
 
 static void plan_runtime(struct system_plan *plan, struct root root,
                          const struct runtime_support *runtime) {
-  const struct registration_file *file = &runtime->registration;
+  const struct registration_file *file = runtime->registration;
   struct planned_runtime *planned = &plan->runtimes[runtime->api];
   const char *library = planned->library = library_under(root, runtime);
-  if (file->path) {
+  if (file) {
     planned->is_in_file =
         file->is_read(root.directory, &planned->why_not_in_file, &planned->is_hopeless);
     APPEND(plan->files, (struct own_file){file->path, file->readers,

@@ -3,36 +3,14 @@
 #include "base/files.h"
 #include "cli/runtimes/table.h"
 #include "cli/system/linux/registration.h"
-#include "options/settings.h"
-#include "report/terminal.h"
+#include "cli/system/status_lines.h"
 
-#include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { LABEL_WIDTH = 11 };
-
-PRINTF_LIKE(3)
-static void print_line(enum style style, const char *label, const char *format, ...) {
-  struct terminal terminal = terminal_for(stdout);
-  va_list arguments;
-  va_start(arguments, format);
-  OWNED char *text = format_list(format, arguments);
-  va_end(arguments);
-  OWNED char *padded = format_text("%-*s", LABEL_WIDTH, label);
-  terminal_write(&terminal, style, padded);
-  terminal_paragraph(&terminal, LABEL_WIDTH, text);
-}
-
 static bool print_file(const char *path, const char *purpose, const char *actual,
                        const char *wanted) {
-  bool current = actual && strcmp(actual, wanted) == 0;
-  print_line(current ? STYLE_GOOD : STYLE_BAD,
-             current  ? "ok"
-             : actual ? "outdated"
-                      : "missing",
-             "%s, for %s", path, purpose);
-  return current;
+  return print_part(actual, actual && strcmp(actual, wanted) == 0, path, purpose);
 }
 
 static bool print_files(const struct system_plan *plan, struct root root, const char *environment) {
@@ -107,29 +85,6 @@ static bool warn_of_access(struct root root, const char *library) {
   return false;
 }
 
-static bool print_selection(struct root root) {
-  struct settings settings = {0};
-  OWNED char *path = format_text("%s" SYSTEM_CONFIG, root.directory);
-  settings_load_system(&settings, path);
-  const char *programs = settings.values[OPTION_SYSTEM_PROGRAMS].text;
-  const char *users = settings.values[OPTION_SYSTEM_USERS].text;
-  const char *output = settings.values[OPTION_SYSTEM_OUTPUT].text;
-  const char *limit = settings.values[OPTION_MAX_TOTAL_SIZE].text;
-  bool valid = !*settings.error;
-  if (!valid)
-    print_line(STYLE_BAD, "error", "%s", settings.error);
-  print_line(STYLE_BOLD, "records", "programs that have GPUTAP_OUTPUT set");
-  if (programs)
-    print_line(STYLE_BOLD, "records", "programs named %s", programs);
-  if (users)
-    print_line(STYLE_BOLD, "records", "programs of the users %s", users);
-  if (programs || users)
-    print_line(STYLE_BOLD, "results", "%s, up to %s", output ? output : DEFAULT_SYSTEM_OUTPUT,
-               limit ? limit : DEFAULT_SYSTEM_TOTAL_SIZE);
-  settings_free(&settings);
-  return valid;
-}
-
 static bool print_status(const struct system_plan *plan, struct root root) {
   if (!root_has(root, MANIFEST_FILE)) {
     puts("gputap is not registered system-wide.");
@@ -143,7 +98,7 @@ static bool print_status(const struct system_plan *plan, struct root root) {
   for (enum backend api = 0; api < API_COUNT; api++)
     if (plan->runtimes[api].library && warn_of_access(root, plan->runtimes[api].library))
       break;
-  return print_selection(root) && whole;
+  return print_selection(root.directory) && whole;
 }
 
 bool system_print_status(const char *directory) {

@@ -1,4 +1,4 @@
-#include "cli/runtimes/opencl/library.h"
+#include "cli/runtimes/opencl/linux/library.h"
 
 #include "base/files.h"
 #include "support/text.h"

@@ -2,7 +2,7 @@
  */
 #include "base/environment.h"
 #include "base/files.h"
-#include "cli/runtimes/opencl/setup.h"
+#include "cli/runtimes/opencl/linux/setup.h"
 #include "support/listing.h"
 
 #include <string.h>

@@ -1,7 +1,8 @@
-#include "cli/runtimes/opencl/setup.h"
+#include "cli/runtimes/opencl/linux/setup.h"
 
 #include "base/files.h"
 #include "cli/runtimes/runtime.h"
+#include "support/quoting.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -32,7 +33,7 @@ static char *find_loader(const char *root, bool capable) {
   return NULL;
 }
 
-bool loader_reads_layer_file(const char *root, char **why_not, bool *is_hopeless) {
+static bool loader_reads_layer_file(const char *root, char **why_not, bool *is_hopeless) {
   OWNED char *loader = find_loader(root, false);
   if (loader && names_variable(loader, "OPENCL_LAYER_PATH"))
     return true;
@@ -45,6 +46,9 @@ bool loader_reads_layer_file(const char *root, char **why_not, bool *is_hopeless
     *why_not = format_text("No OpenCL loader was found");
   return false;
 }
+
+const struct registration_file opencl_registration = {"/etc/OpenCL/layers/gputap.lay",
+                                                      "OpenCL loaders", loader_reads_layer_file};
 
 char *capable_system_loader(void) {
   char *loader = find_loader("", true);
@@ -61,4 +65,9 @@ char *loader_remedy(void) {
       "Install ocl-icd 2.3.1 or later. Without root, get the one in PyOpenCL's wheel "
       "with `pip install --no-deps --target loader pyopencl`, and run `gputap run "
       "--opencl-loader loader/pyopencl/.libs/libOpenCL* -- COMMAND`.");
+}
+
+char *remedy_for_loader(const char *path) {
+  (void)path;
+  return loader_remedy();
 }

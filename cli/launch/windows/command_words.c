@@ -1,0 +1,77 @@
+/* The job has seen each process, however briefly it lived, so the words themselves are not needed.
+ */
+#include "cli/launch/command_words.h"
+
+#include "cli/launch/windows/dlls.h"
+#include "support/exceptions.h"
+
+static uint32_t status_of(const struct supervision *supervision, uint32_t pid) {
+  FOR_EACH (ended, supervision->descendants)
+    if (ended->pid == pid)
+      return (uint32_t)ended->ending.status;
+  return pid == supervision->command.pid ? (uint32_t)supervision->command.ending.status : 0;
+}
+
+static char *joined(const struct strings *names) {
+  struct text text = {0};
+  FOR_EACH (name, *names) {
+    text_separate(&text, ", ");
+    text_add(&text, "%s", *name);
+  }
+  return text_take(&text);
+}
+
+static void explain_start(struct diagnoses *diagnoses, const char *program, uint32_t status,
+                          const struct needed_dlls *dlls) {
+  OWNED char *missing = joined(&dlls->missing);
+  OWNED char *cause = describe_exit_code(status);
+  bool lacks_loader = false;
+  FOR_EACH (name, dlls->missing)
+    lacks_loader |= library_is_one_of(OPENCL_LOADER_FILES, *name);
+  struct diagnosis *diagnosis =
+      *missing ? DIAGNOSE(diagnoses, MISSING_DLL, program, missing,
+                          lacks_loader ? "OpenCL.dll comes with a graphics driver, so install one. "
+                                       : "")
+               : DIAGNOSE(diagnoses, UNUSABLE_DLL, program, cause);
+  FOR_EACH (path, dlls->unusable)
+    diagnosis_add_evidence(diagnosis, "%s is damaged, or for another processor", *path);
+  FOR_EACH (path, dlls->found)
+    if (!*missing && library_is_one_of(OPENCL_LOADER_FILES, *path))
+      diagnosis_add_evidence(diagnosis, "its OpenCL loader is %s; an old one lacks newer functions",
+                             *path);
+}
+
+static bool explain_hip(struct diagnoses *diagnoses, const struct sighting *sighting) {
+  OWNED char *who = sighting_name(sighting);
+  FOR_EACH (path, sighting->libraries)
+    if (library_is_one_of("amdhip64*.dll", *path))
+      return DIAGNOSE(diagnoses, HIP_ON_WINDOWS, who);
+  return false;
+}
+
+static bool is_known(const struct sighting *sighting, const char *library) {
+  FOR_EACH (path, sighting->libraries)
+    if (_stricmp(*path, library) == 0)
+      return true;
+  return false;
+}
+
+static bool inspect(const struct investigation *investigation, struct watch *watch,
+                    struct sighting *sighting) {
+  uint32_t status = status_of(investigation->supervision, sighting->pid);
+  struct needed_dlls dlls = needed_dlls_find(sighting->executable);
+  FOR_EACH (path, dlls.found)
+    if (!is_known(sighting, *path))
+      watch_add_library(watch, sighting, *path);
+  if (is_loader_code(status))
+    explain_start(investigation->diagnoses, sighting->executable, status, &dlls);
+  needed_dlls_free(&dlls);
+  return is_loader_code(status) || explain_hip(investigation->diagnoses, sighting);
+}
+
+bool inspect_command(const struct investigation *investigation, const struct finished_run *run) {
+  FOR_EACH (sighting, run->watch->sightings)
+    if (inspect(investigation, run->watch, sighting))
+      return true;
+  return false;
+}
