@@ -29,26 +29,26 @@ struct elf_symbol {
   uint64_t value, size;
 };
 
-struct elf_image {
+struct elf_bytes {
   const char *bytes;
   size_t length;
   struct elf_header header; /* zero if it is no such file */
 };
 
-static bool holds(const struct elf_image *image, uint64_t offset, uint64_t size) {
+static bool holds(const struct elf_bytes *image, uint64_t offset, uint64_t size) {
   return offset <= image->length && size <= image->length - offset;
 }
 
-static struct elf_image image_of(const char *bytes, size_t length) {
+static struct elf_bytes image_of(const char *bytes, size_t length) {
   static const char start[] = "\177ELF\2\1";
-  struct elf_image image = {.bytes = bytes, .length = length};
+  struct elf_bytes image = {.bytes = bytes, .length = length};
   if (length >= sizeof image.header && memcmp(bytes, start, strlen(start)) == 0)
     memcpy(&image.header, bytes, sizeof image.header);
   return image;
 }
 
 /* An empty one if it is not whole in the file. */
-static struct elf_section section_at(const struct elf_image *image, size_t number) {
+static struct elf_section section_at(const struct elf_bytes *image, size_t number) {
   struct elf_section section = {0};
   uint64_t first = image->header.sections_offset;
   if (number < image->header.section_count && holds(image, first, (number + 1) * sizeof section))
@@ -57,7 +57,7 @@ static struct elf_section section_at(const struct elf_image *image, size_t numbe
 }
 
 /* Symbols may share a long name, so the list is cut at twice the file's size. */
-static void add_functions(struct text *names, const struct elf_image *image,
+static void add_functions(struct text *names, const struct elf_bytes *image,
                           struct elf_section table) {
   struct elf_section texts = section_at(image, table.link);
   struct elf_symbol symbol;
@@ -77,7 +77,7 @@ unsigned elf_machine(const char *bytes, size_t length) {
 
 char *elf_function_names(const char *bytes, size_t length) {
   enum { MOST_TABLES = 2 };
-  struct elf_image image = image_of(bytes, length);
+  struct elf_bytes image = image_of(bytes, length);
   struct text names = {0};
   for (size_t at = 0, tables = 0; at < image.header.section_count && tables < MOST_TABLES; at++) {
     struct elf_section section = section_at(&image, at);

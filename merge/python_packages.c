@@ -55,7 +55,7 @@ static bool pip_has_installed(struct profile *profile, const char *path, const c
 
 const char *from_python_package_on(struct profile *profile, const char *file) {
   const char *found = from_package_on(file);
-  if (found || !os_is_absolute(file) || !ends_with(file, ".py"))
+  if (found || !os_is_absolute(file) || os_names_a_host(file) || !ends_with(file, ".py"))
     return found;
   const char *slash = strchr(file, '/');
   for (size_t depth = 0; slash && depth < DEEPEST_TARGET; depth++, slash = strchr(slash + 1, '/'))

@@ -30,10 +30,20 @@ static char *real_start_of(const char *path) {
 
 enum local_place { PLACE_OUTSIDE, PLACE_INSIDE, PLACE_HIDDEN_INSIDE };
 
+/* Windows would log in to a server that a stranger's file names, only to look. */
+static bool is_on_other_host(const char *path, const char *here) {
+  char *absolute = os_absolute_path(path);
+  size_t length = strlen(here);
+  bool is_beneath = absolute && starts_with(absolute, here) && strchr("/", absolute[length]);
+  bool is_elsewhere = absolute && os_names_a_host(absolute) && !is_beneath;
+  free(absolute);
+  return is_elsewhere;
+}
+
 /* Where a path leads from the current directory, whatever links it passes. */
 static enum local_place place_of(const char *path) {
   char *here = os_current_directory();
-  char *real = here ? real_start_of(path) : NULL;
+  char *real = here && !is_on_other_host(path, here) ? real_start_of(path) : NULL;
   size_t length = real ? strlen(here) - ends_with(here, "/") : 0;
   enum local_place place = PLACE_OUTSIDE;
   if (real && strncmp(real, here, length) == 0 && (real[length] == '/' || !real[length]))

@@ -62,5 +62,6 @@ char *describe_exit_code(uint64_t code) {
   const char *name = look_up(code).name;
   if (name)
     return format_text("%s (0x%08" PRIX64 ")", name, code);
-  return format_text("%" PRId32, (int32_t)code);
+  bool is_small = (int32_t)code > INT16_MIN;
+  return is_small ? format_text("%" PRId32, (int32_t)code) : format_text("0x%08" PRIX64, code);
 }

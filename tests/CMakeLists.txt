@@ -6,11 +6,15 @@ endif()
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
 
 foreach(unit attribution base codec copy_kernels lock pairing placement redaction registers
-             statistics stream)
+             statistics stream windows)
   add_executable(test_${unit} unit/test_${unit}.c)
   target_link_libraries(test_${unit} PRIVATE gputap_analysis gputap_recorder PkgConfig::CMOCKA)
 endforeach()
 
+add_library(windows_parsers OBJECT ../base/os/windows/command_line.c ../base/os/windows/patterns.c
+            ../base/os/windows/search_tree.c ../base/os/windows/unwind_codes.c
+            ../cli/launch/windows/pe_file.c)
+target_link_libraries(test_windows PRIVATE windows_parsers)
 target_sources(test_copy_kernels PRIVATE ../hsa_tools/copy_kernels.c)
 target_sources(test_registers PRIVATE ../hsa_tools/registers.c)
 

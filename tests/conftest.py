@@ -6,7 +6,14 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
 pytest.register_assert_rewrite(
-    "harness", "cuda_harness", "hip_harness", "hsa_harness", "killing", "traces", "wheel_harness"
+    "harness",
+    "cuda_harness",
+    "hip_harness",
+    "hsa_harness",
+    "killing",
+    "traces",
+    "wheel_harness",
+    "wine_harness",
 )
 
 import harness  # noqa: E402

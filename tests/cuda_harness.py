@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, LAYER, SOURCE, compile_c, profile
+from harness import BUILD, INCLUDES, LAYER, SOURCE, execute, profile
 
 DIRECTORY = BUILD / "tests/cuda"
 CUDA_SCENARIOS = DIRECTORY / "cuda_scenarios"
@@ -53,7 +53,7 @@ def run_script(words, init="init", **keywords):
     return cuda_scenario("script", *init.split(), *words.split(), **keywords)
 
 
-def assert_layouts_agree(*includes):
+def assert_layouts_agree(*includes, compiler=("cc",)):
     text = "".join(
         path.read_text(errors="replace") for path in includes[0].glob("cupti_activity*.h")
     )
@@ -69,10 +69,11 @@ def assert_layouts_agree(*includes):
         )
     )
     Path("string").touch()
-    compile_c(
-        "layouts.o",
+    execute(
+        *compiler,
         SOURCE / "tests/cuda/check_layouts.c",
         "-c",
+        *INCLUDES,
         "-I.",
         *(f"-isystem{path}" for path in includes),
     )

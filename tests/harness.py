@@ -30,6 +30,7 @@ STUB_DRIVER = BUILD / "tests/libstub_driver.so"
 VENV_PYTHON = SOURCE / "build/venv/bin/python"
 PACKAGE = {"PYTHONPATH": str(BUILD / "python")}
 SANITIZERS = re.search(r"GPUTAP_SANITIZE:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
+INCLUDES = [f"-I{SOURCE}", f"-I{SOURCE}/base/os/linux"]
 TIME_LIMIT = int(os.environ.get("TEST_TIME_LIMIT", "120"))
 
 BASE_ENVIRONMENT = {
@@ -240,7 +241,7 @@ def compile_c(output, source, *flags):
     """`source` is C text, or the path of a file."""
     path = source if isinstance(source, Path) else script("source.c", source, 0o644)
     Path(output).parent.mkdir(parents=True, exist_ok=True)
-    execute("cc", "-o", output, path, f"-I{SOURCE}", *flags)
+    execute("cc", "-o", output, path, *INCLUDES, *flags)
     return Path(output).resolve()
 
 

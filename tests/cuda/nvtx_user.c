@@ -13,7 +13,7 @@ static nvtxEventAttributes_t with(int type, nvtxMessageValue_t message) {
                                  .message = message};
 }
 
-#define TEXT(text)                                                                                 \
+#define NARROW(text)                                                                               \
   ((nvtxEventAttributes_t[]){with(NVTX_MESSAGE_TYPE_ASCII, (nvtxMessageValue_t){.ascii = (text)})})
 #define WIDE(text)                                                                                 \
   ((nvtxEventAttributes_t[]){                                                                      \
@@ -25,7 +25,7 @@ static nvtxEventAttributes_t with(int type, nvtxMessageValue_t message) {
 #ifdef AS_LIBRARY
 void mark_from_library(void) {
   nvtxDomainHandle_t domain = nvtxDomainCreateA("net");
-  nvtxDomainMarkEx(domain, TEXT("from the library"));
+  nvtxDomainMarkEx(domain, NARROW("from the library"));
   nvtxDomainRangePop(domain);
 }
 #else
@@ -43,7 +43,7 @@ SCENARIO(variants) {
   nvtxNameOsThreadW(42, L"wörker");
   nvtxMarkA("mark");
   nvtxMarkW(L"wide €𝄞");
-  nvtxMarkEx(TEXT("mark"));
+  nvtxMarkEx(NARROW("mark"));
   nvtxMarkA(NULL);
   nvtxMarkEx(&(nvtxEventAttributes_t){.size = 4, .messageType = NVTX_MESSAGE_TYPE_ASCII});
   OK(nvtxRangePushA("push"));
@@ -57,7 +57,7 @@ SCENARIO(variants) {
   nvtxDomainRangeEnd(domain, nvtxDomainRangeStartEx(
                                  domain, REGISTERED(nvtxDomainRegisterStringW(domain, L"free"))));
   nvtxRangeEnd(nvtxRangeStartW(L"start"));
-  nvtxRangeEnd(nvtxRangeStartEx(TEXT("start")));
+  nvtxRangeEnd(nvtxRangeStartEx(NARROW("start")));
   nvtxRangeEnd(12345);
   pthread_t thread;
   OK(pthread_create(&thread, NULL, end_range, &(nvtxRangeId_t){nvtxRangeStartA("across threads")}));

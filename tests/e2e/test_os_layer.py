@@ -1,4 +1,4 @@
-"""Only base/os/ and the folders named linux/ know the operating system."""
+"""Only base/os/ and the folders named linux/ and windows/ know the operating system."""
 
 import re
 
@@ -28,7 +28,7 @@ def portable_sources():
     for folder in sorted(folder for folder in folders if folder.name not in NOT_PORTABLE):
         for path in sorted(folder.rglob("*.[ch]")):
             name = path.relative_to(SOURCE)
-            if "linux" not in name.parts:
+            if not {"linux", "windows"} & set(name.parts):
                 yield str(name), re.sub(r"(?s)/\*.*?\*/", "", path.read_text())
 
 
@@ -43,8 +43,8 @@ def test_portable_files_include_no_header_of_the_system():
     assert EXCEPTIONS.keys() <= {header for _, header in included}
 
 
-def test_portable_files_do_not_reach_into_a_linux_folder():
-    reaches = r'#\s*include ".*\blinux/|__linux__|_WIN32|[":]/proc/'
+def test_portable_files_do_not_reach_into_a_systems_folder():
+    reaches = r'#\s*include ".*\b(linux|windows)/|__linux__|_WIN32|__MINGW|[":]/proc/'
     assert [name for name, text in portable_sources() if re.search(reaches, text)] == []
 
 

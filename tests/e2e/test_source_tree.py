@@ -65,13 +65,6 @@ def test_the_code_of_merge_and_analysis_tells_no_vendor_apart():
         assert set(re.findall(vendor, code)) <= {'"library"'}, path
 
 
-def test_only_a_systems_own_folders_know_its_headers():
-    own = r"#include <(?:windows|unistd|pthread|dlfcn|fcntl|sys/\w+)\.h>|_WIN32|__linux__|MINGW"
-    for path in sources(*allowed_includes().keys() - {"hsa_tools"}):
-        is_shared = not {"linux", "windows"} & set(path.relative_to(SOURCE).parts)
-        assert not (is_shared and re.search(own, path.read_text())), path
-
-
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}

@@ -18,7 +18,7 @@ add_fuzz_target(unwind_tables)
 add_fuzz_target(user_files ../../hsa_tools/registers.c ../../counters/amd_plan.c
                 ../../counters/amd_table.c ../../counters/amd_table_file.c
                 ../../counters/amd_values.c ../../counters/formula.c)
-target_link_libraries(fuzz_user_files PRIVATE gputap_inspection)
+target_link_libraries(fuzz_user_files PRIVATE gputap_inspection windows_parsers)
 
 add_executable(until_killed until_killed.c)
 target_link_libraries(until_killed PRIVATE rig)

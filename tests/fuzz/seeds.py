@@ -2,6 +2,7 @@
 
 import random
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -221,6 +222,14 @@ def unwind_tables():
     return seeds
 
 
+def windows_program():
+    """With one section, which holds a table of one import."""
+    header = b"PE\0\0" + struct.pack("<HH12xHHH118xI", 0x8664, 1, 124, 0, 0x20B, 0x1000)
+    section = struct.pack("<8xIIII16x", 64, 0x1000, 64, 64 + len(header) + 40)
+    imports = struct.pack("<12xI24x", 0x1000 + 40) + b"OpenCL.dll\0"
+    return struct.pack("<2s58xI", b"MZ", 64) + header + section + imports
+
+
 def user_files():
     settings = (TESTS.parent / "config/gputap.conf").read_bytes()
     return {
@@ -241,6 +250,9 @@ def user_files():
         "syscall": b"202 0x1000 0x80 0x0 0x0 0x0 0x0 0x7ffd1000 0x7f001000\n",
         "status": b"Name:\ta\nTgid:\t7\nPid:\t8\nPPid:\t6\nNStgid:\t7\t1\nNSpid:\t8\t2\n",
         "maps": b"1000-2000 r-xp 00001000 fe:00 12   /lib/a b.so (deleted)",
+        "windows-program": windows_program(),
+        "windows-line": rb""""C:\a b\p" a\\\"b "c ""d" [!a-c[:digit:]]*?""",
+        "unwind-codes": bytes([0x21, 5, 2, 0, 5, 0x54, 6, 0]) + bytes(12),
         "script": b"#!/bin/sh\r\n",
         "descriptor": b"gfx90a" + bytes(70),
         "object": compiled("-c"),

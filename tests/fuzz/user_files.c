@@ -5,10 +5,14 @@
 #include "analysis/what_if.h"
 #include "base/os/environment.h"
 #include "base/os/processes.h"
+#include "base/os/windows/command_line.h"
+#include "base/os/windows/patterns.h"
+#include "base/os/windows/unwind_codes.h"
 #include "cli/launch/linux/executable.h"
 #include "cli/launch/sampling/linux/proc_texts.h"
 #include "cli/launch/sampling/machine_code.h"
 #include "cli/launch/sampling/unwind.h"
+#include "cli/launch/windows/pe_file.h"
 #include "counters/amd_table.h"
 #include "hsa_tools/registers.h"
 #include "merge/code.h"
@@ -207,6 +211,17 @@ static void unwind_bytes(const uint8_t *bytes, size_t length) {
     call_before(bytes, slot_of_stub(bytes, START));
 }
 
+static void parse_as_windows_does(const char *path, const uint8_t *bytes, size_t length) {
+  struct pe_file file = pe_file_read(path);
+  strings_free(&file.imports);
+  rule_from_unwind_codes(bytes, length, 0);
+  OWNED char *line = copy_of(bytes, MIN(length, 512));
+  size_t size = 0;
+  OWNED char *words = command_line_split(line, &size);
+  REQUIRE(size <= strlen(line) + 1 && !*command_line_from(line, size));
+  pattern_matches(line, line + strlen(line) / 2);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   const char *path = input_path = scratch_file(SCRATCH_INPUT, bytes, length);
   struct executable executable = executable_inspect(path);
@@ -225,6 +240,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   parse_proc_texts(bytes, length);
   parse_unwind_tables(bytes, length);
   unwind_bytes(bytes, length);
+  parse_as_windows_does(path, bytes, length);
   parse_devices();
   parse_counters();
   parse_rcprof_files(path, bytes, length);

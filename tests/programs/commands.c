@@ -10,7 +10,7 @@ static cl_ulong time_of(cl_profiling_info name) {
   return time;
 }
 
-static void tell(const char *kind, const char *name, size_t bytes, cl_int status) {
+static void print_command(const char *kind, const char *name, size_t bytes, cl_int status) {
   check(status, kind);
   OK(CL(clWaitForEvents)(1, &event));
   cl_ulong duration = time_of(CL_PROFILING_COMMAND_END) - time_of(CL_PROFILING_COMMAND_START);
@@ -19,7 +19,7 @@ static void tell(const char *kind, const char *name, size_t bytes, cl_int status
 }
 
 #define DO(kind, bytes, function, ...)                                                             \
-  tell(kind, "-", bytes, CL(function)(rig->queue, __VA_ARGS__, 0, NULL, &event))
+  print_command(kind, "-", bytes, CL(function)(rig->queue, __VA_ARGS__, 0, NULL, &event))
 
 static const size_t origin[] = {0, 0, 0};
 
@@ -40,10 +40,10 @@ static void buffer_commands(const struct rig *rig) {
   DO("migrate", BUFFER_BYTES, clEnqueueMigrateMemObjects, 1, &other, 0);
   void *mapped = CL(clEnqueueMapBuffer)(rig->queue, other, CL_TRUE, CL_MAP_READ, 0, 777, 0, NULL,
                                         &event, NULL);
-  tell("map", "-", 777, CL_SUCCESS);
+  print_command("map", "-", 777, CL_SUCCESS);
   DO("unmap", 777, clEnqueueUnmapMemObject, other, mapped);
-  tell("marker", "-", 0, CL(clEnqueueMarkerWithWaitList)(rig->queue, 0, NULL, &event));
-  tell("barrier", "-", 0, CL(clEnqueueBarrierWithWaitList)(rig->queue, 0, NULL, &event));
+  print_command("marker", "-", 0, CL(clEnqueueMarkerWithWaitList)(rig->queue, 0, NULL, &event));
+  print_command("barrier", "-", 0, CL(clEnqueueBarrierWithWaitList)(rig->queue, 0, NULL, &event));
   OK(CL(clReleaseMemObject)(other));
 }
 
@@ -66,7 +66,7 @@ static void image_commands(const struct rig *rig) {
   size_t pitch = 0;
   void *mapped = CL(clEnqueueMapImage)(rig->queue, image, CL_TRUE, CL_MAP_READ, origin, region,
                                        &pitch, NULL, 0, NULL, &event, NULL);
-  tell("map", "-", bytes, CL_SUCCESS);
+  print_command("map", "-", bytes, CL_SUCCESS);
   DO("unmap", bytes, clEnqueueUnmapMemObject, image, mapped);
   OK(CL(clReleaseMemObject)(image));
   OK(CL(clReleaseMemObject)(other));
@@ -89,13 +89,14 @@ static void kernel_commands(const struct rig *rig) {
   for (cl_int round = 0; round < 150; round++) {
     OK(CL(clSetKernelArg)(rig->alpha, 1, sizeof round, &(cl_int){round * 10}));
     launch(rig->queue, rig->alpha, NULL, &event);
-    tell("kernel", "alpha", 0, CL_SUCCESS);
+    print_command("kernel", "alpha", 0, CL_SUCCESS);
   }
   const size_t global[] = {16, 4};
   const size_t local[] = {8, 2};
-  tell("kernel", "beta", 0,
-       CL(clEnqueueNDRangeKernel)(rig->queue, rig->beta, 2, NULL, global, local, 0, NULL, &event));
-  tell("kernel", "beta", 0, CL(clEnqueueTask)(rig->queue, rig->beta, 0, NULL, &event));
+  print_command(
+      "kernel", "beta", 0,
+      CL(clEnqueueNDRangeKernel)(rig->queue, rig->beta, 2, NULL, global, local, 0, NULL, &event));
+  print_command("kernel", "beta", 0, CL(clEnqueueTask)(rig->queue, rig->beta, 0, NULL, &event));
 }
 
 /* With "1.2", for a driver without shared memory. */

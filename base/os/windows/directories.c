@@ -102,5 +102,5 @@ int os_open_trusted_directory(const char *path, unsigned permissions) {
   FREED char *absolute = os_absolute_path(*path ? path : ".");
   if (!absolute || !reach(absolute, permissions != MAKE_NO_DIRECTORY))
     return -1;
-  return open_existing(absolute, FILE_READ_ATTRIBUTES | READ_CONTROL, 0);
+  return open_directory(absolute);
 }

@@ -71,12 +71,40 @@ char *path_of_descriptor(int descriptor) {
   return plain_path(path);
 }
 
+/* Not every drive can tell a handle's path. An entry stays until its handle's number is used again.
+ */
+static struct open_directory {
+  struct open_directory *next;
+  int descriptor;
+  const char *path;
+} * directories;
+
+static struct open_directory *entry_of(int descriptor) {
+  struct open_directory *entry = LOAD_ACQUIRE(directories);
+  while (entry && entry->descriptor != descriptor)
+    entry = entry->next;
+  return entry;
+}
+
+int open_directory(const char *path) {
+  int descriptor = open_existing(path, FILE_READ_ATTRIBUTES | READ_CONTROL, 0);
+  struct open_directory *entry = entry_of(descriptor);
+  if (descriptor >= 0 && !entry && (entry = calloc(1, sizeof *entry))) {
+    entry->descriptor = descriptor;
+    PUSH_ATOMICALLY(directories, entry, next);
+  }
+  if (entry)
+    entry->path = lasting_text(strdup(path));
+  return descriptor;
+}
+
 char *path_in(int directory, const char *name) {
   if (directory == OS_CURRENT_DIRECTORY)
     return strdup(name);
-  FREED char *start = path_of_descriptor(directory);
+  const struct open_directory *entry = entry_of(directory);
   char *path = NULL;
-  return start && asprintf(&path, "%s/%s", start, name) >= 0 ? path : NULL;
+  errno = ENOMEM;
+  return entry && entry->path && asprintf(&path, "%s/%s", entry->path, name) >= 0 ? path : NULL;
 }
 
 int os_open_for_reading(const char *path) {

@@ -9,9 +9,10 @@ int open_existing(const char *path, DWORD access, DWORD flags);
 int open_unique(char *path, DWORD flags);
 void choose_unique_name(char *path);
 
-/* A new string, without links. */
+/* A new string, without links. Some drives cannot tell. */
 char *path_of_descriptor(int descriptor);
-/* Of a name in an open directory, as a new string. */
+/* `path` is absolute. The second gives that of a name in it, as a new string. */
+int open_directory(const char *path);
 char *path_in(int directory, const char *name);
 
 /* After a failure. A virus scanner holds each new file for a moment, so this waits a little, up to

@@ -60,8 +60,8 @@ char *os_real_path(const char *path) {
   if (file < 0)
     return NULL;
   char *real = path_of_descriptor(file);
-  KEEPING_ERRNO(os_close(file));
-  return real;
+  os_close(file);
+  return real ? real : os_absolute_path(path);
 }
 
 bool os_may(enum access_kind kind, const char *path) {

@@ -3,7 +3,7 @@
 #include "base/os/windows/children.h"
 #include "base/os/windows/sandbox_child.h"
 
-enum { POLL_MS = 10 };
+enum { POLL_MS = 10, MOST_MS_TO_START = 2000 };
 
 /* Both processes have it mapped. */
 struct sandbox_channel {
@@ -42,14 +42,18 @@ static uint64_t cpu_ns_of(HANDLE process) {
   return ns_of(user);
 }
 
+/* Wine does not count another process's time, so the time that passes has a limit too. */
 static bool wait_for_answer(HANDLE process, const struct sandbox_channel *shared,
-                            uint64_t most_ns) {
+                            uint64_t most_ms) {
+  enum { WAITING_FACTOR = 40 };
   const HANDLE awaited[] = {shared->answered, process};
   uint64_t before = cpu_ns_of(process);
-  DWORD outcome = WAIT_TIMEOUT;
-  while (outcome == WAIT_TIMEOUT && cpu_ns_of(process) - before <= most_ns)
-    outcome = WaitForMultipleObjects(COUNT_OF(awaited), awaited, FALSE, POLL_MS);
-  return outcome == WAIT_OBJECT_0;
+  for (uint64_t waited_ms = 0; waited_ms < WAITING_FACTOR * most_ms; waited_ms += POLL_MS) {
+    DWORD outcome = WaitForMultipleObjects(COUNT_OF(awaited), awaited, FALSE, POLL_MS);
+    if (outcome != WAIT_TIMEOUT || cpu_ns_of(process) - before > most_ms * NS_PER_MS)
+      return outcome == WAIT_OBJECT_0;
+  }
+  return false;
 }
 
 /* The child's first answer says that it is ready. */
@@ -65,15 +69,15 @@ static bool start(struct os_sandbox *sandbox, struct sandbox_channel *shared) {
       .inherited = inherited,
       .inherited_count = COUNT_OF(inherited)});
   sandbox->process = HandleToLong(process);
-  return process && wait_for_answer(process, shared, UINT64_MAX);
+  return process && wait_for_answer(process, shared, MOST_MS_TO_START);
 }
 
 static bool ask(struct os_sandbox *sandbox, struct sandbox_channel *shared, const char *question) {
   if (strlen(question) >= SANDBOX_TEXT_SIZE || (!sandbox->process && !start(sandbox, shared)))
     return false;
   stpcpy(shared->question, question);
-  return SetEvent(shared->asked) && wait_for_answer(handle_of(sandbox->process), shared,
-                                                    (uint64_t)sandbox->most_ms * NS_PER_MS);
+  return SetEvent(shared->asked) &&
+         wait_for_answer(handle_of(sandbox->process), shared, sandbox->most_ms);
 }
 
 bool os_sandbox_call(struct os_sandbox *sandbox, const char *question,

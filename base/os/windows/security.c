@@ -114,18 +114,21 @@ static unsigned permissions_of_others(ACL *list) {
   return (reads ? OTHERS_READ | GROUP_READS : 0U) | (writes ? OTHERS_WRITE | GROUP_WRITES : 0U);
 }
 
+/* GetSecurityInfo would load another DLL into the program. */
 void read_access(HANDLE file, struct file_status *status) {
-  PSECURITY_DESCRIPTOR descriptor = NULL;
+  const SECURITY_INFORMATION wanted = OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION;
+  DWORD size = 0;
+  GetKernelObjectSecurity(file, wanted, NULL, 0, &size);
+  FREED PSECURITY_DESCRIPTOR descriptor = size ? malloc(size) : NULL;
   PSID owner = NULL;
   ACL *list = NULL;
-  if (GetSecurityInfo(file, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION,
-                      &owner, NULL, &list, NULL, &descriptor) != ERROR_SUCCESS) {
-    status->owner = UINT32_MAX;
+  status->owner = UINT32_MAX;
+  if (!descriptor || !GetKernelObjectSecurity(file, wanted, descriptor, size, &size))
     return;
-  }
+  GetSecurityDescriptorOwner(descriptor, &owner, &(BOOL){0});
+  GetSecurityDescriptorDacl(descriptor, &(BOOL){0}, &list, &(BOOL){0});
   status->owner = owner ? number_of(owner) : 0;
   status->permissions |= permissions_of_others(list);
-  LocalFree(descriptor);
 }
 
 bool is_elevated(HANDLE process) {

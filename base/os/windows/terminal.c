@@ -1,5 +1,7 @@
 #include "base/os/terminal.h"
 
+#include "base/environment.h"
+#include "base/files.h"
 #include "base/os/clocks.h"
 #include "base/os/windows/console.h"
 #include "base/os/windows/win32.h"
@@ -60,9 +62,11 @@ bool os_is_in_foreground(FILE *terminal) {
   return true;
 }
 
-/* What reads a pipe takes its bytes in a code page of its own. */
+/* What reads a pipe takes its bytes in a code page of its own, unless it names a locale as Git's
+ * bash does. */
 bool os_terminal_reads_utf8(void) {
-  return os_is_terminal(stdout) && os_is_terminal(stderr);
+  const char *locale = variable_or("LC_ALL", variable_or("LANG", ""));
+  return (os_is_terminal(stdout) && os_is_terminal(stderr)) || ends_with(locale, "UTF-8");
 }
 
 struct terminal_size os_terminal_size(FILE *terminal) {

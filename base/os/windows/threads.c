@@ -6,7 +6,7 @@
 
 enum { MOST_KEYS = 16, WORKER_STACK_BYTES = 1 << 20 };
 
-static struct thread_key {
+static struct ending_key {
   DWORD index;
   void (*on_end)(void *);
 } keys[MOST_KEYS];

@@ -69,9 +69,10 @@ static bool inspect(const struct investigation *investigation, struct watch *wat
   return is_loader_code(status) || explain_hip(investigation->diagnoses, sighting);
 }
 
+/* Latest first, since a parent often exits with its child's status. */
 bool inspect_command(const struct investigation *investigation, const struct finished_run *run) {
-  FOR_EACH (sighting, run->watch->sightings)
-    if (inspect(investigation, run->watch, sighting))
+  for (size_t at = run->watch->sightings.count; at-- > 0;)
+    if (inspect(investigation, run->watch, &run->watch->sightings.items[at]))
       return true;
   return false;
 }

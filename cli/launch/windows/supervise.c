@@ -66,6 +66,12 @@ static char *line_of(const struct program *program, char *const *arguments) {
                      command_line_from(whole, before + 1));
 }
 
+static HANDLE inheritable_stream(DWORD which) {
+  HANDLE stream = GetStdHandle(which);
+  SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+  return stream;
+}
+
 /* It is held until it is in the job, so that it starts nothing outside. */
 static bool create(const struct program *program, char *const *arguments,
                    PROCESS_INFORMATION *child) {
@@ -75,9 +81,9 @@ static bool create(const struct program *program, char *const *arguments,
   FREED wchar_t *wide_line = must(widen(line));
   STARTUPINFOW startup = {.cb = sizeof startup,
                           .dwFlags = STARTF_USESTDHANDLES,
-                          .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
-                          .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
-                          .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+                          .hStdInput = inheritable_stream(STD_INPUT_HANDLE),
+                          .hStdOutput = inheritable_stream(STD_OUTPUT_HANDLE),
+                          .hStdError = inheritable_stream(STD_ERROR_HANDLE)};
   return succeeded(CreateProcessW(path, wide_line, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL,
                                   &startup, child));
 }

@@ -1,0 +1,5 @@
+/* The scenarios that fork are compiled, and not run. */
+#pragma once
+
+#define fork() (-1)
+#define wait(status) abort()
