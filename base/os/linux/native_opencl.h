@@ -1,0 +1,4 @@
+/* OpenCL's header for layers. */
+#pragma once
+
+#include <CL/cl_layer.h>
