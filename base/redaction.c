@@ -113,6 +113,15 @@ static size_t word_length(const char *word, const char *ends) {
   return length;
 }
 
+/* The length of a shell's operator that ends a word before more words: `set KEY=abc&& solver`. */
+static size_t operator_at_end(const char *word, size_t length) {
+  static const char *const operators[] = {"&&", "||", ";", "&", NULL};
+  for (const char *const *sign = operators; *sign && word[length] == ' '; sign++)
+    if (length > strlen(*sign) && starts_with(word + length - strlen(*sign), *sign))
+      return strlen(*sign);
+  return 0;
+}
+
 /* Hides the value of the name at `name`, and returns the value's end. */
 static const char *hide_value(const struct secret_scan *scan, const char *name, const char *value) {
   char before = *(name > scan->text ? name - 1 : "");
@@ -128,6 +137,8 @@ static const char *hide_value(const struct secret_scan *scan, const char *name, 
     length = (size_t)(strrchr(close, *quote) + 1 - value);
   } else if (is_one_of(before, "\"'") && strchr(value, before)) {
     length = MAX((size_t)(strchr(value, before) - value), length - (value[length - 1] == before));
+  } else {
+    length -= operator_at_end(value, length);
   }
   hide(scan, value, length);
   return value + length;

@@ -53,6 +53,7 @@ add_executable(gputap
   scope_flags.c
   screen.c
   share.c
+  shell_words.c
   system.c
   system/${GPUTAP_OS}/installation.c
   system/${GPUTAP_OS}/status.c

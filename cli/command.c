@@ -1,13 +1,10 @@
 #include "cli/command.h"
 
 #include "base/files.h"
-#include "base/os/command_start.h"
-#include "base/os/paths.h"
 #include "base/spelling.h"
 #include "cli/help.h"
-#include "options/home.h"
+#include "cli/shell_words.h"
 #include "options/local_settings.h"
-#include "support/listing.h"
 
 #include <string.h>
 
@@ -33,10 +30,6 @@ static const struct flag *find_flag(const struct invocation *invocation, const c
   return NULL;
 }
 
-static bool is_recording_flag(const struct flag *flag) {
-  return flag >= recording_flag(0) && flag <= recording_flag(OPTION_COUNT - 1);
-}
-
 static bool take_flag(struct invocation *invocation, char ***words) {
   const char *value = NULL;
   const struct flag *flag = find_flag(invocation, **words, &value);
@@ -59,6 +52,8 @@ static bool take_flag(struct invocation *invocation, char ***words) {
 bool invocation_parse(struct invocation *invocation, char **words) {
   bool flags_ended = false;
   for (; *words; words++) {
+    if (!flags_ended && asks_for_help(*words))
+      *words = "--help";
     if (flags_ended || **words != '-' || !(*words)[1]) {
       strings_add(&invocation->operands, *words);
       flags_ended |= invocation->subcommand->runs_a_command;
@@ -93,48 +88,14 @@ bool invocation_apply_options(struct invocation *invocation) {
   return !*invocation->settings.error;
 }
 
-static bool takes_a_path(const struct flag *flag) {
-  const char *kind = flag->placeholder;
-  return kind && (strstr(kind, "FILE") || strstr(kind, "DIR") || strstr(kind, "PATH"));
-}
-
-static void add_operand(struct strings *paths, char *typed) {
-  if (os_exists(typed)) {
-    strings_add(paths, os_use_slashes(typed));
-    return;
-  }
-  OWNED char *path = must(home_expand(typed));
-  size_t before = paths->count;
-  if (!os_shell_expands_patterns && strpbrk(path, "*?"))
-    list_paths(path, paths);
-  if (paths->count == before)
-    strings_add(paths, path);
-}
-
-/* The settings do this for the recording options. A program's arguments are its own. */
-static void expand_home_directories(struct invocation *invocation) {
-  FOR_EACH (given, invocation->flags) {
-    if (!takes_a_path(given->flag) || is_recording_flag(given->flag))
-      continue;
-    APPEND(invocation->paths, must(home_expand(given->value)));
-    given->value = invocation->paths.items[invocation->paths.count - 1];
-  }
-  if (invocation->subcommand->runs_a_command || invocation->subcommand->parse)
-    return;
-  struct strings paths = {0};
-  FOR_EACH (operand, invocation->operands)
-    add_operand(&paths, *operand);
-  strings_free(&invocation->operands);
-  invocation->operands = paths;
-}
-
 static int run_parsed(struct invocation *invocation) {
   const struct subcommand *subcommand = invocation->subcommand;
   if (flag_value(invocation, "help")) {
     print_help(subcommand);
     return EXIT_SUCCESS;
   }
-  expand_home_directories(invocation);
+  if (!finish_shells_work(invocation))
+    return subcommand->usage_status;
   if (subcommand->takes_recording_options) {
     settings_load_files(&invocation->settings, flag_value(invocation, "config"));
     if (!invocation_apply_options(invocation))

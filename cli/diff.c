@@ -199,7 +199,7 @@ const struct subcommand diff_command = {
         "run, launches, bytes or waits may grow. Exits 1 only for a regression, and 2 on\n"
         "any failure.",
     .examples = "  gputap diff before after\n"
-                "  gputap diff main branch --gate 'step+10%,run+20%,launches+0,bytes+0,waits+0'\n"
+                "  gputap diff main branch --gate \"step+10%,run+20%,launches+0,bytes+0,waits+0\"\n"
                 "  gputap diff main branch --run all --fail-above 5 --format markdown\n",
     .flags = flags,
     .usage_status = STATUS_USAGE,

@@ -151,7 +151,7 @@ const struct subcommand doctor_command = {
         "profiles a tiny job on each device. Exits 1 if it finds an error; a vendor that\n"
         "is absent is none. The output holds no secrets, and suits a bug report.",
     .examples = "  gputap doctor\n"
-                "  gputap doctor -o /scratch/results --format json\n",
+                "  gputap doctor -o results --format json\n",
     .flags = flags,
     .usage_status = STATUS_USAGE,
     .run = doctor,

@@ -109,6 +109,9 @@ static int print_deployment(struct relocation *relocation) {
   deployment.environment = &environment;
   deployment.prefix = or_unknown(prefix);
   deployment.format = format->name;
+  if (!environment.collectors)
+    environment.error =
+        format_text("no collector for these APIs is installed under %s", deployment.prefix);
   bool usable = !environment.error;
   recording_environment_mention_taken(&environment);
   if (usable)
@@ -143,21 +146,23 @@ static int env(struct invocation *invocation) {
 }
 
 static const struct flag flags[] = {
-    {"format", 0, "sh|cmd|powershell|docker|podman|apptainer|systemd|k8s", "what to write it for"},
+    {"format", 0,
+     BY_SYSTEM("sh|cmd|powershell|docker|podman|apptainer|systemd|k8s", "cmd|powershell|sh"),
+     "what to write it for"},
     REPLACE_INJECTION_FLAG,
     {0}};
 
 const struct subcommand env_command = {
     .name = "env",
-    .summary = "print what turns recording on in a shell, container or service",
+    .summary = "print what turns recording on in a shell" BY_SYSTEM(", container or service", ""),
     .usage = "[-o DIR] [OPTION...]",
     .description =
         "Prints the variables with which programs record themselves, without `gputap run`.\n"
         "Results go to DIR, by default ./" DEFAULT_OUTPUT ".",
-    .examples = "  eval \"$(gputap env -o results)\"; ./solver; gputap report results\n"
-                "  docker run $(gputap env --format docker -o results) IMAGE\n"
-                "  gputap env --format cmd -o results > record.cmd && call record.cmd\n"
-                "  gputap env --format powershell -o results | Invoke-Expression\n",
+    .examples = BY_SYSTEM("  eval \"$(gputap env -o results)\"; ./solver; gputap report results\n"
+                          "  docker run $(gputap env --format docker -o results) IMAGE\n",
+                          "  gputap env -o results > record.cmd && call record.cmd\n"
+                          "  gputap env --format powershell -o results | Invoke-Expression\n"),
     .flags = flags,
     .takes_recording_options = true,
     .usage_status = STATUS_USAGE,

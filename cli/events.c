@@ -1,3 +1,4 @@
+#include "base/os/names.h"
 #include "cli/export.h"
 #include "cli/reading.h"
 
@@ -15,7 +16,8 @@ const struct subcommand events_command = {
     .summary = "list every call, command, build and allocation as JSON lines",
     .usage = "INPUT... [OPTION...]",
     .description = "Prints each event as one line of JSON, in order of time on one timeline.",
-    .examples = "  gputap events results | jq 'select(.kind == \"kernel\")'\n",
+    .examples = BY_SYSTEM("  gputap events results | jq 'select(.kind == \"kernel\")'\n",
+                          "  gputap events results > events.jsonl\n"),
     .flags = flags,
     .usage_status = STATUS_USAGE,
     .run = list_events,

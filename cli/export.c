@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/os/features.h"
+#include "base/os/names.h"
 #include "base/os/terminal.h"
 #include "cli/export_ranks.h"
 #include "cli/progress.h"
@@ -161,8 +162,9 @@ const struct subcommand export_command = {
         "Writes every event in order of time, on one timeline for all processes.\n"
         "Open a perfetto or chrome file at https://ui.perfetto.dev.\n"
         "A folded file has the nanoseconds of each stack, for flame-graph tools.\n"
-        "A kineto file is one rank, for Holistic Trace Analysis; -o DIR/ writes every rank.\n"
-        "Parquet goes to a directory, with a set of files for each process.",
+        "A kineto file is one rank, for Holistic Trace Analysis; -o DIR/ writes every "
+        "rank.\n" BY_SYSTEM("Parquet goes to a directory, with a set of files for each process.",
+                            "Parquet is not available on Windows."),
     .examples = "  gputap export results --format perfetto -o solver.pftrace\n"
                 "  gputap export results --format sqlite --from 2s --to 3s -o solver.db\n"
                 "  gputap export results -o solver.folded\n"

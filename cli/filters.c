@@ -51,7 +51,9 @@ static bool process_matches(const struct process *process, const char *patterns)
   }
   bool matches = false;
   FOR_EACH (name, names)
-    matches |= option_patterns_match(patterns, *name);
+    matches |= is_from_windows(process->latest)
+                   ? option_patterns_match_windows_program(patterns, *name)
+                   : option_patterns_match(patterns, *name);
   strings_free(&names);
   return matches;
 }

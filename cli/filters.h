@@ -9,7 +9,7 @@
   {"from", 0, "TIME", "leave out what ended before TIME, such as 1.5s"},                           \
   {"to", 0, "TIME", "leave out what began after TIME"},                                            \
   {"process", 0, "PATTERNS", "only these: PID, HOST:PID, rank:N or a program"},                    \
-  {"kernels", 0, "PATTERNS", "of the kernels, only these, such as 'gemm*'"}
+  {"kernels", 0, "PATTERNS", "of the kernels, only these, such as \"gemm*\""}
 /* clang-format on */
 
 /* Returns an exit status, after saying why if it is not 0. */

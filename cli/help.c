@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include "base/os/features.h"
+
 #include <string.h>
 
 #define PURPOSE "Profiles GPU compute programs without changing them, or says why it could not."
@@ -17,6 +19,20 @@ void print_overview(FILE *out, const struct subcommand *const *subcommands) {
         out);
 }
 
+static const char *help_of(const struct flag *flag) {
+  static const struct {
+    const char *name;
+    enum feature feature;
+  } needs[] = {{"counters", FEATURE_COUNTERS}, {"counter-pass", FEATURE_COUNTERS},
+               {"replay", FEATURE_COUNTERS},   {"inner-calls", FEATURE_HSA},
+               {"sample", FEATURE_SAMPLING},   {"opencl-loader", FEATURE_LOADER_CHOICE},
+               {"root", FEATURE_CONTAINERS}};
+  for (size_t at = 0; at < COUNT_OF(needs); at++)
+    if (strcmp(flag->name, needs[at].name) == 0 && os_refusal_of(needs[at].feature))
+      return "not available on this system";
+  return flag->help;
+}
+
 void print_help(const struct subcommand *subcommand) {
   printf("Usage: gputap %s %s\n\n%s\n\nOptions:\n", subcommand->name, subcommand->usage,
          subcommand->description);
@@ -29,7 +45,7 @@ void print_help(const struct subcommand *subcommand) {
     char letter[] = {'-', flag->letter, ',', '\0'};
     int column = printf("  %-3s %s", flag->letter ? letter : "", spelling);
     bool fits = column < HELP_COLUMN;
-    printf("%s%*s%s\n", fits ? "" : "\n", HELP_COLUMN - (fits ? column : 0), "", flag->help);
+    printf("%s%*s%s\n", fits ? "" : "\n", HELP_COLUMN - (fits ? column : 0), "", help_of(flag));
   }
   printf("\nExamples:\n%s", subcommand->examples);
 }

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/os/names.h"
 #include "base/os/paths.h"
 #include "base/spelling.h"
 #include "cli/reading.h"
@@ -69,7 +70,9 @@ static bool save_code(struct profile *profile, const char *name, const char *dir
   const char *symbol = or_unknown(kernel_symbol(profile, name));
   OWNED char *safe = must(strndup(symbol, 100));
   make_safe_for_file_name(safe);
-  OWNED char *stem = format_text("%s/%s", directory, safe);
+  OWNED char *first_part = must(strndup(safe, strcspn(safe, ".")));
+  bool is_reserved = library_is_one_of(OS_DEVICE_NAMES, first_part);
+  OWNED char *stem = format_text("%s/%s%s", directory, is_reserved ? "_" : "", safe);
   OWNED char *listing = kernel_disassembly(profile, name);
   if (!make_directories(directory)) {
     say("cannot make %s: %s", directory, storage_error_text(errno));
@@ -129,8 +132,9 @@ const struct subcommand kernel_command = {
         "Shows all that the results hold on one kernel. NAME is its name in a report, its\n"
         "symbol, or a shell pattern that matches one kernel. Code needs `run --code`.",
     .examples = "  gputap kernel results stencil\n"
-                "  gputap kernel results '*gemm*' --save code\n",
+                "  gputap kernel results \"*gemm*\" --save code\n",
     .flags = flags,
+    .ends_with_a_name = true,
     .usage_status = STATUS_USAGE,
     .run = kernel,
 };

@@ -8,6 +8,7 @@
 #include "cli/help.h"
 #include "cli/probe/probe.h"
 #include "cli/probe/table.h"
+#include "cli/shell_words.h"
 #include "report/output/output.h"
 
 #include <stdio.h>
@@ -46,7 +47,7 @@ static int dispatch(const char *name, char **arguments) {
       return subcommand_run(subcommands[at], help ? (char *[]){"--help", NULL} : arguments);
     suggestion_consider(&suggestion, subcommands[at]->name);
   }
-  if (strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
+  if (strcmp(name, "help") == 0 || asks_for_help(name)) {
     print_overview(stdout, subcommands);
     return EXIT_SUCCESS;
   }

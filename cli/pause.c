@@ -3,6 +3,7 @@
 #include "analysis/describe.h"
 #include "base/files.h"
 #include "base/os/files.h"
+#include "base/os/names.h"
 #include "base/os/paths.h"
 #include "cli/command.h"
 #include "cli/pause_flags.h"
@@ -128,8 +129,11 @@ const struct subcommand resume_command = {
     .usage = "DIR",
     .description =
         "Undoes `gputap pause` or --paused for this host's processes that record to DIR.",
-    .examples = "  gputap run -o results --paused -- ./server &\n"
-                "  gputap resume results; sleep 10; gputap pause results; gputap report results\n",
+    .examples = BY_SYSTEM(
+        "  gputap run -o results --paused -- ./server &\n"
+        "  gputap resume results; sleep 10; gputap pause results; gputap report results\n",
+        "  start gputap run -o results --paused -- server\n"
+        "  gputap resume results & timeout 10 & gputap pause results & gputap report results\n"),
     .flags = no_flags,
     .usage_status = STATUS_USAGE,
     .run = switch_recording,

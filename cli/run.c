@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/os/clocks.h"
 #include "base/os/environment.h"
+#include "base/os/features.h"
 #include "base/os/paths.h"
 #include "base/os/processes.h"
 #include "cli/launch/destination.h"
@@ -271,6 +272,8 @@ static bool check_usage(struct launcher *launcher) {
   const char *problem = NULL;
   if (!invocation->operands.count)
     problem = "name the command to profile";
+  else if (flag_value(invocation, "replay") && os_refusal_of(FEATURE_COUNTERS))
+    problem = os_refusal_of(FEATURE_COUNTERS);
   else if (flag_value(invocation, "replay") &&
            (!invocation->settings.values[OPTION_COUNTERS].text ||
             invocation->settings.values[OPTION_SPOOL].text || *job_from_environment().id))
@@ -337,8 +340,9 @@ const struct subcommand run_command = {
         "Runs COMMAND as a shell would, records it and its children, and prints a summary\n"
         "on standard error. Exits as the command did; with 127 if it was not found, 126 if\n"
         "it cannot be run, and 125 if gputap failed before starting it.",
-    .examples = "  gputap run -- ./solver input.dat\n"
-                "  gputap run -o results --kernels 'gemm*' --launch-skip 100 -- python3 train.py\n",
+    .examples =
+        "  gputap run -- ./solver input.dat\n"
+        "  gputap run -o results --kernels \"gemm*\" --launch-skip 100 -- python train.py\n",
     .flags = flags,
     .takes_recording_options = true,
     .runs_a_command = true,

@@ -16,7 +16,7 @@ static bool act(enum system_action action, const char *root) {
   if (action == ACTION_INSTALL)
     system_print_status(root);
   else
-    puts("gputap is not registered system-wide. Sessions that are open keep its variables.");
+    puts("gputap is now removed from the system. Sessions that are open keep its variables.");
   return true;
 }
 
@@ -54,8 +54,10 @@ const struct subcommand system_command = {
         "Registers the collectors system-wide. They stay dormant unless GPUTAP_OUTPUT is set,\n"
         "or " SYSTEM_CONFIG " selects the program. `uninstall` restores the earlier state.\n"
         "`status` exits 1 unless the registration is whole and current.",
-    .examples = "  sudo gputap system install\n"
-                "  GPUTAP_OUTPUT=results ./solver; gputap report results\n",
+    .examples = BY_SYSTEM("  sudo gputap system install\n"
+                          "  GPUTAP_OUTPUT=results ./solver; gputap report results\n",
+                          "  gputap system install      (in an administrator's prompt)\n"
+                          "  set \"GPUTAP_OUTPUT=results\" & solver & gputap report results\n"),
     .flags = flags,
     .usage_status = STATUS_USAGE,
     .run = manage_system,

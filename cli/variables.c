@@ -47,6 +47,7 @@ static void add_collector(struct recording_environment *environment,
     environment->error = format_text("%s cannot load %s, because its path has letters that are not "
                                      "in this system's code page: move gputap to another directory",
                                      runtime->title, path);
+  environment->collectors++;
   FOR_EACH_VARIABLE (variable, runtime) {
     OWNED char *entry = variable_entry(variable, path);
     const char *before = environment->inherits ? variable_or(variable->name, "") : "";

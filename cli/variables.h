@@ -14,6 +14,7 @@ struct assignment {
 struct recording_environment {
   ARRAY(struct assignment) assignments;
   ARRAY(struct assignment) taken; /* variables that another tool holds, left as they are */
+  size_t collectors;
   char *error;
   bool inherits; /* from this process */
 };

@@ -35,13 +35,13 @@ const struct option_spec option_specs[KEY_COUNT] = {
   [OPTION_OUTPUT] = {"output", "GPUTAP_OUTPUT", TYPE_OUTPUT_NAME, "DIR",
       "directory for results; takes %h, %p, %r, %u, %q{VAR}", NULL},
   [OPTION_APIS] = {"apis", "GPUTAP_APIS", TYPE_CHOICES, "LIST",
-      "record only these of opencl, hsa, cuda", api_names},
+      "record only these of " BY_SYSTEM("opencl, hsa, cuda", "opencl, cuda"), api_names},
   [OPTION_KERNELS] = {"kernels", "GPUTAP_KERNELS", TYPE_PATTERNS, "PATTERNS",
-      "record only these kernels, such as 'gemm*,reduce'", NULL},
+      "record only these kernels, such as \"gemm*,reduce\"", NULL},
   [OPTION_EXCLUDE_KERNELS] = {"exclude-kernels", "GPUTAP_EXCLUDE_KERNELS", TYPE_PATTERNS, "PATTERNS",
       "leave these kernels out", NULL},
   [OPTION_CALLS] = {"calls", "GPUTAP_CALLS", TYPE_PATTERNS, "PATTERNS",
-      "record only these calls, such as 'clEnqueue*'", NULL},
+      "record only these calls, such as \"clEnqueue*\"", NULL},
   [OPTION_EXCLUDE_CALLS] = {"exclude-calls", "GPUTAP_EXCLUDE_CALLS", TYPE_PATTERNS, "PATTERNS",
       "leave these calls out", NULL},
   [OPTION_CHATTY_CALLS] = {"chatty-calls", "GPUTAP_CHATTY_CALLS", TYPE_SWITCH, NULL,
@@ -91,7 +91,7 @@ const struct option_spec option_specs[KEY_COUNT] = {
   [OPTION_READABLE_BY] = {"readable-by", "GPUTAP_READABLE_BY", TYPE_CHOICE, "user|owner|group|all",
       "who may read the results", reader_names},
   [OPTION_CUPTI] = {"cupti", "GPUTAP_CUPTI", TYPE_TEXT, "PATH",
-      "use this libcupti, and look for no other", NULL},
+      "use this CUPTI library, and look for no other", NULL},
   [OPTION_PASSTHROUGH] = {"passthrough", "GPUTAP_PASSTHROUGH", TYPE_SWITCH, NULL,
       "a control run: collectors load and record nothing", switch_names},
   [OPTION_CLOCK] = {"clock", "GPUTAP_CLOCK", TYPE_CHOICE, "auto|system",
@@ -114,6 +114,23 @@ bool option_patterns_match(const char *patterns, const char *name) {
   char pattern[LONGEST_ITEM];
   while (list_next(&patterns, pattern))
     if (os_pattern_matches(pattern, name))
+      return true;
+  return false;
+}
+
+static char *as_windows_program(char *name) {
+  if (ends_with(in_lower_case(name), ".exe"))
+    name[strlen(name) - strlen(".exe")] = '\0';
+  return name;
+}
+
+bool option_patterns_match_windows_program(const char *patterns, const char *name) {
+  char pattern[LONGEST_ITEM];
+  char program[LONGEST_ITEM];
+  snprintf(program, sizeof program, "%s", name);
+  as_windows_program(program);
+  while (list_next(&patterns, pattern))
+    if (os_pattern_matches(as_windows_program(pattern), program))
       return true;
   return false;
 }
@@ -317,11 +334,10 @@ bool option_parse(enum option_id id, const char *text, uint64_t *number,
     return id == OPTION_SAMPLE ? parse_sample_rate(text, number, problem)
                                : option_parse_count(text, number, problem);
   case TYPE_OUTPUT_NAME:
-    snprintf(
-        problem, OPTION_PROBLEM_SIZE,
-        "'%.64s' has a %% that starts none of %%h, %%p, %%r, %%u and %%q{VAR}; write %%%% for the "
-        "sign itself",
-        text);
+    snprintf(problem, OPTION_PROBLEM_SIZE,
+             "'%.64s' has a %% that starts none of %%h, %%p, %%r, %%u and %%q{VAR}, which is a "
+             "variable; write %%%% for the sign itself",
+             text);
     return output_name_is_valid(text);
   case TYPE_PATTERNS: {
     const char *wrong = list_problem(text);

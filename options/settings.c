@@ -171,8 +171,10 @@ void settings_load_variables(struct settings *settings) {
   for (enum option_id id = 0; id < OPTION_COUNT; id++) {
     char *unescaped = escaped_variable(option_specs[id].variable);
     const char *text = variable_or(option_specs[id].variable, unescaped);
+    char *bare = text ? typed_argument(text, '"') : NULL;
     if (text)
-      settings_set(settings, id, text, option_specs[id].variable);
+      settings_set(settings, id, bare ? bare : text, option_specs[id].variable);
+    free(bare);
     free(unescaped);
   }
   for (char *const *assignment = os_variables(); *assignment; assignment++)
@@ -190,8 +192,10 @@ void settings_load_files(struct settings *settings, const char *config) {
     config = os_variable(CONFIG_VARIABLE);
   settings_load_system(settings, SYSTEM_CONFIG);
   if (config && *config) {
-    char *path = home_expand(config);
+    char *bare = typed_argument(config, '"');
+    char *path = bare ? home_expand(bare) : NULL;
     load_file(settings, path ? path : config, FROM_USER);
+    free(bare);
     free(path);
   } else if (local_settings_find(settings)) {
     load_file(settings, LOCAL_CONFIG, FROM_LOCAL_FILE);

@@ -1,6 +1,7 @@
 /* The syntax of a settings file. The file may be some other one, with secrets in it, so errors
  * quote no text that is not ours. */
 #include "base/files.h"
+#include "base/os/paths.h"
 #include "base/spelling.h"
 #include "options/lists.h"
 #include "options/settings.h"
@@ -107,6 +108,10 @@ static void take_value(struct settings_file *file, enum option_id id, char *type
   const char *value = typed_value(typed, "#;");
   if (!value) {
     settings_complain(file->settings, "%s: quotes must enclose the whole value of '%s'",
+                      file->place, key);
+  } else if (!os_can_spell(value)) {
+    settings_complain(file->settings,
+                      "%s: the value of '%s' is in another encoding; save the file as UTF-8",
                       file->place, key);
   } else if (option_specs[id].type == TYPE_OUTPUT_NAME && !is_literal && names_a_variable(value)) {
     settings_complain(file->settings,

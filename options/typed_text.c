@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/macros.h"
+#include "base/os/names.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -121,4 +122,10 @@ char *typed_value(char *value, const char *marks) {
       at = next > at ? next : at + 1;
   }
   return typed_trim(value);
+}
+
+char *typed_argument(const char *text, char quote) {
+  const char *close =
+      OS_FAMILY == FAMILY_WINDOWS && *text == quote ? strchr(text + 1, quote) : NULL;
+  return close && !close[1] ? strndup(text + 1, (size_t)(close - text - 1)) : strdup(text);
 }

@@ -32,3 +32,7 @@ char *typed_unquote(char *text, char **rest);
 /* A trimmed value, without its quotes and without the comment that one of `marks` starts after a
  * blank. NULL if it starts with a quote that does not enclose all of it. */
 char *typed_value(char *value, const char *marks);
+
+/* cmd leaves single quotes round an argument, and double ones round a variable's value. Returns a
+ * new string, which on Windows is without that `quote`; NULL without memory. */
+char *typed_argument(const char *text, char quote);

@@ -22,12 +22,17 @@ static bool selects_user(const char *users) {
   return selected;
 }
 
+static bool names_program(const char *programs, const char *name) {
+  return OS_FAMILY == FAMILY_WINDOWS ? option_patterns_match_windows_program(programs, name)
+                                     : option_patterns_match(programs, name);
+}
+
 static bool selects_program(const char *programs) {
-  if (option_patterns_match(programs, os_program_name()))
+  if (names_program(programs, os_program_name()))
     return true;
   char *executable = os_executable_path();
-  bool selected = executable && (option_patterns_match(programs, executable) ||
-                                 option_patterns_match(programs, base_name(executable)));
+  bool selected = executable && (names_program(programs, executable) ||
+                                 names_program(programs, base_name(executable)));
   free(executable);
   return selected;
 }
@@ -40,7 +45,7 @@ static bool is_selected(void) {
   bool selected = (programs && selects_program(programs)) || (users && selects_user(users));
   settings_free(&settings);
   /* Its probes of the drivers are nobody's work. */
-  return selected && strcmp(os_program_name(), "gputap") != 0;
+  return selected && !names_program("gputap", os_program_name());
 }
 
 static void *collector;

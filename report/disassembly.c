@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/os/files.h"
+#include "base/os/names.h"
 #include "base/os/spawn.h"
 #include "merge/elf_file.h"
 #include "support/tools.h"
@@ -51,8 +52,8 @@ static char *disassemble(const char *path, unsigned machine, const char *symbol)
   OWNED char *only = format_text("--disassemble-symbols=%s", symbol);
   char *listing =
       objdump ? tool_output((const char *[]){objdump, only, path, NULL})
-              : format_text(
-                    "To see its machine code, install llvm-objdump, which is in the package llvm.");
+              : format_text("To see its machine code, install llvm-objdump, which is in " BY_SYSTEM(
+                    "the package llvm.", "LLVM's installer."));
   const char *start = strstr(listing, ">:\n");
   if (start)
     memmove(listing, start + strlen(">:\n"), strlen(start + strlen(">:\n")) + 1);

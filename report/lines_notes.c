@@ -38,12 +38,13 @@ static void note_missing_source(const struct lines *lines, struct strings *notes
     if (!line || line->key.file || !line->frame.library)
       continue;
     const char *name = base_name(line->frame.library);
-    const char *how = is_windows_path(line->frame.library) ? "with a PDB file" : "with -g";
-    APPEND(
-        *notes,
-        line->frame.stale
-            ? format_text("%s is missing or has been rebuilt, so its lines are unknown.", name)
-            : format_text("%s has no debug information. Build it %s to see its lines.", name, how));
+    const char *why = "has no debug information. Build it with -g to see its lines";
+    if (line->frame.stale)
+      why = "is missing or has been rebuilt, so its lines are unknown";
+    else if (is_windows_path(line->frame.library))
+      why = "has no PDB file that could be read. Build it with one, and keep that beside it, to "
+            "see its lines";
+    APPEND(*notes, format_text("%s %s.", name, why));
     return;
   }
 }

@@ -43,6 +43,10 @@ const struct flag *recording_flag(enum option_id id) {
   return &flags[id];
 }
 
+bool is_recording_flag(const struct flag *flag) {
+  return flag >= recording_flag(0) && flag <= recording_flag(OPTION_COUNT - 1);
+}
+
 const struct flag *flag_at(const struct subcommand *subcommand, size_t at) {
   for (const struct flag *flag = subcommand->flags; flag->name; flag++)
     if (!at--)
@@ -88,7 +92,8 @@ bool flag_format(const struct invocation *invocation, const char *const *choices
       {".pftrace", "perfetto"},  {".sqlite", "sqlite"},
       {".sqlite3", "sqlite"},    {".parquet", "parquet"},
   };
-  const char *path = flag_value(invocation, "output");
+  const char *output = flag_value(invocation, "output");
+  OWNED char *path = output ? in_lower_case(must(strdup(output))) : NULL;
   for (size_t at = 0; path && at < COUNT_OF(implied); at++)
     for (size_t choice = 0; choices[choice]; choice++)
       if (ends_with(path, implied[at].extension) &&
@@ -108,7 +113,7 @@ bool flag_count(const struct invocation *invocation, const char *name, uint64_t 
 
 void invocation_free(struct invocation *invocation) {
   strings_free(&invocation->operands);
-  strings_free(&invocation->paths);
+  strings_free(&invocation->values);
   free(invocation->flags.items);
   settings_free(&invocation->settings);
 }

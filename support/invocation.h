@@ -21,7 +21,7 @@ struct invocation {
     const char *value;
   })
   flags;
-  struct strings paths;     /* owns the values that are paths */
+  struct strings values;    /* owns those of the flags */
   struct settings settings; /* if the subcommand takes recording options */
 };
 
@@ -33,7 +33,8 @@ struct subcommand {
   const char *examples;
   const struct flag *flags; /* ends with a zeroed one */
   bool takes_recording_options;
-  bool runs_a_command; /* the first operand ends the flags */
+  bool runs_a_command;   /* the first operand ends the flags */
+  bool ends_with_a_name; /* the last operand is no path */
   int usage_status;
   /* For another syntax than gputap's own. Fills in the flags and operands, or says why not. */
   bool (*parse)(struct invocation *invocation, char **words);
@@ -46,6 +47,7 @@ void invocation_free(struct invocation *invocation);
  * NULL at the end. */
 const struct flag *flag_at(const struct subcommand *subcommand, size_t at);
 const struct flag *recording_flag(enum option_id id);
+bool is_recording_flag(const struct flag *flag);
 
 /* The last value given for a flag; "" for one without a value; NULL if it was not given. */
 const char *flag_value(const struct invocation *invocation, const char *name);

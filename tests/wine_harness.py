@@ -64,13 +64,15 @@ def scenario(*arguments, env=None, **keywords):
     return profile(SCENARIOS, *arguments, env=ORDINARY_USER | (env or {}), **keywords)
 
 
-def python(script):
+def python(script, *options):
     """With the C library that it comes with, since Wine's lacks functions that NumPy calls."""
     env = {
         "PYTHONPATH": on_windows(RUNTIMES / "windows-wheels"),
         "WINEDLLOVERRIDES": os.environ["WINEDLLOVERRIDES"] + ";ucrtbase=n,b",
     }
-    return profile(on_windows(RUNTIMES / "windows-python/python.exe"), script, env=env)
+    return profile(
+        on_windows(RUNTIMES / "windows-python/python.exe"), script, options=options, env=env
+    )
 
 
 def batch(*lines, **options):

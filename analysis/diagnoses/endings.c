@@ -128,9 +128,9 @@ static void note_stop(const struct launched *launch, enum situation situation) {
 /* Such as "SIGTERM from process 12 (slurmd)", as a new string. */
 static char *describe_request(const struct launched *launch) {
   const struct ending *ending = launch->ending;
-  return format_text("%s from %s",
-                     is_from_windows(launch->launcher) ? "a request to stop"
-                                                       : as_signal((int)ending->sent_signal).text,
+  if (is_from_windows(launch->launcher))
+    return format_text("%s", or_unknown(ending->sender));
+  return format_text("%s from %s", as_signal((int)ending->sent_signal).text,
                      or_unknown(ending->sender));
 }
 

@@ -27,9 +27,11 @@ static void say_between(const struct subject *subject, struct finding *finding,
   SAY(finding, "The device waits for %s while the host %s%s.", how_long(subject, ns).text,
       2 * kind->in_calls_ns > kind->ns ? "makes many short GPU calls" : "does work of its own",
       between ? between : "");
-  SHOW(finding, "no sample names a line of yours there");
   const struct sample_totals *samples = &subject->analysis->lines.samples;
-  if (is_all_from_windows(subject->analysis->lines.profile))
+  bool is_windows = is_all_from_windows(subject->analysis->lines.profile);
+  if (!is_windows)
+    SHOW(finding, "no sample names a line of yours there");
+  if (is_windows)
     finding->remedy = "Do that host work beforehand, or on another thread while the device works. "
                       "gputap takes no samples on Windows, so find its line with a CPU profiler.";
   else if (samples->with_stack && samples->count < FEW_SAMPLES)

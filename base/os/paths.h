@@ -10,6 +10,8 @@ char *os_native_path(const char *path);
 /* The same for a runtime that is to load it by a variable. NULL if that could not read the name. */
 char *os_loadable_path(const char *path);
 
+/* False for bytes that are not UTF-8, on a system whose names are made of characters. */
+bool os_can_spell(const char *text);
 bool os_is_absolute(const char *path);
 /* Whether merely looking for the file would contact a host that the path names. */
 bool os_names_a_host(const char *path);

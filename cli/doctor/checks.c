@@ -3,6 +3,7 @@
 #include "analysis/describe.h"
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/os/names.h"
 #include "base/os/paths.h"
 #include "options/home.h"
 #include "report/summary.h"
@@ -45,7 +46,8 @@ char *check_collector(struct examination *examination, bool runtime_present) {
   const struct runtime_support *runtime = examination->runtime;
   char *path = collector_path(runtime);
   if (!path) {
-    add_check(examination, "collector", runtime_present ? VERDICT_WARNING : VERDICT_ABSENT, NULL,
+    add_check(examination, "collector", runtime_present ? VERDICT_WARNING : VERDICT_ABSENT,
+              BY_SYSTEM(NULL, "Unpack the whole zip: gputap.exe needs its lib folder."),
               "this build has no %s, so it cannot profile %s", runtime->collector, runtime->title);
     return NULL;
   }

@@ -13,7 +13,7 @@ from selenium.webdriver import ActionChains, Keys
 import crafted
 from browser import chromium, write_page
 from cuda_harness import NVTX_SCENARIOS, needs_toolkit
-from harness import BUILD, STUB, Report, events, gputap, profile, scenario, script
+from harness import BUILD, SOURCE, STUB, Report, events, gputap, profile, scenario, script
 from traces import short_lived
 
 # Under the sanitizers, test_html_data.py writes such pages without opening them.
@@ -116,6 +116,11 @@ def test_the_page_opens_on_the_answer(browser):
     host_ms = steady["host_ns"] / sum(steady.values()) * report["verdict"]["step_ns"] / MS
     assert_overview_says(browser, *sentences, "mean step", f"Host work {host_ms:.1f} ms")
     assert browser.value("byId('answer').getBoundingClientRect().bottom") < 700
+
+
+def test_a_crash_on_windows_shows_its_exit_code(browser):
+    browser.open(write_page(SOURCE / "tests/samples/1.1/windows-crashed.gtap"))
+    assert_overview_says(browser, "exit code 0xC0000005")
 
 
 def test_only_the_first_three_findings_are_open(browser):

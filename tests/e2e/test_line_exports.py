@@ -89,6 +89,7 @@ def test_the_extension_tells_the_format(kind, extension):
     ("command", "file", "start"),
     [
         ("report out", "a.html", "<!"),
+        ("report out", "A.HTML", "<!"),
         ("report out", "a.json", "{"),
         ("report out", "a.db", "gputap:"),
         ("report out --format text", "a.json", "gputap:"),

@@ -218,7 +218,7 @@ static void parse_as_windows_does(const char *path, const uint8_t *bytes, size_t
   OWNED char *line = copy_of(bytes, MIN(length, 512));
   size_t size = 0;
   OWNED char *words = command_line_split(line, &size);
-  REQUIRE(size <= strlen(line) + 1 && !*command_line_from(line, size));
+  REQUIRE(words && size <= strlen(line) + 1 && !*command_line_from(line, size));
   pattern_matches(line, line + strlen(line) / 2);
 }
 

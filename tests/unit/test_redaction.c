@@ -49,6 +49,8 @@ TEST(arguments_lose_their_values_only) {
       {"run", "-Token:abc", "-Token:" REDACTED},
       {"/Password", "abc", REDACTED},
       {"/c", "app /key:abc /pw xyz /n:3", "app /key:" REDACTED " /pw " REDACTED " /n:3"},
+      {"/c", "set API_TOKEN=abc&& solver", "set API_TOKEN=" REDACTED "&& solver"},
+      {"-c", "export KEY=a&&b; solver", "export KEY=" REDACTED "; solver"},
       {"/run/secrets/key", "data", "data"},
       {"--token=x", "next", "next"},
       {"run", "--password=two words", "--password=" REDACTED},

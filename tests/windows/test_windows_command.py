@@ -172,6 +172,19 @@ def test_env_for_powershell_is_ascii_and_expands_nothing():
     assert '$env:GPUTAP_OUTPUT = "C:/`$a``b $([char]::ConvertFromUtf32(0x416))"' in lines
 
 
+def test_the_batch_file_of_env_switches_to_utf8_for_other_alphabets():
+    """Only its text is checked: Wine's cmd reads every batch file in one code page."""
+    assert re.search(
+        "(?s)chcp 65001.*OUTPUT=C:/Мои.*chcp %OLD", gputap("env", "-o", "C:/Мои").stdout
+    )
+
+
+def test_env_needs_the_collectors():
+    Path("bin").mkdir()
+    shutil.copy(installed(), "bin")
+    assert "no collector" in wine("bin/gputap.exe", "env", status=1).stderr
+
+
 def doctor(**options):
     checks = json.loads(gputap("doctor", "--format", "json", **options).stdout)["checks"]
     return {check["name"]: check for check in checks if check["area"] != "cuda"}
@@ -208,13 +221,18 @@ def test_system_is_dormant_until_asked_and_leaves_nothing_behind():
 def test_the_systems_settings_select_programs():
     settings = prefix() / "drive_c/Program Files/gputap/gputap.conf"
     with registered():
-        for program, count in (("other", 1), ("scenarios", 2), ("scenarios.exe", 4)):
+        for program, count in (
+            ("other", 1),
+            ("scenarios", 2),
+            ("SCENARIOS.EXE", 4),
+            (SCENARIOS.upper(), 8),
+        ):
             settings.write_text(
                 f"system-programs = {program}\nsystem-output = {on_windows('out')}\n"
             )
             wine(SCENARIOS, "kernels", count)
         settings.unlink()
-    assert Report("out").kernels == {"alpha": 6}
+    assert Report("out").kernels == {"alpha": 14}
 
 
 def test_system_mends_an_old_copy_and_keeps_another_tools_variable():
@@ -235,6 +253,7 @@ def test_system_mends_an_old_copy_and_keeps_another_tools_variable():
         ("run --counters basic x", "hardware counters"),
         ("run --sample 100 x", "sampling"),
         ("run --opencl-loader system x", "choosing an OpenCL loader"),
+        ("run --replay x", "hardware counters"),
         ("counters", "hardware counters"),
         ("rcprof -t x", "rcprof's flags"),
         ("env --format docker", "containers"),

@@ -169,7 +169,7 @@ def test_an_old_loader_beside_the_program_is_named():
     with registered():
         said = profile("scenarios", "kernels", 3).only("loader-without-layers")
         assert f"loaded Z:{Path.cwd()}/OpenCL.dll, which cannot load layers" in said
-        assert "It comes before C:/windows/system32/OpenCL.dll, which can" in said
+        assert "It is used in place of C:/windows/system32/OpenCL.dll, which can" in said
         shutil.copy(INTEL / "OpenCL.dll", ".")
         assert profile("scenarios", "kernels", 3, out="again").kernels == {"alpha": 3}
 

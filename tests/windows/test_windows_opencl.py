@@ -163,9 +163,23 @@ def test_pause_and_resume_reach_a_running_program():
             gputap(action, "out")
             print(count, file=server.stdin, flush=True)
             assert server.stdout.readline() == "ready\n"
+        assert "1 process" in gputap("top", "out", "--count", 1).stdout
         assert "[still-running]" in gputap("report", "out").stdout
         server.communicate()
     assert Report("out").kernels == {"beta": 301}
+
+
+def test_a_kernel_with_the_name_of_a_device_can_be_saved():
+    Path("aux_kernel.py").write_text(
+        "import pyopencl as cl\n"
+        "context = cl.create_some_context(False)\n"
+        "program = cl.Program(context, 'kernel void aux() {}').build(cache_dir=False)\n"
+        "program.aux(cl.CommandQueue(context), (1,), None).wait()\n"
+    )
+    with registered():
+        python("aux_kernel.py", "--code")
+    gputap("kernel", "out", "aux", "--save", "code")
+    assert "void aux()" in Path("code/_aux.cl").read_text()
 
 
 def test_lines_come_from_the_pdb_file_and_outlive_it():

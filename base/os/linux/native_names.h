@@ -13,3 +13,5 @@
 #define OS_TEMPORARY_FILES "/var/tmp"
 #define OS_SETTINGS "/etc"
 #define OS_SYSTEM_RESULTS "/var/tmp/gputap-%u"
+#define OS_DEVICE_NAMES ""
+#define BY_SYSTEM(on_linux, on_windows) on_linux

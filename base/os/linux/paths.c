@@ -23,6 +23,11 @@ char *os_loadable_path(const char *path) {
   return strdup(path);
 }
 
+bool os_can_spell(const char *text) {
+  (void)text;
+  return true;
+}
+
 bool os_is_absolute(const char *path) {
   return *path == '/';
 }

@@ -12,3 +12,5 @@
 /* Not under ProgramData, where any user may create files. */
 #define OS_SETTINGS "%ProgramFiles%/gputap"
 #define OS_SYSTEM_RESULTS "%q{LOCALAPPDATA}/gputap"
+#define OS_DEVICE_NAMES "aux,con,nul,prn,com[0-9],lpt[0-9]"
+#define BY_SYSTEM(on_linux, on_windows) on_windows

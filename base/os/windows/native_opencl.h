@@ -2,9 +2,9 @@
  * <windows.h>. The table is the same without them, with untyped entries for Direct3D. */
 #pragma once
 
+#include <emmintrin.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <emmintrin.h>
 
 #pragma push_macro("_WIN32")
 #undef _WIN32

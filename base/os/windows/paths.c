@@ -42,6 +42,10 @@ char *os_loadable_path(const char *path) {
                                                                                      : NULL;
 }
 
+bool os_can_spell(const char *text) {
+  return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0);
+}
+
 bool os_is_absolute(const char *path) {
   return *path == '/' || is_windows_path(path);
 }

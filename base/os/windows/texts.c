@@ -64,6 +64,8 @@ wchar_t *wide_path(const char *path) {
   errno = ENOENT;
   FREED char *spelled = path && *path ? spelled_out(path) : NULL;
   FREED wchar_t *given = widen(spelled);
+  if (given && *given == L'/')
+    *given = L'\\'; /* or Wine would look on its host */
   DWORD count = given ? GetFullPathNameW(given, 0, NULL, NULL) : 0;
   wchar_t *full = count ? calloc(count + wcslen(SHARE_WITHOUT_LIMIT), sizeof *full) : NULL;
   if (!full || GetFullPathNameW(given, count, full, NULL) <= LONGEST_PLAIN_PATH)

@@ -44,7 +44,7 @@ static struct outside_causes outside_causes(void) {
   causes.sent_before_ns = os_steady_ns() - sent_ns;
   stpcpy(causes.sender, event == CTRL_C_EVENT       ? "Ctrl-C"
                         : event == CTRL_BREAK_EVENT ? "Ctrl-Break"
-                                                    : "the closing of its console");
+                                                    : "a request to close its console");
   return causes;
 }
 

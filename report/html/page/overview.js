@@ -50,6 +50,8 @@ function tile(title, figure, remark) {
 function runTile({ launches, span_ns: span }) {
   if (launches.length !== 1) return tile("Recorded for", asTime(span), "to the last record");
   const [{ wall_ns: wall, signal, status }] = launches;
+  // Only Windows has such codes, and it has no signals.
+  if (status && status >= 2 ** 30) return tile("Ran for", asTime(wall), `exit code 0x${status.toString(16).toUpperCase()}`);
   return tile("Ran for", asTime(wall), signal ? `ended by signal ${signal}` : `exit status ${asCount(status)}`);
 }
 

@@ -26,12 +26,12 @@ char *remedy_for_loader(const char *path) {
   OWNED char *system = path_in_system(OPENCL_LOADER_NAME, false);
   bool is_system = _stricmp(path, system) == 0;
   if (!is_system && loader_supports_layers(system))
-    return format_text("It comes before %s, which can. Keep a copy of it, and put that one in its "
-                       "place.",
-                       system);
+    return format_text(
+        "It is used in place of %s, which can. Back it up, and then copy that file over it.",
+        system);
   return format_text("%s a newer OpenCL.dll %s. Khronos publishes one with its OpenCL SDK.",
                      is_system ? "Update the graphics driver, which installs that file. Or put"
-                               : "Keep a copy of it, and put",
+                               : "Back it up, and put",
                      is_system ? "beside the program" : "in its place");
 }
 
