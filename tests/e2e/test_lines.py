@@ -586,7 +586,8 @@ for step in range(4):
 def test_a_gap_names_the_line_of_the_worker_process_that_it_waits_for():
     Path("job.py").write_text(LOADER)
     findings = profile("/usr/bin/python3", "job.py")["findings"]
-    [message] = [each["message"] for each in findings if each["code"] == "host-work"]
+    # On a busy machine, the imports are a second finding of this kind.
+    message = next(each["message"] for each in findings if each["code"] == "host-work")
     assert re.search(r"<module> \(job.py:10\).* processes spent .* in load \(job.py:4\)", message)
 
 

@@ -1,5 +1,7 @@
 #include "base/os/windows/libc.h"
 
+#include "base/macros.h"
+
 #include <stdint.h>
 
 char *strndup(const char *text, size_t most) {
@@ -37,7 +39,7 @@ void *memrchr(const void *bytes, int wanted, size_t length) {
 }
 
 void *reallocarray(void *items, size_t count, size_t size) {
-  return size && count > SIZE_MAX / size ? NULL : realloc(items, count * size);
+  return size && count > SIZE_MAX / size ? NULL : realloc(items, MAX(count * size, 1));
 }
 
 struct merge_sort {

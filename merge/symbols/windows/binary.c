@@ -125,14 +125,14 @@ typedef DWORD WINAPI inline_counter(HANDLE, DWORD64);
 typedef BOOL WINAPI inline_query(HANDLE, DWORD64, DWORD, DWORD64, DWORD64, DWORD *, DWORD *);
 typedef BOOL WINAPI inline_symbol(HANDLE, DWORD64, ULONG, DWORD64 *, SYMBOL_INFOW *);
 typedef BOOL WINAPI inline_line(HANDLE, DWORD64, ULONG, DWORD64, DWORD *, IMAGEHLP_LINEW64 *);
-#define DBGHELP(type, name) LOADED_FUNCTION(type *, L"dbghelp.dll", name)
+#define DBGHELP(type, name) LOADED_FUNCTION(type, L"dbghelp.dll", name)
 
 static void add_inlined_calls(struct binary_file *binary, DWORD64 address,
                               struct code_levels *levels) {
-  inline_counter *count_calls = DBGHELP(inline_counter, "SymAddrIncludeInlineTrace");
-  inline_query *query = DBGHELP(inline_query, "SymQueryInlineTrace");
-  inline_symbol *find_symbol = DBGHELP(inline_symbol, "SymFromInlineContextW");
-  inline_line *find_line = DBGHELP(inline_line, "SymGetLineFromInlineContextW");
+  inline_counter *count_calls = DBGHELP(inline_counter *, "SymAddrIncludeInlineTrace");
+  inline_query *query = DBGHELP(inline_query *, "SymQueryInlineTrace");
+  inline_symbol *find_symbol = DBGHELP(inline_symbol *, "SymFromInlineContextW");
+  inline_line *find_line = DBGHELP(inline_line *, "SymGetLineFromInlineContextW");
   DWORD count = count_calls && query && find_symbol && find_line ? count_calls(binary, address) : 0;
   DWORD context = 0;
   if (!count || !query(binary, address, 0, address, address, &context, &(DWORD){0}))
