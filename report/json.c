@@ -11,10 +11,16 @@ static bool starts_markup(const char *text) {
   return text[0] == '<' && (text[1] == '/' || text[1] == '!');
 }
 
+static bool stands_for_itself(const char *text) {
+  if (*text > '<')
+    return *text <= '~' && *text != '\\';
+  return *text >= '#' && !starts_markup(text);
+}
+
 static void write_quoted(FILE *out, const char *text) {
   fputc_unlocked('"', out);
   while (*text) {
-    if (*text >= '#' && *text <= '~' && *text != '\\' && !starts_markup(text)) {
+    if (stands_for_itself(text)) {
       fputc_unlocked(*text++, out);
       continue;
     }
