@@ -1,6 +1,7 @@
 target_sources(gputap PRIVATE
   launch/windows/dlls.c
   launch/windows/pe_file.c
+  launch/windows/search.c
   system/windows/plan.c
   windows/left_out.c
   windows/registry.c)

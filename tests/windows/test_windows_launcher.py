@@ -213,11 +213,20 @@ def needs_two_dlls():
 
 
 @pytest.mark.usefixtures("needs_two_dlls")
-@pytest.mark.parametrize("before", [[], ["cmd", "/c"]])
+@pytest.mark.parametrize(
+    "before",
+    [[], ["cmd", "/c"], [PLAIN, "exits", 0xC0000135]],
+    ids=["alone", "as a child", "gone unseen"],
+)
 def test_a_missing_dll_is_named_though_another_dll_needs_it(before):
     Path("inner.dll").unlink()
     said = profile(*before, "app", status=0x35).only("missing-library")
     assert "app.exe could not start: Windows cannot find inner.dll." in said
+
+
+def test_a_status_that_may_be_a_childs_is_not_blamed_on_the_parent():
+    said = profile(PLAIN, "exits", 0xC0000135, status=0x35).only("missing-library")
+    assert "plain.exe, or a program that it started, could not start" in said
 
 
 @pytest.mark.usefixtures("needs_two_dlls")

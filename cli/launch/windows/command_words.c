@@ -1,8 +1,7 @@
-/* The job has seen each process, however briefly it lived, so the words themselves are not needed.
- */
 #include "cli/launch/command_words.h"
 
 #include "cli/launch/windows/dlls.h"
+#include "cli/launch/windows/search.h"
 #include "support/exceptions.h"
 
 static uint32_t status_of(const struct supervision *supervision, uint32_t pid) {
@@ -21,10 +20,16 @@ static char *joined(const struct strings *names) {
   return text_take(&text);
 }
 
+static bool has_fault(const struct needed_dlls *dlls) {
+  return dlls->missing.count || dlls->unusable.count;
+}
+
 static void explain_start(struct diagnoses *diagnoses, const char *program, uint32_t status,
                           const struct needed_dlls *dlls) {
   OWNED char *missing = joined(&dlls->missing);
   OWNED char *cause = describe_exit_code(status);
+  OWNED char *who =
+      format_text("%s%s", program, dlls->unusable.count ? "" : ", or a program that it started,");
   bool lacks_loader = false;
   FOR_EACH (name, dlls->missing)
     lacks_loader |= library_is_one_of(OPENCL_LOADER_FILES, *name);
@@ -32,13 +37,29 @@ static void explain_start(struct diagnoses *diagnoses, const char *program, uint
       *missing ? DIAGNOSE(diagnoses, MISSING_DLL, program, missing,
                           lacks_loader ? "OpenCL.dll comes with a graphics driver, so install one. "
                                        : "")
-               : DIAGNOSE(diagnoses, UNUSABLE_DLL, program, cause);
+               : DIAGNOSE(diagnoses, UNUSABLE_DLL, who, cause);
   FOR_EACH (path, dlls->unusable)
     diagnosis_add_evidence(diagnosis, "%s is damaged, or for another processor", *path);
   FOR_EACH (path, dlls->found)
     if (!*missing && library_is_one_of(OPENCL_LOADER_FILES, *path))
       diagnosis_add_evidence(diagnosis, "its OpenCL loader is %s; an old one lacks newer functions",
                              *path);
+}
+
+/* A child that fails to start can be gone before it is seen, and its parent passes its status on.
+ * Behind a wrapper such as `cmd /c`, it is a later word of the command. */
+static bool explain_later_word(struct diagnoses *diagnoses, const struct strings *command,
+                               uint32_t status) {
+  bool is_explained = false;
+  for (size_t at = 1; at < command->count && !is_explained; at++) {
+    OWNED char *path = program_find(command->items[at]);
+    struct needed_dlls dlls = path ? needed_dlls_find(path) : (struct needed_dlls){0};
+    is_explained = has_fault(&dlls);
+    if (is_explained)
+      explain_start(diagnoses, path, status, &dlls);
+    needed_dlls_free(&dlls);
+  }
+  return is_explained;
 }
 
 static bool explain_hip(struct diagnoses *diagnoses, const struct sighting *sighting) {
@@ -56,14 +77,15 @@ static bool is_known(const struct sighting *sighting, const char *library) {
   return false;
 }
 
-static bool inspect(const struct investigation *investigation, struct watch *watch,
+static bool inspect(const struct investigation *investigation, const struct finished_run *run,
                     struct sighting *sighting) {
   uint32_t status = status_of(investigation->supervision, sighting->pid);
   struct needed_dlls dlls = needed_dlls_find(sighting->executable);
   FOR_EACH (path, dlls.found)
     if (!is_known(sighting, *path))
-      watch_add_library(watch, sighting, *path);
-  if (is_loader_code(status))
+      watch_add_library(run->watch, sighting, *path);
+  if (is_loader_code(status) &&
+      (has_fault(&dlls) || !explain_later_word(investigation->diagnoses, run->command, status)))
     explain_start(investigation->diagnoses, sighting->executable, status, &dlls);
   needed_dlls_free(&dlls);
   return is_loader_code(status) || explain_hip(investigation->diagnoses, sighting);
@@ -72,7 +94,7 @@ static bool inspect(const struct investigation *investigation, struct watch *wat
 /* Latest first, since a parent often exits with its child's status. */
 bool inspect_command(const struct investigation *investigation, const struct finished_run *run) {
   for (size_t at = run->watch->sightings.count; at-- > 0;)
-    if (inspect(investigation, run->watch, &run->watch->sightings.items[at]))
+    if (inspect(investigation, run, &run->watch->sightings.items[at]))
       return true;
   return false;
 }

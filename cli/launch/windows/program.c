@@ -4,8 +4,8 @@
 #include "base/os/directories.h"
 #include "base/os/paths.h"
 #include "base/os/windows/win32.h"
-#include "cli/launch/windows/dlls.h"
 #include "cli/launch/windows/pe_file.h"
+#include "cli/launch/windows/search.h"
 #include "options/options.h"
 #include "support/quoting.h"
 
@@ -13,33 +13,6 @@ static int refuse(struct diagnoses *diagnoses, const char *path, const char *cau
                   const char *remedy) {
   DIAGNOSE(diagnoses, NOT_EXECUTABLE, path, cause, remedy);
   return STATUS_NOT_EXECUTABLE;
-}
-
-/* As cmd does, it tries the suffixes of programs, and the name itself if that has a suffix. */
-static char *program_at(const char *stem) {
-  static const char *const suffixes[] = {"", ".com", ".exe", ".bat", ".cmd"};
-  for (size_t at = !strchr(base_name(stem), '.'); at < COUNT_OF(suffixes); at++) {
-    OWNED char *path = format_text("%s%s", stem, suffixes[at]);
-    struct file_status status;
-    /* The Store's programs, such as Python, are links that only starting them can follow. */
-    if (os_link_status(path, &status) && !status.is_directory)
-      return os_absolute_path(path);
-  }
-  return NULL;
-}
-
-static char *search(const char *name) {
-  struct strings directories = {0};
-  char *path = NULL;
-  if (NeedCurrentDirectoryForExePathW(L""))
-    strings_add(&directories, ".");
-  add_path_directories(&directories);
-  FOR_EACH (directory, directories) {
-    OWNED char *stem = format_text("%s/%s", *directory, name);
-    path = path ? path : program_at(stem);
-  }
-  strings_free(&directories);
-  return path;
 }
 
 static int explain_absence(const char *name, bool is_path, struct diagnoses *diagnoses) {
@@ -58,7 +31,7 @@ static int explain_absence(const char *name, bool is_path, struct diagnoses *dia
 
 int program_resolve(const char *name, struct program *program, struct diagnoses *diagnoses) {
   bool is_path = strpbrk(name, "/:");
-  *program = (struct program){.path = is_path ? program_at(name) : search(name)};
+  *program = (struct program){.path = program_find(name)};
   struct file_status status;
   if (!program->path && is_path && os_path_status(name, &status) && status.is_regular)
     program->path = os_absolute_path(name);
