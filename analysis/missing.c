@@ -112,11 +112,7 @@ struct strings missing_names(struct missing missing) {
 
 char *describe_missing(struct missing missing) {
   struct strings names = missing_names(missing);
-  struct text list = {0};
-  FOR_EACH (name, names) {
-    text_separate(&list, ", ");
-    text_add(&list, "%s", *name);
-  }
+  char *list = strings_join(&names, ", ");
   strings_free(&names);
-  return text_take(&list);
+  return list;
 }

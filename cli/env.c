@@ -124,7 +124,7 @@ static int print_deployment(struct relocation *relocation) {
 
 static int env(struct invocation *invocation) {
   const char *names[ENV_FORMAT_COUNT + 1] = {0};
-  size_t format = OS_FAMILY == FAMILY_WINDOWS ? FORMAT_CMD : FORMAT_SH;
+  size_t format = BY_SYSTEM(FORMAT_SH, FORMAT_CMD);
   for (size_t at = 0; at < ENV_FORMAT_COUNT; at++)
     names[at] = env_formats[at].name;
   if (!flag_choice(invocation, "format", names, &format))

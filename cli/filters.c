@@ -51,9 +51,7 @@ static bool process_matches(const struct process *process, const char *patterns)
   }
   bool matches = false;
   FOR_EACH (name, names)
-    matches |= is_from_windows(process->latest)
-                   ? option_patterns_match_windows_program(patterns, *name)
-                   : option_patterns_match(patterns, *name);
+    matches |= option_patterns_match_program(patterns, *name, recording_system(process->latest));
   strings_free(&names);
   return matches;
 }

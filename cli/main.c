@@ -61,14 +61,14 @@ static int dispatch(const char *name, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+  (void)count;
   arguments = os_start_command(arguments);
-  for (count = 0; arguments[count];)
-    count++;
-  if (count >= 2 && strcmp(arguments[1], PROBE_SUBCOMMAND) == 0)
+  bool has_subcommand = arguments[0] && arguments[1];
+  if (has_subcommand && strcmp(arguments[1], PROBE_SUBCOMMAND) == 0)
     probe_main(arguments + 2);
   os_watch_standard_output();
-  bool through_link = count && strcmp(base_name(arguments[0]), rcprof_command.name) == 0;
-  if (count < 2 && !through_link) {
+  bool through_link = arguments[0] && strcmp(base_name(arguments[0]), rcprof_command.name) == 0;
+  if (!has_subcommand && !through_link) {
     print_overview(stderr, subcommands);
     return STATUS_USAGE;
   }

@@ -19,7 +19,7 @@ static bool matches_any(const char *const *patterns, const char *text) {
 
 /* Names have no case on Windows, so its patterns are in lower case. */
 static bool path_matches(const char *const *patterns, const char *path, bool by_name) {
-  OWNED char *lower = is_windows_path(path) ? in_lower_case(must(strdup(path))) : NULL;
+  OWNED char *lower = lowered_if_of_windows(path);
   path = lower ? lower : path;
   return matches_any(patterns, by_name ? base_name(path) : path);
 }

@@ -301,11 +301,15 @@ static inline bool is_from_windows(const struct source *source) {
   return source->header.flags & GTAP_HEADER_WINDOWS;
 }
 
+static inline enum os_family recording_system(const struct source *source) {
+  return is_from_windows(source) ? FAMILY_WINDOWS : FAMILY_LINUX;
+}
+
 bool is_all_from_windows(const struct profile *profile);
 
 /* Its arguments, as one would type them where it ran. A new string. */
 static inline char *recorded_command(const struct source *source) {
-  return quoted_line(&source->arguments, is_from_windows(source) ? FAMILY_WINDOWS : FAMILY_LINUX);
+  return quoted_line(&source->arguments, recording_system(source));
 }
 
 const char *source_setting(const struct source *source, const char *name);

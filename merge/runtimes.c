@@ -4,8 +4,8 @@
 #include "base/macros.h"
 #include "base/os/paths.h"
 #include "format/records.h"
+#include "support/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const struct runtime runtimes[] = {
@@ -75,10 +75,8 @@ static bool has_function(const struct runtime *runtime, const char *function) {
 }
 
 bool is_runtime_frame(const char *library, const char *function) {
-  char name[32];
-  snprintf(name, sizeof name, "%s", library ? base_name(library) : "");
-  if (library && is_windows_path(library))
-    in_lower_case(name);
+  OWNED char *lower = library ? lowered_if_of_windows(library) : NULL;
+  const char *name = library ? base_name(lower ? lower : library) : "";
   FOR_EACH_RUNTIME (each) {
     if (starts_with_any(name, each->libraries))
       return true;

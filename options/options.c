@@ -124,7 +124,9 @@ static char *as_windows_program(char *name) {
   return name;
 }
 
-bool option_patterns_match_windows_program(const char *patterns, const char *name) {
+bool option_patterns_match_program(const char *patterns, const char *name, enum os_family family) {
+  if (family != FAMILY_WINDOWS)
+    return option_patterns_match(patterns, name);
   char pattern[LONGEST_ITEM];
   char program[LONGEST_ITEM];
   snprintf(program, sizeof program, "%s", name);

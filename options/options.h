@@ -1,6 +1,8 @@
 /* The recording options. Each is a flag, a GPUTAP_* variable and a key in gputap.conf. */
 #pragma once
 
+#include "base/os/names.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -102,8 +104,8 @@ bool option_ranges_include(const char *ranges, uint64_t number);
 
 /* Whether `name` matches one of a comma-separated list of shell patterns. */
 bool option_patterns_match(const char *patterns, const char *name);
-/* For a program's name or path on Windows, where neither letter case nor .exe counts. */
-bool option_patterns_match_windows_program(const char *patterns, const char *name);
+/* For a program's name or path. On Windows neither letter case nor .exe counts. */
+bool option_patterns_match_program(const char *patterns, const char *name, enum os_family family);
 /* No two functions differ in letter case alone, so in a whole name it does not count. */
 bool option_patterns_match_call(const char *patterns, const char *name);
 /* A C++ kernel matches by its symbol, and by its name without types. */

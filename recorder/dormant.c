@@ -22,17 +22,13 @@ static bool selects_user(const char *users) {
   return selected;
 }
 
-static bool names_program(const char *programs, const char *name) {
-  return OS_FAMILY == FAMILY_WINDOWS ? option_patterns_match_windows_program(programs, name)
-                                     : option_patterns_match(programs, name);
-}
-
 static bool selects_program(const char *programs) {
-  if (names_program(programs, os_program_name()))
+  if (option_patterns_match_program(programs, os_program_name(), OS_FAMILY))
     return true;
   char *executable = os_executable_path();
-  bool selected = executable && (names_program(programs, executable) ||
-                                 names_program(programs, base_name(executable)));
+  bool selected =
+      executable && (option_patterns_match_program(programs, executable, OS_FAMILY) ||
+                     option_patterns_match_program(programs, base_name(executable), OS_FAMILY));
   free(executable);
   return selected;
 }
@@ -45,7 +41,7 @@ static bool is_selected(void) {
   bool selected = (programs && selects_program(programs)) || (users && selects_user(users));
   settings_free(&settings);
   /* Its probes of the drivers are nobody's work. */
-  return selected && !names_program("gputap", os_program_name());
+  return selected && !option_patterns_match_program("gputap", os_program_name(), OS_FAMILY);
 }
 
 static void *collector;

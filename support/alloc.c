@@ -24,6 +24,13 @@ void strings_add(struct strings *strings, const char *text) {
   APPEND(*strings, must(strdup(text)));
 }
 
+struct strings strings_from_bytes(const char *bytes, size_t length) {
+  struct strings strings = {0};
+  for (size_t at = 0; bytes && at < length; at += strlen(bytes + at) + 1)
+    strings_add(&strings, bytes + at);
+  return strings;
+}
+
 static int compare_strings(const void *a, const void *b) {
   return strcmp(*(char *const *)a, *(char *const *)b);
 }

@@ -63,6 +63,8 @@ struct strings {
 
 /* Appends a copy. */
 void strings_add(struct strings *strings, const char *text);
+/* Copies of the texts in `bytes`, each of which ends at a zero. `bytes` may be NULL. */
+struct strings strings_from_bytes(const char *bytes, size_t length);
 /* Sorts, and drops repeats. */
 void strings_sort(struct strings *strings);
 void strings_free(struct strings *strings);

@@ -1,5 +1,7 @@
 #include "support/text.h"
 
+#include "base/files.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -44,6 +46,19 @@ char *text_take(struct text *text) {
   char *bytes = text->bytes;
   *text = (struct text){0};
   return bytes;
+}
+
+char *strings_join(const struct strings *strings, const char *separator) {
+  struct text text = {0};
+  FOR_EACH (string, *strings) {
+    text_separate(&text, separator);
+    text_add(&text, "%s", *string);
+  }
+  return text_take(&text);
+}
+
+char *lowered_if_of_windows(const char *path) {
+  return is_windows_path(path) ? in_lower_case(must(strdup(path))) : NULL;
 }
 
 char *escape_percent_signs(const char *path) {

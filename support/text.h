@@ -25,6 +25,9 @@ char *text_take(struct text *text);
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
 __attribute__((format(PRINTF_DIALECT, 1, 0))) char *format_list(const char *format,
                                                                 va_list arguments);
+char *strings_join(const struct strings *strings, const char *separator);
+/* NULL for any other path, in which letter case counts. */
+char *lowered_if_of_windows(const char *path);
 /* The output name that expands to exactly `path`. */
 char *escape_percent_signs(const char *path);
 

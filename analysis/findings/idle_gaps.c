@@ -28,16 +28,16 @@ static void say_between(const struct subject *subject, struct finding *finding,
       2 * kind->in_calls_ns > kind->ns ? "makes many short GPU calls" : "does work of its own",
       between ? between : "");
   const struct sample_totals *samples = &subject->analysis->lines.samples;
-  bool is_windows = is_all_from_windows(subject->analysis->lines.profile);
-  if (!is_windows)
-    SHOW(finding, "no sample names a line of yours there");
-  if (is_windows)
+  if (is_all_from_windows(subject->analysis->lines.profile)) {
     finding->remedy = "Do that host work beforehand, or on another thread while the device works. "
                       "gputap takes no samples on Windows, so find its line with a CPU profiler.";
-  else if (samples->with_stack && samples->count < FEW_SAMPLES)
-    finding->remedy =
-        "Do that host work beforehand, or on another thread while the device works. There were too "
-        "few samples to show its line: run for longer, or take more samples a second.";
+  } else {
+    SHOW(finding, "no sample names a line of yours there");
+    if (samples->with_stack && samples->count < FEW_SAMPLES)
+      finding->remedy =
+          "Do that host work beforehand, or on another thread while the device works. There were "
+          "too few samples to show its line: run for longer, or take more samples a second.";
+  }
   blame_helpers(subject, finding, NULL, total_of_phases(ns));
 }
 

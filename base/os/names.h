@@ -11,7 +11,7 @@
  *   OS_SETTINGS          is the directory of the system's settings files
  *   OS_SYSTEM_RESULTS    is where each user's results go, as the option `output` would say it
  *   OS_DEVICE_NAMES      are patterns for the names that no file may have
- *   BY_SYSTEM(a, b)      is its first text on Linux, and its second on Windows
+ *   BY_SYSTEM(a, b)      is a on Linux, and b on Windows
  *
  * It also sees to PATH_MAX and NAME_MAX. "native_runtimes.h" has the names of vendors' files. */
 #pragma once

@@ -59,9 +59,8 @@ bool explain_lost_variable(const struct investigation *investigation,
   return sighting->uses[runtime->api].lost_variable &&
          DIAGNOSE(investigation->diagnoses, ENVIRONMENT_LOST, who, direct, runtime->title,
                   runtime->variables[0].name,
-                  OS_FAMILY == FAMILY_WINDOWS
-                      ? "Scripts that set the variable, or clear the environment, drop it."
-                      : "sudo, `env -i` and scripts that set the variable all drop it.");
+                  BY_SYSTEM("sudo, `env -i` and scripts that set the variable all drop it.",
+                            "Scripts that set the variable, or clear the environment, drop it."));
 }
 
 bool explain_silent_collector(const struct investigation *investigation,

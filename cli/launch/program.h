@@ -19,3 +19,10 @@ struct program {
 int program_resolve(const char *name, struct program *program, struct diagnoses *diagnoses);
 /* The same, once exec has failed with `error`. */
 int program_explain_failure(const struct program *program, int error, struct diagnoses *diagnoses);
+
+/* For those two. */
+static inline int program_refuse(struct diagnoses *diagnoses, const char *path, const char *cause,
+                                 const char *remedy) {
+  DIAGNOSE(diagnoses, NOT_EXECUTABLE, path, cause, remedy);
+  return STATUS_NOT_EXECUTABLE;
+}

@@ -46,4 +46,9 @@ struct supervision {
 /* `arguments` ends with NULL. Returns false, and sets errno, if no process could be made. */
 bool supervise(const struct program *program, char *const *arguments,
                const struct sampling_plan *plan, struct watch *watch, struct supervision *result);
-void supervision_free(struct supervision *supervision);
+
+static inline void supervision_free(struct supervision *supervision) {
+  free(supervision->descendants.items);
+  free(supervision->survivors.items);
+  *supervision = (struct supervision){0};
+}

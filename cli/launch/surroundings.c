@@ -29,6 +29,21 @@ struct strings own_recording_variables(void) {
   return variables;
 }
 
+struct strings recording_variables_of(const struct strings *environment) {
+  struct strings variables = {0};
+  FOR_EACH (entry, *environment)
+    if (bears_on_recording(*entry))
+      strings_add(&variables, *entry);
+  return variables;
+}
+
+bool names_collector(const struct strings *environment, const struct runtime_support *runtime) {
+  FOR_EACH (entry, *environment)
+    if (starts_with(*entry, runtime->variables[0].name) && strstr(*entry, runtime->collector))
+      return true;
+  return false;
+}
+
 static void assign_all(const struct strings *variables, bool unset) {
   FOR_EACH (entry, *variables) {
     OWNED char *name = must(strndup(*entry, strcspn(*entry, "=")));

@@ -1,19 +1,11 @@
-find_path(CUPTI_INCLUDE_DIR cupti_activity.h PATHS /usr/local/cuda
-          PATH_SUFFIXES include extras/CUPTI/include)
-find_path(CUDA_INCLUDE_DIR nvtx3/nvToolsExt.h PATHS /usr/local/cuda/include)
+include(toolkit.cmake)
 find_library(CUPTI_LIBRARY libcupti.so.13 PATHS /usr/local/cuda
              PATH_SUFFIXES lib lib64 extras/CUPTI/lib64)
 find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
-if(NOT CUPTI_INCLUDE_DIR OR NOT CUDA_INCLUDE_DIR OR NOT CUPTI_LIBRARY)
+if(NOT has_cuda_headers OR NOT CUPTI_LIBRARY)
   message(WARNING "The CUDA 13 toolkit was not found, so the CUDA tests are left out.")
   return()
 endif()
-include_directories(SYSTEM ${CUPTI_INCLUDE_DIR} ${CUDA_INCLUDE_DIR})
-
-# The real library steps through a buffer by the size of its own release's newest struct.
-file(STRINGS ${CUPTI_INCLUDE_DIR}/cupti_activity.h kernel_records
-     REGEX "^} CUpti_ActivityKernel1[0-9];")
-string(REGEX MATCH "CUpti_[A-Za-z0-9]+" kernel_record "${kernel_records}")
 
 add_library(cuda_driver SHARED driver.c graphs.c)
 target_compile_definitions(cuda_driver PUBLIC KERNEL_RECORD=${kernel_record})

@@ -1,7 +1,4 @@
 # The test programs for scripts/check-windows. Most are those of Linux.
-find_path(CUPTI_INCLUDE_DIR cupti_activity.h PATHS /usr/local/cuda
-          PATH_SUFFIXES include extras/CUPTI/include)
-find_path(CUDA_INCLUDE_DIR nvtx3/nvToolsExt.h PATHS /usr/local/cuda/include)
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR} posix)
 add_compile_options("SHELL:-include tests/windows/posix/posix.h" -Wno-conversion -Wno-format)
 link_libraries(gputap_base winpthread)
@@ -24,14 +21,11 @@ add_executable(scenarios opencl.c ordinary_user.c ../programs/rig.c ../programs/
                ../programs/memory.c ../programs/transparency.c)
 target_link_libraries(scenarios PRIVATE scenario ${loader})
 
-if(NOT CUPTI_INCLUDE_DIR OR NOT CUDA_INCLUDE_DIR)
+include(../cuda/toolkit.cmake)
+if(NOT has_cuda_headers)
   message(WARNING "The CUDA 13 toolkit was not found, so the CUDA tests are left out.")
   return()
 endif()
-include_directories(SYSTEM ${CUPTI_INCLUDE_DIR} ${CUDA_INCLUDE_DIR})
-file(STRINGS ${CUPTI_INCLUDE_DIR}/cupti_activity.h kernel_records
-     REGEX "^} CUpti_ActivityKernel1[0-9];")
-string(REGEX MATCH "CUpti_[A-Za-z0-9]+" kernel_record "${kernel_records}")
 
 add_library(cuda_driver SHARED ../cuda/driver.c ../cuda/graphs.c)
 target_compile_definitions(cuda_driver PUBLIC KERNEL_RECORD=${kernel_record})

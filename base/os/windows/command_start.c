@@ -16,11 +16,9 @@ const bool os_shell_expands_patterns = false;
 static char **read_words(void) {
   size_t length = 0;
   char *texts = os_process_arguments(0, &length);
-  char **words = (char **)calloc(length + 1, sizeof *words);
-  if (!texts || !words)
+  char **words = pointers_into(texts, length);
+  if (!words)
     exit(EXIT_FAILURE);
-  for (size_t at = 0, count = 0; at < length; at += strlen(texts + at) + 1)
-    words[count++] = texts + at;
   return words;
 }
 

@@ -46,11 +46,9 @@ bool os_set_variable(const char *name, const char *value) {
 char *const *os_variables(void) {
   static char *const none[] = {NULL};
   size_t length = 0;
-  if (listed.entries)
-    return listed.entries;
-  char *texts = listed.texts = os_process_variables(0, &length);
-  listed.entries = texts ? (char **)calloc(length + 1, sizeof *listed.entries) : NULL;
-  for (size_t at = 0, count = 0; listed.entries && at < length; at += strlen(texts + at) + 1)
-    listed.entries[count++] = texts + at;
+  if (!listed.entries) {
+    listed.texts = os_process_variables(0, &length);
+    listed.entries = pointers_into(listed.texts, length);
+  }
   return listed.entries ? listed.entries : none;
 }

@@ -89,6 +89,13 @@ char *plain_path(const wchar_t *path) {
   return plain;
 }
 
+char **pointers_into(char *texts, size_t length) {
+  char **pointers = texts ? (char **)calloc(length + 1, sizeof *pointers) : NULL;
+  for (size_t at = 0, count = 0; pointers && at < length; at += strlen(texts + at) + 1)
+    pointers[count++] = texts + at;
+  return pointers;
+}
+
 /* Without a lock, since threads may be ended anywhere. A race only keeps a text twice. */
 const char *lasting_text(char *text) {
   static struct kept_text {

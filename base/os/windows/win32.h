@@ -35,6 +35,9 @@ wchar_t *wide_path(const char *path);
 /* The other way. */
 char *plain_path(const wchar_t *path);
 
+/* A pointer to each of the texts, which end at zeros, and then NULL. New memory; takes NULL too. */
+char **pointers_into(char *texts, size_t length);
+
 /* Takes a new string over, and returns an equal one that lasts as long as the process. */
 const char *lasting_text(char *text);
 

@@ -56,13 +56,9 @@ static char *inspect_program(const struct finished_run *run, size_t position,
     watch_add_library(run->watch, sighting, sighting->executable);
   FOR_EACH (path, dependencies.found)
     watch_add_library(run->watch, sighting, *path);
-  struct text missing = {0};
-  FOR_EACH (name, dependencies.missing) {
-    text_separate(&missing, ", ");
-    text_add(&missing, "%s", *name);
-  }
+  char *missing = dependencies.missing.count ? strings_join(&dependencies.missing, ", ") : NULL;
   dependencies_free(&dependencies);
-  return missing.bytes;
+  return missing;
 }
 
 /* Then the sample knows better. */

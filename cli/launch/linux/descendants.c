@@ -109,12 +109,9 @@ static void read_maps(struct sighting *sighting, struct watch *watch) {
 }
 
 static struct strings read_list(pid_t pid, const char *name) {
-  struct strings list = {0};
   size_t length = 0;
   OWNED char *bytes = procfs_read(pid, name, &length);
-  for (size_t at = 0; bytes && at < length; at += strlen(bytes + at) + 1)
-    strings_add(&list, bytes + at);
-  return list;
+  return strings_from_bytes(bytes, length);
 }
 
 static bool is_secure_execution(pid_t pid) {
@@ -135,16 +132,11 @@ static bool read_details(struct sighting *sighting) {
     struct runtime_use *use = &sighting->uses[runtime->api];
     OWNED char *preloading = format_text("LD_PRELOAD=*%s", runtime->library_files);
     /* A process may overwrite its first variables, to show a title. */
-    use->lost_variable = !use->has_collector;
-    FOR_EACH (entry, environment) {
-      if (starts_with(*entry, runtime->variables[0].name) && strstr(*entry, runtime->collector))
-        use->lost_variable = false;
+    use->lost_variable = !use->has_collector && !names_collector(&environment, runtime);
+    FOR_EACH (entry, environment)
       use->is_preloaded |= os_pattern_matches(preloading, *entry);
-    }
   }
-  FOR_EACH (entry, environment)
-    if (bears_on_recording(*entry))
-      strings_add(&sighting->variables, *entry);
+  sighting->variables = recording_variables_of(&environment);
   strings_free(&environment);
   OWNED char *directory = format_text("/proc/%d/cwd", pid);
   sighting->directory = realpath(directory, NULL);

@@ -10,12 +10,6 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-static int refuse(struct diagnoses *diagnoses, const char *path, const char *cause,
-                  const char *remedy) {
-  DIAGNOSE(diagnoses, NOT_EXECUTABLE, path, cause, remedy);
-  return STATUS_NOT_EXECUTABLE;
-}
-
 /* What can be told without trying. Some of these would start, and then crash or misbehave. */
 static int refuse_by_kind(const char *path, const struct executable *file,
                           struct diagnoses *diagnoses) {
@@ -26,15 +20,17 @@ static int refuse_by_kind(const char *path, const struct executable *file,
       [KIND_OBJECT_FILE] = "it is an object file that has not been linked",
   };
   if (file->kind < COUNT_OF(descriptions) && descriptions[file->kind])
-    return refuse(diagnoses, path, descriptions[file->kind],
-                  file->kind == KIND_DIRECTORY ? "Name the program inside it"
-                                               : "Profile the program that uses it");
+    return program_refuse(diagnoses, path, descriptions[file->kind],
+                          file->kind == KIND_DIRECTORY ? "Name the program inside it"
+                                                       : "Profile the program that uses it");
   if (file->crlf)
-    return refuse(diagnoses, path, "it is a script whose #! line has a Windows (CRLF) line ending",
-                  "Convert it to Unix line endings, for example with dos2unix");
+    return program_refuse(diagnoses, path,
+                          "it is a script whose #! line has a Windows (CRLF) line ending",
+                          "Convert it to Unix line endings, for example with dos2unix");
   if (file->byte_order_mark)
-    return refuse(diagnoses, path, "it is a script with a byte-order mark before its #! line",
-                  "Save it as UTF-8 without that mark");
+    return program_refuse(diagnoses, path,
+                          "it is a script with a byte-order mark before its #! line",
+                          "Save it as UTF-8 without that mark");
   return 0;
 }
 
@@ -63,12 +59,12 @@ static int explain_denial(const char *path, struct diagnoses *diagnoses) {
   OWNED char *quoted = shell_word(path);
   OWNED char *remedy = format_text("Run `chmod +x %s`, or name its interpreter before it", quoted);
   if (statvfs(path, &mount) != 0)
-    return refuse(diagnoses, path, "you may not enter its directory",
-                  "Check the permissions along its path");
+    return program_refuse(diagnoses, path, "you may not enter its directory",
+                          "Check the permissions along its path");
   if (mount.f_flag & ST_NOEXEC)
-    return refuse(diagnoses, path, "its file system is mounted noexec",
-                  "Copy it to another file system");
-  return refuse(diagnoses, path, "you lack permission to execute it", remedy);
+    return program_refuse(diagnoses, path, "its file system is mounted noexec",
+                          "Copy it to another file system");
+  return program_refuse(diagnoses, path, "you lack permission to execute it", remedy);
 }
 
 static int explain(const char *path, const struct executable *file, int error,
@@ -77,19 +73,20 @@ static int explain(const char *path, const struct executable *file, int error,
   OWNED char *lacks = format_text("its interpreter, %s, %s", or_unknown(file->interpreter),
                                   error == ENOENT ? "does not exist" : "cannot be run");
   if (file->architecture)
-    return refuse(diagnoses, path, built_for, "Build it for this machine");
+    return program_refuse(diagnoses, path, built_for, "Build it for this machine");
   if (file->kind == KIND_WINDOWS_PROGRAM)
-    return refuse(diagnoses, path, "it is a Windows program", "Build it for Linux");
+    return program_refuse(diagnoses, path, "it is a Windows program", "Build it for Linux");
   if (file->kind == KIND_DATA)
-    return refuse(diagnoses, path, "it is data: neither a program nor a script",
-                  "Name the program that reads it");
+    return program_refuse(diagnoses, path, "it is data: neither a program nor a script",
+                          "Name the program that reads it");
   if (file->interpreter && eaccess(path, X_OK) == 0 && (error == ENOENT || error == EACCES))
-    return refuse(diagnoses, path, lacks,
-                  file->kind == KIND_SCRIPT ? "Install that, or correct the #! line"
-                                            : "Install that C library, or build it on this system");
+    return program_refuse(diagnoses, path, lacks,
+                          file->kind == KIND_SCRIPT
+                              ? "Install that, or correct the #! line"
+                              : "Install that C library, or build it on this system");
   if (error == EACCES)
     return explain_denial(path, diagnoses);
-  return refuse(diagnoses, path, strerror(error), "Check that it starts without gputap");
+  return program_refuse(diagnoses, path, strerror(error), "Check that it starts without gputap");
 }
 
 int program_explain_failure(const struct program *program, int error, struct diagnoses *diagnoses) {

@@ -234,12 +234,6 @@ static void take_stock(const struct signal_state *state, struct signal_helper *h
   observers->watch->is_blind = !procfs_is_usable();
 }
 
-void supervision_free(struct supervision *supervision) {
-  free(supervision->descendants.items);
-  free(supervision->survivors.items);
-  *supervision = (struct supervision){0};
-}
-
 bool supervise(const struct program *program, char *const *arguments,
                const struct sampling_plan *plan, struct watch *watch, struct supervision *result) {
   struct signal_state state;

@@ -11,22 +11,13 @@ static uint32_t status_of(const struct supervision *supervision, uint32_t pid) {
   return pid == supervision->command.pid ? (uint32_t)supervision->command.ending.status : 0;
 }
 
-static char *joined(const struct strings *names) {
-  struct text text = {0};
-  FOR_EACH (name, *names) {
-    text_separate(&text, ", ");
-    text_add(&text, "%s", *name);
-  }
-  return text_take(&text);
-}
-
 static bool has_fault(const struct needed_dlls *dlls) {
   return dlls->missing.count || dlls->unusable.count;
 }
 
 static void explain_start(struct diagnoses *diagnoses, const char *program, uint32_t status,
                           const struct needed_dlls *dlls) {
-  OWNED char *missing = joined(&dlls->missing);
+  OWNED char *missing = strings_join(&dlls->missing, ", ");
   OWNED char *cause = describe_exit_code(status);
   OWNED char *who =
       format_text("%s%s", program, dlls->unusable.count ? "" : ", or a program that it started,");

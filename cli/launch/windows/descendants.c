@@ -22,28 +22,16 @@ struct process_ending ending_of(HANDLE process) {
 }
 
 static struct strings read_list(char *(*read)(uint32_t, size_t *), uint32_t pid) {
-  struct strings list = {0};
   size_t length = 0;
   OWNED char *texts = read(pid, &length);
-  for (size_t at = 0; texts && at < length; at += strlen(texts + at) + 1)
-    strings_add(&list, texts + at);
-  return list;
+  return strings_from_bytes(texts, length);
 }
 
 static void read_variables(struct sighting *sighting) {
   struct strings all = read_list(os_process_variables, sighting->pid);
-  FOR_EACH_RUNTIME (runtime) {
-    bool *is_lost = &sighting->uses[runtime->api].lost_variable;
-    *is_lost = all.count;
-    FOR_EACH (entry, all)
-      *is_lost &=
-          !starts_with(*entry, runtime->variables[0].name) || !strstr(*entry, runtime->collector);
-  }
-  FOR_EACH (entry, all)
-    if (bears_on_recording(*entry))
-      strings_add(&sighting->variables, *entry);
-  if (!all.count)
-    sighting->variables = own_recording_variables();
+  FOR_EACH_RUNTIME (runtime)
+    sighting->uses[runtime->api].lost_variable = all.count && !names_collector(&all, runtime);
+  sighting->variables = all.count ? recording_variables_of(&all) : own_recording_variables();
   strings_free(&all);
 }
 

@@ -53,7 +53,7 @@ static void follow_imports(struct dll_search *search, const struct pe_file *file
  * DLLs need is taken to be there. */
 static void look_for(struct dll_search *search, const char *name) {
   OWNED char *unusable = NULL;
-  OWNED char *in_system = path_in_system(name, search->dlls.has_32_bits);
+  OWNED char *in_system = path_in_system(name, search->machine == MACHINE_X86);
   FOR_EACH (directory, search->directories) {
     OWNED char *path =
         format_text("%s%s%s", *directory, ends_with(*directory, "/") ? "" : "/", name);
@@ -82,10 +82,9 @@ static void follow_imports(struct dll_search *search, const struct pe_file *file
 
 struct needed_dlls needed_dlls_find(const char *program) {
   struct pe_file file = pe_file_read(program);
-  struct dll_search search = {.dlls.has_32_bits = file.machine == MACHINE_X86,
-                              .machine = file.machine};
+  struct dll_search search = {.machine = file.machine};
   APPEND(search.directories, must(strndup(program, (size_t)(base_name(program) - program))));
-  APPEND(search.directories, path_in_system("", search.dlls.has_32_bits));
+  APPEND(search.directories, path_in_system("", search.machine == MACHINE_X86));
   APPEND(search.directories, system_directory(GetWindowsDirectoryW));
   APPEND(search.directories, must(os_absolute_path(".")));
   add_path_directories(&search.directories);

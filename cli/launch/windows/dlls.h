@@ -4,7 +4,6 @@
 #include "support/text.h"
 
 struct needed_dlls {
-  bool has_32_bits;        /* the program itself */
   struct strings found;    /* paths */
   struct strings missing;  /* names */
   struct strings unusable; /* paths of those found that are damaged, or for another processor */

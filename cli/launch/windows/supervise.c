@@ -142,9 +142,3 @@ bool supervise(const struct program *program, char *const *arguments,
   console_take();
   return true;
 }
-
-void supervision_free(struct supervision *supervision) {
-  free(supervision->descendants.items);
-  free(supervision->survivors.items);
-  *supervision = (struct supervision){0};
-}
