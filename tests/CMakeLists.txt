@@ -5,8 +5,8 @@ if(NOT OPENCL_INCLUDE_DIR OR NOT OPENCL_LIBRARY OR NOT HSA_INCLUDE_DIR)
 endif()
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
 
-foreach(unit attribution base codec copy_kernels lock pairing placement redaction registers
-             statistics stream windows)
+foreach(unit attribution base codec copy_kernels lock pairing perf placement redaction
+             registers statistics stream windows)
   add_executable(test_${unit} unit/test_${unit}.c)
   target_link_libraries(test_${unit} PRIVATE gputap_analysis gputap_recorder PkgConfig::CMOCKA)
 endforeach()
@@ -16,6 +16,8 @@ add_library(windows_parsers OBJECT ../base/os/windows/command_line.c ../base/os/
             ../cli/launch/windows/pe_file.c)
 target_link_libraries(test_windows PRIVATE windows_parsers)
 target_sources(test_copy_kernels PRIVATE ../hsa_tools/copy_kernels.c)
+target_sources(test_perf PRIVATE ../cli/launch/sampling/linux/descriptors.c
+               ../cli/launch/sampling/linux/perf.c)
 target_sources(test_registers PRIVATE ../hsa_tools/registers.c)
 
 add_library(scenario STATIC programs/scenario.c)

@@ -90,11 +90,17 @@ def by_line(report, file="host_time"):
 
 
 def assert_parts(report, parts):
-    """Each part's line has its time, and mostly its state. A busy machine may withhold the CPU."""
+    """Each part's line has its time, and mostly its state. A busy machine may withhold the CPU.
+
+    A virtual machine's host may also stall it while perf is asked. That looks like a stay in the
+    kernel, so the time must then be among the samples without a stack.
+    """
     assert parts
+    unanswered_ns = time_in(unseen=IN_KERNEL)
     for line, state, ns in parts:
         row = by_line(report)[int(line)]
-        assert row["host_ns"] == pytest.approx(int(ns), rel=0.1), line
+        excused_ns = min(unanswered_ns, 0.4 * int(ns)) if state == "running" else 0
+        assert 0.9 * int(ns) - excused_ns < row["host_ns"] < 1.1 * int(ns), line
         assert row["states"][state] + row["states"]["waiting_for_cpu"] > 0.7 * row["host_ns"], line
         assert row["states"][state]
 

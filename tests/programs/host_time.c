@@ -27,9 +27,10 @@ NEVER_INLINE long now(void) {
     dprintf(STDOUT_FILENO, "part %d %s %ld\n", __LINE__, state, now() - began);                    \
   } while (0)
 
+/* The clock has lines of its own, so it is read seldom. */
 #define SPIN(ms)                                                                                   \
   for (long end = now() + (long)(ms)*NS_PER_MS; now() < end;)                                      \
-    for (volatile int turn = 0; turn < 20000; turn++)
+    for (volatile int turn = 0; turn < 1000000; turn++)
 
 /* Leaves return addresses all over the stack, where later frames have their locals. */
 NEVER_INLINE int litter(int depth) { // NOLINT(misc-no-recursion)

@@ -276,6 +276,12 @@ static bool carry_on(struct watched_thread *thread, uint64_t now) {
   return true;
 }
 
+/* A thread that lost its CPU before perf could answer is still where it was asked. */
+static bool is_held_up(struct watched_thread *thread) {
+  return thread->awaits_perf && perf_may_still_answer(thread->probe) &&
+         task_read_state(&thread->files) == 'R';
+}
+
 /* Returns false if the thread has ended. */
 static bool look_closely(struct watched_thread *thread, struct finding_of_look *found) {
   enum attempt_outcome outcome = attempt(thread, found);
@@ -312,6 +318,8 @@ void look_at(struct watched_thread *thread, uint64_t round) {
     return;
   thread->active_at = now;
   count_times(thread, &found);
+  if (is_held_up(thread))
+    return;
   if (thread->awaits_perf)
     take_perf_answer(thread, now);
   check_program(thread, round, now);

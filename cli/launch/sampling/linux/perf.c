@@ -52,7 +52,8 @@ struct perf_probe {
   int event;
   struct perf_event_mmap_page *ring;
   size_t mapped;
-  uint64_t count_ns; /* at the last request */
+  uint64_t count_ns;         /* at the last request */
+  uint64_t checked_count_ns; /* at the last check of that request */
   uint64_t period_ns;
   bool has_request_left; /* from one that was not answered */
 };
@@ -146,6 +147,7 @@ void perf_close(struct perf_probe *probe) {
 
 /* The event turns itself off after as many samples as it was refreshed by. */
 void perf_ask(struct perf_probe *probe) {
+  probe->checked_count_ns = UINT64_MAX;
   if (probe->has_request_left)
     ioctl(probe->event, PERF_EVENT_IOC_ENABLE, 0);
   else
@@ -158,6 +160,19 @@ int perf_descriptor(const struct perf_probe *probe) {
 
 bool perf_has_answer(const struct perf_probe *probe) {
   return LOAD_ACQUIRE(probe->ring->data_head) != probe->ring->data_tail;
+}
+
+static bool is_too_late(const struct perf_probe *probe, uint64_t delay_ns) {
+  return delay_ns > probe->period_ns + LATEST_ANSWER_NS;
+}
+
+/* The kernel now and then drops a request. The count then stands still although the thread runs. */
+bool perf_may_still_answer(struct perf_probe *probe) {
+  uint64_t before = probe->checked_count_ns;
+  if (perf_has_answer(probe) || read(probe->event, &probe->checked_count_ns, sizeof before) < 0)
+    return false;
+  return probe->checked_count_ns != before &&
+         !is_too_late(probe, probe->checked_count_ns - probe->count_ns);
 }
 
 static void copy_from_ring(const struct perf_probe *probe, uint64_t position, void *bytes,
@@ -204,7 +219,7 @@ bool perf_take(struct perf_probe *probe, struct perf_answer *answer) {
   if (read(probe->event, &probe->count_ns, sizeof probe->count_ns) < 0)
     return false;
   uint64_t delay = (is_answered ? record.count_ns : probe->count_ns) - before;
-  if (excludes_kernel && delay > probe->period_ns + LATEST_ANSWER_NS) {
+  if (excludes_kernel && is_too_late(probe, delay)) {
     set_period(probe, MIN(2 * probe->period_ns, LONGEST_PERIOD_NS));
     return false;
   }

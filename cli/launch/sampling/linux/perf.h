@@ -26,5 +26,7 @@ void perf_ask(struct perf_probe *probe);
 /* It becomes readable with an answer, and may do so without one. */
 int perf_descriptor(const struct perf_probe *probe);
 bool perf_has_answer(const struct perf_probe *probe);
+/* For a thread that has run since the last look: whether that was too short for an answer. */
+bool perf_may_still_answer(struct perf_probe *probe);
 /* Ends the request. Returns false if it had no answer in time. */
 bool perf_take(struct perf_probe *probe, struct perf_answer *answer);
