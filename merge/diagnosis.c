@@ -61,12 +61,7 @@ struct diagnosis *diagnoses_add_stored(struct diagnoses *list, const char *code,
 }
 
 char *diagnosis_join_evidence(const struct diagnosis *diagnosis) {
-  struct text text = {0};
-  FOR_EACH (line, diagnosis->evidence) {
-    text_separate(&text, "\n");
-    text_add(&text, "%s", *line);
-  }
-  return text_take(&text);
+  return strings_join(&diagnosis->evidence, "\n");
 }
 
 void diagnosis_add_evidence(struct diagnosis *diagnosis, const char *format, ...) {

@@ -61,8 +61,7 @@ static void set_window(struct open_block *block, uint64_t start_ns, uint64_t end
 static void read_arguments(struct open_block *block) {
   size_t length = 0;
   OWNED char *line = os_process_arguments(block->members.subject, &length);
-  for (size_t at = 0; line && at < length; at += strlen(line + at) + 1)
-    strings_add(&block->arguments, line + at);
+  block->arguments = strings_from_bytes(line, length);
   APPEND(block->arguments, NULL);
 }
 
